@@ -1,0 +1,1 @@
+"""Everything that picks an action, and seating it in a world."""

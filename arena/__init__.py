@@ -1,0 +1,1 @@
+"""Matches and evaluation."""

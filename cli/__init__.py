@@ -1,0 +1,1 @@
+"""The `fiefdom` command: arguments in, tables out."""

@@ -1,0 +1,36 @@
+"""The files that ship with the package, and finding a file from a name or a path."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+from fiefdom.configs.errors import ConfigError, unknown
+
+Kind = Literal["game", "scenario", "preset"]
+ROOT = Path(__file__).parent
+
+
+def versioned(name: str) -> str:
+    """A bare name means version 0, for ever."""
+    return name if re.search(r"-v\d+$", name) else f"{name}-v0"
+
+
+def shipped(kind: Kind) -> dict[str, Path]:
+    """The shipped files of `kind`, by versioned name."""
+    return {path.stem: path for path in sorted((ROOT / f"{kind}s").glob("*.yaml"))}
+
+
+def locate(kind: Kind, reference: str | Path, folder: Path = Path()) -> Path:
+    """The file that `reference` means: a shipped name, else a path from `folder`."""
+    files = shipped(kind)
+    if isinstance(reference, str) and versioned(reference) in files:
+        return files[versioned(reference)]
+    path = folder / reference
+    try:
+        if path.is_file():
+            return path
+    except OSError as error:
+        raise ConfigError(f"{str(path):.200}: {error.strerror}") from None
+    if isinstance(reference, Path) or path.suffix or len(Path(reference).parts) > 1:
+        raise ConfigError(f"{path}: no such {kind} file")
+    raise ConfigError(unknown(kind, reference, [name.removesuffix("-v0") for name in files]))

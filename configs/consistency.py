@@ -1,0 +1,149 @@
+"""Checks that span a whole game: every name refers to something, and no city can get stuck."""
+
+from collections.abc import Iterable
+
+from fiefdom.configs.buildings import Building
+from fiefdom.configs.errors import KeyPath, WrongKeyError, unknown
+from fiefdom.configs.game import ROLES, Game
+from fiefdom.configs.limits import MAX_BATCHES
+from fiefdom.configs.schema import require_known
+
+
+def check_game(game: Game) -> Game:
+    """Return `game`, or raise a `WrongKeyError` for its first inconsistency."""
+    _check_resource_names(game)
+    _check_units(game)
+    _check_armies(game)
+    _check_founding(game)
+    for name, building in game.buildings.items():
+        require_known("unit", building.recruitment, game.units, ("buildings", name, "recruitment"))
+    for name, event in game.events.items():
+        require_known("unit", event.guards, game.units, ("events", name, "guards"))
+    for name, nation in game.nations.items():
+        path = ("nations", name)
+        require_known("building", nation.buildings or (), game.buildings, (*path, "buildings"))
+        require_known("unit", nation.units or (), game.units, (*path, "units"))
+        _check_roles(game, name)
+        _check_recruitment(game, name)
+        _check_recovery(game, name)
+    return game
+
+
+def _check_resource_names(game: Game) -> None:
+    def check(owner: object, keys: Iterable[str], path: KeyPath) -> None:
+        for key in keys:
+            require_known("resource", getattr(owner, key), game.resources, (*path, key))
+
+    check(game, ["starting_stock"], ())
+    check(game.founding, ["cost", "stock"], ("founding",))
+    for name, building in game.buildings.items():
+        check(building, ["cost", "storage", "production"], ("buildings", name))
+    for name, unit in game.units.items():
+        check(unit, ["cost"], ("units", name))
+    for name, event in game.events.items():
+        check(event, ["stock", "production", "per_kill", "annihilation"], ("events", name))
+
+
+def _check_units(game: Game) -> None:
+    scout_types = {unit.type for unit in game.units.values() if unit.role == "scout"}
+    for name, unit in game.units.items():
+        path = ("units", name)
+        if unit.type not in game.unit_types:
+            raise WrongKeyError((*path, "type"), unknown("unit type", unit.type, game.unit_types))
+        if unit.type in scout_types and unit.role != "scout":
+            raise WrongKeyError((*path, "type"), f"scouts need the type {unit.type!r} to themselves")
+        require_known("unit type", unit.defence, game.unit_types, (*path, "defence"))
+        require_known("building", unit.requires, game.buildings, (*path, "requires"))
+        for building, level in unit.requires.items():
+            if level > (top := game.buildings[building].max_level):
+                raise WrongKeyError((*path, "requires", building), f"is above its max_level {top}")
+
+
+def _check_armies(game: Game) -> None:
+    known = [*ROLES, *game.units]
+    for name, army in game.armies.items():
+        require_known("role or unit", army.share, known, ("armies", name, "share"))
+        require_known("role or unit", army.at_most, known, ("armies", name, "at_most"))
+        if army.needs is not None and army.needs not in known:
+            raise WrongKeyError(
+                ("armies", name, "needs"), unknown("role or unit", army.needs, known)
+            )
+
+
+def _check_founding(game: Game) -> None:
+    founding = game.founding
+    margins = [
+        int(founding.cost.get(name, 0) * (1 + founding.per_tile) + 0.5)
+        - founding.stock.get(name, 0)
+        for name in game.resources
+    ]
+    if min(margins) < 0 or max(margins) == 0:
+        raise WrongKeyError(
+            ("founding", "cost"),
+            "founding would pay for itself: the nearest site must cost more than founding.stock",
+        )
+
+
+def _check_roles(game: Game, nation: str) -> None:
+    buildings = game.buildings_of(nation)
+    walls = [name for name, building in buildings.items() if building.protection is not None]
+    if len(walls) > 1:
+        raise WrongKeyError(
+            ("nations", nation), f"has more than one protection building: {', '.join(walls)}"
+        )
+    if not any(building.command for building in buildings.values()):
+        raise WrongKeyError(("nations", nation), "has no building with 'command: true'")
+
+
+def _check_recruitment(game: Game, nation: str) -> None:
+    buildings, trained_in = game.buildings_of(nation), game.units_of(nation)
+    path = ("nations", nation)
+    for unit in game.nations[nation].units or ():
+        if unit not in trained_in:
+            raise WrongKeyError((*path, "units"), f"none of its buildings recruits {unit!r}")
+    for unit, building in trained_in.items():
+        for name, other in buildings.items():
+            if name != building and unit in other.recruitment:
+                raise WrongKeyError(path, f"both {name!r} and {building!r} recruit {unit!r}")
+        for name in game.units[unit].requires.keys() - buildings.keys():
+            raise WrongKeyError(path, f"lacks {name!r}, which its unit {unit!r} requires")
+    if (batches := len(set(trained_in.values())) * game.caps.training_queue) > MAX_BATCHES:
+        raise WrongKeyError(
+            ("caps", "training_queue"),
+            f"lets a city of {nation!r} queue {batches} orders; the limit is {MAX_BATCHES}",
+        )
+
+
+def _check_recovery(game: Game, nation: str) -> None:
+    """A city that is downgraded as far as it goes, and robbed, must be able to grow again."""
+    buildings = game.buildings_of(nation)
+    lowest = [building.at(building.lowest_level) for building in buildings.values()]
+    path = ("nations", nation)
+
+    def need(role: str, present: bool) -> None:
+        if not present:
+            raise WrongKeyError(
+                path, f"needs {role} from a building whose start_level and min_level are 1 or more"
+            )
+
+    def can_grow(building: Building) -> bool:
+        if building.lowest_level == building.max_level:
+            return True
+        cost = building.at(building.lowest_level + 1).cost
+        return all(amount <= storage[name] for name, amount in cost.items())
+
+    need("construction", any(numbers.construction for numbers in lowest))
+    need("housing", any(numbers.housing for numbers in lowest))
+    storage = {
+        name: sum(numbers.storage.get(name, 0) for numbers in lowest) for name in game.resources
+    }
+    for name in game.resources:
+        need(f"storage of {name}", storage[name] > 0)
+        need(f"production of {name}", any(numbers.production.get(name) for numbers in lowest))
+    for name, building in buildings.items():
+        if (building.storage or building.housing) and not can_grow(building):
+            raise WrongKeyError(
+                ("buildings", name, "cost"),
+                f"level {building.lowest_level + 1} costs more than a city of {nation!r} can "
+                "store at its lowest levels, so the city could get stuck",
+            )

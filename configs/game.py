@@ -1,0 +1,181 @@
+"""The schema of a game: what can be built and trained, and the constants of each rule."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, PlainValidator, model_validator
+
+from fiefdom.configs import limits
+from fiefdom.configs.buildings import Building, Growth, Level
+from fiefdom.configs.errors import WrongKeyError
+from fiefdom.configs.schema import (
+    Amount,
+    Distinct,
+    Fraction,
+    Name,
+    Named,
+    Number,
+    Quantity,
+    Seconds,
+    Settings,
+    Whole,
+)
+
+Role = Literal["attacker", "defender", "scout", "ram", "conqueror"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+Count = Annotated[Whole, Field(ge=0, le=limits.MAX_POPULATION)]
+Pace = Annotated[Number, Field(ge=0.001, le=10**6)]
+
+
+class Unit(Settings):
+    """A kind of soldier. It neither fights nor dies against a type that `defence` leaves out."""
+
+    type: Name
+    role: Role
+    cost: Named[Amount] = {}
+    population: Annotated[Count, Field(ge=1)] = 1
+    seconds: Seconds = 60
+    attack: Quantity = 0.0
+    defence: Named[Quantity] = {}
+    speed: Pace = 10.0
+    carry: Annotated[Whole, Field(ge=0, le=10**6)] = 0
+    requires: Named[Level] = {}
+
+
+class Nation(Settings):
+    """What a nation's cities can build and train. Left out, it is everything there is."""
+
+    description: str = ""
+    buildings: Distinct[Name] | None = None
+    units: Distinct[Name] | None = None
+
+
+class Army(Settings):
+    """A preset that turns "attack that city" into exact troops. Keys are roles or units."""
+
+    share: Named[Fraction]
+    at_most: Named[Annotated[Count, Field(ge=1)]] = {}
+    needs: Name | None = None
+    orders: Distinct[Literal["attack", "support"]] = ["attack"]
+
+
+class Range(Settings):
+    """A whole number drawn evenly from `min` to `max`."""
+
+    min: Amount
+    max: Amount
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.min > self.max:
+            raise WrongKeyError(("min",), f"is above max {self.max}")
+        return self
+
+
+class Guard(Settings):
+    """One kind of unit on an event tile."""
+
+    count: Annotated[Count, Field(ge=1)]
+    chance: Fraction = 1.0
+    regrows: Count = 0
+
+
+class Event(Settings):
+    """A template for event tiles: neutral, guarded, and worth attacking."""
+
+    description: str = ""
+    chance: Fraction
+    guards: Annotated[Named[Guard], Field(min_length=1)]
+    regrow_seconds: Seconds | None = None
+    stock: Named[Range] = {}
+    production: Named[Amount] = {}
+    per_kill: Named[Range] = {}
+    annihilation: Named[Range] = {}
+
+
+class Spawning(Settings):
+    """How often event tiles appear in each settled block, and how many it holds."""
+
+    period_seconds: Seconds = 5400
+    per_block: Annotated[Whole, Field(ge=0, le=64)] = 1
+
+
+class Founding(Settings):
+    """A new city costs `cost` x (1 + `per_tile` x distance) x (1 + `growth`)^(cities - 1)."""
+
+    cost: Named[Amount]
+    per_tile: Growth = 0.1
+    growth: Growth = 0.0
+    stock: Named[Amount] = {}
+
+
+class Combat(Settings):
+    """The constants of a battle."""
+
+    loss_exponent: Annotated[Number, Field(gt=0, le=10)] = 1.0
+    base_defence: Quantity = 0.0
+    ram_damage: Annotated[Number, Field(ge=0, le=10**6)] = 4.0
+    ram_exponent: Annotated[Number, Field(gt=0, le=10)] = 1.5
+    captured_armies: Literal["inherited", "disbanded"] = "inherited"
+
+
+class Caps(Settings):
+    """How much one city, or one player, can have under way."""
+
+    build_queue: Annotated[Whole, Field(ge=1, le=limits.MAX_BUILD_QUEUE)] = 2
+    training_queue: Annotated[Whole, Field(ge=1, le=limits.MAX_BATCHES)] = 2
+    marches: Annotated[Whole, Field(ge=1, le=limits.MAX_MARCHES)] = 4
+    supports: Annotated[Whole, Field(ge=0, le=limits.MAX_SUPPORTS)] = 2
+    reports: Annotated[Whole, Field(ge=1, le=limits.MAX_REPORTS)] = 16
+
+
+def _train_amount(value: Any) -> int | str:
+    if value in ("half", "max") or (type(value) is int and 1 <= value <= limits.MAX_POPULATION):
+        return value  # type: ignore[no-any-return]
+    raise ValueError(f"expected a positive count, 'half' or 'max', not {value!r:.60}")
+
+
+TrainAmount = Annotated[int | str, PlainValidator(_train_amount)]
+
+
+class Game(Settings):
+    """The rules of a game, apart from any map or number of players."""
+
+    name: str = "custom"
+    description: str = ""
+    resources: Annotated[Distinct[Name], Field(min_length=1, max_length=limits.MAX_RESOURCES)]
+    starting_stock: Named[Amount] = {}
+    unit_types: Annotated[Distinct[Name], Field(min_length=1, max_length=limits.MAX_UNIT_TYPES)]
+    buildings: Annotated[Named[Building], Field(max_length=limits.MAX_BUILDINGS)]
+    units: Annotated[Named[Unit], Field(max_length=limits.MAX_UNITS)]
+    nations: Annotated[Named[Nation], Field(min_length=1, max_length=limits.MAX_NATIONS)]
+    armies: Annotated[Named[Army], Field(max_length=limits.MAX_ARMIES)]
+    events: Annotated[Named[Event], Field(max_length=limits.MAX_EVENTS)] = {}
+    spawning: Spawning = Spawning.model_construct()
+    founding: Founding
+    combat: Combat = Combat.model_construct()
+    caps: Caps = Caps.model_construct()
+    sight: Annotated[Number, Field(ge=1, le=2 * limits.MAX_MAP_SIZE)] | None = None
+    march_speed: Pace = 1.0
+    downgrade_time: Fraction = 0.25
+    train_amounts: Annotated[Distinct[TrainAmount], Field(min_length=1, max_length=8)] = [
+        1,
+        "half",
+        "max",
+    ]
+    exchange_share: Annotated[Fraction, Field(gt=0)] = 0.5
+
+    def buildings_of(self, nation: str) -> dict[str, Building]:
+        """The buildings in a city of `nation`."""
+        own = self.nations[nation].buildings
+        return {name: kind for name, kind in self.buildings.items() if own is None or name in own}
+
+    def units_of(self, nation: str) -> dict[str, str]:
+        """Each unit that `nation` can train, with the building that trains it."""
+        own = self.nations[nation].units
+        return {
+            unit: name
+            for name, building in self.buildings_of(nation).items()
+            for unit in building.recruitment
+            if own is None or unit in own
+        }

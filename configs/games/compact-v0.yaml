@@ -1,0 +1,103 @@
+description: One resource, one nation and six units. Small enough to learn in minutes.
+
+resources: [gold]
+starting_stock: {gold: 400}
+unit_types: [scout, siege, cavalry, infantry]  # waves attack in this order
+sight: 10
+
+buildings:
+  hall:
+    construction: 1
+    command: true
+    recruitment: [lord]
+    start_level: 1
+    max_level: 8
+    cost: {gold: 90}
+    population: 2
+    seconds: 120
+    cost_growth: 0.35
+    time_growth: 0.3
+    bonus_growth: 0.2
+  mine:
+    production: {gold: 900}
+    start_level: 1
+    max_level: 12
+    cost: {gold: 80}
+    population: 2
+    seconds: 120
+    cost_growth: 0.35
+    time_growth: 0.25
+    bonus_growth: 0.2
+  vault:
+    storage: {gold: 800}
+    start_level: 1
+    max_level: 10
+    cost: {gold: 70}
+    population: 0
+    seconds: 120
+    cost_growth: 0.35
+    time_growth: 0.25
+    bonus_growth: 0.35
+  farm:
+    housing: 50
+    start_level: 1
+    max_level: 10
+    cost: {gold: 70}
+    population: 0
+    seconds: 120
+    cost_growth: 0.4
+    time_growth: 0.25
+    bonus_growth: 0.3
+  barracks:
+    recruitment: [scout, spearman, axeman, knight, ram]
+    max_level: 8
+    cost: {gold: 120}
+    population: 3
+    seconds: 180
+    cost_growth: 0.35
+    time_growth: 0.25
+    bonus_growth: 0.2
+  wall:
+    protection: 0.07
+    max_level: 10
+    cost: {gold: 70}
+    population: 1
+    seconds: 120
+    cost_growth: 0.35
+    time_growth: 0.25
+
+units:
+  scout:
+    {type: scout, role: scout, cost: {gold: 30}, population: 1, seconds: 40, attack: 10,
+     defence: {scout: 6}, speed: 45, carry: 0, requires: {barracks: 1}}
+  spearman:
+    {type: infantry, role: defender, cost: {gold: 35}, population: 1, seconds: 60, attack: 8,
+     defence: {siege: 25, cavalry: 45, infantry: 28}, speed: 30, carry: 10}
+  axeman:
+    {type: infantry, role: attacker, cost: {gold: 40}, population: 1, seconds: 60, attack: 35,
+     defence: {siege: 10, cavalry: 8, infantry: 14}, speed: 28, carry: 25}
+  knight:
+    {type: cavalry, role: attacker, cost: {gold: 110}, population: 2, seconds: 130, attack: 105,
+     defence: {siege: 30, cavalry: 25, infantry: 40}, speed: 42, carry: 60,
+     requires: {barracks: 3}}
+  ram:
+    {type: siege, role: ram, cost: {gold: 130}, population: 3, seconds: 180, attack: 40,
+     defence: {siege: 10, cavalry: 10, infantry: 10}, speed: 20, carry: 0,
+     requires: {barracks: 4}}
+  lord:
+    {type: infantry, role: conqueror, cost: {gold: 1500}, population: 15, seconds: 1500, attack: 0,
+     defence: {siege: 20, cavalry: 20, infantry: 20}, speed: 20, carry: 0, requires: {hall: 4}}
+
+nations:
+  kingdom: {description: Builds and trains everything.}
+
+armies:
+  scouts: {share: {scout: 1}}
+  raid: {share: {attacker: 0.3}}
+  assault: {share: {attacker: 1, ram: 1}}
+  conquest: {share: {attacker: 1, ram: 1, conqueror: 1}, at_most: {conqueror: 1}, needs: conqueror}
+  guards: {share: {defender: 1}, orders: [support]}
+  everything: {share: {attacker: 1, defender: 1, ram: 1}, orders: [attack, support]}
+
+founding: {cost: {gold: 1100}, per_tile: 0.1, growth: 0.8, stock: {gold: 300}}
+combat: {loss_exponent: 1.5, base_defence: 30}

@@ -1,0 +1,29 @@
+"""Every size limit, in one place. The engine's records are laid out from these."""
+
+MAX_RESOURCES = 8
+MAX_UNIT_TYPES = 8
+MAX_UNITS = 32
+MAX_BUILDINGS = 32
+MAX_LEVEL = 40
+MAX_NATIONS = 8
+MAX_EVENTS = 8  # kinds of event tile
+MAX_ARMIES = 12  # presets
+MAX_ACTIONS = 1024
+
+MAX_BUILD_QUEUE = 6
+MAX_BATCHES = 12  # training orders in one city, over all its recruiting buildings
+MAX_MARCHES = 16  # attacks that one city has out
+MAX_SUPPORTS = 8  # support stacks that one city has out
+MAX_REPORTS = 64  # kept by one player
+MAX_SLOTS = 8  # of each kind in a view
+
+MAX_PLAYERS = 16_384
+MAX_MAP_SIZE = 2048
+MAX_POPULATION = 10**6  # of one city
+MAX_SECONDS = 10**9  # of any one duration
+MAX_AMOUNT = 2**53 // 3600  # of any cost or output: stock is kept exactly, in 1/3600ths
+
+MAX_NAME_LENGTH = 40
+MAX_FILE_BYTES = 256 * 1024
+MAX_FILE_VALUES = 100_000  # after YAML's aliases are expanded
+MAX_FILE_DEPTH = 32

@@ -1,0 +1,76 @@
+"""Loading games and scenarios from names, files, mappings or objects."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, RootModel
+
+from fiefdom.configs.catalogue import Kind, locate
+from fiefdom.configs.documents import Document, read_document
+from fiefdom.configs.errors import ConfigError
+from fiefdom.configs.game import Game
+from fiefdom.configs.layers import (
+    Layer,
+    Overrides,
+    document_layers,
+    file_layers,
+    override_layers,
+    resolve,
+)
+from fiefdom.configs.scenario import CheckedGame, Scenario
+
+ScenarioLike = str | Path | Mapping[str, Any] | Scenario
+GameLike = str | Path | Mapping[str, Any] | Game
+
+
+def load_scenario(scenario: ScenarioLike, overrides: Overrides | None = None) -> Scenario:
+    """A checked scenario, from a shipped name, a YAML file, a mapping or another scenario.
+
+    `overrides` changes settings by dotted key, as in `{"game.units.knight.attack": 90}`.
+    """
+    if isinstance(scenario, Scenario) and not overrides:
+        return scenario
+    layers = layers_of("scenario", scenario)
+    if _is_game(layers):
+        raise ConfigError(
+            f"{layers[-1].document.source}: this is a game, and a scenario is needed; "
+            "name it in a scenario's 'game' key, or play it with the override game=PATH"
+        )
+    return resolve(Scenario, layers + override_layers("scenario", overrides))
+
+
+def load_game(game: GameLike, overrides: Overrides | None = None) -> Game:
+    """A checked game. The keys of `overrides` start at the game, as in `units.knight.attack`."""
+    layers = layers_of("game", game) + override_layers("game", overrides)
+    return resolve(RootModel[CheckedGame], layers).root
+
+
+def kind_of_file(path: Path) -> Kind:
+    """Whether a YAML file holds a game or a scenario, going by its keys and what it extends."""
+    own_keys = read_document(path).data.keys()
+    if own_keys & (Scenario.model_fields.keys() - Game.model_fields.keys()):
+        return "scenario"
+    try:
+        return "game" if _is_game(file_layers("game", path)) else "scenario"
+    except ConfigError:
+        return "game" if own_keys & _GAME_KEYS else "scenario"
+
+
+def layers_of(kind: Kind, source: str | Path | Mapping[str, Any] | BaseModel) -> list[Layer]:
+    """The layers of settings that `source` stands for."""
+    if isinstance(source, str | Path):
+        return file_layers(kind, locate(kind, source))
+    if isinstance(source, BaseModel):
+        source = source.model_dump()
+    if not isinstance(source, Mapping):
+        raise ConfigError(f"expected a {kind}'s name, path or settings, not {source!r:.60}")
+    return document_layers(kind, Document(kind, source), Path())
+
+
+_GAME_KEYS = Game.model_fields.keys() - Scenario.model_fields.keys()
+
+
+def _is_game(layers: list[Layer]) -> bool:
+    keys = {key for layer in layers for key in layer.data}
+    return "game" not in keys and bool(keys & _GAME_KEYS)

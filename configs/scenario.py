@@ -1,0 +1,152 @@
+"""The schema of a scenario: a game, a map, a number of players and a way to end."""
+
+import hashlib
+import json
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, PlainValidator, model_validator
+
+from fiefdom.configs import limits
+from fiefdom.configs.consistency import check_game
+from fiefdom.configs.errors import WrongKeyError
+from fiefdom.configs.game import Game
+from fiefdom.configs.schema import Name, Number, Seconds, Settings, Whole, require_known
+
+CheckedGame = Annotated[Game, AfterValidator(check_game)]
+Positive = Annotated[Whole, Field(ge=1, le=10**9)]
+SlotCount = Annotated[Whole, Field(ge=0, le=limits.MAX_SLOTS)]
+Distance = Annotated[Number, Field(ge=1, le=limits.MAX_MAP_SIZE)]
+
+
+class Placement(Settings):
+    """Where players start: in rings of blocks around the centre, or mirrored through it."""
+
+    kind: Literal["rings", "mirrored"] = "rings"
+    block_size: Annotated[Whole, Field(ge=2, le=64)] = 5
+    cities_per_block: Positive = 9
+    min_distance: Distance = 6.0
+    max_distance: Distance = 8.0
+
+
+class Ending(Settings):
+    """The game ends at the first of these, or when one player is left."""
+
+    steps: Positive | None = None
+    players_out: Positive | None = None
+    points: Positive | None = None
+    cities_gained: Positive | None = None
+
+
+class Slots(Settings):
+    """How many of each thing a view shows. They set the observation's and action table's size."""
+
+    rivals: Annotated[SlotCount, Field(ge=1)] = 4
+    own: SlotCount = 3
+    events: SlotCount = 2
+    sites: SlotCount = 3
+    site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4
+
+
+def _cities_per_step(value: Any) -> int | str:
+    if value == "all" or (type(value) is int and 1 <= value <= 1000):
+        return value  # type: ignore[no-any-return]
+    raise ValueError(f"expected a count from 1 to 1000 or 'all', not {value!r:.60}")
+
+
+class Scenario(Settings):
+    """Everything that a world is made from, except its seed."""
+
+    name: str = "custom"
+    description: str = ""
+    game: CheckedGame
+    players: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
+    map_size: Annotated[Whole, Field(ge=3, le=limits.MAX_MAP_SIZE)]
+    placement: Placement = Placement.model_construct()
+    nations: list[Name] | None = None
+    step_seconds: Annotated[Seconds, Field(le=10**6)]
+    cities_per_step: Annotated[int | str, PlainValidator(_cities_per_step)] = 1
+    ending: Ending
+    slots: Slots = Slots.model_construct()
+
+    @property
+    def digest(self) -> str:
+        """A hash of all that affects play. Names of files and descriptions do not."""
+        settings = self.model_dump(
+            mode="json",
+            exclude={
+                "name": True,
+                "description": True,
+                "game": {
+                    "name": True,
+                    "description": True,
+                    "nations": {"__all__": {"description"}},
+                    "events": {"__all__": {"description"}},
+                },
+            },
+        )
+        return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
+
+    @property
+    def block_rings(self) -> int:
+        """How many rings of whole blocks fit around the central block."""
+        return (self.map_size // self.placement.block_size - 1) // 2
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.nations is not None:
+            require_known("nation", self.nations, self.game.nations, ("nations",))
+            if len(self.nations) != self.players:
+                raise WrongKeyError(
+                    ("nations",), f"lists {len(self.nations)} seats for {self.players} players"
+                )
+        if (self.ending.players_out or 0) >= self.players:
+            raise WrongKeyError(("ending", "players_out"), f"must be under players ({self.players})")
+        if self.placement.kind == "mirrored":
+            self._check_mirrored()
+        else:
+            self._check_rings()
+        self._check_event_periods()
+        return self
+
+    def _check_mirrored(self) -> None:
+        placement = self.placement
+        if self.players != 2:
+            raise WrongKeyError(
+                ("players",), "placement.kind 'mirrored' seats 2 players; use 'rings' for others"
+            )
+        if placement.max_distance < placement.min_distance + 2:
+            raise WrongKeyError(("placement", "max_distance"), "must be min_distance + 2 or more")
+        if self.map_size - 1 < placement.min_distance + 2:
+            raise WrongKeyError(
+                ("map_size",),
+                f"too small to start {placement.min_distance:g} tiles apart; "
+                f"use {int(placement.min_distance + 3.999)} or more",
+            )
+
+    def _check_rings(self) -> None:
+        size, per_block = self.placement.block_size, self.placement.cities_per_block
+        if per_block > size * size:
+            raise WrongKeyError(
+                ("placement", "cities_per_block"), f"a block has only {size * size} tiles"
+            )
+        across = 1
+        while across * across * per_block < self.players:
+            across += 2
+        if self.map_size < across * size:
+            raise WrongKeyError(
+                ("map_size",), f"too small for {self.players} players; use {across * size} or more"
+            )
+
+    def _check_event_periods(self) -> None:
+        events = self.game.events
+        periods: dict[tuple[str, ...], int | None] = {
+            ("events", name, "regrow_seconds"): event.regrow_seconds
+            for name, event in events.items()
+        }
+        if events:
+            periods["spawning", "period_seconds"] = self.game.spawning.period_seconds
+        for path, seconds in periods.items():
+            if seconds is not None and seconds < self.step_seconds:
+                raise WrongKeyError(
+                    ("game", *path), f"is shorter than one step ({self.step_seconds} seconds)"
+                )

@@ -1,0 +1,1 @@
+"""MaskablePPO, from a preset to a saved policy."""
