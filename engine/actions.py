@@ -1,0 +1,127 @@
+"""What each action of the table means: when it is legal, and the exact order that it stands for.
+
+Both depend only on the city in hand and its `Aims`, which its owner knows, so a mask leaks nothing.
+"""
+
+import math
+
+from fiefdom.engine.codes import NONE, Mission, Refusal, Verb
+from fiefdom.engine.construction import check_downgrade, check_upgrade
+from fiefdom.engine.economy import check_exchange, exchange_amount
+from fiefdom.engine.founding import check_founding
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.marches import check_march, check_recall
+from fiefdom.engine.records import Array, Record, scratch
+from fiefdom.engine.recruitment import check_training, training_count
+from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.state import City, Order, Slots, Surroundings, Targets
+
+WAIT = 0
+
+
+class Aims(Record):
+    """The tile in each slot of a city, or NONE, and what else its actions depend on."""
+
+    targets: Targets
+    own: Slots
+    sites: Slots
+    city_count: int
+    attacking_presets: int  # a bit for each preset that could set out now
+    supporting_presets: int
+
+
+new_aims = scratch(Aims)
+
+
+@kernel
+def take_aim(rules: Rules, world: State, city: City, near: Surroundings, aims: Aims) -> None:
+    for slot in range(rules.rival_slots + rules.event_slots):
+        aims.targets[slot] = _tile_of(world, near.targets[slot])
+    for slot in range(rules.own_slots):
+        aims.own[slot] = _tile_of(world, near.own[slot])
+    for slot in range(rules.site_slots):
+        aims.sites[slot] = near.sites[slot]
+    aims.city_count = world.players[city.owner].city_count
+    ready = _ready_presets(rules, city)
+    aims.attacking_presets = ready * (check_march(rules, city, Mission.ATTACK) == Refusal.NONE)
+    aims.supporting_presets = ready * (check_march(rules, city, Mission.SUPPORT) == Refusal.NONE)
+
+
+@kernel
+def is_legal(rules: Rules, city: City, aims: Aims, action: int) -> bool:
+    row = rules.actions[action]
+    verb, subject, variant = row.verb, row.subject, row.variant
+    if verb == Verb.ATTACK:
+        return aims.attacking_presets >> variant & 1 == 1 and aims.targets[subject] != NONE
+    if verb == Verb.SUPPORT:
+        return aims.supporting_presets >> variant & 1 == 1 and aims.own[subject] != NONE
+    refusal = Refusal.NONE
+    if verb == Verb.TRAIN:  # HALF and MOST are legal when one unit is
+        refusal = check_training(rules, city, subject, max(1, rules.train_amounts[variant]))
+    elif verb == Verb.UPGRADE:
+        refusal = check_upgrade(rules, city, subject)
+    elif verb == Verb.DOWNGRADE:
+        refusal = check_downgrade(rules, city, subject)
+    elif verb == Verb.RECALL:
+        refusal = check_recall(city, subject)
+    elif verb == Verb.EXCHANGE:
+        amount = exchange_amount(rules, city, subject, variant)
+        refusal = check_exchange(city, subject, variant, amount)
+    elif verb == Verb.FOUND:
+        if aims.sites[subject] == NONE:
+            return False
+        refusal = check_founding(rules, city, aims.city_count, aims.sites[subject])
+    return refusal == Refusal.NONE
+
+
+@kernel
+def write_mask(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
+    for action in range(rules.action_count):
+        mask[action] = is_legal(rules, city, aims, action)
+
+
+@kernel
+def decode(rules: Rules, city: City, aims: Aims, action: int, order: Order) -> None:
+    """Write the order that a legal action stands for, all but its city."""
+    row = rules.actions[action]
+    order.verb, order.subject = row.verb, row.subject
+    if row.verb == Verb.TRAIN:
+        order.amount = training_count(rules, city, row.subject, rules.train_amounts[row.variant])
+    elif row.verb == Verb.ATTACK:
+        order.tile = aims.targets[row.subject]
+        fill_preset(rules, city, row.variant, order.troops)
+    elif row.verb == Verb.SUPPORT:
+        order.tile = aims.own[row.subject]
+        fill_preset(rules, city, row.variant, order.troops)
+    elif row.verb == Verb.FOUND:
+        order.tile = aims.sites[row.subject]
+    elif row.verb == Verb.EXCHANGE:
+        order.wanted = row.variant
+        order.amount = exchange_amount(rules, city, row.subject, row.variant)
+
+
+@kernel
+def fill_preset(rules: Rules, city: City, preset: int, troops: Troops) -> None:
+    """The troops that a preset takes from the garrison. Shares round up."""
+    share, at_most = rules.presets[preset].share, rules.presets[preset].at_most
+    for unit in range(rules.unit_count):
+        count = math.ceil(round(share[unit] * city.garrison[unit] * 1e6) / 1e6)  # 0.3 x 10 is 3
+        troops[unit] = min(max(count, min(1, city.garrison[unit])), at_most[unit])
+
+
+@kernel
+def _ready_presets(rules: Rules, city: City) -> int:
+    present = ready = 0
+    for unit in range(rules.unit_count):
+        if city.garrison[unit]:
+            present |= 1 << unit
+    for preset in range(rules.preset_count):
+        if present & rules.presets[preset].needed:
+            ready |= 1 << preset
+    return ready
+
+
+@kernel
+def _tile_of(world: State, row: int) -> int:
+    return NONE if row == NONE else world.cities[row].tile

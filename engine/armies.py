@@ -1,0 +1,126 @@
+"""The rows of armies, and the two lists that they stand in.
+
+Attacks on a player's cities are listed under that player, soonest first. Support that has
+arrived is listed under its host.
+"""
+
+from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.economy import add_troop_population
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import clear
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import FIRST_SUPPORT, Army, City
+from fiefdom.engine.troops import add_troops
+
+
+@kernel
+def free_slot(rules: Rules, city: City, mission: int) -> int:
+    """A slot of `city` for one more attack or support, or NONE."""
+    first = 0 if mission == Mission.ATTACK else FIRST_SUPPORT
+    cap = rules.march_cap if mission == Mission.ATTACK else rules.support_cap
+    for slot in range(first, first + cap):
+        if city.missions[slot] == Mission.UNUSED:
+            return slot
+    return NONE
+
+
+@kernel
+def muster(world: State, home: int, slot: int) -> int:
+    """A new, empty army in a slot of the city `home`."""
+    row = world.free_army
+    if row == NONE:
+        row = world.army_rows
+        world.army_rows += 1
+    else:
+        world.free_army = world.armies[row].next
+    army = world.armies[row]
+    army.home, army.slot, army.next = home, slot, NONE
+    world.cities[home].links.armies[slot] = row
+    return row
+
+
+@kernel
+def set_mission(world: State, army: Army, mission: int) -> None:
+    army.mission = world.cities[army.home].missions[army.slot] = mission
+
+
+@kernel
+def leave_slot(world: State, army: Army) -> None:
+    set_mission(world, army, Mission.UNUSED)
+    world.cities[army.home].links.armies[army.slot] = 0
+
+
+@kernel
+def dismiss(world: State, row: int) -> None:
+    """Free the row, and the slot, of an army that is in no list and has no timer."""
+    army = world.armies[row]
+    if army.mission != Mission.DISBANDED:
+        leave_slot(world, army)
+    clear(army)
+    army.next, world.free_army = world.free_army, row
+
+
+@kernel
+def owner_of(world: State, army: Army) -> int:
+    return world.cities[army.home].owner
+
+
+@kernel
+def lose(rules: Rules, world: State, army: Army, unit: int, count: int) -> None:
+    """Take the dead from an army, and free their population at home."""
+    home = world.cities[army.home]
+    army.troops[unit] -= count
+    home.away[unit] -= count
+    if army.mission == Mission.STATIONED:
+        world.cities[army.target].guests[unit] -= count
+    add_troop_population(world, home, -rules.units[unit].population * count)
+
+
+@kernel
+def list_threat(world: State, row: int, defender: int) -> None:
+    army, player = world.armies[row], world.players[defender]
+    before, after = NONE, player.first_threat
+    while after != NONE and world.armies[after].arrival_second <= army.arrival_second:
+        before, after = after, world.armies[after].next
+    army.next = after
+    if before == NONE:
+        player.first_threat = row
+    else:
+        world.armies[before].next = row
+
+
+@kernel
+def unlist_threat(world: State, row: int, defender: int) -> None:
+    player = world.players[defender]
+    player.first_threat = _without(world, player.first_threat, row)
+
+
+@kernel
+def station(rules: Rules, world: State, row: int) -> None:
+    """Make an army a guest of its target."""
+    army = world.armies[row]
+    host = world.cities[army.target]
+    set_mission(world, army, Mission.STATIONED)
+    army.next, host.links.first_guest = host.links.first_guest, row
+    add_troops(rules, host.guests, army.troops, 1)
+
+
+@kernel
+def unstation(rules: Rules, world: State, row: int) -> None:
+    host = world.cities[world.armies[row].target]
+    host.links.first_guest = _without(world, host.links.first_guest, row)
+    add_troops(rules, host.guests, world.armies[row].troops, -1)
+
+
+@kernel
+def _without(world: State, first: int, row: int) -> int:
+    """Take `row` out of the list that starts at `first`, and return the list's new start."""
+    following, world.armies[row].next = world.armies[row].next, NONE
+    if first == row:
+        return following
+    before = world.armies[first]
+    while before.next != row:
+        before = world.armies[before.next]
+    before.next = following
+    return first

@@ -1,0 +1,114 @@
+"""An attack arrives: the fight, its dead, the loot, the reports, and what becomes of the city.
+
+Ownership is tested on arrival, so an attack on what is now its owner's city, or on an event tile
+that has gone, turns back. Each survivor of a won attack, scouts apart, carries off its capacity of
+each resource, unless the attack captures the city.
+"""
+
+from fiefdom.engine.armies import dismiss, lose, owner_of, unlist_threat
+from fiefdom.engine.capture import capture
+from fiefdom.engine.casualties import bury_defenders
+from fiefdom.engine.cities import settle
+from fiefdom.engine.codes import NONE, Happening, Role
+from fiefdom.engine.combat import Battle, fight, new_battle
+from fiefdom.engine.construction import set_level
+from fiefdom.engine.economy import change_stock, held
+from fiefdom.engine.events import pay_bounty, remove_event
+from fiefdom.engine.journal import note
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.marches import head_home, note_army, target_stands
+from fiefdom.engine.reports import report_to_both
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Army, City
+from fiefdom.engine.troops import add_troops, count_of, head_count
+
+
+@kernel
+def strike(rules: Rules, world: State, row: int) -> None:
+    army = world.armies[row]
+    target, city = army.target, world.cities[army.target]
+    if army.target_owner != NONE:
+        unlist_threat(world, row, city.owner)
+    if not target_stands(world, army) or city.owner == owner_of(world, army):
+        head_home(rules, world, row)
+        return
+
+    settle(rules, world, city)
+    army.target_owner = city.owner
+    battle = new_battle()
+    _line_up(rules, army, city, battle)
+    wall_before = battle.wall_level
+    fight(rules, battle)
+    _record(rules, world, row, battle)
+    for unit in range(rules.unit_count):
+        lose(rules, world, army, unit, battle.attackers_lost[unit])
+    kills = bury_defenders(rules, world, army, battle)
+    if battle.wall_level < wall_before:
+        set_level(rules, world, city, battle.wall, battle.wall_level)
+        entry = note(world, Happening.WALL_BROKEN, city.owner, city.tile)
+        entry.subject, entry.amount = battle.wall, battle.wall_level
+
+    captured = city.owner != NONE and count_of(rules, army.troops, Role.CONQUEROR) > 0
+    if battle.won and not captured:
+        _loot(rules, world, army, city)
+    report_to_both(rules, world, army, battle, wall_before, captured)
+    if city.owner == NONE and kills:
+        settle(rules, world, world.cities[army.home])
+        pay_bounty(rules, world, city, world.cities[army.home], kills)
+        if head_count(rules, city.garrison) == 0:
+            remove_event(rules, world, target)
+
+    if captured:
+        capture(rules, world, row)
+    elif head_count(rules, army.troops):
+        head_home(rules, world, row)
+    else:
+        dismiss(world, row)
+
+
+@kernel
+def _line_up(rules: Rules, army: Army, city: City, battle: Battle) -> None:
+    add_troops(rules, battle.attackers, army.troops, 1)
+    add_troops(rules, battle.defenders, city.garrison, 1)
+    add_troops(rules, battle.defenders, city.guests, 1)
+    battle.wall = NONE if city.owner == NONE else rules.nations[city.nation].wall
+    battle.wall_level = 0 if battle.wall == NONE else city.levels[battle.wall]
+
+
+@kernel
+def _record(rules: Rules, world: State, row: int, battle: Battle) -> None:
+    """Write a battle into the journal and the counters."""
+    army = world.armies[row]
+    attacker, defender = owner_of(world, army), army.target_owner
+    note_army(rules, world, Happening.BATTLE, row).amount = battle.won
+    entry = note(world, Happening.ATTACKERS_LOST, attacker, army.tile)
+    add_troops(rules, entry.troops, battle.attackers_lost, 1)
+    entry = note(world, Happening.DEFENDERS_LOST, defender, army.tile)
+    add_troops(rules, entry.troops, battle.defenders_lost, 1)
+
+    attacking, defending = world.players[attacker].counters, world.players[defender].counters
+    attackers_dead = head_count(rules, battle.attackers_lost)
+    attacking.attacks_won += battle.won
+    attacking.lost_attacking += attackers_dead
+    attacking.killed_attacking += head_count(rules, battle.defenders_lost)
+    defending.attacks_received += 1
+    defending.killed_defending += attackers_dead
+
+
+@kernel
+def _loot(rules: Rules, world: State, army: Army, city: City) -> None:
+    capacity = 0
+    for unit in range(rules.unit_count):
+        if rules.units[unit].role != Role.SCOUT:
+            capacity += rules.units[unit].carry * army.troops[unit]
+    entry = note(world, Happening.LOOTED, city.owner, city.tile)
+    entry.other_player = owner_of(world, army)
+    raider, victim = world.players[entry.other_player].counters, world.players[city.owner].counters
+    for resource in range(rules.resource_count):
+        army.loot[resource] = taken = min(capacity, held(city, resource))
+        change_stock(city, resource, -taken, entry)
+        raider.looted[resource] += taken
+        victim.lost_to_raids[resource] += taken
+        entry.amount += taken
+    raider.raids += entry.amount > 0

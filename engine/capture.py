@@ -1,0 +1,102 @@
+"""Capture. A won attack with a living conqueror takes the city and spends that conqueror.
+
+The city keeps its nation, buildings, queues and stock. Its troops that are away serve the captor,
+and those on support walk home, unless the game disbands them. The victors stay as support if their
+home has a slot for that, and walk home otherwise.
+"""
+
+from fiefdom.engine.armies import (
+    dismiss,
+    free_slot,
+    leave_slot,
+    list_threat,
+    lose,
+    owner_of,
+    unlist_threat,
+    unstation,
+)
+from fiefdom.engine.cities import change_owner
+from fiefdom.engine.codes import NONE, Happening, Mission, Role
+from fiefdom.engine.journal import note
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.marches import head_home, note_army, take_post
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.state import ARMY_SLOTS, City
+
+
+@kernel
+def capture(rules: Rules, world: State, row: int) -> None:
+    """Let the army in `row` take its target, where no defender is left."""
+    army = world.armies[row]
+    city = world.cities[army.target]
+    captor, loser = owner_of(world, army), city.owner
+    entry = note(world, Happening.CAPTURED, captor, city.tile)
+    entry.other_player = loser
+    for unit in range(rules.unit_count):
+        if army.troops[unit] and rules.units[unit].role == Role.CONQUEROR:
+            lose(rules, world, army, unit, 1)
+            entry.troops[unit] = 1
+            break
+    change_owner(rules, world, army.target, captor)
+    world.players[captor].counters.cities_captured += 1
+    world.players[loser].counters.cities_lost += 1
+    _hand_over_threats(world, army.target, loser, captor)
+    _deal_with_armies_away(rules, world, city)
+    _hold_the_city(rules, world, row)
+
+
+@kernel
+def _hand_over_threats(world: State, city: int, loser: int, captor: int) -> None:
+    row = world.players[loser].first_threat
+    while row != NONE:
+        following = world.armies[row].next
+        if world.armies[row].target == city:
+            unlist_threat(world, row, loser)
+            list_threat(world, row, captor)
+        row = following
+
+
+@kernel
+def _deal_with_armies_away(rules: Rules, world: State, city: City) -> None:
+    for slot in range(ARMY_SLOTS):
+        mission, row = city.missions[slot], city.links.armies[slot]
+        if mission == Mission.UNUSED:
+            continue
+        if rules.disband_on_capture:
+            _disband(rules, world, row)
+        elif mission == Mission.STATIONED:
+            unstation(rules, world, row)
+            head_home(rules, world, row)
+        elif mission == Mission.SUPPORT:
+            world.armies[row].target_serial = NEVER  # no city has it, so the army turns back
+
+
+@kernel
+def _disband(rules: Rules, world: State, row: int) -> None:
+    army = world.armies[row]
+    note_army(rules, world, Happening.DISBANDED, row)
+    for unit in range(rules.unit_count):
+        lose(rules, world, army, unit, army.troops[unit])
+    if army.mission == Mission.STATIONED:
+        unstation(rules, world, row)
+        dismiss(world, row)
+        return
+    if army.mission == Mission.ATTACK and army.target_owner != NONE:
+        unlist_threat(world, row, world.cities[army.target].owner)
+    leave_slot(world, army)
+    army.mission = Mission.DISBANDED
+
+
+@kernel
+def _hold_the_city(rules: Rules, world: State, row: int) -> None:
+    army = world.armies[row]
+    home = world.cities[army.home]
+    slot = free_slot(rules, home, Mission.SUPPORT)
+    if slot == NONE:
+        head_home(rules, world, row)
+        return
+    leave_slot(world, army)
+    army.slot, army.target_owner = slot, home.owner
+    home.links.armies[slot] = row
+    take_post(rules, world, row)

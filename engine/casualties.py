@@ -1,0 +1,102 @@
+"""Sharing a battle's dead among a city's garrison and its guests, by largest remainder.
+
+Equal remainders fall on the garrison first, then on the guests that came last.
+"""
+
+from fiefdom.engine.armies import dismiss, lose, owner_of, unstation
+from fiefdom.engine.codes import NONE, Side
+from fiefdom.engine.combat import Battle
+from fiefdom.engine.economy import add_troop_population
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import Record, scratch
+from fiefdom.engine.reports import file_report
+from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.state import Army, City
+from fiefdom.engine.troops import add_troops, head_count
+
+
+class Tally(Record):
+    """By unit, who loses one more than their share rounded down."""
+
+    threshold: Troops  # those whose remainder is above this
+    ties: Troops  # and this many of those whose remainder equals it
+    dead: Troops  # of the stack in hand
+
+
+new_tally = scratch(Tally)
+
+
+@kernel
+def bury_defenders(rules: Rules, world: State, army: Army, battle: Battle) -> int:
+    """Take the dead from the city that `army` attacked. Return how many were its own."""
+    city, tally = world.cities[army.target], new_tally()
+    for unit in range(rules.unit_count):
+        if 0 < battle.defenders_lost[unit] < battle.defenders[unit]:
+            _find_threshold(world, city, battle, unit, tally)
+
+    own_dead = _take_share(rules, city.garrison, battle, tally)
+    world.players[city.owner].counters.lost_defending += own_dead
+    for unit in range(rules.unit_count):
+        city.garrison[unit] -= tally.dead[unit]
+        if city.owner != NONE:
+            add_troop_population(world, city, -rules.units[unit].population * tally.dead[unit])
+
+    row = city.links.first_guest
+    while row != NONE:
+        guest = world.armies[row]
+        owner, following = owner_of(world, guest), guest.next
+        dead = _take_share(rules, guest.troops, battle, tally)
+        world.players[owner].counters.lost_defending += dead
+        if owner != city.owner and owner != owner_of(world, army):
+            report = file_report(rules, world, owner, Side.SUPPORTER, army, battle)
+            add_troops(rules, report.defenders, guest.troops, 1)
+            add_troops(rules, report.defenders_lost, tally.dead, 1)
+        for unit in range(rules.unit_count):
+            lose(rules, world, guest, unit, tally.dead[unit])
+        if head_count(rules, guest.troops) == 0:
+            unstation(rules, world, row)
+            dismiss(world, row)
+        row = following
+    return own_dead
+
+
+@kernel
+def _take_share(rules: Rules, stack: Troops, battle: Battle, tally: Tally) -> int:
+    """Write the dead of one stack into the tally, and return their number."""
+    for unit in range(rules.unit_count):
+        dead, remainder = _share(stack, battle, unit)
+        if remainder > tally.threshold[unit]:
+            dead += 1
+        elif remainder == tally.threshold[unit] and remainder and tally.ties[unit]:
+            dead += 1
+            tally.ties[unit] -= 1
+        tally.dead[unit] = dead
+    return head_count(rules, tally.dead)
+
+
+@kernel
+def _share(stack: Troops, battle: Battle, unit: int) -> tuple[int, int]:
+    product = int(stack[unit]) * int(battle.defenders_lost[unit])
+    return divmod(product, max(1, int(battle.defenders[unit])))
+
+
+@kernel
+def _find_threshold(world: State, city: City, battle: Battle, unit: int, tally: Tally) -> None:
+    """Lower the threshold through the remainders until the shares add up to the dead."""
+    threshold = int(battle.defenders[unit])
+    while True:
+        owed, highest, holders = int(battle.defenders_lost[unit]), 0, 0
+        stack, row = city.garrison, city.links.first_guest
+        while True:
+            dead, remainder = _share(stack, battle, unit)
+            owed -= dead + (remainder >= threshold)
+            if highest <= remainder < threshold:
+                highest, holders = remainder, holders + 1 if remainder == highest else 1
+            if row == NONE:
+                break
+            stack, row = world.armies[row].troops, world.armies[row].next
+        threshold = highest
+        if owed <= holders:
+            tally.threshold[unit], tally.ties[unit] = threshold, owed
+            return

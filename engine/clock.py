@@ -1,0 +1,46 @@
+"""Moving time on, from one timer to the next."""
+
+from fiefdom.engine.armies import dismiss
+from fiefdom.engine.battle import strike
+from fiefdom.engine.codes import Alarm, Ending, Mission
+from fiefdom.engine.construction import finish_job
+from fiefdom.engine.events import regrow, spawn
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.marches import arrive
+from fiefdom.engine.outcome import end_game, judge
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.timers import next_second, take_timer
+
+
+@kernel
+def run_clock(rules: Rules, world: State, seconds: int) -> None:
+    """Let `seconds` pass, or as many as pass before the game ends."""
+    until = min(world.second + seconds, rules.end_second)
+    while world.ending == Ending.NOT_YET and next_second(world) <= until:
+        world.second = next_second(world)
+        while next_second(world) == world.second:
+            alarm, subject = take_timer(world)
+            _ring(rules, world, alarm, subject)
+        if world.needs_judging:
+            judge(rules, world)
+    if world.ending == Ending.NOT_YET:
+        world.second = until
+        if until == rules.end_second:
+            end_game(rules, world, Ending.TIME)
+
+
+@kernel
+def _ring(rules: Rules, world: State, alarm: int, subject: int) -> None:
+    if alarm == Alarm.CONSTRUCTION:
+        finish_job(rules, world, subject)
+    elif alarm == Alarm.REGROWTH:
+        regrow(rules, world, subject)
+    elif alarm == Alarm.SPAWNING:
+        spawn(rules, world, subject)
+    elif world.armies[subject].mission == Mission.DISBANDED:
+        dismiss(world, subject)
+    elif alarm == Alarm.ARRIVAL:
+        arrive(rules, world, subject)
+    else:
+        strike(rules, world, subject)

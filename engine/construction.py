@@ -1,0 +1,123 @@
+"""Upgrades and downgrades, through the one build queue that each city has.
+
+An upgrade is paid for, and its population reserved, when it is ordered. A downgrade takes a
+fraction of the time, refunds nothing and frees population when it is done. A job keeps the pace
+that it was ordered at, and nothing is cancelled.
+"""
+
+import math
+
+from fiefdom.configs.limits import MAX_SECONDS
+from fiefdom.engine.cities import refresh, settle
+from fiefdom.engine.codes import Alarm, Happening, Refusal
+from fiefdom.engine.economy import can_pay, free_population, pay
+from fiefdom.engine.journal import note
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import clear, copy_record
+from fiefdom.engine.rules import Level, Rules
+from fiefdom.engine.state import City
+from fiefdom.engine.timers import set_timer
+
+
+@kernel
+def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
+    """Say why `city` may not upgrade `building` now."""
+    if not rules.nations[city.nation].builds[building]:
+        return Refusal.NOT_IN_NATION
+    if city.planned[building] >= rules.buildings[building].max_level:
+        return Refusal.MAX_LEVEL
+    if city.job_count >= rules.build_queue:
+        return Refusal.QUEUE_FULL
+    if _is_queued(city, building, -1):
+        return Refusal.OPPOSITE_JOB_QUEUED
+    level = next_level(rules, city, building)
+    # Housing is exempt, or a full city could never grow again.
+    if level.population > max(0, free_population(city)) and not rules.buildings[building].houses:
+        return Refusal.NO_HOUSING
+    if not can_pay(rules, city, level.cost, 1):
+        return Refusal.TOO_POOR
+    return Refusal.NONE
+
+
+@kernel
+def check_downgrade(rules: Rules, city: City, building: int) -> Refusal:
+    """Say why `city` may not downgrade `building` now."""
+    if not rules.nations[city.nation].builds[building]:
+        return Refusal.NOT_IN_NATION
+    if city.planned[building] <= rules.buildings[building].min_level:
+        return Refusal.MIN_LEVEL
+    if city.job_count >= rules.build_queue:
+        return Refusal.QUEUE_FULL
+    if _is_queued(city, building, 1):
+        return Refusal.OPPOSITE_JOB_QUEUED
+    return Refusal.NONE
+
+
+@kernel
+def next_level(rules: Rules, city: City, building: int) -> Level:
+    """The level that an upgrade ordered now would reach."""
+    return rules.buildings[building].levels[city.planned[building] + 1]
+
+
+@kernel
+def order_job(rules: Rules, world: State, row: int, building: int, change: int) -> None:
+    """Queue an upgrade (`change` is +1) or a downgrade (-1)."""
+    city = world.cities[row]
+    happening = Happening.UPGRADE_ORDERED if change > 0 else Happening.DOWNGRADE_ORDERED
+    entry = note(world, happening, city.owner, city.tile)
+    level = rules.buildings[building].levels[city.planned[building] + max(0, change)]
+    seconds = level.seconds / city.construction
+    if change > 0:
+        pay(rules, city, level.cost, 1, entry)
+    else:
+        seconds *= rules.downgrade_time
+    start = city.jobs[city.job_count - 1].finish_second if city.job_count else world.second
+    job = city.jobs[city.job_count]
+    job.building, job.change = building, change
+    job.finish_second = start + min(MAX_SECONDS, max(1, math.ceil(seconds)))
+    if city.job_count == 0:
+        set_timer(world, job.finish_second, Alarm.CONSTRUCTION, row)
+    city.job_count += 1
+    set_level(rules, world, city, building, city.levels[building])
+    entry.subject, entry.amount = building, city.planned[building]
+
+
+@kernel
+def finish_job(rules: Rules, world: State, row: int) -> None:
+    city = world.cities[row]
+    settle(rules, world, city)
+    building, change = city.jobs[0].building, city.jobs[0].change
+    city.job_count -= 1
+    for index in range(city.job_count):
+        copy_record(city.jobs[index], city.jobs[index + 1])
+    clear(city.jobs[city.job_count])
+    set_level(rules, world, city, building, city.levels[building] + change)
+    if city.job_count:
+        set_timer(world, city.jobs[0].finish_second, Alarm.CONSTRUCTION, row)
+    counters = world.players[city.owner].counters
+    counters.upgrades += change > 0
+    counters.downgrades += change < 0
+    happening = Happening.UPGRADED if change > 0 else Happening.DOWNGRADED
+    entry = note(world, happening, city.owner, city.tile)
+    entry.subject, entry.amount = building, city.levels[building]
+
+
+@kernel
+def set_level(rules: Rules, world: State, city: City, building: int, level: int) -> None:
+    """Set a building's level. Queued jobs count from there, as they must after rams."""
+    lowest = rules.buildings[building].min_level
+    city.levels[building] = planned = max(lowest, level)
+    for index in range(city.job_count):
+        if city.jobs[index].building == building:
+            planned += city.jobs[index].change
+    city.planned[building] = max(lowest, planned)
+    refresh(rules, world, city)
+
+
+@kernel
+def _is_queued(city: City, building: int, change: int) -> bool:
+    for index in range(city.job_count):
+        if city.jobs[index].building == building and city.jobs[index].change == change:
+            return True
+    return False

@@ -1,0 +1,103 @@
+"""Stock, population and exchange.
+
+Income is exact: it is added up when a city is next touched, and comes to the same however often
+that is. It stops at the storage cap. Stock that a lowered cap leaves above it is kept.
+"""
+
+import math
+
+from fiefdom.engine.codes import Happening, Refusal
+from fiefdom.engine.journal import note
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.rules import NEVER, Amounts, Rules
+from fiefdom.engine.state import HOUR, City, Counters, Entry
+
+
+@kernel
+def accrue_income(rules: Rules, city: City, seconds: int, counters: Counters) -> None:
+    for resource in range(rules.resource_count):
+        gained = max(0, city.storage[resource] * HOUR - city.stock[resource])
+        if float(city.income[resource]) * seconds < NEVER:  # or the product would overflow
+            gained = min(gained, city.income[resource] * seconds)
+        city.stock[resource] += gained
+        counters.produced[resource] += gained
+
+
+@kernel
+def held(city: City, resource: int) -> int:
+    """The whole units of `resource` in stock."""
+    return city.stock[resource] // HOUR
+
+
+@kernel
+def room_for(city: City, resource: int) -> int:
+    """The whole units of `resource` that still fit in storage."""
+    return max(0, city.storage[resource] * HOUR - city.stock[resource]) // HOUR
+
+
+@kernel
+def can_pay(rules: Rules, city: City, cost: Amounts, times: int) -> bool:
+    for resource in range(rules.resource_count):
+        if held(city, resource) < cost[resource] * times:
+            return False
+    return True
+
+
+@kernel
+def pay(rules: Rules, city: City, cost: Amounts, times: int, entry: Entry) -> None:
+    for resource in range(rules.resource_count):
+        change_stock(city, resource, -cost[resource] * times, entry)
+
+
+@kernel
+def receive(city: City, resource: int, amount: int, entry: Entry) -> None:
+    """Add to the stock. What overflows storage is lost."""
+    change_stock(city, resource, min(amount, room_for(city, resource)), entry)
+
+
+@kernel
+def change_stock(city: City, resource: int, amount: int, entry: Entry) -> None:
+    """Every change but income goes through here, so the journal accounts for them all."""
+    city.stock[resource] += amount * HOUR
+    entry.resources[resource] += amount
+
+
+@kernel
+def free_population(city: City) -> int:
+    """Negative if the city is over its cap, which blocks orders and kills nobody."""
+    return city.housing - city.building_population - city.troop_population
+
+
+@kernel
+def add_troop_population(world: State, city: City, population: int) -> None:
+    city.troop_population += population
+    world.players[city.owner].troop_population += population
+
+
+@kernel
+def check_exchange(city: City, given: int, wanted: int, amount: int) -> Refusal:
+    if city.exchange == 0:
+        return Refusal.NO_MARKET
+    if amount > held(city, given):
+        return Refusal.TOO_POOR
+    if given == wanted or min(int(amount * city.exchange), room_for(city, wanted)) < 1:
+        return Refusal.NOTHING_GAINED
+    return Refusal.NONE
+
+
+@kernel
+def exchange_amount(rules: Rules, city: City, given: int, wanted: int) -> int:
+    """What an exchange action gives: a share of the stock, or enough to fill the other store."""
+    if city.exchange == 0:
+        return 0
+    filling = min(room_for(city, wanted) / city.exchange, float(NEVER))
+    return min(int(held(city, given) * rules.exchange_share), math.ceil(filling))
+
+
+@kernel
+def exchange(world: State, city: City, given: int, wanted: int, amount: int) -> None:
+    entry = note(world, Happening.EXCHANGED, city.owner, city.tile)
+    change_stock(city, given, -amount, entry)
+    receive(city, wanted, int(amount * city.exchange), entry)
+    world.players[city.owner].counters.exchanges += 1

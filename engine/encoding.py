@@ -1,0 +1,212 @@
+"""Turning a scenario's settings into the `Rules` record that kernels read."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fiefdom.configs.buildings import Building
+from fiefdom.configs.game import Army, Event, Game, Unit
+from fiefdom.configs.limits import MAX_MAP_SIZE
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.action_table import TableRow, event_slots, trainable_units
+from fiefdom.engine.codes import NONE, Role
+from fiefdom.engine.records import table
+from fiefdom.engine.rules import HALF, MOST, NEVER, Rules
+
+TYPICAL_STEPS = 15
+NO_LIMIT = 2**31 - 1
+
+
+def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any]:
+    """A table of one `Rules` record."""
+    encoded = table(Rules, 1)
+    rules, game = encoded[0], scenario.game
+    _encode_world(rules, scenario)
+    _encode_constants(rules, game)
+    _encode_scales(rules.scales, scenario)
+    for row, building in zip(rules.buildings, game.buildings.values(), strict=False):
+        _encode_building(row, building, game)
+    for row, (name, unit) in zip(rules.units, game.units.items(), strict=False):
+        _encode_unit(row, unit, game)
+        row.trainable = name in trainable_units(game)
+    for row, name in zip(rules.nations, game.nations, strict=False):
+        _encode_nation(row, name, game)
+    for row, army in zip(rules.presets, game.armies.values(), strict=False):
+        _encode_preset(row, army, game)
+    for row, event in zip(rules.events, game.events.values(), strict=False):
+        _encode_event(row, event, game)
+    rules.action_count = len(actions)
+    rules.action_index[...] = NONE
+    for index, action in enumerate(actions):
+        rules.actions[index] = key = action.verb, action.subject, action.variant
+        rules.action_index[key] = index
+    return encoded
+
+
+def spread(target: NDArray[Any], values: Mapping[str, Any], names: Sequence[str]) -> None:
+    """Write values that are keyed by name into an array that is indexed by position."""
+    for name, value in values.items():
+        target[names.index(name)] = value
+
+
+def _assign(record: Any, **values: Any) -> None:
+    for name, value in values.items():
+        record[name] = value
+
+
+def _encode_world(rules: Any, scenario: Scenario) -> None:
+    placement, ending, slots = scenario.placement, scenario.ending, scenario.slots
+    size, rings = placement.block_size, max(0, scenario.block_rings)
+    shift = -((scenario.map_size - (2 * rings + 1) * size) // 2) % size
+    sight = scenario.game.sight or 2 * MAX_MAP_SIZE
+    _assign(
+        rules,
+        players=scenario.players,
+        step_seconds=scenario.step_seconds,
+        cities_per_step=NEVER if scenario.cities_per_step == "all" else scenario.cities_per_step,
+        end_second=ending.steps * scenario.step_seconds if ending.steps else NEVER,
+        end_players_out=ending.players_out or NEVER,
+        end_points=ending.points or NEVER,
+        end_cities_gained=ending.cities_gained or NEVER,
+        map_size=scenario.map_size,
+        block_size=size,
+        block_shift=shift,
+        blocks_across=-(-(scenario.map_size + shift) // size),
+        block_rings=rings,
+        cities_per_block=placement.cities_per_block,
+        mirrored=placement.kind == "mirrored",
+        min_start_distance=placement.min_distance,
+        max_start_distance=placement.max_distance,
+        sight=sight,
+        site_radius=min(sight, slots.site_radius),
+        rival_slots=slots.rivals,
+        event_slots=event_slots(scenario),
+        own_slots=slots.own,
+        site_slots=slots.sites,
+    )
+
+
+def _encode_constants(rules: Any, game: Game) -> None:
+    _assign(
+        rules,
+        resource_count=len(game.resources),
+        type_count=len(game.unit_types),
+        unit_count=len(game.units),
+        building_count=len(game.buildings),
+        nation_count=len(game.nations),
+        preset_count=len(game.armies),
+        event_count=len(game.events),
+        train_amount_count=len(game.train_amounts),
+        build_queue=game.caps.build_queue,
+        training_queue=game.caps.training_queue,
+        march_cap=game.caps.marches,
+        support_cap=game.caps.supports,
+        report_cap=game.caps.reports,
+        founding_per_tile=game.founding.per_tile,
+        founding_growth=game.founding.growth,
+        downgrade_time=game.downgrade_time,
+        exchange_share=game.exchange_share,
+        loss_exponent=game.combat.loss_exponent,
+        base_defence=game.combat.base_defence,
+        ram_damage=game.combat.ram_damage,
+        ram_exponent=game.combat.ram_exponent,
+        disband_on_capture=game.combat.captured_armies == "disbanded",
+        spawn_seconds=game.spawning.period_seconds,
+        events_per_block=game.spawning.per_block if game.events else 0,
+    )
+    spread(rules.starting_stock, game.starting_stock, game.resources)
+    spread(rules.founding_cost, game.founding.cost, game.resources)
+    spread(rules.founding_stock, game.founding.stock, game.resources)
+    codes: dict[int | str, int] = {"half": HALF, "max": MOST}
+    for index, amount in enumerate(game.train_amounts):
+        rules.train_amounts[index] = codes.get(amount, amount)
+
+
+def _encode_scales(scales: Any, scenario: Scenario) -> None:
+    game = scenario.game
+    buildings = game.buildings_of(next(iter(game.nations))).values()
+    start = [building.at(building.start_level) for building in buildings]
+    units = [game.units[name] for name in trainable_units(game)]
+    population = max(1.0, sum(level.housing for level in start) / 3)
+    _assign(
+        scales,
+        stock=sum(sum(level.storage.values()) for level in start) / len(game.resources) / 2,
+        income=2 * sum(sum(level.production.values()) for level in start) / len(game.resources),
+        population=population,
+        strength=population * fmean([1.0, *(unit.attack / unit.population for unit in units)]),
+        seconds=TYPICAL_STEPS * scenario.step_seconds,
+    )
+
+
+def _encode_building(row: Any, building: Building, game: Game) -> None:
+    _assign(
+        row,
+        start_level=building.start_level,
+        min_level=building.lowest_level,
+        max_level=building.max_level,
+        commands=building.command,
+        houses=building.housing is not None,
+    )
+    total_population = 0
+    for level in range(building.max_level + 1):
+        for name, value in building.at(level)._asdict().items():
+            if isinstance(value, dict):
+                spread(row.levels[level][name], value, game.resources)
+            else:
+                row.levels[level][name] = value
+        total_population += row.levels[level].population
+        row.levels[level].total_population = total_population
+
+
+def _encode_unit(row: Any, unit: Unit, game: Game) -> None:
+    _assign(
+        row,
+        unit_type=game.unit_types.index(unit.type),
+        role=Role[unit.role.upper()],
+        population=unit.population,
+        seconds=unit.seconds,
+        carry=unit.carry,
+        attack=unit.attack,
+        speed=unit.speed * game.march_speed,
+        requirement_count=len(unit.requires),
+    )
+    spread(row.cost, unit.cost, game.resources)
+    spread(row.defence, unit.defence, game.unit_types)
+    spread(row.resists, dict.fromkeys(unit.defence, True), game.unit_types)
+    for index, (building, level) in enumerate(unit.requires.items()):
+        row.required_buildings[index] = list(game.buildings).index(building)
+        row.required_levels[index] = level
+
+
+def _encode_nation(row: Any, nation: str, game: Game) -> None:
+    names, buildings = list(game.buildings), game.buildings_of(nation)
+    walls = [name for name, building in buildings.items() if building.protection is not None]
+    row.wall = names.index(walls[0]) if walls else NONE
+    spread(row.builds, dict.fromkeys(buildings, True), names)
+    row.trains_in[:] = NONE
+    trains_in = {unit: names.index(building) for unit, building in game.units_of(nation).items()}
+    spread(row.trains_in, trains_in, list(game.units))
+
+
+def _encode_preset(row: Any, army: Army, game: Game) -> None:
+    for index, (name, unit) in enumerate(game.units.items()):
+        row.share[index] = army.share.get(name, army.share.get(unit.role, 0))
+        if row.share[index]:
+            row.at_most[index] = army.at_most.get(name, army.at_most.get(unit.role, NO_LIMIT))
+            if army.needs in (None, name, unit.role):
+                row.needed |= 1 << index
+
+
+def _encode_event(row: Any, event: Event, game: Game) -> None:
+    row.chance, row.regrow_seconds = event.chance, event.regrow_seconds or 0
+    for name, guard in event.guards.items():
+        unit = list(game.units).index(name)
+        row.guards[unit], row.guard_chance[unit] = guard.count, guard.chance
+        row.regrows[unit] = guard.regrows
+    spread(row.production, event.production, game.resources)
+    for key in ("stock", "per_kill", "annihilation"):
+        for name, span in getattr(event, key).items():
+            resource = game.resources.index(name)
+            row[key].low[resource], row[key].high[resource] = span.min, span.max

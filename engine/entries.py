@@ -1,0 +1,186 @@
+"""Where Python calls the engine. Each takes the rules as a table of one row, and many worlds.
+
+Each entry is compiled with all that it calls, so they are few, and `worlds.py` is their one caller.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.engine.actions import WAIT, decode, is_legal, write_mask
+from fiefdom.engine.cities import settle
+from fiefdom.engine.clock import run_clock
+from fiefdom.engine.codes import NONE, Ending, Refusal
+from fiefdom.engine.execution import carry_out, check_order
+from fiefdom.engine.features import write_features
+from fiefdom.engine.fog import in_sight, nearest_rival
+from fiefdom.engine.kernels import entry, kernel
+from fiefdom.engine.layout import Buffers, State, open_world
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.outcome import judge
+from fiefdom.engine.overview import write_overview
+from fiefdom.engine.placement import start_game
+from fiefdom.engine.records import Array, Record, clear
+from fiefdom.engine.room import has_room
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.step import play_round
+from fiefdom.engine.turns import begin_step
+from fiefdom.engine.view import View, build_view, new_view
+
+Table = NDArray[Any]
+
+
+class Status(Record):
+    """How a seat stands, as far as its player may know."""
+
+    active: bool  # its next action counts
+    finished: bool  # it is out, or the game is over
+    outcome: float
+    illegal_actions: int
+    points: int
+    troop_population: int
+    rival_points: int  # of the cities in its rival slots
+
+
+@entry
+def start(rules: Table, buffers: Buffers, worlds: Table, seeds: Table, nations: Table) -> None:
+    for index in range(len(worlds)):
+        start_game(rules[0], open_world(buffers[worlds[index]]), seeds[index], nations[index])
+
+
+@entry
+def play(
+    rules: Table, buffers: Buffers, minds: Table, actions: Table, pending: Table, until: int
+) -> bool:
+    """Play rounds in each pending world until Python is needed, or the clock reaches `until`.
+
+    Return whether a world ran short of room. One that had further to go is still pending.
+    """
+    view, cramped = new_view(), False
+    for index in range(len(buffers)):
+        world = open_world(buffers[index])
+        pending[index] &= world.ending == Ending.NOT_YET
+        while pending[index]:
+            play_round(rules[0], world, minds[index], actions[index], view)
+            pending[index] = world.second < until and _plays_itself(world, minds[index])
+            if not has_room(rules[0], world):
+                cramped = True
+                break
+    return cramped
+
+
+@kernel
+def _plays_itself(world: State, minds: Array[Mind]) -> bool:
+    for index in range(world.mover_count):
+        if not minds[world.movers[index]].routine:
+            return False
+    for seat in range(len(minds)):
+        if minds[seat].watched and world.players[seat].rank == 0:
+            return True
+    return False
+
+
+@entry
+def observe(
+    rules: Table,
+    buffers: Buffers,
+    worlds: Table,
+    seats: Table,
+    observations: Table,
+    masks: Table,
+    statuses: Table,
+) -> None:
+    """Fill one row of each output for each pair of a world and a seat."""
+    view = new_view()
+    for row in range(len(worlds)):
+        world, seat, status = open_world(buffers[worlds[row]]), seats[row], statuses[row]
+        _write_status(world, seat, status)
+        if world.players[seat].city_count:
+            build_view(rules[0], world, seat, view)
+            write_features(rules[0], view, observations[row])
+            _write_standing(rules[0], view, status)
+        else:
+            for feature in range(observations.shape[1]):
+                observations[row, feature] = 0
+        if status.active:
+            write_mask(rules[0], view.city, view.aims, masks[row])
+        else:
+            for action in range(masks.shape[1]):
+                masks[row, action] = action == WAIT
+
+
+@kernel
+def _write_status(world: State, seat: int, status: Status) -> None:
+    player = world.players[seat]
+    clear(status)
+    status.active, status.finished = player.turns_left > 0, player.rank > 0
+    status.outcome, status.illegal_actions = player.outcome, world.seats[seat].illegal_actions
+
+
+@kernel
+def _write_standing(rules: Rules, view: View, status: Status) -> None:
+    status.points, status.troop_population = view.points, view.troop_population
+    for slot in range(rules.rival_slots):
+        status.rival_points += view.targets[slot].points
+
+
+@entry
+def look(rules: Table, buffer: Buffers, seat: int, view: Table, mask: Table) -> None:
+    build_view(rules[0], open_world(buffer), seat, view[0])
+    write_mask(rules[0], view[0].city, view[0].aims, mask)
+
+
+@entry
+def interpret(rules: Table, view: Table, action: int, order: Table) -> bool:
+    """Write the order that `action` stands for in a view, if it is legal."""
+    legal = is_legal(rules[0], view[0].city, view[0].aims, action)
+    if legal:
+        decode(rules[0], view[0].city, view[0].aims, action, order[0])
+    return legal
+
+
+@entry
+def oversee(rules: Table, buffers: Buffers, overviews: Table) -> None:
+    for index in range(len(buffers)):
+        for seat in range(rules[0].players):
+            write_overview(rules[0], open_world(buffers[index]), seat, overviews[index, seat])
+
+
+@entry
+def give_order(rules: Table, buffer: Buffers, player: int, order: Table, apply: bool) -> int:
+    """Check an exact order, and carry it out if `apply`. Return its `Refusal`."""
+    world = open_world(buffer)
+    refusal = check_order(rules[0], world, player, order[0])
+    if refusal == Refusal.NONE and apply:
+        carry_out(rules[0], world, order[0])
+        judge(rules[0], world)
+        if world.ending != Ending.NOT_YET:
+            begin_step(rules[0], world)
+    return refusal.value
+
+
+@entry
+def pass_time(rules: Table, buffer: Buffers, seconds: int) -> None:
+    """Run the clock for at most one step, and deal the turns anew."""
+    run_clock(rules[0], open_world(buffer), seconds)
+    begin_step(rules[0], open_world(buffer))
+
+
+@entry
+def settle_all(rules: Table, buffers: Buffers) -> None:
+    for index in range(len(buffers)):
+        world = open_world(buffers[index])
+        for row in range(world.city_rows):
+            if world.cities[row].links.serial:
+                settle(rules[0], world, world.cities[row])
+
+
+@entry
+def find_known(rules: Table, buffer: Buffers, player: int, known: NDArray[np.bool_]) -> None:
+    """Mark the rows of the cities and event tiles that `player` knows of."""
+    world = open_world(buffer)
+    nearest = nearest_rival(world, player)
+    for row in range(world.city_rows):
+        tile = world.cities[row].tile
+        known[row] = tile != NONE and (row == nearest or in_sight(rules[0], world, player, tile))

@@ -1,0 +1,235 @@
+"""The observation: a view as a vector of numbers in [0, 1], or in [-1, 1] for offsets.
+
+A feature named "soon" or "recent" is near 1 for what is about to happen or just has, and 0 for
+what is not coming or never happened. An empty slot is all zeros.
+"""
+
+from fiefdom.engine.codes import NONE, Mission, Role
+from fiefdom.engine.economy import free_population, held
+from fiefdom.engine.founding import founding_markup, founding_price
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.sheet import Sheet, begin, put, put_signed, put_size
+from fiefdom.engine.state import FIRST_SUPPORT, HOUR, City, Intel
+from fiefdom.engine.tiles import distance, place_of
+from fiefdom.engine.troops import population_of
+from fiefdom.engine.view import Sighting, Threat, View
+
+POINTS = 20.0  # typical magnitudes that no game's numbers change
+CITIES = 3.0
+TILES = 5.0
+WALL_LEVEL = 4.0
+
+
+@kernel
+def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
+    at = _clock(rules, view, sheet, 0)
+    at = _empire(rules, view, sheet, at)
+    begin(sheet, "city")
+    at = _economy(rules, view, sheet, at)
+    at = _buildings(rules, view, sheet, at)
+    at = _troops(rules, view, sheet, at)
+    offence = _offence(rules, view.city)
+    for slot in range(rules.rival_slots):
+        at = _rival(rules, view, view.targets[slot], offence, sheet, at)
+    for slot in range(rules.rival_slots, rules.rival_slots + rules.event_slots):
+        at = _event(rules, view, view.targets[slot], offence, sheet, at)
+    for slot in range(rules.own_slots):
+        at = _own(rules, view, slot, sheet, at)
+    for slot in range(rules.site_slots):
+        begin(sheet, "site{slot}")
+        at = _place(view, view.aims.sites[slot], sheet, at)
+    for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
+        at = _support(rules, view, slot, sheet, at)
+
+
+@kernel
+def time_left(rules: Rules, second: int) -> float:
+    return 1.0 if rules.end_second == NEVER else 1 - second / rules.end_second
+
+
+@kernel
+def _clock(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    begin(sheet, "clock")
+    at = put(sheet, at, "time_left", time_left(rules, view.second))
+    return put(sheet, at, "players_alive", view.players_alive / rules.players)
+
+
+@kernel
+def _empire(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    begin(sheet, "empire")
+    at = put_size(sheet, at, "points", view.points, CITIES * POINTS)
+    at = put_size(sheet, at, "cities", view.aims.city_count, CITIES)
+    at = put_size(sheet, at, "income", view.income, CITIES * rules.scales.income)
+    at = put_size(sheet, at, "troops", view.troop_population, CITIES * rules.scales.population)
+    at = _threat(rules, view, view.threat, sheet, at)
+    at = put(sheet, at, "raid_recent", _closeness(rules, view, view.last_raid.second))
+    for unit_type in range(rules.type_count):
+        attack = view.last_raid.attack[unit_type]
+        at = put_size(sheet, at, "raid_attack.{type}", attack, rules.scales.strength)
+    return at
+
+
+@kernel
+def _economy(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    city, (x, y) = view.city, place_of(view.city.tile)
+    at = put(sheet, at, "x", x / (rules.map_size - 1))
+    at = put(sheet, at, "y", y / (rules.map_size - 1))
+    for nation in range(rules.nation_count):
+        at = put(sheet, at, "nation.{nation}", float(city.nation == nation))
+    at = put_size(sheet, at, "points", city.points, POINTS)
+    markup, saved = founding_markup(rules, city, view.aims.city_count, city.tile + 1), 1.0
+    for resource in range(rules.resource_count):
+        stock = city.stock[resource] / HOUR
+        at = put_size(sheet, at, "stock.{resource}", stock, rules.scales.stock)
+        at = put(sheet, at, "fullness.{resource}", min(1.0, stock / max(1, city.storage[resource])))
+        at = put_size(sheet, at, "income.{resource}", city.income[resource], rules.scales.income)
+        if price := founding_price(rules, markup, resource):
+            saved = min(saved, held(city, resource) / price)
+    at = put(sheet, at, "saved_for_founding", saved)
+    at = put_size(sheet, at, "free_population", free_population(city), rules.scales.population)
+    return put(sheet, at, "crowding", min(1.0, 1 - free_population(city) / max(1, city.housing)))
+
+
+@kernel
+def _buildings(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    city = view.city
+    for building in range(rules.building_count):
+        level = city.levels[building]
+        at = put(sheet, at, "level.{building}", level / rules.buildings[building].max_level)
+        at = put_signed(sheet, at, "queued.{building}", city.planned[building] - level, 1.0)
+    at = put(sheet, at, "build_queue", city.job_count / rules.build_queue)
+    finish = city.jobs[0].finish_second if city.job_count else NONE
+    return put(sheet, at, "built_soon", _closeness(rules, view, finish))
+
+
+@kernel
+def _troops(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    city = view.city
+    for unit in range(rules.unit_count):
+        if rules.units[unit].trainable:
+            typical = max(1.0, rules.scales.population / rules.units[unit].population)
+            at = put_size(sheet, at, "garrison.{unit}", city.garrison[unit], typical)
+            at = put_size(sheet, at, "training.{unit}", city.training[unit], typical)
+            at = put_size(sheet, at, "away.{unit}", city.away[unit], typical)
+    at = put_size(sheet, at, "guests", population_of(rules, city.guests), rules.scales.population)
+    marches, returning = 0, 0.0
+    for slot in range(rules.march_cap):
+        marches += city.missions[slot] != Mission.UNUSED
+        if city.missions[slot] == Mission.RETURN:
+            returning = max(returning, _closeness(rules, view, view.marches[slot].arrival_second))
+    at = put(sheet, at, "marches", marches / rules.march_cap)
+    at = put(sheet, at, "return_soon", returning)
+    return _threat(rules, view, view.city_threat, sheet, at)
+
+
+@kernel
+def _rival(rules: Rules, view: View, rival: Sighting, offence: float, sheet: Sheet, at: int) -> int:
+    begin(sheet, "rival{slot}")
+    at = _target(rules, view, rival, offence, sheet, at)
+    at = put_size(sheet, at, "points", rival.points, POINTS)
+    for nation in range(rules.nation_count):
+        at = put(sheet, at, "nation.{nation}", float(rival.nation == nation))
+    at = put(sheet, at, "hostile_recent", _closeness(rules, view, rival.hostile_second))
+    at = put_size(sheet, at, "wall", rival.intel.wall_level, WALL_LEVEL)
+    attack = 0.0
+    for unit_type in range(rules.type_count):
+        attack += rival.intel.attack[unit_type]
+    return put_size(sheet, at, "attack", attack, rules.scales.strength)
+
+
+@kernel
+def _event(rules: Rules, view: View, event: Sighting, offence: float, sheet: Sheet, at: int) -> int:
+    begin(sheet, "event{slot}")
+    at = _target(rules, view, event, offence, sheet, at)
+    for kind in range(rules.event_count):
+        at = put(sheet, at, "kind.{event}", float(event.event == kind))
+    return at
+
+
+@kernel
+def _target(rules: Rules, view: View, target: Sighting, offence: float, sheet: Sheet, at: int) -> int:
+    intel = target.intel
+    at = _place(view, target.tile, sheet, at)
+    at = put_size(sheet, at, "attacks_under_way", target.attacks_under_way, 1.0)
+    at = put(sheet, at, "attacked_recent", _closeness(rules, view, target.attacked_second))
+    at = put(sheet, at, "attack_won", float(target.attack_won))
+    at = put(sheet, at, "intel_recent", _closeness(rules, view, intel.second))
+    stock = 0.0
+    for resource in range(rules.resource_count):
+        stock += intel.stock[resource]
+    at = put_size(sheet, at, "stock", stock, rules.scales.stock * rules.resource_count)
+    for unit_type in range(rules.type_count):
+        at = put_size(sheet, at, "defence.{type}", intel.defence[unit_type], rules.scales.strength)
+    odds = 0.0 if intel.second == NONE else _odds(rules, view.city, offence, intel)
+    return put(sheet, at, "odds", odds)
+
+
+@kernel
+def _own(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
+    begin(sheet, "own{slot}")
+    own = view.own[slot]
+    at = _place(view, own.tile, sheet, at)
+    at = put_size(sheet, at, "points", own.points, POINTS)
+    at = put_size(sheet, at, "troops", own.troop_population, rules.scales.population)
+    return _threat(rules, view, own.threat, sheet, at)
+
+
+@kernel
+def _support(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
+    begin(sheet, "support{slot}")
+    march = view.marches[slot]
+    at = _place(view, march.tile, sheet, at)
+    at = put(sheet, at, "stationed", float(view.city.missions[slot] == Mission.STATIONED))
+    at = put_size(sheet, at, "troops", march.population, rules.scales.population)
+    return _threat(rules, view, march.threat, sheet, at)
+
+
+@kernel
+def _place(view: View, tile: int, sheet: Sheet, at: int) -> int:
+    origin = view.city.tile
+    at = put(sheet, at, "present", float(tile != NONE))
+    tile = origin if tile == NONE else tile
+    (x, y), (home_x, home_y) = place_of(tile), place_of(origin)
+    at = put_signed(sheet, at, "east", x - home_x, TILES)
+    at = put_signed(sheet, at, "south", y - home_y, TILES)
+    tiles = distance(origin, tile)
+    return put(sheet, at, "distance", tiles / (tiles + TILES))
+
+
+@kernel
+def _threat(rules: Rules, view: View, threat: Threat, sheet: Sheet, at: int) -> int:
+    at = put_size(sheet, at, "threats", threat.count, 1.0)
+    return put(sheet, at, "threat_soon", _closeness(rules, view, threat.arrival_second))
+
+
+@kernel
+def _closeness(rules: Rules, view: View, second: int) -> float:
+    typical = rules.scales.seconds
+    return 0.0 if second == NONE else typical / (typical + abs(second - view.second))
+
+
+@kernel
+def _offence(rules: Rules, city: City) -> float:
+    attack = 0.0
+    for unit in range(rules.unit_count):
+        attack += _assault_strength(rules, city, unit)
+    return attack
+
+
+@kernel
+def _odds(rules: Rules, city: City, offence: float, intel: Intel) -> float:
+    """Attack / (attack + defence), were the garrison's attackers to meet what was last seen."""
+    if offence == 0:
+        return 0.0
+    defence = 0.0
+    for unit in range(rules.unit_count):
+        defence += _assault_strength(rules, city, unit) * intel.defence[rules.units[unit].unit_type]
+    return offence / (offence + (defence / offence + rules.base_defence) * intel.wall_factor)
+
+
+@kernel
+def _assault_strength(rules: Rules, city: City, unit: int) -> float:
+    kind = rules.units[unit]
+    assaults = kind.role == Role.ATTACKER or kind.role == Role.RAM
+    return city.garrison[unit] * kind.attack if assaults else 0.0

@@ -1,0 +1,57 @@
+"""What a player may know of the map. Everything that shows a city to a player asks here.
+
+A player knows the place, owner, nation and points of each city within `sight` of one of their
+own, and nothing of those beyond, except that a player who sees no rival is shown the nearest one.
+"""
+
+from fiefdom.configs.limits import MAX_MAP_SIZE
+from fiefdom.engine.chance import noise
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.tiles import squared_distance
+
+TILES = MAX_MAP_SIZE**2
+LOTS = 2**14
+
+
+@kernel
+def nearness(world: State, origin: int, tile: int) -> int:
+    """A key that sorts tiles by distance, and ties by a seeded hash: a row number would leak."""
+    lot = noise(world.tile_salt, tile) % LOTS
+    return (squared_distance(origin, tile) * LOTS + lot) * TILES + tile
+
+
+@kernel
+def in_sight(rules: Rules, world: State, player: int, tile: int) -> bool:
+    row = world.players[player].hand
+    for _ in range(world.players[player].city_count):
+        if squared_distance(world.cities[row].tile, tile) <= rules.sight * rules.sight:
+            return True
+        row = world.cities[row].links.next_turn
+    return False
+
+
+@kernel
+def nearest_rival(world: State, player: int) -> int:
+    """The rival city closest to any of the player's own, or NONE."""
+    nearest, best = NONE, NEVER
+    for row in range(world.city_rows):
+        rival = world.cities[row]
+        if rival.owner != NONE and rival.owner != player:
+            own = world.players[player].hand
+            for _ in range(world.players[player].city_count):
+                key = nearness(world, world.cities[own].tile, rival.tile)
+                if key < best:
+                    nearest, best = row, key
+                own = world.cities[own].links.next_turn
+    return nearest
+
+
+@kernel
+def knows(rules: Rules, world: State, player: int, row: int) -> bool:
+    """Whether `player` knows of the city or event tile in `row`."""
+    return in_sight(rules, world, player, world.cities[row].tile) or row == nearest_rival(
+        world, player
+    )

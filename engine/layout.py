@@ -1,0 +1,185 @@
+"""A world as one run of bytes: a header, then its tables.
+
+So a world is cloned by one copy, and compiled code hands it on as one pointer. There,
+`world.cities` looks the table up in the header's directory; in Python, `Opened` does the same.
+"""
+
+from typing import TYPE_CHECKING, Annotated, Any, cast
+
+import numpy as np
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.core.datamodel.models import RecordModel
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import lower_getattr, register_model
+from numpy.typing import NDArray
+
+from fiefdom.engine.records import Array, Record, compiled_as
+from fiefdom.engine.state import (
+    Army,
+    Block,
+    City,
+    Entry,
+    Player,
+    Report,
+    Seat,
+    Surroundings,
+    Timer,
+)
+
+Buffers = NDArray[np.uint8]  # (world, byte)
+CACHE_LINE = 64
+
+TABLES: dict[str, np.dtype[Any]] = {
+    "players": Player.dtype,
+    "seats": Seat.dtype,
+    "movers": np.dtype(np.int32),  # the players who act in this round, in order of seat
+    "shuffled": np.dtype(np.int32),  # working space, a row for each player
+    "blocks": Block.dtype,
+    "grid": np.dtype(np.int32),  # for each tile, its city's row plus one
+    "timers": Timer.dtype,
+    "cities": City.dtype,
+    "surroundings": Surroundings.dtype,
+    "armies": Army.dtype,
+    "reports": Report.dtype,  # a ring for each player
+    "journal": Entry.dtype,
+    "transcript": np.dtype(np.int16),  # each round's actions, in the order of its movers
+}
+
+
+class Header(Record):
+    seed: int
+    draws: int
+    tile_salt: int  # breaks ties between tiles
+    second: int
+    ending: int
+    players_alive: int
+    needs_judging: bool
+    mover_count: int
+    timer_count: int
+    city_rows: int  # ever used
+    free_city: int
+    army_rows: int
+    free_army: int
+    settled_blocks: int
+    revision: int  # counts the times that a tile has changed hands
+    journal_count: int
+    transcript_count: int
+    directory: Annotated[Array[int], np.int64, len(TABLES), 2]  # each table's offset and length
+
+
+if TYPE_CHECKING:
+
+    class State(Header):
+        """A world, as kernels see it."""
+
+        players: Array[Player]
+        seats: Array[Seat]
+        movers: Array[int]
+        shuffled: Array[int]
+        blocks: Array[Block]
+        grid: Array[int]
+        timers: Array[Timer]
+        cities: Array[City]
+        surroundings: Array[Surroundings]
+        armies: Array[Army]
+        reports: Array[Report]
+        journal: Array[Entry]
+        transcript: Array[int]
+else:
+    State = Header
+
+
+def blank_world(lengths: dict[str, int]) -> NDArray[np.uint8]:
+    """The bytes of an empty world whose tables have these lengths, or else no rows."""
+    rows = [lengths.get(name, 0) for name in TABLES]
+    sizes = [Header.dtype.itemsize, *np.multiply(rows, [row.itemsize for row in TABLES.values()])]
+    ends = np.cumsum([-(-size // CACHE_LINE) * CACHE_LINE for size in sizes])
+    buffer = np.zeros(ends[-1], np.uint8)
+    header_of(buffer)["directory"] = list(zip(ends, rows, strict=False))
+    return buffer
+
+
+def header_of(buffers: NDArray[np.uint8]) -> NDArray[Any]:
+    """A view of the header of one world, or of each of several."""
+    return buffers[..., : Header.dtype.itemsize].view(Header.dtype)[..., 0]
+
+
+def table_of(buffers: NDArray[np.uint8], name: str) -> NDArray[Any]:
+    """A view of one table of one world, or of each of several that are laid out alike."""
+    directory = header_of(buffers)["directory"].reshape(-1, len(TABLES), 2)[0]
+    offset, length = directory[list(TABLES).index(name)]
+    return buffers[..., offset : offset + length * TABLES[name].itemsize].view(TABLES[name])
+
+
+class Opened:
+    """One world's header fields and tables as attributes, for Python."""
+
+    def __init__(self, buffer: NDArray[np.uint8]) -> None:
+        vars(self).update(_buffer=buffer, _header=header_of(buffer)[()])
+
+    def __getattr__(self, name: str) -> Any:
+        if name in TABLES:
+            return vars(self).setdefault(name, table_of(self._buffer, name))
+        return getattr(self._header, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._header[name] = value
+
+
+class _StateType(types.Record):  # type: ignore[misc]
+    """To Numba, a header that has its world's tables as further attributes."""
+
+
+register_model(_StateType)(RecordModel)
+_header = from_dtype(Header.dtype)
+_STATE = _StateType(
+    [(name, {"type": field.type, "offset": field.offset}) for name, field in _header.fields.items()],
+    _header.size,
+    _header.aligned,
+)
+
+
+def _table_type(name: str) -> Any:
+    return types.Array(from_dtype(TABLES[name]), 1, "C")
+
+
+@infer_getattr
+class _Tables(AttributeTemplate):  # type: ignore[misc]
+    key = _StateType
+
+    def generic_resolve(self, _: Any, name: str) -> Any:
+        return _table_type(name) if name in TABLES else None
+
+
+def _compile_lookup(position: int, name: str) -> None:
+    @lower_getattr(_StateType, name)  # type: ignore[untyped-decorator]
+    def look_up(context: Any, builder: Any, _: Any, world: Any) -> Any:
+        def directory(column: int) -> Any:
+            offset = _STATE.offset("directory") + 8 * (2 * position + column)
+            return builder.load(cgutils.get_record_member(builder, world, offset, cgutils.intp_t))
+
+        array = context.make_array(_table_type(name))(context, builder)
+        size = cgutils.intp_t(TABLES[name].itemsize)
+        start = builder.gep(builder.bitcast(world, cgutils.voidptr_t), [directory(0)])
+        start = builder.bitcast(start, array.data.type)
+        context.populate_array(array, start, [directory(1)], [size], size, meminfo=None)
+        return array._getvalue()
+
+
+for _position, _name in enumerate(TABLES):
+    _compile_lookup(_position, _name)
+
+
+def _open(_: Any, buffer: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        start = context.make_array(buffer)(context, builder, args[0]).data
+        return builder.bitcast(start, context.get_value_type(_STATE))
+
+    return _STATE(buffer), emit
+
+
+@compiled_as(_open)
+def open_world(buffer: NDArray[np.uint8]) -> State:
+    """The world in `buffer`."""
+    return cast(State, Opened(buffer))

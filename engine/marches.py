@@ -1,0 +1,152 @@
+"""Sending troops out, and their coming back.
+
+An army walks in a straight line at its slowest unit's speed, and always for longer than one step.
+Only support that has arrived can be recalled. Support turns back if its target has changed owner
+or gone.
+"""
+
+import math
+
+from fiefdom.configs.limits import MAX_SECONDS
+from fiefdom.engine.armies import (
+    dismiss,
+    free_slot,
+    list_threat,
+    muster,
+    owner_of,
+    set_mission,
+    station,
+    unstation,
+)
+from fiefdom.engine.cities import settle
+from fiefdom.engine.codes import NONE, Alarm, Happening, Mission, Refusal, Role
+from fiefdom.engine.economy import receive
+from fiefdom.engine.journal import note
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Army, City, Entry
+from fiefdom.engine.tiles import distance
+from fiefdom.engine.timers import set_timer
+from fiefdom.engine.troops import add_troops, count_of, head_count
+from fiefdom.engine.turns import take_in_hand
+
+
+@kernel
+def check_march(rules: Rules, city: City, mission: int) -> Refusal:
+    """Say why `city` may send out no attack, or no support, now."""
+    if not city.commands:
+        return Refusal.NO_COMMAND
+    if free_slot(rules, city, mission) == NONE:
+        return Refusal.TOO_MANY_ARMIES
+    return Refusal.NONE
+
+
+@kernel
+def check_recall(city: City, support: int) -> Refusal:
+    if city.missions[FIRST_SUPPORT + support] != Mission.STATIONED:
+        return Refusal.NOT_STATIONED
+    return Refusal.NONE
+
+
+@kernel
+def travel_seconds(rules: Rules, troops: Troops, start: int, end: int) -> int:
+    speed = math.inf
+    for unit in range(rules.unit_count):
+        if troops[unit]:
+            speed = min(speed, rules.units[unit].speed)
+    seconds = min(MAX_SECONDS, math.ceil(distance(start, end) * HOUR / speed))
+    return max(rules.step_seconds + 1, seconds)
+
+
+@kernel
+def send(rules: Rules, world: State, home: int, mission: int, troops: Troops, target: int) -> None:
+    city, goal = world.cities[home], world.cities[target]
+    row = muster(world, home, free_slot(rules, city, mission))
+    army = world.armies[row]
+    army.target, army.tile = target, goal.tile
+    army.target_serial, army.target_owner = goal.links.serial, goal.owner
+    add_troops(rules, army.troops, troops, 1)
+    add_troops(rules, city.garrison, troops, -1)
+    add_troops(rules, city.away, troops, 1)
+    counters = world.players[city.owner].counters
+    if mission == Mission.SUPPORT:
+        _set_off(rules, world, row, mission, Happening.SUPPORT_SENT)
+        counters.supports_sent += 1
+        return
+    _set_off(rules, world, row, mission, Happening.ATTACK_SENT)
+    counters.attacks_sent += 1
+    counters.scoutings += count_of(rules, troops, Role.SCOUT) == head_count(rules, troops)
+    if goal.owner != NONE:
+        list_threat(world, row, goal.owner)
+        take_in_hand(rules, world, target)
+
+
+@kernel
+def recall(rules: Rules, world: State, city: City, support: int) -> None:
+    row = city.links.armies[FIRST_SUPPORT + support]
+    unstation(rules, world, row)
+    head_home(rules, world, row)
+    world.players[city.owner].counters.recalls += 1
+
+
+@kernel
+def head_home(rules: Rules, world: State, row: int) -> None:
+    _set_off(rules, world, row, Mission.RETURN, Happening.HEADING_HOME)
+
+
+@kernel
+def target_stands(world: State, army: Army) -> bool:
+    """Whether what the army set out for is still on the map."""
+    return world.cities[army.target].links.serial == army.target_serial
+
+
+@kernel
+def arrive(rules: Rules, world: State, row: int) -> None:
+    """Support reaches its target, or an army its home."""
+    army = world.armies[row]
+    if army.mission == Mission.RETURN:
+        _come_home(rules, world, army)
+        dismiss(world, row)
+    elif target_stands(world, army) and world.cities[army.target].owner == army.target_owner:
+        take_post(rules, world, row)
+    else:
+        head_home(rules, world, row)
+
+
+@kernel
+def take_post(rules: Rules, world: State, row: int) -> None:
+    station(rules, world, row)
+    note_army(rules, world, Happening.SUPPORT_ARRIVED, row)
+
+
+@kernel
+def note_army(rules: Rules, world: State, happening: int, row: int) -> Entry:
+    army = world.armies[row]
+    entry = note(world, happening, owner_of(world, army), world.cities[army.home].tile)
+    entry.other_player, entry.other_tile = army.target_owner, army.tile
+    entry.subject, entry.amount = army.slot, army.arrival_second
+    add_troops(rules, entry.troops, army.troops, 1)
+    return entry
+
+
+@kernel
+def _set_off(rules: Rules, world: State, row: int, mission: int, happening: int) -> None:
+    army = world.armies[row]
+    seconds = travel_seconds(rules, army.troops, world.cities[army.home].tile, army.tile)
+    army.arrival_second = world.second + seconds
+    set_mission(world, army, mission)
+    alarm = Alarm.ATTACK if mission == Mission.ATTACK else Alarm.ARRIVAL
+    set_timer(world, army.arrival_second, alarm, row)
+    note_army(rules, world, happening, row)
+
+
+@kernel
+def _come_home(rules: Rules, world: State, army: Army) -> None:
+    city = world.cities[army.home]
+    settle(rules, world, city)
+    entry = note_army(rules, world, Happening.RETURNED, city.links.armies[army.slot])
+    add_troops(rules, city.away, army.troops, -1)
+    add_troops(rules, city.garrison, army.troops, 1)
+    for resource in range(rules.resource_count):
+        receive(city, resource, army.loot[resource], entry)

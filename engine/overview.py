@@ -1,0 +1,64 @@
+"""Each player's true standing, with no fog, for the critics of centralised training."""
+
+from fiefdom.engine.cities import copy_settled
+from fiefdom.engine.features import CITIES, POINTS, time_left
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import Record, scratch
+from fiefdom.engine.rules import Amounts, Rules, Troops
+from fiefdom.engine.sheet import Sheet, begin, put, put_size
+from fiefdom.engine.state import HOUR, City
+from fiefdom.engine.tiles import place_of
+from fiefdom.engine.troops import add_troops
+
+
+class Totals(Record):
+    """Sums over one player's cities."""
+
+    x: int
+    y: int
+    stock: Amounts
+    garrison: Troops
+    away: Troops
+    city: City  # the one being added
+
+
+new_totals = scratch(Totals)
+
+
+@kernel
+def write_overview(rules: Rules, world: State, seat: int, sheet: Sheet) -> None:
+    player, totals, scales = world.players[seat], new_totals(), rules.scales
+    _add_up(rules, world, seat, totals)
+    begin(sheet, "seat")
+    at = put(sheet, 0, "time_left", time_left(rules, world.second))
+    at = put(sheet, at, "alive", float(player.city_count > 0))
+    at = put(sheet, at, "x", totals.x / max(1, player.city_count) / (rules.map_size - 1))
+    at = put(sheet, at, "y", totals.y / max(1, player.city_count) / (rules.map_size - 1))
+    for nation in range(rules.nation_count):
+        at = put(sheet, at, "nation.{nation}", float(player.nation == nation))
+    at = put_size(sheet, at, "points", player.points, CITIES * POINTS)
+    at = put_size(sheet, at, "cities", player.city_count, CITIES)
+    at = put_size(sheet, at, "income", player.income, CITIES * scales.income)
+    for resource in range(rules.resource_count):
+        at = put_size(sheet, at, "stock.{resource}", totals.stock[resource], CITIES * scales.stock)
+    for unit in range(rules.unit_count):
+        if rules.units[unit].trainable:
+            typical = max(1.0, CITIES * scales.population / rules.units[unit].population)
+            at = put_size(sheet, at, "garrison.{unit}", totals.garrison[unit], typical)
+            at = put_size(sheet, at, "away.{unit}", totals.away[unit], typical)
+
+
+@kernel
+def _add_up(rules: Rules, world: State, seat: int, totals: Totals) -> None:
+    row, city = world.players[seat].hand, totals.city
+    for _ in range(world.players[seat].city_count):
+        copy_settled(rules, world, world.cities[row], city)
+        x, y = place_of(city.tile)
+        totals.x += x
+        totals.y += y
+        for resource in range(rules.resource_count):
+            totals.stock[resource] += city.stock[resource] // HOUR
+        add_troops(rules, totals.garrison, city.garrison, 1)
+        add_troops(rules, totals.away, city.away, 1)
+        row = city.links.next_turn

@@ -1,0 +1,125 @@
+"""Records: C-like structures, each declared once as a class that mypy and NumPy both read.
+
+An instance of such a class never exists. It is the type of a row in a NumPy array of its `dtype`.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin
+
+import numpy as np
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.core.typing.templates import builtin_registry, infer_global
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from fiefdom.engine.kernels import Function
+
+Index = int | tuple[int, ...]
+Item = TypeVar("Item")
+Row = TypeVar("Row", bound="Record")
+
+
+class Array(Protocol[Item]):
+    """An array, as compiled code uses one."""
+
+    def __getitem__(self, index: Index, /) -> Item: ...
+    def __setitem__(self, index: Index, value: Item, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Record:
+    """Fields are `int`, `float`, `bool`, records, or `Annotated[Array[...], dtype, *shape]`."""
+
+    dtype: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        fields = [(name, *_layout(hint)) for name, hint in cls.__annotations__.items()]
+        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)), align=True)
+
+
+def _layout(hint: Any) -> tuple[Any, ...]:
+    if get_origin(hint) is Annotated:
+        _, item, *shape = get_args(hint)
+        return _layout(item)[0], tuple(shape)
+    if issubclass(hint, Record):
+        return (hint.dtype,)
+    return ({int: np.int64, float: np.float64}.get(hint, hint),)
+
+
+def table(record: type[Record], *shape: int) -> NDArray[Any]:
+    """An array of zeroed records."""
+    return np.zeros(shape, record.dtype)
+
+
+def columns(rows: NDArray[Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
+    """A view of each plain field of `rows`, nested ones too, under its dotted name."""
+    if rows.dtype.names is None:
+        yield prefix, rows
+    for name in rows.dtype.names or ():
+        yield from columns(rows[name], f"{prefix}.{name}")
+
+
+def compiled_as(definition: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Pair a Python function with the Numba intrinsic that replaces it in compiled code."""
+
+    def pair(function: Function) -> Function:
+        native = intrinsic(definition)
+        kind = next(kind for value, kind in reversed(builtin_registry.globals) if value is native)
+        infer_global(function, kind)
+        return function
+
+    return pair
+
+
+def _copy(_: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, *args, cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+@compiled_as(_copy)
+def copy_record(target: Row, source: Row) -> None:
+    """Overwrite every field of `target`."""
+    _bytes(target)[:] = _bytes(source)
+
+
+def _clear(_: Any, target: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
+        return context.get_dummy_value()
+
+    return types.none(target), emit
+
+
+@compiled_as(_clear)
+def clear(target: Record) -> None:
+    """Set every field of `target` to zero."""
+    _bytes(target)[:] = 0
+
+
+def _bytes(record: Any) -> NDArray[np.uint8]:
+    return np.asarray(record).reshape(1).view(np.uint8)
+
+
+def scratch(record: type[Row]) -> Callable[[], Row]:
+    """A function that makes a zeroed `record`, which lasts until its caller returns."""
+
+    def on_stack(_: Any) -> Any:
+        kind = from_dtype(record.dtype)
+
+        def emit(context: Any, builder: Any, *_: Any) -> Any:
+            space = cgutils.alloca_once(builder, context.get_data_type(kind))
+            space.align = 16
+            cgutils.memset(builder, space, cgutils.intp_t(kind.size), 0)
+            return space
+
+        return kind(), emit
+
+    @compiled_as(on_stack)
+    def make() -> Row:
+        return cast(Row, table(record, 1)[0])
+
+    return make

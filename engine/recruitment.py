@@ -1,0 +1,116 @@
+"""Training. An order is paid for and housed at once, and its units then appear one by one.
+
+Each recruiting building has a queue of its own. A batch keeps the pace that it was ordered at.
+"""
+
+import math
+
+from fiefdom.configs.limits import MAX_SECONDS
+from fiefdom.engine.codes import NONE, Happening, Refusal
+from fiefdom.engine.economy import add_troop_population, can_pay, free_population, held, pay
+from fiefdom.engine.journal import note
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import clear, copy_record
+from fiefdom.engine.rules import HALF, Rules
+from fiefdom.engine.state import City, Counters
+
+
+@kernel
+def check_training(rules: Rules, city: City, unit: int, count: int) -> Refusal:
+    """Say why `city` may not train `count` of `unit` now."""
+    building = rules.nations[city.nation].trains_in[unit]
+    if building == NONE:
+        return Refusal.NOT_IN_NATION
+    if missing_building(rules, city, unit) != NONE:
+        return Refusal.BUILDINGS_TOO_LOW
+    if _queue_of(rules, city, building)[0] >= rules.training_queue:
+        return Refusal.QUEUE_FULL
+    if rules.units[unit].population * count > free_population(city):
+        return Refusal.NO_HOUSING
+    if not can_pay(rules, city, rules.units[unit].cost, count):
+        return Refusal.TOO_POOR
+    return Refusal.NONE
+
+
+@kernel
+def missing_building(rules: Rules, city: City, unit: int) -> int:
+    """A building that must rise before `city` can train one of its nation's units, or NONE."""
+    building = int(rules.nations[city.nation].trains_in[unit])
+    if city.levels[building] == 0:
+        return building
+    kind = rules.units[unit]
+    for index in range(kind.requirement_count):
+        if city.levels[kind.required_buildings[index]] < kind.required_levels[index]:
+            return int(kind.required_buildings[index])
+    return NONE
+
+
+@kernel
+def most_trainable(rules: Rules, city: City, unit: int) -> int:
+    """How many of `unit` the city can pay for and house."""
+    kind = rules.units[unit]
+    most = max(0, free_population(city)) // kind.population
+    for resource in range(rules.resource_count):
+        if kind.cost[resource]:
+            most = min(most, held(city, resource) // kind.cost[resource])
+    return most
+
+
+@kernel
+def training_count(rules: Rules, city: City, unit: int, amount: int) -> int:
+    """The count that `amount`, which may be HALF or MOST, stands for."""
+    if amount > 0:
+        return amount
+    most = most_trainable(rules, city, unit)
+    return (most + 1) // 2 if amount == HALF else most
+
+
+@kernel
+def order_training(rules: Rules, world: State, city: City, unit: int, count: int) -> None:
+    kind, building = rules.units[unit], rules.nations[city.nation].trains_in[unit]
+    entry = note(world, Happening.TRAINING_ORDERED, city.owner, city.tile)
+    entry.troops[unit] = count
+    pay(rules, city, kind.cost, count, entry)
+    add_troop_population(world, city, kind.population * count)
+    speed = rules.buildings[building].levels[city.levels[building]].training_speed
+    batch = city.batches[city.batch_count]
+    batch.unit, batch.count = unit, count
+    batch.seconds_each = min(MAX_SECONDS, math.ceil(kind.seconds / speed))
+    batch.next_second = _queue_of(rules, city, building)[1] + batch.seconds_each
+    city.batch_count += 1
+    city.training[unit] += count
+
+
+@kernel
+def accrue_recruits(city: City, second: int, counters: Counters) -> None:
+    """Move the units that are ready by `second` into the garrison."""
+    kept = 0
+    for index in range(city.batch_count):
+        batch = city.batches[index]
+        if batch.next_second <= second:
+            ready = min(batch.count, (second - batch.next_second) // batch.seconds_each + 1)
+            batch.count -= ready
+            batch.next_second += ready * batch.seconds_each
+            city.training[batch.unit] -= ready
+            city.garrison[batch.unit] += ready
+            counters.trained[batch.unit] += ready
+        if batch.count:
+            if kept < index:
+                copy_record(city.batches[kept], batch)
+            kept += 1
+    for index in range(kept, city.batch_count):
+        clear(city.batches[index])
+    city.batch_count = kept
+
+
+@kernel
+def _queue_of(rules: Rules, city: City, building: int) -> tuple[int, int]:
+    """How many batches `building` has, and the second at which it is free."""
+    length, free_second = 0, city.settled_second
+    for index in range(city.batch_count):
+        batch = city.batches[index]
+        if rules.nations[city.nation].trains_in[batch.unit] == building:
+            length += 1
+            free_second = batch.next_second + (batch.count - 1) * batch.seconds_each
+    return length, free_second

@@ -1,0 +1,86 @@
+"""What each side learns from a battle.
+
+The defender learns the attacking army. The attacker learns the garrison, wall and stock only if
+someone comes back alive. Another player's support learns the attacking army and its own losses.
+"""
+
+from fiefdom.engine.codes import NONE, Side
+from fiefdom.engine.combat import Battle, wall_factor
+from fiefdom.engine.economy import held
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import clear
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Army, City, Report
+from fiefdom.engine.troops import add_troops, head_count, weigh
+
+
+@kernel
+def report_row(rules: Rules, player: int, number: int) -> int:
+    """Where the player's report `number`, counting from their first, is kept."""
+    return player * rules.report_cap + number % rules.report_cap
+
+
+@kernel
+def file_report(
+    rules: Rules, world: State, player: int, side: int, army: Army, battle: Battle
+) -> Report:
+    """Give `player` a report of what every side knows, in place of their oldest."""
+    report = world.reports[report_row(rules, player, world.players[player].report_count)]
+    world.players[player].report_count += 1
+    clear(report)
+    home = world.cities[army.home]
+    report.second, report.side, report.won = world.second, side, battle.won
+    report.source, report.tile, report.attacker = home.tile, army.tile, home.owner
+    report.defender = report.intel.second = NONE
+    add_troops(rules, report.attackers, battle.attackers, 1)
+    add_troops(rules, report.attackers_lost, battle.attackers_lost, 1)
+    return report
+
+
+@kernel
+def report_to_both(
+    rules: Rules, world: State, army: Army, battle: Battle, wall_before: int, captured: bool
+) -> None:
+    """Tell attacker and defender, once the loot is taken and before the city changes hands."""
+    city = world.cities[army.target]
+    report = file_report(rules, world, world.cities[army.home].owner, Side.ATTACKER, army, battle)
+    if head_count(rules, army.troops):
+        _reveal_defence(rules, report, army, city, battle, wall_before, captured)
+        _describe_what_is_left(rules, report, city, battle)
+    if city.owner != NONE:
+        report = file_report(rules, world, city.owner, Side.DEFENDER, army, battle)
+        _reveal_defence(rules, report, army, city, battle, wall_before, captured)
+        report.intel.second = world.second
+        add_troops(rules, report.intel.troops, battle.attackers, 1)
+        weigh(rules, report.intel)
+
+
+@kernel
+def _reveal_defence(
+    rules: Rules,
+    report: Report,
+    army: Army,
+    city: City,
+    battle: Battle,
+    wall_before: int,
+    captured: bool,
+) -> None:
+    report.defender, report.captured, report.wall_before = city.owner, captured, wall_before
+    report.intel.wall_level = battle.wall_level
+    add_troops(rules, report.defenders, battle.defenders, 1)
+    add_troops(rules, report.defenders_lost, battle.defenders_lost, 1)
+    for resource in range(rules.resource_count):
+        report.loot[resource] = army.loot[resource]
+
+
+@kernel
+def _describe_what_is_left(rules: Rules, report: Report, city: City, battle: Battle) -> None:
+    intel = report.intel
+    intel.second = report.second
+    intel.wall_factor = wall_factor(rules, battle.wall, battle.wall_level)
+    add_troops(rules, intel.troops, battle.defenders, 1)
+    add_troops(rules, intel.troops, battle.defenders_lost, -1)
+    weigh(rules, intel)
+    for resource in range(rules.resource_count):
+        intel.stock[resource] = held(city, resource)

@@ -1,0 +1,92 @@
+"""All that follows from a scenario alone: its rules as a record, and the names of things."""
+
+from functools import cached_property
+from typing import Any, cast
+
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.action_table import action_table, trainable_units
+from fiefdom.engine.encoding import encode_rules
+from fiefdom.engine.features import write_features
+from fiefdom.engine.layout import blank_world, open_world
+from fiefdom.engine.overview import write_overview
+from fiefdom.engine.records import table
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.sheet import Labels, Sheet
+from fiefdom.engine.view import View
+
+CACHED_RULEBOOKS = 32
+_rulebooks: dict[str, "Rulebook"] = {}
+
+
+def rulebook_of(scenario: Scenario) -> "Rulebook":
+    """The rulebook of `scenario`, shared with other worlds of the same scenario."""
+    key = scenario.model_dump_json()
+    if key not in _rulebooks:
+        if len(_rulebooks) >= CACHED_RULEBOOKS:
+            _rulebooks.clear()
+        _rulebooks[key] = Rulebook(scenario)
+    return _rulebooks[key]
+
+
+class Rulebook:
+    """Never changed once made, so copies and threads share it."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, game = scenario, scenario.game
+        self.resources, self.units = list(game.resources), list(game.units)
+        self.buildings, self.nations = list(game.buildings), list(game.nations)
+        self.events = list(game.events)
+        actions = action_table(scenario)
+        self.action_names = tuple(action.name for action in actions)
+        self.action_targets = tuple(action.target for action in actions)
+        self._action_indices = {name: index for index, name in enumerate(self.action_names)}
+        self.table = encode_rules(scenario, actions)  # one row, as entries take it
+        self.rules = cast(Rules, self.table[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rulebook_of, (self.scenario,)
+
+    def action_index(self, action: object) -> int:
+        """The index of an action that is given by name or by index."""
+        if isinstance(action, str):
+            if action not in self._action_indices:
+                raise InputError(unknown("action", action, self.action_names))
+            return self._action_indices[action]
+        try:
+            index = None if isinstance(action, bool) else cast(Any, action).__index__()
+        except (AttributeError, TypeError):
+            index = None
+        if index is None:
+            raise InputError(f"an action is an integer or a name, not {action!r:.60}")
+        if not 0 <= index < len(self.action_names):
+            raise InputError(f"action {index} is outside 0 to {len(self.action_names) - 1}")
+        return int(index)
+
+    @cached_property
+    def features(self) -> Labels:
+        """The names, bounds and groups of the observation."""
+        labels = self._blank_labels()
+        write_features(self.rules, table(View, 1)[0], cast(Sheet, labels))
+        return labels
+
+    @cached_property
+    def overview(self) -> Labels:
+        """The names of one seat's part of the unfogged state."""
+        labels = self._blank_labels()
+        world = open_world(blank_world({"players": 1}))
+        write_overview(self.rules, world, 0, cast(Sheet, labels))
+        return labels
+
+    def _blank_labels(self) -> Labels:
+        game = self.scenario.game
+        return Labels(
+            {
+                "resource": self.resources,
+                "building": self.buildings,
+                "unit": trainable_units(game),
+                "type": game.unit_types,
+                "nation": self.nations,
+                "event": self.events,
+            }
+        )

@@ -1,0 +1,189 @@
+"""A scenario's numbers, as one record that all its worlds share. `rulebook.py` fills it in."""
+
+from typing import Annotated
+
+import numpy as np
+
+from fiefdom.configs.limits import (
+    MAX_ACTIONS,
+    MAX_ARMIES,
+    MAX_BUILDINGS,
+    MAX_EVENTS,
+    MAX_LEVEL,
+    MAX_NATIONS,
+    MAX_RESOURCES,
+    MAX_UNIT_TYPES,
+    MAX_UNITS,
+)
+from fiefdom.engine.codes import Verb
+from fiefdom.engine.records import Array, Record
+
+Amounts = Annotated[Array[int], np.int64, MAX_RESOURCES]  # by resource
+Troops = Annotated[Array[int], np.int32, MAX_UNITS]  # by unit
+Levels = Annotated[Array[int], np.int16, MAX_BUILDINGS]  # by building
+Strengths = Annotated[Array[float], np.float64, MAX_UNIT_TYPES]  # by unit type
+
+NEVER = 2**62  # a second, or any other threshold, that is not reached
+HALF, MOST = -1, -2  # training amounts that depend on what a city can afford
+
+
+class Level(Record):
+    """What one level of a building costs to reach, and what the building then gives."""
+
+    cost: Amounts
+    population: int
+    seconds: int
+    total_population: int  # of this level and those below it
+    storage: Amounts
+    production: Amounts  # an hour
+    housing: int
+    construction: float
+    exchange: float
+    training_speed: float
+    wall_factor: float
+
+
+class Building(Record):
+    start_level: int
+    min_level: int
+    max_level: int
+    commands: bool
+    houses: bool
+    levels: Annotated[Array[Level], Level, MAX_LEVEL + 1]
+
+
+class Unit(Record):
+    unit_type: int
+    role: int
+    population: int
+    seconds: int
+    carry: int
+    attack: float
+    speed: float  # tiles an hour
+    trainable: bool  # by some nation; the others only guard event tiles
+    cost: Amounts
+    defence: Strengths
+    resists: Annotated[Array[bool], np.int8, MAX_UNIT_TYPES]  # whether `defence` lists the type
+    requirement_count: int
+    required_buildings: Levels  # a list, with `required_levels` beside it
+    required_levels: Levels
+
+
+class Nation(Record):
+    wall: int  # a building, or NONE
+    builds: Annotated[Array[bool], np.int8, MAX_BUILDINGS]
+    trains_in: Annotated[Array[int], np.int16, MAX_UNITS]  # a building, or NONE
+
+
+class Preset(Record):
+    """An army that the action table offers."""
+
+    needed: int  # a bit for each unit of which one must be present
+    share: Annotated[Array[float], np.float64, MAX_UNITS]
+    at_most: Troops  # 0 for the units that it leaves at home
+
+
+class Span(Record):
+    """Amounts drawn evenly between two bounds."""
+
+    low: Amounts
+    high: Amounts
+
+
+class Event(Record):
+    chance: float
+    regrow_seconds: int  # 0 if its guards never regrow
+    guards: Troops
+    guard_chance: Annotated[Array[float], np.float64, MAX_UNITS]
+    regrows: Troops
+    production: Amounts
+    stock: Span
+    per_kill: Span
+    annihilation: Span
+
+
+class Action(Record):
+    """A row of the action table. `action_table.py` says what each verb's two numbers mean."""
+
+    verb: int
+    subject: int
+    variant: int
+
+
+class Scales(Record):
+    """Typical magnitudes in this game: a feature is 0.5 when its quantity equals one."""
+
+    stock: float
+    income: float
+    population: float
+    strength: float
+    seconds: float
+
+
+class Rules(Record):
+    resource_count: int
+    type_count: int
+    unit_count: int
+    building_count: int
+    nation_count: int
+    preset_count: int
+    event_count: int
+    action_count: int
+
+    players: int
+    step_seconds: int
+    cities_per_step: int  # NEVER for all of them
+    end_second: int
+    end_players_out: int
+    end_points: int
+    end_cities_gained: int
+
+    map_size: int
+    block_size: int
+    block_shift: int  # added to x and y, so that one block is centred on the map
+    blocks_across: int
+    block_rings: int
+    cities_per_block: int
+    mirrored: bool
+    min_start_distance: float
+    max_start_distance: float
+
+    sight: float  # wider than the map, if sight is unlimited
+    site_radius: float
+    rival_slots: int
+    event_slots: int
+    own_slots: int
+    site_slots: int
+
+    build_queue: int
+    training_queue: int
+    march_cap: int
+    support_cap: int
+    report_cap: int
+
+    starting_stock: Amounts
+    founding_cost: Amounts
+    founding_stock: Amounts
+    founding_per_tile: float
+    founding_growth: float
+    downgrade_time: float
+    exchange_share: float
+    loss_exponent: float
+    base_defence: float
+    ram_damage: float
+    ram_exponent: float
+    disband_on_capture: bool
+    spawn_seconds: int
+    events_per_block: int
+
+    scales: Scales
+    train_amount_count: int
+    train_amounts: Annotated[Array[int], np.int64, MAX_ARMIES]  # counts, HALF or MOST
+    nations: Annotated[Array[Nation], Nation, MAX_NATIONS]
+    units: Annotated[Array[Unit], Unit, MAX_UNITS]
+    presets: Annotated[Array[Preset], Preset, MAX_ARMIES]
+    events: Annotated[Array[Event], Event, MAX_EVENTS]
+    actions: Annotated[Array[Action], Action, MAX_ACTIONS]
+    # by verb, subject and variant; NONE where the table has no such action
+    action_index: Annotated[Array[int], np.int16, len(Verb), MAX_UNITS, MAX_ARMIES]
+    buildings: Annotated[Array[Building], Building, MAX_BUILDINGS]

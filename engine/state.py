@@ -1,0 +1,248 @@
+"""The records that a world is made of. `layout.py` arranges them in one buffer."""
+
+from typing import Annotated
+
+import numpy as np
+
+from fiefdom.configs.limits import (
+    MAX_BATCHES,
+    MAX_BUILD_QUEUE,
+    MAX_MARCHES,
+    MAX_SLOTS,
+    MAX_SUPPORTS,
+    MAX_UNITS,
+)
+from fiefdom.engine.records import Array, Record
+from fiefdom.engine.rules import Amounts, Levels, Strengths, Troops
+
+HOUR = 3600  # stock is kept in 1/3600ths, so an hour's income arrives in whole parts each second
+FIRST_SUPPORT = MAX_MARCHES  # a city's army slots: its attacks, then its supports
+ARMY_SLOTS = MAX_MARCHES + MAX_SUPPORTS
+TARGET_SLOTS = 2 * MAX_SLOTS  # a view's targets: rival cities, then event tiles
+
+Slots = Annotated[Array[int], np.int32, MAX_SLOTS]
+Targets = Annotated[Array[int], np.int32, TARGET_SLOTS]
+
+
+class Job(Record):
+    """An entry in a build queue."""
+
+    building: int
+    change: int  # +1 or -1
+    finish_second: int
+
+
+class Batch(Record):
+    """An entry in a training queue."""
+
+    unit: int
+    count: int  # still to appear
+    next_second: int
+    seconds_each: int
+
+
+class Links(Record):
+    """A city's ties to other rows. Row numbers betray what rivals do, so views leave these out."""
+
+    serial: int  # tells this city from others that have had its row
+    next_in_block: int  # or the next free row
+    next_turn: int
+    previous_turn: int
+    first_guest: int  # an army
+    armies: Annotated[Array[int], np.int32, ARMY_SLOTS]
+
+
+class City(Record):
+    """A player's city, or an event tile. Stock and garrison hold as of `settled_second`."""
+
+    tile: int  # NONE while the row is unused
+    owner: int  # NONE for an event tile
+    nation: int
+    event: int  # NONE for a player's city
+    points: int
+    troop_population: int  # of its troops everywhere, those in training too
+    links: Links
+
+    settled_second: int
+    stock: Amounts  # in 1/3600ths
+    income: Amounts  # an hour
+    storage: Amounts
+    housing: int
+    building_population: int
+    construction: float
+    exchange: float
+    commands: bool
+    guard_kinds: int  # on an event tile, a bit for each unit that regrows
+
+    levels: Levels
+    planned: Levels  # once the build queue has run
+    garrison: Troops
+    training: Troops
+    away: Troops
+    guests: Troops  # other cities' support
+    missions: Annotated[Array[int], np.int16, ARMY_SLOTS]
+
+    job_count: int
+    batch_count: int
+    jobs: Annotated[Array[Job], Job, MAX_BUILD_QUEUE]
+    batches: Annotated[Array[Batch], Batch, MAX_BATCHES]
+
+
+class Army(Record):
+    """Troops away from home. They belong to whoever owns their home city."""
+
+    mission: int
+    home: int
+    slot: int  # in its home city
+    target: int
+    target_serial: int
+    target_owner: int  # when it set out
+    tile: int  # of the target
+    arrival_second: int
+    next: int  # among a player's threats, a city's guests or the free rows
+    troops: Troops
+    loot: Amounts
+
+
+class Counters(Record):
+    """A player's statistics (Fibich's section 4.4). They ignore the fog, so no agent sees them."""
+
+    cities_captured: int
+    cities_lost: int
+    cities_founded: int
+    attacks_sent: int
+    attacks_received: int
+    attacks_won: int
+    raids: int  # attacks that took loot
+    scoutings: int  # attacks by scouts alone
+    supports_sent: int
+    recalls: int
+    killed_attacking: int
+    killed_defending: int
+    lost_attacking: int
+    lost_defending: int
+    upgrades: int
+    downgrades: int
+    exchanges: int
+    produced: Amounts  # in 1/3600ths
+    looted: Amounts
+    lost_to_raids: Amounts
+    trained: Annotated[Array[int], np.int64, MAX_UNITS]
+
+
+class Player(Record):
+    """A seat. One more row, reached by the index NONE, stands for the owner of event tiles."""
+
+    nation: int  # that it started as
+    city_count: int
+    points: int
+    income: int  # an hour, of all resources
+    troop_population: int
+    hand: int  # the city whose turn is next
+    turns_left: int  # before the clock moves
+    first_threat: int  # the army that will reach one of its cities soonest
+    report_count: int  # ever received
+    borders_revision: int  # when it last gained or lost a city
+    rank: int  # 0 while it plays; 1 is best
+    outcome: float
+    out_second: int  # NONE unless it was eliminated
+    counters: Counters
+
+
+class Intel(Record):
+    """Troops that were seen, and what stood around them."""
+
+    second: int  # NONE if nothing was seen
+    wall_level: int
+    wall_factor: float
+    stock: Amounts
+    troops: Troops
+    attack: Strengths
+    defence: Strengths  # before the wall
+
+
+class Report(Record):
+    """What one player learned from one battle. What they did not learn is zero."""
+
+    second: int
+    side: int
+    source: int  # tile
+    tile: int
+    attacker: int
+    defender: int  # NONE if not learned, or for an event tile
+    won: bool  # by the attacker
+    captured: bool
+    wall_before: int
+    attackers: Troops
+    attackers_lost: Troops
+    defenders: Troops
+    defenders_lost: Troops
+    loot: Amounts
+    intel: Intel  # for the attacker, what was left; for the defender, the army that came
+
+
+class Block(Record):
+    """A square of the map. Searches visit blocks, so that they cost nothing where nothing is."""
+
+    city_count: int
+    first_city: int  # if it has any
+    event_count: int
+    revision: int  # when a tile in it last changed hands
+    settled: bool
+
+
+class Timer(Record):
+    second: int
+    lot: int  # orders the timers of one second
+    alarm: int
+    subject: int  # a city, an army or a block
+
+
+class Order(Record):
+    """An exact order. Which fields count depends on the verb."""
+
+    verb: int
+    city: int
+    subject: int  # the building, unit, support slot, or resource given
+    wanted: int  # the resource received
+    amount: int
+    tile: int
+    troops: Troops
+
+
+class Seat(Record):
+    """What a round keeps for each player. It is no part of the game, so it is not saved."""
+
+    illegal_actions: int
+    order: Order
+
+
+class Surroundings(Record):
+    """A cache of what lies near one city, and of the reports about it. Not saved."""
+
+    revision: int  # of the map when last checked; 0 before the first survey
+    reach: int  # changes further away than this cannot alter the slots
+    borders_revision: int  # NONE if the slots do not depend on the player's other cities
+    report_count: int
+    targets: Targets  # cities
+    own: Slots  # cities
+    sites: Slots  # tiles
+    last_attack: Targets  # reports
+    last_intel: Targets
+    last_raid_from: Targets
+    last_raid: int
+
+
+class Entry(Record):
+    """A line of the journal. `history.py` says what each happening puts in it."""
+
+    second: int
+    happening: int
+    player: int
+    tile: int
+    other_player: int
+    other_tile: int
+    subject: int
+    amount: int
+    resources: Amounts  # the change to the stock at `tile`
+    troops: Troops

@@ -1,0 +1,73 @@
+"""The round: the one way in which a game moves on.
+
+Each mover gives one action for their city in hand. Every action is decoded before any is applied,
+and they are applied in an order drawn from the seed. When no turns are left, the clock moves.
+"""
+
+from fiefdom.engine.actions import WAIT, decode, is_legal, new_aims, take_aim
+from fiefdom.engine.chance import deal
+from fiefdom.engine.cities import settle
+from fiefdom.engine.clock import run_clock
+from fiefdom.engine.codes import Ending
+from fiefdom.engine.execution import carry_out
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.minds import Mind, consult
+from fiefdom.engine.outcome import judge
+from fiefdom.engine.records import Array
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.survey import look_around
+from fiefdom.engine.turns import begin_step, end_turns
+from fiefdom.engine.view import View, build_view
+
+
+@kernel
+def play_round(
+    rules: Rules, world: State, minds: Array[Mind], actions: Array[int], view: View
+) -> None:
+    """Play one round. `actions` serves the seats that have no routine; `view` is working space."""
+    orders = _take_orders(rules, world, minds, actions, view)
+    end_turns(world)
+    for index in range(orders):
+        carry_out(rules, world, world.seats[world.shuffled[index]].order)
+    if world.needs_judging:
+        judge(rules, world)
+    if world.mover_count == 0 or world.ending != Ending.NOT_YET:
+        run_clock(rules, world, rules.step_seconds)
+        begin_step(rules, world)
+
+
+@kernel
+def _take_orders(
+    rules: Rules, world: State, minds: Array[Mind], actions: Array[int], view: View
+) -> int:
+    """Shuffle the seats that do more than wait into `world.shuffled`, and return how many."""
+    orders = 0
+    for index in range(world.mover_count):
+        seat = world.movers[index]
+        action = int(actions[seat])
+        if minds[seat].routine:
+            build_view(rules, world, seat, view)
+            action = consult(rules, view, minds[seat])
+        if action != WAIT and _decode(rules, world, seat, action):
+            deal(world, orders, seat)
+            orders += 1
+        if len(world.transcript):
+            world.transcript[world.transcript_count] = action
+            world.transcript_count += 1
+    return orders
+
+
+@kernel
+def _decode(rules: Rules, world: State, seat: int, action: int) -> bool:
+    """Write the seat's order, or count its action as illegal."""
+    row, aims, order = world.players[seat].hand, new_aims(), world.seats[seat].order
+    city = world.cities[row]
+    settle(rules, world, city)
+    take_aim(rules, world, city, look_around(rules, world, row), aims)
+    if not is_legal(rules, city, aims, action):
+        world.seats[seat].illegal_actions += 1
+        return False
+    order.city = row
+    decode(rules, city, aims, action, order)
+    return True

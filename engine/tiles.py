@@ -1,0 +1,126 @@
+"""The map: tiles, distances, and the blocks that say which cities stand where.
+
+A tile is one number, x + y * MAX_MAP_SIZE. North is towards y = 0.
+"""
+
+import math
+
+from fiefdom.configs.limits import MAX_MAP_SIZE
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.rules import Rules
+
+
+@kernel
+def tile_at(rules: Rules, x: int, y: int) -> int:
+    """The tile at (x, y), or NONE off the map."""
+    return x + y * MAX_MAP_SIZE if 0 <= x < rules.map_size and 0 <= y < rules.map_size else NONE
+
+
+@kernel
+def place_of(tile: int) -> tuple[int, int]:
+    return tile % MAX_MAP_SIZE, tile // MAX_MAP_SIZE
+
+
+@kernel
+def squared_distance(one: int, other: int) -> int:
+    (x, y), (other_x, other_y) = place_of(one), place_of(other)
+    return (x - other_x) * (x - other_x) + (y - other_y) * (y - other_y)
+
+
+@kernel
+def distance(one: int, other: int) -> float:
+    return math.sqrt(squared_distance(one, other))
+
+
+@kernel
+def ring_offset(radius: int, index: int) -> tuple[int, int]:
+    """Step `index` of the 8 x `radius` around a square, clockwise from its north-west corner."""
+    side, along = divmod(index, max(1, 2 * radius))
+    along -= radius
+    if side % 2 == 0:
+        return (along, -radius) if side == 0 else (-along, radius)
+    return (radius, along) if side == 1 else (-radius, -along)
+
+
+@kernel
+def block_place(rules: Rules, tile: int) -> tuple[int, int]:
+    """The column and row of the block that holds `tile`."""
+    x, y = place_of(tile)
+    return (x + rules.block_shift) // rules.block_size, (y + rules.block_shift) // rules.block_size
+
+
+@kernel
+def block_at(rules: Rules, column: int, row: int) -> int:
+    """The block in this column and row, or NONE off the map."""
+    across = rules.blocks_across
+    return column + row * across if 0 <= column < across and 0 <= row < across else NONE
+
+
+@kernel
+def block_of(rules: Rules, tile: int) -> int:
+    column, row = block_place(rules, tile)
+    return column + row * rules.blocks_across
+
+
+@kernel
+def tile_in_block(rules: Rules, block: int, index: int) -> int:
+    """Tile `index` of a block, or NONE where the block overhangs the map."""
+    size = rules.block_size
+    x = block % rules.blocks_across * size + index % size
+    y = block // rules.blocks_across * size + index // size
+    return tile_at(rules, x - rules.block_shift, y - rules.block_shift)
+
+
+@kernel
+def grid_index(rules: Rules, tile: int) -> int:
+    x, y = place_of(tile)
+    return x + y * rules.map_size
+
+
+@kernel
+def city_at(rules: Rules, world: State, tile: int) -> int:
+    """The city or event tile on `tile`, or NONE."""
+    return world.grid[grid_index(rules, tile)] - 1
+
+
+@kernel
+def is_free(rules: Rules, world: State, tile: int) -> bool:
+    return tile != NONE and city_at(rules, world, tile) == NONE
+
+
+@kernel
+def mark_changed(rules: Rules, world: State, tile: int) -> None:
+    """Note that `tile` has changed hands, so that the cities near it look around again."""
+    world.revision += 1
+    world.blocks[block_of(rules, tile)].revision = world.revision
+
+
+@kernel
+def occupy(rules: Rules, world: State, city: int) -> None:
+    """Put `city` on the map."""
+    tile = world.cities[city].tile
+    block = world.blocks[block_of(rules, tile)]
+    world.cities[city].links.next_in_block = block.first_city if block.city_count else NONE
+    block.first_city = city
+    block.city_count += 1
+    world.grid[grid_index(rules, tile)] = city + 1
+    mark_changed(rules, world, tile)
+
+
+@kernel
+def vacate(rules: Rules, world: State, city: int) -> None:
+    """Take `city` off the map."""
+    tile, following = world.cities[city].tile, world.cities[city].links.next_in_block
+    block = world.blocks[block_of(rules, tile)]
+    if block.first_city == city:
+        block.first_city = following
+    else:
+        before = world.cities[block.first_city].links
+        while before.next_in_block != city:
+            before = world.cities[before.next_in_block].links
+        before.next_in_block = following
+    block.city_count -= 1
+    world.grid[grid_index(rules, tile)] = 0
+    mark_changed(rules, world, tile)

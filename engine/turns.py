@@ -1,0 +1,68 @@
+"""Whose turn it is.
+
+A player's cities form a ring. The one in hand has waited longest, unless another has newly come
+under attack. Before the clock moves, each player acts for up to `cities_per_step` cities, one a
+round.
+"""
+
+from fiefdom.engine.codes import NONE, Ending
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.rules import NEVER, Rules
+
+
+@kernel
+def join_ring(world: State, city: int) -> None:
+    """Put `city` last in its owner's ring."""
+    links, player = world.cities[city].links, world.players[world.cities[city].owner]
+    if player.hand == NONE:
+        player.hand = links.next_turn = links.previous_turn = city
+        return
+    first = world.cities[player.hand].links
+    links.next_turn, links.previous_turn = player.hand, first.previous_turn
+    world.cities[first.previous_turn].links.next_turn = city
+    first.previous_turn = city
+
+
+@kernel
+def leave_ring(world: State, city: int) -> None:
+    links, player = world.cities[city].links, world.players[world.cities[city].owner]
+    world.cities[links.previous_turn].links.next_turn = links.next_turn
+    world.cities[links.next_turn].links.previous_turn = links.previous_turn
+    if player.hand == city:
+        player.hand = NONE if links.next_turn == city else links.next_turn
+
+
+@kernel
+def take_in_hand(rules: Rules, world: State, city: int) -> None:
+    """Give `city` the next turn, unless every city gets one anyway."""
+    if rules.cities_per_step != NEVER:
+        leave_ring(world, city)
+        join_ring(world, city)
+        world.players[world.cities[city].owner].hand = city
+
+
+@kernel
+def begin_step(rules: Rules, world: State) -> None:
+    """Deal out the turns that come before the clock next moves."""
+    world.mover_count = 0
+    for seat in range(rules.players):
+        player = world.players[seat]
+        playing = world.ending == Ending.NOT_YET
+        player.turns_left = min(rules.cities_per_step, player.city_count) if playing else 0
+        if player.turns_left:
+            world.movers[world.mover_count] = seat
+            world.mover_count += 1
+
+
+@kernel
+def end_turns(world: State) -> None:
+    """Move each mover on to their next city, and keep those who have turns left."""
+    movers, world.mover_count = world.mover_count, 0
+    for index in range(movers):
+        player = world.players[world.movers[index]]
+        player.hand = world.cities[player.hand].links.next_turn
+        player.turns_left -= 1
+        if player.turns_left:
+            world.movers[world.mover_count] = world.movers[index]
+            world.mover_count += 1

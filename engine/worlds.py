@@ -1,0 +1,224 @@
+"""Many worlds of one scenario, side by side in one array. This is what calls the entries."""
+
+import copy
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fiefdom.engine import entries
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.entries import Status
+from fiefdom.engine.layout import TABLES, State, blank_world, header_of, open_world, table_of
+from fiefdom.engine.room import ENTRIES_PER_ROW, armies_needed, cities_needed
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.rules import NEVER
+
+TRANSCRIPT_ROWS = 4096
+HEADROOM = 1.5  # a table that is too short grows to this many times what it needs
+
+
+class Observations(NamedTuple):
+    """A row for each seat that was asked about."""
+
+    features: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    status: NDArray[Any]  # `Status` records
+
+
+class Worlds:
+    """All have tables of the same lengths, and between calls each has room for another round."""
+
+    def __init__(
+        self,
+        book: Rulebook,
+        count: int,
+        *,
+        journal: bool = False,
+        transcript: bool = False,
+        threads: int = 1,
+    ) -> None:
+        self.book, self.threads = book, threads
+        self.journaling, self.transcribing = journal, transcript
+        # What has been drained from each world's journal and transcript since its game began.
+        self._logs: dict[str, list[list[NDArray[Any]]]] = {
+            name: [[] for _ in range(count)]
+            for name, kept in (("journal", journal), ("transcript", transcript))
+            if kept
+        }
+        players = book.scenario.players
+        self.lengths = self._lengths(players * (4 if book.events else 2), players)
+        self.buffers = np.tile(blank_world(self.lengths), (count, 1))
+
+    def __len__(self) -> int:
+        return len(self.buffers)
+
+    def open(self, index: int) -> State:
+        """One world's header and tables. It is valid until the worlds next change."""
+        return open_world(self.buffers[index])
+
+    @property
+    def headers(self) -> NDArray[Any]:
+        return header_of(self.buffers)
+
+    def table(self, name: str) -> NDArray[Any]:
+        """A view of one table, by world and row."""
+        return table_of(self.buffers, name)
+
+    def log(self, name: str, index: int) -> NDArray[Any]:
+        """The whole "journal" or "transcript" of the game in one world."""
+        return np.concatenate([np.zeros(0, TABLES[name]), *self._logs[name][index]], dtype=TABLES[name])
+
+    def start(self, indices: ArrayLike, seeds: ArrayLike, nations: ArrayLike | None = None) -> None:
+        """Begin new games. `nations`, by game and seat, replaces the scenario's choice."""
+        worlds, scenario = np.array(indices, np.int64), self.book.scenario
+        if nations is None:
+            pinned = scenario.nations
+            nations = [self.book.nations.index(name) for name in pinned] if pinned else NONE
+        by_seat = np.empty((len(worlds), scenario.players), np.int64)
+        by_seat[:] = nations
+        self.buffers[worlds] = blank_world(self.lengths)
+        for logs in self._logs.values():
+            for index in worlds:
+                logs[index] = []
+        entries.start(self.book.table, self.buffers, worlds, np.array(seeds, np.int64), by_seat)
+        self.drain()
+
+    def play(
+        self,
+        minds: NDArray[Any],
+        actions: NDArray[np.int64],
+        pending: NDArray[np.bool_],
+        until: int = NEVER,
+    ) -> None:
+        """Play a round in each pending world, and more while only routines are to move.
+
+        `minds` and `actions` are by world and seat. `pending` is used up.
+        """
+        cramped = True
+        while cramped:
+            arrays = self.buffers, minds, actions, pending
+            if self.threads == 1:
+                cramped = entries.play(self.book.table, *arrays, until)
+            else:
+                calls = [(self.book.table, *part, until) for part in self._parts(arrays)]
+                cramped = any(self._run(entries.play, calls))
+            if self._logs:
+                self.drain()
+            if cramped:
+                self.make_room()
+
+    def observe(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> Observations:
+        """What each pair of a world and a seat sees now. Pairs must be in order of world."""
+        book, rows = self.book, len(worlds)
+        seen = Observations(
+            np.empty((rows, len(book.features.names)), np.float32),
+            np.empty((rows, len(book.action_names)), np.int8),
+            np.empty(rows, Status.dtype),
+        )
+        if self.threads == 1:
+            entries.observe(book.table, self.buffers, worlds, seats, *seen)
+        else:
+            cuts = np.searchsorted(worlds, self._cuts())  # no two threads share a world's cache
+            parts = self._parts((worlds, seats, *seen), cuts.tolist())
+            self._run(entries.observe, [(book.table, self.buffers, *part) for part in parts])
+        return seen
+
+    def overviews(self) -> NDArray[np.float32]:
+        """Each seat's true standing, by world and seat."""
+        shape = len(self), self.book.scenario.players, len(self.book.overview.names)
+        overviews = np.empty(shape, np.float32)
+        entries.oversee(self.book.table, self.buffers, overviews)
+        return overviews
+
+    def extract(self, index: int) -> Self:
+        """A copy of one world."""
+        single = copy.copy(self)
+        single.buffers, single.threads = self.buffers[index : index + 1].copy(), 1
+        single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
+        return single
+
+    def settled(self, index: int) -> State:
+        """A copy of one world with every city up to date, which is the form to compare and show."""
+        buffers = self.buffers[index : index + 1].copy()
+        entries.settle_all(self.book.table, buffers)
+        return open_world(buffers[0])
+
+    def drain(self) -> None:
+        """Move new rows of the journals and transcripts out of the worlds."""
+        for name, logs in self._logs.items():
+            counts, rows = self.headers[f"{name}_count"], self.table(name)
+            for index in np.flatnonzero(counts):
+                logs[index].append(rows[index, : counts[index]].copy())
+            counts[:] = 0
+
+    def make_room(self) -> None:
+        """Lengthen the tables that the next round could overfill in any world."""
+        fullest: Any = np.zeros((), self.headers.dtype)[()]
+        for name in ("city_rows", "army_rows", "settled_blocks"):
+            fullest[name] = self.headers[name].max()
+        rules = self.book.rules
+        self.reserve(cities_needed(rules, fullest), armies_needed(rules, fullest))
+
+    def reserve(self, cities: int, armies: int) -> None:
+        """Have at least this many rows for cities and armies."""
+        if cities <= self.lengths["cities"] and armies <= self.lengths["armies"]:
+            return
+        lengths = self._lengths(cities, armies)
+        self.lengths = {name: max(lengths[name], self.lengths[name]) for name in lengths}
+        self.lengths |= self._dependent_lengths(self.lengths["cities"], self.lengths["armies"])
+        grown = np.tile(blank_world(self.lengths), (len(self), 1))
+        directory = header_of(grown)["directory"].copy()
+        header_of(grown)[...] = self.headers
+        header_of(grown)["directory"] = directory
+        for name in TABLES:
+            rows = self.table(name).view(np.uint8)
+            table_of(grown, name).view(np.uint8)[:, : rows.shape[1]] = rows
+        self.buffers = grown
+
+    def _lengths(self, cities: int, armies: int) -> dict[str, int]:
+        rules, players = self.book.rules, self.book.scenario.players
+        cities, armies = int(cities * HEADROOM), int(armies * HEADROOM) + 8
+        return self._dependent_lengths(cities, armies) | {
+            "players": players + 1,
+            "seats": players,
+            "movers": players,
+            "shuffled": players,
+            "blocks": rules.blocks_across**2,
+            "grid": rules.map_size**2,
+            "cities": cities,
+            "armies": armies,
+            "reports": players * rules.report_cap,
+            "transcript": TRANSCRIPT_ROWS + players if self.transcribing else 0,
+        }
+
+    def _dependent_lengths(self, cities: int, armies: int) -> dict[str, int]:
+        return {
+            "surroundings": cities,
+            "timers": 2 * cities + armies,  # one for each city, settled block and army
+            "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
+        }
+
+    def _cuts(self) -> list[int]:
+        return [len(self) * part // self.threads for part in range(self.threads + 1)]
+
+    def _parts(
+        self, arrays: Sequence[NDArray[Any]], cuts: list[int] | None = None
+    ) -> list[list[NDArray[Any]]]:
+        cuts = cuts or self._cuts()
+        return [[array[cuts[part] : cuts[part + 1]] for array in arrays] for part in range(self.threads)]
+
+    def _run(self, function: Any, calls: list[tuple[Any, ...]]) -> list[Any]:
+        """Make the first call on this thread, and the others beside it."""
+        futures = [_pool(self.threads - 1, os.getpid()).submit(function, *call) for call in calls[1:]]
+        return [function(*calls[0]), *(future.result() for future in futures)]
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """A pool for each process, since a forked child inherits no threads."""
+    return ThreadPoolExecutor(threads, "fiefdom")
