@@ -30,7 +30,7 @@ def locate(kind: Kind, reference: str | Path, folder: Path = Path()) -> Path:
         if path.is_file():
             return path
     except OSError as error:
-        raise ConfigError(f"{str(path):.200}: {error.strerror}") from None
+        raise ConfigError(f"{path!s:.200}: {error.strerror}") from None
     if isinstance(reference, Path) or path.suffix or len(Path(reference).parts) > 1:
         raise ConfigError(f"{path}: no such {kind} file")
     raise ConfigError(unknown(kind, reference, [name.removesuffix("-v0") for name in files]))

@@ -51,7 +51,9 @@ def _check_units(game: Game) -> None:
         if unit.type not in game.unit_types:
             raise WrongKeyError((*path, "type"), unknown("unit type", unit.type, game.unit_types))
         if unit.type in scout_types and unit.role != "scout":
-            raise WrongKeyError((*path, "type"), f"scouts need the type {unit.type!r} to themselves")
+            raise WrongKeyError(
+                (*path, "type"), f"scouts need the type {unit.type!r} to themselves"
+            )
         require_known("unit type", unit.defence, game.unit_types, (*path, "defence"))
         require_known("building", unit.requires, game.buildings, (*path, "requires"))
         for building, level in unit.requires.items():

@@ -25,7 +25,9 @@ class Layer:
     mount: KeyPath = ()  # where the document's own root stands in the whole configuration
 
 
-def file_layers(kind: Kind, path: Path, mount: KeyPath = (), seen: tuple[Path, ...] = ()) -> list[Layer]:
+def file_layers(
+    kind: Kind, path: Path, mount: KeyPath = (), seen: tuple[Path, ...] = ()
+) -> list[Layer]:
     """The layers of a file, after those of the files that it extends."""
     if path.resolve() in seen:
         chain = " -> ".join(file.name for file in (*seen, path))

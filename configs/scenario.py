@@ -100,7 +100,9 @@ class Scenario(Settings):
                     ("nations",), f"lists {len(self.nations)} seats for {self.players} players"
                 )
         if (self.ending.players_out or 0) >= self.players:
-            raise WrongKeyError(("ending", "players_out"), f"must be under players ({self.players})")
+            raise WrongKeyError(
+                ("ending", "players_out"), f"must be under players ({self.players})"
+            )
         if self.placement.kind == "mirrored":
             self._check_mirrored()
         else:

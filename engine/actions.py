@@ -9,7 +9,7 @@ from fiefdom.engine.codes import NONE, Mission, Refusal, Verb
 from fiefdom.engine.construction import check_downgrade, check_upgrade
 from fiefdom.engine.economy import check_exchange, exchange_amount
 from fiefdom.engine.founding import check_founding
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import check_march, check_recall
 from fiefdom.engine.records import Array, Record, scratch
@@ -37,7 +37,7 @@ new_aims = scratch(Aims)
 @kernel
 def take_aim(rules: Rules, world: State, city: City, near: Surroundings, aims: Aims) -> None:
     for slot in range(rules.rival_slots + rules.event_slots):
-        aims.targets[slot] = _tile_of(world, near.targets[slot])
+        aims.targets[slot] = _tile_of(world, near.contacts[slot].city)
     for slot in range(rules.own_slots):
         aims.own[slot] = _tile_of(world, near.own[slot])
     for slot in range(rules.site_slots):
@@ -51,11 +51,39 @@ def take_aim(rules: Rules, world: State, city: City, near: Surroundings, aims: A
 @kernel
 def is_legal(rules: Rules, city: City, aims: Aims, action: int) -> bool:
     row = rules.actions[action]
-    verb, subject, variant = row.verb, row.subject, row.variant
+    return _allows(rules, city, aims, row.verb, row.subject, row.variant)
+
+
+@unchecked
+def write_mask(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
+    """`is_legal` for every action. A loop for each verb is several times faster than one for all."""
+    mask[WAIT] = True
+    _mask_verb(rules, city, aims, Verb.UPGRADE, mask)
+    _mask_verb(rules, city, aims, Verb.DOWNGRADE, mask)
+    _mask_verb(rules, city, aims, Verb.TRAIN, mask)
+    _mask_verb(rules, city, aims, Verb.EXCHANGE, mask)
+    _mask_verb(rules, city, aims, Verb.ATTACK, mask)
+    _mask_verb(rules, city, aims, Verb.SUPPORT, mask)
+    _mask_verb(rules, city, aims, Verb.RECALL, mask)
+    _mask_verb(rules, city, aims, Verb.FOUND, mask)
+
+
+@inlined
+def _mask_verb(rules: Rules, city: City, aims: Aims, verb: int, mask: Array[int]) -> None:
+    legal = False
+    for action in range(rules.first_action[verb], rules.first_action[verb + 1]):
+        row = rules.actions[action]
+        if verb != Verb.TRAIN or not row.like_previous:
+            legal = _allows(rules, city, aims, verb, row.subject, row.variant)
+        mask[action] = legal
+
+
+@inlined
+def _allows(rules: Rules, city: City, aims: Aims, verb: int, subject: int, variant: int) -> bool:
     if verb == Verb.ATTACK:
-        return aims.attacking_presets >> variant & 1 == 1 and aims.targets[subject] != NONE
+        return (aims.attacking_presets >> variant & 1 == 1) & (aims.targets[subject] != NONE)
     if verb == Verb.SUPPORT:
-        return aims.supporting_presets >> variant & 1 == 1 and aims.own[subject] != NONE
+        return (aims.supporting_presets >> variant & 1 == 1) & (aims.own[subject] != NONE)
     refusal = Refusal.NONE
     if verb == Verb.TRAIN:  # HALF and MOST are legal when one unit is
         refusal = check_training(rules, city, subject, max(1, rules.train_amounts[variant]))
@@ -73,12 +101,6 @@ def is_legal(rules: Rules, city: City, aims: Aims, action: int) -> bool:
             return False
         refusal = check_founding(rules, city, aims.city_count, aims.sites[subject])
     return refusal == Refusal.NONE
-
-
-@kernel
-def write_mask(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
-    for action in range(rules.action_count):
-        mask[action] = is_legal(rules, city, aims, action)
 
 
 @kernel
@@ -110,15 +132,13 @@ def fill_preset(rules: Rules, city: City, preset: int, troops: Troops) -> None:
         troops[unit] = min(max(count, min(1, city.garrison[unit])), at_most[unit])
 
 
-@kernel
+@unchecked
 def _ready_presets(rules: Rules, city: City) -> int:
     present = ready = 0
     for unit in range(rules.unit_count):
-        if city.garrison[unit]:
-            present |= 1 << unit
+        present |= (city.garrison[unit] > 0) << unit
     for preset in range(rules.preset_count):
-        if present & rules.presets[preset].needed:
-            ready |= 1 << preset
+        ready |= (present & rules.presets[preset].needed != 0) << preset
     return ready
 
 

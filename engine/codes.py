@@ -22,11 +22,11 @@ class Verb(IntEnum):
     UPGRADE = 1
     DOWNGRADE = 2
     TRAIN = 3
-    ATTACK = 4
-    SUPPORT = 5
-    RECALL = 6
-    FOUND = 7
-    EXCHANGE = 8
+    EXCHANGE = 4
+    ATTACK = 5
+    SUPPORT = 6
+    RECALL = 7
+    FOUND = 8
 
 
 class Mission(IntEnum):

@@ -12,7 +12,7 @@ from fiefdom.engine.cities import refresh, settle
 from fiefdom.engine.codes import Alarm, Happening, Refusal
 from fiefdom.engine.economy import can_pay, free_population, pay
 from fiefdom.engine.journal import note
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear, copy_record
 from fiefdom.engine.rules import Level, Rules
@@ -20,7 +20,7 @@ from fiefdom.engine.state import City
 from fiefdom.engine.timers import set_timer
 
 
-@kernel
+@unchecked
 def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not upgrade `building` now."""
     if not rules.nations[city.nation].builds[building]:
@@ -40,7 +40,7 @@ def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
     return Refusal.NONE
 
 
-@kernel
+@unchecked
 def check_downgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not downgrade `building` now."""
     if not rules.nations[city.nation].builds[building]:
@@ -54,7 +54,7 @@ def check_downgrade(rules: Rules, city: City, building: int) -> Refusal:
     return Refusal.NONE
 
 
-@kernel
+@unchecked
 def next_level(rules: Rules, city: City, building: int) -> Level:
     """The level that an upgrade ordered now would reach."""
     return rules.buildings[building].levels[city.planned[building] + 1]

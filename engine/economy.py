@@ -8,13 +8,13 @@ import math
 
 from fiefdom.engine.codes import Happening, Refusal
 from fiefdom.engine.journal import note
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.rules import NEVER, Amounts, Rules
 from fiefdom.engine.state import HOUR, City, Counters, Entry
 
 
-@kernel
+@unchecked
 def accrue_income(rules: Rules, city: City, seconds: int, counters: Counters) -> None:
     for resource in range(rules.resource_count):
         gained = max(0, city.storage[resource] * HOUR - city.stock[resource])
@@ -24,27 +24,27 @@ def accrue_income(rules: Rules, city: City, seconds: int, counters: Counters) ->
         counters.produced[resource] += gained
 
 
-@kernel
+@unchecked
 def held(city: City, resource: int) -> int:
     """The whole units of `resource` in stock."""
     return city.stock[resource] // HOUR
 
 
-@kernel
+@unchecked
 def room_for(city: City, resource: int) -> int:
     """The whole units of `resource` that still fit in storage."""
     return max(0, city.storage[resource] * HOUR - city.stock[resource]) // HOUR
 
 
-@kernel
+@unchecked
 def can_pay(rules: Rules, city: City, cost: Amounts, times: int) -> bool:
+    enough = True
     for resource in range(rules.resource_count):
-        if held(city, resource) < cost[resource] * times:
-            return False
-    return True
+        enough &= held(city, resource) >= cost[resource] * times
+    return enough
 
 
-@kernel
+@unchecked
 def pay(rules: Rules, city: City, cost: Amounts, times: int, entry: Entry) -> None:
     for resource in range(rules.resource_count):
         change_stock(city, resource, -cost[resource] * times, entry)
@@ -56,7 +56,7 @@ def receive(city: City, resource: int, amount: int, entry: Entry) -> None:
     change_stock(city, resource, min(amount, room_for(city, resource)), entry)
 
 
-@kernel
+@unchecked
 def change_stock(city: City, resource: int, amount: int, entry: Entry) -> None:
     """Every change but income goes through here, so the journal accounts for them all."""
     city.stock[resource] += amount * HOUR

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.buildings import Building
@@ -11,7 +12,7 @@ from fiefdom.configs.game import Army, Event, Game, Unit
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.action_table import TableRow, event_slots, trainable_units
-from fiefdom.engine.codes import NONE, Role
+from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.records import table
 from fiefdom.engine.rules import HALF, MOST, NEVER, Rules
 
@@ -37,11 +38,7 @@ def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any
         _encode_preset(row, army, game)
     for row, event in zip(rules.events, game.events.values(), strict=False):
         _encode_event(row, event, game)
-    rules.action_count = len(actions)
-    rules.action_index[...] = NONE
-    for index, action in enumerate(actions):
-        rules.actions[index] = key = action.verb, action.subject, action.variant
-        rules.action_index[key] = index
+    _encode_actions(rules, actions)
     return encoded
 
 
@@ -122,6 +119,18 @@ def _encode_constants(rules: Any, game: Game) -> None:
     codes: dict[int | str, int] = {"half": HALF, "max": MOST}
     for index, amount in enumerate(game.train_amounts):
         rules.train_amounts[index] = codes.get(amount, amount)
+
+
+def _encode_actions(rules: Any, actions: Sequence[TableRow]) -> None:
+    rules.action_count = len(actions)
+    rules.first_action = np.searchsorted([action.verb for action in actions], range(len(Verb) + 1))
+    rules.action_index[...] = NONE
+    for index, action in enumerate(actions):
+        key = action.verb, action.subject, action.variant
+        amounts = rules.train_amounts[action.variant - 1 : action.variant + 1]
+        like_previous = action.verb == Verb.TRAIN and action.variant > 0 and amounts.max() <= 1
+        rules.actions[index] = (*key, like_previous)
+        rules.action_index[key] = index
 
 
 def _encode_scales(scales: Any, scenario: Scenario) -> None:

@@ -1,6 +1,6 @@
 """Where Python calls the engine. Each takes the rules as a table of one row, and many worlds.
 
-Each entry is compiled with all that it calls, so they are few, and `worlds.py` is their one caller.
+Each entry is compiled with all that it calls, so they are few.
 """
 
 from typing import Any
@@ -8,39 +8,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.actions import WAIT, decode, is_legal, write_mask
+from fiefdom.engine.actions import decode, is_legal, write_mask
 from fiefdom.engine.cities import settle
 from fiefdom.engine.clock import run_clock
 from fiefdom.engine.codes import NONE, Ending, Refusal
 from fiefdom.engine.execution import carry_out, check_order
-from fiefdom.engine.features import write_features
 from fiefdom.engine.fog import in_sight, nearest_rival
 from fiefdom.engine.kernels import entry, kernel
 from fiefdom.engine.layout import Buffers, State, open_world
 from fiefdom.engine.minds import Mind
+from fiefdom.engine.observation import observe
 from fiefdom.engine.outcome import judge
 from fiefdom.engine.overview import write_overview
 from fiefdom.engine.placement import start_game
-from fiefdom.engine.records import Array, Record, clear
+from fiefdom.engine.records import Array
 from fiefdom.engine.room import has_room
-from fiefdom.engine.rules import Rules
+from fiefdom.engine.sheet import squash
 from fiefdom.engine.step import play_round
 from fiefdom.engine.turns import begin_step
-from fiefdom.engine.view import View, build_view, new_view
+from fiefdom.engine.view import add_details, build_view, new_view
 
 Table = NDArray[Any]
-
-
-class Status(Record):
-    """How a seat stands, as far as its player may know."""
-
-    active: bool  # its next action counts
-    finished: bool  # it is out, or the game is over
-    outcome: float
-    illegal_actions: int
-    points: int
-    troop_population: int
-    rival_points: int  # of the cities in its rival slots
 
 
 @entry
@@ -51,13 +39,26 @@ def start(rules: Table, buffers: Buffers, worlds: Table, seeds: Table, nations: 
 
 @entry
 def play(
-    rules: Table, buffers: Buffers, minds: Table, actions: Table, pending: Table, until: int
+    rules: Table,
+    curves: Table,
+    until: int,
+    buffers: Buffers,
+    minds: Table,
+    actions: Table,
+    pending: Table,
+    first_world: int,
+    worlds: Table,
+    seats: Table,
+    observations: Table,
+    masks: Table,
+    statuses: Table,
 ) -> bool:
-    """Play rounds in each pending world until Python is needed, or the clock reaches `until`.
+    """Play each pending world until Python is needed or the clock reaches `until`. Then, while it
+    is still in the processor's cache, observe it for the pairs in `worlds` and `seats`.
 
     Return whether a world ran short of room. One that had further to go is still pending.
     """
-    view, cramped = new_view(), False
+    view, cramped, row = new_view(), False, 0
     for index in range(len(buffers)):
         world = open_world(buffers[index])
         pending[index] &= world.ending == Ending.NOT_YET
@@ -67,6 +68,10 @@ def play(
             if not has_room(rules[0], world):
                 cramped = True
                 break
+        while row < len(worlds) and worlds[row] == first_world + index:
+            observe(rules[0], world, seats[row], view, observations[row], masks[row], statuses[row])
+            squash(observations[row], curves)
+            row += 1
     return cramped
 
 
@@ -82,52 +87,9 @@ def _plays_itself(world: State, minds: Array[Mind]) -> bool:
 
 
 @entry
-def observe(
-    rules: Table,
-    buffers: Buffers,
-    worlds: Table,
-    seats: Table,
-    observations: Table,
-    masks: Table,
-    statuses: Table,
-) -> None:
-    """Fill one row of each output for each pair of a world and a seat."""
-    view = new_view()
-    for row in range(len(worlds)):
-        world, seat, status = open_world(buffers[worlds[row]]), seats[row], statuses[row]
-        _write_status(world, seat, status)
-        if world.players[seat].city_count:
-            build_view(rules[0], world, seat, view)
-            write_features(rules[0], view, observations[row])
-            _write_standing(rules[0], view, status)
-        else:
-            for feature in range(observations.shape[1]):
-                observations[row, feature] = 0
-        if status.active:
-            write_mask(rules[0], view.city, view.aims, masks[row])
-        else:
-            for action in range(masks.shape[1]):
-                masks[row, action] = action == WAIT
-
-
-@kernel
-def _write_status(world: State, seat: int, status: Status) -> None:
-    player = world.players[seat]
-    clear(status)
-    status.active, status.finished = player.turns_left > 0, player.rank > 0
-    status.outcome, status.illegal_actions = player.outcome, world.seats[seat].illegal_actions
-
-
-@kernel
-def _write_standing(rules: Rules, view: View, status: Status) -> None:
-    status.points, status.troop_population = view.points, view.troop_population
-    for slot in range(rules.rival_slots):
-        status.rival_points += view.targets[slot].points
-
-
-@entry
 def look(rules: Table, buffer: Buffers, seat: int, view: Table, mask: Table) -> None:
     build_view(rules[0], open_world(buffer), seat, view[0])
+    add_details(rules[0], open_world(buffer), view[0])
     write_mask(rules[0], view[0].city, view[0].aims, mask)
 
 
@@ -141,10 +103,11 @@ def interpret(rules: Table, view: Table, action: int, order: Table) -> bool:
 
 
 @entry
-def oversee(rules: Table, buffers: Buffers, overviews: Table) -> None:
+def oversee(rules: Table, curves: Table, buffers: Buffers, overviews: Table) -> None:
     for index in range(len(buffers)):
         for seat in range(rules[0].players):
             write_overview(rules[0], open_world(buffers[index]), seat, overviews[index, seat])
+            squash(overviews[index, seat], curves)
 
 
 @entry

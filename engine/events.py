@@ -80,7 +80,8 @@ def remove_event(rules: Rules, world: State, row: int) -> None:
     entry.subject = city.event
     for resource in range(rules.resource_count):
         change_stock(city, resource, -held(city, resource), entry)
-    while (guest := city.links.first_guest) != NONE:
+    while city.links.first_guest != NONE:
+        guest = city.links.first_guest
         unstation(rules, world, guest)
         head_home(rules, world, guest)
     world.blocks[block_of(rules, city.tile)].event_count -= 1

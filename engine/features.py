@@ -4,14 +4,15 @@ A feature named "soon" or "recent" is near 1 for what is about to happen or just
 what is not coming or never happened. An empty slot is all zeros.
 """
 
-from fiefdom.engine.codes import NONE, Mission, Role
-from fiefdom.engine.economy import free_population, held
+from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.economy import free_population
+from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.founding import founding_markup, founding_price
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.sheet import Sheet, begin, put, put_signed, put_size
-from fiefdom.engine.state import FIRST_SUPPORT, HOUR, City, Intel
-from fiefdom.engine.tiles import distance, place_of
+from fiefdom.engine.sheet import Sheet, begin, put, put_flag, put_signed, put_size
+from fiefdom.engine.state import FIRST_SUPPORT, HOUR
+from fiefdom.engine.tiles import place_of, squared_distance
 from fiefdom.engine.troops import population_of
 from fiefdom.engine.view import Sighting, Threat, View
 
@@ -21,19 +22,21 @@ TILES = 5.0
 WALL_LEVEL = 4.0
 
 
-@kernel
+@unchecked
 def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
-    at = _clock(rules, view, sheet, 0)
+    """Write the raw quantities. `squash` then makes features of them."""
+    at = write_clock(rules, view.second, view.players_alive, sheet)
     at = _empire(rules, view, sheet, at)
     begin(sheet, "city")
     at = _economy(rules, view, sheet, at)
     at = _buildings(rules, view, sheet, at)
     at = _troops(rules, view, sheet, at)
-    offence = _offence(rules, view.city)
+    force = new_force()
+    size_up(rules, view.city.garrison, force)
     for slot in range(rules.rival_slots):
-        at = _rival(rules, view, view.targets[slot], offence, sheet, at)
+        at = _rival(rules, view, view.targets[slot], force, sheet, at)
     for slot in range(rules.rival_slots, rules.rival_slots + rules.event_slots):
-        at = _event(rules, view, view.targets[slot], offence, sheet, at)
+        at = _event(rules, view, view.targets[slot], force, sheet, at)
     for slot in range(rules.own_slots):
         at = _own(rules, view, slot, sheet, at)
     for slot in range(rules.site_slots):
@@ -43,19 +46,19 @@ def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
         at = _support(rules, view, slot, sheet, at)
 
 
-@kernel
+@unchecked
 def time_left(rules: Rules, second: int) -> float:
     return 1.0 if rules.end_second == NEVER else 1 - second / rules.end_second
 
 
-@kernel
-def _clock(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+@unchecked
+def write_clock(rules: Rules, second: int, players_alive: int, sheet: Sheet) -> int:
     begin(sheet, "clock")
-    at = put(sheet, at, "time_left", time_left(rules, view.second))
-    return put(sheet, at, "players_alive", view.players_alive / rules.players)
+    at = put(sheet, 0, "time_left", time_left(rules, second), 1.0)
+    return put(sheet, at, "players_alive", players_alive, rules.players)
 
 
-@kernel
+@unchecked
 def _empire(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     begin(sheet, "empire")
     at = put_size(sheet, at, "points", view.points, CITIES * POINTS)
@@ -63,47 +66,52 @@ def _empire(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     at = put_size(sheet, at, "income", view.income, CITIES * rules.scales.income)
     at = put_size(sheet, at, "troops", view.troop_population, CITIES * rules.scales.population)
     at = _threat(rules, view, view.threat, sheet, at)
-    at = put(sheet, at, "raid_recent", _closeness(rules, view, view.last_raid.second))
+    at = put(sheet, at, "raid_recent", _closeness(rules, view, view.last_raid.second), 1.0)
     for unit_type in range(rules.type_count):
         attack = view.last_raid.attack[unit_type]
         at = put_size(sheet, at, "raid_attack.{type}", attack, rules.scales.strength)
     return at
 
 
-@kernel
+@unchecked
 def _economy(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     city, (x, y) = view.city, place_of(view.city.tile)
-    at = put(sheet, at, "x", x / (rules.map_size - 1))
-    at = put(sheet, at, "y", y / (rules.map_size - 1))
+    at = put(sheet, at, "x", x, rules.map_size - 1)
+    at = put(sheet, at, "y", y, rules.map_size - 1)
     for nation in range(rules.nation_count):
-        at = put(sheet, at, "nation.{nation}", float(city.nation == nation))
+        at = put_flag(sheet, at, "nation.{nation}", city.nation == nation)
     at = put_size(sheet, at, "points", city.points, POINTS)
     markup, saved = founding_markup(rules, city, view.aims.city_count, city.tile + 1), 1.0
     for resource in range(rules.resource_count):
         stock = city.stock[resource] / HOUR
         at = put_size(sheet, at, "stock.{resource}", stock, rules.scales.stock)
-        at = put(sheet, at, "fullness.{resource}", min(1.0, stock / max(1, city.storage[resource])))
+        at = put(
+            sheet, at, "fullness.{resource}", min(1.0, stock / max(1, city.storage[resource])), 1.0
+        )
         at = put_size(sheet, at, "income.{resource}", city.income[resource], rules.scales.income)
-        if price := founding_price(rules, markup, resource):
-            saved = min(saved, held(city, resource) / price)
-    at = put(sheet, at, "saved_for_founding", saved)
+        price = founding_price(rules, markup, resource)
+        if price:
+            saved = min(saved, stock / price)
+    at = put(sheet, at, "saved_for_founding", saved, 1.0)
     at = put_size(sheet, at, "free_population", free_population(city), rules.scales.population)
-    return put(sheet, at, "crowding", min(1.0, 1 - free_population(city) / max(1, city.housing)))
+    return put(
+        sheet, at, "crowding", min(1.0, 1 - free_population(city) / max(1, city.housing)), 1.0
+    )
 
 
-@kernel
+@unchecked
 def _buildings(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     city = view.city
     for building in range(rules.building_count):
         level = city.levels[building]
-        at = put(sheet, at, "level.{building}", level / rules.buildings[building].max_level)
+        at = put(sheet, at, "level.{building}", level, rules.buildings[building].max_level)
         at = put_signed(sheet, at, "queued.{building}", city.planned[building] - level, 1.0)
-    at = put(sheet, at, "build_queue", city.job_count / rules.build_queue)
+    at = put(sheet, at, "build_queue", city.job_count, rules.build_queue)
     finish = city.jobs[0].finish_second if city.job_count else NONE
-    return put(sheet, at, "built_soon", _closeness(rules, view, finish))
+    return put(sheet, at, "built_soon", _closeness(rules, view, finish), 1.0)
 
 
-@kernel
+@unchecked
 def _troops(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     city = view.city
     for unit in range(rules.unit_count):
@@ -118,19 +126,19 @@ def _troops(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
         marches += city.missions[slot] != Mission.UNUSED
         if city.missions[slot] == Mission.RETURN:
             returning = max(returning, _closeness(rules, view, view.marches[slot].arrival_second))
-    at = put(sheet, at, "marches", marches / rules.march_cap)
-    at = put(sheet, at, "return_soon", returning)
+    at = put(sheet, at, "marches", marches, rules.march_cap)
+    at = put(sheet, at, "return_soon", returning, 1.0)
     return _threat(rules, view, view.city_threat, sheet, at)
 
 
-@kernel
-def _rival(rules: Rules, view: View, rival: Sighting, offence: float, sheet: Sheet, at: int) -> int:
+@unchecked
+def _rival(rules: Rules, view: View, rival: Sighting, force: Force, sheet: Sheet, at: int) -> int:
     begin(sheet, "rival{slot}")
-    at = _target(rules, view, rival, offence, sheet, at)
+    at = _target(rules, view, rival, force, sheet, at)
     at = put_size(sheet, at, "points", rival.points, POINTS)
     for nation in range(rules.nation_count):
-        at = put(sheet, at, "nation.{nation}", float(rival.nation == nation))
-    at = put(sheet, at, "hostile_recent", _closeness(rules, view, rival.hostile_second))
+        at = put_flag(sheet, at, "nation.{nation}", rival.nation == nation)
+    at = put(sheet, at, "hostile_recent", _closeness(rules, view, rival.hostile_second), 1.0)
     at = put_size(sheet, at, "wall", rival.intel.wall_level, WALL_LEVEL)
     attack = 0.0
     for unit_type in range(rules.type_count):
@@ -138,34 +146,30 @@ def _rival(rules: Rules, view: View, rival: Sighting, offence: float, sheet: She
     return put_size(sheet, at, "attack", attack, rules.scales.strength)
 
 
-@kernel
-def _event(rules: Rules, view: View, event: Sighting, offence: float, sheet: Sheet, at: int) -> int:
+@unchecked
+def _event(rules: Rules, view: View, event: Sighting, force: Force, sheet: Sheet, at: int) -> int:
     begin(sheet, "event{slot}")
-    at = _target(rules, view, event, offence, sheet, at)
+    at = _target(rules, view, event, force, sheet, at)
     for kind in range(rules.event_count):
-        at = put(sheet, at, "kind.{event}", float(event.event == kind))
+        at = put_flag(sheet, at, "kind.{event}", event.event == kind)
     return at
 
 
-@kernel
-def _target(rules: Rules, view: View, target: Sighting, offence: float, sheet: Sheet, at: int) -> int:
+@unchecked
+def _target(rules: Rules, view: View, target: Sighting, force: Force, sheet: Sheet, at: int) -> int:
     intel = target.intel
     at = _place(view, target.tile, sheet, at)
     at = put_size(sheet, at, "attacks_under_way", target.attacks_under_way, 1.0)
-    at = put(sheet, at, "attacked_recent", _closeness(rules, view, target.attacked_second))
-    at = put(sheet, at, "attack_won", float(target.attack_won))
-    at = put(sheet, at, "intel_recent", _closeness(rules, view, intel.second))
-    stock = 0.0
-    for resource in range(rules.resource_count):
-        stock += intel.stock[resource]
-    at = put_size(sheet, at, "stock", stock, rules.scales.stock * rules.resource_count)
+    at = put(sheet, at, "attacked_recent", _closeness(rules, view, target.attacked_second), 1.0)
+    at = put_flag(sheet, at, "attack_won", target.attack_won)
+    at = put(sheet, at, "intel_recent", _closeness(rules, view, intel.second), 1.0)
+    at = put_size(sheet, at, "stock", intel.stock, rules.scales.stock * rules.resource_count)
     for unit_type in range(rules.type_count):
         at = put_size(sheet, at, "defence.{type}", intel.defence[unit_type], rules.scales.strength)
-    odds = 0.0 if intel.second == NONE else _odds(rules, view.city, offence, intel)
-    return put(sheet, at, "odds", odds)
+    return put(sheet, at, "odds", odds(rules, force, intel) * (intel.second != NONE), 1.0)
 
 
-@kernel
+@unchecked
 def _own(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
     begin(sheet, "own{slot}")
     own = view.own[slot]
@@ -175,61 +179,34 @@ def _own(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
     return _threat(rules, view, own.threat, sheet, at)
 
 
-@kernel
+@unchecked
 def _support(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
     begin(sheet, "support{slot}")
     march = view.marches[slot]
     at = _place(view, march.tile, sheet, at)
-    at = put(sheet, at, "stationed", float(view.city.missions[slot] == Mission.STATIONED))
+    at = put_flag(sheet, at, "stationed", view.city.missions[slot] == Mission.STATIONED)
     at = put_size(sheet, at, "troops", march.population, rules.scales.population)
     return _threat(rules, view, march.threat, sheet, at)
 
 
-@kernel
+@unchecked
 def _place(view: View, tile: int, sheet: Sheet, at: int) -> int:
     origin = view.city.tile
-    at = put(sheet, at, "present", float(tile != NONE))
+    at = put_flag(sheet, at, "present", tile != NONE)
     tile = origin if tile == NONE else tile
     (x, y), (home_x, home_y) = place_of(tile), place_of(origin)
     at = put_signed(sheet, at, "east", x - home_x, TILES)
     at = put_signed(sheet, at, "south", y - home_y, TILES)
-    tiles = distance(origin, tile)
-    return put(sheet, at, "distance", tiles / (tiles + TILES))
+    return put_size(sheet, at, "distance", squared_distance(origin, tile), TILES * TILES)
 
 
-@kernel
+@unchecked
 def _threat(rules: Rules, view: View, threat: Threat, sheet: Sheet, at: int) -> int:
     at = put_size(sheet, at, "threats", threat.count, 1.0)
-    return put(sheet, at, "threat_soon", _closeness(rules, view, threat.arrival_second))
+    return put(sheet, at, "threat_soon", _closeness(rules, view, threat.arrival_second), 1.0)
 
 
-@kernel
+@unchecked
 def _closeness(rules: Rules, view: View, second: int) -> float:
     typical = rules.scales.seconds
-    return 0.0 if second == NONE else typical / (typical + abs(second - view.second))
-
-
-@kernel
-def _offence(rules: Rules, city: City) -> float:
-    attack = 0.0
-    for unit in range(rules.unit_count):
-        attack += _assault_strength(rules, city, unit)
-    return attack
-
-
-@kernel
-def _odds(rules: Rules, city: City, offence: float, intel: Intel) -> float:
-    """Attack / (attack + defence), were the garrison's attackers to meet what was last seen."""
-    if offence == 0:
-        return 0.0
-    defence = 0.0
-    for unit in range(rules.unit_count):
-        defence += _assault_strength(rules, city, unit) * intel.defence[rules.units[unit].unit_type]
-    return offence / (offence + (defence / offence + rules.base_defence) * intel.wall_factor)
-
-
-@kernel
-def _assault_strength(rules: Rules, city: City, unit: int) -> float:
-    kind = rules.units[unit]
-    assaults = kind.role == Role.ATTACKER or kind.role == Role.RAM
-    return city.garrison[unit] * kind.attack if assaults else 0.0
+    return (0.0 if second == NONE else typical) / (typical + abs(second - view.second))

@@ -17,29 +17,39 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba import types
 from numba.core import event
-from numba.core.typing.templates import infer_global
+
+from fiefdom.engine.compiler import WholeProgram, register_kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 COMPILED = not numba.config.DISABLE_JIT
-_OPTIONS = {"_nrt": False, "boundscheck": True, "nogil": True, "error_model": "numpy"}
+_OPTIONS = {
+    "_nrt": False,
+    "boundscheck": True,
+    "nogil": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+}
 _IMPORT = re.compile(rb"^from (fiefdom[\w.]*) import", re.MULTILINE)
-_dispatchers: list[Any] = []  # Numba's types hold them only weakly
 _entries: set[Any] = set()
 
 
 def kernel(function: Function) -> Function:
     """Let compiled code call `function`."""
-    if COMPILED:
-        compiler = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
-        dispatcher = compiler(function)
-        specialise = dispatcher.get_call_template
-        # Or each literal, enum and width of integer would compile a copy of its own.
-        dispatcher.get_call_template = lambda args, kws: specialise(tuple(map(_wide, args)), kws)
-        _dispatchers.append(dispatcher)
-        infer_global(function, types.Dispatcher(dispatcher))
+    register_kernel(function, checked=True)
+    return function
+
+
+def unchecked(function: Function) -> Function:
+    """A kernel without bounds checks, for hot code whose indices come from the rules alone."""
+    register_kernel(function, checked=False)
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """An unchecked kernel that is always copied into its callers, so that constants fold."""
+    register_kernel(function, checked=False, inline=True)
     return function
 
 
@@ -50,18 +60,12 @@ def entry(function: Function) -> Function:
     folder = _cache_folder(function.__module__)
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        compiler = numba.njit(cache=folder is not None, no_cfunc_wrapper=True, **_OPTIONS)
+        compiler = numba.njit(cache=folder is not None, pipeline_class=WholeProgram, **_OPTIONS)
         dispatcher = compiler(function)
     finally:
         numba.config.CACHE_DIR = users_folder
     _entries.add(dispatcher)
     return cast(Function, dispatcher)
-
-
-def _wide(kind: Any) -> Any:
-    if isinstance(kind, types.Integer | types.IntEnumMember):
-        return types.int64
-    return types.float64 if isinstance(kind, types.Float) else types.unliteral(kind)
 
 
 def _cache_folder(module: str) -> Path | None:

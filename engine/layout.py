@@ -134,7 +134,10 @@ class _StateType(types.Record):  # type: ignore[misc]
 register_model(_StateType)(RecordModel)
 _header = from_dtype(Header.dtype)
 _STATE = _StateType(
-    [(name, {"type": field.type, "offset": field.offset}) for name, field in _header.fields.items()],
+    [
+        (name, {"type": field.type, "offset": field.offset})
+        for name, field in _header.fields.items()
+    ],
     _header.size,
     _header.aligned,
 )
@@ -163,7 +166,9 @@ def _compile_lookup(position: int, name: str) -> None:
         size = cgutils.intp_t(TABLES[name].itemsize)
         start = builder.gep(builder.bitcast(world, cgutils.voidptr_t), [directory(0)])
         start = builder.bitcast(start, array.data.type)
-        context.populate_array(array, start, [directory(1)], [size], size, meminfo=None)
+        context.populate_array(
+            array, data=start, shape=[directory(1)], strides=[size], itemsize=size, meminfo=None
+        )
         return array._getvalue()
 
 

@@ -26,6 +26,7 @@ class Mind(Record):
     routine: int  # an address from `link`; 0 if Python supplies the seat's actions
     settings: int
     watched: bool  # a world stops once none of its watched seats is alive
+    wants_details: bool  # the troops and stock in its view's reports, which cost time to copy
     stream: int  # the key of this seat's random numbers in this game
     notes: Annotated[Array[int], np.int64, NOTES]  # the routine's own; zero when a game starts
 

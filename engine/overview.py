@@ -6,7 +6,7 @@ from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Amounts, Rules, Troops
-from fiefdom.engine.sheet import Sheet, begin, put, put_size
+from fiefdom.engine.sheet import Sheet, begin, put, put_flag, put_size
 from fiefdom.engine.state import HOUR, City
 from fiefdom.engine.tiles import place_of
 from fiefdom.engine.troops import add_troops
@@ -31,12 +31,12 @@ def write_overview(rules: Rules, world: State, seat: int, sheet: Sheet) -> None:
     player, totals, scales = world.players[seat], new_totals(), rules.scales
     _add_up(rules, world, seat, totals)
     begin(sheet, "seat")
-    at = put(sheet, 0, "time_left", time_left(rules, world.second))
-    at = put(sheet, at, "alive", float(player.city_count > 0))
-    at = put(sheet, at, "x", totals.x / max(1, player.city_count) / (rules.map_size - 1))
-    at = put(sheet, at, "y", totals.y / max(1, player.city_count) / (rules.map_size - 1))
+    at = put(sheet, 0, "time_left", time_left(rules, world.second), 1.0)
+    at = put_flag(sheet, at, "alive", player.city_count > 0)
+    at = put(sheet, at, "x", totals.x / max(1, player.city_count), rules.map_size - 1)
+    at = put(sheet, at, "y", totals.y / max(1, player.city_count), rules.map_size - 1)
     for nation in range(rules.nation_count):
-        at = put(sheet, at, "nation.{nation}", float(player.nation == nation))
+        at = put_flag(sheet, at, "nation.{nation}", player.nation == nation)
     at = put_size(sheet, at, "points", player.points, CITIES * POINTS)
     at = put_size(sheet, at, "cities", player.city_count, CITIES)
     at = put_size(sheet, at, "income", player.income, CITIES * scales.income)

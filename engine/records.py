@@ -4,6 +4,7 @@ An instance of such a class never exists. It is the type of a row in a NumPy arr
 """
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin
 
 import numpy as np
@@ -34,17 +35,21 @@ class Record:
     dtype: ClassVar[np.dtype[Any]]
 
     def __init_subclass__(cls) -> None:
-        fields = [(name, *_layout(hint)) for name, hint in cls.__annotations__.items()]
-        cls.dtype = np.dtype((np.record, np.dtype(fields, align=True)), align=True)
+        formats = [_format(hint) for hint in cls.__annotations__.values()]
+        # Aligned by hand, to 8 bytes: NumPy's `align` does not see into nested `np.record`s.
+        *offsets, size = accumulate((-(-form.itemsize // 8) * 8 for form in formats), initial=0)
+        names = list(cls.__annotations__)
+        fields = np.dtype(
+            {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}
+        )
+        cls.dtype = np.dtype((np.record, fields))
 
 
-def _layout(hint: Any) -> tuple[Any, ...]:
+def _format(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is Annotated:
         _, item, *shape = get_args(hint)
-        return _layout(item)[0], tuple(shape)
-    if issubclass(hint, Record):
-        return (hint.dtype,)
-    return ({int: np.int64, float: np.float64}.get(hint, hint),)
+        return np.dtype((_format(item), tuple(shape)))
+    return hint.dtype if issubclass(hint, Record) else np.dtype(np.int64 if hint is int else hint)
 
 
 def table(record: type[Record], *shape: int) -> NDArray[Any]:
@@ -100,6 +105,20 @@ def clear(target: Record) -> None:
     _bytes(target)[:] = 0
 
 
+def _root(_: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.call(builder.module.declare_intrinsic("llvm.sqrt", [args[0].type]), args)
+
+    kind = number if isinstance(number, types.Float) else types.float64
+    return kind(kind), emit
+
+
+@compiled_as(_root)
+def sqrt(number: float) -> float:
+    """One instruction, where Numba's `math.sqrt` is a call into the C library."""
+    return cast(float, np.sqrt(number))
+
+
 def _bytes(record: Any) -> NDArray[np.uint8]:
     return np.asarray(record).reshape(1).view(np.uint8)
 
@@ -111,7 +130,8 @@ def scratch(record: type[Row]) -> Callable[[], Row]:
         kind = from_dtype(record.dtype)
 
         def emit(context: Any, builder: Any, *_: Any) -> Any:
-            space = cgutils.alloca_once(builder, context.get_data_type(kind))
+            with builder.goto_entry_block():
+                space = builder.alloca(context.get_data_type(kind))
             space.align = 16
             cgutils.memset(builder, space, cgutils.intp_t(kind.size), 0)
             return space

@@ -9,14 +9,14 @@ from fiefdom.configs.limits import MAX_SECONDS
 from fiefdom.engine.codes import NONE, Happening, Refusal
 from fiefdom.engine.economy import add_troop_population, can_pay, free_population, held, pay
 from fiefdom.engine.journal import note
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear, copy_record
 from fiefdom.engine.rules import HALF, Rules
 from fiefdom.engine.state import City, Counters
 
 
-@kernel
+@unchecked
 def check_training(rules: Rules, city: City, unit: int, count: int) -> Refusal:
     """Say why `city` may not train `count` of `unit` now."""
     building = rules.nations[city.nation].trains_in[unit]
@@ -33,7 +33,7 @@ def check_training(rules: Rules, city: City, unit: int, count: int) -> Refusal:
     return Refusal.NONE
 
 
-@kernel
+@unchecked
 def missing_building(rules: Rules, city: City, unit: int) -> int:
     """A building that must rise before `city` can train one of its nation's units, or NONE."""
     building = int(rules.nations[city.nation].trains_in[unit])

@@ -4,21 +4,27 @@ The defender learns the attacking army. The attacker learns the garrison, wall a
 someone comes back alive. Another player's support learns the attacking army and its own losses.
 """
 
-from fiefdom.engine.codes import NONE, Side
+from fiefdom.engine.codes import NONE, Role, Side
 from fiefdom.engine.combat import Battle, wall_factor
 from fiefdom.engine.economy import held
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear
 from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Army, City, Report
-from fiefdom.engine.troops import add_troops, head_count, weigh
+from fiefdom.engine.state import Army, City, Details, Intel, Report
+from fiefdom.engine.troops import add_troops, head_count
 
 
 @kernel
 def report_row(rules: Rules, player: int, number: int) -> int:
     """Where the player's report `number`, counting from their first, is kept."""
     return player * rules.report_cap + number % rules.report_cap
+
+
+@kernel
+def oldest_report(rules: Rules, world: State, player: int) -> int:
+    """The number of the oldest report that the player still has."""
+    return max(0, world.players[player].report_count - rules.report_cap)
 
 
 @kernel
@@ -52,8 +58,8 @@ def report_to_both(
         report = file_report(rules, world, city.owner, Side.DEFENDER, army, battle)
         _reveal_defence(rules, report, army, city, battle, wall_before, captured)
         report.intel.second = world.second
-        add_troops(rules, report.intel.troops, battle.attackers, 1)
-        weigh(rules, report.intel)
+        add_troops(rules, report.details.troops, battle.attackers, 1)
+        _sum_up(rules, report.details, report.intel)
 
 
 @kernel
@@ -79,8 +85,21 @@ def _describe_what_is_left(rules: Rules, report: Report, city: City, battle: Bat
     intel = report.intel
     intel.second = report.second
     intel.wall_factor = wall_factor(rules, battle.wall, battle.wall_level)
-    add_troops(rules, intel.troops, battle.defenders, 1)
-    add_troops(rules, intel.troops, battle.defenders_lost, -1)
-    weigh(rules, intel)
+    add_troops(rules, report.details.troops, battle.defenders, 1)
+    add_troops(rules, report.details.troops, battle.defenders_lost, -1)
     for resource in range(rules.resource_count):
-        intel.stock[resource] = held(city, resource)
+        report.details.stock[resource] = held(city, resource)
+    _sum_up(rules, report.details, intel)
+
+
+@kernel
+def _sum_up(rules: Rules, details: Details, intel: Intel) -> None:
+    for resource in range(rules.resource_count):
+        intel.stock += details.stock[resource]
+    for unit in range(rules.unit_count):
+        kind, count = rules.units[unit], details.troops[unit]
+        if count:
+            if kind.role != Role.CONQUEROR:
+                intel.attack[kind.unit_type] += count * kind.attack
+            for unit_type in range(rules.type_count):
+                intel.defence[unit_type] += count * kind.defence[unit_type]

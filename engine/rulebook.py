@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Any, cast
 
+from numpy.typing import NDArray
+
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.action_table import action_table, trainable_units
@@ -62,6 +64,16 @@ class Rulebook:
         if not 0 <= index < len(self.action_names):
             raise InputError(f"action {index} is outside 0 to {len(self.action_names) - 1}")
         return int(index)
+
+    def name_troops(self, troops: NDArray[Any]) -> dict[str, int]:
+        """Troops by name, without the units of which there are none."""
+        return {
+            unit: count for unit, count in zip(self.units, troops.tolist(), strict=False) if count
+        }
+
+    def name_amounts(self, amounts: NDArray[Any]) -> dict[str, int]:
+        """An amount for each resource, by name."""
+        return dict(zip(self.resources, amounts.tolist(), strict=False))
 
     @cached_property
     def features(self) -> Labels:

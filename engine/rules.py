@@ -108,6 +108,7 @@ class Action(Record):
     verb: int
     subject: int
     variant: int
+    like_previous: bool  # it is legal exactly when the action before it is
 
 
 class Scales(Record):
@@ -184,6 +185,7 @@ class Rules(Record):
     presets: Annotated[Array[Preset], Preset, MAX_ARMIES]
     events: Annotated[Array[Event], Event, MAX_EVENTS]
     actions: Annotated[Array[Action], Action, MAX_ACTIONS]
+    first_action: Annotated[Array[int], np.int64, len(Verb) + 1]  # the table is in order of verb
     # by verb, subject and variant; NONE where the table has no such action
     action_index: Annotated[Array[int], np.int16, len(Verb), MAX_UNITS, MAX_ARMIES]
     buildings: Annotated[Array[Building], Building, MAX_BUILDINGS]

@@ -1,19 +1,32 @@
 """Writing numbers into a feature vector, so that one line gives a feature's name, bounds and value.
 
-Compiled code drops the names. To learn them, the same code runs once as Python on a `Labels`.
+Compiled code writes only the raw quantities. To learn their names and scales, the same code runs
+once as Python, on a `Labels`. A feature's scale may therefore depend on nothing but the rules.
 """
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 from numba import types
+from numpy.typing import NDArray
 
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, compiled_as
+from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.records import Array, compiled_as, sqrt
 
 Sheet = Array[float]
+ROOTED, SLOPE, OFFSET = range(3)  # the rows of `Labels.curves`
+
+
+class Curve(IntEnum):
+    """How a quantity x with scale s becomes a feature."""
+
+    SHARE = 0  # x / s
+    SIZE = 1  # sqrt(x) / (sqrt(x) + sqrt(s)): the roots keep a wide range readable
+    SIGNED = 2  # x / (|x| + s)
 
 
 class FeatureGroup(NamedTuple):
@@ -25,7 +38,7 @@ class FeatureGroup(NamedTuple):
 
 
 class Labels:
-    """A sheet that keeps names and lower bounds in place of values. Each upper bound is 1.
+    """A sheet that keeps names, scales and lower bounds in place of values. Each upper bound is 1.
 
     A name such as "stock.{resource}" takes the next of `choices["resource"]` each time it is used.
     """
@@ -33,6 +46,7 @@ class Labels:
     def __init__(self, choices: Mapping[str, Sequence[str]]) -> None:
         self.names: list[str] = []
         self.lows: list[float] = []
+        self._curves: list[tuple[float, float, float]] = []
         self._choices = choices
         self._starts: dict[str, list[int]] = {}
         self._uses: Counter[str] = Counter()
@@ -47,12 +61,19 @@ class Labels:
         starts.append(len(self.names))
         self._uses.clear()
 
-    def add(self, name: str, low: float) -> None:
+    def add(self, name: str, curve: Curve, scale: float) -> None:
         stem, _, kind = name.removesuffix("}").partition("{")
         choice = self._choices[kind][self._uses[name]] if kind else ""
         self._uses[name] += 1
         self.names.append(f"{self._prefix}.{stem}{choice}")
-        self.lows.append(low)
+        self.lows.append(-1.0 if curve == Curve.SIGNED else 0.0)
+        rooted = curve == Curve.SIZE
+        self._curves.append((rooted, curve != Curve.SHARE, sqrt(scale) if rooted else scale))
+
+    @cached_property
+    def curves(self) -> NDArray[np.float32]:
+        """What `squash` needs."""
+        return np.array(self._curves, np.float32).T.copy()
 
     @property
     def groups(self) -> dict[str, FeatureGroup]:
@@ -67,8 +88,8 @@ def _skip_group(_: Any, sheet: Any, name: Any) -> Any:
     return types.none(sheet, name), _emit_nothing
 
 
-def _skip_label(_: Any, sheet: Any, name: Any, low: Any) -> Any:
-    return types.none(sheet, name, low), _emit_nothing
+def _skip_label(_: Any, sheet: Any, name: Any, curve: Any, scale: Any) -> Any:
+    return types.none(sheet, name, curve, scale), _emit_nothing
 
 
 def _emit_nothing(context: Any, *_: Any) -> Any:
@@ -83,35 +104,45 @@ def begin(sheet: Sheet, group: str) -> None:
 
 
 @compiled_as(_skip_label)
-def _label(sheet: Sheet, name: str, low: float) -> None:
+def _label(sheet: Sheet, name: str, curve: Curve, scale: float) -> None:
     if isinstance(sheet, Labels):
-        sheet.add(name, low)
+        sheet.add(name, curve, scale)
 
 
-@kernel
-def squash(ratio: float) -> float:
-    """Map [0, inf) onto [0, 1), with 1 at the middle. The root keeps a wide range readable."""
-    root = math.sqrt(ratio)
-    return root / (1 + root)
-
-
-@kernel
-def put(sheet: Sheet, at: int, name: str, fraction: float) -> int:
-    """Write a value in [0, 1] at `at`, and return the next place."""
-    _label(sheet, name, 0.0)
-    sheet[at] = fraction
+@unchecked
+def put(sheet: Sheet, at: int, name: str, part: float, whole: float) -> int:
+    """Write a share of a whole at `at`, and return the next place."""
+    _label(sheet, name, Curve.SHARE, whole)
+    sheet[at] = part
     return at + 1
 
 
-@kernel
+@unchecked
+def put_flag(sheet: Sheet, at: int, name: str, flag: bool) -> int:
+    return put(sheet, at, name, 1.0 if flag else 0.0, 1.0)
+
+
+@unchecked
 def put_size(sheet: Sheet, at: int, name: str, quantity: float, typical: float) -> int:
-    """Write a quantity that has no upper bound."""
-    return put(sheet, at, name, squash(quantity / typical) if quantity > 0 else 0.0)
+    """Write a quantity that has no upper bound. A negative one counts as 0."""
+    _label(sheet, name, Curve.SIZE, typical)
+    sheet[at] = quantity
+    return at + 1
 
 
-@kernel
+@unchecked
 def put_signed(sheet: Sheet, at: int, name: str, quantity: float, typical: float) -> int:
     """Write a quantity that has no bound on either side."""
-    _label(sheet, name, -1.0)
-    sheet[at] = quantity / (abs(quantity) + typical)
+    _label(sheet, name, Curve.SIGNED, typical)
+    sheet[at] = quantity
     return at + 1
+
+
+@unchecked
+def squash(sheet: Sheet, curves: Array[float]) -> None:
+    """Bring each raw quantity within its bounds. One pass over them all uses vector instructions."""
+    zero = np.float32(0)
+    for at in range(len(sheet)):
+        raw = sheet[at]
+        value = sqrt(raw if raw > zero else zero) if curves[ROOTED, at] else raw
+        sheet[at] = value / (curves[SLOPE, at] * abs(value) + curves[OFFSET, at])

@@ -10,10 +10,11 @@ from fiefdom.configs.limits import (
     MAX_MARCHES,
     MAX_SLOTS,
     MAX_SUPPORTS,
+    MAX_UNIT_TYPES,
     MAX_UNITS,
 )
 from fiefdom.engine.records import Array, Record
-from fiefdom.engine.rules import Amounts, Levels, Strengths, Troops
+from fiefdom.engine.rules import Amounts, Levels, Troops
 
 HOUR = 3600  # stock is kept in 1/3600ths, so an hour's income arrives in whole parts each second
 FIRST_SUPPORT = MAX_MARCHES  # a city's army slots: its attacks, then its supports
@@ -150,15 +151,21 @@ class Player(Record):
 
 
 class Intel(Record):
-    """Troops that were seen, and what stood around them."""
+    """A summary of troops that were seen. It is small, because every view copies several."""
 
     second: int  # NONE if nothing was seen
     wall_level: int
     wall_factor: float
+    stock: int  # of all resources
+    attack: Annotated[Array[float], np.float32, MAX_UNIT_TYPES]
+    defence: Annotated[Array[float], np.float32, MAX_UNIT_TYPES]  # before the wall
+
+
+class Details(Record):
+    """What an `Intel` sums up."""
+
     stock: Amounts
     troops: Troops
-    attack: Strengths
-    defence: Strengths  # before the wall
 
 
 class Report(Record):
@@ -168,9 +175,11 @@ class Report(Record):
     side: int
     source: int  # tile
     tile: int
+    won: bool  # by the attacker
+    intel: Intel  # for the attacker, what was left; for the defender, the army that came
+    details: Details
     attacker: int
     defender: int  # NONE if not learned, or for an event tile
-    won: bool  # by the attacker
     captured: bool
     wall_before: int
     attackers: Troops
@@ -178,7 +187,6 @@ class Report(Record):
     defenders: Troops
     defenders_lost: Troops
     loot: Amounts
-    intel: Intel  # for the attacker, what was left; for the defender, the army that came
 
 
 class Block(Record):
@@ -217,20 +225,29 @@ class Seat(Record):
     order: Order
 
 
+class Contact(Record):
+    """A target slot, and the newest reports on it, by the numbers that they have for their player."""
+
+    city: int
+    last_attack: int
+    last_intel: int
+    last_raid: int
+    attacked_second: int  # these repeat the reports, to spare each view a visit to them
+    attack_won: bool
+    hostile_second: int
+
+
 class Surroundings(Record):
     """A cache of what lies near one city, and of the reports about it. Not saved."""
 
     revision: int  # of the map when last checked; 0 before the first survey
     reach: int  # changes further away than this cannot alter the slots
     borders_revision: int  # NONE if the slots do not depend on the player's other cities
-    report_count: int
-    targets: Targets  # cities
+    report_count: int  # how many of the player's reports the contacts have taken in
+    last_raid: int  # on any of the player's cities
     own: Slots  # cities
     sites: Slots  # tiles
-    last_attack: Targets  # reports
-    last_intel: Targets
-    last_raid_from: Targets
-    last_raid: int
+    contacts: Annotated[Array[Contact], Contact, TARGET_SLOTS]
 
 
 class Entry(Record):

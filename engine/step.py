@@ -18,7 +18,7 @@ from fiefdom.engine.records import Array
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.survey import look_around
 from fiefdom.engine.turns import begin_step, end_turns
-from fiefdom.engine.view import View, build_view
+from fiefdom.engine.view import View, add_details, build_view
 
 
 @kernel
@@ -48,6 +48,8 @@ def _take_orders(
         action = int(actions[seat])
         if minds[seat].routine:
             build_view(rules, world, seat, view)
+            if minds[seat].wants_details:
+                add_details(rules, world, view)
             action = consult(rules, view, minds[seat])
         if action != WAIT and _decode(rules, world, seat, action):
             deal(world, orders, seat)

@@ -14,8 +14,8 @@ from fiefdom.engine.codes import NONE, Side
 from fiefdom.engine.fog import LOTS, TILES, in_sight, nearest_rival, nearness
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
-from fiefdom.engine.records import Array, Record, scratch
-from fiefdom.engine.reports import report_row
+from fiefdom.engine.records import Array, Record, scratch, sqrt
+from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import City, Surroundings
 from fiefdom.engine.tiles import (
@@ -51,7 +51,7 @@ def look_around(rules: Rules, world: State, row: int) -> Surroundings:
             _survey(rules, world, row, near)
         near.revision = world.revision
     if near.report_count != world.players[city.owner].report_count:
-        _match_reports(rules, world, city.owner, near)
+        _take_in_reports(rules, world, city.owner, near)
     return near
 
 
@@ -88,18 +88,22 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     near.reach = math.ceil(max(reach, _reach(own, 0.0)))
     if rivals.count == 0:
         near.reach = rules.map_size
-        if (rival := nearest_rival(world, city.owner)) != NONE:
+        rival = nearest_rival(world, city.owner)
+        if rival != NONE:
             _offer(world, rivals, city.tile, world.cities[rival].tile)
 
     for slot in range(rivals.slots):
-        near.targets[slot] = _city_in(rules, world, rivals, slot)
+        near.contacts[slot].city = _city_in(rules, world, rivals, slot)
     for slot in range(events.slots):
-        near.targets[rivals.slots + slot] = _city_in(rules, world, events, slot)
+        near.contacts[rivals.slots + slot].city = _city_in(rules, world, events, slot)
     for slot in range(own.slots):
         near.own[slot] = _city_in(rules, world, own, slot)
     for slot in range(sites.slots):
         near.sites[slot] = sites.keys[slot] % TILES if slot < sites.count else NONE
-    near.report_count = NONE
+    near.report_count, near.last_raid = 0, NONE
+    for slot in range(rivals.slots + events.slots):
+        contact = near.contacts[slot]
+        contact.last_attack = contact.last_intel = contact.last_raid = NONE
 
 
 @kernel
@@ -169,7 +173,7 @@ def _reach(shortlist: Shortlist, limit: float) -> float:
     """How far off a tile could be and still get on the list."""
     if shortlist.count < shortlist.slots:
         return limit
-    return math.sqrt(shortlist.keys[shortlist.count - 1] // (LOTS * TILES)) if shortlist.slots else 0
+    return sqrt(shortlist.keys[shortlist.count - 1] // (LOTS * TILES)) if shortlist.slots else 0
 
 
 @kernel
@@ -178,21 +182,20 @@ def _city_in(rules: Rules, world: State, shortlist: Shortlist, slot: int) -> int
 
 
 @kernel
-def _match_reports(rules: Rules, world: State, player: int, near: Surroundings) -> None:
-    """Find the newest reports that bear on each target."""
-    near.report_count, near.last_raid = world.players[player].report_count, NONE
-    for slot in range(rules.rival_slots + rules.event_slots):
-        near.last_attack[slot] = near.last_intel[slot] = near.last_raid_from[slot] = NONE
-    for number in range(max(0, near.report_count - rules.report_cap), near.report_count):
-        row = report_row(rules, player, number)
-        report = world.reports[row]
+def _take_in_reports(rules: Rules, world: State, player: int, near: Surroundings) -> None:
+    count = world.players[player].report_count
+    for number in range(max(near.report_count, oldest_report(rules, world, player)), count):
+        report = world.reports[report_row(rules, player, number)]
         if report.side == Side.DEFENDER:
-            near.last_raid = row
+            near.last_raid = number
         for slot in range(rules.rival_slots + rules.event_slots):
-            tile = NEVER if near.targets[slot] == NONE else world.cities[near.targets[slot]].tile
+            contact = near.contacts[slot]
+            tile = NEVER if contact.city == NONE else world.cities[contact.city].tile
             if report.side == Side.DEFENDER and report.source == tile:
-                near.last_raid_from[slot] = row
+                contact.last_raid, contact.hostile_second = number, report.second
             elif report.side == Side.ATTACKER and report.tile == tile:
-                near.last_attack[slot] = row
+                contact.last_attack, contact.attacked_second = number, report.second
+                contact.attack_won = report.won
                 if report.intel.second != NONE:
-                    near.last_intel[slot] = row
+                    contact.last_intel = number
+    near.report_count = count

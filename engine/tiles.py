@@ -3,12 +3,11 @@
 A tile is one number, x + y * MAX_MAP_SIZE. North is towards y = 0.
 """
 
-import math
-
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
+from fiefdom.engine.records import sqrt
 from fiefdom.engine.rules import Rules
 
 
@@ -31,7 +30,7 @@ def squared_distance(one: int, other: int) -> int:
 
 @kernel
 def distance(one: int, other: int) -> float:
-    return math.sqrt(squared_distance(one, other))
+    return sqrt(squared_distance(one, other))
 
 
 @kernel

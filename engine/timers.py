@@ -42,7 +42,8 @@ def take_timer(world: State) -> tuple[int, int]:
     alarm, subject = timers[0].alarm, timers[0].subject
     world.timer_count -= 1
     last, place = timers[world.timer_count], 0
-    while (child := 2 * place + 1) < world.timer_count:
+    while 2 * place + 1 < world.timer_count:
+        child = 2 * place + 1
         if child + 1 < world.timer_count and _earlier(timers[child + 1], timers[child]):
             child += 1
         if not _earlier(timers[child], last):

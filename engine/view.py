@@ -13,6 +13,7 @@ from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
+from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import (
     ARMY_SLOTS,
@@ -20,8 +21,9 @@ from fiefdom.engine.state import (
     TARGET_SLOTS,
     Army,
     City,
+    Contact,
+    Details,
     Intel,
-    Surroundings,
 )
 from fiefdom.engine.survey import look_around
 from fiefdom.engine.troops import population_of
@@ -84,6 +86,8 @@ class View(Record):
     own: Annotated[Array[Holding], Holding, MAX_SLOTS]
     targets: Annotated[Array[Sighting], Sighting, TARGET_SLOTS]
     marches: Annotated[Array[March], March, ARMY_SLOTS]
+    raid_details: Details  # these two only after `add_details`
+    target_details: Annotated[Array[Details], Details, TARGET_SLOTS]
 
 
 new_view = scratch(View)
@@ -97,12 +101,12 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive
     view.points, view.income = player.points, player.income
     view.troop_population = player.troop_population
-    _recall_intel(world, near.last_raid, view.last_raid)
+    _recall_intel(rules, world, seat, near.last_raid, view.last_raid)
     copy_settled(rules, world, city, view.city)
     clear(view.city.links)
     take_aim(rules, world, view.city, near, view.aims)
     for slot in range(rules.rival_slots + rules.event_slots):
-        _sight(world, near, slot, view.targets[slot])
+        _sight(rules, world, seat, near.contacts[slot], view.targets[slot])
     for slot in range(rules.own_slots):
         _hold(world, near.own[slot], view.own[slot])
     for slot in range(rules.march_cap):
@@ -113,31 +117,46 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
 
 
 @kernel
-def _sight(world: State, near: Surroundings, slot: int, sighting: Sighting) -> None:
-    sighting.tile = sighting.owner = sighting.nation = sighting.event = NONE
-    sighting.attacked_second = sighting.hostile_second = NONE
-    sighting.points = sighting.attacks_under_way = 0
-    sighting.attack_won = False
-    _recall_intel(world, near.last_intel[slot], sighting.intel)
-    if near.targets[slot] == NONE:
-        return
-    city = world.cities[near.targets[slot]]
-    sighting.tile, sighting.owner, sighting.points = city.tile, city.owner, city.points
-    sighting.nation, sighting.event = city.nation, city.event
-    if near.last_attack[slot] != NONE:
-        report = world.reports[near.last_attack[slot]]
-        sighting.attacked_second, sighting.attack_won = report.second, report.won
-    if near.last_raid_from[slot] != NONE:
-        sighting.hostile_second = world.reports[near.last_raid_from[slot]].second
+def add_details(rules: Rules, world: State, view: View) -> None:
+    """Add the troops and stock behind each of a fresh view's summaries, for whoever needs them."""
+    near = world.surroundings[world.players[view.player].hand]
+    _recall_details(rules, world, view.player, near.last_raid, view.raid_details)
+    for slot in range(rules.rival_slots + rules.event_slots):
+        number = near.contacts[slot].last_intel
+        _recall_details(rules, world, view.player, number, view.target_details[slot])
 
 
 @kernel
-def _recall_intel(world: State, report: int, intel: Intel) -> None:
-    if report == NONE:
+def _sight(rules: Rules, world: State, seat: int, contact: Contact, sighting: Sighting) -> None:
+    oldest = oldest_report(rules, world, seat)
+    attacked = contact.last_attack >= oldest
+    sighting.attacked_second = contact.attacked_second if attacked else NONE
+    sighting.attack_won = attacked & contact.attack_won
+    sighting.hostile_second = contact.hostile_second if contact.last_raid >= oldest else NONE
+    _recall_intel(rules, world, seat, contact.last_intel, sighting.intel)
+    sighting.tile = sighting.owner = sighting.nation = sighting.event = NONE
+    sighting.points = sighting.attacks_under_way = 0
+    if contact.city != NONE:
+        city = world.cities[contact.city]
+        sighting.tile, sighting.owner, sighting.points = city.tile, city.owner, city.points
+        sighting.nation, sighting.event = city.nation, city.event
+
+
+@kernel
+def _recall_intel(rules: Rules, world: State, seat: int, number: int, intel: Intel) -> None:
+    if number < oldest_report(rules, world, seat):
         clear(intel)
         intel.second = NONE
     else:
-        copy_record(intel, world.reports[report].intel)
+        copy_record(intel, world.reports[report_row(rules, seat, number)].intel)
+
+
+@kernel
+def _recall_details(rules: Rules, world: State, seat: int, number: int, details: Details) -> None:
+    if number < oldest_report(rules, world, seat):
+        clear(details)
+    else:
+        copy_record(details, world.reports[report_row(rules, seat, number)].details)
 
 
 @kernel

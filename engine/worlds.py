@@ -12,12 +12,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.engine import entries
 from fiefdom.engine.codes import NONE
-from fiefdom.engine.entries import Status
 from fiefdom.engine.layout import TABLES, State, blank_world, header_of, open_world, table_of
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.observation import Status
+from fiefdom.engine.records import table
 from fiefdom.engine.room import ENTRIES_PER_ROW, armies_needed, cities_needed
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.rules import NEVER
 
+Pairs = tuple[NDArray[np.int64], NDArray[np.int64]]  # worlds, in ascending order, and seats
+NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64))
 TRANSCRIPT_ROWS = 4096
 HEADROOM = 1.5  # a table that is too short grows to this many times what it needs
 
@@ -71,7 +75,9 @@ class Worlds:
 
     def log(self, name: str, index: int) -> NDArray[Any]:
         """The whole "journal" or "transcript" of the game in one world."""
-        return np.concatenate([np.zeros(0, TABLES[name]), *self._logs[name][index]], dtype=TABLES[name])
+        return np.concatenate(
+            [np.zeros(0, TABLES[name]), *self._logs[name][index]], dtype=TABLES[name]
+        )
 
     def start(self, indices: ArrayLike, seeds: ArrayLike, nations: ArrayLike | None = None) -> None:
         """Begin new games. `nations`, by game and seat, replaces the scenario's choice."""
@@ -94,45 +100,41 @@ class Worlds:
         actions: NDArray[np.int64],
         pending: NDArray[np.bool_],
         until: int = NEVER,
-    ) -> None:
+        pairs: Pairs = NO_PAIRS,
+    ) -> Observations:
         """Play a round in each pending world, and more while only routines are to move.
 
-        `minds` and `actions` are by world and seat. `pending` is used up.
+        `minds` and `actions` are by world and seat. `pending` is used up. Return what `pairs` see.
         """
-        cramped = True
-        while cramped:
-            arrays = self.buffers, minds, actions, pending
-            if self.threads == 1:
-                cramped = entries.play(self.book.table, *arrays, until)
-            else:
-                calls = [(self.book.table, *part, until) for part in self._parts(arrays)]
-                cramped = any(self._run(entries.play, calls))
-            if self._logs:
-                self.drain()
-            if cramped:
-                self.make_room()
-
-    def observe(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> Observations:
-        """What each pair of a world and a seat sees now. Pairs must be in order of world."""
-        book, rows = self.book, len(worlds)
+        book, rows = self.book, len(pairs[0])
         seen = Observations(
             np.empty((rows, len(book.features.names)), np.float32),
             np.empty((rows, len(book.action_names)), np.int8),
             np.empty(rows, Status.dtype),
         )
-        if self.threads == 1:
-            entries.observe(book.table, self.buffers, worlds, seats, *seen)
-        else:
-            cuts = np.searchsorted(worlds, self._cuts())  # no two threads share a world's cache
-            parts = self._parts((worlds, seats, *seen), cuts.tolist())
-            self._run(entries.observe, [(book.table, self.buffers, *part) for part in parts])
+        shared, cramped = (book.table, book.features.curves, until), True
+        while cramped:
+            by_world, by_row = (self.buffers, minds, actions, pending), (*pairs, *seen)
+            if self.threads == 1:
+                cramped = entries.play(*shared, *by_world, 0, *by_row)
+            else:
+                cramped = self._play_in_threads(shared, by_world, by_row)
+            if self._logs:
+                self.drain()
+            if cramped:
+                self.make_room()
         return seen
+
+    def observe(self, pairs: Pairs) -> Observations:
+        count = len(self)
+        idle = table(Mind, count, 0), np.zeros((count, 0), np.int64), np.zeros(count, bool)
+        return self.play(*idle, pairs=pairs)
 
     def overviews(self) -> NDArray[np.float32]:
         """Each seat's true standing, by world and seat."""
         shape = len(self), self.book.scenario.players, len(self.book.overview.names)
         overviews = np.empty(shape, np.float32)
-        entries.oversee(self.book.table, self.buffers, overviews)
+        entries.oversee(self.book.table, self.book.overview.curves, self.buffers, overviews)
         return overviews
 
     def extract(self, index: int) -> Self:
@@ -142,11 +144,11 @@ class Worlds:
         single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
         return single
 
-    def settled(self, index: int) -> State:
-        """A copy of one world with every city up to date, which is the form to compare and show."""
+    def settled(self, index: int) -> NDArray[np.uint8]:
+        """A copy of one world's bytes with every city up to date, to compare or to show."""
         buffers = self.buffers[index : index + 1].copy()
         entries.settle_all(self.book.table, buffers)
-        return open_world(buffers[0])
+        return buffers.reshape(-1)
 
     def drain(self) -> None:
         """Move new rows of the journals and transcripts out of the worlds."""
@@ -203,19 +205,20 @@ class Worlds:
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
         }
 
-    def _cuts(self) -> list[int]:
-        return [len(self) * part // self.threads for part in range(self.threads + 1)]
+    def _play_in_threads(
+        self, shared: Sequence[Any], by_world: Sequence[Any], by_row: Sequence[Any]
+    ) -> bool:
+        """Give each thread a run of worlds, and the rows that go with them."""
 
-    def _parts(
-        self, arrays: Sequence[NDArray[Any]], cuts: list[int] | None = None
-    ) -> list[list[NDArray[Any]]]:
-        cuts = cuts or self._cuts()
-        return [[array[cuts[part] : cuts[part + 1]] for array in arrays] for part in range(self.threads)]
+        def play(start: int, stop: int) -> bool:
+            first, last = np.searchsorted(by_row[0], (start, stop))
+            worlds = (array[start:stop] for array in by_world)
+            arguments = (*shared, *worlds, start, *(array[first:last] for array in by_row))
+            return entries.play(*arguments)
 
-    def _run(self, function: Any, calls: list[tuple[Any, ...]]) -> list[Any]:
-        """Make the first call on this thread, and the others beside it."""
-        futures = [_pool(self.threads - 1, os.getpid()).submit(function, *call) for call in calls[1:]]
-        return [function(*calls[0]), *(future.result() for future in futures)]
+        cuts = [len(self) * part // self.threads for part in range(self.threads + 1)]
+        others = _pool(self.threads - 1, os.getpid()).map(play, cuts[1:-1], cuts[2:])
+        return any([play(cuts[0], cuts[1]), *others])
 
 
 @cache

@@ -1,0 +1,57 @@
+"""The two kinds of agent: those that the engine calls, and those that Python drives."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.agents.task import Task
+from fiefdom.configs.errors import InputError
+from fiefdom.engine.minds import Routine
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.worlds import Pairs, Worlds
+
+
+class AgentError(InputError):
+    """A user's agent raised, or answered with something that is no action."""
+
+
+class Agent:
+    """A recipe for a player. It holds no game's state, so one can fill any number of seats."""
+
+    label: str  # what results call it
+    name: str  # what it is: a versioned name or a path, with its parameters
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.label}>"
+
+
+class CompiledAgent(Agent, ABC):
+    """A bot that plays inside the engine's round."""
+
+    wants_details = False  # see `Mind`
+
+    @abstractmethod
+    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
+        """The entry that picks its actions, and a table of one record of settings for it."""
+
+
+class Driver(ABC):
+    """Plays one agent's seats in some worlds, and keeps what it remembers of each game."""
+
+    @abstractmethod
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+        """These seats start new games, with these seeds for their own random numbers."""
+
+    @abstractmethod
+    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
+        """An action for each of these seats, which are all to move."""
+
+
+class DrivenAgent(Agent, ABC):
+    """A policy, or a user's class."""
+
+    @abstractmethod
+    def driver(self, task: Task, worlds: int) -> Driver:
+        """A driver for this many worlds. Raises `InputError` if the agent cannot play `task`."""

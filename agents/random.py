@@ -1,0 +1,54 @@
+"""Fibich's random player (section 3.9.1), with one action a turn.
+
+Of its five routines (upgrade, found, train, attack, and support an own city that is under attack)
+it draws one that is possible, and then one of that routine's legal actions.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fiefdom.agents.scripted import NoSettings, ScriptedBot
+from fiefdom.engine.actions import WAIT, is_legal
+from fiefdom.engine.chance import noise
+from fiefdom.engine.codes import Verb
+from fiefdom.engine.kernels import entry, kernel
+from fiefdom.engine.minds import Mind, Routine
+from fiefdom.engine.records import table
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.view import View
+
+ROUTINES = tuple(map(int, (Verb.UPGRADE, Verb.FOUND, Verb.TRAIN, Verb.ATTACK, Verb.SUPPORT)))
+
+
+class RandomBot(ScriptedBot):
+    """Fibich's random player: upgrades, founds, trains, attacks and supports at random."""
+
+    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
+        return play_random, table(NoSettings, 1)
+
+
+@entry
+def play_random(rules: Rules, view: View, mind: Mind, settings: NoSettings) -> int:
+    key = noise(noise(mind.stream, view.second), view.city.tile)
+    chosen, possible = WAIT, 0
+    for verb in ROUTINES:
+        action = _draw_action(rules, view, verb, key)
+        if action != WAIT:
+            possible += 1
+            if noise(key, rules.action_count + verb) % possible == 0:
+                chosen = action
+    return chosen
+
+
+@kernel
+def _draw_action(rules: Rules, view: View, verb: int, key: int) -> int:
+    """One of the verb's legal actions, each as likely as another, or WAIT."""
+    chosen, best = WAIT, -1
+    for action in range(rules.first_action[verb], rules.first_action[verb + 1]):
+        if verb == Verb.SUPPORT and view.own[rules.actions[action].subject].threat.count == 0:
+            continue
+        if is_legal(rules, view.city, view.aims, action) and noise(key, action) > best:
+            chosen, best = action, noise(key, action)
+    return chosen

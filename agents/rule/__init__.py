@@ -1,0 +1,1 @@
+"""Fibich's rule-directed player (section 3.9.2)."""

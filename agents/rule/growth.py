@@ -1,0 +1,193 @@
+"""Spending: keep each city's population in the doctrine's ratios, found, and raise a conqueror.
+
+The category that is furthest under its share is served first. If it can do nothing now, the next
+one is. Each function returns an action, WAIT to save up, or NONE.
+"""
+
+from typing import Annotated
+
+import numpy as np
+
+from fiefdom.agents.rule.doctrine import CATEGORIES, Category, Doctrine
+from fiefdom.agents.rule.needs import COMMAND, HOUSING, build, if_legal, provider, save_for, train
+from fiefdom.agents.rule.picks import pick_building, pick_unit
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.codes import NONE, Role, Verb
+from fiefdom.engine.economy import free_population, held
+from fiefdom.engine.founding import founding_markup
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.records import Array, Record, scratch
+from fiefdom.engine.rules import Amounts, Rules
+from fiefdom.engine.state import HOUR, City
+from fiefdom.engine.view import View
+
+ROLES = len(Role)
+SCOUTS = 3  # kept by a city that has an army
+ESCORT = 2.0  # a conqueror is trained once the attackers are this many times its population
+RAM_SHARE = 0.12  # of the attackers' population, against a wall of at least:
+WALL_WORTH_RAMMING = 3
+PATIENCE = 0.15  # of the time that is left: the longest that a city saves for one thing
+SURPLUS = 0.1  # how far over its share a category must be before a full city pulls it down
+
+
+class Census(Record):
+    """A city's population. Each level of a building counts as at least 1."""
+
+    total: float
+    by_category: Annotated[Array[float], np.float64, CATEGORIES]
+    by_role: Annotated[Array[int], np.int64, ROLES]
+
+
+new_census = scratch(Census)
+
+
+@kernel
+def spend(rules: Rules, view: View, doctrine: Doctrine) -> int:
+    census = new_census()
+    _count(rules, view.city, doctrine, census)
+    action = NONE
+    if view.city.troop_population and not view.city.commands:
+        building = provider(rules, view.city, COMMAND)
+        if building != NONE and view.city.planned[building] == 0:
+            action = build(rules, view, building)
+    if action == NONE and view.city_threat.count == 0:
+        action = _raise_conqueror(rules, view, doctrine, census)
+        if action == NONE:
+            action = _found(rules, view, doctrine)
+    if action == NONE:
+        action = _make_room(rules, view, doctrine, census)
+    tried = 0
+    while action == NONE:
+        category = _furthest_under(view.city, doctrine, census, tried)
+        if category == NONE:
+            return WAIT
+        tried |= 1 << category
+        action = _serve(rules, view, doctrine, census, category)
+    return action
+
+
+@kernel
+def _count(rules: Rules, city: City, doctrine: Doctrine, census: Census) -> None:
+    for building in range(rules.building_count):
+        if doctrine.category[building] != NONE:
+            level = city.planned[building]
+            population = max(level, rules.buildings[building].levels[level].total_population)
+            census.by_category[doctrine.category[building]] += population
+            census.total += population
+    for unit in range(rules.unit_count):
+        kind = rules.units[unit]
+        population = kind.population * (city.garrison[unit] + city.training[unit] + city.away[unit])
+        category = Category.DEFENSIVE if kind.role == Role.DEFENDER else Category.OFFENSIVE
+        census.by_role[kind.role] += population
+        census.by_category[category.value] += population
+        census.total += population
+
+
+@kernel
+def _shortfall(doctrine: Doctrine, census: Census, category: int) -> float:
+    return doctrine.shares[category] * census.total - census.by_category[category]
+
+
+@kernel
+def _furthest_under(city: City, doctrine: Doctrine, census: Census, tried: int) -> int:
+    """Of the categories not yet tried. The last of the housing goes to none that has too much."""
+    best = NONE
+    for category in range(CATEGORIES):
+        shortfall = _shortfall(doctrine, census, category)
+        if tried >> category & 1 or doctrine.shares[category] == 0:
+            continue
+        if -shortfall > SURPLUS * census.total and _is_nearly_full(city):
+            continue
+        if best == NONE or shortfall > _shortfall(doctrine, census, best):
+            best = category
+    return best
+
+
+@kernel
+def _serve(rules: Rules, view: View, doctrine: Doctrine, census: Census, category: int) -> int:
+    if category < Category.OFFENSIVE:
+        return build(rules, view, pick_building(rules, view, doctrine, category))
+    role = Role.DEFENDER if category == Category.DEFENSIVE else _offensive_role(view, census)
+    unit = pick_unit(rules, view, doctrine, role)
+    if unit == NONE and category == Category.OFFENSIVE:
+        role, unit = Role.ATTACKER, pick_unit(rules, view, doctrine, Role.ATTACKER)
+    if unit == NONE:
+        return NONE
+    population = 2 * _shortfall(doctrine, census, category) + 0.05 * census.total
+    wanted = max(1, int(population) // rules.units[unit].population)
+    return train(rules, view, unit, min(SCOUTS, wanted) if role == Role.SCOUT else wanted)
+
+
+@kernel
+def _offensive_role(view: View, census: Census) -> Role:
+    attackers = census.by_role[Role.ATTACKER.value]
+    if census.by_role[Role.SCOUT.value] < min(SCOUTS, attackers // 4):
+        return Role.SCOUT
+    walled = view.targets[0].intel.wall_level >= WALL_WORTH_RAMMING
+    if walled and census.by_role[Role.RAM.value] < RAM_SHARE * attackers - 1:
+        return Role.RAM
+    return Role.ATTACKER
+
+
+@kernel
+def _raise_conqueror(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> int:
+    if doctrine.conquest == NONE or census.by_role[Role.CONQUEROR.value]:
+        return NONE
+    unit = pick_unit(rules, view, doctrine, Role.CONQUEROR)
+    if unit == NONE or census.by_role[Role.ATTACKER.value] < ESCORT * rules.units[unit].population:
+        return NONE
+    if not _has_a_victim(rules, view) or not _within_reach(rules, view, rules.units[unit].cost, 1.0):
+        return NONE
+    return train(rules, view, unit, 1)
+
+
+@kernel
+def _has_a_victim(rules: Rules, view: View) -> bool:
+    for slot in range(rules.rival_slots):
+        if view.targets[slot].attack_won:
+            return True
+    return False
+
+
+@kernel
+def _found(rules: Rules, view: View, doctrine: Doctrine) -> int:
+    """Only a city that is no smaller than the average founds, and a new one lowers the average."""
+    city, cities = view.city, view.aims.city_count
+    if rules.site_slots == 0 or view.aims.sites[0] == NONE:
+        return NONE
+    if not doctrine.points_to_found[city.nation] * cities <= view.points <= city.points * cities:
+        return NONE
+    markup = founding_markup(rules, city, cities, view.aims.sites[0])
+    if not _within_reach(rules, view, rules.founding_cost, markup):
+        return NONE
+    action = if_legal(rules, view, Verb.FOUND, 0, 0)
+    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup)
+
+
+@kernel
+def _within_reach(rules: Rules, view: View, cost: Amounts, markup: float) -> bool:
+    hours = PATIENCE * (rules.end_second - view.second) / HOUR
+    for resource in range(rules.resource_count):
+        if cost[resource] * markup > held(view.city, resource) + view.city.income[resource] * hours:
+            return False
+    return True
+
+
+@kernel
+def _make_room(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> int:
+    """In a city that is full for good, pull down a building of a category that has too much."""
+    city = view.city
+    if city.job_count or not _is_nearly_full(city) or provider(rules, city, HOUSING) != NONE:
+        return NONE
+    for building in range(rules.building_count):
+        category = doctrine.category[building]
+        if category != NONE and -_shortfall(doctrine, census, category) > SURPLUS * census.total:
+            action = if_legal(rules, view, Verb.DOWNGRADE, building, 0)
+            if action != NONE and city.levels[building] > 1:
+                return action
+    return NONE
+
+
+@kernel
+def _is_nearly_full(city: City) -> bool:
+    return free_population(city) < SURPLUS * city.housing

@@ -1,0 +1,86 @@
+"""Which building or unit serves a category best."""
+
+from fiefdom.agents.rule.doctrine import Category, Doctrine
+from fiefdom.agents.rule.needs import can_rise, upgrade_price
+from fiefdom.engine.codes import NONE, Role
+from fiefdom.engine.construction import next_level
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.records import sqrt
+from fiefdom.engine.recruitment import missing_building
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import City, Intel
+from fiefdom.engine.view import View
+
+GOOD_ENOUGH = 0.5  # of the best unit's merit, for one that can be trained without building first
+
+
+@kernel
+def pick_building(rules: Rules, view: View, doctrine: Doctrine, category: int) -> int:
+    city, best, best_value = view.city, NONE, 0.0
+    if category == Category.RECRUITMENT:  # first, whatever unlocks the best attacker
+        unit = _best_unit(rules, view, doctrine, Role.ATTACKER, False)[0]
+        if unit != NONE and missing_building(rules, city, unit) != NONE:
+            building = missing_building(rules, city, unit)
+            if doctrine.category[building] == category and can_rise(rules, city, building):
+                return building
+    for building in range(rules.building_count):
+        if doctrine.category[building] == category and can_rise(rules, city, building):
+            gain = _growth(rules, city, building) if category == Category.PRODUCTION else 1.0
+            if gain / upgrade_price(rules, city, building) > best_value:
+                best, best_value = building, gain / upgrade_price(rules, city, building)
+    return best
+
+
+@kernel
+def pick_unit(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
+    """The nation's unit to train for `role`, or NONE. It may need a building first."""
+    best, best_merit = _best_unit(rules, view, doctrine, role, False)
+    ready, ready_merit = _best_unit(rules, view, doctrine, role, True)
+    return ready if ready != NONE and ready_merit >= GOOD_ENOUGH * best_merit else best
+
+
+@kernel
+def _growth(rules: Rules, city: City, building: int) -> float:
+    """By what fraction the next level raises the city's incomes."""
+    now, growth = rules.buildings[building].levels[city.planned[building]], 0.0
+    for resource in range(rules.resource_count):
+        more = next_level(rules, city, building).production[resource] - now.production[resource]
+        growth += more / max(1, city.income[resource])
+    return growth
+
+
+@kernel
+def _best_unit(
+    rules: Rules, view: View, doctrine: Doctrine, role: int, ready: bool
+) -> tuple[int, float]:
+    best, best_merit = NONE, -1.0
+    for unit in range(rules.unit_count):
+        if rules.units[unit].role != role or rules.nations[view.city.nation].trains_in[unit] == NONE:
+            continue
+        if ready and missing_building(rules, view.city, unit) != NONE:
+            continue
+        merit = 1 / doctrine.price[unit]
+        if role == Role.ATTACKER:
+            merit = doctrine.attack_merit[unit] * _edge(rules, unit, view.targets[0].intel)
+        elif role == Role.DEFENDER:
+            merit = doctrine.defence_merit[unit] * _cover(rules, doctrine, unit, view.last_raid)
+        if merit > best_merit:
+            best, best_merit = unit, merit
+    return best, best_merit
+
+
+@kernel
+def _edge(rules: Rules, unit: int, intel: Intel) -> float:
+    """Up to 1, the less the defence that was seen resists this unit's type."""
+    seen = intel.defence[rules.units[unit].unit_type] * intel.wall_factor
+    return rules.scales.strength / (rules.scales.strength + seen)
+
+
+@kernel
+def _cover(rules: Rules, doctrine: Doctrine, unit: int, raid: Intel) -> float:
+    """The root of the defence that this unit's price buys against the last raid; 1 without one."""
+    total = met = 0.0
+    for unit_type in range(rules.type_count):
+        total += raid.attack[unit_type]
+        met += raid.attack[unit_type] * rules.units[unit].defence[unit_type]
+    return sqrt(met / total / doctrine.price[unit]) if met else 1.0

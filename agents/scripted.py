@@ -1,0 +1,37 @@
+"""What the shipped scripted bots share."""
+
+from typing import Any, ClassVar
+
+from fiefdom.agents.base import CompiledAgent
+from fiefdom.configs.schema import Settings
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.plain_view import look
+from fiefdom.engine.records import Record, table
+from fiefdom.engine.seeds import seat_streams
+from fiefdom.engine.world import World
+
+
+class NoSettings(Record):
+    unused: int
+
+
+class NoParameters(Settings):
+    pass
+
+
+class ScriptedBot(CompiledAgent):
+    """A compiled bot with checked parameters. Its docstring is its description in `fiefdom list`."""
+
+    Parameters: ClassVar[type[Settings]] = NoParameters
+
+    def __init__(self, parameters: Any) -> None:
+        self.parameters = parameters
+
+    def choose(self, world: World, player: int) -> int:
+        """The action that the bot takes for `player` now, as it would if it were seated there."""
+        worlds, index = world.location
+        routine, settings = self.routine(worlds.book)
+        mind = table(Mind, 1)
+        mind["stream"] = seat_streams(world.seed, world.scenario.players)[world.living(player)]
+        view, _ = look(worlds, index, player)
+        return int(routine(worlds.book.rules, view[0], mind[0], settings[0]))

@@ -1,0 +1,126 @@
+"""Worlds with agents in their seats. Environments, matches and tournaments all play through this."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent
+from fiefdom.agents.task import Task
+from fiefdom.engine.minds import Mind, link
+from fiefdom.engine.records import table
+from fiefdom.engine.rules import NEVER
+from fiefdom.engine.seeds import seat_streams
+from fiefdom.engine.worlds import NO_PAIRS, Observations, Pairs, Worlds
+
+LEARNER = -1  # in a cast: a seat whose actions the caller supplies
+
+
+def cast_around(seats: int, seat: int, central: int, others: Sequence[int], turn: int) -> list[int]:
+    """A cast with `central` in `seat`. The seats after it take `others` in a cycle, from `turn`."""
+    rest = [others[(turn + step) % len(others)] for step in range(seats - 1)]
+    return np.roll([central, *rest], seat).tolist()  # type: ignore[no-any-return]
+
+
+class Seating:
+    """A cast says, for each seat of a game, which of `agents` plays it, by index."""
+
+    def __init__(self, worlds: Worlds, agents: Sequence[Agent]) -> None:
+        self.worlds, self.agents = worlds, list(agents)
+        shape = len(worlds), worlds.book.scenario.players
+        self.cast = np.full(shape, LEARNER)
+        self.minds = table(Mind, *shape)
+        self._drivers = {
+            index: agent.driver(Task(worlds.book), len(worlds))
+            for index, agent in enumerate(agents)
+            if isinstance(agent, DrivenAgent)
+        }
+        self._link()
+
+    def start(
+        self,
+        indices: ArrayLike,
+        seeds: Sequence[int],
+        casts: ArrayLike,
+        *,
+        nations: ArrayLike | None = None,
+        watched: ArrayLike | None = None,
+    ) -> None:
+        """Begin new games, in worlds that are listed in ascending order.
+
+        A game stops once none of its `watched` seats is alive. By default those are the learners,
+        or all seats if it has none.
+        """
+        worlds, seats = np.array(indices, np.int64), self.cast.shape[1]
+        self.worlds.start(worlds, seeds, nations)
+        self.cast[worlds] = casts
+        cast = self.cast[worlds]
+        minds = self._blank_minds[cast]
+        learners = cast == LEARNER
+        everyone = ~learners.any(axis=1, keepdims=True)
+        minds["watched"] = learners | everyone if watched is None else watched
+        if self.agents:
+            minds["stream"] = [seat_streams(seed, seats) for seed in seeds]
+        self.minds[worlds] = minds
+        for index, driver in self._drivers.items():
+            games, own_seats = np.nonzero(cast == index)
+            driver.begin((worlds[games], own_seats.copy()), minds["stream"][games, own_seats])
+
+    def play(
+        self,
+        actions: NDArray[np.int64],
+        pending: NDArray[np.bool_],
+        until: int = NEVER,
+        pairs: Pairs = NO_PAIRS,
+    ) -> Observations:
+        """Play a round in each pending world, and on until a learner is to move or it stops.
+
+        `actions`, by world and seat, has the learners'. Both arrays are used up.
+        """
+        if not self._drivers:
+            return self.worlds.play(self.minds, actions, pending, until, pairs)
+        while pending.any():
+            moving = self._moving() & pending[:, None]
+            for index, driver in self._drivers.items():
+                worlds, seats = np.nonzero(moving & (self.cast == index))
+                if len(worlds):
+                    actions[worlds, seats] = driver.choose(self.worlds, (worlds.copy(), seats.copy()))
+            self.worlds.play(self.minds, actions, pending.copy(), until)
+            pending &= self.running() & (self.worlds.headers["second"] < until)
+            pending &= ~(self._moving() & (self.cast == LEARNER)).any(axis=1)
+        return self.worlds.observe(pairs)
+
+    def play_out(self, until: int = NEVER) -> None:
+        """Play games that have no learner until each stops, or its clock reaches `until`."""
+        pending = self.running() & (self.worlds.headers["second"] < until)
+        self.play(np.zeros(self.cast.shape, np.int64), pending, until)
+
+    def running(self) -> NDArray[np.bool_]:
+        """By world: whether a watched seat is still playing."""
+        playing = self.worlds.table("players")["rank"][:, :-1] == 0
+        return np.asarray((playing & self.minds["watched"]).any(axis=1))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_settings"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._link()
+        # Addresses do not outlast a process, and an unpickled dtype makes calls slow.
+        minds, self.minds = self.minds, self._blank_minds[self.cast]
+        for field in ("watched", "stream", "notes"):
+            self.minds[field] = minds[field]
+
+    def _moving(self) -> NDArray[np.bool_]:
+        return np.asarray(self.worlds.table("players")["turns_left"][:, :-1] > 0)
+
+    def _link(self) -> None:
+        self._settings = []  # kept alive, since minds hold their addresses
+        self._blank_minds = table(Mind, len(self.agents) + 1)  # the last is LEARNER's
+        for mind, agent in zip(self._blank_minds, self.agents, strict=False):
+            if isinstance(agent, CompiledAgent):
+                routine, settings = agent.routine(self.worlds.book)
+                self._settings.append(settings)
+                mind.routine, mind.settings = link(routine, settings)
+                mind.wants_details = agent.wants_details

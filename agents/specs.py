@@ -1,0 +1,126 @@
+"""Agent specs, `[label=]source[:Class][:key=value,...]`, and the agents that they stand for."""
+
+import importlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fiefdom.agents.base import Agent
+from fiefdom.agents.modules import ImportedAgent, is_importable
+from fiefdom.agents.scripted import ScriptedBot
+from fiefdom.agents.users import UserAgent
+from fiefdom.configs.catalogue import versioned
+from fiefdom.configs.documents import parse_document
+from fiefdom.configs.errors import InputError, needs_extra, unknown
+from fiefdom.configs.schema import validate
+
+AgentLike = Any  # a spec, a path, an `Agent`, or a user's class or instance
+
+# Each is imported only when it is named, since importing a bot prepares its compilation.
+SHIPPED = {
+    "idle-v0": "fiefdom.agents.idle:IdleBot",
+    "random-v0": "fiefdom.agents.random:RandomBot",
+    "rule-v0": "fiefdom.agents.rule.bot:RuleBot",
+}
+_SPEC = re.compile(
+    r"""
+    (?: (?P<label> [^=:/\\]+ ) = )?
+    (?P<source> (?: [A-Za-z] : (?=[\\/]) )? .+? )  # it may begin with a drive letter
+    (?: : (?P<class_name> [^\W\d]\w* ) )?
+    (?: : (?P<options> \s* [^\W\d]\w* \s* = .* ) )?
+    """,
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Spec:
+    """The parts of an agent spec."""
+
+    source: str
+    label: str | None = None
+    class_name: str | None = None
+    options: str = ""
+
+    def describe(self, source: str) -> str:
+        return ":".join(part for part in (source, self.class_name, self.options) if part)
+
+    def parsed_options(self) -> dict[str, Any]:
+        """Values are read as YAML: numbers, true and false, or text."""
+        options = {}
+        for assignment in self.options.split(",") if self.options else ():
+            key, equals, value = (part.strip() for part in assignment.partition("="))
+            if not equals or not key or key in options:
+                fault = f"{key!r} is given twice" if key in options else "expected key=value"
+                raise InputError(f"{self.describe(self.source)}: {fault}")
+            options[key] = parse_document(value, f"{self.source}: {key}").data
+        return options
+
+
+def parse_spec(text: str) -> Spec:
+    if "=" in text and os.path.exists(text):
+        return Spec(text)
+    match = _SPEC.fullmatch(text.strip())
+    if match is None:
+        raise InputError(f"{text!r:.80} is no agent spec: expected [label=]source[:Class][:key=value]")
+    return Spec(match["source"], match["label"], match["class_name"], match["options"] or "")
+
+
+def make_agent(spec: AgentLike) -> Agent:
+    """The agent that a spec names. An agent, or a user's class or instance, is accepted too.
+
+    The source is a shipped bot, a run folder, a policy file, a Stable-Baselines3 zip, a Python file,
+    a folder with an `agent.py`, or an importable module.
+    """
+    if isinstance(spec, Agent):
+        return spec
+    if not isinstance(spec, str | Path):
+        return UserAgent(spec, {})
+    parts = Spec(str(spec)) if isinstance(spec, Path) else parse_spec(spec)
+    shipped = isinstance(spec, str) and versioned(parts.source) in SHIPPED
+    agent = _make_bot(parts) if shipped else _make_from_files(parts)
+    agent.name = parts.describe(versioned(parts.source) if shipped else parts.source)
+    agent.label = parts.label or parts.describe(parts.source)
+    return agent
+
+
+def shipped_bot(name: str) -> type[ScriptedBot]:
+    module, _, class_name = SHIPPED[versioned(name)].partition(":")
+    return getattr(importlib.import_module(module), class_name)  # type: ignore[no-any-return]
+
+
+def _make_bot(spec: Spec) -> Agent:
+    _refuse_class(spec)
+    bot, options = shipped_bot(spec.source), spec.parsed_options()
+    if unused := options.keys() - bot.Parameters.model_fields.keys():
+        valid = ", ".join(bot.Parameters.model_fields)
+        fault = unknown("parameter", min(unused), bot.Parameters.model_fields)
+        raise InputError(f"{spec.source}: {fault}" + (f" ({valid})" if fault.endswith("?") else ""))
+    return bot(validate(bot.Parameters, options, spec.source))
+
+
+def _make_from_files(spec: Spec) -> Agent:
+    path, options = Path(os.path.expanduser(spec.source)), spec.parsed_options()
+    if os.path.isfile(path / "agent.py"):
+        path /= "agent.py"
+    if os.path.isfile(path) and path.suffix == ".py":
+        return ImportedAgent(path.resolve(), spec.class_name, options)
+    if os.path.exists(path) and not os.path.isfile(path / "__init__.py"):
+        _refuse_class(spec)
+        with needs_extra("train", "a trained policy"):
+            from fiefdom.agents.policy import load_policy
+        return load_policy(path, options)
+    if is_importable(spec.source):
+        return ImportedAgent(spec.source, spec.class_name, options)
+    if path.suffix or len(path.parts) > 1:
+        raise InputError(f"{spec.source}: no such file, folder or module")
+    raise InputError(unknown("agent", spec.source, [name.removesuffix("-v0") for name in SHIPPED]))
+
+
+def _refuse_class(spec: Spec) -> None:
+    if spec.class_name:
+        raise InputError(
+            f"{spec.source} has no class to name; for a parameter, write {spec.class_name}=VALUE"
+        )

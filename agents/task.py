@@ -1,0 +1,33 @@
+"""What an agent may know before a game begins."""
+
+from functools import cached_property
+
+import numpy as np
+from gymnasium import spaces
+
+from fiefdom.engine.action_table import ActionTarget
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.sheet import FeatureGroup
+
+
+class Task:
+    """The rules, and the names and spaces of what an agent sees and does."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.scenario = book.scenario
+        self.game = book.scenario.game
+        self.seats: int = book.scenario.players
+        self.feature_names: tuple[str, ...] = tuple(book.features.names)
+        self.feature_groups: dict[str, FeatureGroup] = book.features.groups
+        self.action_names: tuple[str, ...] = book.action_names
+        self.action_targets: tuple[ActionTarget | None, ...] = book.action_targets
+
+    @cached_property
+    def observation_space(self) -> spaces.Box:
+        lows = np.array(self.book.features.lows, np.float32)
+        return spaces.Box(lows, np.ones_like(lows), dtype=np.float32)
+
+    @cached_property
+    def action_space(self) -> "spaces.Discrete[np.int64]":
+        return spaces.Discrete(len(self.action_names))

@@ -1,0 +1,119 @@
+"""Users' own agents, in their three forms: `act`, `act_view` and `act_batch`."""
+
+import copy
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.agents.base import AgentError, DrivenAgent, Driver
+from fiefdom.agents.task import Task
+from fiefdom.configs.errors import InputError
+from fiefdom.engine.plain_view import view_of
+from fiefdom.engine.worlds import Pairs, Worlds
+
+FORMS = ("act_batch", "act_view", "act")  # the first that an agent has is the one used
+
+
+def form_of(candidate: object) -> str | None:
+    return next((form for form in FORMS if callable(getattr(candidate, form, None))), None)
+
+
+class UserAgent(DrivenAgent):
+    """A class, which is made with `options`; or an instance, which is copied and never played."""
+
+    def __init__(self, source: Any, options: dict[str, Any]) -> None:
+        self.source, self.options = source, options
+        self.label = self.name = (source if isinstance(source, type) else type(source)).__name__
+        form = form_of(source)
+        if form is None:
+            raise InputError(f"{source!r:.80} is no agent: it has none of {', '.join(FORMS)}")
+        self.form = form
+
+    def driver(self, task: Task, worlds: int) -> Driver:
+        return _BatchDriver(self, task, worlds) if self.form == "act_batch" else _SeatDriver(self, task)
+
+    def make(self, task: Task, seed: int) -> Any:
+        """An instance that is ready to play."""
+        fresh: Callable[[], Any] = partial(copy.deepcopy, self.source)
+        if isinstance(self.source, type):
+            fresh = partial(self.source, **self.options)
+        with self.blamed():
+            instance = fresh()
+            if hasattr(instance, "setup"):
+                instance.setup(task)
+            if hasattr(instance, "reset"):
+                instance.reset(seed)
+        return instance
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Name the agent, and the line of its own code, in whatever goes wrong."""
+        try:
+            yield
+        except Exception as error:
+            raise AgentError(f"agent {self.label}: {describe_fault(error)}") from error
+
+
+def describe_fault(error: BaseException) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    frames = traceback.extract_tb(error.__traceback__)
+    inner = "" if isinstance(error, SyntaxError) else f" ({frames[-1].filename}, line {frames[-1].lineno})"
+    return f"{type(error).__name__}: {error}{inner}"
+
+
+class _SeatDriver(Driver):
+    """One instance for each seat and game."""
+
+    def __init__(self, agent: UserAgent, task: Task) -> None:
+        self.agent, self.task = agent, task
+        self.instances: dict[tuple[int, int], Any] = {}
+
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+        for pair, stream in zip(_each(pairs), streams.tolist(), strict=True):
+            self.instances[pair] = self.agent.make(self.task, stream)
+
+    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
+        inputs: list[tuple[Any, ...]]
+        if self.agent.form == "act_view":
+            inputs = [(view_of(worlds, *pair),) for pair in _each(pairs)]
+        else:
+            inputs = list(zip(*worlds.observe(pairs)[:2], strict=True))
+        with self.agent.blamed():
+            answers = (
+                getattr(self.instances[pair], self.agent.form)(*given)
+                for pair, given in zip(_each(pairs), inputs, strict=True)
+            )
+            return np.array([worlds.book.action_index(answer) for answer in answers], np.int64)
+
+
+class _BatchDriver(Driver):
+    """One instance for all its seats. `ids` tells them apart, and `first` marks a new game."""
+
+    def __init__(self, agent: UserAgent, task: Task, worlds: int) -> None:
+        self.agent, self.task = agent, task
+        self.instance: Any = None
+        self.first = np.zeros((worlds, task.seats), bool)
+
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+        if self.instance is None and len(streams):
+            self.instance = self.agent.make(self.task, int(streams[0]))
+        self.first[pairs] = True
+
+    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
+        seen, ids, first = worlds.observe(pairs), pairs[0] * self.task.seats + pairs[1], self.first[pairs]
+        self.first[pairs] = False
+        with self.agent.blamed():
+            answers = self.instance.act_batch(seen.features, seen.masks, ids, first)
+            if not hasattr(answers, "__len__") or len(answers) != len(ids):
+                raise InputError(f"act_batch must return {len(ids)} actions, not {answers!r:.60}")
+            return np.array([worlds.book.action_index(answer) for answer in answers], np.int64)
+
+
+def _each(pairs: Pairs) -> Iterator[tuple[int, int]]:
+    return zip(pairs[0].tolist(), pairs[1].tolist(), strict=True)

@@ -1,0 +1,60 @@
+"""The container of stored worlds and replays: a NumPy `.npz` of arrays with a JSON header."""
+
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import atomic_write, check_format
+from fiefdom.configs.version import VERSION
+
+MAX_UNPACKED_BYTES = 2**30
+_HEADER = "header.json"
+
+
+def write_archive(
+    path: Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]
+) -> None:
+    stamp = {"format": f"fiefdom-{kind}", "version": version, "fiefdom": VERSION}
+    with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(_HEADER, json.dumps({**stamp, **header}))
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def read_archive(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The header and arrays of a file of this kind and of a version up to `newest`."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{path}: unpacks past the limit of {MAX_UNPACKED_BYTES:,} bytes")
+            names = archive.namelist()
+            header = json.loads(archive.read(_HEADER)) if _HEADER in names else None
+            check_format(path, header, kind, newest)
+            members = [name for name in names if name.endswith(".npy")]
+            return header or {}, {name[:-4]: _read_array(archive, name) for name in members}
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
+        raise InputError(f"{path}: cut off, damaged or not a Fiefdom {kind} ({error})") from None
+
+
+def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    """NumPy allocates what an array's header claims, so the claim is checked first."""
+    with archive.open(name) as member:
+        np.lib.format.read_magic(member)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+        if math.prod(shape) * dtype.itemsize > archive.getinfo(name).file_size:
+            raise ValueError(f"{name} is shorter than it claims")
+        member.seek(0)
+        return np.lib.format.read_array(member, allow_pickle=False)

@@ -1,0 +1,36 @@
+"""A quick guess at a battle, from what a player has seen. `combat.py` has the exact arithmetic."""
+
+from fiefdom.engine.codes import Role
+from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.records import Record, scratch
+from fiefdom.engine.rules import Rules, Strengths, Troops
+from fiefdom.engine.state import Intel
+
+
+class Force(Record):
+    """The attack of some troops' attackers and rams."""
+
+    attack: float
+    by_type: Strengths
+
+
+new_force = scratch(Force)
+
+
+@unchecked
+def size_up(rules: Rules, troops: Troops, force: Force) -> None:
+    for unit in range(rules.unit_count):
+        kind = rules.units[unit]
+        if kind.role == Role.ATTACKER or kind.role == Role.RAM:
+            force.attack += troops[unit] * kind.attack
+            force.by_type[kind.unit_type] += troops[unit] * kind.attack
+
+
+@unchecked
+def odds(rules: Rules, force: Force, intel: Intel) -> float:
+    """Attack / (attack + defence), with the defences weighted by each type's share of the attack."""
+    defence = rules.base_defence * force.attack
+    for unit_type in range(rules.type_count):
+        defence += force.by_type[unit_type] * intel.defence[unit_type]
+    attack = force.attack * force.attack
+    return attack / max(1e-9, attack + defence * intel.wall_factor)

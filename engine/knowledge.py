@@ -1,0 +1,87 @@
+"""Everything that one player knows, as plain Python values. Lists are in order of place or time."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fiefdom.engine import entries
+from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.layout import open_world
+from fiefdom.engine.plain import (
+    Army,
+    City,
+    KnownCity,
+    Place,
+    Report,
+    place,
+    public_facts,
+    read_army,
+    read_city,
+    read_report,
+)
+from fiefdom.engine.reports import oldest_report, report_row
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.worlds import Worlds
+
+
+@dataclass(frozen=True, order=True)
+class IncomingAttack:
+    arrival_second: int
+    source: Place
+    target: Place
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    second: int
+    player: int
+    players_alive: int
+    cities: tuple[City, ...]  # the player's own
+    armies: tuple[Army, ...]
+    incoming: tuple[IncomingAttack, ...]
+    rivals: tuple[KnownCity, ...]
+    events: tuple[KnownCity, ...]
+    reports: tuple[Report, ...]  # oldest first
+
+
+def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
+    book, buffer = worlds.book, worlds.settled(index)
+    world: Any = open_world(buffer)
+    known = np.zeros(len(world.cities), bool)
+    entries.find_known(book.table, buffer, player, known)
+    rows = sorted(world.cities[known], key=lambda row: place(row["tile"]))
+    own = [row for row in rows if row["owner"] == player]
+    others = [KnownCity(*public_facts(book, row)) for row in rows if row["owner"] != player]
+    count = int(world.players[player]["report_count"])
+    numbers = range(oldest_report(book.rules, world, player), count)
+    return Knowledge(
+        second=int(world.second),
+        player=player,
+        players_alive=int(world.players_alive),
+        cities=tuple(read_city(book, row) for row in own),
+        armies=tuple(army for row in own for army in armies_of(book, world, row)),
+        incoming=tuple(sorted(_incoming(world, player))),
+        rivals=tuple(city for city in others if city.event is None),
+        events=tuple(city for city in others if city.event is not None),
+        reports=tuple(
+            read_report(book, world.reports[report_row(book.rules, player, number)])
+            for number in numbers
+        ),
+    )
+
+
+def armies_of(book: Rulebook, world: Any, city: Any) -> list[Army]:
+    rows = city["links"]["armies"][city["missions"] != Mission.UNUSED]
+    return [read_army(book, world.armies[row], city) for row in rows]
+
+
+def _incoming(world: Any, player: int) -> list[IncomingAttack]:
+    attacks, row = [], world.players[player]["first_threat"]
+    while row != NONE:
+        army = world.armies[row]
+        home, row = world.cities[army["home"]], army["next"]
+        if home["owner"] != player:
+            second = int(army["arrival_second"])
+            attacks.append(IncomingAttack(second, place(home["tile"]), place(army["tile"])))
+    return attacks

@@ -1,0 +1,53 @@
+"""All that a learner is given about one seat: features, mask and status."""
+
+from fiefdom.engine.actions import WAIT, write_mask
+from fiefdom.engine.features import write_clock, write_features
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import Array, Record, clear
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.sheet import Sheet
+from fiefdom.engine.view import View, build_view
+
+
+class Status(Record):
+    """How a seat stands, as far as its player may know."""
+
+    active: bool  # its next action counts
+    finished: bool  # it is out, or the game is over
+    outcome: float
+    illegal_actions: int
+    points: int
+    troop_population: int
+    rival_points: int  # of the cities in its rival slots
+
+
+@kernel
+def observe(
+    rules: Rules,
+    world: State,
+    seat: int,
+    view: View,
+    sheet: Sheet,
+    mask: Array[int],
+    status: Status,
+) -> None:
+    """A player who is out sees only the clock. One who is not to move may only wait."""
+    player = world.players[seat]
+    clear(status)
+    status.active, status.finished = player.turns_left > 0, player.rank > 0
+    status.outcome, status.illegal_actions = player.outcome, world.seats[seat].illegal_actions
+    if player.city_count:
+        build_view(rules, world, seat, view)
+        write_features(rules, view, sheet)
+        status.points, status.troop_population = view.points, view.troop_population
+        for slot in range(rules.rival_slots):
+            status.rival_points += view.targets[slot].points
+    else:
+        for at in range(write_clock(rules, world.second, world.players_alive, sheet), len(sheet)):
+            sheet[at] = 0
+    if status.active:
+        write_mask(rules, view.city, view.aims, mask)
+    else:
+        for action in range(len(mask)):
+            mask[action] = action == WAIT

@@ -1,0 +1,165 @@
+"""A view as plain Python values, for agents that are written to be read.
+
+`view.rivals[2]` is the city that the actions "attack:rival2:..." aim at, and so on for each slot.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fiefdom.engine import entries, view
+from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.plain import (
+    City,
+    Intel,
+    KnownCity,
+    Place,
+    optional,
+    place,
+    public_facts,
+    read_city,
+    read_intel,
+)
+from fiefdom.engine.records import table
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.state import FIRST_SUPPORT
+from fiefdom.engine.worlds import Worlds
+
+
+@dataclass(frozen=True)
+class Threat:
+    """The attacks that are on their way, and the first of them."""
+
+    count: int
+    arrival_second: int
+    source: Place
+    target: Place
+
+
+@dataclass(frozen=True)
+class Sighting(KnownCity):
+    """A rival city or an event tile, and what the player's reports say of it."""
+
+    attacks_under_way: int  # from the city in hand
+    attacked_second: int | None  # when the player last attacked it
+    attack_won: bool
+    hostile_second: int | None  # when it last attacked the player
+    intel: Intel | None
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Another of the player's cities."""
+
+    place: Place
+    points: int
+    troop_population: int
+    threat: Threat | None
+
+
+@dataclass(frozen=True)
+class March:
+    """An army of the city in hand."""
+
+    mission: str  # "attack", "support", "stationed" or "return"
+    target: Place
+    arrival_second: int
+    population: int
+    threat: Threat | None  # to the city that it supports
+
+
+@dataclass(frozen=True)
+class View:
+    second: int
+    player: int
+    players_alive: int
+    points: int
+    city_count: int
+    income: int  # an hour, of all resources in all cities
+    troop_population: int
+    threat: Threat | None  # to any of the player's cities
+    last_raid: Intel | None  # the last army that attacked the player
+    city: City  # the city in hand
+    city_threat: Threat | None
+    rivals: tuple[Sighting, ...]
+    events: tuple[Sighting, ...]
+    own: tuple[Holding, ...]
+    sites: tuple[Place, ...]
+    attacks: tuple[March, ...]
+    supports: dict[int, March]  # by slot
+    legal_actions: tuple[str, ...]
+
+
+def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
+    """A table of one view record, and its mask, for a living player."""
+    record, mask = table(view.View, 1), np.empty(len(worlds.book.action_names), np.int8)
+    entries.look(worlds.book.table, worlds.buffers[index], player, record, mask)
+    return record, mask
+
+
+def view_of(worlds: Worlds, index: int, player: int) -> View:
+    book, (records, mask) = worlds.book, look(worlds, index, player)
+    record, slots = records[0], book.scenario.slots
+    targets, missions = record["targets"], record["city"]["missions"].tolist()
+    sites = record["aims"]["sites"][: slots.sites]
+    marches = {
+        slot: _read_march(record["marches"][slot], Mission(mission))
+        for slot, mission in enumerate(missions)
+        if mission != Mission.UNUSED
+    }
+
+    def sightings(first: int, count: int) -> tuple[Sighting, ...]:
+        rows = _present(targets[first : first + count])
+        details = record["target_details"][first:]
+        return tuple(_read_sighting(book, *pair) for pair in zip(rows, details, strict=False))
+
+    totals = ("second", "player", "players_alive", "points", "income", "troop_population")
+    return View(
+        **{name: record[name].item() for name in totals},
+        city_count=int(record["aims"]["city_count"]),
+        threat=_read_threat(record["threat"]),
+        last_raid=read_intel(book, record["last_raid"], record["raid_details"]),
+        city=read_city(book, record["city"]),
+        city_threat=_read_threat(record["city_threat"]),
+        rivals=sightings(0, slots.rivals),
+        events=sightings(slots.rivals, book.rules.event_slots),
+        own=tuple(_read_holding(row) for row in _present(record["own"][: slots.own])),
+        sites=tuple(place(tile) for tile in sites if tile != NONE),
+        attacks=tuple(march for slot, march in marches.items() if slot < FIRST_SUPPORT),
+        supports={
+            slot - FIRST_SUPPORT: march for slot, march in marches.items() if slot >= FIRST_SUPPORT
+        },
+        legal_actions=tuple(book.action_names[action] for action in np.flatnonzero(mask)),
+    )
+
+
+def _present(rows: Any) -> list[Any]:
+    return [row for row in rows if row["tile"] != NONE]
+
+
+def _read_sighting(book: Rulebook, row: Any, details: Any) -> Sighting:
+    return Sighting(
+        *public_facts(book, row),
+        attacks_under_way=int(row["attacks_under_way"]),
+        attacked_second=optional(row["attacked_second"]),
+        attack_won=bool(row["attack_won"]),
+        hostile_second=optional(row["hostile_second"]),
+        intel=read_intel(book, row["intel"], details),
+    )
+
+
+def _read_threat(row: Any) -> Threat | None:
+    count, second, source, tile = row.item()
+    return Threat(count, second, place(source), place(tile)) if count else None
+
+
+def _read_holding(row: Any) -> Holding:
+    points, troops = int(row["points"]), int(row["troop_population"])
+    return Holding(place(row["tile"]), points, troops, _read_threat(row["threat"]))
+
+
+def _read_march(row: Any, mission: Mission) -> March:
+    second, population = int(row["arrival_second"]), int(row["population"])
+    threat = _read_threat(row["threat"])
+    return March(mission.name.lower(), place(row["tile"]), second, population, threat)

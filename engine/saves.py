@@ -1,0 +1,74 @@
+"""A world's digest and its file. Both cover the live rows, field by field, by name.
+
+So neither depends on how long the tables have grown, on caches, or on when a city was last read.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.loader import load_scenario
+from fiefdom.engine.archives import read_archive, write_archive
+from fiefdom.engine.layout import header_of, table_of
+from fiefdom.engine.records import columns
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.worlds import Worlds
+
+FORMAT_VERSION = 1
+# Each stored table, and the field of the header that counts its live rows, if not all are.
+_STORED = {
+    "players": None,
+    "movers": "mover_count",
+    "blocks": None,
+    "grid": None,
+    "timers": "timer_count",
+    "cities": "city_rows",
+    "armies": "army_rows",
+    "reports": None,
+}
+_NOT_STORED = ("directory", "journal_count", "transcript_count")
+
+
+def digest_world(worlds: Worlds, index: int) -> str:
+    digest = hashlib.sha256(worlds.book.scenario.digest.encode())
+    for name, column in _fields(worlds.settled(index)):
+        digest.update(name.encode())
+        digest.update(column.astype(column.dtype.newbyteorder("<")).tobytes())
+    return digest.hexdigest()[:32]
+
+
+def save_world(worlds: Worlds, index: int, path: Path) -> None:
+    header = {"scenario": worlds.book.scenario.model_dump(mode="json")}
+    write_archive(path, "world", FORMAT_VERSION, header, dict(_fields(worlds.settled(index))))
+
+
+def load_world(path: Path, *, journal: bool) -> Worlds:
+    header, arrays = read_archive(path, "world", FORMAT_VERSION)
+    try:
+        worlds = Worlds(rulebook_of(load_scenario(header["scenario"])), 1, journal=journal)
+        worlds.reserve(len(arrays["cities.tile"]), len(arrays["armies.tile"]))
+        # The header comes first, so the tables' lengths are known when their turn comes.
+        for name, column in _fields(worlds.buffers[0]):
+            if arrays[name].shape != column.shape:
+                raise ValueError(f"{name} has the wrong shape")
+            column[...] = arrays[name]
+    except KeyError as error:
+        raise InputError(f"{path}: damaged: it lacks {error}") from None
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path}: damaged: {error}") from None
+    worlds.make_room()
+    return worlds
+
+
+def _fields(buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
+    header = header_of(buffer)
+    for name, column in columns(header, "world"):
+        if name.removeprefix("world.") not in _NOT_STORED:
+            yield name, column
+    for name, count in _STORED.items():
+        yield from columns(table_of(buffer, name)[: count and int(header[count])], name)

@@ -1,0 +1,273 @@
+"""One game, to step, order about, inspect, clone and store: the forward model."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.limits import MAX_SECONDS
+from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine import entries, state
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.codes import NONE, Ending, Refusal
+from fiefdom.engine.history import JournalEntry, read_journal
+from fiefdom.engine.knowledge import Knowledge, armies_of, knowledge_of
+from fiefdom.engine.layout import open_world, table_of
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.orders import (
+    Order,
+    OrderLike,
+    OrderRefusedError,
+    decode_order,
+    encode_order,
+    parse_order,
+)
+from fiefdom.engine.plain import Army, City, optional, place, read_city, read_counters
+from fiefdom.engine.plain_view import View, look, view_of
+from fiefdom.engine.records import table
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.saves import digest_world, load_world, save_world
+from fiefdom.engine.seeds import check_seed, fresh_seed
+from fiefdom.engine.worlds import Observations, Worlds
+
+ActionLike = int | str | np.integer[Any]
+
+
+@dataclass(frozen=True)
+class Standing:
+    """How a player stands, with no fog."""
+
+    player: int
+    nation: str
+    cities: int
+    points: int
+    rank: int | None  # once they are out or the game is over; 1 is best, and equals share it
+    outcome: float  # in [-1, 1]; 0 until they have a rank
+    out_second: int | None
+
+
+class World:
+    """A game. Players are numbered from 0.
+
+    `view`, `knowledge`, `observe` and `action_mask` respect the fog. The rest is for the researcher.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = "duel",
+        seed: int | None = None,
+        *,
+        overrides: Overrides | None = None,
+        journal: bool = False,
+    ) -> None:
+        seed = fresh_seed() if seed is None else check_seed(seed)
+        book = rulebook_of(load_scenario(scenario, overrides))
+        self._worlds, self._index = Worlds(book, 1, journal=journal), 0
+        self._worlds.start([0], [seed])
+
+    @classmethod
+    def within(cls, worlds: Worlds, index: int) -> Self:
+        """A live window on one of many worlds."""
+        world = cls.__new__(cls)
+        world._worlds, world._index = worlds, index
+        return world
+
+    @property
+    def scenario(self) -> Scenario:
+        return self._worlds.book.scenario
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return self._worlds.book.action_names
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return tuple(self._worlds.book.features.names)
+
+    @property
+    def seed(self) -> int:
+        return int(self._state.seed)
+
+    @property
+    def second(self) -> int:
+        return int(self._state.second)
+
+    @property
+    def ending(self) -> str | None:
+        """None, or "conquest", "players_out", "points", "cities_gained" or "time"."""
+        return Ending(self._state.ending).name.lower() if self.over else None
+
+    @property
+    def over(self) -> bool:
+        return bool(self._state.ending != Ending.NOT_YET)
+
+    @property
+    def movers(self) -> list[int]:
+        """The players whose actions count in the next round."""
+        world = self._state
+        return [int(player) for player in world.movers[: world.mover_count]]
+
+    @property
+    def journal(self) -> list[JournalEntry]:
+        """All that has happened, for a world that was made with `journal=True`."""
+        if not self._worlds.journaling:
+            raise InputError("this world keeps no journal: make it with journal=True")
+        return read_journal(self._worlds.book, self._worlds.log("journal", self._index))
+
+    @property
+    def location(self) -> tuple[Worlds, int]:
+        """The engine's own container, and this world's place in it. Not a stable interface."""
+        return self._worlds, self._index
+
+    def living(self, player: int) -> int:
+        """`player`, checked to be in the game still."""
+        if not self._state.players[self._seat(player)]["city_count"]:
+            raise InputError(f"player {player} is out of the game, and has no city in hand")
+        return int(player)
+
+    def view(self, player: int) -> View:
+        """What a living player sees as they choose an action for their city in hand."""
+        return view_of(self._worlds, self._index, self.living(player))
+
+    def knowledge(self, player: int) -> Knowledge:
+        """All that a player knows."""
+        return knowledge_of(self._worlds, self._index, self._seat(player))
+
+    def observe(self, player: int) -> NDArray[np.float32]:
+        """The player's view as the environments' feature vector."""
+        return self._observe(player).features.reshape(-1)
+
+    def action_mask(self, player: int) -> NDArray[np.int8]:
+        return self._observe(player).masks.reshape(-1)
+
+    def counters(self, player: int) -> dict[str, int]:
+        players = table_of(self._worlds.settled(self._index), "players")
+        return read_counters(self._worlds.book, players[self._seat(player)])
+
+    def standings(self) -> list[Standing]:
+        """By player."""
+        return [
+            Standing(
+                player=player,
+                nation=self._worlds.book.nations[row["nation"]],
+                cities=int(row["city_count"]),
+                points=int(row["points"]),
+                rank=int(row["rank"]) or None,
+                outcome=float(row["outcome"]),
+                out_second=optional(row["out_second"]),
+            )
+            for player, row in enumerate(self._state.players[:-1])
+        ]
+
+    def cities(self) -> list[City]:
+        """Every city and event tile, in order of place."""
+        return [read_city(self._worlds.book, row) for row in self._city_rows()]
+
+    def armies(self) -> list[Army]:
+        """Every army that is away from home."""
+        book, world = self._worlds.book, self._state
+        return [army for row in self._city_rows() for army in armies_of(book, world, row)]
+
+    def step(self, actions: Mapping[int, ActionLike] | Sequence[ActionLike] = ()) -> None:
+        """Play one round. Actions are indices or names, by player; whoever has none waits.
+
+        An action that is masked is a wait, and so is that of a player who is not a mover.
+        """
+        worlds, players = self._worlds, self.scenario.players
+        chosen = np.full((len(worlds), players), WAIT, np.int64)
+        for player, action in (
+            actions.items() if isinstance(actions, Mapping) else enumerate(actions)
+        ):
+            chosen[self._index, self._seat(player)] = worlds.book.action_index(action)
+        if self.over:
+            raise InputError("the game is over")
+        pending = np.arange(len(worlds)) == self._index
+        worlds.play(table(Mind, len(worlds), players), chosen, pending)
+
+    def decode(self, player: int, action: ActionLike) -> Order | None:
+        """The exact order that an action stands for now; None for a wait or a masked action."""
+        book, order = self._worlds.book, table(state.Order, 1)
+        view, _ = look(self._worlds, self._index, self.living(player))
+        index = book.action_index(action)
+        if index == WAIT or not entries.interpret(book.table, view, index, order):
+            return None
+        return decode_order(book, place(view[0].city.tile), order[0])
+
+    def refusal(self, player: int, order: OrderLike) -> Refusal:
+        """Why `order` would be refused. `Refusal.NONE`, which is false, if it would not."""
+        return self._give(player, parse_order(order), apply=False)
+
+    def order(self, player: int, order: OrderLike) -> None:
+        """Carry out an exact order at once, or raise `OrderRefusedError`. It takes no turn."""
+        order = parse_order(order)
+        if refusal := self._give(player, order, apply=True):
+            raise OrderRefusedError(order, refusal)
+        self._tidy()
+
+    def advance(self, seconds: int) -> None:
+        """Let time pass with nobody acting, up to the end of the game."""
+        if not isinstance(seconds, int | np.integer) or not 0 <= seconds <= MAX_SECONDS:
+            raise InputError(
+                f"seconds are a whole number from 0 to {MAX_SECONDS:,}, not {seconds!r}"
+            )
+        worlds, step = self._worlds, self.scenario.step_seconds
+        for passed in range(0, seconds, step):
+            if self.over:
+                break
+            buffer = worlds.buffers[self._index]
+            entries.pass_time(worlds.book.table, buffer, min(step, int(seconds) - passed))
+            self._tidy()
+
+    def clone(self) -> Self:
+        """A copy that goes its own way."""
+        return self.within(self._worlds.extract(self._index), 0)
+
+    def digest(self) -> str:
+        """A hash that is equal for worlds that will play alike, within one version of Fiefdom."""
+        return digest_world(self._worlds, self._index)
+
+    def save(self, path: str | Path) -> None:
+        """Store the world and its scenario in one file. The journal is not stored."""
+        save_world(self._worlds, self._index, Path(path))
+
+    @classmethod
+    def load(cls, path: str | Path, *, journal: bool = False) -> Self:
+        return cls.within(load_world(Path(path), journal=journal), 0)
+
+    def __repr__(self) -> str:
+        return f"<World {self.scenario.name}, seed {self.seed}, second {self.second}>"
+
+    @property
+    def _state(self) -> Any:
+        return self._worlds.open(self._index)
+
+    def _seat(self, player: Any) -> int:
+        players = self.scenario.players
+        if not isinstance(player, int | np.integer) or not 0 <= player < players:
+            raise InputError(f"a player is a number from 0 to {players - 1}, not {player!r:.60}")
+        return operator.index(player)
+
+    def _observe(self, player: int) -> Observations:
+        index, seat = np.array([[self._index], [self._seat(player)]], np.int64)
+        return self._worlds.observe((index, seat))
+
+    def _city_rows(self) -> list[Any]:
+        world: Any = open_world(self._worlds.settled(self._index))
+        rows = world.cities[: world.city_rows]
+        return sorted(rows[rows["tile"] != NONE], key=lambda row: place(row["tile"]))
+
+    def _give(self, player: int, order: Order, *, apply: bool) -> Refusal:
+        book, buffer = self._worlds.book, self._worlds.buffers[self._index]
+        record = encode_order(book, self._state, order)
+        return Refusal(entries.give_order(book.table, buffer, self._seat(player), record, apply))
+
+    def _tidy(self) -> None:
+        self._worlds.drain()
+        self._worlds.make_room()
