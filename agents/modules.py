@@ -29,14 +29,18 @@ class ImportedAgent(UserAgent):
     def __init__(self, source: Path | str, class_name: str | None, options: dict[str, Any]) -> None:
         self.origin = source, class_name, options
         try:
-            module = _run_file(source) if isinstance(source, Path) else importlib.import_module(source)
+            module = (
+                _run_file(source) if isinstance(source, Path) else importlib.import_module(source)
+            )
         except (Exception, SystemExit) as error:
             raise AgentError(f"{source}: {describe_fault(error)}") from error
         kind = _find_class(module, str(source), class_name)
         try:
             inspect.signature(kind).bind(**options)
         except TypeError as error:
-            raise InputError(f"{source}: {kind.__name__}{inspect.signature(kind)}: {error}") from None
+            raise InputError(
+                f"{source}: {kind.__name__}{inspect.signature(kind)}: {error}"
+            ) from None
         super().__init__(kind, options)
 
     def __reduce__(self) -> tuple[Any, ...]:

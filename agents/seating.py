@@ -85,7 +85,9 @@ class Seating:
             for index, driver in self._drivers.items():
                 worlds, seats = np.nonzero(moving & (self.cast == index))
                 if len(worlds):
-                    actions[worlds, seats] = driver.choose(self.worlds, (worlds.copy(), seats.copy()))
+                    actions[worlds, seats] = driver.choose(
+                        self.worlds, (worlds.copy(), seats.copy())
+                    )
             self.worlds.play(self.minds, actions, pending.copy(), until)
             pending &= self.running() & (self.worlds.headers["second"] < until)
             pending &= ~(self._moving() & (self.cast == LEARNER)).any(axis=1)

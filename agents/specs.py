@@ -64,7 +64,9 @@ def parse_spec(text: str) -> Spec:
         return Spec(text)
     match = _SPEC.fullmatch(text.strip())
     if match is None:
-        raise InputError(f"{text!r:.80} is no agent spec: expected [label=]source[:Class][:key=value]")
+        raise InputError(
+            f"{text!r:.80} is no agent spec: expected [label=]source[:Class][:key=value]"
+        )
     return Spec(match["source"], match["label"], match["class_name"], match["options"] or "")
 
 

@@ -35,7 +35,11 @@ class UserAgent(DrivenAgent):
         self.form = form
 
     def driver(self, task: Task, worlds: int) -> Driver:
-        return _BatchDriver(self, task, worlds) if self.form == "act_batch" else _SeatDriver(self, task)
+        return (
+            _BatchDriver(self, task, worlds)
+            if self.form == "act_batch"
+            else _SeatDriver(self, task)
+        )
 
     def make(self, task: Task, seed: int) -> Any:
         """An instance that is ready to play."""
@@ -63,7 +67,11 @@ def describe_fault(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    inner = "" if isinstance(error, SyntaxError) else f" ({frames[-1].filename}, line {frames[-1].lineno})"
+    inner = (
+        ""
+        if isinstance(error, SyntaxError)
+        else f" ({frames[-1].filename}, line {frames[-1].lineno})"
+    )
     return f"{type(error).__name__}: {error}{inner}"
 
 
@@ -106,7 +114,11 @@ class _BatchDriver(Driver):
         self.first[pairs] = True
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        seen, ids, first = worlds.observe(pairs), pairs[0] * self.task.seats + pairs[1], self.first[pairs]
+        seen, ids, first = (
+            worlds.observe(pairs),
+            pairs[0] * self.task.seats + pairs[1],
+            self.first[pairs],
+        )
         self.first[pairs] = False
         with self.agent.blamed():
             answers = self.instance.act_batch(seen.features, seen.masks, ids, first)

@@ -1,1 +1,60 @@
-"""Fiefdom."""
+"""Fast reinforcement-learning environments for Travian-like multiplayer strategy games.
+
+Importing the package registers its environments. The engine loads when a name is first used.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from fiefdom.configs.errors import ConfigError as ConfigError
+from fiefdom.configs.errors import InputError as InputError
+from fiefdom.configs.version import VERSION
+from fiefdom.envs.registry import register_environments
+
+if TYPE_CHECKING:
+    from fiefdom.agents.specs import make_agent as make_agent
+    from fiefdom.agents.task import Task as Task
+    from fiefdom.configs.loader import load_game as load_game
+    from fiefdom.configs.loader import load_scenario as load_scenario
+    from fiefdom.engine import orders as orders
+    from fiefdom.engine.knowledge import Knowledge as Knowledge
+    from fiefdom.engine.plain_view import View as View
+    from fiefdom.engine.world import World as World
+    from fiefdom.envs.aec import aec_env as aec_env
+    from fiefdom.envs.batch import BatchEnv as BatchEnv
+    from fiefdom.envs.parallel import parallel_env as parallel_env
+    from fiefdom.envs.sb3 import sb3_vec_env as sb3_vec_env
+
+__version__ = VERSION
+
+# The module that each of the names above comes from. A test holds the two lists together.
+_HOMES = {
+    "BatchEnv": "envs.batch",
+    "Knowledge": "engine.knowledge",
+    "Task": "agents.task",
+    "View": "engine.plain_view",
+    "World": "engine.world",
+    "aec_env": "envs.aec",
+    "load_game": "configs.loader",
+    "load_scenario": "configs.loader",
+    "make_agent": "agents.specs",
+    "orders": "engine.orders",
+    "parallel_env": "envs.parallel",
+    "sb3_vec_env": "envs.sb3",
+}
+
+
+def __dir__() -> list[str]:
+    return sorted(["ConfigError", "InputError", "__version__", *_HOMES])
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'fiefdom' has no attribute {name!r}")
+        module = importlib.import_module(f"fiefdom.{_HOMES[name]}")
+        return module if name == "orders" else getattr(module, name)
+
+
+register_environments()

@@ -47,7 +47,9 @@ class RuleParameters(Settings):
             numbers = [given[name] for name in group if isinstance(given.get(name), int | float)]
             missing = {name: share for name, share in group.items() if name not in given}
             rest = min(100, max(0, 100 - sum(numbers)))
-            filled |= {name: rest * share / sum(missing.values()) for name, share in missing.items()}
+            filled |= {
+                name: rest * share / sum(missing.values()) for name, share in missing.items()
+            }
         return filled
 
     @model_validator(mode="after")
@@ -97,7 +99,9 @@ def efficiency_table(game: Game) -> NDArray[np.float64]:
     prices = np.array([max(1, sum(unit.cost.values())) for unit in units])
     attack = np.array([unit.attack for unit in units]) / prices
     defence = np.array([[other.defence.get(unit.type, 0) for other in units] for unit in units])
-    return np.asarray(attack[:, None] / np.maximum(defence.reshape(len(units), len(units)) / prices, 1e-9))
+    return np.asarray(
+        attack[:, None] / np.maximum(defence.reshape(len(units), len(units)) / prices, 1e-9)
+    )
 
 
 def make_doctrine(book: Rulebook, parameters: RuleParameters) -> NDArray[Any]:
@@ -157,7 +161,9 @@ def _choose_presets(book: Rulebook, record: Any) -> None:
     record.assault = heaviest(plain or fighting)
     record.raid = min(plain, key=lambda index: sum(plain[index].values()), default=record.assault)
     record.support = min(supports, key=lambda index: supports[index][Role.ATTACKER], default=NONE)
-    scouting = [index for index, taken in attacks.items() if 0 < taken[Role.SCOUT] == sum(taken.values())]
+    scouting = [
+        index for index, taken in attacks.items() if 0 < taken[Role.SCOUT] == sum(taken.values())
+    ]
     record.scouting = next(iter(scouting), NONE)
 
 

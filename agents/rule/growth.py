@@ -136,7 +136,9 @@ def _raise_conqueror(rules: Rules, view: View, doctrine: Doctrine, census: Censu
     unit = pick_unit(rules, view, doctrine, Role.CONQUEROR)
     if unit == NONE or census.by_role[Role.ATTACKER.value] < ESCORT * rules.units[unit].population:
         return NONE
-    if not _has_a_victim(rules, view) or not _within_reach(rules, view, rules.units[unit].cost, 1.0):
+    if not _has_a_victim(rules, view) or not _within_reach(
+        rules, view, rules.units[unit].cost, 1.0
+    ):
         return NONE
     return train(rules, view, unit, 1)
 

@@ -135,7 +135,10 @@ def _trade(rules: Rules, view: View, cost: Amounts, markup: float) -> int:
         price = cost[resource] * markup
         if held(city, resource) < price:
             short = resource
-        elif room_for(city, resource) == 0 and held(city, resource) * (1 - rules.exchange_share) >= price:
+        elif (
+            room_for(city, resource) == 0
+            and held(city, resource) * (1 - rules.exchange_share) >= price
+        ):
             spare = resource
     if short == NONE or spare == NONE:
         return WAIT

@@ -55,7 +55,10 @@ def _best_unit(
 ) -> tuple[int, float]:
     best, best_merit = NONE, -1.0
     for unit in range(rules.unit_count):
-        if rules.units[unit].role != role or rules.nations[view.city.nation].trains_in[unit] == NONE:
+        if (
+            rules.units[unit].role != role
+            or rules.nations[view.city.nation].trains_in[unit] == NONE
+        ):
             continue
         if ready and missing_building(rules, view.city, unit) != NONE:
             continue

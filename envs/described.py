@@ -1,0 +1,32 @@
+"""What every environment says about itself."""
+
+from fiefdom.agents.task import Task
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.action_table import ActionTarget
+from fiefdom.engine.sheet import FeatureGroup
+
+
+class Described:
+    task: Task
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.task.scenario
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self.task.feature_names
+
+    @property
+    def feature_groups(self) -> dict[str, FeatureGroup]:
+        """The slice, slots and width of each group. A slot's first feature is `present`."""
+        return self.task.feature_groups
+
+    @property
+    def action_names(self) -> tuple[str, ...]:
+        return self.task.action_names
+
+    @property
+    def action_targets(self) -> tuple[ActionTarget | None, ...]:
+        """For each action, the group and slot that it aims at, if any."""
+        return self.task.action_targets

@@ -1,0 +1,148 @@
+"""The Gymnasium environments: one learner against bots, in one game or in many."""
+
+from typing import Any, Unpack
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from fiefdom.agents.specs import AgentLike
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.engine.world import World
+from fiefdom.envs.adapter import RENDER_MODES, Adapter, check_render_mode, info
+from fiefdom.envs.batch import Step
+from fiefdom.envs.options import EnvOptions
+from fiefdom.envs.solo import SoloBatch
+
+RENDER_FPS = 10
+
+
+class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
+    """One game. See `SoloBatch` for `opponents` and `seat`, and `BatchEnv` for the other options."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+
+    def __init__(
+        self,
+        scenario: ScenarioLike,
+        opponents: AgentLike | list[AgentLike] = "rule",
+        *,
+        seat: int | None = None,
+        mask_in_obs: bool = False,
+        render_mode: str | None = None,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        self._adapt(SoloBatch(scenario, 1, opponents, seat, **options), mask_in_obs)
+        self.render_mode = check_render_mode(render_mode)
+        self.observation_space = self._seat_space()
+        self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
+        self._done = False
+
+    @property
+    def world(self) -> World:
+        return self.batch.world(0)
+
+    @property
+    def seat(self) -> int:
+        """The learner's seat in the current game."""
+        return int(self.batch.seats[0, 0])
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        step = self.batch.reset(seed)
+        super().reset(seed=seed)
+        self._done = False
+        return self._unpack(step)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """`action` is an index or a name."""
+        if self._done:
+            raise ResetNeeded("the game is over; call reset()")
+        step = self.batch.step(np.array([[self.task.book.action_index(action)]]))
+        observation, details = self._unpack(step)
+        terminated, truncated = step.terminated.item(), step.truncated.item()
+        self._done = terminated or truncated
+        return observation, step.rewards.item(), terminated, truncated, details
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self.batch.action_masks()[0, 0] != 0
+
+    def state(self) -> NDArray[np.float32]:
+        """How the seats truly stand, the learner's first. For critics only."""
+        return self.batch.state().reshape(-1)
+
+    def render(self) -> Any:
+        return self.batch.render(0) if self.render_mode else None
+
+    def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
+        mask = step.masks[0, 0]
+        details = info(mask, step.outcome.item(), step.illegal_actions.item())
+        return self._observation(step.obs[0, 0], mask), details
+
+
+class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
+    """Many games in one engine call. It takes what `GymEnv` takes, and resets on the next step."""
+
+    metadata = {**GymEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        scenario: ScenarioLike,
+        num_envs: int = 1,
+        opponents: AgentLike | list[AgentLike] = "rule",
+        *,
+        seat: int | None = None,
+        mask_in_obs: bool = False,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        if max_episode_steps is not None:
+            options["max_cycles"] = max_episode_steps
+        self._adapt(SoloBatch(scenario, num_envs, opponents, seat, **options), mask_in_obs)
+        self.num_envs, self.render_mode = self.batch.num_worlds, check_render_mode(render_mode)
+        self.single_observation_space = self._seat_space()
+        self.single_action_space = gymnasium.spaces.Discrete(len(self.action_names))
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        if options and "reset_mask" in options:
+            raise InputError("reset_mask is not supported: each game resets itself when it ends")
+        step = self.batch.reset(seed)
+        super().reset(seed=seed if isinstance(seed, int) else None)
+        return self._unpack(step)
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        step = self.batch.step(np.asarray(actions)[..., None])
+        observations, details = self._unpack(step)
+        return (
+            observations,
+            step.rewards[:, 0],
+            step.terminated[:, 0],
+            step.truncated[:, 0],
+            details,
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self.batch.action_masks()[:, 0] != 0
+
+    def state(self) -> NDArray[np.float32]:
+        """By game: how the seats truly stand, the learner's first. For critics only."""
+        return self.batch.state()[:, 0]
+
+    def render(self) -> Any:
+        return tuple(map(self.batch.render, range(self.num_envs))) if self.render_mode else None
+
+    def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
+        masks = step.masks[:, 0]
+        details = info(masks, step.outcome[:, 0], step.illegal_actions[:, 0])
+        present = {f"_{key}": np.ones(self.num_envs, bool) for key in details}
+        return self._observation(step.obs[:, 0], masks), details | present

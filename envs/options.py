@@ -1,0 +1,34 @@
+"""The settings that every environment takes."""
+
+from typing import Annotated, Literal, TypedDict
+
+from pydantic import Field
+
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.schema import Number, Settings, Whole
+
+MAX_WORLDS = 2**20
+MAX_THREADS = 256
+Reward = Literal["shaped", "outcome"]
+OnIllegal = Literal["wait", "raise"]
+
+
+class EnvOptions(TypedDict, total=False):
+    """The keywords that adapters pass on to `BatchEnv`, where each is described."""
+
+    overrides: Overrides | None
+    reward: Reward
+    shaping_gamma: float
+    on_illegal: OnIllegal
+    max_cycles: int | None
+    threads: int
+    journal: bool
+
+
+class BatchSettings(Settings):
+    num_worlds: Annotated[Whole, Field(ge=1, le=MAX_WORLDS)]
+    threads: Annotated[Whole, Field(ge=1, le=MAX_THREADS)]
+    reward: Reward
+    shaping_gamma: Annotated[Number, Field(gt=0, le=1)]
+    on_illegal: OnIllegal
+    max_cycles: Annotated[Whole, Field(ge=1)] | None

@@ -1,0 +1,128 @@
+"""The PettingZoo Parallel environment: every seat that no bot holds is an agent."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+import numpy as np
+import pettingzoo
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
+
+from fiefdom.agents.specs import AgentLike
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.engine.world import World
+from fiefdom.envs.adapter import RENDER_MODES, Adapter, check_render_mode, info
+from fiefdom.envs.batch import BatchEnv, Step
+from fiefdom.envs.options import EnvOptions
+from fiefdom.viewer.text import render_text
+
+ByAgent = dict[str, Any]
+
+
+class Multiplayer(Adapter[BatchEnv]):
+    """What the Parallel and AEC environments share. See `BatchEnv` for the options."""
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = "duel",
+        bots: Mapping[Any, AgentLike] | None = None,
+        *,
+        mask_in_obs: bool = False,
+        render_mode: str | None = None,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        self._adapt(BatchEnv(scenario, 1, bots, **options), mask_in_obs)
+        self.metadata: dict[str, Any] = {
+            "name": f"fiefdom/{self.scenario.name}",
+            "render_modes": RENDER_MODES,
+            "is_parallelizable": True,
+        }
+        self.render_mode = check_render_mode(render_mode)
+        self.possible_agents: list[str] = list(self.batch.agents)
+        self.agents: list[str] = []
+        self.state_space = self.batch.state_space
+        self.observation_spaces: ByAgent = dict.fromkeys(self.possible_agents, self._seat_space())
+        # One each, so that each can be seeded apart.
+        actions = len(self.action_names)
+        self.action_spaces: ByAgent = {
+            name: spaces.Discrete(actions) for name in self.possible_agents
+        }
+        self._columns = {name: column for column, name in enumerate(self.possible_agents)}
+
+    @property
+    def world(self) -> World:
+        return self.batch.world(0)
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def state(self) -> NDArray[np.float32]:
+        """How the seats truly stand, from the first agent's on. For critics only."""
+        return np.asarray(self.batch.state()[0, 0])
+
+    def render(self) -> str | None:
+        """The whole world, with no fog."""
+        return render_text(self.world) if self.render_mode else None
+
+    def close(self) -> None:
+        pass
+
+    def _by_agent(self, values: Any) -> ByAgent:
+        """The living agents' items, from a sequence that has one for each possible agent."""
+        if len(self.agents) == len(self.possible_agents):
+            return dict(zip(self.agents, values, strict=True))
+        return {agent: values[self._columns[agent]] for agent in self.agents}
+
+    def _observations(self, step: Step) -> ByAgent:
+        if self._mask_in_obs:
+            return self._by_agent(list(map(self._observation, step.obs[0], step.masks[0])))
+        return self._by_agent(step.obs[0])
+
+    def _infos(self, step: Step) -> ByAgent:
+        numbers = step.outcome[0].tolist(), step.illegal_actions[0].tolist()
+        return self._by_agent(list(map(info, step.masks[0], *numbers)))
+
+    def _results(self, step: Step) -> tuple[ByAgent, ByAgent, ByAgent]:
+        return (
+            self._by_agent(step.rewards[0].tolist()),
+            self._by_agent(step.terminated[0].tolist()),
+            self._by_agent(step.truncated[0].tolist()),
+        )
+
+
+class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
+    """All agents act at once. Actions are indices or names; those for dead agents are ignored."""
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[ByAgent, ByAgent]:
+        step = self.batch.reset(seed)
+        self.agents = list(self.possible_agents)
+        return self._observations(step), self._infos(step)
+
+    def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
+        step = self.batch.step(self._gather(actions))
+        rewards, terminated, truncated = self._results(step)
+        results = self._observations(step), rewards, terminated, truncated, self._infos(step)
+        self.agents = [name for name in self.agents if not (terminated[name] or truncated[name])]
+        return results
+
+    def _gather(self, actions: ByAgent) -> NDArray[np.int64]:
+        if not self.agents:
+            raise ResetNeeded("no game is under way; call reset()")
+        for stranger in actions.keys() - self._columns.keys():
+            raise InputError(unknown("agent", str(stranger), self.possible_agents))
+        chosen, index = [0] * len(self.possible_agents), self.task.book.action_index
+        for agent in self.agents:
+            if agent not in actions:
+                raise InputError(f"no action for {agent}; send 0 to wait")
+            chosen[self._columns[agent]] = index(actions[agent])
+        return np.array([chosen])
+
+
+parallel_env = ParallelEnv

@@ -1,0 +1,120 @@
+"""A native Stable-Baselines3 `VecEnv`: many games in one engine call, reset on the same step."""
+
+import time
+from collections.abc import Iterable
+from typing import Any, Unpack
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.agents.specs import AgentLike
+from fiefdom.configs.errors import needs_extra
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.envs.adapter import RENDER_MODES, Adapter, check_render_mode
+from fiefdom.envs.batch import Step
+from fiefdom.envs.options import EnvOptions
+from fiefdom.envs.solo import SoloBatch
+
+with needs_extra("train", "a Stable-Baselines3 environment"):
+    from stable_baselines3.common.monitor import Monitor
+    from stable_baselines3.common.vec_env import VecEnv
+
+Indices = None | int | Iterable[int]
+
+
+class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
+    """It takes what `GymEnv` takes. A finished game's info has "episode", as `Monitor` gives."""
+
+    def __init__(
+        self,
+        scenario: ScenarioLike = "duel",
+        num_envs: int = 1,
+        opponents: AgentLike | list[AgentLike] = "rule",
+        *,
+        seat: int | None = None,
+        mask_in_obs: bool = False,
+        render_mode: str | None = None,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        self._adapt(SoloBatch(scenario, num_envs, opponents, seat, **options), mask_in_obs)
+        self.render_mode = check_render_mode(render_mode)
+        actions: gymnasium.Space[Any] = gymnasium.spaces.Discrete(len(self.action_names))
+        super().__init__(self.batch.num_worlds, self._seat_space(), actions)
+        self.metadata = {"render_modes": RENDER_MODES}
+        self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
+        self._began = time.monotonic()
+
+    def reset(self) -> Any:
+        step = self.batch.reset(self._seeds[0])  # the others are that seed plus 1, 2, ...
+        self._reset_seeds()
+        self._returns[:] = self._lengths[:] = 0
+        return self._observation(step.obs[:, 0], step.masks[:, 0])
+
+    def step_async(self, actions: NDArray[Any]) -> None:
+        self._actions = np.asarray(actions)[..., None]
+
+    def step_wait(self) -> Any:
+        step = self.batch.step(self._actions)
+        self._returns += step.rewards[:, 0]
+        self._lengths += 1
+        numbers = zip(step.outcome[:, 0].tolist(), step.illegal_actions[:, 0].tolist(), strict=True)
+        infos = [{"outcome": outcome, "illegal_actions": count} for outcome, count in numbers]
+        if step.world_done.any():
+            finished = np.flatnonzero(step.world_done)
+            for index in finished.tolist():
+                infos[index] |= self._close_episode(step, index)
+            fresh = self.batch.restart(finished)
+            step.obs[finished], step.masks[finished] = fresh.obs, fresh.masks
+        observations = self._observation(step.obs[:, 0], step.masks[:, 0])
+        return observations, step.rewards[:, 0], step.world_done, infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self.batch.action_masks()[:, 0] != 0
+
+    def state(self) -> NDArray[np.float32]:
+        """By game: how the seats truly stand, the learner's first. For critics only."""
+        return self.batch.state()[:, 0]
+
+    def render(self, mode: str | None = None) -> Any:
+        """The first game, as its learner knows it."""
+        return self.batch.render(0) if mode or self.render_mode else None
+
+    def close(self) -> None:
+        pass
+
+    def get_attr(self, attr_name: str, indices: Indices = None) -> list[Any]:
+        if attr_name == "world":
+            return [self.batch.world(index) for index in self._get_indices(indices)]
+        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+
+    def set_attr(self, attr_name: str, value: Any, indices: Indices = None) -> None:
+        """The games share their attributes, so this sets one for them all."""
+        setattr(self, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: Indices = None, **kwargs: Any
+    ) -> Any:
+        """Call "action_masks" or "state", and return the rows of the games in `indices`."""
+        if method_name not in ("action_masks", "state"):
+            raise AttributeError(f"the games have no method {method_name!r} of their own")
+        rows = getattr(self, method_name)(*args, **kwargs)
+        return rows if indices is None else rows[list(self._get_indices(indices))]
+
+    def env_is_wrapped(self, wrapper_class: type, indices: Indices = None) -> list[bool]:
+        """It does the work of `Monitor`, so it answers to that."""
+        return [issubclass(Monitor, wrapper_class)] * len(list(self._get_indices(indices)))
+
+    def _close_episode(self, step: Step, index: int) -> dict[str, Any]:
+        seconds = round(time.monotonic() - self._began, 6)
+        episode = {"r": float(self._returns[index]), "l": int(self._lengths[index]), "t": seconds}
+        self._returns[index] = self._lengths[index] = 0
+        last = self._observation(step.obs[index, 0].copy(), step.masks[index, 0])
+        return {
+            "episode": episode,
+            "terminal_observation": last,
+            "TimeLimit.truncated": bool(step.truncated[index, 0]),
+        }
+
+
+sb3_vec_env = SB3VecEnv

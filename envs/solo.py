@@ -1,0 +1,50 @@
+"""A batch with one learner in each world, and opponents in all the other seats."""
+
+from typing import Any, Unpack
+
+from fiefdom.agents.seating import LEARNER, cast_around
+from fiefdom.agents.specs import AgentLike
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.envs.batch import BatchEnv
+from fiefdom.envs.options import EnvOptions
+from fiefdom.viewer.text import render_text
+
+
+class SoloBatch(BatchEnv):
+    """Unless `seat` is given, each game's seed picks the learner's.
+
+    `opponents` is one spec, or a list that the other seats take in turn, from a start that the
+    seed picks. So in a duel each game is against one of the list.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioLike,
+        num_worlds: int,
+        opponents: AgentLike | list[AgentLike],
+        seat: int | None,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        self._seat = seat
+        super().__init__(scenario, num_worlds, opponents, **options)  # type: ignore[arg-type]
+
+    def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
+        specs, seats = list(bots) if isinstance(bots, list | tuple) else [bots], self.task.seats
+        if not specs:
+            raise InputError("opponents: name at least one")
+        if self._seat is not None and self._seat not in range(seats):
+            raise InputError(
+                f"seat: expected a number from 0 to {seats - 1}, not {self._seat!r:.60}"
+            )
+        self.agents, self._opponents = ["learner"], range(len(specs))
+        return specs, 1
+
+    def _cast(self, seed: int) -> list[int]:
+        turn, seat = divmod(seed, self.task.seats)
+        seat = seat if self._seat is None else int(self._seat)
+        return cast_around(self.task.seats, seat, LEARNER, self._opponents, turn)
+
+    def render(self, index: int) -> str:
+        """One game as its learner knows it."""
+        return render_text(self.world(index), int(self.seats[index, 0]))
