@@ -1,0 +1,173 @@
+"""How strong one agent is against others. Each map is played from each seat in turn."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from fiefdom.agents.base import Agent
+from fiefdom.agents.seating import cast_around
+from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.arena.games import (
+    LineUp,
+    Result,
+    chunks_of,
+    finite_rulebook,
+    make_agents,
+    play_chunk,
+    provenance,
+)
+from fiefdom.arena.intervals import outcome_interval, wilson_interval
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.engine.seeds import Purpose, check_seed, derive_seed
+
+MAX_GAMES = 10**6
+EVALUATED = 0  # in a cast: the agent under test. Its opponents are numbered from 1.
+
+
+@dataclass(frozen=True)
+class GameRow:
+    """One game, as the evaluated agent had it."""
+
+    seed: int
+    seat: int
+    nation: str
+    opponents: tuple[str, ...]  # the labels in the other seats, in order
+    result: str  # "win", "draw" or "loss"
+    rank: int | None
+    outcome: float
+    cities: int
+    points: int
+    ending: str
+    steps: int
+    illegal_actions: int
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A win is sole first place, and a draw is a shared one. Intervals are at 95%."""
+
+    agent: str  # its versioned name or its path, with its parameters
+    label: str
+    against: tuple[str, ...]
+    scenario: str
+    scenario_digest: str
+    version: str
+    seed: int
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: float
+    win_rate_low: float
+    win_rate_high: float
+    mean_outcome: float
+    mean_outcome_low: float
+    mean_outcome_high: float
+    mean_rank: float
+    win_rate_by_seat: tuple[float | None, ...]  # None for a seat that no game was left for
+    ended_by_conquest: int  # games, whoever conquered
+    illegal_actions: int  # of the evaluated agent, in all games
+    rows: tuple[GameRow, ...] = field(repr=False)
+
+    def to_json(self, *, rows: bool = False) -> dict[str, Any]:
+        """What `fiefdom evaluate --json` prints, with the row of each game if it is asked for."""
+        summary = _with_lists({key: value for key, value in vars(self).items() if key != "rows"})
+        return summary | ({"rows": [_with_lists(asdict(row)) for row in self.rows]} if rows else {})
+
+
+def evaluate(
+    agent: AgentLike,
+    scenario: ScenarioLike = "duel",
+    against: AgentLike | Sequence[AgentLike] = "rule",
+    games: int = 400,
+    seed: int = 0,
+    *,
+    overrides: Overrides | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Evaluation:
+    """Play `agent` in `games` games, with `against` filling the other seats in a cycle.
+
+    No game is one that training could have drawn. `progress` is told how many have been played.
+    """
+    seed, games = check_seed(seed), _check_games(games)
+    book = finite_rulebook(scenario, overrides)
+    agents, seats = [make_agent(agent), *make_agents(against)], book.scenario.players
+    rows: list[GameRow] = []
+    for chunk in chunks_of(book, _line_ups(seats, len(agents), games, seed)):
+        rows += [_row(result, agents) for result in play_chunk(book, agents, chunk)]
+        if progress:
+            progress(len(rows))
+    return Evaluation(
+        agent=agents[EVALUATED].name,
+        label=agents[EVALUATED].label,
+        against=tuple(opponent.name for opponent in agents[1:]),
+        seed=seed,
+        rows=tuple(rows),
+        **(provenance(book) | _statistics(rows, seats)),
+    )
+
+
+def _check_games(games: object) -> int:
+    if isinstance(games, int | np.integer) and games is not True and 1 <= games <= MAX_GAMES:
+        return int(games)
+    raise InputError(f"games is a whole number from 1 to {MAX_GAMES:,}, not {games!r:.60}")
+
+
+def _line_ups(seats: int, agents: int, games: int, seed: int) -> Iterator[LineUp]:
+    for game in range(games):
+        map_number, seat = divmod(game, seats)
+        cast = cast_around(seats, seat, EVALUATED, range(1, agents), map_number)
+        yield LineUp(derive_seed(Purpose.EVALUATION, seed, map_number), cast)
+
+
+def _row(result: Result, agents: Sequence[Agent]) -> GameRow:
+    seed, cast = result.line_up
+    seat = cast.index(EVALUATED)
+    standing = result.standings[seat]
+    return GameRow(
+        seed=seed,
+        seat=seat,
+        nation=standing.nation,
+        opponents=tuple(agents[index].label for index in cast if index != EVALUATED),
+        result=result.verdict(seat),
+        rank=standing.rank,
+        outcome=standing.outcome,
+        cities=standing.cities,
+        points=standing.points,
+        ending=result.ending,
+        steps=result.steps,
+        illegal_actions=result.illegal_actions[seat],
+    )
+
+
+def _statistics(rows: Sequence[GameRow], seats: int) -> dict[str, Any]:
+    results, outcomes = [row.result for row in rows], [row.outcome for row in rows]
+    games, wins = len(rows), results.count("win")
+    win_rate_low, win_rate_high = wilson_interval(wins, games)
+    outcome_low, outcome_high = outcome_interval(outcomes, np.arange(games) // seats)
+    by_seat = (results[seat::seats] for seat in range(seats))
+    return {
+        "games": games,
+        "wins": wins,
+        "draws": results.count("draw"),
+        "losses": results.count("loss"),
+        "win_rate": wins / games,
+        "win_rate_low": win_rate_low,
+        "win_rate_high": win_rate_high,
+        "mean_outcome": fmean(outcomes),
+        "mean_outcome_low": outcome_low,
+        "mean_outcome_high": outcome_high,
+        "mean_rank": fmean(row.rank for row in rows if row.rank),
+        "win_rate_by_seat": tuple(own.count("win") / len(own) if own else None for own in by_seat),
+        "ended_by_conquest": sum(row.ending == "conquest" for row in rows),
+        "illegal_actions": sum(row.illegal_actions for row in rows),
+    }
+
+
+def _with_lists(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: list(item) if isinstance(item, tuple) else item for key, item in fields.items()}

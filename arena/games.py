@@ -1,0 +1,109 @@
+"""Playing seeded line-ups to their results. Matches, evaluations and tournaments all do it here."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from fiefdom.agents.base import Agent
+from fiefdom.agents.seating import Seating
+from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.version import VERSION
+from fiefdom.engine.rulebook import Rulebook, rulebook_of
+from fiefdom.engine.world import Standing, World
+from fiefdom.engine.worlds import Worlds
+
+CHUNK_GAMES = 128
+CHUNK_BYTES = 64 * 2**20  # of worlds as they start; their tables grow as empires do
+STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
+
+
+class LineUp(NamedTuple):
+    """One game to play."""
+
+    seed: int
+    cast: Sequence[int]  # by seat, an index into the agents
+
+
+@dataclass(frozen=True)
+class Result:
+    """How one game came out."""
+
+    line_up: LineUp
+    ending: str
+    steps: int
+    standings: tuple[Standing, ...]  # by seat
+    illegal_actions: tuple[int, ...]  # by seat
+
+    def verdict(self, seat: int) -> str:
+        """A "win" is sole first place, a "draw" is a shared one, and all else is a "loss"."""
+        leaders = [standing.player for standing in self.standings if standing.rank == 1]
+        if seat not in leaders:
+            return "loss"
+        return "win" if len(leaders) == 1 else "draw"
+
+
+def finite_rulebook(scenario: ScenarioLike, overrides: Overrides | None) -> Rulebook:
+    """The rulebook of a scenario whose games are sure to end."""
+    loaded = load_scenario(scenario, overrides)
+    if loaded.ending.steps is None:
+        raise InputError(
+            f"{loaded.name} has no step limit, so a game may never end; "
+            "give it one, as with the override ending.steps=5000"
+        )
+    return rulebook_of(loaded)
+
+
+def make_agents(specs: AgentLike | Sequence[AgentLike]) -> list[Agent]:
+    """The agents of one spec, or of a list of them."""
+    agents = [make_agent(one) for one in (specs if isinstance(specs, list | tuple) else [specs])]
+    if not agents:
+        raise InputError("the list of agents is empty: name at least one")
+    return agents
+
+
+def provenance(book: Rulebook) -> dict[str, str]:
+    """What every result records of the rules that it was played under."""
+    scenario = book.scenario
+    return {"scenario": scenario.name, "scenario_digest": scenario.digest, "version": VERSION}
+
+
+def chunks_of(book: Rulebook, line_ups: Iterable[LineUp]) -> Iterator[list[LineUp]]:
+    """The line-ups, in runs that fit in memory.
+
+    The length follows from the scenario alone, because a network's output shifts with its batch.
+    """
+    size = max(1, min(CHUNK_GAMES, CHUNK_BYTES // Worlds(book, 1).buffers.nbytes))
+    remaining = iter(line_ups)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def play_chunk(book: Rulebook, agents: Sequence[Agent], chunk: Sequence[LineUp]) -> list[Result]:
+    """Play these games side by side. No chunk depends on another."""
+    return play_in(Worlds(book, len(chunk)), agents, chunk)
+
+
+def play_in(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> list[Result]:
+    """Play one game to its end in each of `worlds`, and leave it there to be looked at."""
+    seating, until = Seating(worlds, agents), 0
+    seeds, casts = zip(*line_ups, strict=True)
+    seating.start(range(len(worlds)), seeds, casts)
+    while seating.running().any():
+        until += STRETCH_STEPS * worlds.book.scenario.step_seconds
+        seating.play_out(until)
+    return [_result(worlds, index, line_up) for index, line_up in enumerate(line_ups)]
+
+
+def _result(worlds: Worlds, index: int, line_up: LineUp) -> Result:
+    world = World.within(worlds, index)
+    return Result(
+        line_up=line_up,
+        ending=str(world.ending),
+        steps=-(-world.second // world.scenario.step_seconds),  # it may end part way through one
+        standings=tuple(world.standings()),
+        illegal_actions=tuple(worlds.table("seats")["illegal_actions"][index].tolist()),
+    )

@@ -1,0 +1,34 @@
+"""Confidence intervals, all at 95%."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """Wilson's score interval for a proportion."""
+
+    def lower(count: int) -> float:
+        spread = Z * math.sqrt(count * (trials - count) / trials + Z**2 / 4)
+        return (count + Z**2 / 2 - spread) / (trials + Z**2) if count else 0.0
+
+    return lower(successes), 1 - lower(trials - successes)
+
+
+def outcome_interval(outcomes: ArrayLike, maps: ArrayLike) -> tuple[float, float]:
+    """An interval for the mean of outcomes in [-1, 1]. `maps` numbers each game's map, from 0.
+
+    Games on one map are not independent, so the map is the unit that is counted. One map lost from
+    every seat and one won from every seat are added: a short run of equal results proves little.
+    """
+    counts = np.bincount(np.asarray(maps))
+    totals = np.bincount(np.asarray(maps), np.asarray(outcomes))
+    full = counts.max()
+    counts, totals = np.append(counts, [full, full]), np.append(totals, [-full, full])
+    centre = totals.sum() / counts.sum()
+    error = np.std(totals - centre * counts, ddof=1) * math.sqrt(len(counts)) / counts.sum()
+    return max(-1.0, float(centre - Z * error)), min(1.0, float(centre + Z * error))

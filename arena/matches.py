@@ -1,0 +1,86 @@
+"""One game between some agents, with all that happened in it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from fiefdom.agents.specs import AgentLike
+from fiefdom.arena.games import LineUp, finite_rulebook, make_agents, play_in, provenance
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.engine.history import JournalEntry
+from fiefdom.engine.seeds import check_seed
+from fiefdom.engine.world import Standing, World
+from fiefdom.engine.worlds import Worlds
+
+
+@dataclass(frozen=True)
+class Finisher(Standing):
+    """Who played a seat, and how they did."""
+
+    agent: str  # its versioned name or its path, with its parameters
+    label: str
+    result: str  # "win", "draw" or "loss"
+    illegal_actions: int
+    counters: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Match:
+    scenario: str
+    scenario_digest: str
+    version: str
+    seed: int
+    ending: str
+    steps: int
+    standings: tuple[Finisher, ...]  # best first
+    world: World = field(repr=False, compare=False)  # as the game ended
+
+    @property
+    def journal(self) -> list[JournalEntry]:
+        return self.world.journal
+
+    def to_json(self, *, journal: bool = False) -> dict[str, Any]:
+        """What `fiefdom match --json` prints."""
+        fields = {key: value for key, value in vars(self).items() if key != "world"}
+        fields["standings"] = [asdict(finisher) for finisher in self.standings]
+        return fields | ({"journal": [asdict(entry) for entry in self.journal]} if journal else {})
+
+
+def match(
+    agents: AgentLike | Sequence[AgentLike],
+    scenario: ScenarioLike = "duel",
+    seed: int = 0,
+    overrides: Overrides | None = None,
+) -> Match:
+    """Play the game that `World(scenario, seed)` starts. `agents` take the seats in a cycle."""
+    seed, book = check_seed(seed), finite_rulebook(scenario, overrides)
+    entrants, seats = make_agents(agents), book.scenario.players
+    if len(entrants) > seats:
+        raise InputError(
+            f"{book.scenario.name} has {seats} seats, too few for {len(entrants)} agents"
+        )
+    cast = [seat % len(entrants) for seat in range(seats)]
+    worlds = Worlds(book, 1, journal=True)
+    [result] = play_in(worlds, entrants, [LineUp(seed, cast)])
+    world = World.within(worlds, 0)
+    finishers = [
+        Finisher(
+            **vars(standing),
+            agent=entrants[cast[seat]].name,
+            label=entrants[cast[seat]].label,
+            result=result.verdict(seat),
+            illegal_actions=result.illegal_actions[seat],
+            counters=world.counters(seat),
+        )
+        for seat, standing in enumerate(result.standings)
+    ]
+    return Match(
+        **provenance(book),
+        seed=seed,
+        ending=result.ending,
+        steps=result.steps,
+        standings=tuple(sorted(finishers, key=lambda finisher: -finisher.outcome)),
+        world=world,
+    )

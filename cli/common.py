@@ -1,0 +1,115 @@
+"""What the commands share: options, and printing. Whatever a user has named is printed as text."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+
+if TYPE_CHECKING:
+    from fiefdom.arena.evaluation import Evaluation
+
+_diversion = ExitStack()  # holds stdout back for `emit_json`, from the moment that --json is read
+
+
+def _reserve_stdout(context: typer.Context, wanted: bool) -> bool:
+    if wanted:
+        context.find_root().call_on_close(_diversion.close)
+        _diversion.enter_context(_descriptor_to_stderr())
+        _diversion.enter_context(redirect_stdout(sys.stderr))
+    return wanted
+
+
+@contextmanager
+def _descriptor_to_stderr() -> Iterator[None]:
+    """For what child processes and C libraries print."""
+    try:
+        out, err = sys.stdout.fileno(), sys.stderr.fileno()
+    except (OSError, ValueError):  # the streams are in memory
+        yield
+        return
+    sys.stdout.flush()
+    saved = os.dup(out)
+    os.dup2(err, out)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(saved, out)
+        os.close(saved)
+
+
+JsonOption = Annotated[
+    bool,
+    typer.Option(
+        "--json",
+        help="Print one JSON object on stdout, and all else on stderr.",
+        callback=_reserve_stdout,
+    ),
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change a setting, as in game.units.knight.attack=90. May be repeated.",
+    ),
+]
+ScenarioOption = Annotated[
+    str, typer.Option("--scenario", metavar="SCENARIO", help="A shipped name or a YAML file.")
+]
+SeedOption = Annotated[int, typer.Option("--seed", help="The same seed gives the same games.")]
+
+
+def emit_json(fields: Mapping[str, Any]) -> None:
+    """Print a command's one object. Call it last: it hands stdout back."""
+    _diversion.close()
+    print(json.dumps(fields, indent=2))
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain_table(*headers: str) -> Table:
+    """A table without lines, which wraps a long name and never cuts it."""
+    table = Table(box=None, pad_edge=False, show_header=any(headers))
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    return table
+
+
+@contextmanager
+def progress_bar(what: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A function to tell how many are done. It shows only on a terminal, and is wiped at the end."""
+    screen = console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+        task = bar.add_task(what, total=total)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def show_evaluation(evaluation: "Evaluation") -> None:
+    e, table = evaluation, plain_table("", "")
+    by_seat = " ".join("-" if rate is None else f"{rate:.0%}" for rate in e.win_rate_by_seat)
+    outcomes = f"{e.mean_outcome_low:+.3f} to {e.mean_outcome_high:+.3f}"
+    for row in {
+        "win rate": f"{e.win_rate:.1%}  (95%: {e.win_rate_low:.1%} to {e.win_rate_high:.1%})",
+        "wins, draws, losses": f"{e.wins}, {e.draws}, {e.losses}",
+        "mean outcome": f"{e.mean_outcome:+.3f}  (95%: {outcomes})",
+        "mean rank": f"{e.mean_rank:.2f}",
+        "win rate by seat": by_seat,
+        "ended by conquest": str(e.ended_by_conquest),
+        "illegal actions": str(e.illegal_actions),
+    }.items():
+        table.add_row(*row)
+    print(
+        f"{e.label} against {', '.join(e.against)}: {e.games} games of {e.scenario}, seed {e.seed}"
+    )
+    console().print(table)
