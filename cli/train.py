@@ -1,0 +1,76 @@
+"""`fiefdom train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fiefdom.cli.common import JsonOption, SetOption, emit_json, show_evaluation
+from fiefdom.configs.errors import needs_extra
+from fiefdom.configs.layers import parse_overrides
+
+
+def train(
+    scenario: Annotated[
+        str | None, typer.Argument(help="A shipped name or a YAML file.", show_default="duel")
+    ] = None,
+    opponent: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="SPEC", help="An agent to play. May be repeated.", show_default="rule"
+        ),
+    ] = None,
+    minutes: Annotated[
+        float | None,
+        typer.Option(help="How long the whole run trains, resumes included.", show_default="5"),
+    ] = None,
+    steps: Annotated[int | None, typer.Option(help="The same in steps, instead.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="With --steps, it fixes the result.", show_default="0")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The run's folder.", show_default="a new one in runs/"),
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the run in --out, with its settings.")
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the run in --out.")
+    ] = False,
+    device: Annotated[str, typer.Option(help="cpu, cuda, cuda:N, mps or auto.")] = "cpu",
+    preset: Annotated[
+        str | None,
+        typer.Option(help="PPO's settings: a name or a YAML file.", show_default="the scenario's"),
+    ] = None,
+    games: Annotated[int, typer.Option(help="How many games the final evaluation plays.")] = 400,
+    assignments: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Train a policy with MaskablePPO, and evaluate it.
+
+    --set ppo.KEY=VALUE changes PPO's settings, and any other key changes the scenario.
+    """
+    overrides = parse_overrides(assignments or ())
+    with needs_extra("train", "training"):
+        from fiefdom.training import ppo
+
+    run = ppo.train(
+        scenario,
+        opponent or None,
+        minutes=minutes,
+        steps=steps,
+        seed=seed,
+        out=out,
+        resume=resume,
+        overwrite=overwrite,
+        device=device,
+        preset=preset,
+        overrides=overrides,
+        games=games,
+    )
+    if as_json:
+        emit_json(run.to_json())
+    else:
+        print(f"Trained for {run.steps:,} steps, at {run.steps_per_second:,.0f} a second.")
+        show_evaluation(run.evaluation)

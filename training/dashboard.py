@@ -1,0 +1,96 @@
+"""What a run shows as it goes: a progress bar on stderr, and curves for TensorBoard."""
+
+from collections import Counter, deque
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Self
+
+import numpy as np
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from stable_baselines3.common.callbacks import BaseCallback
+from torch.utils.tensorboard.writer import SummaryWriter
+
+from fiefdom.training.plan import Counters
+
+RECENT_GAMES = 400  # that the games' figures are averaged over
+
+
+class Scorekeeper(BaseCallback):
+    """Watches the learner's games, and sums up each update."""
+
+    def __init__(self, action_names: Sequence[str]) -> None:
+        super().__init__()
+        self.games = 0  # that ended during the last update
+        self._verbs = [name.partition(":")[0] for name in action_names]
+        self._uses = np.zeros(len(action_names), np.int64)
+        self._recent: deque[dict[str, float]] = deque(maxlen=RECENT_GAMES)
+
+    def figures(self) -> dict[str, float]:
+        """By TensorBoard tag: the recent games, the last update's actions, and PPO's own."""
+        tags = self._recent[0] if self._recent else {}
+        games = {tag: fmean(game[tag] for game in self._recent) for tag in tags}
+        uses: Counter[str] = Counter()
+        for verb, count in zip(self._verbs, self._uses.tolist(), strict=True):
+            uses[verb] += count
+        mix = {f"actions/{verb}": count / uses.total() for verb, count in uses.items()}
+        return games | mix | self.logger.name_to_value
+
+    def _on_rollout_start(self) -> None:
+        self.games = self._uses[:] = 0
+
+    def _on_step(self) -> bool:
+        self._uses += np.bincount(self.locals["actions"], minlength=len(self._uses))
+        for index in np.flatnonzero(self.locals["dones"]):
+            info = self.locals["infos"][index]
+            self.games += 1
+            self._recent.append(
+                {
+                    "games/reward": info["episode"]["r"],
+                    "games/length": info["episode"]["l"],
+                    "games/outcome": info["outcome"],
+                    "games/win_rate": info["outcome"] == 1,
+                }
+            )
+        return True
+
+
+class Dashboard:
+    """Where stderr is no terminal, the bar is a line for each tenth of the budget."""
+
+    def __init__(self, logs: Path, start: Counters, spent: float, console: Console) -> None:
+        # Points past the checkpoint come from training that a kill threw away.
+        self._writer = SummaryWriter(str(logs), purge_step=start.steps + 1, flush_secs=10)  # type: ignore[no-untyped-call]
+        self._console, self._tenths = console, int(spent * 10)
+        self._bar = Progress(
+            BarColumn(bar_width=None),
+            TaskProgressColumn(),
+            TimeRemainingColumn(),
+            TextColumn("{task.description}"),
+            console=console,
+            disable=not console.is_terminal,
+            redirect_stdout=False,
+            refresh_per_second=2,
+        )
+        self._task = self._bar.add_task("", total=1, completed=spent)  # type: ignore[arg-type]
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+        self._writer.close()  # type: ignore[no-untyped-call]
+
+    def show(self, counters: Counters, spent: float, figures: dict[str, float]) -> None:
+        for tag, value in figures.items():
+            self._writer.add_scalar(tag, value, counters.steps)  # type: ignore[no-untyped-call]
+        status = f"{counters.steps:,} steps, {figures['time/steps_per_second']:,.0f}/s"
+        if "games/win_rate" in figures:
+            status += f", winning {figures['games/win_rate']:.0%}"
+        self._bar.update(self._task, completed=spent, description=status)
+        if self._bar.disable and int(spent * 10) > self._tenths:
+            self._tenths = int(spent * 10)
+            self._console.print(f"{spent:4.0%} {status}")

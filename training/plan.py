@@ -1,0 +1,120 @@
+"""What a run is to do, and how far it has got."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import Number, Settings, Whole, validate
+from fiefdom.engine.seeds import SEED_RANGE, Purpose, check_seed, derive_seed
+from fiefdom.training.settings import (
+    Count,
+    PPOSettings,
+    PresetLike,
+    load_settings,
+    split_overrides,
+    usual_preset,
+)
+
+DEFAULT_SCENARIO = "duel"
+DEFAULT_OPPONENT = "rule"
+DEFAULT_MINUTES = 5
+
+Tally = Annotated[Whole, Field(ge=0)]
+
+
+class Counters(Settings):
+    """Totals over all of a run's starts."""
+
+    steps: Tally = 0
+    games: Tally = 0
+    updates: Tally = 0
+    seconds: Annotated[Number, Field(ge=0)] = 0.0
+    starts: Tally = 0
+
+    def plus(self, **gains: float) -> Self:
+        totals = {name: getattr(self, name) + gain for name, gain in gains.items()}
+        return self.model_copy(update=totals)
+
+
+class Budget(Settings):
+    """How long the whole run is, counting what was done before any resume."""
+
+    minutes: Annotated[Number, Field(gt=0)] | None = None
+    steps: Count | None = None
+
+    def spent(self, counters: Counters) -> float:
+        """The share of the budget that is used up, from 0 to 1."""
+        if self.minutes:
+            return min(1.0, counters.seconds / 60 / self.minutes)
+        return min(1.0, counters.steps / (self.steps or 1))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.minutes is None) == (self.steps is None):
+            raise ValueError("give either minutes or steps, and not both")
+        return self
+
+
+class Plan(Settings):
+    """All that is needed to start a run, or to go on with it."""
+
+    scenario: Scenario
+    opponents: Annotated[list[str], Field(min_length=1)]  # agent specs
+    seed: Annotated[Tally, Field(lt=SEED_RANGE)]
+    budget: Budget
+    ppo: PPOSettings
+
+    def seed_of_start(self, start: int) -> int:
+        """Each start of a run has its own seed, so that a resumed run plays new games."""
+        return derive_seed(Purpose.PLAY, self.seed, start)
+
+
+def make_plan(
+    earlier: Plan | None,
+    *,
+    scenario: ScenarioLike | None,
+    opponents: list[str],
+    minutes: float | None,
+    steps: int | None,
+    seed: int | None,
+    preset: PresetLike | None,
+    overrides: Overrides | None,
+) -> Plan:
+    """What is None comes from the `earlier` plan of a run that resumes, or else is the default."""
+    for_scenario, for_ppo = split_overrides(overrides)
+    if scenario is None:
+        scenario = earlier.scenario if earlier else DEFAULT_SCENARIO
+    loaded = load_scenario(scenario, for_scenario)
+    ppo = load_settings(earlier.ppo if earlier else usual_preset(loaded), preset, overrides=for_ppo)
+    fields: dict[str, Any] = dict(earlier) if earlier else {"seed": 0}
+    fields |= {"scenario": loaded, "opponents": opponents, "ppo": ppo}
+    if seed is not None:
+        fields["seed"] = check_seed(seed)
+    if minutes is not None or steps is not None:
+        fields["budget"] = validate(Budget, {"minutes": minutes, "steps": steps}, "training")
+    plan = validate(Plan, {"budget": {"minutes": DEFAULT_MINUTES}} | fields, "training")
+    if earlier:
+        _refuse_changes(earlier, plan)
+    return plan
+
+
+def _refuse_changes(earlier: Plan, plan: Plan) -> None:
+    for (what, before), after in zip(_fixed(earlier).items(), _fixed(plan).values(), strict=True):
+        if before != after:
+            raise InputError(
+                f"cannot resume with another {what}: the run has {before}, not {after}; "
+                "leave it out to keep the run's"
+            )
+
+
+def _fixed(plan: Plan) -> dict[str, object]:
+    """What a resume may not change."""
+    return {
+        "scenario": f"digest {plan.scenario.digest}",
+        "seed": plan.seed,
+        "network": plan.ppo.network.model_dump(),
+    }

@@ -1,0 +1,91 @@
+"""A run's folder, and the checkpoint that lets the run go on."""
+
+import json
+import os
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any, Self
+
+from fiefdom.agents.network import Tensors, read_tensors, write_tensors
+from fiefdom.agents.policy import POLICY_FILE, save_policy
+from fiefdom.agents.task import Task
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import atomic_write
+from fiefdom.configs.schema import Settings, validate
+from fiefdom.training.learner import ACTOR
+from fiefdom.training.plan import Counters, Plan
+
+FORMAT_VERSION = 1
+RUNS = Path("runs")
+
+
+class CheckpointHeader(Settings):
+    plan: Plan
+    counters: Counters
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A run as it stood between two updates."""
+
+    plan: Plan
+    counters: Counters
+    state: Tensors  # the learner's
+
+
+class RunFolder:
+    """Where a run keeps its files. It touches no others."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(os.path.expanduser(path))
+        self.policy = self.path / POLICY_FILE
+        self.checkpoint = self.path / "checkpoint.safetensors"
+        self.result = self.path / "result.json"
+        self.tensorboard = self.path / "tensorboard"
+
+    @classmethod
+    def unused(cls, plan: Plan) -> Self:
+        """The first of runs/NAME-1, runs/NAME-2, ... that does not exist."""
+        name = "".join(c if c.isalnum() else "-" for c in plan.scenario.name.removesuffix("-v0"))
+        paths = (RUNS / f"{name}-{number}" for number in count(1))
+        return cls(next(path for path in paths if not os.path.exists(path)))
+
+    def claim(self, *, resume: bool, overwrite: bool) -> None:
+        """Make the folder ready. An earlier run in it must be resumed, or overwritten."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            if not (resume or overwrite) and any(file.exists() for file in self._files()):
+                raise InputError(
+                    f"{self.path} holds an earlier run: go on with it (--resume), "
+                    "replace it (--overwrite), or name another folder"
+                )
+            drafts = self.path.glob(f".{'[0-9a-f]' * 12}.part")  # of a write that was killed
+            for file in [*drafts, *([self.result] if resume else self._files())]:
+                file.unlink(missing_ok=True)
+            self.tensorboard.mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot keep a run in {self.path}: {error.strerror}") from None
+
+    def save(self, checkpoint: Checkpoint, task: Task) -> None:
+        """Write the checkpoint, and the policy that is in it."""
+        plan, state = checkpoint.plan, checkpoint.state
+        header = CheckpointHeader(plan=plan, counters=checkpoint.counters).model_dump(mode="json")
+        write_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION, header, state)
+        actor = {name.removeprefix(ACTOR): state[name] for name in state if name.startswith(ACTOR)}
+        save_policy(self.policy, task, plan.ppo.network, actor)
+
+    def load(self) -> Checkpoint:
+        if not os.path.exists(self.checkpoint):
+            raise InputError(f"nothing to resume: there is no {self.checkpoint}")
+        stored, state = read_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION)
+        header = validate(CheckpointHeader, stored, f"{self.checkpoint}: damaged")
+        return Checkpoint(header.plan, header.counters, state)
+
+    def save_result(self, result: dict[str, Any]) -> None:
+        with atomic_write(self.result) as file:
+            file.write(json.dumps(result, indent=2).encode())
+
+    def _files(self) -> list[Path]:
+        logs = self.tensorboard.glob("events.out.tfevents.*")
+        return [self.checkpoint, self.policy, self.result, *logs]

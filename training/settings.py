@@ -1,0 +1,91 @@
+"""PPO's settings, and where they come from: a preset, then `ppo.key` overrides."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from fiefdom.agents.network import Architecture
+from fiefdom.configs.catalogue import shipped
+from fiefdom.configs.errors import ConfigError, WrongKeyError
+from fiefdom.configs.layers import Overrides, override_layers, resolve
+from fiefdom.configs.loader import layers_of
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import Fraction, Number, Settings, Whole
+from fiefdom.envs.options import MAX_THREADS, Reward
+
+BASE_PRESET = "duel"
+MAX_UPDATE_STEPS = 2**20
+
+Count = Annotated[Whole, Field(ge=1)]
+Rate = Annotated[Number, Field(gt=0, le=1)]
+Weight = Annotated[Number, Field(ge=0)]
+
+
+class PPOSettings(Settings):
+    """`configs/presets/duel-v0.yaml` gives each of these a value, and says what it does."""
+
+    name: str = "custom"
+    description: str = ""
+    network: Architecture
+    num_envs: Count
+    n_steps: Annotated[Whole, Field(ge=2)]
+    batch_size: Annotated[Whole, Field(ge=2)]
+    n_epochs: Count
+    learning_rate: Rate
+    final_learning_share: Fraction
+    gamma: Rate
+    gae_lambda: Fraction
+    clip_range: Rate
+    ent_coef: Weight
+    vf_coef: Weight
+    max_grad_norm: Annotated[Number, Field(gt=0)]
+    reward: Reward
+    threads: Annotated[Count, Field(le=MAX_THREADS)]
+    checkpoint_seconds: Weight
+
+    @property
+    def update_steps(self) -> int:
+        """How many steps are played for each update."""
+        return self.num_envs * self.n_steps
+
+    def learning_rate_at(self, spent: float) -> float:
+        """The rate once this share of the budget is spent."""
+        return self.learning_rate * (1 - spent * (1 - self.final_learning_share))
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.update_steps > MAX_UPDATE_STEPS:
+            larger = "num_envs" if self.num_envs > self.n_steps else "n_steps"
+            raise WrongKeyError((larger,), f"num_envs x n_steps is over {MAX_UPDATE_STEPS:,}")
+        if self.update_steps % self.batch_size == 1:
+            raise WrongKeyError(
+                ("batch_size",), "leaves a last batch of one step, which cannot be normalised"
+            )
+        return self
+
+
+PresetLike = str | Path | Mapping[str, Any] | PPOSettings
+
+
+def usual_preset(scenario: Scenario) -> str:
+    """The shipped preset that has the scenario's name, if there is one."""
+    return scenario.name if scenario.name in shipped("preset") else BASE_PRESET
+
+
+def load_settings(*presets: PresetLike | None, overrides: Overrides | None = None) -> PPOSettings:
+    """The base preset, changed by each of `presets` in turn and then by `overrides`."""
+    given = [preset for preset in (BASE_PRESET, *presets) if preset is not None]
+    layers = [layer for preset in given for layer in layers_of("preset", preset)]
+    return resolve(PPOSettings, layers + override_layers("preset", overrides))
+
+
+def split_overrides(overrides: Overrides | None) -> tuple[Overrides, Overrides]:
+    """Those for the scenario; and those for PPO, without their "ppo."."""
+    given = dict(overrides or {})
+    if "ppo" in given:
+        raise ConfigError("override: ppo: name one setting, as in ppo.gamma=0.99")
+    keys = [key for key in given if str(key).startswith("ppo.")]
+    for_ppo = {key.removeprefix("ppo."): given.pop(key) for key in keys}
+    return given, for_ppo
