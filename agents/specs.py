@@ -26,7 +26,7 @@ SHIPPED = {
 }
 _SPEC = re.compile(
     r"""
-    (?: (?P<label> [^=:/\\]+ ) = )?
+    (?: (?P<label> [^=:/\\]+? ) \s* = \s* )?
     (?P<source> (?: [A-Za-z] : (?=[\\/]) )? .+? )  # it may begin with a drive letter
     (?: : (?P<class_name> [^\W\d]\w* ) )?
     (?: : (?P<options> \s* [^\W\d]\w* \s* = .* ) )?
@@ -73,8 +73,8 @@ def parse_spec(text: str) -> Spec:
 def make_agent(spec: AgentLike) -> Agent:
     """The agent that a spec names. An agent, or a user's class or instance, is accepted too.
 
-    The source is a shipped bot, a run folder, a policy file, a Stable-Baselines3 zip, a Python file,
-    a folder with an `agent.py`, or an importable module.
+    The source is a shipped bot, a run folder, a policy file, a Stable-Baselines3 zip, a Python
+    file, a folder with an `agent.py`, or an importable module.
     """
     if isinstance(spec, Agent):
         return spec

@@ -1,10 +1,12 @@
 """Users' own agents, in their three forms: `act`, `act_view` and `act_batch`."""
 
 import copy
+import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -59,20 +61,24 @@ class UserAgent(DrivenAgent):
         """Name the agent, and the line of its own code, in whatever goes wrong."""
         try:
             yield
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise AgentError(f"agent {self.label}: {describe_fault(error)}") from error
 
 
 def describe_fault(error: BaseException) -> str:
+    """The error, with the innermost line that is the user's own and not a library's."""
     if isinstance(error, InputError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    inner = (
-        ""
-        if isinstance(error, SyntaxError)
-        else f" ({frames[-1].filename}, line {frames[-1].lineno})"
-    )
-    return f"{type(error).__name__}: {error}{inner}"
+    own = [frame for frame in frames if not _is_library(frame.filename)]
+    frame = (own or frames)[-1]
+    where = "" if isinstance(error, SyntaxError) else f" ({frame.filename}, line {frame.lineno})"
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def _is_library(file: str) -> bool:
+    folders = (Path(__file__).parent, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+    return file.startswith("<frozen") or any(map(Path(file).is_relative_to, folders))
 
 
 class _SeatDriver(Driver):

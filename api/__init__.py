@@ -4,16 +4,21 @@ Importing the package registers its environments. The engine loads when a name i
 """
 
 import importlib
+import importlib.util
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from fiefdom.configs.errors import ConfigError as ConfigError
 from fiefdom.configs.errors import InputError as InputError
+from fiefdom.configs.errors import needs_extra
 from fiefdom.configs.version import VERSION
 from fiefdom.envs.registry import register_environments
 
 if TYPE_CHECKING:
     from fiefdom.agents.specs import make_agent as make_agent
     from fiefdom.agents.task import Task as Task
+    from fiefdom.arena.evaluation import evaluate as evaluate
+    from fiefdom.arena.matches import match as match
     from fiefdom.configs.loader import load_game as load_game
     from fiefdom.configs.loader import load_scenario as load_scenario
     from fiefdom.engine import orders as orders
@@ -24,6 +29,7 @@ if TYPE_CHECKING:
     from fiefdom.envs.batch import BatchEnv as BatchEnv
     from fiefdom.envs.parallel import parallel_env as parallel_env
     from fiefdom.envs.sb3 import sb3_vec_env as sb3_vec_env
+    from fiefdom.training.ppo import train as train
 
 __version__ = VERSION
 
@@ -35,17 +41,23 @@ _HOMES = {
     "View": "engine.plain_view",
     "World": "engine.world",
     "aec_env": "envs.aec",
+    "evaluate": "arena.evaluation",
     "load_game": "configs.loader",
     "load_scenario": "configs.loader",
     "make_agent": "agents.specs",
+    "match": "arena.matches",
     "orders": "engine.orders",
     "parallel_env": "envs.parallel",
     "sb3_vec_env": "envs.sb3",
+    "train": "training.ppo",
 }
+_NEED_TRAIN_EXTRA = {"sb3_vec_env", "train"}
 
 
 def __dir__() -> list[str]:
-    return sorted(["ConfigError", "InputError", "__version__", *_HOMES])
+    # help() fetches every name that is listed, so leave out those that would raise.
+    missing = set() if importlib.util.find_spec("sb3_contrib") else _NEED_TRAIN_EXTRA
+    return sorted(["ConfigError", "InputError", "__version__", *_HOMES.keys() - missing])
 
 
 if not TYPE_CHECKING:
@@ -53,7 +65,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _HOMES:
             raise AttributeError(f"module 'fiefdom' has no attribute {name!r}")
-        module = importlib.import_module(f"fiefdom.{_HOMES[name]}")
+        optional = name in _NEED_TRAIN_EXTRA
+        with needs_extra("train", f"fiefdom.{name}") if optional else nullcontext():
+            module = importlib.import_module(f"fiefdom.{_HOMES[name]}")
         return module if name == "orders" else getattr(module, name)
 
 

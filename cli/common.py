@@ -87,7 +87,7 @@ def plain_table(*headers: str) -> Table:
 
 @contextmanager
 def progress_bar(what: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A function to tell how many are done. It shows only on a terminal, and is wiped at the end."""
+    """A function to tell how many are done. The bar shows only on a terminal."""
     screen = console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:

@@ -1,0 +1,78 @@
+"""`fiefdom check`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fiefdom.cli.common import JsonOption, SetOption, emit_json
+from fiefdom.configs.catalogue import Kind, shipped, versioned
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides, parse_overrides
+from fiefdom.configs.loader import kind_of_file, load_game, load_scenario
+
+Findings = tuple[str, dict[str, Any]]  # in words, and for --json
+
+
+def check(
+    target: Annotated[
+        str, typer.Argument(metavar="FILE|SPEC", help="A game, a scenario or an agent.")
+    ],
+    scenario: Annotated[str, typer.Option(help="Where an agent is tried out.")] = "duel",
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Validate a game, a scenario or an agent.
+
+    An agent plays a few steps in every seat. With --json, a game or scenario is printed resolved.
+    """
+    overrides = parse_overrides(settings or ())
+    match _kind_of(target):
+        case "game":
+            summary, fields = _check_game(target, overrides)
+        case "scenario":
+            summary, fields = _check_scenario(target, overrides)
+        case _:
+            summary, fields = _check_agent(target, scenario, overrides)
+    print(f"{target}: {summary}")
+    if as_json:
+        emit_json(fields)
+
+
+def _kind_of(target: str) -> Kind | None:
+    for kind in ("scenario", "game"):
+        if versioned(target) in shipped(kind):
+            return kind
+    # An agent's last parameter may be a YAML file too.
+    is_yaml = Path(target).suffix.lower() in (".yaml", ".yml", ".json")
+    if is_yaml and ("=" not in target or os.path.isfile(target)):
+        if not os.path.isfile(target):
+            raise InputError(f"{target}: no such file")
+        return kind_of_file(Path(target))
+    return None
+
+
+def _check_game(target: str, overrides: Overrides) -> Findings:
+    game = load_game(target, overrides)
+    parts = ("resources", "nations", "buildings", "units")
+    sizes = ", ".join(f"{part}: {len(getattr(game, part))}" for part in parts)
+    return f"a valid game ({sizes})", game.model_dump(mode="json")
+
+
+def _check_scenario(target: str, overrides: Overrides) -> Findings:
+    from fiefdom.engine.rulebook import rulebook_of
+
+    scenario = load_scenario(target, overrides)
+    book = rulebook_of(scenario)
+    sizes = f"features: {len(book.features.names)}, actions: {len(book.action_names)}"
+    summary = f"a valid scenario (players: {scenario.players}, {sizes}, digest: {scenario.digest})"
+    return summary, scenario.model_dump(mode="json")
+
+
+def _check_agent(target: str, scenario: str, overrides: Overrides) -> Findings:
+    from fiefdom.arena.trials import try_out
+
+    trial = try_out(target, scenario, overrides)
+    played = f"{trial.steps} steps of {trial.scenario}, illegal actions: {trial.illegal_actions}"
+    return f"a working agent ({played})", vars(trial)

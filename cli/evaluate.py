@@ -1,0 +1,43 @@
+"""`fiefdom evaluate`."""
+
+from typing import Annotated
+
+import typer
+
+from fiefdom.cli.common import (
+    JsonOption,
+    ScenarioOption,
+    SeedOption,
+    SetOption,
+    emit_json,
+    progress_bar,
+    show_evaluation,
+)
+from fiefdom.configs.layers import parse_overrides
+
+
+def evaluate(
+    spec: Annotated[str, typer.Argument(metavar="SPEC", help="The agent to evaluate.")],
+    scenario: ScenarioOption = "duel",
+    against: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SPEC...", help="Who fills the other seats.  [default: rule]"),
+    ] = None,
+    games: Annotated[int, typer.Option(help="Each map is played from each seat.")] = 400,
+    seed: SeedOption = 0,
+    rows: Annotated[bool, typer.Option("--rows", help="With --json, add each game's row.")] = False,
+    settings: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure an agent's win rate against others."""
+    from fiefdom.arena import evaluation
+
+    overrides, opponents = parse_overrides(settings or ()), against or ["rule"]
+    with progress_bar("games", games) as progress:
+        result = evaluation.evaluate(
+            spec, scenario, opponents, games, seed, overrides=overrides, progress=progress
+        )
+    if as_json:
+        emit_json(result.to_json(rows=rows))
+    else:
+        show_evaluation(result)

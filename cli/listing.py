@@ -1,0 +1,25 @@
+"""`fiefdom list`."""
+
+from fiefdom.cli.common import JsonOption, console, emit_json, plain_table
+from fiefdom.configs.catalogue import shipped
+from fiefdom.configs.loader import load_game, load_scenario
+
+
+def list_shipped(as_json: JsonOption = False) -> None:
+    """Show the shipped scenarios, games and agents."""
+    from fiefdom.agents.specs import SHIPPED, shipped_bot
+
+    sections = {
+        "scenarios": {name: load_scenario(name).description for name in shipped("scenario")},
+        "games": {name: load_game(name).description for name in shipped("game")},
+        "agents": {name: shipped_bot(name).__doc__ or "" for name in SHIPPED},
+    }
+    if as_json:
+        emit_json(sections)
+        return
+    table = plain_table("", "")
+    for title, descriptions in sections.items():
+        table.add_row(title, style="bold")
+        for name, description in descriptions.items():
+            table.add_row(f"  {name}", description)
+    console().print(table)

@@ -1,0 +1,97 @@
+"""The `fiefdom` command. Each subcommand imports the engine only when it runs, so help is quick."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from fiefdom.cli.check import check
+from fiefdom.cli.evaluate import evaluate
+from fiefdom.cli.listing import list_shipped
+from fiefdom.cli.match import match
+from fiefdom.cli.new import new
+from fiefdom.cli.train import train
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.version import VERSION
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+COMMANDS: dict[str, Any] = {
+    "list": list_shipped,
+    "new": new,
+    "check": check,
+    "match": match,
+    "evaluate": evaluate,
+    "train": train,
+}
+
+
+class _Group(TyperGroup):
+    """Turns bad input and Ctrl-C into exit codes."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            print(f"error: {error}", file=sys.stderr)
+            raise typer.Exit(BAD_INPUT) from None
+        except KeyboardInterrupt:
+            raise typer.Exit(INTERRUPTED) from None
+
+
+class _Command(TyperCommand):
+    """An option whose metavar ends in "..." takes every word up to the next option."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        greedy = {
+            name for one in self.params if (one.metavar or "").endswith("...") for name in one.opts
+        }
+        words: list[str] = []
+        option = None
+        for word in args:
+            if word.startswith("-"):
+                option = word.partition("=")[0]
+            elif option in greedy and words[-1] != option:
+                words.append(option)
+            words.append(word)
+        return super().parse_args(ctx, words)
+
+
+app = typer.Typer(
+    cls=_Group,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # help has square brackets in it, and errors quote what the user typed
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _name, _function in COMMANDS.items():
+    app.command(_name, cls=_Command)(_function)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fiefdom {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Train, evaluate and play agents in Travian-like strategy games."""
+    # For specs that name a module. It comes last, so that no file there hides a library.
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot spell every name
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="fiefdom", windows_expand_args=False)
