@@ -20,7 +20,7 @@ class NoParameters(Settings):
 
 
 class ScriptedBot(CompiledAgent):
-    """A compiled bot with checked parameters. Its docstring is its description in `fiefdom list`."""
+    """A compiled bot with checked parameters. `fiefdom list` shows its docstring."""
 
     Parameters: ClassVar[type[Settings]] = NoParameters
 

@@ -1,4 +1,4 @@
-"""Worlds with agents in their seats. Environments, matches and tournaments all play through this."""
+"""Worlds with agents in their seats. Environments and matches all play through this."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -3,8 +3,6 @@
 Both depend only on the city in hand and its `Aims`, which its owner knows, so a mask leaks nothing.
 """
 
-import math
-
 from fiefdom.engine.codes import NONE, Mission, Refusal, Verb
 from fiefdom.engine.construction import check_downgrade, check_upgrade
 from fiefdom.engine.economy import check_exchange, exchange_amount
@@ -12,20 +10,19 @@ from fiefdom.engine.founding import check_founding
 from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import check_march, check_recall
-from fiefdom.engine.records import Array, Record, scratch
+from fiefdom.engine.records import Array, Record, copy_record, scratch
 from fiefdom.engine.recruitment import check_training, training_count
+from fiefdom.engine.rounding import round_up
 from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import City, Order, Slots, Surroundings, Targets
+from fiefdom.engine.state import City, Order, Surroundings, Tiles
 
 WAIT = 0
 
 
 class Aims(Record):
-    """The tile in each slot of a city, or NONE, and what else its actions depend on."""
+    """What a city's actions depend on, beside the city itself."""
 
-    targets: Targets
-    own: Slots
-    sites: Slots
+    tiles: Tiles
     city_count: int
     attacking_presets: int  # a bit for each preset that could set out now
     supporting_presets: int
@@ -36,12 +33,7 @@ new_aims = scratch(Aims)
 
 @kernel
 def take_aim(rules: Rules, world: State, city: City, near: Surroundings, aims: Aims) -> None:
-    for slot in range(rules.rival_slots + rules.event_slots):
-        aims.targets[slot] = _tile_of(world, near.contacts[slot].city)
-    for slot in range(rules.own_slots):
-        aims.own[slot] = _tile_of(world, near.own[slot])
-    for slot in range(rules.site_slots):
-        aims.sites[slot] = near.sites[slot]
+    copy_record(aims.tiles, near.tiles)
     aims.city_count = world.players[city.owner].city_count
     ready = _ready_presets(rules, city)
     aims.attacking_presets = ready * (check_march(rules, city, Mission.ATTACK) == Refusal.NONE)
@@ -56,7 +48,7 @@ def is_legal(rules: Rules, city: City, aims: Aims, action: int) -> bool:
 
 @unchecked
 def write_mask(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
-    """`is_legal` for every action. A loop for each verb is several times faster than one for all."""
+    """`is_legal` for every action. A loop for each verb is faster than one for them all."""
     mask[WAIT] = True
     _mask_verb(rules, city, aims, Verb.UPGRADE, mask)
     _mask_verb(rules, city, aims, Verb.DOWNGRADE, mask)
@@ -81,9 +73,9 @@ def _mask_verb(rules: Rules, city: City, aims: Aims, verb: int, mask: Array[int]
 @inlined
 def _allows(rules: Rules, city: City, aims: Aims, verb: int, subject: int, variant: int) -> bool:
     if verb == Verb.ATTACK:
-        return (aims.attacking_presets >> variant & 1 == 1) & (aims.targets[subject] != NONE)
+        return (aims.attacking_presets >> variant & 1 == 1) & (aims.tiles.targets[subject] != NONE)
     if verb == Verb.SUPPORT:
-        return (aims.supporting_presets >> variant & 1 == 1) & (aims.own[subject] != NONE)
+        return (aims.supporting_presets >> variant & 1 == 1) & (aims.tiles.own[subject] != NONE)
     refusal = Refusal.NONE
     if verb == Verb.TRAIN:  # HALF and MOST are legal when one unit is
         refusal = check_training(rules, city, subject, max(1, rules.train_amounts[variant]))
@@ -97,9 +89,9 @@ def _allows(rules: Rules, city: City, aims: Aims, verb: int, subject: int, varia
         amount = exchange_amount(rules, city, subject, variant)
         refusal = check_exchange(city, subject, variant, amount)
     elif verb == Verb.FOUND:
-        if aims.sites[subject] == NONE:
+        if aims.tiles.sites[subject] == NONE:
             return False
-        refusal = check_founding(rules, city, aims.city_count, aims.sites[subject])
+        refusal = check_founding(rules, city, aims.city_count, aims.tiles.sites[subject])
     return refusal == Refusal.NONE
 
 
@@ -111,13 +103,13 @@ def decode(rules: Rules, city: City, aims: Aims, action: int, order: Order) -> N
     if row.verb == Verb.TRAIN:
         order.amount = training_count(rules, city, row.subject, rules.train_amounts[row.variant])
     elif row.verb == Verb.ATTACK:
-        order.tile = aims.targets[row.subject]
+        order.tile = aims.tiles.targets[row.subject]
         fill_preset(rules, city, row.variant, order.troops)
     elif row.verb == Verb.SUPPORT:
-        order.tile = aims.own[row.subject]
+        order.tile = aims.tiles.own[row.subject]
         fill_preset(rules, city, row.variant, order.troops)
     elif row.verb == Verb.FOUND:
-        order.tile = aims.sites[row.subject]
+        order.tile = aims.tiles.sites[row.subject]
     elif row.verb == Verb.EXCHANGE:
         order.wanted = row.variant
         order.amount = exchange_amount(rules, city, row.subject, row.variant)
@@ -128,8 +120,7 @@ def fill_preset(rules: Rules, city: City, preset: int, troops: Troops) -> None:
     """The troops that a preset takes from the garrison. Shares round up."""
     share, at_most = rules.presets[preset].share, rules.presets[preset].at_most
     for unit in range(rules.unit_count):
-        count = math.ceil(round(share[unit] * city.garrison[unit] * 1e6) / 1e6)  # 0.3 x 10 is 3
-        troops[unit] = min(max(count, min(1, city.garrison[unit])), at_most[unit])
+        troops[unit] = min(round_up(share[unit] * city.garrison[unit]), at_most[unit])
 
 
 @unchecked
@@ -140,8 +131,3 @@ def _ready_presets(rules: Rules, city: City) -> int:
     for preset in range(rules.preset_count):
         ready |= (present & rules.presets[preset].needed != 0) << preset
     return ready
-
-
-@kernel
-def _tile_of(world: State, row: int) -> int:
-    return NONE if row == NONE else world.cities[row].tile

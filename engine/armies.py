@@ -71,6 +71,7 @@ def lose(rules: Rules, world: State, army: Army, unit: int, count: int) -> None:
     """Take the dead from an army, and free their population at home."""
     home = world.cities[army.home]
     army.troops[unit] -= count
+    army.population -= rules.units[unit].population * count
     home.away[unit] -= count
     if army.mission == Mission.STATIONED:
         world.cities[army.target].guests[unit] -= count

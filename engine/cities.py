@@ -41,29 +41,41 @@ def _accrue(rules: Rules, city: City, second: int, counters: Counters) -> None:
 
 
 @kernel
-def refresh(rules: Rules, world: State, city: City) -> None:
-    """Work out again all that follows from the levels of a settled city's buildings."""
-    _count_towards_owner(rules, world, city, -1)
-    city.points = city.housing = city.building_population = 0
+def rebuild(
+    rules: Rules, world: State, city: City, building: int, level: int, planned: int
+) -> None:
+    """Set a building's levels in a settled city, with all that follows from them."""
+    kind, player = rules.buildings[building], world.players[city.owner]
+    old, new = kind.levels[city.levels[building]], kind.levels[level]
+    reserved = kind.levels[max(city.levels[building], city.planned[building])].total_population
+    city.building_population += kind.levels[max(level, planned)].total_population - reserved
+    city.planned[building] = planned
+    if level == city.levels[building]:
+        return
+    points = max(level, kind.start_level) - max(city.levels[building], kind.start_level)
+    city.levels[building] = level
+    city.points += points
+    player.points += points
+    world.needs_judging |= player.points >= rules.end_points
+    city.housing += new.housing - old.housing
+    for resource in range(rules.resource_count):
+        city.storage[resource] += new.storage[resource] - old.storage[resource]
+        city.income[resource] += new.production[resource] - old.production[resource]
+        player.income += new.production[resource] - old.production[resource]
+    if kind.commands or new.construction != old.construction or new.exchange != old.exchange:
+        _find_best_buildings(rules, city)
+
+
+@kernel
+def _find_best_buildings(rules: Rules, city: City) -> None:
+    """These roles do not add up: the best building counts."""
     city.construction = city.exchange = 0.0
     city.commands = False
-    for resource in range(rules.resource_count):
-        city.income[resource] = city.storage[resource] = 0
-    for index in range(rules.building_count):
-        building, level = rules.buildings[index], city.levels[index]
-        numbers = building.levels[level]
-        city.points += max(0, level - building.start_level)
-        city.housing += numbers.housing
-        city.building_population += building.levels[
-            max(level, city.planned[index])
-        ].total_population
-        city.construction = max(city.construction, numbers.construction)
-        city.exchange = max(city.exchange, numbers.exchange)
-        city.commands |= building.commands and level > 0
-        for resource in range(rules.resource_count):
-            city.income[resource] += numbers.production[resource]
-            city.storage[resource] += numbers.storage[resource]
-    _count_towards_owner(rules, world, city, 1)
+    for building in range(rules.building_count):
+        kind, level = rules.buildings[building], city.levels[building]
+        city.construction = max(city.construction, kind.levels[level].construction)
+        city.exchange = max(city.exchange, kind.levels[level].exchange)
+        city.commands |= kind.commands and level > 0
 
 
 @kernel
@@ -73,8 +85,6 @@ def _count_towards_owner(rules: Rules, world: State, city: City, sign: int) -> N
     player.troop_population += sign * city.troop_population
     for resource in range(rules.resource_count):
         player.income += sign * city.income[resource]
-    if player.points >= rules.end_points:
-        world.needs_judging = True
 
 
 @kernel
@@ -114,10 +124,10 @@ def raise_city(
     city.nation = entry.subject = nation
     for building in range(rules.building_count):
         if rules.nations[nation].builds[building]:
-            city.levels[building] = city.planned[building] = rules.buildings[building].start_level
+            level = rules.buildings[building].start_level
+            rebuild(rules, world, city, building, level, level)
     for resource in range(rules.resource_count):
         change_stock(city, resource, stock[resource], entry)
-    refresh(rules, world, city)
     _join_owner(world, row)
     _settle_block(rules, world, block_of(rules, tile))
 

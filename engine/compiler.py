@@ -5,14 +5,21 @@ deep call tree is compiled many times over and still not inlined across its seam
 only translated, and its entry optimises everything once.
 """
 
+import copy
+import operator
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 from numba import types
-from numba.core import compiler, registry
+from numba.core import cgutils, compiler, registry
 from numba.core.codegen import JITCodeLibrary
+from numba.core.cpu import CPUContext
+from numba.core.errors import NumbaError
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
+
+WRAPPING: set[Any] = set()  # a negative index counts from the end only in tables of these types
 
 
 class _Fragment(JITCodeLibrary):  # type: ignore[misc]
@@ -36,6 +43,39 @@ class _Program(JITCodeLibrary):  # type: ignore[misc]
             if not function.is_declaration and function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"
         super()._optimize_final_module()
+
+
+class _Context(CPUContext):  # type: ignore[misc]
+    """Indexes a kernel's arrays in a few instructions, where Numba's general way takes dozens."""
+
+    def get_function(self, function: Any, signature: Any, *rest: Any, **keywords: Any) -> Any:
+        key = getattr(function, "typing_key", function)
+        if key in (operator.getitem, operator.setitem) and _is_plain_index(*signature.args[:2]):
+            return partial(self._index, signature)
+        return super().get_function(function, signature, *rest, **keywords)
+
+    def _index(self, signature: Any, builder: Any, arguments: Any, loc: Any = None) -> Any:
+        kind, index_kind = signature.args[:2]
+        array = self.make_array(kind)(self, builder, arguments[0])
+        index = self.cast(builder, arguments[1], index_kind, types.intp)
+        length = builder.extract_value(array.shape, 0)
+        if kind.dtype in WRAPPING:
+            wraps = builder.icmp_signed("<", index, index.type(0))
+            index = builder.select(wraps, builder.add(index, length), index)
+        if self.enable_boundscheck:
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+                self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+        item = builder.gep(array.data, [index], inbounds=True)
+        if len(arguments) == 2:
+            return self.unpack_value(builder, kind.dtype, item)
+        value = self.cast(builder, arguments[2], signature.args[2], kind.dtype)
+        self.pack_value(builder, kind.dtype, value, item)
+        return self.get_dummy_value()
+
+
+def _is_plain_index(kind: Any, index: Any) -> bool:
+    flat = isinstance(kind, types.Array) and kind.ndim == 1 and kind.layout == "C"
+    return flat and isinstance(index, types.Integer)
 
 
 class WholeProgram(compiler.Compiler):  # type: ignore[misc]
@@ -74,14 +114,24 @@ def register_kernel(function: Callable[..., Any], *, checked: bool, inline: bool
 def _translate(
     function: Callable[..., Any], kinds: tuple[Any, ...], checked: bool, inline: bool
 ) -> Any:
-    flags, target = compiler.Flags(), registry.cpu_target
+    flags, context = compiler.Flags(), _context()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.boundscheck, flags.error_model = False, checked, "numpy"
-    flags.forceinline = inline
-    library = _Fragment(target.target_context.codegen(), function.__qualname__)
-    return compiler.compile_extra(
-        target.typing_context, target.target_context, function, kinds, None, flags, {}, library
-    )
+    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
+    flags.boundscheck, flags.noalias, flags.no_rewrites = checked, not checked, True
+    library = _Fragment(context.codegen(), function.__qualname__)
+    typing = context.typing_context
+    try:
+        return compiler.compile_extra(typing, context, function, kinds, None, flags, {}, library)
+    except NumbaError as error:  # left as it is, each caller would bury it under a layer of its own
+        lines = (line[:200] for line in str(error).splitlines())
+        raise TypeError("\n".join([f"cannot compile {function.__qualname__}:", *lines])) from None
+
+
+@cache
+def _context() -> Any:
+    context = copy.copy(registry.cpu_target.target_context)
+    context.__class__ = _Context
+    return context
 
 
 def _widen(kind: Any) -> Any:

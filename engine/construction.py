@@ -5,22 +5,20 @@ fraction of the time, refunds nothing and frees population when it is done. A jo
 that it was ordered at, and nothing is cancelled.
 """
 
-import math
-
-from fiefdom.configs.limits import MAX_SECONDS
-from fiefdom.engine.cities import refresh, settle
+from fiefdom.engine.cities import rebuild, settle
 from fiefdom.engine.codes import Alarm, Happening, Refusal
 from fiefdom.engine.economy import can_pay, free_population, pay
 from fiefdom.engine.journal import note
-from fiefdom.engine.kernels import kernel, unchecked
+from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear, copy_record
+from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Level, Rules
 from fiefdom.engine.state import City
 from fiefdom.engine.timers import set_timer
 
 
-@unchecked
+@inlined
 def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not upgrade `building` now."""
     if not rules.nations[city.nation].builds[building]:
@@ -29,18 +27,18 @@ def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
         return Refusal.MAX_LEVEL
     if city.job_count >= rules.build_queue:
         return Refusal.QUEUE_FULL
-    if _is_queued(city, building, -1):
+    if city.planned[building] < city.levels[building]:
         return Refusal.OPPOSITE_JOB_QUEUED
     level = next_level(rules, city, building)
-    # Housing is exempt, or a full city could never grow again.
-    if level.population > max(0, free_population(city)) and not rules.buildings[building].houses:
+    crowded = level.population > max(0, free_population(city))
+    if crowded and not rules.buildings[building].ignores_housing:
         return Refusal.NO_HOUSING
     if not can_pay(rules, city, level.cost, 1):
         return Refusal.TOO_POOR
     return Refusal.NONE
 
 
-@unchecked
+@inlined
 def check_downgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not downgrade `building` now."""
     if not rules.nations[city.nation].builds[building]:
@@ -49,7 +47,7 @@ def check_downgrade(rules: Rules, city: City, building: int) -> Refusal:
         return Refusal.MIN_LEVEL
     if city.job_count >= rules.build_queue:
         return Refusal.QUEUE_FULL
-    if _is_queued(city, building, 1):
+    if city.planned[building] > city.levels[building]:
         return Refusal.OPPOSITE_JOB_QUEUED
     return Refusal.NONE
 
@@ -75,7 +73,7 @@ def order_job(rules: Rules, world: State, row: int, building: int, change: int) 
     start = city.jobs[city.job_count - 1].finish_second if city.job_count else world.second
     job = city.jobs[city.job_count]
     job.building, job.change = building, change
-    job.finish_second = start + min(MAX_SECONDS, max(1, math.ceil(seconds)))
+    job.finish_second = start + duration(seconds)
     if city.job_count == 0:
         set_timer(world, job.finish_second, Alarm.CONSTRUCTION, row)
     city.job_count += 1
@@ -107,17 +105,8 @@ def finish_job(rules: Rules, world: State, row: int) -> None:
 def set_level(rules: Rules, world: State, city: City, building: int, level: int) -> None:
     """Set a building's level. Queued jobs count from there, as they must after rams."""
     lowest = rules.buildings[building].min_level
-    city.levels[building] = planned = max(lowest, level)
+    level = planned = max(lowest, level)
     for index in range(city.job_count):
         if city.jobs[index].building == building:
             planned += city.jobs[index].change
-    city.planned[building] = max(lowest, planned)
-    refresh(rules, world, city)
-
-
-@kernel
-def _is_queued(city: City, building: int, change: int) -> bool:
-    for index in range(city.job_count):
-        if city.jobs[index].building == building and city.jobs[index].change == change:
-            return True
-    return False
+    rebuild(rules, world, city, building, level, max(lowest, planned))

@@ -4,12 +4,11 @@ Income is exact: it is added up when a city is next touched, and comes to the sa
 that is. It stops at the storage cap. Stock that a lowered cap leaves above it is kept.
 """
 
-import math
-
 from fiefdom.engine.codes import Happening, Refusal
 from fiefdom.engine.journal import note
-from fiefdom.engine.kernels import kernel, unchecked
+from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
+from fiefdom.engine.rounding import round_down, round_up
 from fiefdom.engine.rules import NEVER, Amounts, Rules
 from fiefdom.engine.state import HOUR, City, Counters, Entry
 
@@ -36,11 +35,11 @@ def room_for(city: City, resource: int) -> int:
     return max(0, city.storage[resource] * HOUR - city.stock[resource]) // HOUR
 
 
-@unchecked
+@inlined
 def can_pay(rules: Rules, city: City, cost: Amounts, times: int) -> bool:
     enough = True
     for resource in range(rules.resource_count):
-        enough &= held(city, resource) >= cost[resource] * times
+        enough &= city.stock[resource] >= min(cost[resource] * times, NEVER // HOUR) * HOUR
     return enough
 
 
@@ -81,7 +80,7 @@ def check_exchange(city: City, given: int, wanted: int, amount: int) -> Refusal:
         return Refusal.NO_MARKET
     if amount > held(city, given):
         return Refusal.TOO_POOR
-    if given == wanted or min(int(amount * city.exchange), room_for(city, wanted)) < 1:
+    if given == wanted or min(round_down(amount * city.exchange), room_for(city, wanted)) < 1:
         return Refusal.NOTHING_GAINED
     return Refusal.NONE
 
@@ -92,12 +91,12 @@ def exchange_amount(rules: Rules, city: City, given: int, wanted: int) -> int:
     if city.exchange == 0:
         return 0
     filling = min(room_for(city, wanted) / city.exchange, float(NEVER))
-    return min(int(held(city, given) * rules.exchange_share), math.ceil(filling))
+    return min(round_down(held(city, given) * rules.exchange_share), round_up(filling))
 
 
 @kernel
 def exchange(world: State, city: City, given: int, wanted: int, amount: int) -> None:
     entry = note(world, Happening.EXCHANGED, city.owner, city.tile)
     change_stock(city, given, -amount, entry)
-    receive(city, wanted, int(amount * city.exchange), entry)
+    receive(city, wanted, round_down(amount * city.exchange), entry)
     world.players[city.owner].counters.exchanges += 1

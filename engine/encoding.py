@@ -156,7 +156,7 @@ def _encode_building(row: Any, building: Building, game: Game) -> None:
         min_level=building.lowest_level,
         max_level=building.max_level,
         commands=building.command,
-        houses=building.housing is not None,
+        ignores_housing=building.housing is not None or bool(building.storage) or building.command,
     )
     total_population = 0
     for level in range(building.max_level + 1):

@@ -135,7 +135,7 @@ def settle_all(rules: Table, buffers: Buffers) -> None:
     for index in range(len(buffers)):
         world = open_world(buffers[index])
         for row in range(world.city_rows):
-            if world.cities[row].links.serial:
+            if world.cities[row].tile != NONE:
                 settle(rules[0], world, world.cities[row])
 
 

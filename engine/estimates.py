@@ -28,7 +28,7 @@ def size_up(rules: Rules, troops: Troops, force: Force) -> None:
 
 @unchecked
 def odds(rules: Rules, force: Force, intel: Intel) -> float:
-    """Attack / (attack + defence), with the defences weighted by each type's share of the attack."""
+    """Attack / (attack + defence), with defences weighted by each type's share of the attack."""
     defence = rules.base_defence * force.attack
     for unit_type in range(rules.type_count):
         defence += force.by_type[unit_type] * intel.defence[unit_type]

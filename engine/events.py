@@ -1,7 +1,7 @@
 """Event tiles: neutral, guarded places that pay whoever attacks them (Fibich's appendix B.2.4).
 
 Every period, each settled block that has room rolls each template's chance and takes one that
-passed. Guards regrow. Bounties reach the attacker's home at once. The tile goes with its last guard.
+passed. Guards regrow. Bounties reach the attacker's home at once. A tile goes with its last guard.
 """
 
 from fiefdom.engine.armies import unstation
@@ -17,7 +17,7 @@ from fiefdom.engine.rules import NEVER, Rules, Span
 from fiefdom.engine.state import City
 from fiefdom.engine.tiles import block_of, vacate
 from fiefdom.engine.timers import set_timer
-from fiefdom.engine.troops import head_count
+from fiefdom.engine.troops import add_troops, head_count, new_party
 
 
 @kernel
@@ -51,12 +51,13 @@ def regrow(rules: Rules, world: State, row: int) -> None:
         return
     template = rules.events[city.event]
     set_timer(world, world.second + template.regrow_seconds, Alarm.REGROWTH, row)
-    entry = note(world, Happening.EVENT_REGREW, NONE, city.tile)
+    regrown = new_party().troops
     for unit in range(rules.unit_count):
         if city.guard_kinds >> unit & 1:
-            missing = template.guards[unit] - city.garrison[unit]
-            entry.troops[unit] = min(template.regrows[unit], missing)
-            city.garrison[unit] += entry.troops[unit]
+            regrown[unit] = min(template.regrows[unit], template.guards[unit] - city.garrison[unit])
+    if head_count(rules, regrown):
+        add_troops(rules, city.garrison, regrown, 1)
+        add_troops(rules, note(world, Happening.EVENT_REGREW, NONE, city.tile).troops, regrown, 1)
 
 
 @kernel

@@ -4,17 +4,19 @@ A feature named "soon" or "recent" is near 1 for what is about to happen or just
 what is not coming or never happened. An empty slot is all zeros.
 """
 
+import math
+
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.economy import free_population
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.founding import founding_markup, founding_price
-from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.kernels import inlined, unchecked
 from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.sheet import Sheet, begin, put, put_flag, put_signed, put_size
-from fiefdom.engine.state import FIRST_SUPPORT, HOUR
+from fiefdom.engine.sheet import Sheet, begin, put, put_closeness, put_flag, put_signed, put_size
+from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Sighting
 from fiefdom.engine.tiles import place_of, squared_distance
 from fiefdom.engine.troops import population_of
-from fiefdom.engine.view import Sighting, Threat, View
+from fiefdom.engine.view import Threat, View
 
 POINTS = 20.0  # typical magnitudes that no game's numbers change
 CITIES = 3.0
@@ -41,7 +43,7 @@ def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
         at = _own(rules, view, slot, sheet, at)
     for slot in range(rules.site_slots):
         begin(sheet, "site{slot}")
-        at = _place(view, view.aims.sites[slot], sheet, at)
+        at = _place(view, view.aims.tiles.sites[slot], sheet, at)
     for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
         at = _support(rules, view, slot, sheet, at)
 
@@ -66,7 +68,7 @@ def _empire(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     at = put_size(sheet, at, "income", view.income, CITIES * rules.scales.income)
     at = put_size(sheet, at, "troops", view.troop_population, CITIES * rules.scales.population)
     at = _threat(rules, view, view.threat, sheet, at)
-    at = put(sheet, at, "raid_recent", _closeness(rules, view, view.last_raid.second), 1.0)
+    at = _time(rules, view, sheet, at, "raid_recent", view.last_raid.second)
     for unit_type in range(rules.type_count):
         attack = view.last_raid.attack[unit_type]
         at = put_size(sheet, at, "raid_attack.{type}", attack, rules.scales.strength)
@@ -108,7 +110,7 @@ def _buildings(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
         at = put_signed(sheet, at, "queued.{building}", city.planned[building] - level, 1.0)
     at = put(sheet, at, "build_queue", city.job_count, rules.build_queue)
     finish = city.jobs[0].finish_second if city.job_count else NONE
-    return put(sheet, at, "built_soon", _closeness(rules, view, finish), 1.0)
+    return _time(rules, view, sheet, at, "built_soon", finish)
 
 
 @unchecked
@@ -121,13 +123,13 @@ def _troops(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
             at = put_size(sheet, at, "training.{unit}", city.training[unit], typical)
             at = put_size(sheet, at, "away.{unit}", city.away[unit], typical)
     at = put_size(sheet, at, "guests", population_of(rules, city.guests), rules.scales.population)
-    marches, returning = 0, 0.0
+    marches, back = 0, NEVER
     for slot in range(rules.march_cap):
         marches += city.missions[slot] != Mission.UNUSED
         if city.missions[slot] == Mission.RETURN:
-            returning = max(returning, _closeness(rules, view, view.marches[slot].arrival_second))
+            back = min(back, view.marches[slot].arrival_second)
     at = put(sheet, at, "marches", marches, rules.march_cap)
-    at = put(sheet, at, "return_soon", returning, 1.0)
+    at = _time(rules, view, sheet, at, "return_soon", NONE if back == NEVER else back)
     return _threat(rules, view, view.city_threat, sheet, at)
 
 
@@ -138,7 +140,7 @@ def _rival(rules: Rules, view: View, rival: Sighting, force: Force, sheet: Sheet
     at = put_size(sheet, at, "points", rival.points, POINTS)
     for nation in range(rules.nation_count):
         at = put_flag(sheet, at, "nation.{nation}", rival.nation == nation)
-    at = put(sheet, at, "hostile_recent", _closeness(rules, view, rival.hostile_second), 1.0)
+    at = _time(rules, view, sheet, at, "hostile_recent", rival.hostile_second)
     at = put_size(sheet, at, "wall", rival.intel.wall_level, WALL_LEVEL)
     attack = 0.0
     for unit_type in range(rules.type_count):
@@ -160,9 +162,9 @@ def _target(rules: Rules, view: View, target: Sighting, force: Force, sheet: She
     intel = target.intel
     at = _place(view, target.tile, sheet, at)
     at = put_size(sheet, at, "attacks_under_way", target.attacks_under_way, 1.0)
-    at = put(sheet, at, "attacked_recent", _closeness(rules, view, target.attacked_second), 1.0)
+    at = _time(rules, view, sheet, at, "attacked_recent", target.attacked_second)
     at = put_flag(sheet, at, "attack_won", target.attack_won)
-    at = put(sheet, at, "intel_recent", _closeness(rules, view, intel.second), 1.0)
+    at = _time(rules, view, sheet, at, "intel_recent", intel.second)
     at = put_size(sheet, at, "stock", intel.stock, rules.scales.stock * rules.resource_count)
     for unit_type in range(rules.type_count):
         at = put_size(sheet, at, "defence.{type}", intel.defence[unit_type], rules.scales.strength)
@@ -189,7 +191,7 @@ def _support(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
     return _threat(rules, view, march.threat, sheet, at)
 
 
-@unchecked
+@inlined
 def _place(view: View, tile: int, sheet: Sheet, at: int) -> int:
     origin = view.city.tile
     at = put_flag(sheet, at, "present", tile != NONE)
@@ -200,13 +202,13 @@ def _place(view: View, tile: int, sheet: Sheet, at: int) -> int:
     return put_size(sheet, at, "distance", squared_distance(origin, tile), TILES * TILES)
 
 
-@unchecked
+@inlined
 def _threat(rules: Rules, view: View, threat: Threat, sheet: Sheet, at: int) -> int:
     at = put_size(sheet, at, "threats", threat.count, 1.0)
-    return put(sheet, at, "threat_soon", _closeness(rules, view, threat.arrival_second), 1.0)
+    return _time(rules, view, sheet, at, "threat_soon", threat.arrival_second)
 
 
-@unchecked
-def _closeness(rules: Rules, view: View, second: int) -> float:
-    typical = rules.scales.seconds
-    return (0.0 if second == NONE else typical) / (typical + abs(second - view.second))
+@inlined
+def _time(rules: Rules, view: View, sheet: Sheet, at: int, name: str, second: int) -> int:
+    gap = math.inf if second == NONE else float(second - view.second)
+    return put_closeness(sheet, at, name, gap, rules.scales.seconds)

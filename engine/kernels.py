@@ -42,7 +42,7 @@ def kernel(function: Function) -> Function:
 
 
 def unchecked(function: Function) -> Function:
-    """A kernel without bounds checks, for hot code whose indices come from the rules alone."""
+    """A hot kernel, with no bounds checks. What it writes may overlap no other argument."""
     register_kernel(function, checked=False)
     return function
 

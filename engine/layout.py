@@ -14,11 +14,13 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_getattr, register_model
 from numpy.typing import NDArray
 
+from fiefdom.engine.compiler import WRAPPING
 from fiefdom.engine.records import Array, Record, compiled_as
 from fiefdom.engine.state import (
     Army,
     Block,
     City,
+    Contact,
     Entry,
     Player,
     Report,
@@ -40,6 +42,7 @@ TABLES: dict[str, np.dtype[Any]] = {
     "timers": Timer.dtype,
     "cities": City.dtype,
     "surroundings": Surroundings.dtype,
+    "contacts": Contact.dtype,  # a run for each city
     "armies": Army.dtype,
     "reports": Report.dtype,  # a ring for each player
     "journal": Entry.dtype,
@@ -82,6 +85,7 @@ if TYPE_CHECKING:
         timers: Array[Timer]
         cities: Array[City]
         surroundings: Array[Surroundings]
+        contacts: Array[Contact]
         armies: Array[Army]
         reports: Array[Report]
         journal: Array[Entry]
@@ -131,6 +135,7 @@ class _StateType(types.Record):  # type: ignore[misc]
     """To Numba, a header that has its world's tables as further attributes."""
 
 
+WRAPPING.add(from_dtype(Player.dtype))  # `world.players[NONE]` stands for the owner of event tiles
 register_model(_StateType)(RecordModel)
 _header = from_dtype(Header.dtype)
 _STATE = _StateType(

@@ -7,7 +7,6 @@ or gone.
 
 import math
 
-from fiefdom.configs.limits import MAX_SECONDS
 from fiefdom.engine.armies import (
     dismiss,
     free_slot,
@@ -24,11 +23,12 @@ from fiefdom.engine.economy import receive
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
+from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Army, City, Entry
 from fiefdom.engine.tiles import distance
 from fiefdom.engine.timers import set_timer
-from fiefdom.engine.troops import add_troops, count_of, head_count
+from fiefdom.engine.troops import add_troops, count_of, head_count, population_of
 from fiefdom.engine.turns import take_in_hand
 
 
@@ -55,8 +55,7 @@ def travel_seconds(rules: Rules, troops: Troops, start: int, end: int) -> int:
     for unit in range(rules.unit_count):
         if troops[unit]:
             speed = min(speed, rules.units[unit].speed)
-    seconds = min(MAX_SECONDS, math.ceil(distance(start, end) * HOUR / speed))
-    return max(rules.step_seconds + 1, seconds)
+    return max(rules.step_seconds + 1, duration(distance(start, end) * HOUR / speed))
 
 
 @kernel
@@ -67,6 +66,7 @@ def send(rules: Rules, world: State, home: int, mission: int, troops: Troops, ta
     army.target, army.tile = target, goal.tile
     army.target_serial, army.target_owner = goal.links.serial, goal.owner
     add_troops(rules, army.troops, troops, 1)
+    army.population = population_of(rules, troops)
     add_troops(rules, city.garrison, troops, -1)
     add_troops(rules, city.away, troops, 1)
     counters = world.players[city.owner].counters

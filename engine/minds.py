@@ -31,7 +31,7 @@ class Mind(Record):
     notes: Annotated[Array[int], np.int64, NOTES]  # the routine's own; zero when a game starts
 
 
-# An `@entry` that takes the rules, a view, the mind and a record of settings, and returns an action.
+# An `@entry` that takes the rules, a view, the mind and its settings, and returns an action.
 Routine = Callable[[Rules, View, Mind, Any], int]
 _interpreted: dict[int, Any] = {}  # what addresses stand for when nothing is compiled
 

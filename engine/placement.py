@@ -59,7 +59,7 @@ def _draw_block(rules: Rules, world: State) -> int:
                 block = block_at(rules, column + east, row + south)
                 if world.blocks[block].city_count < rules.cities_per_block:
                     return block
-    raise AssertionError("the scenario's checks leave room for every player")
+    return NONE  # never reached: the scenario's checks leave room for every player
 
 
 @kernel

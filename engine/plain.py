@@ -112,7 +112,7 @@ class Report:
     stock_left: dict[str, int] | None  # only an attacker is told
 
 
-def public_facts(book: Rulebook, row: Any) -> tuple[Any, ...]:
+def public_facts(book: Rulebook, row: Any) -> tuple[Place, int | None, str | None, str | None, int]:
     """The fields of a `KnownCity`, from a city's record or from a sighting of it."""
     nation, event = _name(book.nations, row["nation"]), _name(book.events, row["event"])
     return place(row["tile"]), optional(row["owner"]), nation, event, int(row["points"])

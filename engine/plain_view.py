@@ -101,8 +101,9 @@ def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
 def view_of(worlds: Worlds, index: int, player: int) -> View:
     book, (records, mask) = worlds.book, look(worlds, index, player)
     record, slots = records[0], book.scenario.slots
+    moving = worlds.table("players")["turns_left"][index, player] > 0
     targets, missions = record["targets"], record["city"]["missions"].tolist()
-    sites = record["aims"]["sites"][: slots.sites]
+    sites = record["aims"]["tiles"]["sites"][: slots.sites]
     marches = {
         slot: _read_march(record["marches"][slot], Mission(mission))
         for slot, mission in enumerate(missions)
@@ -130,7 +131,9 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
         supports={
             slot - FIRST_SUPPORT: march for slot, march in marches.items() if slot >= FIRST_SUPPORT
         },
-        legal_actions=tuple(book.action_names[action] for action in np.flatnonzero(mask)),
+        legal_actions=tuple(
+            book.action_names[action] for action in np.flatnonzero(mask if moving else mask[:1])
+        ),
     )
 
 

@@ -3,20 +3,18 @@
 Each recruiting building has a queue of its own. A batch keeps the pace that it was ordered at.
 """
 
-import math
-
-from fiefdom.configs.limits import MAX_SECONDS
 from fiefdom.engine.codes import NONE, Happening, Refusal
 from fiefdom.engine.economy import add_troop_population, can_pay, free_population, held, pay
 from fiefdom.engine.journal import note
-from fiefdom.engine.kernels import kernel, unchecked
+from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear, copy_record
+from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import HALF, Rules
 from fiefdom.engine.state import City, Counters
 
 
-@unchecked
+@inlined
 def check_training(rules: Rules, city: City, unit: int, count: int) -> Refusal:
     """Say why `city` may not train `count` of `unit` now."""
     building = rules.nations[city.nation].trains_in[unit]
@@ -76,7 +74,7 @@ def order_training(rules: Rules, world: State, city: City, unit: int, count: int
     speed = rules.buildings[building].levels[city.levels[building]].training_speed
     batch = city.batches[city.batch_count]
     batch.unit, batch.count = unit, count
-    batch.seconds_each = min(MAX_SECONDS, math.ceil(kind.seconds / speed))
+    batch.seconds_each = duration(kind.seconds / speed)
     batch.next_second = _queue_of(rules, city, building)[1] + batch.seconds_each
     city.batch_count += 1
     city.training[unit] += count
@@ -104,7 +102,7 @@ def accrue_recruits(city: City, second: int, counters: Counters) -> None:
     city.batch_count = kept
 
 
-@kernel
+@inlined
 def _queue_of(rules: Rules, city: City, building: int) -> tuple[int, int]:
     """How many batches `building` has, and the second at which it is free."""
     length, free_second = 0, city.settled_second

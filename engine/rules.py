@@ -48,7 +48,7 @@ class Building(Record):
     min_level: int
     max_level: int
     commands: bool
-    houses: bool
+    ignores_housing: bool  # it houses, stores or commands, and so is a way out of a full city
     levels: Annotated[Array[Level], Level, MAX_LEVEL + 1]
 
 

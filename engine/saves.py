@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import load_scenario
 from fiefdom.engine.archives import read_archive, write_archive
-from fiefdom.engine.layout import header_of, table_of
+from fiefdom.engine.layout import TABLES, header_of, table_of
 from fiefdom.engine.records import columns
 from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.engine.worlds import Worlds
@@ -51,7 +51,7 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
     header, arrays = read_archive(path, "world", FORMAT_VERSION)
     try:
         worlds = Worlds(rulebook_of(load_scenario(header["scenario"])), 1, journal=journal)
-        worlds.reserve(len(arrays["cities.tile"]), len(arrays["armies.tile"]))
+        worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
         # The header comes first, so the tables' lengths are known when their turn comes.
         for name, column in _fields(worlds.buffers[0]):
             if arrays[name].shape != column.shape:
@@ -63,6 +63,15 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
         raise InputError(f"{path}: damaged: {error}") from None
     worlds.make_room()
     return worlds
+
+
+def _row_count(arrays: dict[str, Any], name: str) -> int:
+    """Every column must be that long, so that a small file cannot ask for much memory."""
+    rows = len(arrays[f"{name}.tile"])
+    for field, column in columns(np.zeros(0, TABLES[name]), name):
+        if arrays[field].shape != (rows, *column.shape[1:]):
+            raise ValueError(f"{field} has the wrong shape")
+    return rows
 
 
 def _fields(buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -18,7 +18,7 @@ from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.records import Array, compiled_as, sqrt
 
 Sheet = Array[float]
-ROOTED, SLOPE, OFFSET = range(3)  # the rows of `Labels.curves`
+ROOTED, INVERSE, SLOPE, OFFSET = range(4)  # the rows of `Labels.curves`
 
 
 class Curve(IntEnum):
@@ -27,6 +27,7 @@ class Curve(IntEnum):
     SHARE = 0  # x / s
     SIZE = 1  # sqrt(x) / (sqrt(x) + sqrt(s)): the roots keep a wide range readable
     SIGNED = 2  # x / (|x| + s)
+    CLOSENESS = 3  # s / (|x| + s)
 
 
 class FeatureGroup(NamedTuple):
@@ -46,7 +47,7 @@ class Labels:
     def __init__(self, choices: Mapping[str, Sequence[str]]) -> None:
         self.names: list[str] = []
         self.lows: list[float] = []
-        self._curves: list[tuple[float, float, float]] = []
+        self._curves: list[tuple[float, ...]] = []
         self._choices = choices
         self._starts: dict[str, list[int]] = {}
         self._uses: Counter[str] = Counter()
@@ -67,8 +68,10 @@ class Labels:
         self._uses[name] += 1
         self.names.append(f"{self._prefix}.{stem}{choice}")
         self.lows.append(-1.0 if curve == Curve.SIGNED else 0.0)
-        rooted = curve == Curve.SIZE
-        self._curves.append((rooted, curve != Curve.SHARE, sqrt(scale) if rooted else scale))
+        rooted, inverse = curve == Curve.SIZE, curve == Curve.CLOSENESS
+        self._curves.append(
+            (rooted, inverse, curve != Curve.SHARE, sqrt(scale) if rooted else scale)
+        )
 
     @cached_property
     def curves(self) -> NDArray[np.float32]:
@@ -77,7 +80,7 @@ class Labels:
 
     @property
     def groups(self) -> dict[str, FeatureGroup]:
-        ends = [starts[0] for starts in self._starts.values()][1:] + [len(self.names)]
+        ends = [*(starts[0] for starts in self._starts.values()), len(self.names)][1:]
         return {
             name: FeatureGroup(slice(starts[0], end), len(starts), (end - starts[0]) // len(starts))
             for (name, starts), end in zip(self._starts.items(), ends, strict=True)
@@ -139,10 +142,19 @@ def put_signed(sheet: Sheet, at: int, name: str, quantity: float, typical: float
 
 
 @unchecked
-def squash(sheet: Sheet, curves: Array[float]) -> None:
-    """Bring each raw quantity within its bounds. One pass over them all uses vector instructions."""
-    zero = np.float32(0)
+def put_closeness(sheet: Sheet, at: int, name: str, gap: float, typical: float) -> int:
+    """Write 1 for a gap of nothing, falling to 0 for an infinite one."""
+    _label(sheet, name, Curve.CLOSENESS, typical)
+    sheet[at] = gap
+    return at + 1
+
+
+@unchecked
+def squash(sheet: Sheet, curves: NDArray[np.float32]) -> None:
+    """Bring each raw quantity within its bounds. This one pass uses vector instructions."""
+    rooted, inverse, slope, offset = curves[ROOTED], curves[INVERSE], curves[SLOPE], curves[OFFSET]
+    zero: Any = np.float32(0)
     for at in range(len(sheet)):
-        raw = sheet[at]
-        value = sqrt(raw if raw > zero else zero) if curves[ROOTED, at] else raw
-        sheet[at] = value / (curves[SLOPE, at] * abs(value) + curves[OFFSET, at])
+        raw, scale = sheet[at], offset[at]
+        value = sqrt(raw if raw > zero else zero) if rooted[at] else raw
+        sheet[at] = (scale if inverse[at] else value) / (slope[at] * abs(value) + scale)

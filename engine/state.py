@@ -22,7 +22,6 @@ ARMY_SLOTS = MAX_MARCHES + MAX_SUPPORTS
 TARGET_SLOTS = 2 * MAX_SLOTS  # a view's targets: rival cities, then event tiles
 
 Slots = Annotated[Array[int], np.int32, MAX_SLOTS]
-Targets = Annotated[Array[int], np.int32, TARGET_SLOTS]
 
 
 class Job(Record):
@@ -100,6 +99,7 @@ class Army(Record):
     target_owner: int  # when it set out
     tile: int  # of the target
     arrival_second: int
+    population: int
     next: int  # among a player's threats, a city's guests or the free rows
     troops: Troops
     loot: Amounts
@@ -225,29 +225,51 @@ class Seat(Record):
     order: Order
 
 
+class Sighting(Record):
+    """A rival city or event tile, as a player knows it. In an empty slot, all is NONE or zero."""
+
+    tile: int
+    owner: int
+    nation: int
+    event: int
+    points: int
+    attacks_under_way: int  # from the city in hand
+    attacked_second: int  # when the player last attacked it
+    attack_won: bool
+    hostile_second: int  # when it last attacked the player
+    intel: Intel
+
+
 class Contact(Record):
-    """A target slot, and the newest reports on it, by the numbers that they have for their player."""
+    """A cached target slot. Reports go by the numbers that they have for their player."""
 
     city: int
     last_attack: int
     last_intel: int
     last_raid: int
-    attacked_second: int  # these repeat the reports, to spare each view a visit to them
-    attack_won: bool
-    hostile_second: int
+    sighting: Sighting  # but for its points and the attacks under way
+
+
+class Tiles(Record):
+    """The tile in each slot of a city, or NONE."""
+
+    targets: Annotated[Array[int], np.int32, TARGET_SLOTS]
+    own: Slots
+    sites: Slots
 
 
 class Surroundings(Record):
-    """A cache of what lies near one city, and of the reports about it. Not saved."""
+    """A cache of what lies near one city. Its contacts have a table of their own. Not saved."""
 
     revision: int  # of the map when last checked; 0 before the first survey
     reach: int  # changes further away than this cannot alter the slots
     borders_revision: int  # NONE if the slots do not depend on the player's other cities
-    report_count: int  # how many of the player's reports the contacts have taken in
+    report_count: int  # how many of the player's reports have been taken in
+    first_contact: int
     last_raid: int  # on any of the player's cities
-    own: Slots  # cities
-    sites: Slots  # tiles
-    contacts: Annotated[Array[Contact], Contact, TARGET_SLOTS]
+    raid_intel: Intel
+    tiles: Tiles
+    own_cities: Slots
 
 
 class Entry(Record):

@@ -10,13 +10,13 @@ from typing import Annotated
 import numpy as np
 
 from fiefdom.configs.limits import MAX_SLOTS
-from fiefdom.engine.codes import NONE, Side
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.contacts import open_contacts, take_in_reports
 from fiefdom.engine.fog import LOTS, TILES, in_sight, nearest_rival, nearness
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array, Record, scratch, sqrt
-from fiefdom.engine.reports import oldest_report, report_row
-from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import City, Surroundings
 from fiefdom.engine.tiles import (
     block_at,
@@ -51,7 +51,7 @@ def look_around(rules: Rules, world: State, row: int) -> Surroundings:
             _survey(rules, world, row, near)
         near.revision = world.revision
     if near.report_count != world.players[city.owner].report_count:
-        _take_in_reports(rules, world, city.owner, near)
+        take_in_reports(rules, world, city.owner, near)
     return near
 
 
@@ -83,7 +83,8 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     _list_targets(rules, world, city, horizon, rivals, events)
     _list_sites(rules, world, city.tile, sites)
     reach = max(_reach(rivals, horizon), _reach(events, horizon), _reach(sites, rules.site_radius))
-    self_contained = reach <= rules.sight and own.count == own.slots
+    full = own.count == own.slots and rivals.count == rivals.slots and events.count == events.slots
+    self_contained = full and reach <= rules.sight
     near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
     near.reach = math.ceil(max(reach, _reach(own, 0.0)))
     if rivals.count == 0:
@@ -93,17 +94,15 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
             _offer(world, rivals, city.tile, world.cities[rival].tile)
 
     for slot in range(rivals.slots):
-        near.contacts[slot].city = _city_in(rules, world, rivals, slot)
+        near.tiles.targets[slot] = _tile_in(rivals, slot)
     for slot in range(events.slots):
-        near.contacts[rivals.slots + slot].city = _city_in(rules, world, events, slot)
+        near.tiles.targets[rivals.slots + slot] = _tile_in(events, slot)
     for slot in range(own.slots):
-        near.own[slot] = _city_in(rules, world, own, slot)
+        near.tiles.own[slot] = tile = _tile_in(own, slot)
+        near.own_cities[slot] = NONE if tile == NONE else city_at(rules, world, tile)
     for slot in range(sites.slots):
-        near.sites[slot] = sites.keys[slot] % TILES if slot < sites.count else NONE
-    near.report_count, near.last_raid = 0, NONE
-    for slot in range(rivals.slots + events.slots):
-        contact = near.contacts[slot]
-        contact.last_attack = contact.last_intel = contact.last_raid = NONE
+        near.tiles.sites[slot] = _tile_in(sites, slot)
+    open_contacts(rules, world, row, near)
 
 
 @kernel
@@ -177,25 +176,5 @@ def _reach(shortlist: Shortlist, limit: float) -> float:
 
 
 @kernel
-def _city_in(rules: Rules, world: State, shortlist: Shortlist, slot: int) -> int:
-    return city_at(rules, world, shortlist.keys[slot] % TILES) if slot < shortlist.count else NONE
-
-
-@kernel
-def _take_in_reports(rules: Rules, world: State, player: int, near: Surroundings) -> None:
-    count = world.players[player].report_count
-    for number in range(max(near.report_count, oldest_report(rules, world, player)), count):
-        report = world.reports[report_row(rules, player, number)]
-        if report.side == Side.DEFENDER:
-            near.last_raid = number
-        for slot in range(rules.rival_slots + rules.event_slots):
-            contact = near.contacts[slot]
-            tile = NEVER if contact.city == NONE else world.cities[contact.city].tile
-            if report.side == Side.DEFENDER and report.source == tile:
-                contact.last_raid, contact.hostile_second = number, report.second
-            elif report.side == Side.ATTACKER and report.tile == tile:
-                contact.last_attack, contact.attacked_second = number, report.second
-                contact.attack_won = report.won
-                if report.intel.second != NONE:
-                    contact.last_intel = number
-    near.report_count = count
+def _tile_in(shortlist: Shortlist, slot: int) -> int:
+    return shortlist.keys[slot] % TILES if slot < shortlist.count else NONE

@@ -1,7 +1,15 @@
 """Sums over a body of troops."""
 
 from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Rules, Troops
+
+
+class Party(Record):
+    troops: Troops
+
+
+new_party = scratch(Party)
 
 
 @unchecked

@@ -10,7 +10,7 @@ from fiefdom.engine.actions import Aims, take_aim
 from fiefdom.engine.armies import owner_of
 from fiefdom.engine.cities import copy_settled
 from fiefdom.engine.codes import NONE, Mission
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
 from fiefdom.engine.reports import oldest_report, report_row
@@ -21,12 +21,11 @@ from fiefdom.engine.state import (
     TARGET_SLOTS,
     Army,
     City,
-    Contact,
     Details,
     Intel,
+    Sighting,
 )
 from fiefdom.engine.survey import look_around
-from fiefdom.engine.troops import population_of
 
 
 class Threat(Record):
@@ -36,21 +35,6 @@ class Threat(Record):
     arrival_second: int  # of the first; NONE if there is none
     source: int  # tile
     tile: int
-
-
-class Sighting(Record):
-    """A rival city or event tile. If its slot is empty, the tile is NONE and so is each second."""
-
-    tile: int
-    owner: int
-    nation: int
-    event: int
-    points: int
-    attacks_under_way: int  # from the city in hand
-    attacked_second: int  # when the player last attacked it
-    attack_won: bool
-    hostile_second: int  # when it last attacked the player
-    intel: Intel
 
 
 class Holding(Record):
@@ -101,14 +85,17 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive
     view.points, view.income = player.points, player.income
     view.troop_population = player.troop_population
-    _recall_intel(rules, world, seat, near.last_raid, view.last_raid)
+    copy_record(view.last_raid, near.raid_intel)
     copy_settled(rules, world, city, view.city)
     clear(view.city.links)
     take_aim(rules, world, view.city, near, view.aims)
     for slot in range(rules.rival_slots + rules.event_slots):
-        _sight(rules, world, seat, near.contacts[slot], view.targets[slot])
+        contact = world.contacts[near.first_contact + slot]
+        copy_record(view.targets[slot], contact.sighting)
+        if contact.city != NONE:
+            view.targets[slot].points = world.cities[contact.city].points
     for slot in range(rules.own_slots):
-        _hold(world, near.own[slot], view.own[slot])
+        _hold(world, near.own_cities[slot], view.own[slot])
     for slot in range(rules.march_cap):
         _follow(rules, world, city, slot, view)
     for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
@@ -122,33 +109,8 @@ def add_details(rules: Rules, world: State, view: View) -> None:
     near = world.surroundings[world.players[view.player].hand]
     _recall_details(rules, world, view.player, near.last_raid, view.raid_details)
     for slot in range(rules.rival_slots + rules.event_slots):
-        number = near.contacts[slot].last_intel
+        number = world.contacts[near.first_contact + slot].last_intel
         _recall_details(rules, world, view.player, number, view.target_details[slot])
-
-
-@kernel
-def _sight(rules: Rules, world: State, seat: int, contact: Contact, sighting: Sighting) -> None:
-    oldest = oldest_report(rules, world, seat)
-    attacked = contact.last_attack >= oldest
-    sighting.attacked_second = contact.attacked_second if attacked else NONE
-    sighting.attack_won = attacked & contact.attack_won
-    sighting.hostile_second = contact.hostile_second if contact.last_raid >= oldest else NONE
-    _recall_intel(rules, world, seat, contact.last_intel, sighting.intel)
-    sighting.tile = sighting.owner = sighting.nation = sighting.event = NONE
-    sighting.points = sighting.attacks_under_way = 0
-    if contact.city != NONE:
-        city = world.cities[contact.city]
-        sighting.tile, sighting.owner, sighting.points = city.tile, city.owner, city.points
-        sighting.nation, sighting.event = city.nation, city.event
-
-
-@kernel
-def _recall_intel(rules: Rules, world: State, seat: int, number: int, intel: Intel) -> None:
-    if number < oldest_report(rules, world, seat):
-        clear(intel)
-        intel.second = NONE
-    else:
-        copy_record(intel, world.reports[report_row(rules, seat, number)].intel)
 
 
 @kernel
@@ -159,7 +121,7 @@ def _recall_details(rules: Rules, world: State, seat: int, number: int, details:
         copy_record(details, world.reports[report_row(rules, seat, number)].details)
 
 
-@kernel
+@inlined
 def _hold(world: State, row: int, holding: Holding) -> None:
     holding.tile, holding.points, holding.troop_population = NONE, 0, 0
     _calm(holding.threat)
@@ -169,7 +131,7 @@ def _hold(world: State, row: int, holding: Holding) -> None:
         holding.troop_population = city.troop_population
 
 
-@kernel
+@inlined
 def _follow(rules: Rules, world: State, city: City, slot: int, view: View) -> None:
     march = view.marches[slot]
     march.tile, march.arrival_second, march.population = NONE, NONE, 0
@@ -178,7 +140,7 @@ def _follow(rules: Rules, world: State, city: City, slot: int, view: View) -> No
         return
     army = world.armies[city.links.armies[slot]]
     march.tile, march.arrival_second = army.tile, army.arrival_second
-    march.population = population_of(rules, army.troops)
+    march.population = army.population
     if army.mission == Mission.ATTACK:
         for target in range(rules.rival_slots + rules.event_slots):
             view.targets[target].attacks_under_way += view.targets[target].tile == army.tile
@@ -202,7 +164,7 @@ def _warn(rules: Rules, world: State, view: View) -> None:
             _count(world, army, view.marches[slot].tile, view.marches[slot].threat)
 
 
-@kernel
+@inlined
 def _calm(threat: Threat) -> None:
     threat.count = 0
     threat.arrival_second = threat.source = threat.tile = NONE

@@ -56,7 +56,7 @@ class Standing:
 class World:
     """A game. Players are numbered from 0.
 
-    `view`, `knowledge`, `observe` and `action_mask` respect the fog. The rest is for the researcher.
+    `view`, `knowledge`, `observe` and `action_mask` respect the fog. The rest sees everything.
     """
 
     def __init__(
@@ -196,7 +196,9 @@ class World:
         book, order = self._worlds.book, table(state.Order, 1)
         view, _ = look(self._worlds, self._index, self.living(player))
         index = book.action_index(action)
-        if index == WAIT or not entries.interpret(book.table, view, index, order):
+        if index == WAIT or player not in self.movers:
+            return None
+        if not entries.interpret(book.table, view, index, order):
             return None
         return decode_order(book, place(view[0].city.tile), order[0])
 

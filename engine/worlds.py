@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -22,6 +22,7 @@ from fiefdom.engine.rules import NEVER
 
 Pairs = tuple[NDArray[np.int64], NDArray[np.int64]]  # worlds, in ascending order, and seats
 NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64))
+_play: Callable[..., bool] = entries.play
 TRANSCRIPT_ROWS = 4096
 HEADROOM = 1.5  # a table that is too short grows to this many times what it needs
 
@@ -116,7 +117,7 @@ class Worlds:
         while cramped:
             by_world, by_row = (self.buffers, minds, actions, pending), (*pairs, *seen)
             if self.threads == 1:
-                cramped = entries.play(*shared, *by_world, 0, *by_row)
+                cramped = _play(*shared, *by_world, 0, *by_row)
             else:
                 cramped = self._play_in_threads(shared, by_world, by_row)
             if self._logs:
@@ -201,6 +202,7 @@ class Worlds:
     def _dependent_lengths(self, cities: int, armies: int) -> dict[str, int]:
         return {
             "surroundings": cities,
+            "contacts": cities * (self.book.rules.rival_slots + self.book.rules.event_slots),
             "timers": 2 * cities + armies,  # one for each city, settled block and army
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
         }
@@ -214,7 +216,7 @@ class Worlds:
             first, last = np.searchsorted(by_row[0], (start, stop))
             worlds = (array[start:stop] for array in by_world)
             arguments = (*shared, *worlds, start, *(array[first:last] for array in by_row))
-            return entries.play(*arguments)
+            return _play(*arguments)
 
         cuts = [len(self) * part // self.threads for part in range(self.threads + 1)]
         others = _pool(self.threads - 1, os.getpid()).map(play, cuts[1:-1], cuts[2:])

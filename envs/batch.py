@@ -197,7 +197,8 @@ class BatchEnv(Described):
             raise InputError(
                 f'bots are given by seat, as in {{"player_1": "rule"}}, not {bots!r:.60}'
             )
-        names, specs = seat_names(self.task.seats), []
+        names = seat_names(self.task.seats)
+        specs: list[AgentLike] = []
         self._fixed_cast = [LEARNER] * len(names)
         for key, spec in (bots or {}).items():
             name = key if isinstance(key, str) else f"player_{key}"

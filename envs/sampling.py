@@ -27,8 +27,8 @@ def _pick(mask: Array[int], fraction: float) -> int:
     legal = 0
     for action in range(len(mask)):
         legal += mask[action] != 0
-    wanted, seen, chosen = int(fraction * legal), 0, 0
-    for action in range(len(mask)):  # counts the actions before the wanted one, without branching
-        seen += mask[action] != 0
-        chosen += seen <= wanted
-    return chosen
+    left, action = int(fraction * legal), -1
+    while left >= 0:
+        action += 1
+        left -= mask[action] != 0
+    return action

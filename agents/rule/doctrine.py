@@ -126,7 +126,7 @@ def _category(building: Building) -> int:
 
 
 def _points_to_found(game: Game, nation: str, urge: float) -> int:
-    """The levels that a city has once it has spent, cheapest first, several times a founding's cost."""
+    """A city's points once it has spent several times a founding's cost, cheapest levels first."""
     prices = sorted(
         sum(building.at(level).cost.values())
         for building in game.buildings_of(nation).values()

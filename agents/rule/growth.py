@@ -50,7 +50,8 @@ def spend(rules: Rules, view: View, doctrine: Doctrine) -> int:
         building = provider(rules, view.city, COMMAND)
         if building != NONE and view.city.planned[building] == 0:
             action = build(rules, view, building)
-    if action == NONE and view.city_threat.count == 0:
+    unguarded = _shortfall(doctrine, census, Category.DEFENSIVE) > 2 * SURPLUS * census.total
+    if action == NONE and not (unguarded and view.city_threat.count):
         action = _raise_conqueror(rules, view, doctrine, census)
         if action == NONE:
             action = _found(rules, view, doctrine)
@@ -155,11 +156,11 @@ def _has_a_victim(rules: Rules, view: View) -> bool:
 def _found(rules: Rules, view: View, doctrine: Doctrine) -> int:
     """Only a city that is no smaller than the average founds, and a new one lowers the average."""
     city, cities = view.city, view.aims.city_count
-    if rules.site_slots == 0 or view.aims.sites[0] == NONE:
+    if rules.site_slots == 0 or view.aims.tiles.sites[0] == NONE:
         return NONE
     if not doctrine.points_to_found[city.nation] * cities <= view.points <= city.points * cities:
         return NONE
-    markup = founding_markup(rules, city, cities, view.aims.sites[0])
+    markup = founding_markup(rules, city, cities, view.aims.tiles.sites[0])
     if not _within_reach(rules, view, rules.founding_cost, markup):
         return NONE
     action = if_legal(rules, view, Verb.FOUND, 0, 0)

@@ -12,10 +12,9 @@ from fiefdom.engine.codes import NONE, Mission, Role, Verb
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.marches import travel_seconds
-from fiefdom.engine.records import scratch
 from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.state import FIRST_SUPPORT, Order
-from fiefdom.engine.troops import count_of
+from fiefdom.engine.state import FIRST_SUPPORT
+from fiefdom.engine.troops import count_of, new_party
 from fiefdom.engine.view import View
 
 # In steps.
@@ -27,8 +26,6 @@ HOLD = 30  # that support stays after it arrives
 GOOD_ODDS = 0.6
 OVERWHELMING_ODDS = 0.9  # a raiding party will do
 SMALLEST_ARMY = 0.4  # times the game's typical strength
-
-new_order = scratch(Order)
 
 
 @kernel
@@ -58,7 +55,7 @@ def _support(rules: Rules, view: View, doctrine: Doctrine) -> int:
         own = view.own[slot]
         action = if_legal(rules, view, Verb.SUPPORT, slot, doctrine.support)
         if own.threat.count and action != NONE:
-            troops = new_order().troops
+            troops = new_party().troops
             fill_preset(rules, view.city, doctrine.support, troops)
             seconds = travel_seconds(rules, troops, view.city.tile, own.tile)
             if view.second + seconds <= own.threat.arrival_second:

@@ -19,7 +19,7 @@ buildings:
     time_growth: 0.3
     bonus_growth: 0.2
   mine:
-    production: {gold: 900}
+    production: {gold: 1000}
     start_level: 1
     max_level: 12
     cost: {gold: 80}
@@ -58,7 +58,7 @@ buildings:
     time_growth: 0.25
     bonus_growth: 0.2
   wall:
-    protection: 0.07
+    protection: 0.06
     max_level: 10
     cost: {gold: 70}
     population: 1
@@ -85,7 +85,7 @@ units:
      defence: {siege: 10, cavalry: 10, infantry: 10}, speed: 20, carry: 0,
      requires: {barracks: 4}}
   lord:
-    {type: infantry, role: conqueror, cost: {gold: 1500}, population: 15, seconds: 1500, attack: 0,
+    {type: infantry, role: conqueror, cost: {gold: 1000}, population: 15, seconds: 1200, attack: 0,
      defence: {siege: 20, cavalry: 20, infantry: 20}, speed: 20, carry: 0, requires: {hall: 4}}
 
 nations:
@@ -99,5 +99,5 @@ armies:
   guards: {share: {defender: 1}, orders: [support]}
   everything: {share: {attacker: 1, defender: 1, ram: 1}, orders: [attack, support]}
 
-founding: {cost: {gold: 1100}, per_tile: 0.1, growth: 0.8, stock: {gold: 300}}
+founding: {cost: {gold: 800}, per_tile: 0.1, growth: 0.6, stock: {gold: 300}}
 combat: {loss_exponent: 1.5, base_defence: 30}
