@@ -91,13 +91,14 @@ def _shortfall(doctrine: Doctrine, census: Census, category: int) -> float:
 
 @kernel
 def _furthest_under(city: City, doctrine: Doctrine, census: Census, tried: int) -> int:
-    """Of the categories not yet tried. The last of the housing goes to none that has too much."""
+    """Of those not yet tried. Well over its share, only a building rises, and if there is room."""
     best = NONE
     for category in range(CATEGORIES):
         shortfall = _shortfall(doctrine, census, category)
         if tried >> category & 1 or doctrine.shares[category] == 0:
             continue
-        if -shortfall > SURPLUS * census.total and _is_nearly_full(city):
+        troops = category >= Category.OFFENSIVE
+        if -shortfall > SURPLUS * census.total and (troops or _is_nearly_full(city)):
             continue
         if best == NONE or shortfall > _shortfall(doctrine, census, best):
             best = category
