@@ -78,7 +78,7 @@ def describe_fault(error: BaseException) -> str:
 
 def _is_library(file: str) -> bool:
     folders = (Path(__file__).parent, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
-    return file.startswith("<frozen") or any(map(Path(file).is_relative_to, folders))
+    return file.startswith("<frozen") or any(Path(file).is_relative_to(one) for one in folders)
 
 
 class _SeatDriver(Driver):
@@ -128,9 +128,13 @@ class _BatchDriver(Driver):
         self.first[pairs] = False
         with self.agent.blamed():
             answers = self.instance.act_batch(seen.features, seen.masks, ids, first)
-            if not hasattr(answers, "__len__") or len(answers) != len(ids):
+            if not _is_row(answers) or len(answers) != len(ids):
                 raise InputError(f"act_batch must return {len(ids)} actions, not {answers!r:.60}")
             return np.array([worlds.book.action_index(answer) for answer in answers], np.int64)
+
+
+def _is_row(answers: object) -> bool:
+    return isinstance(answers, list | tuple) or getattr(answers, "ndim", 0) > 0
 
 
 def _each(pairs: Pairs) -> Iterator[tuple[int, int]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.seating import Seating
@@ -65,7 +65,7 @@ def make_agents(specs: AgentLike | Sequence[AgentLike]) -> list[Agent]:
     return agents
 
 
-def provenance(book: Rulebook) -> dict[str, str]:
+def provenance(book: Rulebook) -> dict[str, Any]:
     """What every result records of the rules that it was played under."""
     scenario = book.scenario
     return {"scenario": scenario.name, "scenario_digest": scenario.digest, "version": VERSION}

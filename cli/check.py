@@ -8,7 +8,7 @@ import typer
 
 from fiefdom.cli.common import JsonOption, SetOption, emit_json
 from fiefdom.configs.catalogue import Kind, shipped, versioned
-from fiefdom.configs.errors import InputError
+from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.layers import Overrides, parse_overrides
 from fiefdom.configs.loader import kind_of_file, load_game, load_scenario
 
@@ -71,8 +71,17 @@ def _check_scenario(target: str, overrides: Overrides) -> Findings:
 
 
 def _check_agent(target: str, scenario: str, overrides: Overrides) -> Findings:
+    from fiefdom.agents.modules import is_importable
+    from fiefdom.agents.specs import SHIPPED
     from fiefdom.arena.trials import try_out
 
+    names = [
+        name.removesuffix("-v0") for name in (*shipped("scenario"), *shipped("game"), *SHIPPED)
+    ]
+    if target.isidentifier() and not (
+        target in names or os.path.exists(target) or is_importable(target)
+    ):
+        raise InputError(unknown("scenario, game or agent", target, names))
     trial = try_out(target, scenario, overrides)
     played = f"{trial.steps} steps of {trial.scenario}, illegal actions: {trial.illegal_actions}"
     return f"a working agent ({played})", vars(trial)

@@ -1,0 +1,125 @@
+import json
+from collections import Counter
+
+import pytest
+
+import fiefdom
+from fiefdom.arena import games
+from fiefdom.arena.intervals import wilson_interval
+from fiefdom.engine.seeds import Purpose, derive_seed
+
+SHORT = {"ending.steps": 60}
+TRIO = SHORT | {"players": 3, "map_size": 15, "placement": {"kind": "rings", "block_size": 5}}
+
+
+class Builder:
+    """Gains points, which the idle bot never does."""
+
+    def __init__(self, seats=range(8)):
+        self.seats = seats
+
+    def act_view(self, view):
+        upgrades = [name for name in view.legal_actions if name.startswith("upgrade:")]
+        return upgrades[0] if upgrades and view.player in self.seats else "wait"
+
+
+def test_sole_first_place_is_a_win_and_the_other_seat_has_lost():
+    ahead = fiefdom.evaluate(Builder, against="idle", games=4, overrides=SHORT)
+    behind = fiefdom.evaluate("idle", against=Builder(), games=4, overrides=SHORT)
+    assert (ahead.wins, ahead.draws, ahead.losses, ahead.mean_outcome) == (4, 0, 0, 1)
+    assert (behind.wins, behind.draws, behind.losses, behind.mean_outcome) == (0, 0, 4, -1)
+    assert (ahead.mean_rank, behind.mean_rank) == (1, 2)
+    assert (ahead.win_rate_low, ahead.win_rate_high) == wilson_interval(4, 4)
+    assert ahead.mean_outcome_low < 1 == ahead.mean_outcome_high
+
+
+def test_a_shared_first_place_is_a_draw_and_no_win():
+    result = fiefdom.evaluate("idle", against="idle", games=4, overrides=SHORT)
+    assert (result.wins, result.draws, result.win_rate, result.mean_outcome) == (0, 4, 0, 0)
+    assert {(row.ending, row.steps, row.rank) for row in result.rows} == {("time", 60, 1)}
+    assert result.ended_by_conquest == 0
+
+
+def test_a_shared_second_place_is_a_loss():
+    result = fiefdom.evaluate("idle", against=["idle", Builder], games=3, overrides=TRIO)
+    assert (result.losses, result.mean_rank, result.mean_outcome) == (3, 2, -0.5)
+
+
+def test_each_map_is_played_from_each_seat_on_seeds_kept_for_evaluation():
+    result = fiefdom.evaluate("idle", against="idle", games=7, seed=5, overrides=TRIO)
+    seeds = [derive_seed(Purpose.EVALUATION, 5, number) for number in range(3)]
+    expected = [(seed, seat) for seed in seeds for seat in range(3)]
+    assert [(row.seed, row.seat) for row in result.rows] == expected[:7]
+
+
+def test_the_win_rate_is_split_by_seat_and_a_seat_never_played_has_none():
+    result = fiefdom.evaluate(Builder(seats=[1]), against="idle", games=2, overrides=TRIO)
+    assert result.win_rate_by_seat == (0, 1, None)
+
+
+def test_several_opponents_take_turns_and_each_is_met_from_both_seats():
+    result = fiefdom.evaluate("idle", against=["a=idle", "b=idle"], games=8, overrides=SHORT)
+    met = Counter((*row.opponents, row.seat) for row in result.rows)
+    assert met == {("a", 0): 2, ("a", 1): 2, ("b", 0): 2, ("b", 1): 2}
+
+
+def test_only_the_evaluated_agents_illegal_actions_are_counted():
+    class Stubborn:
+        def act(self, observation, action_mask):
+            return action_mask.argmin()
+
+    own = fiefdom.evaluate(Stubborn, against="idle", games=2, overrides=SHORT)
+    other = fiefdom.evaluate("idle", against=Stubborn, games=2, overrides=SHORT)
+    assert (own.illegal_actions, other.illegal_actions) == (2 * 60, 0)
+
+
+@pytest.mark.parametrize(("limit", "value"), [("CHUNK_GAMES", 3), ("CHUNK_BYTES", 1)])
+def test_games_are_played_in_bounded_chunks_that_change_no_result(monkeypatch, limit, value):
+    whole, counts = fiefdom.evaluate("random", games=7), []
+    monkeypatch.setattr(games, limit, value)
+    assert fiefdom.evaluate("random", games=7, progress=counts.append) == whole
+    assert counts == [*range(value, 7, value), 7]
+
+
+def test_a_rows_game_can_be_played_again_as_a_match():
+    row = fiefdom.evaluate("rule", against="random", games=2, seed=3).rows[1]
+    again = fiefdom.match(["random", "rule"], seed=row.seed)
+    [own] = [one for one in again.standings if one.player == row.seat]
+    assert (own.points, own.outcome, again.steps) == (row.points, row.outcome, row.steps)
+
+
+def test_the_json_records_versioned_names_and_the_rules_that_were_played():
+    result = fiefdom.evaluate("hawk=rule:urge=9", against="idle", games=2, seed=4, overrides=SHORT)
+    fields = result.to_json(rows=True)
+    assert json.loads(json.dumps(fields)) == fields
+    assert (
+        fields.items()
+        >= {
+            "agent": "rule-v0:urge=9",
+            "label": "hawk",
+            "against": ["idle-v0"],
+            "scenario": "duel-v0",
+            "scenario_digest": fiefdom.load_scenario("duel", SHORT).digest,
+            "version": fiefdom.__version__,
+            "seed": 4,
+        }.items()
+    )
+    assert len(fields["rows"]) == 2
+    assert "rows" not in result.to_json()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"games": 0}, "games is a whole number"),
+        ({"games": 2.5}, "games is a whole number"),
+        ({"games": True}, "games is a whole number"),
+        ({"games": 10**9}, "games is a whole number"),
+        ({"seed": -1}, "a seed is a whole number"),
+        ({"against": []}, "name at least one"),
+        ({"overrides": {"ending.steps": None}}, "no step limit.*ending.steps="),
+    ],
+)
+def test_bad_arguments_are_refused_with_the_cause(arguments, cause):
+    with pytest.raises(fiefdom.InputError, match=cause):
+        fiefdom.evaluate("idle", **arguments)
