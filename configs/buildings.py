@@ -62,7 +62,7 @@ class Building(Settings):
 
     @property
     def lowest_level(self) -> int:
-        """Where downgrades stop. A city cannot recover from losing its last level of these roles."""
+        """Where downgrades stop. No city can recover from losing all levels of these roles."""
         if self.min_level is not None:
             return self.min_level
         vital = self.construction or self.storage or self.production or self.housing

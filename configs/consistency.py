@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fiefdom.configs.buildings import Building
 from fiefdom.configs.errors import KeyPath, WrongKeyError, unknown
 from fiefdom.configs.game import ROLES, Game
-from fiefdom.configs.limits import MAX_BATCHES
+from fiefdom.configs.limits import MAX_BATCHES, MAX_POPULATION
 from fiefdom.configs.schema import require_known
 
 
@@ -25,6 +25,7 @@ def check_game(game: Game) -> Game:
         require_known("unit", nation.units or (), game.units, (*path, "units"))
         _check_roles(game, name)
         _check_recruitment(game, name)
+        _check_housing(game, name)
         _check_recovery(game, name)
     return game
 
@@ -113,6 +114,18 @@ def _check_recruitment(game: Game, nation: str) -> None:
         raise WrongKeyError(
             ("caps", "training_queue"),
             f"lets a city of {nation!r} queue {batches} orders; the limit is {MAX_BATCHES}",
+        )
+
+
+def _check_housing(game: Game, nation: str) -> None:
+    housing = sum(
+        max(building.at(level).housing for level in range(building.max_level + 1))
+        for building in game.buildings_of(nation).values()
+        if building.housing is not None
+    )
+    if housing > MAX_POPULATION:
+        raise WrongKeyError(
+            ("nations", nation), f"can house {housing:,} in a city; the limit is {MAX_POPULATION:,}"
         )
 
 

@@ -15,7 +15,8 @@ from fiefdom.configs.limits import MAX_FILE_BYTES, MAX_FILE_DEPTH, MAX_FILE_VALU
 NULL = re.compile(r"|~|null|Null|NULL")
 BOOLEAN = re.compile(r"true|True|TRUE|false|False|FALSE")
 INTEGER = re.compile(r"[-+]?[0-9][0-9_]{0,99}(?<!_)")
-DECIMAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+DECIMAL = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+CHARACTERS_PER_VALUE = 100  # a long text counts as several values
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,7 @@ class _Builder:
         self.values = 0
 
     def build(self, node: yaml.Node, path: KeyPath) -> Any:
-        self.values += 1
-        if self.values > MAX_FILE_VALUES:
-            raise self.error(node, f"expands past the limit of {MAX_FILE_VALUES:,} values")
+        self.count(node)
         if len(path) > MAX_FILE_DEPTH:
             raise self.error(node, f"nested deeper than {MAX_FILE_DEPTH} levels")
         if isinstance(node, yaml.ScalarNode):
@@ -88,6 +87,7 @@ class _Builder:
         for key_node, value_node in node.value:
             if not isinstance(key_node, yaml.ScalarNode):
                 raise self.error(key_node, "a key must be a plain name")
+            self.count(key_node)
             key = _text(key_node.value)
             if key in mapping:
                 first = self.lines[*path, key]
@@ -100,6 +100,11 @@ class _Builder:
                 raise self.error(node, "'<<' must name a mapping")
             mapping |= {key: value for key, value in defaults.items() if key not in mapping}
         return mapping
+
+    def count(self, node: yaml.Node) -> None:
+        self.values += 1 + len(node.value) // CHARACTERS_PER_VALUE
+        if self.values > MAX_FILE_VALUES:
+            raise self.error(node, f"expands past the limit of {MAX_FILE_VALUES:,} values")
 
     def error(self, node: yaml.Node, cause: str) -> ConfigError:
         return ConfigError(f"{self.source}, line {node.start_mark.line + 1}: {cause}")

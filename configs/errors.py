@@ -36,9 +36,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Say that `name` is no known `kind`, with the near name or else the choices."""
     choices = list(known)
     if near := nearest(name, choices):
-        return f"unknown {kind} {name!r}; did you mean {near!r}?"
+        return f"unknown {kind} {name!r:.80}; did you mean {near!r}?"
     shown = ", ".join(choices[:24]) + (", ..." if len(choices) > 24 else "")
-    return f"unknown {kind} {name!r}; " + (f"choose from {shown}" if choices else "there are none")
+    advice = f"choose from {shown}" if choices else "there are none"
+    return f"unknown {kind} {name!r:.80}; {advice}"
 
 
 @contextmanager

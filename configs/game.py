@@ -18,6 +18,7 @@ from fiefdom.configs.schema import (
     Seconds,
     Settings,
     Whole,
+    limited_to,
 )
 
 Role = Literal["attacker", "defender", "scout", "ram", "conqueror"]
@@ -143,14 +144,14 @@ class Game(Settings):
 
     name: str = "custom"
     description: str = ""
-    resources: Annotated[Distinct[Name], Field(min_length=1, max_length=limits.MAX_RESOURCES)]
+    resources: Annotated[Distinct[Name], Field(min_length=1), limited_to(limits.MAX_RESOURCES)]
     starting_stock: Named[Amount] = {}
-    unit_types: Annotated[Distinct[Name], Field(min_length=1, max_length=limits.MAX_UNIT_TYPES)]
-    buildings: Annotated[Named[Building], Field(max_length=limits.MAX_BUILDINGS)]
-    units: Annotated[Named[Unit], Field(max_length=limits.MAX_UNITS)]
-    nations: Annotated[Named[Nation], Field(min_length=1, max_length=limits.MAX_NATIONS)]
-    armies: Annotated[Named[Army], Field(max_length=limits.MAX_ARMIES)]
-    events: Annotated[Named[Event], Field(max_length=limits.MAX_EVENTS)] = {}
+    unit_types: Annotated[Distinct[Name], Field(min_length=1), limited_to(limits.MAX_UNIT_TYPES)]
+    buildings: Annotated[Named[Building], limited_to(limits.MAX_BUILDINGS)]
+    units: Annotated[Named[Unit], limited_to(limits.MAX_UNITS)]
+    nations: Annotated[Named[Nation], Field(min_length=1), limited_to(limits.MAX_NATIONS)]
+    armies: Annotated[Named[Army], limited_to(limits.MAX_ARMIES)]
+    events: Annotated[Named[Event], limited_to(limits.MAX_EVENTS)] = {}
     spawning: Spawning = Spawning.model_construct()
     founding: Founding
     combat: Combat = Combat.model_construct()
@@ -158,7 +159,7 @@ class Game(Settings):
     sight: Annotated[Number, Field(ge=1, le=2 * limits.MAX_MAP_SIZE)] | None = None
     march_speed: Pace = 1.0
     downgrade_time: Fraction = 0.25
-    train_amounts: Annotated[Distinct[TrainAmount], Field(min_length=1, max_length=8)] = [
+    train_amounts: Annotated[Distinct[TrainAmount], Field(min_length=1), limited_to(8)] = [
         1,
         "half",
         "max",

@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from fiefdom.configs.catalogue import Kind, locate
 from fiefdom.configs.documents import Document, parse_document, read_document
 from fiefdom.configs.errors import ConfigError, KeyPath, nearest
 from fiefdom.configs.limits import MAX_FILE_DEPTH
-from fiefdom.configs.schema import Model, fault_line, validate
+from fiefdom.configs.schema import Merged, Model, fault_line, validate
 
 Overrides = Mapping[str, Any]
+OVERRIDE = "override"  # the source that errors name for one
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def document_layers(
 
     def follow(kind: Kind, reference: Any, key: KeyPath) -> Path:
         try:
-            if not isinstance(reference, str):
+            if not isinstance(reference, str | Path):
                 raise ConfigError(f"expected the name or path of a {kind}")
             return locate(kind, reference, folder)
         except ConfigError as error:
@@ -57,7 +60,9 @@ def document_layers(
     if kind == "scenario" and "game" in data:
         # `game: name` is short for `game: {extends: name}`. Either replaces the game so far.
         game = data["game"]
-        changes = dict(game) if isinstance(game, dict) else {"extends": game}
+        if isinstance(game, BaseModel):
+            layers, game = [*layers, Layer(document, {"game": None})], game.model_dump()
+        changes = dict(game) if isinstance(game, Mapping) else {"extends": game}
         if "extends" in changes:
             path = follow("game", changes.pop("extends"), ("game",))
             layers += [Layer(document, {"game": None}), *file_layers("game", path, ("game",))]
@@ -69,10 +74,14 @@ def document_layers(
 
 def override_layers(kind: Kind, overrides: Overrides | None) -> list[Layer]:
     """One layer for each `dotted.key`."""
+    if not isinstance(overrides, Mapping | None):
+        raise ConfigError(f'overrides are a mapping, as in {{"players": 4}}, not {overrides!r:.60}')
     layers = []
     for key, value in (overrides or {}).items():
         path = tuple(unicodedata.normalize("NFC", str(key)).split("."))
-        layers += document_layers(kind, Document("override", _nested(path, value)), Path())
+        if len(path) > MAX_FILE_DEPTH:
+            raise ConfigError(f"{OVERRIDE}: {key:.60}: nested deeper than {MAX_FILE_DEPTH} levels")
+        layers += document_layers(kind, Document(OVERRIDE, _nested(path, value)), Path())
     return layers
 
 
@@ -83,6 +92,7 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
         key, equals, value = assignment.partition("=")
         if not equals or not key.strip():
             raise ConfigError(f"--set {assignment}: expected dotted.key=value")
+        overrides.pop(key.strip(), None)  # so that it applies after those given before it
         overrides[key.strip()] = parse_document(value, f"--set {key}").data
     return overrides
 
@@ -95,7 +105,7 @@ def resolve(model: type[Model], layers: list[Layer], root: KeyPath = ()) -> Mode
 
     def blame(path: KeyPath, cause: str) -> str:
         path = root + path
-        layer = max(reversed(layers), key=lambda layer: _depth(layer.data, path))
+        layer = max(reversed(layers), key=lambda layer: _suspicion(layer, path))
         if _depth(layer.data, path) < len(path):
             cause += _misspelt_entry(layers[: layers.index(layer)], layer, path)
         own_path = path[len(layer.mount) :]
@@ -104,12 +114,19 @@ def resolve(model: type[Model], layers: list[Layer], root: KeyPath = ()) -> Mode
     return validate(model, _at(merged, root), blame)
 
 
+def _suspicion(layer: Layer, path: KeyPath) -> tuple[int, bool]:
+    """Blame the layer that comes nearest to the key. One that none gives is a file's to give."""
+    depth = _depth(layer.data, path)
+    return depth, depth == len(path) or layer.document.source != OVERRIDE
+
+
 def _misspelt_entry(earlier: list[Layer], layer: Layer, path: KeyPath) -> str:
     """A slip in an entry's name makes a new entry, which then lacks its required keys."""
     if len(path) < 2:
         return ""
     name, entries = str(path[-2]), path[:-2]
-    known = [key for other in earlier for key in _at(other.data, entries) or ()]
+    given = (_at(other.data, entries) for other in earlier)
+    known = [str(key) for mapping in given if isinstance(mapping, Mapping) for key in mapping]
     near = None if name in known else nearest(name, known)
     return f" ({name!r} is a new entry; did you mean {near!r}?)" if near else ""
 
@@ -118,8 +135,12 @@ def _merged(base: Any, changes: Any) -> Any:
     """Mappings merge key by key; anything else is replaced whole."""
     if not isinstance(changes, Mapping):
         return copy.deepcopy(changes)
-    base = base if isinstance(base, dict) else {}
-    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}
+    base = base if isinstance(base, Merged) else Merged()
+    merged = Merged(base | {key: _merged(base.get(key), value) for key, value in changes.items()})
+    merged.cleared = base.cleared | {
+        key for key, value in changes.items() if value is None and base.get(key) is not None
+    }
+    return merged
 
 
 def _nested(path: KeyPath, value: Any) -> Any:

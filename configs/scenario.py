@@ -12,6 +12,8 @@ from fiefdom.configs.errors import WrongKeyError
 from fiefdom.configs.game import Game
 from fiefdom.configs.schema import Name, Number, Seconds, Settings, Whole, require_known
 
+MAX_WORLD_REPORTS = 16 * limits.MAX_PLAYERS  # each takes about 1 kB from the start of a game
+
 CheckedGame = Annotated[Game, AfterValidator(check_game)]
 Positive = Annotated[Whole, Field(ge=1, le=10**9)]
 SlotCount = Annotated[Whole, Field(ge=0, le=limits.MAX_SLOTS)]
@@ -107,6 +109,7 @@ class Scenario(Settings):
             self._check_mirrored()
         else:
             self._check_rings()
+        self._check_reports()
         self._check_event_periods()
         return self
 
@@ -137,6 +140,13 @@ class Scenario(Settings):
         if self.map_size < across * size:
             raise WrongKeyError(
                 ("map_size",), f"too small for {self.players} players; use {across * size} or more"
+            )
+
+    def _check_reports(self) -> None:
+        most = MAX_WORLD_REPORTS // self.players
+        if self.game.caps.reports > most:
+            raise WrongKeyError(
+                ("game", "caps", "reports"), f"with {self.players:,} players the limit is {most}"
             )
 
     def _check_event_periods(self) -> None:

@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from fiefdom.configs.errors import ConfigError, KeyPath, WrongKeyError, unknown
+from fiefdom.configs.errors import ConfigError, KeyPath, WrongKeyError, nearest, unknown
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_NAME_LENGTH, MAX_SECONDS
 
 SHOWN_ERRORS = 5
@@ -56,17 +56,47 @@ def _usable_name(name: str) -> str:
 
 
 def _without_repeats(items: list[Any]) -> list[Any]:
+    seen = set()
     for index, item in enumerate(items):
-        if item in items[:index]:
+        if item in seen:
             raise WrongKeyError((index,), f"{item!r} is listed twice")
+        seen.add(item)
     return items
 
 
+class Merged(dict[Any, Any]):
+    """Settings from several layers. `cleared` has the keys that had a value, and now have null."""
+
+    cleared: frozenset[Any] = frozenset()
+
+
 def _without_nulls(entries: Any) -> Any:
-    """`name: null` removes an entry that an extended file defined."""
-    if isinstance(entries, Mapping):
-        return {name: entry for name, entry in entries.items() if entry is not None}
-    return entries
+    """`name: null` removes an entry that an extended file defined.
+
+    Any other null is a slip: YAML reads `{gold:80}` and `{gold: 1,000}` as holding a bare key.
+    """
+    if not isinstance(entries, Mapping):
+        return entries
+    kept = {name: entry for name, entry in entries.items() if entry is not None}
+    cleared = entries.cleared if isinstance(entries, Merged) else frozenset()
+    for name in entries:
+        if name not in kept and name not in cleared:
+            near = nearest(str(name), map(str, kept))
+            advice = f"did you mean {near!r}?" if near else "write 'name: 1000.5', with no comma"
+            raise WrongKeyError((name,), f"has no value, and is no entry to remove; {advice}")
+    return kept
+
+
+def limited_to(limit: int) -> BeforeValidator:
+    """Refuse a list or mapping that has too many entries, before any of them is checked."""
+
+    def check(entries: Any) -> Any:
+        entries = _without_nulls(entries)
+        if isinstance(entries, Mapping | list | tuple) and len(entries) > limit:
+            raise ValueError(f"has {len(entries):,} entries; the limit is {limit:,}")
+        return entries
+
+    return BeforeValidator(check)
 
 
 Item = TypeVar("Item")
@@ -103,7 +133,8 @@ def validate(model: type[Model], data: Any, blame: str | Callable[[KeyPath, str]
 
 def fault_line(place: str, path: KeyPath, cause: str) -> str:
     """One line of an error message: where, which key, and why."""
-    return ": ".join(part for part in (place, ".".join(map(str, path)), cause) if part)
+    key = ".".join(f"{part!s:.80}" for part in path)
+    return ": ".join(part for part in (place, key, cause) if part)
 
 
 def _fault(details: Mapping[str, Any]) -> tuple[KeyPath, str]:
@@ -119,5 +150,7 @@ def _fault(details: Mapping[str, Any]) -> tuple[KeyPath, str]:
     message = details["msg"].replace("Input should", "should").replace(" after validation", "")
     if details["type"] in ("model_type", "dict_type"):
         message = "should be a mapping of keys to values"
+    if details["type"] == "too_short":
+        message = "needs at least one entry"
     given = details["input"]
     return path, message if isinstance(given, dict | list) else f"{message}, not {given!r:.60}"
