@@ -1,4 +1,4 @@
-"""The PettingZoo AEC environment. Agents give their actions in turn, and then the round is played."""
+"""The PettingZoo AEC environment. Agents give their actions in turn; then the round is played."""
 
 from collections import deque
 from typing import Any
@@ -15,13 +15,19 @@ from fiefdom.envs.parallel import Multiplayer
 class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
     """No agent sees another's action before the round is played. The cost is linear in seats."""
 
+    _step: Step | None = None
+    _queue: deque[str]  # the agents that have yet to be asked in this round
+    _paid: bool
+
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         step = self.batch.reset(seed)
         self.agents = list(self.possible_agents)
         self._begin_round(step)
 
     def observe(self, agent: str) -> Any:
-        column = self._columns[agent]
+        if self._step is None:
+            raise ResetNeeded("call reset() first")
+        column = self._column(agent)
         return self._observation(self._step.obs[0, column].copy(), self._step.masks[0, column])
 
     def step(self, action: Any) -> None:
@@ -43,6 +49,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
 
     def _take(self, agent: str, action: Any) -> None:
         column, index = self._columns[agent], self.task.book.action_index(action)
+        assert self._step is not None
         masked = self._step.active[0, column] and not self._step.masks[0, column, index]
         if masked and self.batch.settings.on_illegal == "raise":
             raise IllegalActionError(f"{self.action_names[index]!r} is masked for {agent}")
@@ -58,7 +65,8 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         del self.infos[agent]
 
     def _begin_round(self, step: Step) -> None:
-        self._step, self._actions, self._paid = step, np.zeros(step.rewards.shape, np.int64), True
+        self._step = step._replace(masks=step.masks.copy())  # agents may write to those in `infos`
+        self._actions, self._paid = np.zeros(step.rewards.shape, np.int64), True
         self.rewards, self.terminations, self.truncations = self._results(step)
         self._cumulative_rewards, self.infos = dict(self.rewards), self._infos(step)
         # Those who have finished come first.
@@ -67,6 +75,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         }
         self._queue = deque(sorted(self.agents, key=playing.__getitem__))
         self.agent_selection = self._queue[0]
+        self._show()
 
 
 aec_env = AECEnv

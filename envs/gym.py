@@ -12,17 +12,18 @@ from numpy.typing import NDArray
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import World
 from fiefdom.envs.adapter import RENDER_MODES, Adapter, check_render_mode, info
 from fiefdom.envs.batch import Step
-from fiefdom.envs.options import EnvOptions
+from fiefdom.envs.options import MAX_CYCLES, EnvOptions
 from fiefdom.envs.solo import SoloBatch
 
 RENDER_FPS = 10
 
 
 class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
-    """One game. See `SoloBatch` for `opponents` and `seat`, and `BatchEnv` for the other options."""
+    """One game. See `SoloBatch` for `opponents` and `seat`, and `BatchEnv` for the rest."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
 
@@ -54,6 +55,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        seed = None if seed is None else check_seed(seed)
         step = self.batch.reset(seed)
         super().reset(seed=seed)
         self._done = False
@@ -70,7 +72,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         return observation, step.rewards.item(), terminated, truncated, details
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks()[0, 0] != 0
+        return self.batch.action_masks().reshape(-1).astype(bool)
 
     def state(self) -> NDArray[np.float32]:
         """How the seats truly stand, the learner's first. For critics only."""
@@ -103,7 +105,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         **options: Unpack[EnvOptions],
     ) -> None:
         if max_episode_steps is not None:
-            options["max_cycles"] = max_episode_steps
+            options["max_cycles"] = min(max_episode_steps, options.get("max_cycles") or MAX_CYCLES)
         self._adapt(SoloBatch(scenario, num_envs, opponents, seat, **options), mask_in_obs)
         self.num_envs, self.render_mode = self.batch.num_worlds, check_render_mode(render_mode)
         self.single_observation_space = self._seat_space()
@@ -117,11 +119,11 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         if options and "reset_mask" in options:
             raise InputError("reset_mask is not supported: each game resets itself when it ends")
         step = self.batch.reset(seed)
-        super().reset(seed=seed if isinstance(seed, int) else None)
+        super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
         return self._unpack(step)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        step = self.batch.step(np.asarray(actions)[..., None])
+        step = self.batch.step(self.batch.column_of(actions))
         observations, details = self._unpack(step)
         return (
             observations,
@@ -132,7 +134,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         )
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks()[:, 0] != 0
+        return self.batch.action_masks()[:, 0].astype(bool)
 
     def state(self) -> NDArray[np.float32]:
         """By game: how the seats truly stand, the learner's first. For critics only."""

@@ -9,6 +9,7 @@ from fiefdom.configs.schema import Number, Settings, Whole
 
 MAX_WORLDS = 2**20
 MAX_THREADS = 256
+MAX_CYCLES = 2**62
 Reward = Literal["shaped", "outcome"]
 OnIllegal = Literal["wait", "raise"]
 
@@ -31,4 +32,4 @@ class BatchSettings(Settings):
     reward: Reward
     shaping_gamma: Annotated[Number, Field(gt=0, le=1)]
     on_illegal: OnIllegal
-    max_cycles: Annotated[Whole, Field(ge=1)] | None
+    max_cycles: Annotated[Whole, Field(ge=1, le=MAX_CYCLES)] | None

@@ -36,13 +36,12 @@ class Multiplayer(Adapter[BatchEnv]):
         self._adapt(BatchEnv(scenario, 1, bots, **options), mask_in_obs)
         self.metadata: dict[str, Any] = {
             "name": f"fiefdom/{self.scenario.name}",
-            "render_modes": RENDER_MODES,
+            "render_modes": [*RENDER_MODES, "human"],
             "is_parallelizable": True,
         }
-        self.render_mode = check_render_mode(render_mode)
+        self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
         self.possible_agents: list[str] = list(self.batch.agents)
         self.agents: list[str] = []
-        self.state_space = self.batch.state_space
         self.observation_spaces: ByAgent = dict.fromkeys(self.possible_agents, self._seat_space())
         # One each, so that each can be seeded apart.
         actions = len(self.action_names)
@@ -66,11 +65,21 @@ class Multiplayer(Adapter[BatchEnv]):
         return np.asarray(self.batch.state()[0, 0])
 
     def render(self) -> str | None:
-        """The whole world, with no fog."""
-        return render_text(self.world) if self.render_mode else None
+        """The whole world, with no fog. In "human" mode it is printed, also after each round."""
+        self._show()
+        return render_text(self.world) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         pass
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            print(render_text(self.world))
+
+    def _column(self, agent: str) -> int:
+        if agent not in self._columns:
+            raise InputError(unknown("agent", str(agent), self.possible_agents))
+        return self._columns[agent]
 
     def _by_agent(self, values: Any) -> ByAgent:
         """The living agents' items, from a sequence that has one for each possible agent."""
@@ -103,6 +112,7 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
     ) -> tuple[ByAgent, ByAgent]:
         step = self.batch.reset(seed)
         self.agents = list(self.possible_agents)
+        self._show()
         return self._observations(step), self._infos(step)
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -110,13 +120,16 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
         rewards, terminated, truncated = self._results(step)
         results = self._observations(step), rewards, terminated, truncated, self._infos(step)
         self.agents = [name for name in self.agents if not (terminated[name] or truncated[name])]
+        self._show()
         return results
 
     def _gather(self, actions: ByAgent) -> NDArray[np.int64]:
         if not self.agents:
             raise ResetNeeded("no game is under way; call reset()")
+        if not isinstance(actions, Mapping):
+            raise InputError(f'actions are by agent, as in {{"player_0": 0}}, not {actions!r:.60}')
         for stranger in actions.keys() - self._columns.keys():
-            raise InputError(unknown("agent", str(stranger), self.possible_agents))
+            self._column(stranger)
         chosen, index = [0] * len(self.possible_agents), self.task.book.action_index
         for agent in self.agents:
             if agent not in actions:

@@ -13,8 +13,9 @@ def environment_id(scenario: str) -> str:
 
 
 def register_environments() -> None:
-    presets = {environment_id(name): {"scenario": name} for name in shipped("scenario")}
-    for name, keywords in (presets | {"fiefdom/Custom-v0": {}}).items():
+    scenarios = {environment_id(name): name for name in shipped("scenario")}
+    for name, scenario in (scenarios | {"fiefdom/Custom-v0": None}).items():
+        keywords: dict[str, str | None] = {"scenario": scenario}
         gymnasium.register(
             name,
             "fiefdom.envs.gym:GymEnv",

@@ -46,13 +46,13 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         self._began = time.monotonic()
 
     def reset(self) -> Any:
-        step = self.batch.reset(self._seeds[0])  # the others are that seed plus 1, 2, ...
+        step = self.batch.reset(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
         self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
         return self._observation(step.obs[:, 0], step.masks[:, 0])
 
     def step_async(self, actions: NDArray[Any]) -> None:
-        self._actions = np.asarray(actions)[..., None]
+        self._actions = self.batch.column_of(actions)
 
     def step_wait(self) -> Any:
         step = self.batch.step(self._actions)
@@ -70,7 +70,7 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         return observations, step.rewards[:, 0], step.world_done, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks()[:, 0] != 0
+        return self.batch.action_masks()[:, 0].astype(bool)
 
     def state(self) -> NDArray[np.float32]:
         """By game: how the seats truly stand, the learner's first. For critics only."""

@@ -2,6 +2,9 @@
 
 from typing import Any, Unpack
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from fiefdom.agents.seating import LEARNER, cast_around
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
@@ -33,7 +36,8 @@ class SoloBatch(BatchEnv):
         specs, seats = list(bots) if isinstance(bots, list | tuple) else [bots], self.task.seats
         if not specs:
             raise InputError("opponents: name at least one")
-        if self._seat is not None and self._seat not in range(seats):
+        whole = isinstance(self._seat, int | np.integer) and not isinstance(self._seat, bool)
+        if self._seat is not None and not (whole and self._seat in range(seats)):
             raise InputError(
                 f"seat: expected a number from 0 to {seats - 1}, not {self._seat!r:.60}"
             )
@@ -44,6 +48,16 @@ class SoloBatch(BatchEnv):
         turn, seat = divmod(seed, self.task.seats)
         seat = seat if self._seat is None else int(self._seat)
         return cast_around(self.task.seats, seat, LEARNER, self._opponents, turn)
+
+    def column_of(self, actions: ArrayLike) -> NDArray[Any]:
+        """One action for each game, in the shape that `step` takes."""
+        chosen = np.array(actions)
+        if chosen.shape != (self.num_worlds,) or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"actions are integers of shape ({self.num_worlds},), "
+                f"not {chosen.dtype} of shape {chosen.shape}"
+            )
+        return chosen[:, None]
 
     def render(self, index: int) -> str:
         """One game as its learner knows it."""

@@ -16,6 +16,7 @@ def render_text(world: World, player: int | None = None) -> str:
     scenario = world.scenario
     title = f"{scenario.name}, step {world.second // scenario.step_seconds}"
     title += f" of {scenario.ending.steps}" if scenario.ending.steps else ""
+    title += f", second {world.second}"
     title += f", ended by {world.ending}" if world.over else ""
     cities: list[KnownCity]
     if player is None:
@@ -24,7 +25,7 @@ def render_text(world: World, player: int | None = None) -> str:
         known = world.knowledge(player)
         cities, armies = [*known.cities, *known.rivals, *known.events], list(known.armies)
         incoming = [
-            f"attack from {attack.source} on {attack.target}, due {attack.arrival_second}"
+            f"attack from {attack.source} on {attack.target}, due at {attack.arrival_second}"
             for attack in known.incoming
         ]
         title += f", as player_{player} knows it"
