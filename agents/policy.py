@@ -80,10 +80,11 @@ class Policy(DrivenAgent):
 
     def setup(self, task: Task) -> None:
         """Raise `InputError` unless the task has this policy's features and actions."""
-        header = self.header
+        features = self.header.feature_names if self.header else []
+        actions = self.header.action_names if self.header else []
         faults = (
-            _misfit("feature", self._features, header and header.feature_names, task.feature_names),
-            _misfit("action", self._actions, header and header.action_names, task.action_names),
+            _misfit("feature", self._features, features, task.feature_names),
+            _misfit("action", self._actions, actions, task.action_names),
         )
         if any(faults):
             reasons = "; ".join(fault for fault in faults if fault)
@@ -165,12 +166,12 @@ def save_policy(path: Path, task: Task, architecture: Architecture, weights: Ten
     write_tensors(path, "policy", FORMAT_VERSION, header.model_dump(mode="json"), weights)
 
 
-def _misfit(kind: str, count: int, names: Sequence[str] | None, wanted: Sequence[str]) -> str:
+def _misfit(kind: str, count: int, names: Sequence[str], wanted: Sequence[str]) -> str:
     """How a policy's features or actions differ from a scenario's, or "" if they do not."""
     faults = []
     if count != len(wanted):
         faults.append(f"it has {count} {kind}s and the scenario has {len(wanted)}")
-    for index, (own, other) in enumerate(zip(names or (), wanted, strict=False)):
+    for index, (own, other) in enumerate(zip(names, wanted, strict=False)):
         if own != other:
             faults.append(f"its {kind} {index} is {own!r} where the scenario has {other!r}")
             break

@@ -61,7 +61,7 @@ class Dashboard:
 
     def __init__(self, logs: Path, start: Counters, spent: float, console: Console) -> None:
         # Points past the checkpoint come from training that a kill threw away.
-        self._writer = SummaryWriter(str(logs), purge_step=start.steps + 1, flush_secs=10)  # type: ignore[no-untyped-call]
+        self._writer = SummaryWriter(str(logs), purge_step=start.steps + 1, flush_secs=10)
         self._console, self._tenths = console, int(spent * 10)
         self._bar = Progress(
             BarColumn(bar_width=None),
@@ -82,11 +82,11 @@ class Dashboard:
     def __exit__(self, *_: object) -> None:
         if not self._bar.disable:
             self._bar.stop()
-        self._writer.close()  # type: ignore[no-untyped-call]
+        self._writer.close()
 
     def show(self, counters: Counters, spent: float, figures: dict[str, float]) -> None:
         for tag, value in figures.items():
-            self._writer.add_scalar(tag, value, counters.steps)  # type: ignore[no-untyped-call]
+            self._writer.add_scalar(tag, value, counters.steps)
         status = f"{counters.steps:,} steps, {figures['time/steps_per_second']:,.0f}/s"
         if "games/win_rate" in figures:
             status += f", winning {figures['games/win_rate']:.0%}"

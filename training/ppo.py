@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,7 +29,7 @@ with needs_extra("train", "training"):
     from fiefdom.training.dashboard import Dashboard, Scorekeeper
     from fiefdom.training.learner import make_learner, restore, state_of
     from fiefdom.training.plan import DEFAULT_OPPONENT, Counters, Plan, make_plan
-    from fiefdom.training.runs import Checkpoint, RunFolder
+    from fiefdom.training.runs import Checkpoint, RunFolder, names_digest
     from fiefdom.training.settings import Count, PresetLike
 
 
@@ -103,7 +103,6 @@ def train(
         preset=preset,
         overrides=overrides,
     )
-    folder = RunFolder.unused(plan) if out is None else RunFolder(out)
     counters = (earlier.counters if earlier else Counters()).plus(starts=1)
     env = _environment(plan, opponents)
 
@@ -111,7 +110,9 @@ def train(
         learner = make_learner(
             env, plan.ppo, plan.seed_of_start(counters.starts), check_device(device)
         )
+        folder = RunFolder.unused(plan) if out is None else RunFolder(out)
         if earlier:
+            _check_names(earlier, env, folder)
             restore(learner, earlier.state, folder.checkpoint)
         # Only now, with all the input known to be good, may an earlier run be removed.
         folder.claim(resume=resume, overwrite=overwrite)
@@ -143,7 +144,7 @@ def _learn(
 ) -> Counters:
     """Update until the budget is spent. However this ends, the last whole update is saved."""
     ppo, spent, scores = plan.ppo, plan.budget.spent, Scorekeeper(env.action_names)
-    latest = saved = Checkpoint(plan, counters, state_of(learner))
+    latest = saved = Checkpoint(plan, counters, names_digest(env.task), state_of(learner))
     folder.save(latest, env.task)
     console.print(_opening_line(plan, counters, folder), soft_wrap=True)
     try:
@@ -153,7 +154,7 @@ def _learn(
                 counters = counters.plus(
                     steps=ppo.update_steps, games=scores.games, updates=1, seconds=seconds
                 )
-                latest = Checkpoint(plan, counters, state_of(learner))
+                latest = replace(latest, counters=counters, state=state_of(learner))
                 speed = {"time/steps_per_second": ppo.update_steps / seconds}
                 dashboard.show(counters, spent(counters), scores.figures() | speed)
                 if counters.seconds - saved.counters.seconds >= ppo.checkpoint_seconds:
@@ -188,6 +189,14 @@ def _checkpoint_to_resume(out: str | Path | None, overwrite: bool) -> Checkpoint
     if out is None:
         raise InputError("--resume needs --out, the folder of the run to go on with")
     return RunFolder(out).load()
+
+
+def _check_names(earlier: Checkpoint, env: SB3VecEnv, folder: RunFolder) -> None:
+    if earlier.names_digest != names_digest(env.task):
+        raise InputError(
+            f"{folder.checkpoint}: the scenario's features or actions have changed since this was "
+            "written; resume it with the Fiefdom that wrote it"
+        )
 
 
 def _opponents(given: AgentLike | None, earlier: Checkpoint | None) -> list[Agent]:

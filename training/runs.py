@@ -1,7 +1,10 @@
 """A run's folder, and the checkpoint that lets the run go on."""
 
+import hashlib
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -23,6 +26,7 @@ RUNS = Path("runs")
 class CheckpointHeader(Settings):
     plan: Plan
     counters: Counters
+    names_digest: str
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,14 @@ class Checkpoint:
 
     plan: Plan
     counters: Counters
+    names_digest: str
     state: Tensors  # the learner's
+
+
+def names_digest(task: Task) -> str:
+    """A hash of what a network's inputs and outputs stand for."""
+    names = json.dumps([task.feature_names, task.action_names])
+    return hashlib.sha256(names.encode()).hexdigest()[:16]
 
 
 class RunFolder:
@@ -46,14 +57,20 @@ class RunFolder:
 
     @classmethod
     def unused(cls, plan: Plan) -> Self:
-        """The first of runs/NAME-1, runs/NAME-2, ... that does not exist."""
+        """Make the first of runs/NAME-1, runs/NAME-2, ... that no other process has made."""
         name = "".join(c if c.isalnum() else "-" for c in plan.scenario.name.removesuffix("-v0"))
-        paths = (RUNS / f"{name}-{number}" for number in count(1))
-        return cls(next(path for path in paths if not os.path.exists(path)))
+        with _housing(RUNS):
+            RUNS.mkdir(exist_ok=True)
+        numbers = count(1)
+        while True:
+            path = RUNS / f"{name}-{next(numbers)}"
+            with _housing(path), suppress(FileExistsError):
+                path.mkdir()
+                return cls(path)
 
     def claim(self, *, resume: bool, overwrite: bool) -> None:
         """Make the folder ready. An earlier run in it must be resumed, or overwritten."""
-        try:
+        with _housing(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
             if not (resume or overwrite) and any(file.exists() for file in self._files()):
                 raise InputError(
@@ -64,13 +81,12 @@ class RunFolder:
             for file in [*drafts, *([self.result] if resume else self._files())]:
                 file.unlink(missing_ok=True)
             self.tensorboard.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot keep a run in {self.path}: {error.strerror}") from None
 
     def save(self, checkpoint: Checkpoint, task: Task) -> None:
         """Write the checkpoint, and the policy that is in it."""
         plan, state = checkpoint.plan, checkpoint.state
-        header = CheckpointHeader(plan=plan, counters=checkpoint.counters).model_dump(mode="json")
+        stored = CheckpointHeader.model_validate(checkpoint, from_attributes=True)
+        header = stored.model_dump(mode="json")
         write_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION, header, state)
         actor = {name.removeprefix(ACTOR): state[name] for name in state if name.startswith(ACTOR)}
         save_policy(self.policy, task, plan.ppo.network, actor)
@@ -80,7 +96,7 @@ class RunFolder:
             raise InputError(f"nothing to resume: there is no {self.checkpoint}")
         stored, state = read_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION)
         header = validate(CheckpointHeader, stored, f"{self.checkpoint}: damaged")
-        return Checkpoint(header.plan, header.counters, state)
+        return Checkpoint(**dict(header), state=state)
 
     def save_result(self, result: dict[str, Any]) -> None:
         with atomic_write(self.result) as file:
@@ -89,3 +105,11 @@ class RunFolder:
     def _files(self) -> list[Path]:
         logs = self.tensorboard.glob("events.out.tfevents.*")
         return [self.checkpoint, self.policy, self.result, *logs]
+
+
+@contextmanager
+def _housing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot keep a run in {path}: {error.strerror}") from None

@@ -1,0 +1,285 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+from gymnasium import spaces
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from typer.testing import CliRunner
+
+import fiefdom
+from fiefdom import InputError
+from fiefdom.agents.seating import Seating
+from fiefdom.arena.evaluation import evaluate
+from fiefdom.cli.main import app
+from fiefdom.configs.catalogue import shipped
+from fiefdom.training import ppo
+from fiefdom.training.learner import make_learner, restore, state_of
+from fiefdom.training.runs import RunFolder
+from fiefdom.training.settings import load_settings, usual_preset
+
+
+def files_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def same_tensors(one, other):
+    return one.keys() == other.keys() and all(torch.equal(one[key], other[key]) for key in one)
+
+
+def curves(folder):
+    log = EventAccumulator(str(folder / "tensorboard")).Reload()
+    return {tag: {p.step: p.value for p in log.Scalars(tag)} for tag in log.Tags()["scalars"]}
+
+
+def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path):
+    class Builder:
+        """Builds the shrine to level 4 of 5, so only a player that wastes nothing beats it."""
+
+        built = 0
+
+        def act(self, observation, action_mask):
+            self.built += 1
+            return "upgrade:shrine" if self.built <= 4 else "wait"
+
+    settings = {"ppo.num_envs": 32, "ppo.batch_size": 256, "ppo.learning_rate": 0.01}
+    run = quick(tmp_path, opponent=Builder, steps=20_000, overrides=settings, games=100)
+    assert evaluate(trained.out, tiny, Builder, 100).win_rate < 0.1
+    assert run.evaluation.win_rate > 0.9
+    assert run.evaluation.illegal_actions == 0
+    wins = list(curves(tmp_path)["games/win_rate"].values())
+    assert wins[0] < 0.1 < 0.8 < wins[-1]
+
+
+def test_a_seed_and_a_count_of_steps_fix_the_policy(quick, trained, tmp_path):
+    assert quick(tmp_path / "same").policy.read_bytes() == trained.policy.read_bytes()
+    assert quick(tmp_path / "other", seed=2**40).policy.read_bytes() != trained.policy.read_bytes()
+
+
+def test_the_result_counts_whole_updates_and_is_kept_beside_the_policy(quick, tiny, tmp_path):
+    run = quick(tmp_path, steps=129)
+    assert (run.steps, run.updates, run.games) == (3 * 64, 3, 3 * 64 // 12)
+    assert json.loads((tmp_path / "result.json").read_text()) == run.to_json()
+    assert run.evaluation.rows == evaluate(tmp_path, tiny, "random", 4).rows
+
+
+def test_a_budget_in_minutes_ends_with_the_update_that_spends_it(quick, tmp_path, monkeypatch):
+    update = ppo._update
+    monkeypatch.setattr(ppo, "_update", lambda *args: update(*args) and 25.0)
+    run = quick(tmp_path, steps=None, minutes=1)
+    assert (run.updates, run.seconds) == (3, 75)
+
+
+def test_tensorboard_gets_reward_wins_speed_and_the_mix_of_actions(trained):
+    logged = curves(trained.out)
+    for tag in ("games/reward", "games/win_rate", "time/steps_per_second", "actions/upgrade"):
+        assert list(logged[tag]) == [64, 128]
+    mix = [curve[128] for tag, curve in logged.items() if tag.startswith("actions/")]
+    assert sum(mix) == pytest.approx(1)
+    # The second update starts with half of the budget spent.
+    ppo = load_settings()
+    halfway = ppo.learning_rate * (1 + ppo.final_learning_share) / 2
+    assert logged["train/learning_rate"] == pytest.approx({64: ppo.learning_rate, 128: halfway})
+
+
+def test_ppo_keys_reach_ppo_and_the_shaping_and_others_the_scenario(quick, tmp_path, monkeypatch):
+    learners = []
+
+    def spy(*args):
+        learners.append(make_learner(*args))
+        return learners[-1]
+
+    monkeypatch.setattr(ppo, "make_learner", spy)
+    quick(tmp_path, overrides={"ppo.gamma": 0.5, "ending.steps": 7})
+    env = learners[0].env
+    assert learners[0].gamma == env.batch.settings.shaping_gamma == 0.5
+    assert env.scenario.ending.steps == 7
+
+
+@pytest.mark.parametrize("name", shipped("preset"))
+def test_a_shipped_preset_loads_and_serves_the_scenario_of_its_name(name):
+    assert load_settings(usual_preset(fiefdom.load_scenario(name))).name == name
+
+
+def test_a_fault_in_a_preset_file_is_blamed_on_its_line(tmp_path):
+    (tmp_path / "mine.yaml").write_text("n_epochs: 3\ngamma: 2\n")
+    with pytest.raises(InputError, match=r"mine\.yaml, line 2: gamma"):
+        load_settings(tmp_path / "mine.yaml")
+
+
+def test_an_earlier_run_is_replaced_only_when_asked(quick, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    quick(tmp_path)
+    before = files_of(tmp_path)
+    with pytest.raises(InputError, match="holds an earlier run"):
+        quick(tmp_path)
+    assert files_of(tmp_path) == before
+    quick(tmp_path, steps=1, overwrite=True)
+    assert RunFolder(tmp_path).load().counters.steps == 64
+    assert list(curves(tmp_path)["actions/wait"]) == [64]
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_runs_without_a_folder_each_get_a_new_one(quick, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert [quick(None).out for _ in range(2)] == [Path("runs/tiny-1"), Path("runs/tiny-2")]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"device": "gpu"}, "device 'gpu' cannot be used"),
+        ({"device": "cuda:99"}, "device 'cuda:99' cannot be used"),
+        ({"device": "meta"}, "device 'meta' cannot be used"),
+        ({"minutes": 1}, "either minutes or steps"),
+        ({"steps": 0}, "steps: should be greater"),
+        ({"steps": None, "minutes": float("nan")}, "minutes: should be a finite"),
+        ({"seed": -1}, "a seed is a whole number"),
+        ({"games": 0}, "games: should be greater"),
+        ({"opponent": "randon"}, "did you mean 'random'"),
+        ({"preset": "dual"}, "did you mean 'duel'"),
+        ({"overrides": {"ppo.gama": 0.9}}, "did you mean 'gamma'"),
+        ({"overrides": {"ppo": 1}}, "name one setting"),
+        ({"overrides": {"ppo.batch_size": 63}}, "last batch of one step"),
+        ({"overrides": {"ppo.n_steps": 10**9}}, "n_steps is over"),
+        ({"overrides": {"ppo.network.hidden": [10**6]}}, "4096"),
+        ({"overrides": {"ending.steps": None}}, "step"),
+        ({"resume": True}, "choose one of"),
+    ],
+)
+def test_bad_input_is_refused_before_an_earlier_run_is_removed(quick, tmp_path, changes, cause):
+    (tmp_path / "policy.safetensors").write_text("earlier")
+    with pytest.raises(InputError, match=cause):
+        quick(tmp_path, overwrite=True, **changes)
+    assert files_of(tmp_path) == {tmp_path / "policy.safetensors": b"earlier"}
+
+
+def test_a_file_cannot_be_the_run_folder(quick, tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="cannot keep a run in"):
+        quick(tmp_path / "file")
+
+
+def test_a_run_that_diverges_keeps_its_last_sound_checkpoint(quick, tmp_path):
+    with pytest.raises(InputError, match="diverged"):
+        quick(tmp_path, overrides={"ppo.vf_coef": 1e300})
+    assert all(tensor.isfinite().all() for tensor in RunFolder(tmp_path).load().state.values())
+
+
+def test_a_killed_run_resumes(tiny, tmp_path):
+    settings = ["num_envs=4", "n_steps=16", "checkpoint_seconds=0"]  # it is often mid-write
+    command = [sys.executable, "-m", "fiefdom", "train", tiny, "--opponent", "random"]
+    command += ["--steps", "6400", "--out", tmp_path, *(f"--set=ppo.{one}" for one in settings)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        seen = next((line for line in process.stderr if line.startswith(" 20%")), None)
+        process.kill()
+    assert seen
+    killed = RunFolder(tmp_path).load().counters
+    assert 1280 - 64 <= killed.steps < 6400
+    (tmp_path / ".0123456789ab.part").touch()
+
+    run = fiefdom.train(out=tmp_path, resume=True, steps=killed.steps + 64, games=2)
+    assert (run.updates, run.opponents) == (killed.updates + 1, ["random-v0"])
+    assert not list(tmp_path.glob("*.part"))
+
+
+def test_ctrl_c_inside_an_update_keeps_the_one_before(quick, trained, tmp_path, monkeypatch):
+    update, calls = ppo._update, []
+
+    def interrupted(*args):
+        calls.append(update(*args))
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+        return calls[-1]
+
+    monkeypatch.setattr(ppo, "_update", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        quick(tmp_path / "cut")
+    one_update = quick(tmp_path / "short", steps=64)
+    assert same_tensors(
+        *(RunFolder(out).load().state for out in (tmp_path / "cut", one_update.out))
+    )
+    assert fiefdom.train(out=tmp_path / "cut", resume=True, games=2).steps == trained.steps
+
+
+def test_a_resumed_run_keeps_its_optimiser_and_plays_new_games(quick, tmp_path, monkeypatch):
+    seeds, start = [], Seating.start
+
+    def spy(self, worlds, given, *args, **options):
+        seeds.extend(given)
+        start(self, worlds, given, *args, **options)
+
+    monkeypatch.setattr(Seating, "start", spy)
+    quick(tmp_path, games=1)
+    first, seeds[:] = seeds[:-1], []  # the last is the evaluation's
+    quick(tmp_path, games=1, steps=256, resume=True)
+    assert len(first) == len(seeds[:-1]) > 4
+    assert not set(first) & set(seeds)
+    gradient_steps = 4 * load_settings().n_epochs * 2  # updates x epochs x batches
+    assert RunFolder(tmp_path).load().state["step.actor.0.weight"] == gradient_steps
+    assert list(curves(tmp_path)["actions/wait"]) == [64, 128, 192, 256]
+
+
+def test_resuming_a_finished_run_says_so_and_trains_no_more(quick, tmp_path, capsys):
+    before = quick(tmp_path).policy.read_bytes()
+    assert quick(tmp_path, resume=True, progress=True).policy.read_bytes() == before
+    assert "has spent its budget" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("changes", "what"),
+    [
+        ({"seed": 1}, "seed"),
+        ({"overrides": {"ending.steps": 9}}, "scenario"),
+        ({"overrides": {"ppo.network.activation": "tanh"}}, "network"),
+    ],
+)
+def test_a_resume_cannot_change_what_the_run_is(quick, trained, changes, what):
+    with pytest.raises(InputError, match=f"cannot resume with another {what}"):
+        quick(trained.out, resume=True, **changes)
+
+
+def test_a_resume_needs_a_whole_checkpoint(quick, trained, tmp_path):
+    with pytest.raises(InputError, match="needs --out"):
+        quick(None, resume=True)
+    with pytest.raises(InputError, match="nothing to resume"):
+        quick(tmp_path, resume=True)
+    whole = RunFolder(trained.out).checkpoint.read_bytes()
+    RunFolder(tmp_path).checkpoint.write_bytes(whole[:-9])
+    with pytest.raises(InputError, match="cut off"):
+        quick(tmp_path, resume=True)
+
+
+def test_a_checkpoint_from_other_features_is_refused(quick, trained, tiny, tmp_path):
+    older = replace(RunFolder(trained.out).load(), names_digest="other")
+    RunFolder(tmp_path).save(older, fiefdom.BatchEnv(tiny).task)
+    with pytest.raises(InputError, match="features or actions have changed"):
+        quick(tmp_path, resume=True)
+
+
+def test_the_sample_checkpoint_opens_for_ever(tmp_path):
+    sample = Path(__file__).parents[1] / "samples" / "checkpoint-v1.safetensors"
+    RunFolder(tmp_path).checkpoint.write_bytes(sample.read_bytes())
+    saved = RunFolder(tmp_path).load()
+    assert (saved.counters.steps, saved.counters.updates, saved.plan.ppo.num_envs) == (128, 2, 4)
+    assert (saved.plan.opponents, saved.plan.scenario.ending.steps) == (["random-v0"], 12)
+    # Spaces of the sample's own sizes, so that this outlasts a change to the features.
+    features, actions = saved.state["weights.actor.0.weight"], saved.state["weights.actor.2.bias"]
+    env = fiefdom.sb3_vec_env(saved.plan.scenario, 4, "random")
+    env.observation_space = spaces.Box(0, 1, features.shape[1:])
+    env.action_space = spaces.Discrete(len(actions))
+    learner = make_learner(env, saved.plan.ppo, 1, torch.device("cpu"))
+    restore(learner, saved.state, sample)
+    assert same_tensors(state_of(learner), saved.state)
+
+
+def test_the_command_prints_the_evaluation_or_one_json_object(tiny, tmp_path):
+    command = ["train", str(tiny), "--steps", "1", "--games", "2", "--out", str(tmp_path)]
+    command += ["--opponent", "idle", "--opponent", "random", "--set", "ppo.num_envs=2"]
+    assert "win rate" in CliRunner().invoke(app, command).stdout
+    printed = json.loads(CliRunner().invoke(app, [*command, "--overwrite", "--json"]).stdout)
+    assert printed["steps"] == 2 * load_settings().n_steps
+    assert printed["opponents"] == printed["evaluation"]["against"] == ["idle-v0", "random-v0"]
