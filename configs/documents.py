@@ -54,8 +54,11 @@ def parse_document(content: bytes | str, source: str) -> Document:
     try:
         root = yaml.compose(content, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ConfigError(f"{source}{line}: not valid YAML: {error.problem}") from None
+        mark, cause = error.problem_mark, error.problem
+        line = f", line {mark.line + 1}" if mark else ""
+        if mark and "\N{NO-BREAK SPACE}" in (mark.buffer or ""):
+            cause = f"{cause} (the text holds a no-break space; retype it as a plain one)"
+        raise ConfigError(f"{source}{line}: not valid YAML: {cause}") from None
     except yaml.reader.ReaderError as error:
         raise ConfigError(f"{source}: {error.reason}; save it as UTF-8 text") from None
     except RecursionError:

@@ -87,7 +87,7 @@ def override_layers(kind: Kind, overrides: Overrides | None) -> list[Layer]:
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
     """Turn the command line's `dotted.key=value` words into overrides. Values are YAML."""
-    overrides = {}
+    overrides: dict[str, Any] = {}
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals or not key.strip():

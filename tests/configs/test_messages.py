@@ -129,4 +129,5 @@ def test_what_is_no_scenario_is_said_to_be_none(feud, write, refusal):
     assert "no such scenario file" in refusal(feud.parent)
     assert "did you mean 'duel'?" in refusal("dual")
     assert "expected lines of 'key: value'" in refusal(write("empty.yaml", ""))
+    assert "no-break space" in refusal(write("pasted.yaml", "a: 1\nb:\xa02\nc: 3"))
     assert "save it as UTF-8" in refusal(write("latin.yaml", "name: café".encode("latin-1")))

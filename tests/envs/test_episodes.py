@@ -186,3 +186,21 @@ def test_the_clock_waits_for_cities_per_step_rounds(brawl, cities_per_step, roun
     step = env.step([[0, upgrade, 0]])
     assert world.second == began + brawl.step_seconds
     assert (world.counters(1)["upgrades"], step.illegal_actions[0, 1]) == (rounds == 1, 0)
+
+
+@pytest.mark.parametrize("worlds", [[2], [2, 2], np.array([False, False, True])])
+def test_restart_begins_the_next_game_in_the_chosen_worlds_alone(brawl, worlds):
+    env, twin = fiefdom.BatchEnv(brawl, 3), fiefdom.BatchEnv(brawl, 3)
+    env.reset(0)
+    twin.reset(0)
+    kept = [twin.world(index).digest() for index in range(2)]
+    assert_array_equal(env.restart(worlds).obs, twin.reset().obs[2:])
+    assert [env.world(index).digest() for index in range(3)] == [*kept, twin.world(2).digest()]
+
+
+@pytest.mark.parametrize("worlds", [[-1], [0, 3], [1.5]])
+def test_restart_refuses_what_is_no_world(brawl, worlds):
+    env = fiefdom.BatchEnv(brawl, 3)
+    env.reset(0)
+    with pytest.raises(fiefdom.InputError, match="worlds"):
+        env.restart(worlds)
