@@ -44,9 +44,8 @@ def main() -> None:
         later = statistics.median(seconds_to_first_step(cache)[0] for _ in range(5))
     print(f"first compile: {first:.1f} s (target 60), announced as {announcement!r}")
     print(f"later starts: {later:.2f} s (target 2)")
-    print(
-        f"largest of 20 duel worlds, rule v rule: {largest_duel_world(20) / 1000:.0f} kB (target 100)"
-    )
+    kilobytes = largest_duel_world(20) / 1000
+    print(f"largest of 20 duel worlds, rule v rule: {kilobytes:.0f} kB (target 100)")
 
 
 if __name__ == "__main__":

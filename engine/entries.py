@@ -27,6 +27,7 @@ from fiefdom.engine.sheet import squash
 from fiefdom.engine.step import play_round
 from fiefdom.engine.turns import begin_step
 from fiefdom.engine.view import add_details, build_view, new_view
+from fiefdom.engine.warming import warm_up
 
 Table = NDArray[Any]
 
@@ -61,6 +62,8 @@ def play(
     view, cramped, row = new_view(), False, 0
     for index in range(len(buffers)):
         world = open_world(buffers[index])
+        if row < len(worlds):
+            warm_up(rules[0], buffers, index)
         pending[index] &= world.ending == Ending.NOT_YET
         while pending[index]:
             play_round(rules[0], world, minds[index], actions[index], view)

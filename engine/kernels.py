@@ -53,6 +53,12 @@ def inlined(function: Function) -> Function:
     return function
 
 
+def vectorised(function: Function) -> Function:
+    """An unchecked kernel with a long loop, which Numba optimises apart, in its usual way."""
+    options = _OPTIONS | {"boundscheck": False}
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **options)(function))
+
+
 def entry(function: Function) -> Function:
     """Compile `function` on its first call from Python, and keep the result on disk."""
     if not COMPILED:

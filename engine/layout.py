@@ -15,7 +15,7 @@ from numba.extending import lower_getattr, register_model
 from numpy.typing import NDArray
 
 from fiefdom.engine.compiler import WRAPPING
-from fiefdom.engine.records import Array, Record, compiled_as
+from fiefdom.engine.records import CACHE_LINE, Array, Record, compiled_as
 from fiefdom.engine.state import (
     Army,
     Block,
@@ -30,7 +30,6 @@ from fiefdom.engine.state import (
 )
 
 Buffers = NDArray[np.uint8]  # (world, byte)
-CACHE_LINE = 64
 
 TABLES: dict[str, np.dtype[Any]] = {
     "players": Player.dtype,

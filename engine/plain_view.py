@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from fiefdom.engine import entries, view
+from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.plain import (
     City,
@@ -102,6 +103,7 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
     book, (records, mask) = worlds.book, look(worlds, index, player)
     record, slots = records[0], book.scenario.slots
     moving = worlds.table("players")["turns_left"][index, player] > 0
+    legal = np.flatnonzero(mask) if moving else [WAIT]
     targets, missions = record["targets"], record["city"]["missions"].tolist()
     sites = record["aims"]["tiles"]["sites"][: slots.sites]
     marches = {
@@ -131,9 +133,7 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
         supports={
             slot - FIRST_SUPPORT: march for slot, march in marches.items() if slot >= FIRST_SUPPORT
         },
-        legal_actions=tuple(
-            book.action_names[action] for action in np.flatnonzero(mask if moving else mask[:1])
-        ),
+        legal_actions=tuple(book.action_names[action] for action in legal),
     )
 
 

@@ -3,11 +3,13 @@
 An instance of such a class never exists. It is the type of a row in a NumPy array of its `dtype`.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin
 
 import numpy as np
+from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
 from numba.core.typing.templates import builtin_registry, infer_global
@@ -16,6 +18,7 @@ from numpy.typing import NDArray
 
 from fiefdom.engine.kernels import Function
 
+CACHE_LINE = 64
 Index = int | tuple[int, ...]
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound="Record")
@@ -103,6 +106,32 @@ def _clear(_: Any, target: Any) -> Any:
 def clear(target: Record) -> None:
     """Set every field of `target` to zero."""
     _bytes(target)[:] = 0
+
+
+def _fetcher(most_bytes: int) -> Callable[..., Any]:
+    def define(_: Any, target: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+            start = builder.bitcast(args[0], cgutils.voidptr_t)
+            hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into L2, as data
+            kind = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
+            function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+            for offset in range(0, min(target.size, most_bytes), CACHE_LINE):
+                builder.call(function, [builder.gep(start, [cgutils.intp_t(offset)]), *hints])
+            return context.get_dummy_value()
+
+        return types.none(target), emit
+
+    return define
+
+
+@compiled_as(_fetcher(sys.maxsize))
+def prefetch(target: Record) -> None:
+    """Ask the processor to start loading a record. It changes nothing but speed."""
+
+
+@compiled_as(_fetcher(2 * CACHE_LINE))
+def prefetch_start(target: Record) -> None:
+    """The same, for a record's first few fields."""
 
 
 def _root(_: Any, number: Any) -> Any:

@@ -14,7 +14,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.kernels import unchecked, vectorised
 from fiefdom.engine.records import Array, compiled_as, sqrt
 
 Sheet = Array[float]
@@ -149,9 +149,9 @@ def put_closeness(sheet: Sheet, at: int, name: str, gap: float, typical: float) 
     return at + 1
 
 
-@unchecked
+@vectorised
 def squash(sheet: Sheet, curves: NDArray[np.float32]) -> None:
-    """Bring each raw quantity within its bounds. This one pass uses vector instructions."""
+    """Bring each raw quantity within its bounds."""
     rooted, inverse, slope, offset = curves[ROOTED], curves[INVERSE], curves[SLOPE], curves[OFFSET]
     zero: Any = np.float32(0)
     for at in range(len(sheet)):

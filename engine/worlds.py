@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fiefdom.configs.errors import InputError
 from fiefdom.engine import entries
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.layout import TABLES, State, blank_world, header_of, open_world, table_of
@@ -23,6 +24,7 @@ from fiefdom.engine.rules import NEVER
 Pairs = tuple[NDArray[np.int64], NDArray[np.int64]]  # worlds, in ascending order, and seats
 NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64))
 _play: Callable[..., bool] = entries.play
+MAX_BATCH_BYTES = 16 * 2**30
 TRANSCRIPT_ROWS = 4096
 HEADROOM = 1.5  # a table that is too short grows to this many times what it needs
 
@@ -57,7 +59,13 @@ class Worlds:
         }
         players = book.scenario.players
         self.lengths = self._lengths(players * (4 if book.events else 2), players)
-        self.buffers = np.tile(blank_world(self.lengths), (count, 1))
+        blank = blank_world(self.lengths)
+        if count * len(blank) > MAX_BATCH_BYTES:
+            raise InputError(
+                f"{count:,} worlds of {len(blank) / 1e6:.2g} MB each pass the limit of "
+                f"{MAX_BATCH_BYTES // 2**30} GiB for one batch; use fewer"
+            )
+        self.buffers = np.tile(blank, (count, 1))
 
     def __len__(self) -> int:
         return len(self.buffers)

@@ -137,7 +137,7 @@ class BatchEnv(Described):
     def restart(self, worlds: ArrayLike) -> Step:
         """Start the next game in these worlds now, and return the first step of those alone."""
         self._require_reset()
-        chosen = np.unique(np.array(worlds, np.int64))
+        chosen = self._indices(worlds)
         self._start(chosen)
         pairs = np.repeat(chosen, self.seats.shape[1]), self.seats[chosen].reshape(-1)
         accounts = self._accounts[chosen]
@@ -242,6 +242,18 @@ class BatchEnv(Described):
         self._sampling_keys[worlds] = (
             np.array(seeds, np.int64) ^ NEVER
         )  # apart from the games' draws
+
+    def _indices(self, worlds: ArrayLike) -> NDArray[np.int64]:
+        chosen, count = np.asarray(worlds), self.num_worlds
+        if chosen.dtype == bool and chosen.shape == (count,):
+            chosen = np.flatnonzero(chosen)
+        if chosen.size and (
+            chosen.dtype.kind not in "iu" or not 0 <= chosen.min() <= chosen.max() < count
+        ):
+            raise InputError(
+                f"worlds are numbers from 0 to {count - 1}, or a flag for each, not {worlds!r:.60}"
+            )
+        return np.unique(chosen).astype(np.int64)
 
     def _checked(self, actions: ArrayLike) -> NDArray[Any]:
         self._require_reset()

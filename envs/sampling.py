@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.kernels import entry, unchecked
+from fiefdom.engine.kernels import entry, unchecked, vectorised
 from fiefdom.engine.records import Array
 
 
@@ -22,13 +22,18 @@ def sample_legal(
             out[world, seat] = _pick(masks[world, seat], noise(key, seat) / NOISE_RANGE)
 
 
-@unchecked
-def _pick(mask: Array[int], fraction: float) -> int:
+@vectorised
+def _count(mask: Array[int]) -> int:
     legal = 0
     for action in range(len(mask)):
-        legal += mask[action] != 0
-    left, action = int(fraction * legal), -1
+        legal += mask[action]
+    return legal
+
+
+@unchecked
+def _pick(mask: Array[int], fraction: float) -> int:
+    left, action = int(fraction * _count(mask)), -1
     while left >= 0:
         action += 1
-        left -= mask[action] != 0
+        left -= mask[action]
     return action
