@@ -1,0 +1,82 @@
+"""Changing all that one player cannot know, which is worked out here without the engine's fog."""
+
+import math
+from itertools import product
+
+import numpy as np
+
+from fiefdom.engine.cities import raise_city
+from fiefdom.engine.codes import NONE, Happening, Mission
+from fiefdom.engine.records import columns
+from fiefdom.engine.tiles import place_of, tile_at
+
+# Fields that only hold the tables together, or that say who is in the game and whose turn it is.
+_CITY_FRAME = ("tile", "owner", "nation", "event", "links")
+_ARMY_FRAME = ("mission", "home", "slot", "target", "next")
+_PLAYER_FRAME = ("city_count", "hand", "turns_left", "first_threat", "rank", "outcome")
+
+
+def scramble(world, player, seed):
+    """Overwrite, in place, each field that is not listed as known to `player`, and hide a city."""
+    dice, (worlds, index) = np.random.default_rng(seed), world.location
+    cities = world.cities()
+    homes = [city.place for city in cities if city.owner == player]
+    rivals = [city for city in cities if city.owner not in (None, player)]
+    sight = world.scenario.game.sight or math.inf
+
+    def range_of(place):
+        return min(math.dist(place, home) for home in homes)
+
+    horizon = max(sight, min((range_of(rival.place) for rival in rivals), default=0))
+    tiles = set(product(range(world.scenario.map_size), repeat=2)) - {one.place for one in cities}
+    if rivals and (far := sorted(tile for tile in tiles if range_of(tile) > horizon)):
+        _found_city(world, rivals[0].owner, far[dice.integers(len(far))])
+
+    state = worlds.open(index)
+    _scramble_armies(state, player, dice)
+    for row in range(state.city_rows):
+        city = state.cities[row]
+        if city.tile != NONE and city.owner != player:
+            seen = range_of(place_of(int(city.tile))) <= (sight if city.owner == NONE else horizon)
+            _overwrite(state.cities, row, dice, _CITY_FRAME + ("points",) * bool(seen))
+            if not seen and city.owner != NONE:
+                city.nation = dice.integers(len(world.scenario.game.nations))
+    reports = state.reports.reshape(world.scenario.players, -1)
+    for other in range(world.scenario.players):
+        _overwrite(state.players["counters"], other, dice)
+        if other != player:
+            _overwrite(state.players, other, dice, _PLAYER_FRAME)
+            _overwrite(reports, other, dice)
+    state.draws += 1
+    forget_surveys(world)
+
+
+def forget_surveys(world):
+    worlds, index = world.location
+    for cache in ("surroundings", "contacts"):
+        worlds.table(cache)[index].view(np.uint8)[:] = 0
+
+
+def _found_city(world, owner, place):
+    worlds, index = world.location
+    rules = worlds.book.rules
+    tile, stock = tile_at(rules, *place), rules.founding_stock
+    raise_city(rules, worlds.open(index), tile, owner, 0, stock, Happening.FOUNDED)
+    worlds.make_room()
+
+
+def _scramble_armies(state, player, dice):
+    for row in range(state.army_rows):
+        army = state.armies[row]
+        if army.mission != Mission.UNUSED and state.cities[army.home].owner != player:
+            incoming = army.mission == Mission.ATTACK and state.cities[army.target].owner == player
+            _overwrite(
+                state.armies, row, dice, _ARMY_FRAME + ("tile", "arrival_second") * bool(incoming)
+            )
+
+
+def _overwrite(table, row, dice, keep=()):
+    """Small positive numbers are valid as counts, levels and indices alike."""
+    for name, column in columns(table[row : row + 1], ""):
+        if name.split(".")[1] not in keep:
+            column[...] = dice.integers(1, 3, column.shape)
