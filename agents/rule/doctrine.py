@@ -1,6 +1,7 @@
 """The bot's parameters, and what it works out from them and the game before play begins."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -104,6 +105,7 @@ def efficiency_table(game: Game) -> NDArray[np.float64]:
     )
 
 
+@lru_cache(maxsize=256)
 def make_doctrine(book: Rulebook, parameters: RuleParameters) -> NDArray[Any]:
     """A table of one `Doctrine`."""
     game, doctrine = book.scenario.game, table(Doctrine, 1)

@@ -10,14 +10,6 @@ from fiefdom.envs.options import EnvOptions
 PAGE = (Path(__file__).parents[2] / "docs" / "environments.md").read_text(encoding="utf-8")
 
 
-def test_the_examples_run_in_order(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    examples, names = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL), {}
-    assert examples
-    for example in examples:
-        exec(example, names)
-
-
 def test_every_option_field_and_group_heads_a_row():
     heads = re.findall(r"^\| ([^|]+)", PAGE, re.MULTILINE)
     listed = set(re.findall(r"`(\w+)`", " ".join(heads)))

@@ -1,6 +1,6 @@
 """One seed and one list of actions give one whole game, however it is played."""
 
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import gymnasium as gym
@@ -38,7 +38,6 @@ def draw(random, mask):
 @pytest.fixture(scope="module")
 def record(scenario):
     world, bot = fiefdom.World(scenario, SEED), fiefdom.make_agent("rule")
-    bot.routine = cache(bot.routine)  # its settings follow from the rules alone
     random, actions, observations, masks = np.random.default_rng(0), [], [], []
     while True:
         finished = world.standings()[0].rank is not None
