@@ -8,7 +8,7 @@ n_epochs: 2  # passes over each update's steps
 learning_rate: 0.001  # Adam's, at the start
 final_learning_share: 0.1  # the rate falls in a line to this share of it as the budget is spent
 gamma: 0.997  # the discount, which the reward's shaping uses too
-gae_lambda: 0.95
+gae_lambda: 0.98  # upgrades and marches pay off dozens of steps later
 clip_range: 0.2
 ent_coef: 0.005  # the weight of the entropy bonus
 vf_coef: 0.5  # the weight of the critic's loss
