@@ -85,6 +85,27 @@ def test_population_and_points_follow_from_buildings_and_troops(scenario, seed):
 
 
 @over_random_games(12)
+def test_the_totals_in_a_view_equal_sums_over_buildings_cities_and_armies(scenario, seed):
+    game = scenario.game
+
+    def population(troops):
+        return sum(game.units[unit].population * count for unit, count in troops.items())
+
+    for world in moments(scenario, seed, every=40):
+        for player in world.movers[:1]:
+            view, known = world.view(player), world.knowledge(player)
+            levels = [game.buildings[name].at(level) for name, level in view.city.levels.items()]
+            assert view.city.income == total(level.production for level in levels)
+            assert view.city.storage == total(level.storage for level in levels)
+            assert view.city.housing == sum(level.housing for level in levels)
+            assert view.income == sum(sum(one.income.values()) for one in known.cities)
+            assert view.troop_population == population(total(map(troops_of, known.cities)))
+            assert [march.population for march in (*view.attacks, *view.supports.values())] == [
+                population(army.troops) for army in known.armies if army.home == view.city.place
+            ]
+
+
+@over_random_games(12)
 def test_counters_agree_with_the_journal(scenario, seed):
     world = played_out(scenario, seed)
     journal, dead = world.journal, Counter()
