@@ -1,4 +1,4 @@
-description: For the skirmish, whose games are longer and cost more to step.
+description: A starting point for the skirmish, whose games are longer. It is not tuned.
 extends: duel
 
 num_envs: 128
