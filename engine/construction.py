@@ -27,7 +27,7 @@ def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
         return Refusal.MAX_LEVEL
     if city.job_count >= rules.build_queue:
         return Refusal.QUEUE_FULL
-    if city.planned[building] < city.levels[building]:
+    if _is_coming_down(city, building):
         return Refusal.OPPOSITE_JOB_QUEUED
     level = next_level(rules, city, building)
     crowded = level.population > max(0, free_population(city))
@@ -110,3 +110,12 @@ def set_level(rules: Rules, world: State, city: City, building: int, level: int)
         if city.jobs[index].building == building:
             planned += city.jobs[index].change
     rebuild(rules, world, city, building, level, max(lowest, planned))
+
+
+@inlined
+def _is_coming_down(city: City, building: int) -> bool:
+    """The planned level does not show this, once rams have flattened the building."""
+    queued = False
+    for index in range(city.job_count):
+        queued |= (city.jobs[index].building == building) & (city.jobs[index].change < 0)
+    return queued
