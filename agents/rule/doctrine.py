@@ -22,7 +22,7 @@ Percent = Annotated[Number, Field(ge=0, le=100)]
 SHARES = (
     {"military": 50, "buildings": 50},
     {"offensive": 60, "defensive": 40},
-    {"production": 55, "defenses": 10, "construction": 15, "recruitment": 20},
+    {"production": 55, "walls": 10, "construction": 15, "recruitment": 20},
 )
 
 
@@ -34,7 +34,7 @@ class RuleParameters(Settings):
     offensive: Percent
     defensive: Percent
     production: Percent
-    defenses: Percent
+    walls: Percent
     construction: Percent
     recruitment: Percent
     aggressiveness: Percent = 35
@@ -66,7 +66,7 @@ class Category(IntEnum):
     """What a city's population is spent on."""
 
     PRODUCTION = 0
-    DEFENSES = 1
+    WALLS = 1
     CONSTRUCTION = 2
     RECRUITMENT = 3
     OFFENSIVE = 4
@@ -85,9 +85,10 @@ class Doctrine(Record):
     # The army presets that suit each purpose, or NONE.
     scouting: int
     raid: int
-    assault: int
-    conquest: int
     support: int
+    # A bit for each preset that sends some kind of attacker in full, without and with a conqueror.
+    assaults: int
+    conquests: int
     price: ByUnit
     # From the efficiency table: how a unit fares against the game's usual opponents.
     attack_merit: ByUnit
@@ -151,17 +152,16 @@ def _choose_presets(book: Rulebook, record: Any) -> None:
             supports[index] = taken
 
     def heaviest(presets: dict[int, dict[Role, float]]) -> int:
-        def weight(index: int) -> tuple[float, ...]:
-            taken = presets[index]
-            return taken[Role.ATTACKER], -taken[Role.DEFENDER], taken[Role.RAM]
-
-        return max(presets, key=weight, default=NONE)
+        weights = {
+            index: (taken[Role.ATTACKER], -taken[Role.DEFENDER]) for index, taken in presets.items()
+        }
+        return sum(1 << index for index in weights if weights[index] == max(weights.values()))
 
     fighting = {index: taken for index, taken in attacks.items() if taken[Role.ATTACKER]}
     plain = {index: taken for index, taken in fighting.items() if not taken[Role.CONQUEROR]}
-    record.conquest = heaviest({index: fighting[index] for index in fighting.keys() - plain.keys()})
-    record.assault = heaviest(plain or fighting)
-    record.raid = min(plain, key=lambda index: sum(plain[index].values()), default=record.assault)
+    record.conquests = heaviest({index: fighting[index] for index in fighting.keys() - plain})
+    record.assaults = heaviest(plain or fighting)
+    record.raid = min(plain, key=lambda index: sum(plain[index].values()), default=NONE)
     record.support = min(supports, key=lambda index: supports[index][Role.ATTACKER], default=NONE)
     scouting = [
         index for index, taken in attacks.items() if 0 < taken[Role.SCOUT] == sum(taken.values())

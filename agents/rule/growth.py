@@ -133,7 +133,7 @@ def _offensive_role(view: View, census: Census) -> Role:
 
 @kernel
 def _raise_conqueror(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> int:
-    if doctrine.conquest == NONE or census.by_role[Role.CONQUEROR.value]:
+    if doctrine.conquests == 0 or census.by_role[Role.CONQUEROR.value]:
         return NONE
     unit = pick_unit(rules, view, doctrine, Role.CONQUEROR)
     if unit == NONE or census.by_role[Role.ATTACKER.value] < ESCORT * rules.units[unit].population:

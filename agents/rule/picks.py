@@ -1,4 +1,6 @@
-"""Which building or unit serves a category best."""
+"""Which building, unit or army serves a purpose best."""
+
+import math
 
 from fiefdom.agents.rule.doctrine import Category, Doctrine
 from fiefdom.agents.rule.needs import can_rise, upgrade_price
@@ -40,6 +42,30 @@ def pick_unit(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
 
 
 @kernel
+def pick_army(rules: Rules, view: View, doctrine: Doctrine, presets: int, intel: Intel) -> int:
+    """Of the presets in a bit set, the one that best takes the efficient units and leaves the rest.
+
+    A unit is efficient if it is good enough beside the best at home. Rams are, against a wall.
+    """
+    garrison, bar = view.city.garrison, 0.0
+    for unit in range(rules.unit_count):
+        if garrison[unit] and rules.units[unit].role == Role.ATTACKER:
+            bar = max(bar, GOOD_ENOUGH * _attack_merit(rules, doctrine, unit, intel))
+    best, best_worth = NONE, -math.inf
+    for preset in range(rules.preset_count):
+        if presets >> preset & view.aims.attacking_presets >> preset & 1:
+            worth = 0.0
+            for unit in range(rules.unit_count):
+                ramming = rules.units[unit].role == Role.RAM and intel.wall_level > 0
+                surplus = bar if ramming else _attack_merit(rules, doctrine, unit, intel) - bar
+                sent = rules.presets[preset].share[unit] * garrison[unit]
+                worth += sent * doctrine.price[unit] * surplus
+            if worth > best_worth:
+                best, best_worth = preset, worth
+    return best
+
+
+@kernel
 def _growth(rules: Rules, city: City, building: int) -> float:
     """By what fraction the next level raises the city's incomes."""
     now, growth = rules.buildings[building].levels[city.planned[building]], 0.0
@@ -64,7 +90,7 @@ def _best_unit(
             continue
         merit = 1 / doctrine.price[unit]
         if role == Role.ATTACKER:
-            merit = doctrine.attack_merit[unit] * _edge(rules, unit, view.targets[0].intel)
+            merit = _attack_merit(rules, doctrine, unit, view.targets[0].intel)
         elif role == Role.DEFENDER:
             merit = doctrine.defence_merit[unit] * _cover(rules, doctrine, unit, view.last_raid)
         if merit > best_merit:
@@ -73,10 +99,10 @@ def _best_unit(
 
 
 @kernel
-def _edge(rules: Rules, unit: int, intel: Intel) -> float:
-    """Up to 1, the less the defence that was seen resists this unit's type."""
+def _attack_merit(rules: Rules, doctrine: Doctrine, unit: int, intel: Intel) -> float:
+    """The table's merit, lowered by the defence that was seen against this unit's type."""
     seen = intel.defence[rules.units[unit].unit_type] * intel.wall_factor
-    return rules.scales.strength / (rules.scales.strength + seen)
+    return doctrine.attack_merit[unit] * (rules.scales.strength / (rules.scales.strength + seen))
 
 
 @kernel

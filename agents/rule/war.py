@@ -6,6 +6,7 @@ beat off the last attack. Aggressiveness is the chance of attacking such a city 
 
 from fiefdom.agents.rule.doctrine import Doctrine
 from fiefdom.agents.rule.needs import if_legal
+from fiefdom.agents.rule.picks import pick_army
 from fiefdom.engine.actions import fill_preset
 from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.codes import NONE, Mission, Role, Verb
@@ -98,17 +99,23 @@ def _choose_army(
         looks_stronger = chances < GOOD_ODDS
     else:
         looks_stronger = repelled or target.owner == NONE or target.points > view.city.points
-    if looks_stronger:
-        epoch = view.second // (EPOCH * rules.step_seconds)
-        lot = noise(noise(stream, epoch), target.tile) / NOISE_RANGE
-        dares = lot < doctrine.aggressiveness * min(1.0, 2 * chances) ** 2
-        return doctrine.assault if dares and since_attack > REST else NONE
-    has_conqueror = count_of(rules, view.city.garrison, Role.CONQUEROR) > 0
-    if informed and has_conqueror and target.owner != NONE and doctrine.conquest != NONE:
-        return doctrine.conquest
+    if looks_stronger and not (since_attack > REST and _dares(rules, view, doctrine, slot, stream)):
+        return NONE
+    can_conquer = doctrine.conquests and count_of(rules, view.city.garrison, Role.CONQUEROR)
+    if (informed or looks_stronger) and can_conquer and target.owner != NONE:
+        return pick_army(rules, view, doctrine, doctrine.conquests, target.intel)
     if target.attack_won and since_attack < REST:
         return NONE
-    return doctrine.raid if chances > OVERWHELMING_ODDS else doctrine.assault
+    if chances > OVERWHELMING_ODDS and not looks_stronger and doctrine.raid != NONE:
+        return doctrine.raid
+    return pick_army(rules, view, doctrine, doctrine.assaults, target.intel)
+
+
+@kernel
+def _dares(rules: Rules, view: View, doctrine: Doctrine, slot: int, stream: int) -> bool:
+    epoch = view.second // (EPOCH * rules.step_seconds)
+    lot = noise(noise(stream, epoch), view.targets[slot].tile) / NOISE_RANGE
+    return lot < doctrine.aggressiveness
 
 
 @kernel

@@ -57,7 +57,7 @@ def test_each_parameter_moves_what_it_is_named_for(low, high, counter):
     ("share", "building"),
     [
         ("production", "mine"),
-        ("defenses", "wall"),
+        ("walls", "wall"),
         ("construction", "hall"),
         ("recruitment", "barracks"),
     ],
@@ -98,7 +98,7 @@ def test_rule_exchanges_what_overflows_for_what_is_short():
 def test_shares_that_are_left_out_divide_the_rest_as_the_defaults_do():
     parameters = RuleParameters.model_validate({"military": 75, "production": 10})
     assert parameters.buildings == 25
-    assert (parameters.defenses, parameters.construction, parameters.recruitment) == (20, 30, 40)
+    assert (parameters.walls, parameters.construction, parameters.recruitment) == (20, 30, 40)
 
 
 def test_shares_that_do_not_add_up_are_refused():
