@@ -5,6 +5,7 @@ nothing else of the world. So each bot is compiled and cached apart, and only if
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -41,12 +42,15 @@ def link(routine: Routine, settings: NDArray[Any]) -> tuple[int, int]:
     if not COMPILED:
         _interpreted.update({id(routine): routine, id(settings): settings[0]})
         return id(routine), id(settings)
-    dispatcher: Any = routine
-    arguments = tuple(from_dtype(record.dtype) for record in (Rules, View, Mind, settings))
+    return _address(routine, settings.dtype), settings.ctypes.data
+
+
+@cache
+def _address(dispatcher: Any, settings: np.dtype[Any]) -> int:
+    arguments = tuple(map(from_dtype, (Rules.dtype, View.dtype, Mind.dtype, settings)))
     dispatcher.compile(types.int64(*arguments))
     compiled = dispatcher.overloads[arguments]
-    address = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
-    return address, settings.ctypes.data
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 def _call(_: Any, rules: Any, view: Any, mind: Any) -> Any:

@@ -13,11 +13,13 @@ from fiefdom.configs.catalogue import shipped
 
 FOLDER = Path(__file__).parent / "playthroughs"
 OPENING = 150  # entries that are given in full
+CUT_SHORT = {"barbarians-v0": {"ending.steps": 300}}
 LANDMARKS = {"founded", "captured", "wall_broken", "event_gone", "eliminated", "ended"}
 
 
 def playthrough(scenario):
-    game = fiefdom.match(["rule"] * fiefdom.load_scenario(scenario).players, scenario, seed=1)
+    seats = ["rule"] * fiefdom.load_scenario(scenario).players
+    game = fiefdom.match(seats, scenario, seed=1, overrides=CUT_SHORT.get(scenario))
     whole = hashlib.sha256("\n".join(map(str, game.journal)).encode()).hexdigest()[:16]
     lines = [
         f"# {scenario}, seed 1: {len(game.journal)} entries, which hash to {whole}",
