@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from fiefdom.envs.parallel import parallel_env as parallel_env
     from fiefdom.envs.sb3 import sb3_vec_env as sb3_vec_env
     from fiefdom.training.ppo import train as train
+    from fiefdom.viewer.replays.replay import Replay as Replay
 
 __version__ = VERSION
 
@@ -37,6 +38,7 @@ __version__ = VERSION
 _HOMES = {
     "BatchEnv": "envs.batch",
     "Knowledge": "engine.knowledge",
+    "Replay": "viewer.replays.replay",
     "Task": "agents.task",
     "View": "engine.plain_view",
     "World": "engine.world",

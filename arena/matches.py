@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from fiefdom.agents.specs import AgentLike
@@ -13,6 +14,9 @@ from fiefdom.engine.history import JournalEntry
 from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import Standing, World
 from fiefdom.engine.worlds import Worlds
+from fiefdom.viewer.replays.recorder import record
+from fiefdom.viewer.replays.replay import Replay
+from fiefdom.viewer.replays.scripts import Script
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Match:
     steps: int
     standings: tuple[Finisher, ...]  # best first
     world: World = field(repr=False, compare=False)  # as the game ended
+    replay: Replay | None = field(repr=False, compare=False)  # if one was asked for
 
     @property
     def journal(self) -> list[JournalEntry]:
@@ -43,7 +48,7 @@ class Match:
 
     def to_json(self, *, journal: bool = False) -> dict[str, Any]:
         """What `fiefdom match --json` prints."""
-        fields = {key: value for key, value in vars(self).items() if key != "world"}
+        fields = {key: value for key, value in vars(self).items() if key not in ("world", "replay")}
         fields["standings"] = [asdict(finisher) for finisher in self.standings]
         return fields | ({"journal": [asdict(entry) for entry in self.journal]} if journal else {})
 
@@ -53,8 +58,13 @@ def match(
     scenario: ScenarioLike = "duel",
     seed: int = 0,
     overrides: Overrides | None = None,
+    *,
+    replay: str | Path | bool | None = None,
 ) -> Match:
-    """Play the game that `World(scenario, seed)` starts. `agents` take the seats in a cycle."""
+    """Play the game that `World(scenario, seed)` starts. `agents` take the seats in a cycle.
+
+    `replay` is a file to write the game to, or True to have it as `Match.replay` alone.
+    """
     seed, book = check_seed(seed), finite_rulebook(scenario, overrides)
     entrants, seats = make_agents(agents), book.scenario.players
     if len(entrants) > seats:
@@ -62,9 +72,12 @@ def match(
             f"{book.scenario.name} has {seats} seats, too few for {len(entrants)} agents"
         )
     cast = [seat % len(entrants) for seat in range(seats)]
-    worlds = Worlds(book, 1, journal=True)
+    worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
     [result] = play_in(worlds, entrants, [LineUp(seed, cast)])
     world = World.within(worlds, 0)
+    recorded = record(Script.of(world), [entrants[who] for who in cast]) if replay else None
+    if recorded and isinstance(replay, str | Path):
+        recorded.save(replay)
     finishers = [
         Finisher(
             **vars(standing),
@@ -83,4 +96,5 @@ def match(
         steps=result.steps,
         standings=tuple(sorted(finishers, key=lambda finisher: -finisher.outcome)),
         world=world,
+        replay=recorded,
     )

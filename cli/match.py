@@ -1,5 +1,6 @@
 """`fiefdom match`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -29,6 +30,9 @@ def match(
     seed: SeedOption = 0,
     journal: Annotated[bool, typer.Option("--journal", help="Print all that happened.")] = False,
     final_map: Annotated[bool, typer.Option("--map", help="Print the final map.")] = False,
+    replay: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the game, for `fiefdom watch`.")
+    ] = None,
     settings: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -36,7 +40,7 @@ def match(
     from fiefdom.arena import matches
     from fiefdom.viewer.text import render_text
 
-    result = matches.match(specs, scenario, seed, parse_overrides(settings or ()))
+    result = matches.match(specs, scenario, seed, parse_overrides(settings or ()), replay=replay)
     if journal and not as_json:
         print(*result.journal, sep="\n", end="\n\n")
     if final_map:

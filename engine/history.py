@@ -38,6 +38,18 @@ _WORDING = {
     Happening.ELIMINATED: "{player} is out, in place {amount}",
     Happening.ENDED: "the game ends by {subject}",
 }
+# What `subject` is an index into.
+SUBJECTS = {
+    Happening[happening]: kind
+    for kind, happenings in {
+        "nations": "STARTED FOUNDED",
+        "buildings": "UPGRADE_ORDERED UPGRADED DOWNGRADE_ORDERED DOWNGRADED WALL_BROKEN",
+        "events": "EVENT_APPEARED EVENT_GONE",
+        "endings": "ENDED",
+        "slots": "ATTACK_SENT SUPPORT_SENT SUPPORT_ARRIVED HEADING_HOME RETURNED BATTLE DISBANDED",
+    }.items()
+    for happening in happenings.split()
+}
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,7 @@ def read_journal(book: Rulebook, rows: Any) -> list[JournalEntry]:
             place=_optional_place(row["tile"]),
             other_player=optional(row["other_player"]),
             other_place=_optional_place(row["other_tile"]),
-            subject=_subject(book, Happening(row["happening"]), int(row["subject"])),
+            subject=name_subject(book, Happening(row["happening"]), int(row["subject"])),
             amount=int(row["amount"]),
             resources={key: n for key, n in book.name_amounts(row["resources"]).items() if n},
             troops=book.name_troops(row["troops"]),
@@ -90,18 +102,11 @@ def _optional_place(tile: int) -> Place | None:
     return None if tile == NONE else place(tile)
 
 
-def _subject(book: Rulebook, happening: Happening, subject: int) -> str | int | None:
-    match happening.name:
-        case "STARTED" | "FOUNDED":
-            return book.nations[subject]
-        case "UPGRADE_ORDERED" | "UPGRADED" | "DOWNGRADE_ORDERED" | "DOWNGRADED" | "WALL_BROKEN":
-            return book.buildings[subject]
-        case "EVENT_APPEARED" | "EVENT_GONE":
-            return book.events[subject]
-        case "ENDED":
-            return Ending(subject).name.lower()
-        case "ATTACK_SENT" | "SUPPORT_SENT" | "SUPPORT_ARRIVED" | "HEADING_HOME":
-            return subject
-        case "RETURNED" | "BATTLE" | "DISBANDED":
-            return subject
-    return None
+def name_subject(names: object, happening: Happening, subject: int) -> str | int | None:
+    """`names` has the lists that `SUBJECTS` refers to, as a `Rulebook` does."""
+    kind = SUBJECTS.get(happening)
+    if kind == "endings":
+        return Ending(subject).name.lower()
+    if kind == "slots":
+        return subject
+    return kind and str(getattr(names, kind)[subject])

@@ -211,6 +211,7 @@ class World:
         order = parse_order(order)
         if refusal := self._give(player, order, apply=True):
             raise OrderRefusedError(order, refusal)
+        self._worlds.note_intervention(self._index, player=int(player), order=order.model_dump())
         self._tidy()
 
     def advance(self, seconds: int) -> None:
@@ -224,7 +225,9 @@ class World:
             if self.over:
                 break
             buffer = worlds.buffers[self._index]
-            entries.pass_time(worlds.book.table, buffer, min(step, int(seconds) - passed))
+            stretch = min(step, int(seconds) - passed)
+            entries.pass_time(worlds.book.table, buffer, stretch)
+            worlds.note_intervention(self._index, seconds=stretch)
             self._tidy()
 
     def clone(self) -> Self:

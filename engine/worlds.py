@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any, NamedTuple, Self
@@ -46,11 +46,16 @@ class Worlds:
         count: int,
         *,
         journal: bool = False,
-        transcript: bool = False,
+        transcript: bool | Collection[int] = False,
         threads: int = 1,
     ) -> None:
+        """`transcript` may list the only worlds that are to keep one."""
         self.book, self.threads = book, threads
-        self.journaling, self.transcribing = journal, transcript
+        self.journaling, self.transcribing = journal, bool(transcript)
+        self._transcribed = np.zeros(count, bool)
+        self._transcribed[transcript if isinstance(transcript, bool) else list(transcript)] = True
+        # By world: the calls of `World.order` and `World.advance` that its transcript leaves out.
+        self.interventions: dict[int, list[dict[str, Any]]] = {}
         # What has been drained from each world's journal and transcript since its game began.
         self._logs: dict[str, list[list[NDArray[Any]]]] = {
             name: [[] for _ in range(count)]
@@ -88,6 +93,16 @@ class Worlds:
             [np.zeros(0, TABLES[name]), *self._logs[name][index]], dtype=TABLES[name]
         )
 
+    def take_journal(self, index: int) -> list[NDArray[Any]]:
+        """Hand over, in runs of rows, what one world has written since the last call."""
+        rows, self._logs["journal"][index] = self._logs["journal"][index], []
+        return rows
+
+    def note_intervention(self, index: int, **call: Any) -> None:
+        if self._transcribed[index]:
+            turn = sum(map(len, self._logs["transcript"][index]))
+            self.interventions.setdefault(index, []).append({"turn": turn, **call})
+
     def start(self, indices: ArrayLike, seeds: ArrayLike, nations: ArrayLike | None = None) -> None:
         """Begin new games. `nations`, by game and seat, replaces the scenario's choice."""
         worlds, scenario = np.array(indices, np.int64), self.book.scenario
@@ -100,6 +115,7 @@ class Worlds:
         for logs in self._logs.values():
             for index in worlds:
                 logs[index] = []
+                self.interventions.pop(index, None)
         entries.start(self.book.table, self.buffers, worlds, np.array(seeds, np.int64), by_seat)
         self.drain()
 
@@ -151,6 +167,8 @@ class Worlds:
         single = copy.copy(self)
         single.buffers, single.threads = self.buffers[index : index + 1].copy(), 1
         single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
+        single._transcribed = self._transcribed[index : index + 1]
+        single.interventions = {0: list(self.interventions.get(index, ()))}
         return single
 
     def settled(self, index: int) -> NDArray[np.uint8]:
@@ -163,7 +181,9 @@ class Worlds:
         """Move new rows of the journals and transcripts out of the worlds."""
         for name, logs in self._logs.items():
             counts, rows = self.headers[f"{name}_count"], self.table(name)
-            for index in np.flatnonzero(counts):
+            for index in np.flatnonzero(
+                counts if name == "journal" else counts * self._transcribed
+            ):
                 logs[index].append(rows[index, : counts[index]].copy())
             counts[:] = 0
 

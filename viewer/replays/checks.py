@@ -1,0 +1,99 @@
+"""Whether a file's tables hang together, so that whatever shows them can trust every index.
+
+Each check raises `ValueError`. Whether the game kept the rules is for `verification.py` to say.
+"""
+
+import numpy as np
+from numpy.lib.recfunctions import repack_fields
+
+from fiefdom.engine.codes import NONE, Ending, Happening
+from fiefdom.engine.history import SUBJECTS
+from fiefdom.viewer.replays.header import ExactOrder, Header
+from fiefdom.viewer.replays.spans import like_previous, merge
+from fiefdom.viewer.replays.tables import KEYS, TABLES, Rows, sizes_of
+
+
+def check_column(
+    header: Header, table: str, name: str, array: Rows, shape: tuple[int, ...]
+) -> None:
+    column = TABLES[table][name]
+    if array.shape != shape or not np.can_cast(array.dtype, column.dtype):
+        raise ValueError(f"{table}.{name} has the wrong shape or type")
+    sizes = sizes_of(header.names) | {
+        "states": header.steps + 1,
+        "tiles": header.map_size**2,
+        "players": len(header.players),
+        "turns": header.turns,
+    }
+    too_low = column.low is not None and not (array >= column.low).all()
+    too_high = column.below is not None and (array >= sizes[column.below]).any()
+    if too_low or too_high or (array.dtype.kind == "f" and np.isinf(array).any()):
+        raise ValueError(f"{table}.{name} has a value out of range")
+
+
+def check_tables(header: Header, tables: dict[str, Rows]) -> None:
+    clock = tables["clock"]
+    ticks = np.array_equal(clock["step"], np.arange(header.steps + 1))
+    _require(ticks and _ascends(clock["second"]), "clock does not list each step in turn")
+    for name, rows in tables.items():
+        if name in KEYS:
+            _check_spans(name, rows, header.steps)
+        else:
+            _require(_ascends(rows["step"]), f"{name} is not in order of step")
+    _check_cities(tables)
+    _check_players(header, tables)
+    _check_journal(header, tables["journal"])
+    armies = tables["armies"]
+    in_order = (armies["departure_second"] <= armies["arrival_second"]).all()
+    _require(in_order, "armies has one that arrives before it leaves")
+
+
+def _check_spans(name: str, rows: Rows, steps: int) -> None:
+    lasting = (rows["step"] < rows["until"]) & (rows["until"] <= steps + 1)
+    _require(lasting.all(), f"{name}.until has a value out of range")
+    order = np.lexsort([rows[column] for column in ("step", *reversed(KEYS[name]))])
+    overlapping = like_previous(rows, KEYS[name]) & (rows["step"][1:] < rows["until"][:-1])
+    _require(_ascends(order) and not overlapping.any(), f"{name} has rows that overlap or stray")
+
+
+def _check_cities(tables: dict[str, Rows]) -> None:
+    cities = tables["cities"]
+    owned, lives = cities["owner"] != NONE, _cover(cities, "tile")
+    whole = (owned == (cities["nation"] != NONE)) & (owned == (cities["event"] == NONE))
+    _require(whole.all(), "cities has one that is neither a city nor an event tile")
+    for name in ("buildings", "stocks", "garrisons"):
+        _require(np.array_equal(_cover(tables[name], "tile"), lives), f"{name} and cities differ")
+    places = ("jobs.tile", "batches.tile", "nearest.tile", "armies.home", "armies.target")
+    for table, column in (place.split(".") for place in places):
+        known = np.isin(tables[table][column], lives["tile"]).all()
+        _require(known, f"{table}.{column} names a tile that never had a city")
+
+
+def _check_players(header: Header, tables: dict[str, Rows]) -> None:
+    seats = range(len(header.players))
+    whole_game = [(0, header.steps + 1, seat) for seat in seats]
+    covered = _cover(tables["standings"], "player").tolist() == whole_game
+    _require(covered, "standings lacks a player at some step")
+    ordering = [one.player for one in header.interventions if isinstance(one, ExactOrder)]
+    _require(all(seat in seats for seat in ordering), "an order comes from no player")
+
+
+def _check_journal(header: Header, journal: Rows) -> None:
+    sizes = sizes_of(header.names) | {"endings": len(Ending)}
+    limits = np.array([sizes.get(SUBJECTS.get(kind, ""), np.inf) for kind in Happening])
+    known = (journal["subject"] < limits[journal["kind"]]).all()
+    _require(known, "journal.subject has a value out of range")
+
+
+def _cover(rows: Rows, key: str) -> Rows:
+    """When each value of `key` has a row."""
+    return merge(repack_fields(rows[["step", "until", key]]), [key])
+
+
+def _ascends(values: Rows) -> bool:
+    return bool((values[1:] >= values[:-1]).all())
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise ValueError(fault)

@@ -1,0 +1,87 @@
+"""What a replay says of its game, beside the tables. Reading it needs no rule and no schema."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from fiefdom.configs import limits
+from fiefdom.configs.errors import WrongKeyError
+from fiefdom.configs.schema import Name, Number, Seconds, Settings, Whole, require_known
+from fiefdom.engine.seeds import SEED_RANGE
+
+MAX_TURNS = 2**29
+MAX_PLAYER_STEPS = 2**26  # the numbers in one series
+
+Count = Annotated[Whole, Field(ge=0)]
+
+
+class Names(Settings):
+    """What the tables' codes stand for."""
+
+    resources: Annotated[list[Name], Field(min_length=1, max_length=limits.MAX_RESOURCES)]
+    units: Annotated[list[Name], Field(max_length=limits.MAX_UNITS)]
+    buildings: Annotated[list[Name], Field(max_length=limits.MAX_BUILDINGS)]
+    nations: Annotated[list[Name], Field(max_length=limits.MAX_NATIONS)]
+    events: Annotated[list[Name], Field(max_length=limits.MAX_EVENTS)]
+    actions: Annotated[list[str], Field(min_length=1, max_length=limits.MAX_ACTIONS)]
+    builds: list[list[Name]]  # by nation, its buildings
+
+    @model_validator(mode="after")
+    def _check_builds(self) -> Self:
+        if len(self.builds) != len(self.nations):
+            raise WrongKeyError(("builds",), "needs a list for each nation")
+        for nation, buildings in enumerate(self.builds):
+            require_known("building", buildings, self.buildings, ("builds", nation))
+        return self
+
+
+class Seat(Settings):
+    """Who played a seat, and how they stood at the last step."""
+
+    label: str
+    agent: str  # its versioned name or its path, with its parameters
+    nation: Name
+    rank: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)] | None
+    outcome: Annotated[Number, Field(ge=-1, le=1)]
+    out_second: Count | None
+    illegal_actions: Count
+
+
+class ExactOrder(Settings):
+    """A call of `World.order`, made when `turn` turns had been taken."""
+
+    turn: Count
+    player: Count
+    order: dict[str, Any]
+
+
+class Advance(Settings):
+    """A call of `World.advance`, or one step of a longer call."""
+
+    turn: Count
+    seconds: Seconds
+
+
+class Header(Settings):
+    scenario: dict[str, Any]  # resolved; a record only, so that the file outlasts the schema
+    name: str  # the scenario's
+    seed: Annotated[Count, Field(lt=SEED_RANGE)]
+    version: str  # of the Fiefdom that played it
+    map_size: Annotated[Whole, Field(ge=1, le=limits.MAX_MAP_SIZE)]
+    step_seconds: Seconds
+    sight: Annotated[Number, Field(gt=0, le=2 * limits.MAX_MAP_SIZE)] | None
+    report_cap: Annotated[Whole, Field(ge=1, le=limits.MAX_REPORTS)]
+    steps: Count
+    turns: Annotated[Count, Field(le=MAX_TURNS)]  # of all players, waits too
+    ending: Name | None  # None if the game was cut short
+    names: Names
+    players: Annotated[list[Seat], Field(min_length=1, max_length=limits.MAX_PLAYERS)]
+    interventions: list[ExactOrder | Advance]
+
+    @model_validator(mode="after")
+    def _check_players(self) -> Self:
+        nations = [seat.nation for seat in self.players]
+        require_known("nation", nations, self.names.nations, ("players",))
+        if self.steps * len(self.players) > MAX_PLAYER_STEPS:
+            raise ValueError(f"steps times players pass the limit of {MAX_PLAYER_STEPS:,}")
+        return self

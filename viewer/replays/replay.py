@@ -1,0 +1,87 @@
+"""A recorded game. It holds what happened at every step, so showing it never runs the rules."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.engine.history import JournalEntry
+from fiefdom.engine.knowledge import Knowledge
+from fiefdom.engine.plain import Army, City
+from fiefdom.viewer.replays.files import read_replay, write_replay
+from fiefdom.viewer.replays.header import Header
+from fiefdom.viewer.replays.moments import Moment
+from fiefdom.viewer.replays.spans import holding
+from fiefdom.viewer.replays.tables import KEYS, Rows
+
+SERIES = ("points", "income", "army", "cities")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Replay:
+    """Step 0 is the start, and step `header.steps` is the world as the game ended or was left.
+
+    `tables` holds NumPy structured arrays, which `docs/replays.md` describes.
+    """
+
+    header: Header
+    tables: dict[str, Rows]
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        return cls(*read_replay(Path(os.path.expanduser(path))))
+
+    def save(self, path: str | Path) -> None:
+        write_replay(Path(os.path.expanduser(path)), self.header, self.tables)
+
+    def at(self, table: str, step: int) -> Rows:
+        """The rows of a span table that hold at `step`."""
+        if table not in KEYS:
+            raise InputError(unknown("span table", table, KEYS))
+        return holding(self.tables[table], self._step(step))
+
+    def series(self, name: str) -> NDArray[np.int64]:
+        """By step and player: their "points", "income", "army" or "cities"."""
+        if name not in SERIES:
+            raise InputError(unknown("series", name, SERIES))
+        rows = self.tables["standings"]
+        by_player = np.repeat(rows[name].astype(np.int64), rows["until"] - rows["step"])
+        return by_player.reshape(len(self.header.players), -1).T
+
+    def cities(self, step: int) -> list[City]:
+        """What `World.cities` gave at that step."""
+        return self._moment(step).cities()
+
+    def armies(self, step: int) -> list[Army]:
+        """What `World.armies` gave at that step."""
+        return self._moment(step).armies()
+
+    def knowledge(self, player: int, step: int) -> Knowledge:
+        """What `World.knowledge` gave at that step."""
+        return self._moment(step).knowledge(
+            _up_to("a player", player, len(self.header.players) - 1)
+        )
+
+    def journal(self) -> list[JournalEntry]:
+        """All that happened, with no fog."""
+        return self._moment(self.header.steps).journal()
+
+    def __repr__(self) -> str:
+        header = self.header
+        return f"<Replay {header.name}, seed {header.seed}, {header.steps} steps>"
+
+    def _moment(self, step: int) -> Moment:
+        return Moment(self.header, self.tables, self._step(step))
+
+    def _step(self, step: int) -> int:
+        return _up_to("a step", step, self.header.steps)
+
+
+def _up_to(what: str, number: Any, most: int) -> int:
+    if not isinstance(number, int | np.integer) or not 0 <= number <= most:
+        raise InputError(f"{what} is a number from 0 to {most}, not {number!r:.60}")
+    return int(number)

@@ -1,0 +1,88 @@
+"""What fixes a game, and playing it again from that.
+
+This is all that is kept while a game is played. The replay is made afterwards, from a second
+playing, so recording cannot change what an agent does.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.orders import OrderRefusedError
+from fiefdom.engine.records import table
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.world import World
+from fiefdom.engine.worlds import Worlds
+from fiefdom.viewer.replays.header import Advance, ExactOrder
+
+
+class Round(NamedTuple):
+    turn: int  # how many were taken before it
+    movers: NDArray[np.int64]
+    actions: NDArray[np.int16]  # by mover
+
+
+@dataclass(frozen=True)
+class Script:
+    scenario: Scenario
+    seed: int
+    transcript: NDArray[np.int16]  # each round's actions, in the order of its movers
+    nations: Sequence[str] | None = None  # by seat, in place of the scenario's choice
+    interventions: Sequence[ExactOrder | Advance] = ()
+
+    @classmethod
+    def of(cls, world: World) -> Self:
+        """The game so far, in a world that keeps a transcript."""
+        worlds, index = world.location
+        return cls(
+            world.scenario,
+            world.seed,
+            worlds.log("transcript", index),
+            [standing.nation for standing in world.standings()],
+            [
+                ExactOrder(**call) if "order" in call else Advance(**call)
+                for call in worlds.interventions.get(index, ())
+            ],
+        )
+
+    def start(self) -> World:
+        """The game before its first round, with a journal."""
+        worlds = Worlds(rulebook_of(self.scenario), 1, journal=True)
+        nations = [worlds.book.nations.index(name) for name in self.nations or ()]
+        worlds.start([0], [self.seed], nations or None)
+        return World.within(worlds, 0)
+
+    def play(self, world: World) -> Iterator[Round | None]:
+        """Play in a world from `start`. Yield each round just before it is played, and None
+        before each intervention. Under changed rules the game or the script may give out early.
+        """
+        worlds, _ = world.location
+        minds = table(Mind, 1, self.scenario.players)
+        chosen, waiting, turn = np.zeros(minds.shape, np.int64), deque(self.interventions), 0
+        while movers := world.movers:
+            actions = self.transcript[turn : turn + len(movers)]
+            if waiting and waiting[0].turn <= turn:
+                yield None
+                _intervene(world, waiting.popleft())
+            elif len(actions) == len(movers):
+                yield Round(turn, np.array(movers), actions)
+                chosen[0, movers] = actions
+                worlds.play(minds, chosen, np.ones(1, bool))
+                turn += len(movers)
+            else:
+                return
+
+
+def _intervene(world: World, call: ExactOrder | Advance) -> None:
+    if isinstance(call, Advance):
+        world.advance(min(call.seconds, world.scenario.step_seconds))
+        return
+    with suppress(OrderRefusedError):  # under changed rules; the next step shows the difference
+        world.order(call.player, call.order)

@@ -1,0 +1,193 @@
+"""A replay's tables: their columns, and what each may hold. `docs/replays.md` describes them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.engine.codes import Happening, Mission, Side
+from fiefdom.viewer.replays.header import Names
+
+Rows = NDArray[Any]
+LIKELIEST = 5  # actions kept of each thought
+
+
+class Column(NamedTuple):
+    """`below` and `by` name sizes: the one that values stay under, and how many a row has."""
+
+    dtype: type[np.generic] = np.int32
+    low: int | None = 0
+    below: str | None = None
+    by: str | None = None
+
+
+def _code(size: str) -> Column:
+    return Column(below=size)
+
+
+def _optional(size: str) -> Column:
+    return Column(low=-1, below=size)
+
+
+COUNT, LARGE, FLAG = Column(), Column(np.int64), Column(np.bool_)
+STEP, TILE, PLAYER = _code("states"), _code("tiles"), _code("players")
+TROOPS, AMOUNTS = Column(by="units"), Column(np.int64, by="resources")
+SPAN = {"step": STEP, "until": COUNT}
+
+# The tables whose rows hold from `step` to just before `until`, and what tells their rows apart.
+KEYS = {
+    "cities": ("tile",),
+    "buildings": ("tile",),
+    "stocks": ("tile",),
+    "garrisons": ("tile",),
+    "jobs": ("tile", "finish_second"),
+    "batches": ("tile", "position"),
+    "armies": ("home", "slot"),
+    "standings": ("player",),
+    "nearest": ("player",),
+}
+TABLES: dict[str, dict[str, Column]] = {
+    "clock": {"step": STEP, "second": LARGE},
+    "cities": {
+        **SPAN,
+        "tile": TILE,
+        "owner": _optional("players"),
+        "nation": _optional("nations"),
+        "event": _optional("events"),
+        "points": COUNT,
+    },
+    "buildings": {
+        **SPAN,
+        "tile": TILE,
+        "levels": Column(by="buildings"),
+        "income": AMOUNTS,
+        "storage": AMOUNTS,
+        "housing": LARGE,
+    },
+    "stocks": {**SPAN, "tile": TILE, "stock": AMOUNTS},
+    "garrisons": {
+        **SPAN,
+        "tile": TILE,
+        "garrison": TROOPS,
+        "away": TROOPS,
+        "guests": TROOPS,
+        "population": LARGE,
+    },
+    "jobs": {
+        **SPAN,
+        "tile": TILE,
+        "finish_second": LARGE,
+        "building": _code("buildings"),
+        "change": Column(low=-1),
+    },
+    "batches": {
+        **SPAN,
+        "tile": TILE,
+        "position": COUNT,
+        "unit": _code("units"),
+        "count": COUNT,
+        "next_second": LARGE,
+        "seconds_each": LARGE,
+    },
+    "armies": {
+        **SPAN,
+        "home": TILE,
+        "slot": COUNT,
+        "owner": PLAYER,
+        "mission": Column(low=Mission.ATTACK, below="missions"),
+        "target": TILE,
+        "warned": _optional("players"),
+        "departure_second": LARGE,
+        "arrival_second": LARGE,
+        "troops": TROOPS,
+        "loot": AMOUNTS,
+    },
+    "standings": {
+        **SPAN,
+        "player": PLAYER,
+        "cities": COUNT,
+        "points": LARGE,
+        "income": LARGE,
+        "army": LARGE,
+    },
+    "nearest": {**SPAN, "player": PLAYER, "tile": TILE},
+    "journal": {
+        "step": STEP,
+        "second": LARGE,
+        "kind": _code("happenings"),
+        "player": _optional("players"),
+        "tile": _optional("tiles"),
+        "other_player": _optional("players"),
+        "other_tile": _optional("tiles"),
+        "subject": COUNT,
+        "amount": LARGE,
+        "resources": Column(np.int64, low=None, by="resources"),
+        "troops": TROOPS,
+    },
+    "reports": {
+        "step": STEP,
+        "player": PLAYER,
+        "number": COUNT,
+        "second": LARGE,
+        "side": _code("sides"),
+        "source": TILE,
+        "tile": TILE,
+        "attacker": PLAYER,
+        "defender": _optional("players"),
+        **dict.fromkeys(("won", "captured", "fullest", "saw_city"), FLAG),
+        **dict.fromkeys(("attackers", "attackers_lost", "defenders", "defenders_lost"), TROOPS),
+        "wall_before": COUNT,
+        "wall_after": COUNT,
+        "loot": AMOUNTS,
+        "stock_left": AMOUNTS,
+    },
+    "actions": {
+        "step": STEP,
+        "turn": _code("turns"),
+        "player": PLAYER,
+        "tile": TILE,
+        "action": _code("actions"),
+        "legal": FLAG,
+    },
+    "thoughts": {
+        "step": STEP,
+        "player": PLAYER,
+        "tile": TILE,
+        "action": _code("actions"),
+        "chance": Column(np.float32),
+        "value": Column(np.float32, low=None),
+        "likeliest": Column(low=-1, below="actions", by="likeliest"),
+        "chances": Column(np.float32, by="likeliest"),
+        "targets": Column(low=-1, below="tiles", by="likeliest"),
+    },
+}
+
+
+def sizes_of(names: Names) -> dict[str, int]:
+    """The sizes that follow from a game's names, and from the engine's codes."""
+    return {kind: len(listed) for kind, listed in names} | {
+        "likeliest": LIKELIEST,
+        "missions": Mission.DISBANDED,
+        "happenings": len(Happening),
+        "sides": len(Side),
+    }
+
+
+def dtype_of(table: str, names: Names) -> np.dtype[Any]:
+    sizes = sizes_of(names)
+    return np.dtype(
+        [
+            (name, column.dtype, (sizes[column.by],) if column.by else ())
+            for name, column in TABLES[table].items()
+        ]
+    )
+
+
+def fill(table: str, names: Names, values: Mapping[str, Any]) -> Rows:
+    """A table from its columns. What the engine keeps beyond a game's own width is cut off."""
+    rows = np.zeros(len(values["step"]), dtype_of(table, names))
+    for name, given in values.items():
+        column = rows[name]
+        column[...] = given[:, : column.shape[1]] if column.ndim == 2 else given
+    return rows

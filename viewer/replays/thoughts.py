@@ -1,0 +1,82 @@
+"""What a policy made of each of its turns. After the game, it is shown them all again."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.engine.codes import NONE, Verb
+from fiefdom.engine.plain_view import look
+from fiefdom.engine.state import Tiles
+from fiefdom.engine.worlds import Worlds
+from fiefdom.viewer.replays.scripts import Round
+from fiefdom.viewer.replays.snapshots import Columns
+from fiefdom.viewer.replays.tables import LIKELIEST, Rows
+
+# Where a view keeps the tiles that the actions of each verb aim at.
+_AIMS = {Verb.ATTACK: "targets", Verb.SUPPORT: "own", Verb.FOUND: "sites"}
+
+
+@runtime_checkable
+class Thinker(Protocol):
+    """An agent that can say what it thinks of a row of observations, and remembers none."""
+
+    def probabilities(self, observations: Any, masks: Any) -> NDArray[np.float64]: ...
+    def values(self, observations: Any) -> NDArray[np.float64]: ...
+
+
+class Listener:
+    """Keeps what the thinkers among a game's agents saw, until they are asked about it."""
+
+    def __init__(self, worlds: Worlds, agents: Sequence[object]) -> None:
+        self._worlds, self._agents = worlds, agents
+        self._thinks = np.array([isinstance(agent, Thinker) for agent in agents])
+        self.turns: list[tuple[Any, ...]] = []
+
+    def hear(self, step: int, played: Round) -> None:
+        for column in np.flatnonzero(self._thinks[played.movers]):
+            seat = played.movers[column : column + 1]
+            features, masks, _ = self._worlds.observe((np.zeros(1, np.int64), seat))
+            view = look(self._worlds, 0, seat[0])[0][0]
+            where = view["city"]["tile"], np.array(view["aims"]["tiles"]).tobytes()
+            self.turns.append((step, *seat, played.actions[column], *features, *masks, *where))
+
+    def ask(self) -> Iterator[Columns]:
+        """The thoughts on the turns heard since the last call."""
+        turns, self.turns = self.turns, []
+        if not turns:
+            return
+        *numbers, aims = zip(*turns, strict=True)
+        steps, seats, actions, features, masks, tiles = map(np.array, numbers)
+        chances, values = np.zeros(masks.shape), np.zeros(len(steps))
+        for seat in np.unique(seats):
+            thinker, own = self._agents[seat], seats == seat
+            assert isinstance(thinker, Thinker)
+            chances[own] = thinker.probabilities(features[own], masks[own])
+            values[own] = thinker.values(features[own])
+        chance = chances[np.arange(len(steps)), actions]
+        taken = {"step": steps, "player": seats, "tile": tiles, "action": actions}
+        aimed = self._targets(np.frombuffer(b"".join(aims), Tiles.dtype))
+        yield taken | {"chance": chance, "value": values} | _likeliest(chances, aimed)
+
+    def _targets(self, aims: Rows) -> Rows:
+        """By turn and action, the tile that it aims at."""
+        book = self._worlds.book
+        targets = np.full((len(aims), len(book.action_names)), NONE)
+        for action in range(len(book.action_names)):
+            row = book.rules.actions[action]
+            if row.verb in _AIMS:
+                targets[:, action] = aims[_AIMS[Verb(row.verb)]][:, row.subject]
+        return targets
+
+
+def _likeliest(chances: Rows, targets: Rows) -> Columns:
+    chances, targets = (np.pad(one, ((0, 0), (0, LIKELIEST))) for one in (chances, targets))
+    best = np.argsort(-chances, axis=1, kind="stable")[:, :LIKELIEST]
+    chances, targets = (np.take_along_axis(one, best, axis=1) for one in (chances, targets))
+    return {
+        "likeliest": np.where(chances > 0, best, NONE),
+        "chances": chances,
+        "targets": np.where(chances > 0, targets, NONE),
+    }
