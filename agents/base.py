@@ -23,6 +23,10 @@ class Agent:
     label: str  # what results call it
     name: str  # what it is: a versioned name or a path, with its parameters
 
+    def content(self) -> object:
+        """All that decides how it plays. Agents with the same content are the same entrant."""
+        return type(self), {k: v for k, v in vars(self).items() if k not in ("label", "name")}
+
     def __repr__(self) -> str:
         return f"<Agent {self.label}>"
 

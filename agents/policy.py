@@ -78,6 +78,12 @@ class Policy(DrivenAgent):
         self.setup(task)
         return _PolicyDriver(self)
 
+    def content(self) -> object:
+        layers = [type(layer).__name__ for layer in self._actor]
+        names = self.header and (self.header.feature_names, self.header.action_names)
+        weights = list(self._actor.parameters())
+        return layers, weights, names, self.masked, self.options.deterministic
+
     def setup(self, task: Task) -> None:
         """Raise `InputError` unless the task has this policy's features and actions."""
         features = self.header.feature_names if self.header else []

@@ -27,6 +27,13 @@ class ScriptedBot(CompiledAgent):
     def __init__(self, parameters: Any) -> None:
         self.parameters = parameters
 
+    def content(self) -> object:
+        # A default of 50 and a given 50.0 are the same bot.
+        values = {
+            key: float(value) if type(value) is int else value for key, value in self.parameters
+        }
+        return type(self).__name__, values
+
     def choose(self, world: World, player: int) -> int:
         """The action that the bot takes for `player` now, as it would if it were seated there."""
         worlds, index = world.location

@@ -44,6 +44,20 @@ class Spec:
     class_name: str | None = None
     options: str = ""
 
+    @property
+    def path(self) -> Path:
+        return Path(os.path.expanduser(self.source))
+
+    def python_file(self) -> Path | None:
+        """The file to run, if the source is a Python file or a folder with an `agent.py`."""
+        file = self.path / "agent.py" if os.path.isfile(self.path / "agent.py") else self.path
+        return file.resolve() if os.path.isfile(file) and file.suffix == ".py" else None
+
+    def is_policy(self) -> bool:
+        """Whether the source is a path that holds no code."""
+        is_code = self.python_file() or os.path.isfile(self.path / "__init__.py")
+        return os.path.exists(self.path) and not is_code
+
     def describe(self, source: str) -> str:
         return ":".join(part for part in (source, self.class_name, self.options) if part)
 
@@ -80,12 +94,17 @@ def make_agent(spec: AgentLike) -> Agent:
         return spec
     if not isinstance(spec, str | Path):
         return UserAgent(spec, {})
-    parts = Spec(str(spec)) if isinstance(spec, Path) else parse_spec(spec)
-    shipped = isinstance(spec, str) and versioned(parts.source) in SHIPPED
+    parts, shipped = read_spec(spec)
     agent = _make_bot(parts) if shipped else _make_from_files(parts)
     agent.name = parts.describe(versioned(parts.source) if shipped else parts.source)
     agent.label = parts.label or parts.describe(parts.source)
     return agent
+
+
+def read_spec(spec: str | Path) -> tuple[Spec, bool]:
+    """The parts of a spec or a path, and whether it names a shipped bot."""
+    parts = Spec(str(spec)) if isinstance(spec, Path) else parse_spec(spec)
+    return parts, isinstance(spec, str) and versioned(parts.source) in SHIPPED
 
 
 def shipped_bot(name: str) -> type[ScriptedBot]:
@@ -104,12 +123,10 @@ def _make_bot(spec: Spec) -> Agent:
 
 
 def _make_from_files(spec: Spec) -> Agent:
-    path, options = Path(os.path.expanduser(spec.source)), spec.parsed_options()
-    if os.path.isfile(path / "agent.py"):
-        path /= "agent.py"
-    if os.path.isfile(path) and path.suffix == ".py":
-        return ImportedAgent(path.resolve(), spec.class_name, options)
-    if os.path.exists(path) and not os.path.isfile(path / "__init__.py"):
+    path, options = spec.path, spec.parsed_options()
+    if file := spec.python_file():
+        return ImportedAgent(file, spec.class_name, options)
+    if spec.is_policy():
         _refuse_class(spec)
         with needs_extra("train", "a trained policy"):
             from fiefdom.agents.policy import load_policy

@@ -18,6 +18,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.engine.plain_view import view_of
 from fiefdom.engine.worlds import Pairs, Worlds
 
+Pair = tuple[int, int]  # a world and a seat
 FORMS = ("act_batch", "act_view", "act")  # the first that an agent has is the one used
 
 
@@ -37,11 +38,9 @@ class UserAgent(DrivenAgent):
         self.form = form
 
     def driver(self, task: Task, worlds: int) -> Driver:
-        return (
-            _BatchDriver(self, task, worlds)
-            if self.form == "act_batch"
-            else _SeatDriver(self, task)
-        )
+        if self.form == "act_batch":
+            return BatchDriver(self, task, worlds)
+        return SeatDriver(self, task)
 
     def make(self, task: Task, seed: int) -> Any:
         """An instance that is ready to play."""
@@ -70,43 +69,52 @@ def describe_fault(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not _is_library(frame.filename)]
+    own = [frame for frame in frames if not is_library(frame.filename)]
     frame = (own or frames)[-1]
     where = "" if isinstance(error, SyntaxError) else f" ({frame.filename}, line {frame.lineno})"
     return f"{type(error).__name__}: {error}{where}"
 
 
-def _is_library(file: str) -> bool:
-    folders = (Path(__file__).parent, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
-    return file.startswith("<frozen") or any(Path(file).is_relative_to(one) for one in folders)
+def is_library(file: str | Path) -> bool:
+    """Whether a file or folder is installed, and so no work of the user's."""
+    path, folders = Path(file), (Path(__file__).parent, sysconfig.get_path("stdlib"))
+    if str(file).startswith("<frozen") or {"site-packages", "dist-packages"} & set(path.parts):
+        return True
+    return any(path.is_relative_to(folder) for folder in folders)
 
 
-class _SeatDriver(Driver):
+def sights(form: str, worlds: Worlds, pairs: Pairs) -> tuple[Any, ...]:
+    """All that an agent is shown: views, or features and masks, with a row for each seat."""
+    if form == "act_view":
+        return ([view_of(worlds, *pair) for pair in each_pair(pairs)],)
+    return worlds.observe(pairs)[:2]
+
+
+def each_pair(pairs: Pairs) -> Iterator[Pair]:
+    return zip(pairs[0].tolist(), pairs[1].tolist(), strict=True)
+
+
+class SeatDriver(Driver):
     """One instance for each seat and game."""
 
     def __init__(self, agent: UserAgent, task: Task) -> None:
         self.agent, self.task = agent, task
-        self.instances: dict[tuple[int, int], Any] = {}
+        self.instances: dict[Pair, Any] = {}
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
-        for pair, stream in zip(_each(pairs), streams.tolist(), strict=True):
+        for pair, stream in zip(each_pair(pairs), streams.tolist(), strict=True):
             self.instances[pair] = self.agent.make(self.task, stream)
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        inputs: list[tuple[Any, ...]]
-        if self.agent.form == "act_view":
-            inputs = [(view_of(worlds, *pair),) for pair in _each(pairs)]
-        else:
-            inputs = list(zip(*worlds.observe(pairs)[:2], strict=True))
+        rows = zip(each_pair(pairs), *sights(self.agent.form, worlds, pairs), strict=True)
         with self.agent.blamed():
-            answers = (
-                getattr(self.instances[pair], self.agent.form)(*given)
-                for pair, given in zip(_each(pairs), inputs, strict=True)
-            )
-            return np.array([worlds.book.action_index(answer) for answer in answers], np.int64)
+            return np.array([self.action(*row) for row in rows], np.int64)
+
+    def action(self, pair: Pair, *seen: Any) -> int:
+        return self.task.book.action_index(getattr(self.instances[pair], self.agent.form)(*seen))
 
 
-class _BatchDriver(Driver):
+class BatchDriver(Driver):
     """One instance for all its seats. `ids` tells them apart, and `first` marks a new game."""
 
     def __init__(self, agent: UserAgent, task: Task, worlds: int) -> None:
@@ -120,22 +128,20 @@ class _BatchDriver(Driver):
         self.first[pairs] = True
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        seen, ids, first = (
-            worlds.observe(pairs),
-            pairs[0] * self.task.seats + pairs[1],
-            self.first[pairs],
-        )
-        self.first[pairs] = False
+        seen = sights(self.agent.form, worlds, pairs)
         with self.agent.blamed():
-            answers = self.instance.act_batch(seen.features, seen.masks, ids, first)
-            if not _is_row(answers) or len(answers) != len(ids):
-                raise InputError(f"act_batch must return {len(ids)} actions, not {answers!r:.60}")
+            answers = self.answers(pairs, *seen)
             return np.array([worlds.book.action_index(answer) for answer in answers], np.int64)
+
+    def answers(self, pairs: Pairs, *seen: Any) -> list[Any]:
+        """What the agent says for each seat, which may be no action."""
+        ids, first = pairs[0] * self.task.seats + pairs[1], self.first[pairs]
+        self.first[pairs] = False
+        answers = self.instance.act_batch(*seen, ids, first)
+        if not _is_row(answers) or len(answers) != len(ids):
+            raise InputError(f"act_batch must return {len(ids)} actions, not {answers!r:.60}")
+        return list(answers)
 
 
 def _is_row(answers: object) -> bool:
     return isinstance(answers, list | tuple) or getattr(answers, "ndim", 0) > 0
-
-
-def _each(pairs: Pairs) -> Iterator[tuple[int, int]]:
-    return zip(pairs[0].tolist(), pairs[1].tolist(), strict=True)

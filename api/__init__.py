@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from fiefdom.agents.task import Task as Task
     from fiefdom.arena.evaluation import evaluate as evaluate
     from fiefdom.arena.matches import match as match
+    from fiefdom.arena.tournament.results import open_results as open_results
+    from fiefdom.arena.tournament.running import tournament as tournament
     from fiefdom.configs.loader import load_game as load_game
     from fiefdom.configs.loader import load_scenario as load_scenario
     from fiefdom.engine import orders as orders
@@ -48,9 +50,11 @@ _HOMES = {
     "load_scenario": "configs.loader",
     "make_agent": "agents.specs",
     "match": "arena.matches",
+    "open_results": "arena.tournament.results",
     "orders": "engine.orders",
     "parallel_env": "envs.parallel",
     "sb3_vec_env": "envs.sb3",
+    "tournament": "arena.tournament.running",
     "train": "training.ppo",
 }
 _NEED_TRAIN_EXTRA = {"sb3_vec_env", "train"}

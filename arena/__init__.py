@@ -1,1 +1,1 @@
-"""Matches and evaluation."""
+"""Matches, evaluation and tournaments."""

@@ -13,6 +13,7 @@ from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.arena.games import (
     LineUp,
     Result,
+    check_count,
     chunks_of,
     finite_rulebook,
     make_agents,
@@ -20,7 +21,6 @@ from fiefdom.arena.games import (
     provenance,
 )
 from fiefdom.arena.intervals import outcome_interval, wilson_interval
-from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.engine.seeds import Purpose, check_seed, derive_seed
@@ -94,7 +94,7 @@ def evaluate(
 
     No game is one that training could have drawn. `progress` is told how many have been played.
     """
-    seed, games = check_seed(seed), _check_games(games)
+    seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book = finite_rulebook(scenario, overrides)
     agents, seats = [make_agent(agent), *make_agents(against)], book.scenario.players
     rows: list[GameRow] = []
@@ -110,12 +110,6 @@ def evaluate(
         rows=tuple(rows),
         **(provenance(book) | _statistics(rows, seats)),
     )
-
-
-def _check_games(games: object) -> int:
-    if isinstance(games, int | np.integer) and games is not True and 1 <= games <= MAX_GAMES:
-        return int(games)
-    raise InputError(f"games is a whole number from 1 to {MAX_GAMES:,}, not {games!r:.60}")
 
 
 def _line_ups(seats: int, agents: int, games: int, seed: int) -> Iterator[LineUp]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from fiefdom.agents.base import Agent
 from fiefdom.agents.seating import Seating
 from fiefdom.agents.specs import AgentLike, make_agent
@@ -71,13 +73,23 @@ def provenance(book: Rulebook) -> dict[str, Any]:
     return {"scenario": scenario.name, "scenario_digest": scenario.digest, "version": VERSION}
 
 
-def chunks_of(book: Rulebook, line_ups: Iterable[LineUp]) -> Iterator[list[LineUp]]:
-    """The line-ups, in runs that fit in memory.
+def check_count(what: str, count: object, most: int) -> int:
+    if isinstance(count, int | np.integer) and count is not True and 1 <= count <= most:
+        return int(count)
+    raise InputError(f"{what} is a whole number from 1 to {most:,}, not {count!r:.60}")
 
-    The length follows from the scenario alone, because a network's output shifts with its batch.
+
+def chunk_size(book: Rulebook) -> int:
+    """How many games are played side by side.
+
+    It follows from the scenario alone, because a network's output shifts with its batch.
     """
-    size = max(1, min(CHUNK_GAMES, CHUNK_BYTES // Worlds(book, 1).buffers.nbytes))
-    remaining = iter(line_ups)
+    return max(1, min(CHUNK_GAMES, CHUNK_BYTES // Worlds(book, 1).buffers.nbytes))
+
+
+def chunks_of(book: Rulebook, line_ups: Iterable[LineUp]) -> Iterator[list[LineUp]]:
+    """The line-ups, in runs that fit in memory."""
+    size, remaining = chunk_size(book), iter(line_ups)
     while chunk := list(islice(remaining, size)):
         yield chunk
 
@@ -89,13 +101,18 @@ def play_chunk(book: Rulebook, agents: Sequence[Agent], chunk: Sequence[LineUp])
 
 def play_in(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> list[Result]:
     """Play one game to its end in each of `worlds`, and leave it there to be looked at."""
+    play_to_end(worlds, agents, line_ups)
+    return [_result(worlds, index, line_up) for index, line_up in enumerate(line_ups)]
+
+
+def play_to_end(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> None:
+    """The same, for a caller that reads the worlds' tables itself."""
     seating, until = Seating(worlds, agents), 0
     seeds, casts = zip(*line_ups, strict=True)
     seating.start(range(len(worlds)), seeds, casts)
     while seating.running().any():
         until += STRETCH_STEPS * worlds.book.scenario.step_seconds
         seating.play_out(until)
-    return [_result(worlds, index, line_up) for index, line_up in enumerate(line_ups)]
 
 
 def _result(worlds: Worlds, index: int, line_up: LineUp) -> Result:

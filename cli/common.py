@@ -86,13 +86,13 @@ def plain_table(*headers: str) -> Table:
 
 
 @contextmanager
-def progress_bar(what: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A function to tell how many are done. The bar shows only on a terminal."""
+def progress_bar(what: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """A function to tell how many are done, and of how many. The bar shows only on a terminal."""
     screen = console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
         task = bar.add_task(what, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        yield lambda done, total=total: bar.update(task, completed=done, total=total)
 
 
 def show_evaluation(evaluation: "Evaluation") -> None:

@@ -13,6 +13,7 @@ from fiefdom.cli.evaluate import evaluate
 from fiefdom.cli.listing import list_shipped
 from fiefdom.cli.match import match
 from fiefdom.cli.new import new
+from fiefdom.cli.tournament import tournament
 from fiefdom.cli.train import train
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.version import VERSION
@@ -25,6 +26,7 @@ COMMANDS: dict[str, Any] = {
     "check": check,
     "match": match,
     "evaluate": evaluate,
+    "tournament": tournament,
     "train": train,
 }
 

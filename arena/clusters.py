@@ -1,0 +1,98 @@
+"""A pool that sends jobs to Dask distributed. Its workers need Fiefdom, and no shared disk."""
+
+import pickle
+import threading
+import uuid
+import warnings
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from distributed import Client, KilledWorker, as_completed
+
+from fiefdom.arena.pools import JOBS_AHEAD, Job, Result, Worker, WorkerLostError
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.version import VERSION
+
+CONNECT_SECONDS = 10.0
+FIRST_WORKER_SECONDS = 60.0
+
+
+class Cluster:
+    """A connection to a scheduler. Dask gives the jobs of a lost worker to the others."""
+
+    def __init__(self, address: str) -> None:
+        if not isinstance(address, str) or not address.strip():
+            raise InputError(f"a cluster's address is like tcp://HOST:8786, not {address!r:.60}")
+        self.address = address
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        try:
+            self._client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+        except TimeoutError:
+            self.close()
+            raise InputError(f"the Dask scheduler at {address} has no workers") from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def run(
+        self, worker: Worker[Job, Result], jobs: Sequence[Job]
+    ) -> Generator[Result, None, None]:
+        token = uuid.uuid4().hex
+        try:
+            yield from self._results(token, self._ship(worker), iter(jobs))
+        except KilledWorker:
+            raise WorkerLostError(f"{self.address}: one job killed several workers") from None
+        except CancelledError as error:
+            raise WorkerLostError(f"{self.address} dropped the jobs: {error}") from None
+        finally:
+            if self._client.status == "running":
+                with suppress(OSError):
+                    self._client.run(_dismiss, token, on_error="ignore")
+
+    def _ship(self, worker: Worker[Any, Any]) -> Any:
+        """As a task, which outlasts the machine that holds it. Scattered data would not."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(bytes, pickle.dumps(worker), pure=False)
+
+    def _results(self, token: str, packed: Any, jobs: Iterator[Any]) -> Iterator[Any]:
+        running = as_completed(loop=self._client.loop)
+
+        def top_up() -> None:
+            threads = max(1, sum(self._client.nthreads().values()))  # workers come and go
+            for job in islice(jobs, max(0, threads * JOBS_AHEAD - running.count())):
+                # As bytes, or Dask would search the job for tasks of its own.
+                arguments = VERSION, token, packed, pickle.dumps(job)
+                running.add(self._client.submit(_work, *arguments, pure=False))
+
+        top_up()
+        for future in running:
+            yield future.result()
+            top_up()
+
+
+_hired: dict[int, tuple[str, Worker[Any, Any]]] = {}  # on a Dask worker: by thread, with its run
+
+
+def _work(version: str, token: str, packed: bytes, job: bytes) -> Any:
+    if version != VERSION:
+        raise InputError(f"a worker of the cluster has Fiefdom {VERSION}, and this is {version}")
+    thread = threading.get_ident()
+    if thread in _hired and _hired[thread][0] != token:  # left by a run that was killed
+        _hired.pop(thread)[1].close()
+    if thread not in _hired:
+        _hired[thread] = token, pickle.loads(packed)
+    return _hired[thread][1](pickle.loads(job))
+
+
+def _dismiss(token: str) -> None:
+    for thread, (own, worker) in list(_hired.items()):
+        if own == token:
+            del _hired[thread]
+            worker.close()

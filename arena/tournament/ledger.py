@@ -1,0 +1,78 @@
+"""Writing a tournament's SQLite file. A job's games are added in one transaction, or not at all."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from fiefdom.arena.tournament.results import FORMAT_VERSION, Results, transaction
+from fiefdom.arena.tournament.rows import Entrant, PlayedGame
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.version import VERSION
+
+_TABLES = (
+    "tournament (key TEXT PRIMARY KEY, value TEXT NOT NULL)",  # values are JSON
+    "entrants (digest TEXT PRIMARY KEY, label TEXT NOT NULL, name TEXT NOT NULL)",
+    """games (id TEXT PRIMARY KEY, seed INTEGER NOT NULL, ending TEXT NOT NULL,
+        steps INTEGER NOT NULL, version TEXT NOT NULL, actions BLOB NOT NULL)""",
+    """seats (game TEXT NOT NULL REFERENCES games, seat INTEGER NOT NULL,
+        digest TEXT NOT NULL REFERENCES entrants, nation TEXT NOT NULL, rank INTEGER NOT NULL,
+        outcome REAL NOT NULL, cities INTEGER NOT NULL, points INTEGER NOT NULL,
+        illegal_actions INTEGER NOT NULL, forfeit TEXT)""",
+)
+
+
+def is_blank(database: sqlite3.Connection) -> bool:
+    """A file is blank when it is new, or its first transaction was cut short."""
+    return not database.execute("SELECT name FROM sqlite_master").fetchall()
+
+
+def check_same_tournament(results: Results, scenario: Scenario, seed: int) -> None:
+    """The stored scenario is digested afresh, so a setting that came later is no difference."""
+    if results.scenario.digest != scenario.digest:
+        name = results.scenario.name
+        difference = f"{name} with other settings" if name == scenario.name else name
+    elif results.seed != seed:
+        difference = f"seed {results.seed}"
+    else:
+        return
+    raise InputError(
+        f"{results.path} holds a different tournament, of {difference}; choose another folder"
+    )
+
+
+class Ledger:
+    """Starts a tournament in a blank file, or goes on with the one that is there."""
+
+    def __init__(self, database: sqlite3.Connection, path: Path, scenario: Scenario, seed: int):
+        self._database = database
+        if is_blank(database):
+            self._create(scenario, seed)
+        self.results = Results(database, path)
+        check_same_tournament(self.results, scenario, seed)
+
+    def enter(self, entrants: Iterable[Entrant]) -> None:
+        with transaction(self._database):
+            self._database.executemany("REPLACE INTO entrants VALUES (?, ?, ?)", entrants)
+
+    def add(self, games: Sequence[PlayedGame], actions: Sequence[bytes]) -> None:
+        own = ((*game[:-1], VERSION, packed) for game, packed in zip(games, actions, strict=True))
+        seats = ((game.id, seat, *row[1:]) for game in games for seat, row in enumerate(game.seats))
+        with transaction(self._database):
+            self._database.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", own)
+            self._database.executemany(f"INSERT INTO seats VALUES (?{', ?' * 9})", seats)
+
+    def _create(self, scenario: Scenario, seed: int) -> None:
+        header = {
+            "format": "fiefdom-tournament",
+            "version": FORMAT_VERSION,
+            "scenario": scenario.model_dump(mode="json"),
+            "scenario_digest": scenario.digest,
+            "seed": seed,
+        }
+        rows = [(key, json.dumps(value)) for key, value in header.items()]
+        with transaction(self._database):
+            for table in _TABLES:
+                self._database.execute(f"CREATE TABLE {table}")
+            self._database.executemany("INSERT INTO tournament VALUES (?, ?)", rows)

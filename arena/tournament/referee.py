@@ -1,0 +1,157 @@
+"""Playing a tournament's jobs, on whichever machine they are sent to."""
+
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from fiefdom.agents.base import Agent
+from fiefdom.agents.hosted.bundles import Bundle
+from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
+from fiefdom.agents.seating import Seating
+from fiefdom.arena.games import LineUp, play_to_end
+from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, pack_actions, printable
+from fiefdom.arena.tournament.schedules import Fixture, most_processes
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.codes import Ending
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.world import World
+from fiefdom.engine.worlds import Worlds
+
+MAX_OUTPUT_BYTES = 2**20  # that are kept of what one agent prints in one job
+_ENDINGS = {ending.value: ending.name.lower() for ending in Ending}
+
+
+class Played(NamedTuple):
+    """The result of a job."""
+
+    games: list[PlayedGame]
+    actions: list[bytes]  # by game
+    output: dict[int, bytes]  # what users' agents printed, by entrant
+
+
+class Referee:
+    """A `Worker` that keeps the entrants open from job to job."""
+
+    def __init__(self, scenario: Scenario, entrants: Sequence[Bundle], move_seconds: float) -> None:
+        self.scenario, self.entrants = scenario, entrants
+        self._terms = Isolation(move_seconds, Path(), processes=most_processes(scenario.players))
+        self._names = [(printable(entrant.label), entrant.digest) for entrant in entrants]
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._agents: dict[int, Agent] = {}
+        self._log_bytes_read: dict[int, int] = {}
+
+    def __call__(self, job: Sequence[Fixture]) -> Played:
+        playing = sorted({entrant for fixture in job for entrant in fixture.cast})
+        agents = [self._open(entrant) for entrant in playing]
+        position = {entrant: index for index, entrant in enumerate(playing)}
+        line_ups = [LineUp(seed, [position[entrant] for entrant in cast]) for _, seed, cast in job]
+        worlds = Worlds(rulebook_of(self.scenario), len(job), transcript=True)
+        with _one_torch_thread():
+            play_to_end(worlds, agents, line_ups)
+        forfeits: dict[int, dict[int, str]] = {}
+        for agent in agents:
+            if isinstance(agent, IsolatedAgent):
+                for (world, seat), cause in agent.take_forfeits().items():
+                    forfeits.setdefault(world, {})[seat] = printable(cause)
+        return Played(
+            games=list(self._read(worlds, job, forfeits)),
+            actions=[pack_actions(worlds.log("transcript", index)) for index in range(len(job))],
+            output={entrant: text for entrant in playing if (text := self._new_output(entrant))},
+        )
+
+    def rehearse(self) -> None:
+        """Refuse a policy that does not fit, and compile what the workers will find cached."""
+        trusted = [index for index, entrant in enumerate(self.entrants) if not entrant.is_users]
+        try:
+            worlds = Worlds(rulebook_of(self.scenario), 1)
+            Seating(worlds, [self._open(entrant) for entrant in trusted])
+        finally:
+            self.close()
+        worlds.start([0], [0])
+        world = World.within(worlds, 0)
+        if len(trusted) < len(self.entrants):
+            world.view(0)
+        world.step()
+
+    def close(self) -> None:
+        while self._agents:
+            if isinstance(agent := self._agents.popitem()[1], IsolatedAgent):
+                agent.close()
+        if self._scratch:
+            self._scratch.cleanup()
+        self._scratch, self._log_bytes_read = None, {}
+
+    def _open(self, entrant: int) -> Agent:
+        if entrant not in self._agents:
+            isolation = replace(self._terms, log=self._log(entrant))
+            self._agents[entrant] = self.entrants[entrant].open(self._folder(), isolate=isolation)
+        return self._agents[entrant]
+
+    def _folder(self) -> Path:
+        if self._scratch is None:
+            self._scratch = tempfile.TemporaryDirectory("", "fiefdom-", ignore_cleanup_errors=True)
+        return Path(self._scratch.name)
+
+    def _log(self, entrant: int) -> Path:
+        return self._folder() / f"{entrant}.log"
+
+    def _new_output(self, entrant: int) -> bytes:
+        if not self._log(entrant).is_file():
+            return b""
+        with self._log(entrant).open("rb") as log:
+            log.seek(self._log_bytes_read.get(entrant, 0))
+            text, stop = log.read(MAX_OUTPUT_BYTES), log.tell()
+            end = self._log_bytes_read[entrant] = log.seek(0, 2)
+        return text + (f"\n[{end - stop:,} bytes left out]\n".encode() if end > stop else b"")
+
+    def _read(
+        self, worlds: Worlds, job: Sequence[Fixture], forfeits: Mapping[int, Mapping[int, str]]
+    ) -> Iterator[PlayedGame]:
+        """From whole columns, since a record's field costs microseconds to read."""
+        players, nations = worlds.table("players")[:, :-1], worlds.book.nations
+        fields = ("nation", "rank", "outcome", "city_count", "points")
+        columns = [players[field].tolist() for field in fields]
+        columns.append(worlds.table("seats")["illegal_actions"].tolist())
+        endings = worlds.headers["ending"].tolist()
+        steps = (-(-worlds.headers["second"] // self.scenario.step_seconds)).tolist()
+        for index, (fixture, *by_seat) in enumerate(zip(job, *columns, strict=True)):
+            seats = tuple(
+                SeatRow._make((*self._names[entrant], nations[nation], *numbers, None))
+                for entrant, nation, *numbers in zip(fixture.cast, *by_seat, strict=True)
+            )
+            if index in forfeits:
+                seats = rank_forfeits_last(seats, forfeits[index])
+            ending = _ENDINGS[endings[index]]
+            yield PlayedGame(fixture.id, fixture.seed, ending, steps[index], seats)
+
+
+def rank_forfeits_last(seats: Sequence[SeatRow], causes: Mapping[int, str]) -> tuple[SeatRow, ...]:
+    """The others keep their order, and outcomes follow from the new ranks by the usual rule."""
+    count = len(seats)
+    places = [count + 1 if seat in causes else row.rank for seat, row in enumerate(seats)]
+    ranked = []
+    for seat, row in enumerate(seats):
+        better = sum(place < places[seat] for place in places)
+        worse = sum(place > places[seat] for place in places)
+        rank, outcome = count if seat in causes else better + 1, (worse - better) / (count - 1)
+        ranked.append(row._replace(rank=rank, outcome=outcome, forfeit=causes.get(seat)))
+    return tuple(ranked)
+
+
+@contextmanager
+def _one_torch_thread() -> Iterator[None]:
+    """Workers would crowd each other's cores, and rounding depends on the number of threads."""
+    torch = sys.modules.get("torch")  # a policy has imported it by now
+    if torch is None:
+        yield
+        return
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)

@@ -1,0 +1,118 @@
+"""Reading a tournament's SQLite file. `ledger.py` writes it."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from fiefdom.agents.hosted.contents import RESULTS_FILE
+from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, printable, unpack_actions
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import check_format
+from fiefdom.configs.loader import load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.world import World
+
+FORMAT_VERSION = 1
+BUSY_SECONDS = 60  # how long a reader of the file may hold up a write, or a writer a read
+_SEATS = """SELECT game, label, digest, nation, rank, outcome, cities, points, illegal_actions,
+    forfeit FROM seats JOIN entrants USING (digest)
+    WHERE game >= ? AND game < ? ORDER BY game, seat"""
+_GAMES = "SELECT id, seed, ending, steps FROM games WHERE id >= ? AND id < ?"
+
+
+@contextmanager
+def open_results(path: str | Path) -> Iterator["Results"]:
+    """The games in a tournament's folder, or in its SQLite file, to read within a `with` block."""
+    file = Path(path, RESULTS_FILE) if os.path.isdir(path) else Path(path)
+    if not os.path.isfile(file):
+        raise InputError(f"{file}: no such file")
+    with connect(file) as database:
+        yield Results(database, file)
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """Whatever SQLite objects to in the block is raised as `InputError`."""
+    try:
+        with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as database:
+            yield database
+    except sqlite3.Error as error:
+        raise InputError(f"{path}: cannot use it for a tournament's results: {error}") from None
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    with database:
+        database.execute("BEGIN")
+        yield
+
+
+class Results:
+    """A tournament's stored games. A game is named by its id, or by enough of the id's start."""
+
+    def __init__(self, database: sqlite3.Connection, path: Path) -> None:
+        self._database, self.path = database, path
+        self._header = self._read_header()
+        check_format(path, self._header, "tournament", FORMAT_VERSION)
+        if missing := {"scenario", "seed"} - self._header.keys():
+            raise InputError(f"{path}: damaged: it has no {min(missing)}")
+        self.seed: int = self._header["seed"]
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return load_scenario(self._header["scenario"])
+
+    def games(self) -> dict[str, PlayedGame]:
+        """Every stored game, by its id."""
+        return {game.id: game for game in self._starting_with("")}
+
+    def game(self, game: str) -> PlayedGame:
+        """A game's seed and ending, and by seat its agents, their nations and their ranks."""
+        found = self._starting_with(printable(str(game)))
+        if len(found) != 1:
+            fault = f"{len(found):,} games whose ids begin with" if found else "no game"
+            raise InputError(f"{self.path} holds {fault} {game!r:.60}; games.csv lists the ids")
+        return found[0]
+
+    def actions(self, game: str) -> list[int]:
+        """Each round's actions, in the order of `World.movers`."""
+        query = "SELECT actions FROM games WHERE id = ?"
+        [packed] = self._database.execute(query, (self.game(game).id,)).fetchone()
+        return unpack_actions(packed)
+
+    def replay(self, game: str) -> World:
+        """Play a game's actions again. The world has a journal, and the ranks before forfeits."""
+        stored, actions = self.game(game), iter(self.actions(game))
+        world = World(self.scenario, stored.seed, journal=True)
+        while not world.over:
+            world.step(dict(zip(world.movers, actions, strict=False)))
+        if not stored.ended_as(world):
+            raise InputError(
+                f"game {stored.id} no longer plays as it did: this Fiefdom's rules differ from "
+                f"those of the one that wrote {self.path}"
+            )
+        return world
+
+    def _starting_with(self, start: str) -> list[PlayedGame]:
+        seats: dict[str, list[SeatRow]] = {}
+        between = start, f"{start}g"  # ids are hexadecimal
+        with transaction(self._database):
+            for row in self._database.execute(_SEATS, between):
+                seats.setdefault(row[0], []).append(SeatRow._make(row[1:]))
+            games = self._database.execute(_GAMES, between)
+            return [PlayedGame._make((*row, tuple(seats[row[0]]))) for row in games]
+
+    def _read_header(self) -> dict[str, Any]:
+        query = "SELECT name FROM sqlite_master WHERE name = 'tournament'"
+        if not self._database.execute(query).fetchall():
+            return {}
+        rows = self._database.execute("SELECT key, value FROM tournament")
+        try:
+            return {key: json.loads(value) for key, value in rows}
+        except (TypeError, ValueError):
+            return {}

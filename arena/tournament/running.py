@@ -1,0 +1,140 @@
+"""Many agents against each other: schedule the games, play those not yet stored, and rate them."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
+from fiefdom.agents.specs import AgentLike
+from fiefdom.arena.evaluation import MAX_GAMES
+from fiefdom.arena.games import check_count, chunk_size, finite_rulebook, provenance
+from fiefdom.arena.pools import Pool, open_pool
+from fiefdom.arena.tournament import folders
+from fiefdom.arena.tournament.ledger import Ledger
+from fiefdom.arena.tournament.referee import Referee
+from fiefdom.arena.tournament.rows import Entrant, PlayedGame, printable
+from fiefdom.arena.tournament.schedules import Fixture, cut_into_jobs, schedule
+from fiefdom.arena.tournament.standings import Placing, Tally
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.seeds import check_seed
+
+Progress = Callable[[int, int], object]
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """It follows from the entrants, scenario, games and seed, and not from how it was run."""
+
+    scenario: str
+    scenario_digest: str
+    version: str
+    seed: int
+    games: int  # in all
+    standings: list[Placing]  # best first
+    win_matrix: list[list[float | None]]  # the row's score against the column, in that order
+    meetings: list[list[int]]
+    by_seat: list[dict[str, Any]]
+    by_nation: list[dict[str, Any]]
+    lengths: list[dict[str, int]]
+    endings: dict[str, int]
+    forfeit_causes: list[dict[str, Any]]
+    rows: list[PlayedGame] = field(repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `fiefdom tournament --json` prints."""
+        fields = {key: value for key, value in vars(self).items() if key != "rows"}
+        return fields | {"standings": [asdict(placing) for placing in self.standings]}
+
+
+def tournament(
+    agents: Sequence[AgentLike],
+    scenario: ScenarioLike = "duel",
+    games: int = 400,
+    seed: int = 0,
+    *,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    move_seconds: float = 10.0,
+    overrides: Overrides | None = None,
+    progress: Progress | None = None,
+) -> Tournament:
+    """Give each agent at least `games` games against the others, and rate them.
+
+    Games are kept in the folder `out`, and those that it already holds are not played again.
+    Workers are spawned, so a script calls this under `if __name__ == "__main__":`. `progress` is
+    told how many games are done, and how many there are.
+    """
+    seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
+    book, folder = finite_rulebook(scenario, overrides), None if out is None else Path(out)
+    if book.scenario.players < 2:
+        raise InputError(f"{book.scenario.name} has one seat, and a tournament needs two or more")
+    entrants = _enter(agents)
+    names = [Entrant(one.digest, printable(one.label), printable(one.name)) for one in entrants]
+    fixtures = schedule([one.digest for one in entrants], book.scenario.players, games, seed)
+    referee = Referee(book.scenario, entrants, move_seconds)
+    if folder:
+        folders.check_folder(folder, book.scenario, seed)
+    with open_pool(workers, cluster) as pool:
+        referee.rehearse()
+        with (
+            folders.claim_folder(folder) as claimed,
+            folders.open_ledger(claimed, book.scenario, seed) as ledger,
+        ):
+            ledger.enter(names)
+            rows = _play(fixtures, referee, pool, ledger, progress or (lambda *_: None))
+            summary = Tally(rows, names).summary(seed)
+            result = Tournament(**provenance(book), seed=seed, **summary, rows=rows)
+            if folder:
+                folders.write_csv(folder, rows)
+                folders.write_report(folder, result.to_json())
+    return result
+
+
+def _enter(agents: Sequence[AgentLike]) -> list[Bundle]:
+    """The entrants, in the order of their digests."""
+    if not isinstance(agents, list | tuple) or len(agents) < 2:
+        raise InputError("a tournament needs a list of two or more agents")
+    by_digest: dict[str, Bundle] = {}
+    labels: set[str] = set()
+    for entrant in map(bundle_spec, agents):
+        label = printable(entrant.label)
+        if twin := by_digest.get(entrant.digest):
+            raise InputError(
+                f"duplicate entrants: {printable(twin.label)} and {label} are the same agent"
+            )
+        if label in labels:
+            raise InputError(f"duplicate label {label}: give each its own, as in LABEL=SPEC")
+        by_digest[entrant.digest] = entrant
+        labels.add(label)
+    return [by_digest[digest] for digest in sorted(by_digest)]
+
+
+def _play(
+    fixtures: Sequence[Fixture], referee: Referee, pool: Pool, ledger: Ledger, progress: Progress
+) -> list[PlayedGame]:
+    """The game of each fixture, from the file or else from the pool."""
+    known, size = ledger.results.games(), chunk_size(rulebook_of(referee.scenario))
+    isolated = {index for index, entrant in enumerate(referee.entrants) if entrant.is_users}
+    # Cut before the stored games are taken out, so that a resumed run has the same jobs.
+    jobs = [
+        unplayed
+        for job in cut_into_jobs(fixtures, size, isolated)
+        if (unplayed := [fixture for fixture in job if fixture.id not in known])
+    ]
+    done = len(fixtures) - sum(map(len, jobs))
+    progress(done, len(fixtures))
+    with closing(pool.run(referee, jobs)) as finished:
+        for played in finished:
+            for entrant, output in played.output.items():
+                folders.append_log(ledger.results.path.parent, referee.entrants[entrant], output)
+            ledger.add(played.games, played.actions)
+            known.update((game.id, game) for game in played.games)
+            done += len(played.games)
+            progress(done, len(fixtures))
+    return [known[fixture.id] for fixture in fixtures]

@@ -1,0 +1,118 @@
+"""What a tournament's games add up to. A win is sole first place."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.arena.ratings import Ratings, rate, win_matrix
+from fiefdom.arena.tournament.rows import Entrant, PlayedGame
+
+LENGTH_BINS = 12
+
+
+@dataclass(frozen=True)
+class Placing:
+    """How one entrant did. Its rating is on the Elo scale, with a 95% interval."""
+
+    agent: str  # its label
+    name: str  # its versioned name or its path, with its parameters
+    digest: str
+    rating: float
+    rating_low: float
+    rating_high: float
+    ahead_of_next: float | None  # the share of resamples that rate it above the next placing
+    games: int
+    forfeits: int
+    win_rate: float
+    mean_outcome: float
+
+
+class Tally:
+    """Games as arrays by game and seat."""
+
+    def __init__(self, games: Sequence[PlayedGame], entrants: Sequence[Entrant]) -> None:
+        self.games, self.entrants = games, entrants
+        rows, shape = [row for game in games for row in game.seats], (len(games), -1)
+        numbers = {digest: number for number, (digest, _, _) in enumerate(entrants)}
+        self.players = np.reshape([numbers[row.digest] for row in rows], shape)
+        self.ranks = np.reshape([row.rank for row in rows], shape)
+        self.outcomes = np.reshape([row.outcome for row in rows], shape)
+        self.nations = np.reshape([row.nation for row in rows], shape)
+        self.forfeited = np.reshape([row.forfeit is not None for row in rows], shape)
+        first = self.ranks == 1
+        self.won = first & (first.sum(axis=1, keepdims=True) == 1)
+
+    def summary(self, seed: int) -> dict[str, Any]:
+        """The fields of a `Tournament` that come from its games."""
+        count, seats = len(self.entrants), range(self.players.shape[1])
+        _, maps = np.unique([game.seed for game in self.games], return_inverse=True)
+        ratings = rate(self.players, self.ranks, maps, count, seed=seed)
+        order = np.argsort(-ratings.rating, kind="stable")
+        ahead = [*ratings.ahead[order[:-1], order[1:]].tolist(), None]
+        scores, meetings = (
+            matrix[np.ix_(order, order)].tolist()
+            for matrix in win_matrix(self.players, self.ranks, count)
+        )
+        return {
+            "games": len(self.games),
+            "standings": [self._placing(ratings, *one) for one in zip(order, ahead, strict=True)],
+            "win_matrix": [[None if np.isnan(one) else one for one in row] for row in scores],
+            "meetings": meetings,
+            "by_seat": [{"seat": seat} | self._record(np.s_[:, seat]) for seat in seats],
+            "by_nation": [
+                {"nation": nation} | self._record(self.nations == nation)
+                for nation in np.unique(self.nations).tolist()
+            ],
+            "lengths": _lengths(np.array([max(1, game.steps) for game in self.games])),
+            "endings": dict(Counter(game.ending for game in self.games).most_common()),
+            "forfeit_causes": self._forfeit_causes(),
+        }
+
+    def _placing(self, ratings: Ratings, entrant: int, ahead_of_next: float | None) -> Placing:
+        (digest, label, name), own = self.entrants[entrant], self.players == entrant
+        games = int(own.any(axis=1).sum())
+        return Placing(
+            agent=label,
+            name=name,
+            digest=digest,
+            rating=float(ratings.rating[entrant]),
+            rating_low=float(ratings.low[entrant]),
+            rating_high=float(ratings.high[entrant]),
+            ahead_of_next=ahead_of_next,
+            games=games,
+            forfeits=int((own & self.forfeited).any(axis=1).sum()),
+            win_rate=int(self.won[own].sum()) / games,
+            mean_outcome=float(self.outcomes[own].mean()),
+        )
+
+    def _record(self, chosen: Any) -> dict[str, Any]:
+        won, outcomes = self.won[chosen], self.outcomes[chosen]
+        return {
+            "games": len(won),
+            "win_rate": float(won.mean()),
+            "mean_outcome": float(outcomes.mean()),
+        }
+
+    def _forfeit_causes(self) -> list[dict[str, Any]]:
+        counts: Counter[tuple[str, str]] = Counter()
+        for index in np.flatnonzero(self.forfeited.any(axis=1)).tolist():
+            seats = self.games[index].seats
+            counts.update({(row.agent, row.forfeit) for row in seats if row.forfeit is not None})
+        return [
+            {"agent": agent, "cause": cause, "games": games}
+            for (agent, cause), games in sorted(counts.items(), key=lambda one: (-one[1], one[0]))
+        ]
+
+
+def _lengths(steps: NDArray[np.int64]) -> list[dict[str, int]]:
+    """Bins of equal width from step 1 to the longest game. Both of a bin's ends belong to it."""
+    longest = int(steps.max())
+    width = -(-longest // LENGTH_BINS)
+    return [
+        {"steps_from": index * width + 1, "steps_to": min(longest, (index + 1) * width), "games": n}
+        for index, n in enumerate(np.bincount((steps - 1) // width).tolist())
+    ]

@@ -1,0 +1,242 @@
+import csv
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from fiefdom import InputError, match, open_results, tournament
+from fiefdom.arena.tournament.folders import claim_folder
+from fiefdom.arena.tournament.referee import rank_forfeits_last
+from fiefdom.arena.tournament.rows import SeatRow
+
+TESTS = Path(__file__).parents[2]
+BRAWL = TESTS / "envs" / "brawl.yaml"
+SHORT = {"ending.steps": 60}
+FILE = "results.sqlite"
+
+
+def play(agents=("rule", "random", "idle"), games=8, scenario="duel", **changes):
+    return tournament(agents, scenario, games, **{"workers": 1, "overrides": SHORT} | changes)
+
+
+def play_and_count(*arguments, **changes):
+    """The tournament, and how many of its games were played just now."""
+    done = []
+    result = play(*arguments, **changes, progress=lambda count, _: done.append(count))
+    return result, done[-1] - done[0]
+
+
+def query(folder, statement):
+    with closing(sqlite3.connect(folder / FILE)) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_standings_add_up_and_put_the_stronger_first():
+    result = play(["idle", "rule"], 20, overrides=None)
+    best, worst = result.standings
+    assert (best.agent, best.games, best.win_rate, best.mean_outcome) == ("rule", 20, 1, 1)
+    assert (worst.agent, worst.games, worst.win_rate, worst.forfeits) == ("idle", 20, 0, 0)
+    assert best.rating > worst.rating
+    assert result.win_matrix == [[None, 1], [0, None]]
+    assert [(seat["games"], seat["win_rate"]) for seat in result.by_seat] == [(20, 0.5)] * 2
+    assert sum(nation["games"] for nation in result.by_nation) == 40
+    assert sum(result.endings.values()) == len(result.rows) == result.games == 20
+    for length in result.lengths:
+        inside = [length["steps_from"] <= row.steps <= length["steps_to"] for row in result.rows]
+        assert length["games"] == sum(inside)
+    json.dumps(result.to_json(), allow_nan=False)
+
+
+def test_a_game_is_the_match_of_its_seed_and_seats():
+    for row in play(games=4).rows:
+        game = match([seat.agent for seat in row.seats], "duel", row.seed, SHORT)
+        by_seat = sorted(game.standings, key=lambda one: one.player)
+        assert (row.ending, row.steps) == (game.ending, game.steps)
+        assert [(seat.nation, seat.rank, seat.points) for seat in row.seats] == [
+            (one.nation, one.rank, one.points) for one in by_seat
+        ]
+
+
+def test_with_more_seats_every_entrant_gets_the_same_nations():
+    rows = play(games=6, scenario="skirmish", overrides={"ending.steps": 3}).rows
+    rule, random, idle = (
+        sorted(seat.nation for row in rows for seat in row.seats if seat.agent == agent)
+        for agent in ("rule", "random", "idle")
+    )
+    assert rule == random == idle
+    assert len(set(rule)) == 3
+
+
+def test_neither_labels_nor_their_order_change_the_games():
+    def unlabelled(result):
+        return [(row.id, [seat[1:] for seat in row.seats]) for row in result.rows]
+
+    assert unlabelled(play(["a=idle", "b=random-v0", "c=rule"])) == unlabelled(play())
+
+
+@pytest.mark.parametrize(("scenario", "overrides"), [("duel", SHORT), (BRAWL, None)])
+def test_stored_actions_replay_to_the_stored_result(tmp_path, scenario, overrides):
+    rows = play(scenario=scenario, overrides=overrides, out=tmp_path).rows
+    assert scenario == "duel" or any(seat.cities == 0 for row in rows for seat in row.seats)
+    with open_results(tmp_path) as results:
+        assert results.games() == {row.id: row for row in rows}
+        for row in rows:
+            world = results.replay(row.id)
+            assert world.ending == row.ending
+            assert [(s.rank, s.outcome, s.cities, s.points) for s in world.standings()] == [
+                (s.rank, s.outcome, s.cities, s.points) for s in row.seats
+            ]
+        with pytest.raises(InputError, match="holds no game 'x'"):
+            results.replay("x")
+
+
+def test_the_first_format_still_opens():
+    with open_results(TESTS / "samples" / "tournament-v1.sqlite") as results:
+        games = results.games()
+        assert (results.seed, results.scenario.players) == (1, 2)
+        assert len(games) == 4
+        for game in games.values():
+            assert {seat.agent for seat in game.seats} == {"rule", "random"}
+            assert len(results.actions(game.id)) == 2 * game.steps == 120
+
+
+def test_only_games_that_are_not_stored_are_played(tmp_path):
+    pair = ["rule", "random"]
+    assert play_and_count(pair, 4, out=tmp_path)[1] == 4
+    assert play_and_count(pair, 4, out=tmp_path)[1] == 0
+    assert play_and_count(pair, 10, out=tmp_path)[1] == 6
+    assert play_and_count([*pair, "idle"], 20, out=tmp_path) == (play(games=20), 20)
+    fewer, played = play_and_count(["new=idle", "rule"], 10, out=tmp_path)
+    assert ({one.agent for one in fewer.standings}, played) == ({"new", "rule"}, 0)
+    assert fewer == play(["new=idle", "rule"], 10)
+    assert query(tmp_path, "SELECT count(*) FROM seats") == [(60,)]
+
+
+def test_an_edited_agent_is_a_new_entrant_and_a_forfeit_ranks_last(tmp_path):
+    bot, out = tmp_path / "bot" / "agent.py", tmp_path / "out"
+    bot.parent.mkdir()
+    bot.write_text("class Bot:\n    def act(self, seen, mask):\n        return print('hi') or 0\n")
+    entrants = [f"mine={bot.parent}", "idle"]
+    before = play(entrants, 2, out=out)
+    assert [row.seats[0].rank for row in before.rows] == [1, 1]  # both only wait
+    [log] = (out / "logs").glob("mine-*.log")
+    assert log.read_text().split().count("hi") == 2 * 60
+
+    bot.write_text("class Bot:\n    def act(self, seen, mask):\n        return 1 / 0\n")
+    after, played = play_and_count(entrants, 2, out=out)
+    assert played == 2
+    assert [(one.agent, one.forfeits, one.win_rate) for one in after.standings] == [
+        ("idle", 0, 1),
+        ("mine", 2, 0),
+    ]
+    [cause] = after.forfeit_causes
+    assert (cause["agent"], cause["games"]) == ("mine", 2)
+    assert "ZeroDivisionError" in cause["cause"]
+    stored = query(out, "SELECT rank, outcome, forfeit FROM seats WHERE forfeit IS NOT NULL")
+    assert stored == [(2, -1, cause["cause"])] * 2
+
+
+def test_an_agent_that_hangs_past_its_seconds_forfeits(tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text(
+        "import time\nclass Bot:\n    def act(self, seen, mask):\n        time.sleep(5)\n"
+    )
+    result = play([bot, "idle"], 2, move_seconds=0.1)
+    assert result.standings[-1].forfeits == 2
+    assert "0.1" in result.forfeit_causes[0]["cause"]
+
+
+@pytest.mark.parametrize(
+    ("forfeits", "ranks", "outcomes"),
+    [
+        ([0], [4, 1, 1, 3], [-1, 2 / 3, 2 / 3, -1 / 3]),
+        ([0, 1], [4, 4, 1, 2], [-2 / 3, -2 / 3, 1, 1 / 3]),
+        ([0, 1, 2, 3], [4, 4, 4, 4], [0, 0, 0, 0]),
+    ],
+)
+def test_forfeits_share_last_place_and_the_others_keep_their_order(forfeits, ranks, outcomes):
+    seats = [SeatRow("", "", "", rank, 0, 0, 0, 0, None) for rank in (1, 2, 2, 4)]
+    ranked = rank_forfeits_last(seats, dict.fromkeys(forfeits, "why"))
+    assert [seat.rank for seat in ranked] == ranks
+    assert [seat.outcome for seat in ranked] == pytest.approx(outcomes)
+
+
+def test_names_stay_text_in_every_file(tmp_path):
+    labels = ["@SUM(A1);+1", "x'); DROP TABLE games; <script>", "red\x1b[31m"]
+    specs = [
+        f"{label}={bot}" for label, bot in zip(labels, ["rule", "random", "idle"], strict=True)
+    ]
+    play(specs, out=tmp_path)
+    assert set(query(tmp_path, "SELECT label FROM entrants")) == {
+        (labels[0],),
+        (labels[1],),
+        ("red\\x1b[31m",),
+    }
+    with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 2 * 12
+    assert {row["agent"] for row in rows} == {"'@SUM(A1);'+1", labels[1], "red\\x1b[31m"}
+    assert "games; &lt;script&gt;" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"agents": ["rule"]}, "two or more agents"),
+        ({"agents": ["a=rule", "b=rule-v0"]}, "a and b are the same agent"),
+        ({"agents": ["a=rule", "a=idle"]}, "duplicate label a"),
+        ({"agents": ["rule", "rnadom"]}, "did you mean 'random'"),
+        ({"games": 0}, "games is a whole number"),
+        ({"workers": 0}, "workers is a whole number"),
+        ({"workers": None, "cluster": ""}, "address"),
+        ({"cluster": ""}, "not both"),
+        ({"move_seconds": float("nan")}, "move_seconds must be over 0"),
+        ({"overrides": {"ending.steps": None}}, "no step limit"),
+        ({"scenario": "skirmish", "overrides": {"players": 1}}, "one seat"),
+    ],
+)
+def test_bad_input_is_refused_before_the_folder_is_made(tmp_path, changes, message):
+    with pytest.raises(InputError, match=message):
+        play(**changes, out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("changes", [{"seed": 1}, {"overrides": {"ending.steps": 61}}])
+def test_a_folder_of_a_different_tournament_is_left_alone(tmp_path, changes):
+    play(out=tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(InputError, match="holds a different tournament"):
+        play(**changes, out=tmp_path)
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("name", [FILE, "games.csv", "report.html"])
+def test_a_strangers_file_is_left_alone(tmp_path, name):
+    (tmp_path / name).write_bytes(b"precious")
+    with pytest.raises(InputError, match=name):
+        play(out=tmp_path)
+    with pytest.raises(InputError, match="cannot write"):
+        play(out=tmp_path / name)
+    assert contents(tmp_path) == {name: b"precious"}
+
+
+def test_another_database_and_a_newer_format_are_refused(tmp_path):
+    query(tmp_path, "CREATE TABLE recipes (name)")
+    with pytest.raises(InputError, match="not a Fiefdom tournament file"):
+        play(out=tmp_path)
+    play(out=tmp_path / "new")
+    query(tmp_path / "new", "UPDATE tournament SET value = '2' WHERE key = 'version'")
+    with pytest.raises(InputError, match="a newer Fiefdom"):
+        play(out=tmp_path / "new")
+
+
+def test_a_folder_that_is_being_written_is_refused(tmp_path):
+    with claim_folder(tmp_path), pytest.raises(InputError, match="another process"):
+        play(out=tmp_path)
+    assert play(out=tmp_path).games == 12

@@ -1,0 +1,157 @@
+"""Real processes, and a real Dask cluster on 127.0.0.1: who plays a game never changes it."""
+
+import json
+import multiprocessing
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import Client
+
+from fiefdom import InputError, tournament
+from fiefdom.arena import clusters
+
+TESTS = Path(__file__).parents[2]
+BOTS, GAMES, STEPS = ["rule", "random", "idle"], 1600, 200
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def play(out, **changes):
+    result = tournament(BOTS, "duel", GAMES, out=out, overrides={"ending.steps": STEPS}, **changes)
+    return result, stored(out), (out / "games.csv").read_bytes()
+
+
+def stored(out):
+    with closing(sqlite3.connect(out / "results.sqlite")) as database:
+        query = "SELECT * FROM games JOIN seats ON game = id ORDER BY id, seat"
+        return database.execute(query).fetchall()
+
+
+def wait_for(condition):
+    for _ in range(6000):
+        with suppress(OSError, ValueError, sqlite3.OperationalError):
+            if found := condition():
+                return found
+        time.sleep(0.02)
+    pytest.fail("it never happened")
+
+
+@contextmanager
+def running(module, *words, cwd=None):
+    with subprocess.Popen([sys.executable, "-m", module, *map(str, words)], cwd=cwd) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def is_gone(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    return play(tmp_path_factory.mktemp("alone"), workers=1)
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A scheduler's address, and the processes of its two workers."""
+    folder = tmp_path_factory.mktemp("cluster")
+    file = folder / "scheduler.json"
+    with ExitStack() as stack:
+        words = *LOOPBACK, "--port", 0, "--scheduler-file", file
+        stack.enter_context(running("distributed.cli.dask_scheduler", *words, cwd=folder))
+        address = wait_for(lambda: json.loads(file.read_text())["address"])
+        words = address, *LOOPBACK, "--no-nanny", "--nthreads", 1, "--local-directory", folder
+        workers = [
+            stack.enter_context(running("distributed.cli.dask_worker", *words, cwd=folder))
+            for _ in range(2)
+        ]
+        with Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, workers
+
+
+def test_a_killed_command_takes_its_workers_along_and_two_workers_finish_it(tmp_path, alone):
+    words = *BOTS, "--games", GAMES, "--set", f"ending.steps={STEPS}", "--out", tmp_path
+    with running("fiefdom", "tournament", *words, "--workers", 2) as command:
+        wait_for(lambda: (tmp_path / "results.sqlite").exists() and stored(tmp_path))
+        children = psutil.Process(command.pid).children(recursive=True)
+    assert len(children) >= 2
+    wait_for(lambda: all(map(is_gone, children)))
+    kept, done = len(stored(tmp_path)) // 2, []
+    assert 0 < kept < alone[0].games
+    assert play(tmp_path, workers=2, progress=lambda count, _: done.append(count)) == alone
+    assert done[0] == kept
+    assert not multiprocessing.active_children()
+
+
+def test_a_dead_local_worker_is_reported_and_loses_nothing(tmp_path, alone):
+    def kill_a_worker(done, _):
+        for child in multiprocessing.active_children()[:1]:
+            child.kill()
+
+    with pytest.raises(InputError, match="a worker's process died"):
+        play(tmp_path, workers=2, progress=kill_a_worker)
+    assert play(tmp_path, workers=1) == alone
+
+
+def test_a_cluster_is_sent_policies_and_users_bots_and_sends_back_their_output(tmp_path, cluster):
+    folder = tmp_path / "bot"
+    folder.mkdir()
+    (folder / "utils.py").write_text("def last(mask):\n    return int(mask.nonzero()[0][-1])\n")
+    (folder / "agent.py").write_text(
+        "import utils\nclass Bot:\n"
+        "    def act(self, seen, mask):\n        return print('hi') or utils.last(mask)\n"
+    )
+    policy = tmp_path / "policy.safetensors"
+    policy.write_bytes((TESTS / "samples" / "policy-v1.safetensors").read_bytes())
+    arguments = [folder, policy, "random"], TESTS / "training" / "tiny.yaml", 8
+    here = tournament(*arguments, workers=1)
+
+    def take_the_files_away(done, _):
+        if not done:
+            folder.rename(tmp_path / "gone")
+            policy.unlink()
+
+    out = tmp_path / "out"
+    assert tournament(*arguments, cluster=cluster[0], out=out, progress=take_the_files_away) == here
+    assert not here.forfeit_causes
+    [log] = (out / "logs").iterdir()
+    assert log.read_text().split().count("hi") == 8 * 12
+    assert not [child for one in cluster[1] for child in psutil.Process(one.pid).children()]
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path, alone, cluster):
+    address, workers = cluster
+
+    def kill_a_worker(done, _):
+        if done:
+            workers[0].kill()
+
+    assert play(tmp_path, cluster=address, progress=kill_a_worker) == alone
+    assert workers[0].wait()
+
+
+def test_an_unreachable_cluster_is_refused_before_the_folder_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(clusters, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))  # ours, and not listening
+        with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
+            play(tmp_path / "out", cluster=f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_policy_that_does_not_fit_is_refused_before_the_folder_is_made(tmp_path):
+    with pytest.raises(InputError, match="does not fit"):
+        tournament([TESTS / "samples" / "policy-v1.safetensors", "idle"], out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()

@@ -1,0 +1,25 @@
+import json
+from pathlib import Path
+
+import fiefdom
+
+LINE = "tournament idle [red]r=rule --games 4 --workers 1 --set ending.steps=60"
+
+
+def test_the_table_lists_the_best_first_with_names_as_text(run):
+    title, _, first, second = run(f"{LINE} --out cup").stdout.splitlines()
+    assert title == "4 games of duel-v0, seed 0"
+    assert (first.split()[:2], second.split()[:2]) == (["1", "[red]r"], ["2", "idle"])
+    assert {"results.sqlite", "games.csv", "report.html"} <= {
+        path.name for path in Path("cup").iterdir()
+    }
+
+
+def test_json_holds_the_fields_of_the_python_function(run):
+    result = fiefdom.tournament(["idle", "[red]r=rule"], games=4, overrides={"ending.steps": 60})
+    assert json.loads(run(f"{LINE} --json").stdout) == result.to_json()
+    assert not list(Path().iterdir())
+
+
+def test_a_duplicate_entrant_exits_with_its_cause(run):
+    assert "duplicate entrants" in run("tournament rule rule", code=2).stderr

@@ -1,0 +1,74 @@
+"""A tournament as one HTML page, which needs no network and runs no script."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+MISSING = "\N{EN DASH}"
+# Orange and blue stay apart under each kind of colour blindness, and are pale enough for dark text.
+BEHIND, LEVEL, AHEAD = (240, 150, 60), (246, 245, 241), (90, 160, 220)
+# Controls, overrides of the text's direction, and lone surrogates, which UTF-8 cannot hold.
+UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Axis(NamedTuple):
+    """A scale from one round number to another."""
+
+    ticks: range
+
+    @classmethod
+    def around(cls, low: float, high: float) -> "Axis":
+        least = max(high - low, 4) / 4
+        power = 10 ** math.floor(math.log10(least))
+        step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least)
+        first, last = math.floor(low / step), math.floor(high / step) + 1
+        return cls(range(first * step, last * step + 1, step))
+
+    def place(self, value: float) -> str:
+        """How far along `value` lies, as a CSS percentage."""
+        return f"{(value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2%}"
+
+
+def render_report(summary: Mapping[str, Any]) -> str:
+    """The page for what `fiefdom tournament --json` prints."""
+    environment = Environment(
+        loader=PackageLoader("fiefdom.viewer"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(count="{:,}".format, percent=_percent, signed=_signed, shade=_shade)
+    template = environment.get_template("report.html")
+    page = template.render(summary, axis=_rating_axis(summary["standings"]), missing=MISSING)
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], page)
+
+
+def _rating_axis(standings: Sequence[Mapping[str, Any]]) -> Axis:
+    return Axis.around(
+        min(standing["rating_low"] for standing in standings),
+        max(standing["rating_high"] for standing in standings),
+    )
+
+
+def _percent(share: float | None, unit: str = "%") -> str:
+    """Whole percents, where 0 and 100 are kept for never and always."""
+    if share is None:
+        return MISSING
+    if 0 < share < 0.01:
+        return f"<1{unit}"
+    return f">99{unit}" if 0.99 < share < 1 else f"{100 * share:.0f}{unit}"
+
+
+def _signed(outcome: float | None) -> str:
+    return MISSING if outcome is None else f"{outcome:+z.2f}".replace("-", "\N{MINUS SIGN}")
+
+
+def _shade(score: float) -> str:
+    """The colour of a score from 0 to 1."""
+    end, depth = AHEAD if score > 0.5 else BEHIND, abs(2 * score - 1)
+    channels = (round(pale + depth * (full - pale)) for pale, full in zip(LEVEL, end, strict=True))
+    return "#" + bytes(channels).hex()
