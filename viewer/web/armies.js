@@ -1,0 +1,185 @@
+// Armies, warnings of attacks, battles and captures on the map.
+
+const BATTLE_STEPS = 6; // a battle's mark fades over so many
+const MANY_BATTLES = 60; // beyond so many recent ones, marks fade sooner
+const MANY_ARMIES = 60; // beyond so many, only a short tail of each route is drawn
+
+/** Where each army that is walking stands on the screen, and which way it faces. */
+function placeArmies(camera, time) {
+  const { stationed, return: homeward } = game.missions;
+  const now = game.secondAt(time);
+  return store.view.armies(time).filter(({ mission }) => mission !== stationed).map((army) => {
+    const ends = [army.home, army.target].map((tile) => camera.centre(tile));
+    const [[fromX, fromY], [toX, toY]] = army.mission === homeward ? ends.reverse() : ends;
+    const done = clamp((now - army.departure) / (army.arrival - army.departure), 0, 1);
+    const weight = Math.log10(1 + game.population(army.troops));
+    return {
+      army, toX, toY,
+      x: fromX + done * (toX - fromX),
+      y: fromY + done * (toY - fromY),
+      walked: done * Math.hypot(toX - fromX, toY - fromY),
+      angle: Math.atan2(toY - fromY, toX - fromX),
+      size: clamp(camera.scale / 38, 0.45, 1.3) * (4.5 + 3.8 * weight),
+    };
+  });
+}
+
+/** Split the armies into those that get a route and those that are only part of a crowd. */
+function sortArmies(placed) {
+  const stands = ({ army }) =>
+    placed.length <= MANY_ARMIES ||
+    (store.chosen !== NONE && [army.owner, army.warned].includes(store.focus)) ||
+    [army.home, army.target].includes(store.tile);
+  return { near: placed.filter(stands), crowd: placed.filter((one) => !stands(one)) };
+}
+
+/** Many small armies at once: an arrowhead each, with a tail unless it is going home. */
+function drawCrowd(context, placed) {
+  context.lineWidth = 1;
+  for (const one of placed) {
+    const { x, y, angle, size, walked, army } = one;
+    const tail = Math.min(walked, 4 * size);
+    const homeward = army.mission === game.missions.return;
+    context.fillStyle = context.strokeStyle = game.colour(army.owner, "shade");
+    context.globalAlpha = (isFaint(army.owner) ? 0.3 : 1) * (homeward ? 0.4 : 1);
+    if (!homeward) line(context, x, y, x - tail * Math.cos(angle), y - tail * Math.sin(angle));
+    traceArrow(context, one);
+    context.fill();
+  }
+  context.globalAlpha = 1;
+}
+
+function line(context, fromX, fromY, toX, toY) {
+  context.beginPath();
+  context.moveTo(fromX, fromY);
+  context.lineTo(toX, toY);
+  context.stroke();
+}
+
+/** The way that is left: solid for an attack, dashed for support, dotted for a return. */
+function drawRoute(context, { army, x, y, toX, toY, size }) {
+  const { attack, support } = game.missions;
+  context.save();
+  context.strokeStyle = game.colour(army.owner, "shade");
+  context.globalAlpha = army.mission === attack ? 0.8 : 0.65;
+  context.lineWidth = army.mission === attack ? Math.max(1.2, size / 4.5) : 1.4;
+  context.setLineDash({ [attack]: [], [support]: [7, 4] }[army.mission] ?? [1.5, 4]);
+  line(context, toX, toY, x, y);
+  context.restore();
+}
+
+function traceArrow(context, { x, y, angle, size }) {
+  const [cos, sin] = [size * Math.cos(angle), size * Math.sin(angle)];
+  context.beginPath();
+  for (const [ahead, aside] of [[1.1, 0], [-0.8, 0.75], [-0.35, 0], [-0.8, -0.75]]) {
+    context.lineTo(x + ahead * cos - aside * sin, y + ahead * sin + aside * cos);
+  }
+  context.closePath();
+}
+
+function drawArmy(context, placed) {
+  const { army, x, y, size } = placed;
+  const { ink, paper } = game.theme;
+  const colour = game.colour(army.owner);
+  const homeward = army.mission === game.missions.return;
+  if (army.mission === game.missions.support) traceShape(context, "circle", x, y, 0.65 * size);
+  else traceArrow(context, placed);
+  context.fillStyle = homeward ? paper : colour;
+  context.strokeStyle = homeward ? game.colour(army.owner, "shade") : ink;
+  context.lineWidth = homeward ? 1.6 : 1;
+  context.fill();
+  context.stroke();
+}
+
+/** Head counts, of conquests and then the largest first, wherever they cover nothing. */
+function drawHeadCounts(context, camera, placed) {
+  const taken = store.scene.cities.map(({ tile }) => [...camera.centre(tile), 0.6 * camera.scale]);
+  const labels = placed
+    .filter(({ army }) => army.mission !== game.missions.return)
+    .map((one) => ({ ...one, crowned: game.hasConqueror(one.army.troops) }))
+    .filter(({ crowned }) => crowned || camera.scale >= PLATE_SCALE)
+    .sort((a, b) => b.crowned - a.crowned || b.size - a.size);
+  for (const { army, x, y, size, crowned } of labels.slice(0, MANY_ARMIES)) {
+    const gap = size + 7;
+    const isClear = ([left, top]) => taken.every(([a, b, reach]) => Math.hypot(a - left, b - top) > reach + 8);
+    const spot = [[x, y - gap], [x + gap + 6, y], [x - gap - 6, y], [x, y + gap]].find(isClear);
+    if (!spot) continue;
+    taken.push([...spot, 12]);
+    drawLabel(context, `${crowned ? "♛" : ""}${brief(sum(army.troops))}`, ...spot, game.theme.ink);
+  }
+}
+
+function drawLabel(context, text, x, y, colour) {
+  Object.assign(context, { font: font(11, 700), lineWidth: 3, strokeStyle: game.theme.paper });
+  context.fillStyle = colour;
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
+}
+
+/** A player is told an attack's source and arrival, and not where it is: so only its line. */
+function placeThreats(camera, incoming) {
+  return incoming.map((threat) => {
+    const [[fromX, fromY], [toX, toY]] = [threat.home, threat.target].map((at) => camera.centre(at));
+    const angle = Math.atan2(toY - fromY, toX - fromX);
+    const gap = Math.max(10, 0.62 * camera.scale);
+    const [x, y] = [toX - gap * Math.cos(angle), toY - gap * Math.sin(angle)];
+    return { threat, fromX, fromY, x, y, angle, size: clamp(camera.scale / 5, 5, 10) };
+  });
+}
+
+function drawThreats(context, placed) {
+  const { battle, paper } = game.theme;
+  for (const one of placed) {
+    context.save();
+    Object.assign(context, { strokeStyle: `${paper}b0`, lineWidth: 2 }); // so that it shows on fog
+    line(context, one.x, one.y, one.fromX, one.fromY);
+    Object.assign(context, { strokeStyle: battle }).setLineDash([5, 4]);
+    line(context, one.x, one.y, one.fromX, one.fromY);
+    context.restore();
+    traceArrow(context, one);
+    Object.assign(context, { fillStyle: battle, strokeStyle: paper, lineWidth: 1.2 }).fill();
+    context.stroke();
+  }
+  for (const [first, ...others] of groupBy(placed, ({ threat }) => threat.target).values()) {
+    const soonest = smallest([first, ...others].map(({ threat }) => threat.arrival));
+    const [x, y] = [first.x - 26 * Math.cos(first.angle), first.y - 26 * Math.sin(first.angle)];
+    drawLabel(context, due(soonest), x, y - 10, battle);
+  }
+}
+
+/** Under the cities: a burst for each recent battle, and a widening ring for each capture. */
+function drawBattles(context, camera, time) {
+  const now = game.secondAt(time);
+  const battles = store.view.recentBattles(Math.floor(time), 2 * BATTLE_STEPS);
+  const many = battles.length > MANY_BATTLES;
+  for (const battle of battles) {
+    const lasts = battle.captured ? 2 * BATTLE_STEPS : many ? BATTLE_STEPS / 3 : BATTLE_STEPS;
+    const age = (now - battle.second) / (lasts * game.step_seconds);
+    if (age >= 1 || !camera.sees(battle.tile, camera.scale)) continue;
+    const [x, y] = camera.centre(battle.tile);
+    const radius = Math.max(7, 0.8 * camera.scale);
+    context.globalAlpha = (1 - age) * (many && !battle.captured ? 0.55 : 0.95);
+    if (battle.captured) drawRing(context, x, y, radius * (1 + age), game.colour(battle.attacker));
+    drawBurst(context, x, y, radius * (0.9 + 0.2 * age), battle.won);
+  }
+  context.globalAlpha = 1;
+}
+
+function drawBurst(context, x, y, radius, filled) {
+  context.beginPath();
+  for (let corner = 0; corner < 20; corner++) {
+    const [reach, angle] = [radius * (corner % 2 ? 0.68 : 1), (corner * Math.PI) / 10];
+    context.lineTo(x + reach * Math.sin(angle), y + reach * Math.cos(angle));
+  }
+  context.closePath();
+  context.fillStyle = filled ? game.theme.battle : game.theme.paper;
+  context.fill();
+  if (!filled) Object.assign(context, { strokeStyle: game.theme.battle, lineWidth: 1.5 }).stroke();
+}
+
+function drawRing(context, x, y, radius, colour) {
+  traceShape(context, "circle", x, y, 1.15 * radius);
+  for (const [strokeStyle, lineWidth] of [[game.theme.ink, 5], [colour, 3.5]]) {
+    Object.assign(context, { strokeStyle, lineWidth }).stroke();
+  }
+}

@@ -1,0 +1,103 @@
+// Charts over the whole game. Each is drawn once for a view; only its cursor follows the clock.
+
+const CHARTS = {
+  points: "Points",
+  income: "Income an hour",
+  army: "Army, by population",
+  value: "Policy's value estimate",
+};
+const LEADERS = 4; // in a crowd, so many are drawn in colour
+const MOST_LINES = 120;
+
+class Chart {
+  #changed = changeDetector();
+  #seats = []; // those in colour
+
+  constructor(name, redraw) {
+    this.name = name;
+    this.readout = el("span.readout");
+    this.later = el(".later");
+    const canvas = el("canvas", { role: "img", ariaLabel: `${CHARTS[name]} at each step` });
+    const caption = el("figcaption", CHARTS[name], this.readout);
+    this.figure = el("figure", { id: `chart-${name}` }, caption, el(".plot", canvas, this.later));
+    this.surface = new Surface(canvas, redraw);
+    byId("charts").append(this.figure);
+    canvas.onpointerdown = canvas.onpointermove = (event) => this.#point(event);
+    canvas.onpointerleave = hideTip;
+  }
+
+  draw() {
+    const { view, step, focus } = store;
+    const open = this.name === "value" ? view.thinkers() : game.seats.filter((seat) => view.opens(seat));
+    const horizon = view.horizon(step);
+    this.figure.hidden = !open.length;
+    if (!open.length || !this.surface.width) return;
+    if (this.#changed(view, focus, horizon, this.surface.version)) this.#plot(open, horizon);
+    this.later.style.left = `${(100 * step) / Math.max(1, game.steps)}%`;
+    const read = this.#seats.length > 2 ? this.#seats.filter((seat) => seat === focus) : this.#seats;
+    fill(this.readout, read.map((seat) => [chip(seat), el("b", this.#valueWords(seat, step))]));
+  }
+
+  #valueWords(seat, step) {
+    const value = store.view.series(this.name, seat)[step];
+    if (Number.isNaN(value)) return "–";
+    return this.name === "value" ? signed(value) : brief(value);
+  }
+
+  #plot(open, horizon) {
+    const { view, focus } = store;
+    const ranked = open.toSorted((a, b) => (game.players[a].rank ?? 0) - (game.players[b].rank ?? 0));
+    const leaders = game.crowded ? ranked.slice(0, LEADERS) : open;
+    this.#seats = [...new Set([...leaders, ...open.filter((seat) => seat === focus)])];
+    const others = ranked.slice(0, MOST_LINES).filter((seat) => !this.#seats.includes(seat));
+    const valuesOf = (seat) => view.series(this.name, seat).subarray(0, horizon + 1);
+    const context = this.surface.begin();
+    const heightOf = this.#drawAxis(context, [...others, ...this.#seats].map(valuesOf));
+    const trace = (seat, colour, width) => this.#drawLine(context, valuesOf(seat), heightOf, colour, width);
+    for (const seat of others) trace(seat, "#8792a340", 1);
+    for (const seat of this.#seats.filter((one) => one !== focus)) {
+      trace(seat, game.colour(seat, "glow") + (focus === NONE || open.length <= 2 ? "" : "88"), 1.5);
+    }
+    if (this.#seats.includes(focus)) trace(focus, game.colour(focus, "glow"), 2.4);
+  }
+
+  /** Draw lines at zero and at the extremes, and return the scale. */
+  #drawAxis(context, lines) {
+    const { width, height } = this.surface;
+    const known = lines.map((values) => values.filter(Number.isFinite));
+    const low = Math.min(0, smallest(known.map(smallest)));
+    const high = Math.max(0, largest(known.map(largest))) || Number(!low);
+    const heightOf = (value) => 3 + ((high - value) / (high - low)) * (height - 6);
+    Object.assign(context, { font: font(10, 400), textAlign: "left" });
+    for (const value of new Set([low, 0, high])) {
+      context.fillStyle = "#ffffff1f";
+      context.fillRect(0, Math.round(heightOf(value)), width, 1);
+      context.fillStyle = "#8792a3";
+      const words = this.name === "value" ? signed(value) : brief(value);
+      if (value) context.fillText(words, 1, heightOf(value) + (value > 0 ? 8 : -7));
+    }
+    return heightOf;
+  }
+
+  #drawLine(context, values, heightOf, strokeStyle, lineWidth) {
+    const { width } = this.surface;
+    const stride = Math.max(1, Math.floor(game.steps / width / 2));
+    context.beginPath();
+    values.forEach((value, step) => {
+      const drawn = step % stride === 0 || step === values.length - 1;
+      if (drawn && Number.isFinite(value)) {
+        context.lineTo((width * step) / Math.max(1, game.steps), heightOf(value));
+      }
+    });
+    Object.assign(context, { strokeStyle, lineWidth }).stroke();
+  }
+
+  #point(event) {
+    const step = Math.round(clamp(event.offsetX / this.surface.width, 0, 1) * game.steps);
+    const dragging = event.pointerType !== "touch" || event.type === "pointermove";
+    if (event.buttons && dragging) store.seek(step);
+    const known = step <= store.view.horizon(store.step) ? this.#seats : [];
+    const lines = known.map((seat) => el("p", who(seat), ` ${this.#valueWords(seat, step)}`));
+    showTip(event, [el("p", el("b", `Step ${whole(step)}`)), lines]);
+  }
+}

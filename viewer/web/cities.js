@@ -1,0 +1,128 @@
+// Cities and event tiles on the map.
+
+const PLATE_SCALE = 22; // pixels across a tile, from which cities carry their figures
+
+/** A city grows with its points, ever more slowly. The scale is the rules', not this game's. */
+function cityRadius({ owner, points }, scale) {
+  const grown = owner === NONE ? 0.25 : points / (points + game.most_points / 6);
+  return Math.max(2.5, scale * (0.24 + 0.42 * grown));
+}
+
+function traceShape(context, shape, x, y, radius) {
+  context.beginPath();
+  if (shape === "circle") return context.arc(x, y, radius, 0, 2 * Math.PI);
+  for (const [right, down] of game.shapes[shape]) context.lineTo(x + right * radius, y + down * radius);
+  context.closePath();
+}
+
+function drawCities(context, camera, scene) {
+  const shown = scene.cities.filter(({ tile }) => camera.sees(tile, camera.scale));
+  const ratio = devicePixelRatio;
+  for (const city of shown) {
+    const [x, y] = camera.centre(city.tile);
+    const radius = Math.round(2 * cityRadius(city, camera.scale)) / 2;
+    const sprite = citySprite(city.owner, city.nation, city.event, radius, ratio);
+    const [left, top] = [x, y].map((at) => Math.round(at * ratio - sprite.width / 2) / ratio);
+    context.globalAlpha = isFaint(city.owner) ? 0.4 : 1;
+    context.drawImage(sprite, left, top, sprite.width / ratio, sprite.height / ratio);
+  }
+  context.globalAlpha = 1;
+  if (camera.scale >= PLATE_SCALE * (game.crowded ? 1.6 : 1)) {
+    for (const city of shown) drawPlates(context, camera, city);
+  }
+}
+
+/** A city's picture. Copying one is far quicker than drawing its outline and text again. */
+const citySprite = remembered((owner, nation, event, radius, ratio) => {
+  const size = 2 * Math.ceil((1.6 * radius + 3) * ratio);
+  const sprite = new OffscreenCanvas(size, size);
+  const context = sprite.getContext("2d");
+  context.setTransform(ratio, 0, 0, ratio, size / 2, size / 2);
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  if (owner === NONE) paintEvent(context, game.events[event], radius);
+  else paintCity(context, game.players[owner], game.nations[nation], radius);
+  return sprite;
+}, 2000);
+
+function paintEvent(context, { icon }, radius) {
+  context.fillStyle = game.theme.event;
+  if (radius >= 6) return paintText(context, icon, 1.7 * radius, 2.8 * radius);
+  traceShape(context, "triangle", 0, 0, 0.6 * radius);
+  context.fill();
+}
+
+function paintCity(context, player, { icon }, radius) {
+  const { theme } = game;
+  const disc = (colour, size) => {
+    traceShape(context, "circle", 0, 0, size);
+    context.fillStyle = colour;
+    context.fill();
+  };
+  traceShape(context, player.shape, 0, Math.min(2, radius / 6), radius);
+  context.fillStyle = "#0004";
+  context.fill();
+  traceShape(context, player.shape, 0, 0, radius);
+  Object.assign(context, { fillStyle: player.colour, strokeStyle: theme.ink });
+  context.lineWidth = clamp(radius / 10, 0.7, 1.6);
+  context.fill();
+  context.stroke();
+  if (player.hollow) disc(theme.paper, radius * (radius < 6 ? 0.45 : 0.7));
+  if (icon && !game.crowded && radius >= 8) {
+    disc(theme.paper, 0.64 * radius);
+    context.fillStyle = theme.ink;
+    paintText(context, icon, 0.84 * radius, 1.3 * radius);
+  } else if (radius >= 6) {
+    context.fillStyle = inkOn(player);
+    paintText(context, player.label, Math.max(8, radius), 1.5 * radius);
+  }
+}
+
+function paintText(context, text, size, width) {
+  context.font = font(size, 700);
+  context.fillText(text, 0, 0.06 * size, width);
+}
+
+/** Under a city: its points on a light plate, and its defenders on a dark one. */
+function drawPlates(context, camera, city) {
+  const { ink, paper } = game.theme;
+  const [x, y] = camera.centre(city.tile);
+  const defenders = store.view.defenders(city, store.step);
+  const plates = present([
+    city.owner !== NONE && { text: brief(city.points), back: paper, front: ink },
+    defenders > 0 && { text: brief(defenders), back: ink, front: paper },
+  ]);
+  const size = clamp(camera.scale / 4, 8.5, 13);
+  context.font = font(size);
+  const widths = plates.map(({ text }) => context.measureText(text).width + 0.6 * size);
+  const top = y + Math.min(cityRadius(city, camera.scale) - 2, 0.5 * camera.scale - size / 2);
+  let left = x - sum(widths) / 2;
+  plates.forEach((plate, at) => {
+    drawPlate(context, plate, left, top, widths[at], size + 3);
+    left += widths[at];
+  });
+}
+
+function drawPlate(context, { text, back, front }, left, top, width, height) {
+  context.beginPath();
+  context.roundRect(left, top, width, height, 3);
+  Object.assign(context, { fillStyle: back, strokeStyle: game.theme.ink, lineWidth: 0.8 });
+  context.fill();
+  context.stroke();
+  context.fillStyle = front;
+  context.fillText(text, left + width / 2, top + height / 2 + 0.5);
+}
+
+/** Corner brackets round a tile. */
+function drawBrackets(context, camera, tile, colour) {
+  const [x, y] = camera.centre(tile);
+  const reach = Math.max(9, 0.64 * camera.scale);
+  context.beginPath();
+  for (const [right, down] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
+    context.moveTo(x + right * reach, y + down * reach * 0.5);
+    context.lineTo(x + right * reach, y + down * reach);
+    context.lineTo(x + right * reach * 0.5, y + down * reach);
+  }
+  for (const [strokeStyle, lineWidth] of [[game.theme.paper, 5], [colour, 2.5]]) {
+    Object.assign(context, { strokeStyle, lineWidth, lineCap: "round" }).stroke();
+  }
+}

@@ -1,0 +1,101 @@
+// The map: its layers, what lies under the pointer, and the caption over it.
+
+const SMALL_MAP = 25; // tiles across, up to which a player's view shows all of it, fog too
+
+class MapPane {
+  #marks = []; // the armies and warnings as last drawn
+  #groundChanged = changeDetector();
+  #captionChanged = changeDetector();
+  #selectionChanged = changeDetector();
+  #viewerChanged = changeDetector();
+
+  constructor(redraw) {
+    this.ground = new Surface(byId("ground"), redraw);
+    this.surface = new Surface(byId("map"), () => (this.camera.moved ? redraw() : this.fit()));
+    this.camera = new Camera(this.surface, redraw);
+    followGestures(this.camera, {
+      onClick: (event) => this.#select(event),
+      onHover: (event) => showTip(event, this.#wordsAt(event)),
+    });
+  }
+
+  /** Frame all that the view will ever show from here. */
+  fit() {
+    const { cities } = store.view.scene(store.view.horizon(store.step));
+    const tiles = cities.filter(({ owner }) => owner !== NONE).map(({ tile }) => tile);
+    const wholeMap = !tiles.length || (store.viewer !== NONE && game.map_size <= SMALL_MAP);
+    this.camera.fit(wholeMap ? [0, game.map_size ** 2 - 1] : tiles, 2);
+  }
+
+  draw() {
+    const { camera, surface } = this;
+    const { scene, step, viewer, chosen, tile } = store;
+    if (!surface.width) return;
+    if (this.#viewerChanged(viewer) && !camera.moved) this.fit();
+    if (this.#selectionChanged(tile) && tile !== NONE) camera.reveal(tile);
+    if (this.#groundChanged(scene, chosen, camera.x, camera.y, camera.scale, this.ground.version)) {
+      const ground = this.ground.begin();
+      drawLand(ground, camera, scene);
+      drawRulers(ground, camera);
+    }
+    this.#drawPieces(surface.begin());
+    if (this.#captionChanged(step, viewer)) this.#drawCaption();
+  }
+
+  #drawPieces(context) {
+    const { camera } = this;
+    const { scene, tile, time } = store;
+    const [armies, threats] = [placeArmies(camera, time), placeThreats(camera, scene.incoming)];
+    const { near, crowd } = sortArmies(armies);
+    drawBattles(context, camera, time);
+    drawCrowd(context, crowd);
+    for (const one of near) drawRoute(context, one);
+    drawCities(context, camera, scene);
+    for (const one of near) drawArmy(context, one);
+    drawHeadCounts(context, camera, near);
+    drawThreats(context, threats);
+    if (tile !== NONE) drawBrackets(context, camera, tile, game.theme.ink);
+    this.#marks = [...armies, ...threats];
+  }
+
+  #drawCaption() {
+    const { viewer, scene } = store;
+    const out = viewer !== NONE && !scene.lookouts.length;
+    const caption = byId("caption");
+    caption.hidden = viewer === NONE;
+    if (!caption.hidden) fill(caption, out ? [who(viewer), " is out"] : ["Only what ", who(viewer), " knows"]);
+  }
+
+  #cityAt({ offsetX, offsetY }) {
+    const { camera } = this;
+    const within = store.scene.cities.map((city) => {
+      const [x, y] = camera.centre(city.tile);
+      return { city, distance: Math.hypot(x - offsetX, y - offsetY) };
+    });
+    const reach = Math.max(12, 0.55 * camera.scale);
+    const near = within.filter(({ distance }) => distance <= reach);
+    return near.sort((a, b) => a.distance - b.distance)[0]?.city;
+  }
+
+  #marksAt({ offsetX, offsetY }) {
+    return this.#marks.filter(({ x, y, size }) => Math.hypot(x - offsetX, y - offsetY) <= size + 3);
+  }
+
+  #wordsAt(event) {
+    const city = this.#cityAt(event);
+    const marks = this.#marksAt(event).slice(0, 4);
+    const lines = present([
+      city && el("p", cityWords(city)),
+      marks.map(({ army, threat }) => el("p", army ? armyWords(army) : threatWords(threat))),
+    ]);
+    this.surface.canvas.style.cursor = lines.length ? "pointer" : "";
+    return lines.length ? lines : null;
+  }
+
+  /** A city opens itself, and an army the city whose panel lists it. */
+  #select(event) {
+    const [mark] = this.#marksAt(event);
+    const tile = this.#cityAt(event)?.tile ?? mark?.army?.home ?? mark?.threat.target ?? NONE;
+    store.set(tile === NONE ? { tile } : { tile, tab: "city", report: NONE });
+  }
+}

@@ -1,0 +1,90 @@
+// The turning points of a game, as far as a view knows of them.
+
+const GREAT_BATTLES = 8; // so many of the bloodiest count as moments
+
+/**
+ * @typedef {object} Moment
+ * @property {number} step
+ * @property {"founding"|"battle"|"capture"|"out"|"lead"|"end"} kind
+ * @property {number} seat  whose colour it takes, or NONE
+ * @property {() => any} words
+ * @property {number} [tile]
+ * @property {number} [report]
+ */
+
+/** @type {(viewer: number, focus: number, horizon: number) => Moment[]} in order of step */
+const momentsOf = remembered((viewer, focus, horizon) => {
+  const { view } = store;
+  const moments = [
+    ...battleMoments(view, view.reportsBy(horizon, focus)),
+    ...milestoneMoments(view, focus),
+    ...(viewer === NONE ? [...leadMoments(view), endMoment()] : []),
+  ];
+  return moments.filter(({ step }) => step <= horizon).sort((a, b) => a.step - b.step);
+});
+
+/** The moments that may be shown now. */
+const knownMoments = () => momentsOf(store.viewer, store.focus, store.view.horizon(store.step));
+
+function battleMoments(view, reports) {
+  const battles = view.mapReports(reports, (table, index) => ({
+    index,
+    captured: table.captured[index],
+    dead: populationIn(table.attackers_lost, index) + populationIn(table.defenders_lost, index),
+  }));
+  const captures = battles.filter(({ captured }) => captured);
+  const others = battles.filter(({ captured, dead }) => dead && !captured);
+  const great = others.sort((a, b) => b.dead - a.dead).slice(0, GREAT_BATTLES);
+  return [...great, ...captures].map(({ index, captured }) => {
+    const report = view.report(index);
+    const words = () => [battleWords(report), el("small", lossWords(report))];
+    const { step, tile, attacker: seat } = report;
+    return { step, tile, seat, words, report: index, kind: captured ? "capture" : "battle" };
+  });
+}
+
+/** The population of the troops in one row of a table's field. */
+function populationIn(columns, index) {
+  let total = 0;
+  for (let unit = 0; unit < columns.length; unit++) {
+    total += columns[unit][index] * game.units[unit].population;
+  }
+  return total;
+}
+
+function milestoneMoments(view, focus) {
+  const followed = (seat) => focus === NONE || seat === focus;
+  return view.milestones().flatMap(({ step, kind, player: seat, tile, amount }) => {
+    if (kind === game.kinds.founded) {
+      const words = () => [who(seat), ` founds a city at ${place(tile)}`];
+      const tooMany = game.crowded && focus === NONE;
+      return followed(seat) && !tooMany ? [{ step, seat, tile, words, kind: "founding" }] : [];
+    }
+    const words = () => (seat === NONE ? "A player is out" : [who(seat), ` is out, in place ${amount}`]);
+    return followed(seat) || !game.crowded ? [{ step, seat, words, kind: "out" }] : [];
+  });
+}
+
+/** The step from which the player with the most points at the end had the most all along. */
+function leadMoments(view) {
+  const byPoints = [...view.scene(game.steps).standings].sort((a, b) => b.points - a.points);
+  const seat = byPoints[0].player;
+  const points = view.series("points", seat);
+  let step = 0;
+  for (const other of game.seats.filter((rival) => rival !== seat)) {
+    const level = view.series("points", other).findLastIndex((theirs, at) => theirs >= points[at]);
+    step = Math.max(step, level + 1);
+  }
+  const words = () => [who(seat), " takes the lead on points, and keeps it"];
+  return step > 0 && step <= game.steps ? [{ step, seat, words, kind: "lead" }] : [];
+}
+
+const endMoment = () => ({ step: game.steps, seat: NONE, words: resultWords, kind: "end" });
+
+/** Go to the next moment (`direction` is 1) or the one before (-1). */
+function seekMoment(direction) {
+  const moments = momentsOf(store.viewer, store.focus, game.steps);
+  const beyond = ({ step }) => direction * (step - store.step) > 0;
+  const moment = direction > 0 ? moments.find(beyond) : moments.findLast(beyond);
+  store.seek(moment?.step ?? (direction > 0 ? game.steps : 0));
+}

@@ -1,0 +1,85 @@
+// The tabs beside the map, and the three of them that are lists.
+
+const ENTRY_HEIGHT = 48;
+
+class Panels {
+  list = new LongList(byId("entries"), ENTRY_HEIGHT);
+  #subjectChanged = changeDetector();
+  #placeChanged = changeDetector();
+
+  constructor() {
+    const tabs = TABS.filter((tab) => tab !== "policy" || game.thinkers.length);
+    this.tabs = tabs.map((tab) => {
+      const onclick = () => store.set({ tab, report: NONE });
+      return el("button", { role: "tab", data: { tab }, onclick }, tab[0].toUpperCase() + tab.slice(1));
+    });
+    byId("tabs").append(...this.tabs);
+  }
+
+  draw() {
+    const { tab, report, viewer, focus, step } = store;
+    for (const button of this.tabs) button.ariaSelected = button.dataset.tab === tab;
+    const sheets = { story: ledger, city: cityPanel, policy: policyPanel };
+    const sheet = report === NONE ? (sheets[tab] ?? filterNote) : reportPanel;
+    const entries = report === NONE && { story: storyEntries, battles: battleEntries, orders: orderEntries }[tab];
+    fill(byId("panel"), sheet());
+    byId("panel").classList.toggle("alone", !entries);
+    byId("entries").hidden = !entries;
+    if (entries && this.#subjectChanged(tab, viewer, focus)) byId("entries").scrollTop = 0;
+    if (entries) this.list.show(...entries());
+    if (this.#placeChanged(step, tab, report, viewer, focus) && entries === storyEntries) {
+      this.list.reveal(Math.max(0, knownMoments().findLastIndex((moment) => moment.step <= step)));
+    }
+  }
+}
+
+/** Whose entries a list holds. */
+function filterNote() {
+  const { view, viewer, focus, tab, step } = store;
+  const everyone = el("button.plain", { onclick: () => store.set({ chosen: NONE }) }, "Show everyone's");
+  if (focus === NONE) return note(`Everyone's ${tab}, newest first. Choose a player in the table to narrow them.`);
+  if (viewer === NONE) return note(`The ${tab} of `, who(focus), ", newest first. ", everyone);
+  if (tab === "orders") return note("The orders of ", who(focus), ", newest first.");
+  const forgotten = view.reportsBy(step, NONE).length - view.reports(step).length;
+  return note("The reports that ", who(focus), " holds.", forgotten > 0 && ` It has forgotten ${whole(forgotten)}.`);
+}
+
+function entry(key, step, words, changes) {
+  const properties = { data: { key }, onclick: () => store.set(changes) };
+  return el("button.entry", properties, el("span.when", whole(step)), el("span.what", words));
+}
+
+function storyEntries() {
+  const moments = knownMoments();
+  const build = (position) => {
+    const { step, words, tile = NONE, report = NONE } = moments[position];
+    const row = entry(`moment-${position}`, step, words(), { time: step, playing: false, tile, report });
+    row.classList.toggle("ahead", step > store.step);
+    row.classList.toggle("now", step === store.step);
+    return row;
+  };
+  return [moments.length, build, "Nothing of note has happened yet."];
+}
+
+function battleRow(index) {
+  const report = store.view.report(index);
+  const words = [battleWords(report), el("small", lossWords(report))];
+  return entry(`report-${index}`, report.step, words, { report: index, tile: report.tile });
+}
+
+function battleEntries() {
+  const reports = store.view.reports(store.step, store.focus);
+  return [reports.length, (position) => battleRow(reports.at(-1 - position)), "No battle yet."];
+}
+
+function orderEntries() {
+  const orders = store.view.orders(store.step, store.focus);
+  const build = (position) => {
+    const order = store.view.order(orders.at(-1 - position));
+    const words = [who(order.player), ` at ${place(order.tile)} `, orderWords(order)];
+    const row = entry(`order-${order.index}`, order.step, words, { tile: order.tile });
+    row.classList.toggle("now", order.step === store.step);
+    return Object.assign(row, { title: row.querySelector(".what").textContent });
+  };
+  return [orders.length, build, "No order yet."];
+}

@@ -1,0 +1,76 @@
+// The scrubber, with a mark for each moment over a bar chart of battles.
+
+const THUMB = 7; // half its width: the slider's ends lie so far inside the element
+const MARK_SHAPES = { founding: "circle", capture: "diamond", battle: "star", lead: "triangle" };
+
+class Timeline {
+  #changed = changeDetector();
+
+  constructor(redraw) {
+    this.surface = new Surface(byId("marks"), redraw);
+    this.slider = Object.assign(byId("scrubber"), { max: game.steps });
+    this.slider.oninput = () => store.seek(this.slider.valueAsNumber);
+    this.slider.onpointermove = (event) => showTip(event, this.#wordsAt(event.offsetX));
+    this.slider.onpointerleave = hideTip;
+  }
+
+  draw() {
+    const { step, time, view, focus } = store;
+    this.slider.value = step;
+    byId("played").style.width = `${this.#left(time) - THUMB}px`;
+    byId("step").textContent = `Step ${whole(step)} of ${whole(game.steps)}`;
+    byId("clock").textContent = duration(game.seconds[step]);
+    if (this.#changed(view, focus, view.horizon(step), this.surface.version)) {
+      const context = this.surface.begin();
+      this.#drawBattles(context, view.reportsBy(view.horizon(step), focus));
+      this.#drawMoments(context, knownMoments());
+    }
+  }
+
+  #left(step) {
+    return THUMB + (step / Math.max(1, game.steps)) * (this.surface.width - 2 * THUMB);
+  }
+
+  #drawBattles(context, reports) {
+    const columns = store.view.mapReports(reports, ({ step }, at) => Math.round(this.#left(step[at]) / 3));
+    const counts = [...groupBy(columns, (column) => column)].map(([at, all]) => [at, all.length]);
+    const most = Math.max(3, largest(counts.map(([, count]) => count)));
+    context.fillStyle = "#8792a399";
+    for (const [column, count] of counts) {
+      const height = 2 + (11 * count) / most;
+      context.fillRect(3 * column - 1, 32 - height, 2, height);
+    }
+  }
+
+  /** Where they are too many for their shapes, captures and foundings shrink to ticks. */
+  #drawMoments(context, moments) {
+    const tight = moments.length > this.surface.width / 7;
+    for (const { step, kind, seat } of moments.filter((moment) => moment.kind !== "end")) {
+      const x = this.#left(step);
+      Object.assign(context, { fillStyle: game.colour(seat, "glow"), strokeStyle: game.theme.background });
+      if (kind === "out") {
+        this.#drawCross(context, x, tight ? 3.5 : 9, tight ? 2 : 4);
+      } else if (tight && (kind === "capture" || kind === "founding")) {
+        context.fillRect(x - 0.75, kind === "capture" ? 8 : 13, 1.5, kind === "capture" ? 8 : 3);
+      } else {
+        traceShape(context, MARK_SHAPES[kind], x, 9, kind === "founding" ? 3.2 : 4.8);
+        context.lineWidth = 2;
+        context.stroke();
+        context.fill();
+      }
+    }
+  }
+
+  #drawCross(context, x, y, reach) {
+    Object.assign(context, { strokeStyle: game.theme.paper, lineWidth: reach / 2, lineCap: "round" });
+    line(context, x - reach, y - reach, x + reach, y + reach);
+    line(context, x - reach, y + reach, x + reach, y - reach);
+  }
+
+  #wordsAt(left) {
+    const share = clamp((left - THUMB) / (this.surface.width - 2 * THUMB), 0, 1);
+    const near = knownMoments().filter(({ step }) => Math.abs(this.#left(step) - left) <= 5);
+    const lines = near.slice(0, 4).map(({ step, words }) => el("p", el("b", `${whole(step)} `), words()));
+    return lines.length ? lines : `Step ${whole(Math.round(share * game.steps))}`;
+  }
+}

@@ -1,0 +1,296 @@
+// The fog. All that the page shows of a game comes through a view, and only views hold the tables.
+//
+// `WorldView` shows everything. `PlayerView` narrows it to what docs/rules.md says that one player
+// knows, and to the past. In both, a `focus` is a seat to filter by, or NONE for everyone.
+
+class WorldView {
+  player = NONE;
+  #tables;
+
+  constructor(tables) {
+    this.#tables = tables;
+    for (const name of ["scene", "allReports", "allOrders", "allThoughts", "milestones"]) {
+      this[name] = remembered(this[name].bind(this));
+    }
+    this.series = remembered(this.series.bind(this), 1024);
+  }
+
+  /** For the subclass. Panels keep to the methods. */
+  get _tables() {
+    return this.#tables;
+  }
+
+  /** The last step that may be shown while the clock stands at `step`. */
+  horizon(step) {
+    return game.steps;
+  }
+
+  /** Whether a seat's own affairs are open to this view: its totals, orders and thoughts. */
+  opens(seat) {
+    return true;
+  }
+
+  /** What is on the map. `lookouts` are the tiles that see, or null where there is no fog. */
+  scene(step) {
+    const { cities, armies, standings } = this._tables;
+    const totals = Array.from(standings.holding(step), (index) => standings.row(index));
+    const { tile, owner, nation, event, points } = cities;
+    return {
+      cities: Array.from(cities.holding(step), (at) => ({
+        tile: tile[at], owner: owner[at], nation: nation[at], event: event[at], points: points[at],
+      })),
+      armies: Array.from(armies.holding(step), (index) => this.#march(index)),
+      incoming: [],
+      lookouts: null,
+      standings: totals,
+      alive: totals.filter((row) => row.cities > 0).length,
+    };
+  }
+
+  #march(index) {
+    const table = this._tables.armies;
+    return {
+      home: table.home[index],
+      target: table.target[index],
+      owner: table.owner[index],
+      mission: table.mission[index],
+      warned: table.warned[index],
+      departure: table.departure_second[index],
+      arrival: table.arrival_second[index],
+      troops: table.troops.map((column) => column[index]),
+      loot: table.loot.map((column) => column[index]),
+    };
+  }
+
+  /** The armies at a time between two steps, with those that have set out since the earlier. */
+  armies(time) {
+    const step = Math.floor(time);
+    const { armies } = this.scene(step);
+    if (time === step) return armies;
+    const [before, now] = [game.seconds[step], game.secondAt(time)];
+    const leg = (army) => `${army.home} ${army.target} ${army.mission} ${army.arrival}`;
+    const justLeft = new Set(armies.filter((army) => army.departure === before).map(leg));
+    const newcomers = this.scene(step + 1).armies.filter(
+      (army) => before <= army.departure && army.departure <= now && !justLeft.has(leg(army)),
+    );
+    const underWay = (army) => army.mission === game.missions.stationed || army.arrival > now;
+    return [...armies.filter(underWay), ...newcomers];
+  }
+
+  city(tile, step) {
+    return this.scene(step).cities.find((city) => city.tile === tile);
+  }
+
+  /** The inside of a city in the scene, or null. Stock and troops hold as of the step `asOf`. */
+  interior(city, step) {
+    if (!this.opens(city.owner)) return null;
+    const { buildings, jobs, stocks, garrisons, batches } = this._tables;
+    const asOf = this.#lastKept(city, step);
+    return {
+      ...buildings.about(city.tile, step)[0],
+      ...stocks.about(city.tile, asOf)[0],
+      ...garrisons.about(city.tile, asOf)[0],
+      jobs: jobs.about(city.tile, step).sort((a, b) => a.finish_second - b.finish_second),
+      batches: batches.about(city.tile, asOf).sort((a, b) => a.position - b.position),
+      asOf,
+    };
+  }
+
+  /** The head count of a city's garrison and guests, if it is open and was kept for this step. */
+  defenders(city, step) {
+    if (!this.opens(city.owner) || game.detail_every > 1) return undefined;
+    const [{ garrison, guests }] = this._tables.garrisons.about(city.tile, step);
+    return sum(garrison) + sum(guests);
+  }
+
+  /** A long game keeps stock and troops only now and then, and when a city changes hands. */
+  #lastKept({ tile, owner }, step) {
+    if (step === game.steps) return step;
+    const { cities } = this._tables;
+    const regular = step - (step % game.detail_every);
+    const held = (at) => cities.about(tile, at)[0]?.owner === owner;
+    let kept = step;
+    while (kept > regular && held(kept - 1)) kept--;
+    return kept;
+  }
+
+  /** The indices of each battle's fullest report, oldest first. */
+  allReports(focus) {
+    const { reports } = this._tables;
+    const { fullest, attacker, defender } = reports;
+    return reports.where(
+      (at) => fullest[at] && (focus === NONE || attacker[at] === focus || defender[at] === focus),
+    );
+  }
+
+  /** Those that have been written by `step`. */
+  reportsBy(step, focus) {
+    return this._tables.reports.by(step, this.allReports(focus));
+  }
+
+  /** Those that are still held at `step`. */
+  reports(step, focus) {
+    return this.reportsBy(step, focus);
+  }
+
+  /** The reports of `indices` by column, for sums over many: `read(table, index)`. */
+  mapReports(indices, read) {
+    const { reports } = this._tables;
+    return Array.from(indices, (index) => read(reports, index));
+  }
+
+  report(index) {
+    return this._tables.reports.row(index);
+  }
+
+  /** This view's report of the battle that another view's report tells of, or null. */
+  counterpart(index, step) {
+    const { second, source, tile } = this._tables.reports;
+    const held = this.reports(step, NONE);
+    const same = (at) => [second, source, tile].every((column) => column[at] === column[index]);
+    const found = held.includes(index) ? index : held.findLast(same);
+    return found === undefined ? null : this.report(found);
+  }
+
+  /** The indices of the held reports of battles at `tile`, or launched from it. */
+  reportsAbout(place, step) {
+    const { source, tile } = this._tables.reports;
+    return this.reports(step, NONE).filter((at) => tile[at] === place || source[at] === place);
+  }
+
+  /** The battles of the last few steps, for the map. */
+  recentBattles(step, steps) {
+    const { reports } = this._tables;
+    const held = this.reports(step, NONE);
+    const recent = held.subarray(reports.by(step - steps, held).length);
+    return this.mapReports(recent, ({ second, tile, attacker, won, captured }, at) => ({
+      second: second[at], tile: tile[at], attacker: attacker[at], won: won[at],
+      captured: captured[at],
+    }));
+  }
+
+  allOrders(focus) {
+    const { orders } = this._tables;
+    const { player } = orders;
+    return orders.where((at) => focus === NONE || player[at] === focus);
+  }
+
+  /** The indices of the orders given up to and in `step`, oldest first. */
+  orders(step, focus) {
+    return this._tables.orders.by(step, this.allOrders(focus));
+  }
+
+  mapOrders(indices, read) {
+    const { orders } = this._tables;
+    return Array.from(indices, (index) => read(orders, index));
+  }
+
+  order(index) {
+    return this._tables.orders.row(index);
+  }
+
+  /** Foundings and eliminations. Captures are read from reports. */
+  milestones() {
+    const { milestones } = this._tables;
+    return range(milestones.length).map((index) => milestones.row(index));
+  }
+
+  /** The open seats whose policies recorded what they thought. */
+  thinkers() {
+    return game.thinkers.filter((seat) => this.opens(seat));
+  }
+
+  allThoughts(seat) {
+    const { thoughts } = this._tables;
+    const { player } = thoughts;
+    return thoughts.where((at) => player[at] === seat);
+  }
+
+  /** What an open seat's policy thought in each of its turns in `step`. */
+  thoughts(seat, step) {
+    const { thoughts } = this._tables;
+    const soFar = thoughts.by(step, this.allThoughts(seat));
+    const now = soFar.subarray(thoughts.by(step - 1, soFar).length);
+    return Array.from(now, (index) => thoughts.row(index));
+  }
+
+  /** An open seat's "points", "income", "army" or "value" at each step; NaN where it has none. */
+  series(name, seat) {
+    const { standings, thoughts } = this._tables;
+    const values = new Float64Array(game.steps + 1).fill(NaN);
+    if (name === "value") {
+      for (const at of this.allThoughts(seat)) values[thoughts.step[at]] = thoughts.value[at];
+    } else {
+      for (const at of standings.history("player", seat)) {
+        values.fill(standings[name][at], standings.step[at], standings.until[at]);
+      }
+    }
+    return values;
+  }
+}
+
+class PlayerView extends WorldView {
+  constructor(tables, player) {
+    super(tables);
+    this.player = player;
+  }
+
+  horizon(step) {
+    return step;
+  }
+
+  opens(seat) {
+    return seat === this.player;
+  }
+
+  scene(step) {
+    const { cities, armies, standings, alive } = super.scene(step);
+    const lookouts = cities.filter((city) => this.opens(city.owner)).map((city) => city.tile);
+    const nearest = this.#nearestRival(step);
+    const known = ({ tile }) => tile === nearest || lookouts.some((own) => inSight(own, tile));
+    return {
+      cities: cities.filter(known),
+      armies: armies.filter((army) => this.opens(army.owner)),
+      incoming: armies
+        .filter((army) => army.warned === this.player)
+        .map(({ home, target, arrival }) => ({ home, target, arrival })),
+      lookouts,
+      standings: standings.filter((row) => this.opens(row.player)),
+      alive,
+    };
+  }
+
+  #nearestRival(step) {
+    const { nearest } = this._tables;
+    const row = nearest.holding(step).find((at) => nearest.player[at] === this.player);
+    return row === undefined ? NONE : nearest.tile[row];
+  }
+
+  allReports() {
+    const { reports } = this._tables;
+    const { player } = reports;
+    return reports.where((at) => player[at] === this.player);
+  }
+
+  reports(step) {
+    return this.reportsBy(step, NONE).subarray(-game.report_cap);
+  }
+
+  allOrders() {
+    return super.allOrders(this.player);
+  }
+
+  /** The number of living players is public, so they know when somebody fell, but not who. */
+  milestones() {
+    return super.milestones().flatMap((row) => {
+      if (this.opens(row.player)) return [row];
+      const { step, kind } = row;
+      return kind === game.kinds.eliminated ? [{ step, kind, player: NONE, tile: NONE }] : [];
+    });
+  }
+}
+
+function inSight(lookout, tile) {
+  const [dx, dy] = [game.x(lookout) - game.x(tile), game.y(lookout) - game.y(tile)];
+  return game.sight === null || dx * dx + dy * dy <= game.sight * game.sight;
+}

@@ -1,0 +1,148 @@
+// Numbers, players, troops, orders and battles in words. Phrases are lists of text and elements.
+
+const WHOLE = new Intl.NumberFormat("en");
+const BRIEF = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+const whole = (number) => WHOLE.format(number);
+const brief = (number) => (Math.abs(number) < 10_000 ? whole(number) : BRIEF.format(number));
+const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number).toFixed(2)}`;
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const spaced = (name) => name.replaceAll("_", " ");
+const place = (tile) => `(${game.x(tile)},\u00a0${game.y(tile)})`;
+const joined = (phrases, gap) => phrases.flatMap((phrase, at) => (at ? [gap, phrase] : [phrase]));
+
+function duration(seconds) {
+  const [days, hours, minutes] = [86_400, 3600, 60].map((unit) => Math.floor(seconds / unit));
+  if (days) return `${days}d ${hours % 24}h`;
+  if (hours) return `${hours}h ${minutes % 60}m`;
+  return minutes ? `${minutes}m ${Math.floor(seconds % 60)}s` : `${Math.floor(seconds)}s`;
+}
+
+/** How long from the step that is shown until `second`. */
+const due = (second) => `in ${duration(second - game.seconds[store.step])}`;
+
+/** Black or white, whichever can be read on a seat's mark. */
+function inkOn({ colour, hollow }) {
+  const [red, green, blue] = channels(colour);
+  return hollow || 0.3 * red + 0.59 * green + 0.11 * blue > 135 ? game.theme.ink : game.theme.paper;
+}
+
+/** A seat's mark, as on the map. In a crowd, its number would not fit inside. */
+function chip(seat) {
+  const player = game.players[seat];
+  const size = game.crowded ? 7 : 9;
+  const points = game.shapes[player.shape].map(([x, y]) => `${x * size},${y * size}`).join(" ");
+  const mark = svg(
+    "svg",
+    { class: "chip", viewBox: "-11 -11 22 22" },
+    svg("polygon", { points, fill: player.colour }),
+    player.hollow && svg("circle", { r: 3.5, fill: game.theme.paper }),
+    !game.crowded && svg("text", { y: 4, fill: inkOn(player) }, player.label),
+  );
+  return [mark, game.crowded && el("span.seat", player.label)];
+}
+
+function who(seat) {
+  const { name, agent } = game.players[seat];
+  return el("span.who", { title: `Seat ${seat}: ${agent}` }, chip(seat), el("bdi", name));
+}
+
+/** A unit, building, nation or event, with its icon. */
+const named = ({ icon, name }) => [icon && el("span.icon", icon), spaced(name)];
+
+/** Each kind of which there is some, with its count. */
+const someOf = (kinds, counts) =>
+  kinds.map((kind, at) => [kind, counts[at], at]).filter(([, count]) => count);
+
+function troopWords(troops) {
+  const parts = someOf(game.units, troops).map(([unit, count]) => `${whole(count)} ${spaced(unit.name)}`);
+  return parts.join(", ") || "no troops";
+}
+
+function amountWords(amounts) {
+  const parts = someOf(game.resources, amounts).map(([name, count]) => `${whole(count)} ${spaced(name)}`);
+  return parts.join(", ") || "nothing";
+}
+
+function cityWords({ tile, owner, nation, event, points }) {
+  if (owner === NONE) return [named(game.events[event]), ` at ${place(tile)}`];
+  const facts = `${spaced(game.nations[nation].name)}, ${counted(points, "point")}`;
+  return [who(owner), ` at ${place(tile)}: ${facts}`];
+}
+
+function armyWords({ owner, home, target, mission, arrival, troops, loot }) {
+  const { attack, support, stationed } = game.missions;
+  const errands = {
+    [attack]: `attacking ${place(target)} from ${place(home)}, ${due(arrival)}`,
+    [support]: `going from ${place(home)} to support ${place(target)}, ${due(arrival)}`,
+    [stationed]: `from ${place(home)}, stationed at ${place(target)}`,
+  };
+  const burden = sum(loot) ? ` with ${amountWords(loot)}` : "";
+  const errand = errands[mission] ?? `returning to ${place(home)}${burden}, ${due(arrival)}`;
+  return [who(owner), ` ${troopWords(troops)} ${errand}`];
+}
+
+const threatWords = ({ home, target, arrival }) =>
+  `Unknown troops attacking ${place(target)} from ${place(home)}, ${due(arrival)}`;
+
+/** What an order has its city do. */
+function orderWords({ kind, subject, amount, other_tile, other_player, troops, resources }) {
+  const { kinds } = game;
+  const target = [other_player !== NONE && [who(other_player), " at "], place(other_tile)];
+  const moved = (sign) => amountWords(resources.map((change) => Math.max(0, sign * change)));
+  switch (kind) {
+    case kinds.upgrade_ordered:
+      return ["upgrades ", named(game.buildings[subject]), ` to level ${amount}`];
+    case kinds.downgrade_ordered:
+      return ["downgrades ", named(game.buildings[subject]), ` to level ${amount}`];
+    case kinds.training_ordered:
+      return `trains ${troopWords(troops)}`;
+    case kinds.exchanged:
+      return `exchanges ${moved(-1)} for ${moved(1)}`;
+    case kinds.attack_sent:
+      return ["attacks ", target, ` with ${troopWords(troops)}`];
+    case kinds.support_sent:
+      return `sends ${troopWords(troops)} to support ${place(other_tile)}`;
+    case kinds.heading_home:
+      return `recalls ${troopWords(troops)} from ${place(other_tile)}`;
+    case kinds.founding_paid:
+      return `founds a city at ${place(other_tile)}`;
+    default:
+      return el("span.bad", `tries ${game.actions[subject]}, which is masked, and waits`);
+  }
+}
+
+/** A battle in one sentence, from no more than its report tells. */
+function battleWords({ attacker, defender, tile, won, captured, attackers, attackers_lost }) {
+  const target = [defender !== NONE && [who(defender), " at "], place(tile)];
+  const scouting = someOf(game.units, attackers).every(([unit]) => unit.role === "scout");
+  const wipedOut = sum(attackers) === sum(attackers_lost);
+  if (captured) return [who(attacker), ` captures ${place(tile)} from `, who(defender)];
+  if (won) return [who(attacker), defender === NONE ? " wins at " : " defeats ", target];
+  if (scouting) return [who(attacker), wipedOut ? " fails to scout " : " scouts ", target];
+  return [who(attacker), defender === NONE ? " is beaten at " : " is beaten by ", target];
+}
+
+const knowsDefenders = (report) => report.saw_city || report.side === game.sides.supporter;
+
+function lossWords(report) {
+  const lost = (side) => `${whole(sum(report[`${side}_lost`]))} of ${whole(sum(report[side]))}`;
+  const defenders = report.side === game.sides.supporter ? "own support" : "defenders";
+  const known = sum(report.defenders) ? `${lost("defenders")} ${defenders}` : "no defenders";
+  return `Dead: ${lost("attackers")} attackers; ${knowsDefenders(report) ? known : "defenders unknown"}`;
+}
+
+const ENDINGS = {
+  conquest: "by conquest",
+  players_out: "on points, with enough players out",
+  points: "by reaching the points",
+  cities_gained: "by cities gained",
+  time: "on points",
+};
+
+function resultWords() {
+  if (game.ending === null) return `The recording stops at step ${whole(game.steps)}`;
+  const first = game.seats.filter((seat) => game.players[seat].rank === 1);
+  if (first.length > 1) return `A draw between ${first.length} players`;
+  return [who(first[0]), ` wins ${ENDINGS[game.ending] ?? spaced(game.ending)}`];
+}
