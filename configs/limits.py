@@ -24,6 +24,7 @@ MAX_SECONDS = 10**9  # of any one duration
 MAX_AMOUNT = 2**53 // 3600  # of any cost or output: stock is kept exactly, in 1/3600ths
 
 MAX_NAME_LENGTH = 40
+MAX_ICON_LENGTH = 8  # code points: one emoji can take several
 MAX_FILE_BYTES = 256 * 1024
 MAX_FILE_VALUES = 100_000  # after YAML's aliases are expanded
 MAX_FILE_DEPTH = 32
