@@ -35,6 +35,7 @@ class CompiledAgent(Agent, ABC):
     """A bot that plays inside the engine's round."""
 
     wants_details = False  # see `Mind`
+    may_nap = True  # a game is the same either way, but slower without
 
     @abstractmethod
     def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:

@@ -10,7 +10,7 @@ from fiefdom.engine.kernels import entry
 from fiefdom.engine.minds import Mind, Routine
 from fiefdom.engine.records import table
 from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Rules
+from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.view import View
 
 
@@ -23,4 +23,5 @@ class IdleBot(ScriptedBot):
 
 @entry
 def play_idle(rules: Rules, view: View, mind: Mind, settings: NoSettings) -> int:
+    mind.wish.until = NEVER
     return WAIT

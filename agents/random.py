@@ -8,6 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from fiefdom.agents.foresight import next_chance
 from fiefdom.agents.scripted import NoSettings, ScriptedBot
 from fiefdom.engine.actions import WAIT, is_legal
 from fiefdom.engine.chance import noise
@@ -39,6 +40,8 @@ def play_random(rules: Rules, view: View, mind: Mind, settings: NoSettings) -> i
             possible += 1
             if noise(key, rules.action_count + verb) % possible == 0:
                 chosen = action
+    if chosen == WAIT:
+        mind.wish.until, mind.wish.own_threats = next_chance(rules, view), True
     return chosen
 
 

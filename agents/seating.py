@@ -125,4 +125,4 @@ class Seating:
                 routine, settings = agent.routine(self.worlds.book)
                 self._settings.append(settings)
                 mind.routine, mind.settings = link(routine, settings)
-                mind.wants_details = agent.wants_details
+                mind.wants_details, mind.may_nap = agent.wants_details, agent.may_nap

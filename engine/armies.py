@@ -8,6 +8,7 @@ from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.economy import add_troop_population
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
+from fiefdom.engine.naps import rouse, sound_alarm
 from fiefdom.engine.records import clear
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import FIRST_SUPPORT, Army, City
@@ -43,6 +44,7 @@ def muster(world: State, home: int, slot: int) -> int:
 @kernel
 def set_mission(world: State, army: Army, mission: int) -> None:
     army.mission = world.cities[army.home].missions[army.slot] = mission
+    rouse(world, army.home)
 
 
 @kernel
@@ -76,6 +78,8 @@ def lose(rules: Rules, world: State, army: Army, unit: int, count: int) -> None:
     if army.mission == Mission.STATIONED:
         world.cities[army.target].guests[unit] -= count
     add_troop_population(world, home, -rules.units[unit].population * count)
+    if count:
+        rouse(world, army.home)
 
 
 @kernel
@@ -85,6 +89,7 @@ def list_threat(world: State, row: int, defender: int) -> None:
     while after != NONE and world.armies[after].arrival_second <= army.arrival_second:
         before, after = after, world.armies[after].next
     army.next = after
+    sound_alarm(world, army.target)
     if before == NONE:
         player.first_threat = row
     else:
@@ -95,6 +100,7 @@ def list_threat(world: State, row: int, defender: int) -> None:
 def unlist_threat(world: State, row: int, defender: int) -> None:
     player = world.players[defender]
     player.first_threat = _without(world, player.first_threat, row)
+    sound_alarm(world, world.armies[row].target)
 
 
 @kernel
@@ -105,6 +111,7 @@ def station(rules: Rules, world: State, row: int) -> None:
     set_mission(world, army, Mission.STATIONED)
     army.next, host.links.first_guest = host.links.first_guest, row
     add_troops(rules, host.guests, army.troops, 1)
+    rouse(world, army.target)
 
 
 @kernel
@@ -112,6 +119,7 @@ def unstation(rules: Rules, world: State, row: int) -> None:
     host = world.cities[world.armies[row].target]
     host.links.first_guest = _without(world, host.links.first_guest, row)
     add_troops(rules, host.guests, world.armies[row].troops, -1)
+    rouse(world, world.armies[row].target)
 
 
 @kernel

@@ -21,6 +21,7 @@ from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import head_home, note_army, take_post
+from fiefdom.engine.naps import sound_alarm
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import ARMY_SLOTS, City
 
@@ -42,6 +43,7 @@ def capture(rules: Rules, world: State, row: int) -> None:
     world.players[captor].counters.cities_captured += 1
     world.players[loser].counters.cities_lost += 1
     _hand_over_threats(world, army.target, loser, captor)
+    _warn_of_turned_attacks(rules, world, city, loser)
     _deal_with_armies_away(rules, world, city)
     _hold_the_city(rules, world, row)
 
@@ -55,6 +57,16 @@ def _hand_over_threats(world: State, city: int, loser: int, captor: int) -> None
             unlist_threat(world, row, loser)
             list_threat(world, row, captor)
         row = following
+
+
+@kernel
+def _warn_of_turned_attacks(rules: Rules, world: State, city: City, loser: int) -> None:
+    """The city's attacks on its captor are now harmless, and those on its old owner are not."""
+    for slot in range(rules.march_cap):
+        if city.missions[slot] == Mission.ATTACK:
+            target = world.armies[city.links.armies[slot]].target
+            if world.cities[target].owner == city.owner or world.cities[target].owner == loser:
+                sound_alarm(world, target)
 
 
 @kernel

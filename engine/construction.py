@@ -11,6 +11,7 @@ from fiefdom.engine.economy import can_pay, free_population, pay
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
+from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import clear, copy_record
 from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Level, Rules
@@ -85,6 +86,7 @@ def order_job(rules: Rules, world: State, row: int, building: int, change: int) 
 def finish_job(rules: Rules, world: State, row: int) -> None:
     city = world.cities[row]
     settle(rules, world, city)
+    rouse(world, row)
     building, change = city.jobs[0].building, city.jobs[0].change
     city.job_count -= 1
     for index in range(city.job_count):

@@ -3,11 +3,27 @@
 from fiefdom.engine.codes import NONE, Side
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
+from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import clear, copy_record
 from fiefdom.engine.reports import oldest_report, report_row
-from fiefdom.engine.rules import Rules
+from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import Contact, Intel, Report, Surroundings
 from fiefdom.engine.tiles import city_at
+
+
+@kernel
+def contacts_stand(rules: Rules, world: State, near: Surroundings) -> bool:
+    """Whether a survey has just found the same targets, in the same hands, as the one before."""
+    for slot in range(rules.rival_slots + rules.event_slots):
+        contact, tile = world.contacts[near.first_contact + slot], near.tiles.targets[slot]
+        if contact.sighting.tile != tile:
+            return False
+        if tile != NONE:
+            contact.city = city_at(rules, world, tile)
+            city, seen = world.cities[contact.city], contact.sighting
+            if city.owner != seen.owner or city.nation != seen.nation or city.event != seen.event:
+                return False
+    return True
 
 
 @kernel
@@ -15,54 +31,91 @@ def open_contacts(rules: Rules, world: State, row: int, near: Surroundings) -> N
     """Start afresh on the targets that a survey has just found for the city in `row`."""
     slots = rules.rival_slots + rules.event_slots
     near.first_contact, near.report_count, near.last_raid = row * slots, NONE, NONE
+    near.oldest_used = NEVER
+    _forget(near.raid_intel)
     for slot in range(slots):
         contact, tile = world.contacts[near.first_contact + slot], near.tiles.targets[slot]
         sighting = contact.sighting
-        contact.city = contact.last_attack = contact.last_intel = contact.last_raid = NONE
+        _forget_before(contact, NEVER)
         sighting.tile = tile
-        sighting.owner = sighting.nation = sighting.event = NONE
+        contact.city = sighting.owner = sighting.nation = sighting.event = NONE
         if tile != NONE:
             contact.city = city_at(rules, world, tile)
             city = world.cities[contact.city]
             sighting.owner, sighting.nation, sighting.event = city.owner, city.nation, city.event
+    rouse(world, row)
 
 
 @kernel
-def take_in_reports(rules: Rules, world: State, player: int, near: Surroundings) -> None:
+def take_in_reports(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     """Read the reports that are new, and forget what came from those that they pushed out."""
-    slots = rules.rival_slots + rules.event_slots
+    player, last_raid = near.player, near.last_raid
     oldest, count = oldest_report(rules, world, player), world.players[player].report_count
     for number in range(max(near.report_count, oldest), count):
         report = world.reports[report_row(rules, player, number)]
         if report.side == Side.DEFENDER:
             near.last_raid = number
-            copy_record(near.raid_intel, report.intel)
-        for slot in range(slots):
-            _learn(world.contacts[near.first_contact + slot], report, number)
+        elif report.side != Side.ATTACKER:
+            continue
+        tile = report.source if report.side == Side.DEFENDER else report.tile
+        for slot in range(rules.rival_slots + rules.event_slots):
+            if near.tiles.targets[slot] == tile:
+                _learn(world.contacts[near.first_contact + slot], report, number)
+                near.oldest_used = min(near.oldest_used, number)
+                rouse(world, row)
     near.report_count = count
-    if near.last_raid < oldest:
+    if near.last_raid != last_raid:
+        copy_record(near.raid_intel, world.reports[report_row(rules, player, near.last_raid)].intel)
+    elif NONE < last_raid < oldest:
+        near.last_raid = NONE
         _forget(near.raid_intel)
-    for slot in range(slots):
-        contact = world.contacts[near.first_contact + slot]
-        if contact.last_attack < oldest:
-            contact.sighting.attacked_second, contact.sighting.attack_won = NONE, False
-        if contact.last_raid < oldest:
-            contact.sighting.hostile_second = NONE
-        if contact.last_intel < oldest:
-            _forget(contact.sighting.intel)
+    if near.oldest_used < oldest:
+        _drop_reports(rules, world, row, near, oldest)
 
 
 @kernel
 def _learn(contact: Contact, report: Report, number: int) -> None:
     sighting = contact.sighting
-    if report.side == Side.DEFENDER and report.source == sighting.tile:
+    if report.side == Side.DEFENDER:
         contact.last_raid, sighting.hostile_second = number, report.second
-    elif report.side == Side.ATTACKER and report.tile == sighting.tile:
-        contact.last_attack, sighting.attacked_second = number, report.second
-        sighting.attack_won = report.won
-        if report.intel.second != NONE:
-            contact.last_intel = number
-            copy_record(sighting.intel, report.intel)
+        return
+    contact.last_attack, sighting.attacked_second = number, report.second
+    sighting.attack_won = report.won
+    if report.intel.second != NONE:
+        contact.last_intel = number
+        copy_record(sighting.intel, report.intel)
+
+
+@kernel
+def _drop_reports(rules: Rules, world: State, row: int, near: Surroundings, oldest: int) -> None:
+    near.oldest_used = NEVER
+    for slot in range(rules.rival_slots + rules.event_slots):
+        contact = world.contacts[near.first_contact + slot]
+        if _oldest_in(contact) < oldest:
+            _forget_before(contact, oldest)
+            rouse(world, row)
+        near.oldest_used = min(near.oldest_used, _oldest_in(contact))
+
+
+@kernel
+def _oldest_in(contact: Contact) -> int:
+    oldest = NEVER
+    for number in (contact.last_attack, contact.last_intel, contact.last_raid):
+        if number != NONE:
+            oldest = min(oldest, number)
+    return oldest
+
+
+@kernel
+def _forget_before(contact: Contact, oldest: int) -> None:
+    sighting = contact.sighting
+    if contact.last_attack < oldest:
+        contact.last_attack, sighting.attacked_second, sighting.attack_won = NONE, NONE, False
+    if contact.last_raid < oldest:
+        contact.last_raid = sighting.hostile_second = NONE
+    if contact.last_intel < oldest:
+        contact.last_intel = NONE
+        _forget(sighting.intel)
 
 
 @kernel

@@ -9,6 +9,7 @@ from fiefdom.engine.founding import check_founding, found
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import check_march, check_recall, recall, send
+from fiefdom.engine.naps import rouse
 from fiefdom.engine.recruitment import check_training, order_training
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import City, Order
@@ -43,6 +44,7 @@ def check_order(rules: Rules, world: State, player: int, order: Order) -> Refusa
 def carry_out(rules: Rules, world: State, order: Order) -> None:
     """Apply an order that was legal when its round began, to a settled city."""
     city = world.cities[order.city]
+    rouse(world, order.city)
     if order.verb == Verb.UPGRADE or order.verb == Verb.DOWNGRADE:
         order_job(rules, world, order.city, order.subject, 1 if order.verb == Verb.UPGRADE else -1)
     elif order.verb == Verb.TRAIN:

@@ -22,6 +22,7 @@ from fiefdom.engine.state import (
     City,
     Contact,
     Entry,
+    Nap,
     Player,
     Report,
     Seat,
@@ -30,6 +31,7 @@ from fiefdom.engine.state import (
 )
 
 Buffers = NDArray[np.uint8]  # (world, byte)
+RECENT_CHANGES = 32
 
 TABLES: dict[str, np.dtype[Any]] = {
     "players": Player.dtype,
@@ -42,6 +44,7 @@ TABLES: dict[str, np.dtype[Any]] = {
     "cities": City.dtype,
     "surroundings": Surroundings.dtype,
     "contacts": Contact.dtype,  # a run for each city
+    "naps": Nap.dtype,  # one for each city
     "armies": Army.dtype,
     "reports": Report.dtype,  # a ring for each player
     "journal": Entry.dtype,
@@ -68,6 +71,7 @@ class Header(Record):
     journal_count: int
     transcript_count: int
     directory: Annotated[Array[int], np.int64, len(TABLES), 2]  # each table's offset and length
+    changed_tiles: Annotated[Array[int], np.int32, RECENT_CHANGES]  # a ring, by revision
 
 
 if TYPE_CHECKING:
@@ -85,6 +89,7 @@ if TYPE_CHECKING:
         cities: Array[City]
         surroundings: Array[Surroundings]
         contacts: Array[Contact]
+        naps: Array[Nap]
         armies: Array[Army]
         reports: Array[Report]
         journal: Array[Entry]

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from fiefdom.engine.kernels import COMPILED
 from fiefdom.engine.records import Array, Record, compiled_as
 from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Wish
 from fiefdom.engine.view import View
 
 NOTES = 8
@@ -28,6 +29,8 @@ class Mind(Record):
     settings: int
     watched: bool  # a world stops once none of its watched seats is alive
     wants_details: bool  # the troops and stock in its view's reports, which cost time to copy
+    may_nap: bool  # or its wishes are ignored
+    wish: Wish  # blank when it is asked; it may fill this in if it waits. See `naps.py`
     stream: int  # the key of this seat's random numbers in this game
     notes: Annotated[Array[int], np.int64, NOTES]  # the routine's own; zero when a game starts
 

@@ -31,7 +31,7 @@ _STORED = {
     "armies": "army_rows",
     "reports": None,
 }
-_NOT_STORED = ("directory", "journal_count", "transcript_count")
+_NOT_STORED = ("directory", "changed_tiles", "journal_count", "transcript_count")
 
 
 def digest_world(worlds: Worlds, index: int) -> str:

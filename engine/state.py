@@ -262,14 +262,44 @@ class Surroundings(Record):
     """A cache of what lies near one city. Its contacts have a table of their own. Not saved."""
 
     revision: int  # of the map when last checked; 0 before the first survey
+    player: int  # who owned the city then
     reach: int  # changes further away than this cannot alter the slots
     borders_revision: int  # NONE if the slots do not depend on the player's other cities
     report_count: int  # how many of the player's reports have been taken in
+    oldest_used: int  # no contact rests on an earlier report
     first_contact: int
     last_raid: int  # on any of the player's cities
     raid_intel: Intel
     tiles: Tiles
     own_cities: Slots
+    # The greatest squared distance at which a tile of each kind could get into a slot.
+    rival_bound: int
+    event_bound: int
+    own_bound: int
+    site_bound: int
+
+
+class Wish(Record):
+    """The nap that a bot asks for, and the news, beyond the usual, that should end it."""
+
+    until: int  # a second; there is no nap if it has come
+    own_threats: bool  # the attacks on a city in an own slot change
+    rival_points: bool  # the points in a rival slot change
+    last_raid: bool
+    least_points: float  # the player's points for each city enter or leave this band
+    most_points: float
+
+
+class Nap(Record):
+    """A city's wish, and how things stood when it was made. Not saved."""
+
+    wish: Wish
+    alarms: int  # counts the changes in the attacks on this city
+    in_band: bool
+    own_alarms: int
+    city_count: int
+    last_raid: int
+    rival_points: Slots
 
 
 class Entry(Record):

@@ -13,8 +13,9 @@ from fiefdom.engine.execution import carry_out
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.minds import Mind, consult
+from fiefdom.engine.naps import lie_down, sleeps_on
 from fiefdom.engine.outcome import judge
-from fiefdom.engine.records import Array
+from fiefdom.engine.records import Array, clear
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.survey import look_around
 from fiefdom.engine.turns import begin_step, end_turns
@@ -47,10 +48,7 @@ def _take_orders(
         seat = world.movers[index]
         action = int(actions[seat])
         if minds[seat].routine:
-            build_view(rules, world, seat, view)
-            if minds[seat].wants_details:
-                add_details(rules, world, view)
-            action = consult(rules, view, minds[seat])
+            action = _ask(rules, world, seat, minds[seat], view)
         if action != WAIT and _decode(rules, world, seat, action):
             deal(world, orders, seat)
             orders += 1
@@ -58,6 +56,22 @@ def _take_orders(
             world.transcript[world.transcript_count] = action
             world.transcript_count += 1
     return orders
+
+
+@kernel
+def _ask(rules: Rules, world: State, seat: int, mind: Mind, view: View) -> int:
+    """The action of a seat's routine. For a city that is napping, it has said that it waits."""
+    player = world.players[seat]
+    if sleeps_on(rules, world, player, look_around(rules, world, player.hand)):
+        return WAIT
+    build_view(rules, world, seat, view)
+    if mind.wants_details:
+        add_details(rules, world, view)
+    clear(mind.wish)
+    action = consult(rules, view, mind)
+    if action == WAIT and mind.may_nap:
+        lie_down(rules, world, player, mind.wish)
+    return action
 
 
 @kernel

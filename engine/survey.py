@@ -11,22 +11,24 @@ import numpy as np
 
 from fiefdom.configs.limits import MAX_SLOTS
 from fiefdom.engine.codes import NONE
-from fiefdom.engine.contacts import open_contacts, take_in_reports
+from fiefdom.engine.contacts import contacts_stand, open_contacts, take_in_reports
 from fiefdom.engine.fog import LOTS, TILES, in_sight, nearest_rival, nearness
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
+from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import Array, Record, scratch, sqrt
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import City, Surroundings
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.staleness import is_stale
+from fiefdom.engine.state import City, Slots, Surroundings
 from fiefdom.engine.tiles import (
     block_at,
     block_place,
     city_at,
-    distance,
     is_free,
     place_of,
     ring_offset,
     squared_distance,
+    squared_distance_to_block,
     tile_at,
 )
 
@@ -36,6 +38,7 @@ class Shortlist(Record):
 
     slots: int
     count: int
+    bound: int  # the greatest squared distance at which a tile could still get on the list
     keys: Annotated[Array[int], np.int64, MAX_SLOTS + 1]  # from `nearness`, ascending
 
 
@@ -47,89 +50,77 @@ def look_around(rules: Rules, world: State, row: int) -> Surroundings:
     """The current surroundings of a player's city."""
     city, near = world.cities[row], world.surroundings[row]
     if near.revision != world.revision:
-        if _is_stale(rules, world, city, near):
+        if is_stale(rules, world, city, near):
             _survey(rules, world, row, near)
         near.revision = world.revision
     if near.report_count != world.players[city.owner].report_count:
-        take_in_reports(rules, world, city.owner, near)
+        take_in_reports(rules, world, row, near)
     return near
-
-
-@kernel
-def _is_stale(rules: Rules, world: State, city: City, near: Surroundings) -> bool:
-    if near.revision == 0 or near.reach >= rules.map_size:
-        return True
-    if NONE < near.borders_revision < world.players[city.owner].borders_revision:
-        return True
-    (x, y), last = place_of(city.tile), rules.map_size - 1
-    west, north = block_place(rules, tile_at(rules, max(0, x - near.reach), max(0, y - near.reach)))
-    corner = tile_at(rules, min(last, x + near.reach), min(last, y + near.reach))
-    east, south = block_place(rules, corner)
-    for row in range(north, south + 1):
-        for column in range(west, east + 1):
-            if world.blocks[block_at(rules, column, row)].revision > near.revision:
-                return True
-    return False
 
 
 @kernel
 def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     city = world.cities[row]
     rivals, events, own, sites = new_shortlist(), new_shortlist(), new_shortlist(), new_shortlist()
-    rivals.slots, events.slots = rules.rival_slots, rules.event_slots
-    own.slots, sites.slots = rules.own_slots, rules.site_slots
-
+    _begin(own, rules.own_slots, NEVER)
     horizon = _list_own(world, row, own) + rules.sight  # the player sees nothing further off
-    _list_targets(rules, world, city, horizon, rivals, events)
+    _begin(rivals, rules.rival_slots, math.ceil(horizon * horizon))
+    _begin(events, rules.event_slots, math.ceil(horizon * horizon))
+    _begin(sites, rules.site_slots, int(rules.site_radius * rules.site_radius))
+    _list_targets(rules, world, city, rivals, events)
     _list_sites(rules, world, city.tile, sites)
-    reach = max(_reach(rivals, horizon), _reach(events, horizon), _reach(sites, rules.site_radius))
+
+    near.rival_bound, near.event_bound, near.site_bound = rivals.bound, events.bound, sites.bound
+    near.own_bound = own.bound if own.count == own.slots else NONE  # then its borders count
+    reach = sqrt(max(rivals.bound, events.bound, sites.bound))
     full = own.count == own.slots and rivals.count == rivals.slots and events.count == events.slots
     self_contained = full and reach <= rules.sight
     near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
-    near.reach = math.ceil(max(reach, _reach(own, 0.0)))
+    near.reach = math.ceil(max(reach, sqrt(max(0, near.own_bound))))
     if rivals.count == 0:
-        near.reach = rules.map_size
+        near.reach, rivals.bound = rules.map_size, NEVER
         rival = nearest_rival(world, city.owner)
         if rival != NONE:
             _offer(world, rivals, city.tile, world.cities[rival].tile)
 
-    for slot in range(rivals.slots):
-        near.tiles.targets[slot] = _tile_in(rivals, slot)
-    for slot in range(events.slots):
-        near.tiles.targets[rivals.slots + slot] = _tile_in(events, slot)
+    _fill(near.tiles.targets, 0, rivals)
+    _fill(near.tiles.targets, rivals.slots, events)
+    if _fill(near.tiles.own, 0, own) | _fill(near.tiles.sites, 0, sites):
+        rouse(world, row)
     for slot in range(own.slots):
-        near.tiles.own[slot] = tile = _tile_in(own, slot)
+        tile = near.tiles.own[slot]
         near.own_cities[slot] = NONE if tile == NONE else city_at(rules, world, tile)
-    for slot in range(sites.slots):
-        near.tiles.sites[slot] = _tile_in(sites, slot)
-    open_contacts(rules, world, row, near)
+    if near.revision == 0 or near.player != city.owner or not contacts_stand(rules, world, near):
+        near.player = city.owner
+        open_contacts(rules, world, row, near)
 
 
 @kernel
 def _list_own(world: State, row: int, own: Shortlist) -> float:
     """Offer the owner's other cities, and return the distance to the furthest."""
-    origin, furthest = world.cities[row].tile, 0.0
+    origin, furthest = world.cities[row].tile, 0
     other = world.cities[row].links.next_turn
     while other != row:
         _offer(world, own, origin, world.cities[other].tile)
-        furthest = max(furthest, distance(origin, world.cities[other].tile))
+        furthest = max(furthest, squared_distance(origin, world.cities[other].tile))
         other = world.cities[other].links.next_turn
-    return furthest
+    return sqrt(furthest)
 
 
 @kernel
 def _list_targets(
-    rules: Rules, world: State, city: City, horizon: float, rivals: Shortlist, events: Shortlist
+    rules: Rules, world: State, city: City, rivals: Shortlist, events: Shortlist
 ) -> None:
     column, row = block_place(rules, city.tile)
     for radius in range(rules.blocks_across):
-        closest = (radius - 1) * rules.block_size + 1
-        if closest > max(_reach(rivals, horizon), _reach(events, horizon)):
+        closest = max(0, (radius - 1) * rules.block_size + 1)
+        if closest * closest > max(rivals.bound, events.bound):
             return
         for index in range(max(1, 8 * radius)):
             east, south = ring_offset(radius, index)
             block = block_at(rules, column + east, row + south)
-            if block == NONE:
+            apart = squared_distance_to_block(rules, city.tile, column + east, row + south)
+            if block == NONE or apart > max(rivals.bound, events.bound):
                 continue
             found = world.blocks[block].first_city
             for _ in range(world.blocks[block].city_count):
@@ -148,33 +139,40 @@ def _is_seen(rules: Rules, world: State, city: City, tile: int) -> bool:
 @kernel
 def _list_sites(rules: Rules, world: State, origin: int, sites: Shortlist) -> None:
     (x, y), radius = place_of(origin), 1
-    while radius <= _reach(sites, rules.site_radius):
+    while radius * radius <= sites.bound:
         for index in range(8 * radius):
             east, south = ring_offset(radius, index)
             tile = tile_at(rules, x + east, y + south)
-            if is_free(rules, world, tile) and distance(origin, tile) <= rules.site_radius:
+            if is_free(rules, world, tile):
                 _offer(world, sites, origin, tile)
         radius += 1
 
 
 @kernel
+def _begin(shortlist: Shortlist, slots: int, bound: int) -> None:
+    shortlist.slots, shortlist.bound = slots, bound if slots else NONE
+
+
+@kernel
 def _offer(world: State, shortlist: Shortlist, origin: int, tile: int) -> None:
+    if squared_distance(origin, tile) > shortlist.bound:
+        return
     key, place = nearness(world, origin, tile), shortlist.count
     while place > 0 and shortlist.keys[place - 1] > key:
         shortlist.keys[place] = shortlist.keys[place - 1]
         place -= 1
     shortlist.keys[place] = key
     shortlist.count = min(shortlist.slots, shortlist.count + 1)
+    if shortlist.count == shortlist.slots:
+        shortlist.bound = shortlist.keys[shortlist.count - 1] // (LOTS * TILES)
 
 
 @kernel
-def _reach(shortlist: Shortlist, limit: float) -> float:
-    """How far off a tile could be and still get on the list."""
-    if shortlist.count < shortlist.slots:
-        return limit
-    return sqrt(shortlist.keys[shortlist.count - 1] // (LOTS * TILES)) if shortlist.slots else 0
-
-
-@kernel
-def _tile_in(shortlist: Shortlist, slot: int) -> int:
-    return shortlist.keys[slot] % TILES if slot < shortlist.count else NONE
+def _fill(tiles: Slots, first: int, shortlist: Shortlist) -> bool:
+    """Write a list into slots, and say whether that changed any."""
+    changed = False
+    for slot in range(shortlist.slots):
+        tile = shortlist.keys[slot] % TILES if slot < shortlist.count else NONE
+        changed |= tiles[first + slot] != tile
+        tiles[first + slot] = tile
+    return changed

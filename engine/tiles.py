@@ -6,7 +6,7 @@ A tile is one number, x + y * MAX_MAP_SIZE. North is towards y = 0.
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.layout import State
+from fiefdom.engine.layout import RECENT_CHANGES, State
 from fiefdom.engine.records import sqrt
 from fiefdom.engine.rules import Rules
 
@@ -58,6 +58,15 @@ def block_at(rules: Rules, column: int, row: int) -> int:
 
 
 @kernel
+def squared_distance_to_block(rules: Rules, tile: int, column: int, row: int) -> int:
+    """From `tile` to the nearest tile of the block in this column and row."""
+    (x, y), size = place_of(tile), rules.block_size
+    west, north = column * size - rules.block_shift, row * size - rules.block_shift
+    across, down = max(0, west - x, x - west - size + 1), max(0, north - y, y - north - size + 1)
+    return across * across + down * down
+
+
+@kernel
 def block_of(rules: Rules, tile: int) -> int:
     column, row = block_place(rules, tile)
     return column + row * rules.blocks_across
@@ -93,6 +102,7 @@ def is_free(rules: Rules, world: State, tile: int) -> bool:
 def mark_changed(rules: Rules, world: State, tile: int) -> None:
     """Note that `tile` has changed hands, so that the cities near it look around again."""
     world.revision += 1
+    world.changed_tiles[world.revision % RECENT_CHANGES] = tile
     world.blocks[block_of(rules, tile)].revision = world.revision
 
 

@@ -230,6 +230,7 @@ class Worlds:
     def _dependent_lengths(self, cities: int, armies: int) -> dict[str, int]:
         return {
             "surroundings": cities,
+            "naps": cities,
             "contacts": cities * (self.book.rules.rival_slots + self.book.rules.event_slots),
             "timers": 2 * cities + armies,  # one for each city, settled block and army
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,

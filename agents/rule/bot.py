@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.rule.doctrine import Doctrine, RuleParameters, make_doctrine
 from fiefdom.agents.rule.growth import spend
+from fiefdom.agents.rule.rest import begin_wish
 from fiefdom.agents.rule.war import manoeuvre
 from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.engine.codes import NONE
@@ -27,5 +28,6 @@ class RuleBot(ScriptedBot):
 
 @entry
 def play_rule(rules: Rules, view: View, mind: Mind, doctrine: Doctrine) -> int:
-    action = manoeuvre(rules, view, doctrine, mind.stream)
-    return action if action != NONE else spend(rules, view, doctrine)
+    begin_wish(view, doctrine, mind.wish)
+    action = manoeuvre(rules, view, doctrine, mind)
+    return action if action != NONE else spend(rules, view, doctrine, mind.wish)

@@ -8,9 +8,10 @@ from typing import Annotated
 
 import numpy as np
 
+from fiefdom.agents.foresight import wake_after
 from fiefdom.agents.rule.doctrine import CATEGORIES, Category, Doctrine
 from fiefdom.agents.rule.needs import COMMAND, HOUSING, build, if_legal, provider, save_for, train
-from fiefdom.agents.rule.picks import pick_building, pick_unit
+from fiefdom.agents.rule.picks import missing_producer, pick_building, pick_unit
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.economy import free_population, held
@@ -18,7 +19,7 @@ from fiefdom.engine.founding import founding_markup
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import Array, Record, scratch
 from fiefdom.engine.rules import Amounts, Rules
-from fiefdom.engine.state import HOUR, City
+from fiefdom.engine.state import HOUR, City, Wish
 from fiefdom.engine.view import View
 
 ROLES = len(Role)
@@ -42,19 +43,19 @@ new_census = scratch(Census)
 
 
 @kernel
-def spend(rules: Rules, view: View, doctrine: Doctrine) -> int:
+def spend(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     census = new_census()
     _count(rules, view.city, doctrine, census)
-    action = NONE
-    if view.city.troop_population and not view.city.commands:
+    action = build(rules, view, missing_producer(rules, view.city), wish)
+    if action == NONE and view.city.troop_population and not view.city.commands:
         building = provider(rules, view.city, COMMAND)
         if building != NONE and view.city.planned[building] == 0:
-            action = build(rules, view, building)
+            action = build(rules, view, building, wish)
     unguarded = _shortfall(doctrine, census, Category.DEFENSIVE) > 2 * SURPLUS * census.total
     if action == NONE and not (unguarded and view.city_threat.count):
-        action = _raise_conqueror(rules, view, doctrine, census)
+        action = _raise_conqueror(rules, view, doctrine, census, wish)
         if action == NONE:
-            action = _found(rules, view, doctrine)
+            action = _found(rules, view, doctrine, wish)
     if action == NONE:
         action = _make_room(rules, view, doctrine, census)
     tried = 0
@@ -63,7 +64,7 @@ def spend(rules: Rules, view: View, doctrine: Doctrine) -> int:
         if category == NONE:
             return WAIT
         tried |= 1 << category
-        action = _serve(rules, view, doctrine, census, category)
+        action = _serve(rules, view, doctrine, census, category, wish)
     return action
 
 
@@ -106,9 +107,11 @@ def _furthest_under(city: City, doctrine: Doctrine, census: Census, tried: int) 
 
 
 @kernel
-def _serve(rules: Rules, view: View, doctrine: Doctrine, census: Census, category: int) -> int:
+def _serve(
+    rules: Rules, view: View, doctrine: Doctrine, census: Census, category: int, wish: Wish
+) -> int:
     if category < Category.OFFENSIVE:
-        return build(rules, view, pick_building(rules, view, doctrine, category))
+        return build(rules, view, pick_building(rules, view, doctrine, category), wish)
     role = Role.DEFENDER if category == Category.DEFENSIVE else _offensive_role(view, census)
     unit = pick_unit(rules, view, doctrine, role)
     if unit == NONE and category == Category.OFFENSIVE:
@@ -117,7 +120,7 @@ def _serve(rules: Rules, view: View, doctrine: Doctrine, census: Census, categor
         return NONE
     population = 2 * _shortfall(doctrine, census, category) + 0.05 * census.total
     wanted = max(1, int(population) // rules.units[unit].population)
-    return train(rules, view, unit, min(SCOUTS, wanted) if role == Role.SCOUT else wanted)
+    return train(rules, view, unit, min(SCOUTS, wanted) if role == Role.SCOUT else wanted, wish)
 
 
 @kernel
@@ -132,17 +135,18 @@ def _offensive_role(view: View, census: Census) -> Role:
 
 
 @kernel
-def _raise_conqueror(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> int:
+def _raise_conqueror(
+    rules: Rules, view: View, doctrine: Doctrine, census: Census, wish: Wish
+) -> int:
     if doctrine.conquests == 0 or census.by_role[Role.CONQUEROR.value]:
         return NONE
     unit = pick_unit(rules, view, doctrine, Role.CONQUEROR)
     if unit == NONE or census.by_role[Role.ATTACKER.value] < ESCORT * rules.units[unit].population:
         return NONE
-    if not _has_a_victim(rules, view) or not _within_reach(
-        rules, view, rules.units[unit].cost, 1.0
-    ):
+    cost = rules.units[unit].cost
+    if not _has_a_victim(rules, view) or not _within_reach(rules, view, cost, 1.0, wish):
         return NONE
-    return train(rules, view, unit, 1)
+    return train(rules, view, unit, 1, wish)
 
 
 @kernel
@@ -154,25 +158,31 @@ def _has_a_victim(rules: Rules, view: View) -> bool:
 
 
 @kernel
-def _found(rules: Rules, view: View, doctrine: Doctrine) -> int:
+def _found(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     """Only a city that is no smaller than the average founds, and a new one lowers the average."""
     city, cities = view.city, view.aims.city_count
     if rules.site_slots == 0 or view.aims.tiles.sites[0] == NONE:
         return NONE
-    if not doctrine.points_to_found[city.nation] * cities <= view.points <= city.points * cities:
+    wish.least_points, wish.most_points = doctrine.points_to_found[city.nation], city.points
+    if not wish.least_points * cities <= view.points <= wish.most_points * cities:
         return NONE
     markup = founding_markup(rules, city, cities, view.aims.tiles.sites[0])
-    if not _within_reach(rules, view, rules.founding_cost, markup):
+    if not _within_reach(rules, view, rules.founding_cost, markup, wish):
         return NONE
     action = if_legal(rules, view, Verb.FOUND, 0, 0)
-    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup)
+    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
 
 
 @kernel
-def _within_reach(rules: Rules, view: View, cost: Amounts, markup: float) -> bool:
+def _within_reach(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> bool:
     hours = PATIENCE * (rules.end_second - view.second) / HOUR
     for resource in range(rules.resource_count):
-        if cost[resource] * markup > held(view.city, resource) + view.city.income[resource] * hours:
+        income = view.city.income[resource]
+        spare = held(view.city, resource) + income * hours - cost[resource] * markup
+        if income:  # it rises no faster than income, and falls only as the time runs out
+            pace = income * (PATIENCE if spare >= 0 else 1.0) / HOUR
+            wake_after(view, wish, (abs(spare) - 1) / pace)  # less 1, as `held` rounds
+        if spare < 0:
             return False
     return True
 

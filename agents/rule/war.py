@@ -4,6 +4,7 @@ A city looks stronger if fresh intel gives poor odds, or, with no intel, if it h
 beat off the last attack. Aggressiveness is the chance of attacking such a city in each epoch.
 """
 
+from fiefdom.agents.foresight import wake_by
 from fiefdom.agents.rule.doctrine import Doctrine
 from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.rule.picks import pick_army
@@ -13,8 +14,9 @@ from fiefdom.engine.codes import NONE, Mission, Role, Verb
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.marches import travel_seconds
-from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.state import FIRST_SUPPORT
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import FIRST_SUPPORT, Sighting, Wish
 from fiefdom.engine.troops import count_of, new_party
 from fiefdom.engine.view import View
 
@@ -30,23 +32,25 @@ SMALLEST_ARMY = 0.4  # times the game's typical strength
 
 
 @kernel
-def manoeuvre(rules: Rules, view: View, doctrine: Doctrine, stream: int) -> int:
-    action = _recall(rules, view)
+def manoeuvre(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
+    action = _recall(rules, view, mind.wish)
     if action == NONE and view.threat.count and view.city_threat.count == 0:
         action = _support(rules, view, doctrine)
     if action == NONE and view.aims.attacking_presets:
-        action = _attack(rules, view, doctrine, stream)
+        action = _attack(rules, view, doctrine, mind)
     return action
 
 
 @kernel
-def _recall(rules: Rules, view: View) -> int:
+def _recall(rules: Rules, view: View, wish: Wish) -> int:
     for support in range(rules.support_cap):
         march = view.marches[FIRST_SUPPORT + support]
-        if view.city.missions[FIRST_SUPPORT + support] == Mission.STATIONED:
-            rested = _steps_since(rules, view, march.arrival_second) >= HOLD
-            if march.threat.count == 0 and (rested or view.city_threat.count):
+        if view.city.missions[FIRST_SUPPORT + support] != Mission.STATIONED:
+            continue
+        if view.city_threat.count or _have_passed(rules, view, HOLD, march.arrival_second, wish):
+            if march.threat.count == 0:
                 return if_legal(rules, view, Verb.RECALL, support, 0)
+            wake_by(wish, view.second)  # no nap ends with the threat to a host
     return NONE
 
 
@@ -65,20 +69,20 @@ def _support(rules: Rules, view: View, doctrine: Doctrine) -> int:
 
 
 @kernel
-def _attack(rules: Rules, view: View, doctrine: Doctrine, stream: int) -> int:
-    force, city = new_force(), view.city
-    size_up(rules, city.garrison, force)
+def _attack(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
+    force, wish = new_force(), mind.wish
+    size_up(rules, view.city.garrison, force)
     if force.attack < SMALLEST_ARMY * rules.scales.strength:
         return NONE
     for slot in range(rules.rival_slots + rules.event_slots):
         target = view.targets[slot]
         if target.tile == NONE or target.attacks_under_way:
             continue
-        if _steps_since(rules, view, target.intel.second) > FRESH:
-            scouting = if_legal(rules, view, Verb.ATTACK, slot, doctrine.scouting)
-            if scouting != NONE and _steps_since(rules, view, target.attacked_second) > FRESH:
-                return scouting
-        preset = _choose_army(rules, view, doctrine, slot, force, stream)
+        informed = not _have_passed(rules, view, FRESH + 1, target.intel.second, wish)
+        scouting = NONE if informed else if_legal(rules, view, Verb.ATTACK, slot, doctrine.scouting)
+        if scouting != NONE and _have_passed(rules, view, FRESH + 1, target.attacked_second, wish):
+            return scouting
+        preset = _choose_army(rules, view, doctrine, mind, target, force, informed)
         action = if_legal(rules, view, Verb.ATTACK, slot, preset)
         if action != NONE:
             return action
@@ -87,24 +91,28 @@ def _attack(rules: Rules, view: View, doctrine: Doctrine, stream: int) -> int:
 
 @kernel
 def _choose_army(
-    rules: Rules, view: View, doctrine: Doctrine, slot: int, force: Force, stream: int
+    rules: Rules,
+    view: View,
+    doctrine: Doctrine,
+    mind: Mind,
+    target: Sighting,
+    force: Force,
+    informed: bool,
 ) -> int:
     """The preset to send against a target, or NONE."""
-    target = view.targets[slot]
-    since_attack = _steps_since(rules, view, target.attacked_second)
-    informed = _steps_since(rules, view, target.intel.second) <= FRESH
     chances = odds(rules, force, target.intel) if informed else 0.5
-    repelled = target.attacked_second > target.intel.second
-    if informed and not repelled:
+    looks_stronger = target.attacked_second > target.intel.second  # it beat off the last attack
+    if not looks_stronger and informed:
         looks_stronger = chances < GOOD_ODDS
-    else:
-        looks_stronger = repelled or target.owner == NONE or target.points > view.city.points
-    if looks_stronger and not (since_attack > REST and _dares(rules, view, doctrine, slot, stream)):
+    elif not looks_stronger:
+        looks_stronger = target.owner == NONE or target.points > view.city.points
+        mind.wish.rival_points = True
+    if looks_stronger and not _dares(rules, view, doctrine, mind, target):
         return NONE
     can_conquer = doctrine.conquests and count_of(rules, view.city.garrison, Role.CONQUEROR)
     if (informed or looks_stronger) and can_conquer and target.owner != NONE:
         return pick_army(rules, view, doctrine, doctrine.conquests, target.intel)
-    if target.attack_won and since_attack < REST:
+    if target.attack_won and not _have_passed(rules, view, REST, target.attacked_second, mind.wish):
         return NONE
     if chances > OVERWHELMING_ODDS and not looks_stronger and doctrine.raid != NONE:
         return doctrine.raid
@@ -112,12 +120,19 @@ def _choose_army(
 
 
 @kernel
-def _dares(rules: Rules, view: View, doctrine: Doctrine, slot: int, stream: int) -> bool:
+def _dares(rules: Rules, view: View, doctrine: Doctrine, mind: Mind, target: Sighting) -> bool:
     epoch = view.second // (EPOCH * rules.step_seconds)
-    lot = noise(noise(stream, epoch), view.targets[slot].tile) / NOISE_RANGE
-    return lot < doctrine.aggressiveness
+    wake_by(mind.wish, (epoch + 1) * EPOCH * rules.step_seconds)
+    if noise(noise(mind.stream, epoch), target.tile) / NOISE_RANGE >= doctrine.aggressiveness:
+        return False
+    return _have_passed(rules, view, REST + 1, target.attacked_second, mind.wish)
 
 
 @kernel
-def _steps_since(rules: Rules, view: View, second: int) -> int:
-    return NEVER if second == NONE else (view.second - second) // rules.step_seconds
+def _have_passed(rules: Rules, view: View, steps: int, since: int, wish: Wish) -> bool:
+    """Whether so many steps have passed since a second, or there is no such second."""
+    second = since + steps * rules.step_seconds
+    if since == NONE or second <= view.second:
+        return True
+    wake_by(wish, second)
+    return False

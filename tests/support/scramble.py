@@ -53,7 +53,7 @@ def scramble(world, player, seed):
 
 def forget_surveys(world):
     worlds, index = world.location
-    for cache in ("surroundings", "contacts"):
+    for cache in ("surroundings", "contacts", "naps"):
         worlds.table(cache)[index].view(np.uint8)[:] = 0
 
 

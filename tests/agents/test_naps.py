@@ -1,0 +1,77 @@
+"""A bot that naps plays exactly as one that is asked every turn."""
+
+import numpy as np
+import pytest
+
+import fiefdom
+from fiefdom.agents.seating import Seating
+from fiefdom.arena.games import make_agents
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.world import World
+from fiefdom.engine.worlds import Worlds
+
+CROWD = [
+    "rule",
+    "rule:military=75,aggressiveness=70,urge=100",
+    "random",
+    "rule:military=25,offensive=25,urge=25,walls=50",
+    "rule:military=60,offensive=50,aggressiveness=100,urge=75",
+    "idle",
+    "rule:military=40,offensive=100,aggressiveness=0,urge=0",
+]
+SMALL = {"players": 21, "ending.players_out": 19, "map_size": 15}
+GAMES = {
+    "duel": ("duel", {}, 42),
+    "skirmish": ("skirmish", {}, 14),
+    "barbarians": ("barbarians", {}, 2),
+    "few cities a step": ("barbarians", SMALL | {"cities_per_step": 2}, 7),
+    "short memories": ("barbarians", SMALL | {"game.caps.reports": 2, "game.sight": 3}, 7),
+    "dearer cities": ("barbarians", SMALL | {"game.founding.growth": 0.02}, 7),
+    "large batches": ("duel", {"game.train_amounts": [4]}, 14),
+    "every city of a rich game": ("skirmish", {"cities_per_step": "all", "step_seconds": 3}, 7),
+}
+
+
+def seated(scenario, overrides, games, specs=CROWD, may_nap=True):
+    book, agents = rulebook_of(fiefdom.load_scenario(scenario, overrides)), make_agents(specs)
+    for agent in agents:
+        agent.may_nap = may_nap
+    seating, seats = Seating(Worlds(book, games), agents), np.arange(book.scenario.players)
+    casts = [(seats * (1 + game // len(agents)) + game) % len(agents) for game in range(games)]
+    seating.start(range(games), range(games), casts)
+    return seating
+
+
+def digests(seating):
+    seating.play_out()
+    return [World.within(seating.worlds, game).digest() for game in range(len(seating.worlds))]
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_games_end_the_same_with_naps_and_without(name):
+    assert digests(seated(*GAMES[name])) == digests(seated(*GAMES[name], may_nap=False))
+
+
+def napping(seating):
+    state = seating.worlds.open(0)
+    return state.naps["wish"]["until"][: state.city_rows] > state.second
+
+
+@pytest.mark.parametrize(("bot", "share"), [("rule", 0.4), ("random", 0.4), ("idle", 0.99)])
+def test_each_bot_naps_unless_it_may_not(bot, share):
+    seatings = [seated("barbarians", {}, 1, [bot], may_nap) for may_nap in (True, False)]
+    for seating in seatings:
+        seating.play_out(until=36_000)
+    assert napping(seatings[0]).mean() > share
+    assert not napping(seatings[1]).any()
+
+
+def test_a_napping_city_is_not_asked_until_it_wakes():
+    seating = seated("barbarians", {}, 1, ["rule"])
+    seating.play_out(until=300)
+    seating.worlds.table("naps")["wish"]["until"] = 36_000
+    stock = seating.worlds.table("cities")["stock"].copy()
+    seating.play_out(until=36_000)
+    assert (seating.worlds.table("cities")["stock"] == stock).all()
+    seating.play_out(until=36_300)
+    assert (seating.worlds.table("cities")["stock"] != stock).any()
