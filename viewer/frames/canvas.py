@@ -1,0 +1,101 @@
+"""Smooth shapes and text. Pillow draws hard edges, so all is drawn larger and then reduced."""
+
+import math
+from collections.abc import Iterable
+from functools import cache
+
+from PIL import Image, ImageDraw, ImageFont
+
+from fiefdom.viewer.palette import SHAPES, THEME, mark_of, rgb
+
+OVERSAMPLING = 3
+Point = tuple[float, float]
+Colour = tuple[int, ...]  # red, green, blue, and perhaps opacity
+
+
+def mix(colour: str, other: str, share: float) -> Colour:
+    """`colour`, with this share of `other` in it."""
+    return tuple(round(a + (b - a) * share) for a, b in zip(rgb(colour), rgb(other), strict=True))
+
+
+def faded(colour: str, opacity: float) -> Colour:
+    return (*rgb(colour), round(255 * opacity))
+
+
+class Canvas:
+    """Lengths are in pixels of the finished picture."""
+
+    def __init__(self, width: int, height: int, colour: str) -> None:
+        self._image = Image.new("RGB", (width * OVERSAMPLING, height * OVERSAMPLING), colour)
+        self._pen = ImageDraw.Draw(self._image, "RGBA")
+
+    def finish(self) -> Image.Image:
+        return self._image.reduce(OVERSAMPLING)
+
+    def line(self, start: Point, end: Point, colour: Colour | str, width: float) -> None:
+        self._pen.line(_large([start, end]), colour, _thickness(width))
+
+    def polygon(self, corners: Iterable[Point], colour: Colour | str, edge: float = 0) -> None:
+        """`edge` is the width of an outline in ink."""
+        points = _large(corners)
+        self._pen.polygon(points, colour)
+        if edge:
+            self._pen.line([*points, *points[:2]], THEME.ink, _thickness(edge), joint="curve")
+
+    def disc(self, centre: Point, radius: float, colour: Colour | str) -> None:
+        self._pen.ellipse(_square(centre, radius), colour)
+
+    def ring(self, centre: Point, radius: float, colour: Colour | str, width: float) -> None:
+        self._pen.ellipse(_square(centre, radius), None, colour, _thickness(width))
+
+    def bar(self, corner: Point, width: float, height: float, colour: Colour | str) -> None:
+        box = _large([corner, (corner[0] + max(width, height), corner[1] + height)])
+        self._pen.rounded_rectangle(box, height * OVERSAMPLING / 2, colour)
+
+    def mark(self, seat: int, centre: Point, radius: float, edge: float = 0) -> None:
+        """The shape and colour that stand for a seat."""
+        mark = mark_of(seat)
+        self.polygon(outline(SHAPES[mark.shape], centre, radius), mark.colour, edge)
+        if mark.hollow:
+            self.disc(centre, radius * 0.45, THEME.paper)
+
+    def text(
+        self,
+        at: Point,
+        words: str,
+        size: int,
+        colour: Colour | str,
+        anchor: str = "lm",
+        room: float = math.inf,
+    ) -> None:
+        """One line. If it is wider than `room`, its end is kept: that tells paths apart."""
+        font, words = _font(size), "".join(filter(str.isprintable, words[-80:]))
+        while font.getlength(words) > room * OVERSAMPLING:
+            words = "..." + words[4:]
+        self._pen.text(_large([at])[0], words, colour, font, anchor)
+
+
+def outline(shape: Iterable[Point], centre: Point, radius: float, turn: float = 0) -> list[Point]:
+    """The corners of a shape about (0, 0), scaled, turned clockwise and moved."""
+    across, down = radius * math.cos(turn), radius * math.sin(turn)
+    return [
+        (centre[0] + x * across - y * down, centre[1] + x * down + y * across) for x, y in shape
+    ]
+
+
+def _large(points: Iterable[Point]) -> list[Point]:
+    return [(x * OVERSAMPLING, y * OVERSAMPLING) for x, y in points]
+
+
+def _square(centre: Point, radius: float) -> list[Point]:
+    return _large(outline([(-1, -1), (1, 1)], centre, radius))
+
+
+def _thickness(width: float) -> int:
+    return max(1, round(width * OVERSAMPLING))
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Pillow's own, so that a picture is the same on every system."""
+    return ImageFont.load_default(size * OVERSAMPLING)

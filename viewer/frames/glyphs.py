@@ -1,0 +1,41 @@
+"""The signs that the map and its key share."""
+
+import math
+
+from fiefdom.engine.codes import Mission
+from fiefdom.viewer.frames.canvas import Canvas, Point, faded, outline
+from fiefdom.viewer.palette import THEME
+
+_ARROW = ((1.2, 0.0), (-0.9, 0.9), (-0.4, 0.0), (-0.9, -0.9))
+_PEAKS = ((-1.1, 0.7), (-0.35, -0.8), (0.1, 0.05), (0.45, -0.35), (1.1, 0.7))
+_BURST = [
+    outline([(1, 0)], (0, 0), 0.55 if corner % 2 else 1, corner * math.pi / 8)[0]
+    for corner in range(16)
+]
+
+
+def army(
+    canvas: Canvas, at: Point, size: float, mission: int, colour: str, turn: float = 0
+) -> None:
+    """An arrow attacks, a disc supports, and a pale arrow is going home."""
+    edge = min(0.9, size / 6)
+    if mission == Mission.SUPPORT:
+        canvas.disc(at, size * 0.7 + edge, THEME.ink)
+        canvas.disc(at, size * 0.7, colour)
+    elif mission == Mission.ATTACK:
+        canvas.polygon(outline(_ARROW, at, size, turn), colour, edge)
+    else:
+        canvas.polygon(outline(_ARROW, at, size * 0.8, turn), faded(colour, 0.55))
+
+
+def battle(canvas: Canvas, at: Point, size: float, opacity: float = 1) -> None:
+    canvas.polygon(outline(_BURST, at, size), faded(THEME.battle, opacity))
+
+
+def capture(canvas: Canvas, at: Point, size: float, colour: str, opacity: float = 1) -> None:
+    for share in (0.7, 1):
+        canvas.ring(at, size * share, faded(colour, opacity), size / 9 + 0.4)
+
+
+def event(canvas: Canvas, at: Point, size: float) -> None:
+    canvas.polygon(outline(_PEAKS, at, size), THEME.event)
