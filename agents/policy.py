@@ -29,6 +29,7 @@ from fiefdom.engine.worlds import Pairs, Worlds
 
 POLICY_FILE = "policy.safetensors"  # in a run folder
 FORMAT_VERSION = 1
+CRITIC = "critic."  # begins the names of the critic's tensors, in a file that has one
 
 
 class PolicyOptions(Settings):
@@ -52,6 +53,7 @@ class Policy(DrivenAgent):
 
     Without a `header` it knows how many features and actions it has, but not their names. One that
     is not `masked` learnt that a masked action is a wait, so it still draws them, and waits.
+    The `critic` plays no part in a game: replays ask it for its `values`.
     """
 
     def __init__(
@@ -60,6 +62,7 @@ class Policy(DrivenAgent):
         header: PolicyHeader | None,
         options: PolicyOptions,
         *,
+        critic: nn.Sequential | None = None,
         masked: bool = True,
         name: str = "policy",
     ) -> None:
@@ -69,7 +72,7 @@ class Policy(DrivenAgent):
         # Rounding depends on the size of the batch. In double precision it is too slight to change
         # a draw. Apple's GPUs have only single precision.
         self._dtype = torch.float32 if self._device.type == "mps" else torch.float64
-        self._actor = copy.deepcopy(actor).to(self._device, self._dtype).requires_grad_(False)
+        self._actor, self._critic = self._own(actor), None if critic is None else self._own(critic)
         weights = list(actor.parameters())
         self._features, self._actions = weights[0].shape[1], len(weights[-1])
         self.reset(None)
@@ -112,9 +115,18 @@ class Policy(DrivenAgent):
                 f"{self.label} takes {self._features} features and a mask of {self._actions} "
                 f"actions, not shapes {seen.shape} and {legal.shape}"
             )
-        logits = self._actor(torch.as_tensor(seen, dtype=self._dtype, device=self._device))
+        logits = self._actor(self._tensor(seen))
         allowed = torch.as_tensor(legal if self.masked else True, device=self._device)
         return np.asarray(masked_log_softmax(logits, allowed).exp().cpu().numpy(), np.float64)
+
+    def values(self, observations: Any) -> NDArray[np.float64]:
+        """The return that it expects from each observation, or NaN if it has no critic."""
+        seen = np.array(observations)
+        if seen.shape[-1:] != (self._features,):
+            raise InputError(f"{self.label} takes {self._features} features, not {seen.shape}")
+        if self._critic is None:
+            return np.full(seen.shape[:-1], np.nan)
+        return np.asarray(self._critic(self._tensor(seen))[..., 0].cpu().numpy(), np.float64)
 
     def pick(self, observations: Any, masks: Any, draws: Sequence[float]) -> NDArray[np.int64]:
         """A legal action for each row. Its draw, a fraction under 1, decides which."""
@@ -125,6 +137,12 @@ class Policy(DrivenAgent):
             totals = chances.cumsum(axis=1)
             actions = (totals > np.array(draws)[:, None] * totals[:, -1:]).argmax(axis=1)
         return np.where(np.asarray(masks)[np.arange(len(actions)), actions], actions, WAIT)
+
+    def _own(self, network: nn.Sequential) -> nn.Sequential:
+        return copy.deepcopy(network).to(self._device, self._dtype).requires_grad_(False)
+
+    def _tensor(self, seen: NDArray[Any]) -> torch.Tensor:
+        return torch.as_tensor(seen, dtype=self._dtype, device=self._device)
 
 
 class _PolicyDriver(Driver):
@@ -152,17 +170,23 @@ def load_policy(path: Path, options: dict[str, Any]) -> Policy:
             raise InputError(f"{path}: this folder holds neither {POLICY_FILE} nor agent.py")
         path /= POLICY_FILE
     if path.suffix.lower() == ".zip":
-        actor, masked = read_sb3_zip(path)
-        return Policy(actor, None, checked, masked=masked, name=str(path))
+        actor, value_network, masked = read_sb3_zip(path)
+        return Policy(actor, None, checked, critic=value_network, masked=masked, name=str(path))
     stored, weights = read_tensors(path, "policy", FORMAT_VERSION)
     header = validate(PolicyHeader, stored, f"{path}: damaged")
-    sizes = len(header.feature_names), len(header.action_names)
-    actor = header.architecture.rebuild(*sizes, weights, path)
-    return Policy(actor, header, checked, name=str(path))
+    features, rebuild = len(header.feature_names), header.architecture.rebuild
+    own = [name for name in weights if name.startswith(CRITIC)]
+    valuing = {name.removeprefix(CRITIC): weights.pop(name) for name in own}
+    actor = rebuild(features, len(header.action_names), weights, path)
+    critic = rebuild(features, 1, valuing, path) if valuing else None
+    return Policy(actor, header, checked, critic=critic, name=str(path))
 
 
 def save_policy(path: Path, task: Task, architecture: Architecture, weights: Tensors) -> None:
-    """Write a policy file. `weights` is the `state_dict` of a network that `architecture` built."""
+    """Write a policy file. `weights` is the `state_dict` of a network that `architecture` built.
+
+    It may also hold a critic's, under names that begin with `CRITIC`.
+    """
     header = PolicyHeader(
         scenario=task.scenario.model_dump(mode="json"),
         feature_names=list(task.feature_names),

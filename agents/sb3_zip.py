@@ -1,4 +1,4 @@
-"""Reading the actor out of a Stable-Baselines3 zip, without running anything that is in it.
+"""Reading the networks out of a Stable-Baselines3 zip, without running anything that is in it.
 
 The zip's "data" is JSON in which each pickled object is also described in plain text. Only those
 descriptions are read, and "policy.pth" goes through PyTorch's loader for bare weights.
@@ -32,8 +32,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, pickle.UnpicklingError, EOFError, Run
 _WRONG_CONTENT = (ValueError, KeyError, TypeError, AttributeError, IndexError)
 
 
-def read_sb3_zip(path: Path) -> tuple[nn.Sequential, bool]:
-    """The actor of an `MlpPolicy` of MaskablePPO, PPO or A2C, and whether it learnt with masks."""
+def read_sb3_zip(path: Path) -> tuple[nn.Sequential, nn.Sequential, bool]:
+    """The actor and critic of a stock `MlpPolicy`, and whether it learnt with masks."""
     try:
         data, weights = _unpack(path)
         if fault := _departure_from_stock(data, weights):
@@ -41,8 +41,9 @@ def read_sb3_zip(path: Path) -> tuple[nn.Sequential, bool]:
                 f"{path}: {fault}; only a stock MlpPolicy of MaskablePPO, PPO or A2C loads from a "
                 "zip, so load this one yourself in a class with an `act` method"
             )
-        actor = _actor(weights, _activation(data), path)
-        return actor, _STOCK_MODULES[data["policy_class"]["__module__"]]
+        actor = _network(weights, "policy_net", "action_net", _activation(data), path)
+        critic = _network(weights, "value_net", "value_net", _activation(data), path)
+        return actor, critic, _STOCK_MODULES[data["policy_class"]["__module__"]]
     except InputError:
         raise
     except OSError as error:
@@ -87,14 +88,14 @@ def _activation(data: dict[str, Any]) -> str:
     return next((name for name, kind in ACTIVATIONS.items() if str(kind) == described), "")
 
 
-def _actor(weights: Tensors, activation: str, path: Path) -> nn.Sequential:
-    depth = sum(name.startswith("mlp_extractor.policy_net.") for name in weights) // 2
-    layers = [*(f"mlp_extractor.policy_net.{2 * index}" for index in range(depth)), "action_net"]
+def _network(weights: Tensors, body: str, head: str, activation: str, path: Path) -> nn.Sequential:
+    depth = sum(name.startswith(f"mlp_extractor.{body}.") for name in weights) // 2
+    layers = [*(f"mlp_extractor.{body}.{2 * index}" for index in range(depth)), head]
     renamed = {
         f"{2 * index}.{part}": weights[f"{layer}.{part}"]
         for index, layer in enumerate(layers)
         for part in ("weight", "bias")
     }
-    *hidden, actions = (len(weights[f"{layer}.bias"]) for layer in layers)
+    *hidden, outputs = (len(weights[f"{layer}.bias"]) for layer in layers)
     architecture = validate(Architecture, {"hidden": hidden, "activation": activation}, str(path))
-    return architecture.rebuild(renamed["0.weight"].shape[1], actions, renamed, path)
+    return architecture.rebuild(renamed["0.weight"].shape[1], outputs, renamed, path)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from fiefdom.arena.matches import match as match
     from fiefdom.arena.tournament.results import open_results as open_results
     from fiefdom.arena.tournament.running import tournament as tournament
+    from fiefdom.arena.watching import watch as watch
     from fiefdom.configs.loader import load_game as load_game
     from fiefdom.configs.loader import load_scenario as load_scenario
     from fiefdom.engine import orders as orders
@@ -56,6 +57,7 @@ _HOMES = {
     "sb3_vec_env": "envs.sb3",
     "tournament": "arena.tournament.running",
     "train": "training.ppo",
+    "watch": "arena.watching",
 }
 _NEED_TRAIN_EXTRA = {"sb3_vec_env", "train"}
 

@@ -1,7 +1,8 @@
 """How strong one agent is against others. Each map is played from each seat in turn."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -17,13 +18,18 @@ from fiefdom.arena.games import (
     chunks_of,
     finite_rulebook,
     make_agents,
-    play_chunk,
+    play_in,
     provenance,
 )
 from fiefdom.arena.intervals import outcome_interval, wilson_interval
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.engine.seeds import Purpose, check_seed, derive_seed
+from fiefdom.engine.world import World
+from fiefdom.engine.worlds import Worlds
+from fiefdom.viewer.replays.folders import ReplayFolder
+from fiefdom.viewer.replays.recorder import record
+from fiefdom.viewer.replays.scripts import Script
 
 MAX_GAMES = 10**6
 EVALUATED = 0  # in a cast: the agent under test. Its opponents are numbered from 1.
@@ -45,6 +51,7 @@ class GameRow:
     ending: str
     steps: int
     illegal_actions: int
+    replay: str | None = None  # its file, if one was written
 
 
 @dataclass(frozen=True)
@@ -88,20 +95,30 @@ def evaluate(
     seed: int = 0,
     *,
     overrides: Overrides | None = None,
+    replays: str | Path | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Evaluation:
     """Play `agent` in `games` games, with `against` filling the other seats in a cycle.
 
     No game is one that training could have drawn. `progress` is told how many have been played.
+    `replays` is a folder to write every game in.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book = finite_rulebook(scenario, overrides)
     agents, seats = [make_agent(agent), *make_agents(against)], book.scenario.players
     rows: list[GameRow] = []
+    folder = None if replays is None else ReplayFolder(replays)
     for chunk in chunks_of(book, _line_ups(seats, len(agents), games, seed)):
-        rows += [_row(result, agents) for result in play_chunk(book, agents, chunk)]
-        if progress:
-            progress(len(rows))
+        worlds = Worlds(book, len(chunk), transcript=folder is not None)
+        for index, result in enumerate(play_in(worlds, agents, chunk)):
+            row = _row(result, agents)
+            if folder:
+                cast = [agents[who] for who in result.line_up.cast]
+                replay = record(Script.of(World.within(worlds, index)), cast)
+                row = replace(row, replay=str(folder.add(replay, row.result)))
+            rows.append(row)
+            if progress and (folder or index == len(chunk) - 1):
+                progress(len(rows))
     return Evaluation(
         agent=agents[EVALUATED].name,
         label=agents[EVALUATED].label,

@@ -94,11 +94,6 @@ def chunks_of(book: Rulebook, line_ups: Iterable[LineUp]) -> Iterator[list[LineU
         yield chunk
 
 
-def play_chunk(book: Rulebook, agents: Sequence[Agent], chunk: Sequence[LineUp]) -> list[Result]:
-    """Play these games side by side. No chunk depends on another."""
-    return play_in(Worlds(book, len(chunk)), agents, chunk)
-
-
 def play_in(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> list[Result]:
     """Play one game to its end in each of `worlds`, and leave it there to be looked at."""
     play_to_end(worlds, agents, line_ups)

@@ -1,5 +1,6 @@
 """`fiefdom evaluate`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -26,6 +27,9 @@ def evaluate(
     games: Annotated[int, typer.Option(help="Each map is played from each seat.")] = 400,
     seed: SeedOption = 0,
     rows: Annotated[bool, typer.Option("--rows", help="With --json, add each game's row.")] = False,
+    replays: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each game, for `fiefdom watch`.")
+    ] = None,
     settings: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -35,7 +39,14 @@ def evaluate(
     overrides, opponents = parse_overrides(settings or ()), against or ["rule"]
     with progress_bar("games", games) as progress:
         result = evaluation.evaluate(
-            spec, scenario, opponents, games, seed, overrides=overrides, progress=progress
+            spec,
+            scenario,
+            opponents,
+            games,
+            seed,
+            overrides=overrides,
+            replays=replays,
+            progress=progress,
         )
     if as_json:
         emit_json(result.to_json(rows=rows))

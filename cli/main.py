@@ -2,6 +2,7 @@
 
 import io
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from fiefdom.cli.match import match
 from fiefdom.cli.new import new
 from fiefdom.cli.tournament import tournament
 from fiefdom.cli.train import train
+from fiefdom.cli.watch import watch
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.version import VERSION
 
@@ -28,6 +30,7 @@ COMMANDS: dict[str, Any] = {
     "evaluate": evaluate,
     "tournament": tournament,
     "train": train,
+    "watch": watch,
 }
 
 
@@ -45,20 +48,26 @@ class _Group(TyperGroup):
 
 
 class _Command(TyperCommand):
-    """An option whose metavar ends in "..." takes every word up to the next option."""
+    """An option whose metavar ends in "..." takes every word up to the next option.
+
+    One whose metavar is in square brackets may stand bare, and then has the value "".
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         greedy = {
             name for one in self.params if (one.metavar or "").endswith("...") for name in one.opts
         }
+        optional = {
+            name for one in self.params if (one.metavar or "").startswith("[") for name in one.opts
+        }
         words: list[str] = []
         option = None
-        for word in args:
+        for word, following in pairwise([*args, "-"]):
             if word.startswith("-"):
                 option = word.partition("=")[0]
             elif option in greedy and words[-1] != option:
                 words.append(option)
-            words.append(word)
+            words += [word, ""] if word in optional and following.startswith("-") else [word]
         return super().parse_args(ctx, words)
 
 

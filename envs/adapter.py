@@ -1,19 +1,18 @@
 """What the adapters for Gymnasium, PettingZoo and Stable-Baselines3 share."""
 
 import copy
-from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from gymnasium import spaces
 
-from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.schema import validate
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.described import Described
 from fiefdom.envs.options import BatchSettings
+from fiefdom.envs.rendering import Screen
+from fiefdom.envs.solo import SoloBatch
 
-RENDER_MODES = ["ansi"]
 Batch = TypeVar("Batch", bound=BatchEnv)
 
 
@@ -21,10 +20,17 @@ class Adapter(Described, Generic[Batch]):
     """An environment that presents a `BatchEnv` to some library."""
 
     batch: Batch
+    render_mode: str | None
 
-    def _adapt(self, batch: Batch, mask_in_obs: bool) -> None:
+    def _adapt(self, batch: Batch, mask_in_obs: bool, render_mode: str | None) -> None:
         self.batch, self.task, self._mask_in_obs = batch, batch.task, mask_in_obs
         self.state_names, self.state_space = batch.state_names, batch.state_space
+        self._screen = Screen(batch, render_mode, fogged=isinstance(batch, SoloBatch))
+        self.render_mode = render_mode
+
+    def _close(self) -> None:
+        self._screen.close()
+        self.batch.close()
 
     @property
     def max_cycles(self) -> int | None:
@@ -52,9 +58,3 @@ class Adapter(Described, Generic[Batch]):
 
 def info(mask: Any, outcome: Any, illegal_actions: Any) -> dict[str, Any]:
     return {"action_mask": mask, "outcome": outcome, "illegal_actions": illegal_actions}
-
-
-def check_render_mode(mode: str | None, modes: Sequence[str] = RENDER_MODES) -> str | None:
-    if mode is not None and mode not in modes:
-        raise InputError(unknown("render mode", str(mode), modes))
-    return mode

@@ -75,7 +75,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         }
         self._queue = deque(sorted(self.agents, key=playing.__getitem__))
         self.agent_selection = self._queue[0]
-        self._show()
+        self._screen.show(self.metadata)
 
 
 aec_env = AECEnv

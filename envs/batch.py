@@ -1,6 +1,7 @@
 """Many games at once, as arrays. Every other environment is a thin adapter over this one."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from fiefdom.engine.world import World
 from fiefdom.engine.worlds import Observations, Worlds
 from fiefdom.envs.described import Described
 from fiefdom.envs.options import BatchSettings, OnIllegal, Reward
+from fiefdom.envs.recording import Recording, occupants
 from fiefdom.envs.rewards import Account, settle_accounts
 from fiefdom.envs.sampling import sample_legal
 
@@ -65,6 +67,8 @@ class BatchEnv(Described):
         on_illegal: Whether a masked action is a counted "wait", or should "raise".
         max_cycles: Truncate each game after this many steps.
         journal: Keep each world's journal, for `world(index).journal`.
+        record: A folder to write a replay of each episode in.
+        record_worlds: The worlds whose episodes are recorded.
     """
 
     def __init__(
@@ -80,6 +84,8 @@ class BatchEnv(Described):
         on_illegal: OnIllegal = "wait",
         max_cycles: int | None = None,
         journal: bool = False,
+        record: str | Path | None = None,
+        record_worlds: Sequence[int] = (0,),
     ) -> None:
         given = {
             name: value for name, value in locals().items() if name in BatchSettings.model_fields
@@ -89,7 +95,13 @@ class BatchEnv(Described):
         self.task = Task(rulebook_of(load_scenario(scenario, overrides)))
         specs, columns = self._hire(bots)
         threads = min(self.settings.threads, self.num_worlds)
-        worlds = Worlds(self.task.book, self.num_worlds, journal=journal, threads=threads)
+        self._recording = (
+            None if record is None else Recording(record, record_worlds, self.num_worlds)
+        )
+        recorded = self._recording.worlds.tolist() if self._recording else False
+        worlds = Worlds(
+            self.task.book, self.num_worlds, journal=journal, transcript=recorded, threads=threads
+        )
         self._seating = Seating(worlds, [make_agent(spec) for spec in specs])
 
         self.seats = np.zeros((self.num_worlds, columns), np.int64)  # the player in each column
@@ -138,6 +150,8 @@ class BatchEnv(Described):
         """Start the next game in these worlds now, and return the first step of those alone."""
         self._require_reset()
         chosen = self._indices(worlds)
+        if self._recording:
+            self._recording.write(self._seating, chosen)
         self._start(chosen)
         pairs = np.repeat(chosen, self.seats.shape[1]), self.seats[chosen].reshape(-1)
         accounts = self._accounts[chosen]
@@ -159,6 +173,8 @@ class BatchEnv(Described):
         seen = self._seating.play(by_player, pending, NEVER, pairs)
         step = self._report(seen, self._accounts, self._ages)
         self._done[:], self._masks[:] = step.world_done, step.masks
+        if self._recording:
+            self._recording.after_step(self._seating, step.first, step.world_done)
         return step
 
     def action_masks(self) -> NDArray[np.int8]:
@@ -186,6 +202,16 @@ class BatchEnv(Described):
         """A live window on one game. Clone it before you step it."""
         self._require_reset()
         return World.within(self._seating.worlds, range(self.num_worlds)[index])
+
+    def labels(self, index: int = 0) -> list[str]:
+        """Who plays each seat of one game: a bot's label, or "learner"."""
+        self._require_reset()
+        return [occupant.label for occupant in occupants(self._seating, index)]
+
+    def close(self) -> None:
+        """Write the recorded games that are still under way."""
+        if self._recording:
+            self._recording.write(self._seating, self._recording.worlds)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

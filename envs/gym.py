@@ -14,18 +14,17 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import World
-from fiefdom.envs.adapter import RENDER_MODES, Adapter, check_render_mode, info
+from fiefdom.envs.adapter import Adapter, info
 from fiefdom.envs.batch import Step
 from fiefdom.envs.options import MAX_CYCLES, EnvOptions
+from fiefdom.envs.rendering import render_metadata
 from fiefdom.envs.solo import SoloBatch
-
-RENDER_FPS = 10
 
 
 class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
     """One game. See `SoloBatch` for `opponents` and `seat`, and `BatchEnv` for the rest."""
 
-    metadata = {"render_modes": RENDER_MODES, "render_fps": RENDER_FPS}
+    metadata = render_metadata()
 
     def __init__(
         self,
@@ -37,8 +36,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         render_mode: str | None = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        self._adapt(SoloBatch(scenario, 1, opponents, seat, **options), mask_in_obs)
-        self.render_mode = check_render_mode(render_mode)
+        self._adapt(SoloBatch(scenario, 1, opponents, seat, **options), mask_in_obs, render_mode)
         self.observation_space = self._seat_space()
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self._done = False
@@ -79,9 +77,14 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         return self.batch.state().reshape(-1)
 
     def render(self) -> Any:
-        return self.batch.render(0) if self.render_mode else None
+        """The game as the learner knows it."""
+        return self._screen.render(0, self.metadata)
+
+    def close(self) -> None:
+        self._close()
 
     def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
+        self._screen.show(self.metadata)
         mask = step.masks[0, 0]
         details = info(mask, step.outcome.item(), step.illegal_actions.item())
         return self._observation(step.obs[0, 0], mask), details
@@ -90,7 +93,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
 class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
     """Many games in one engine call. It takes what `GymEnv` takes, and resets on the next step."""
 
-    metadata = {**GymEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = {**render_metadata(), "autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self,
@@ -106,8 +109,9 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
     ) -> None:
         if max_episode_steps is not None:
             options["max_cycles"] = min(max_episode_steps, options.get("max_cycles") or MAX_CYCLES)
-        self._adapt(SoloBatch(scenario, num_envs, opponents, seat, **options), mask_in_obs)
-        self.num_envs, self.render_mode = self.batch.num_worlds, check_render_mode(render_mode)
+        batch = SoloBatch(scenario, num_envs, opponents, seat, **options)
+        self._adapt(batch, mask_in_obs, render_mode)
+        self.num_envs = batch.num_worlds
         self.single_observation_space = self._seat_space()
         self.single_action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -141,9 +145,17 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         return self.batch.state()[:, 0]
 
     def render(self) -> Any:
-        return tuple(map(self.batch.render, range(self.num_envs))) if self.render_mode else None
+        """Each game as its learner knows it. The window of "human" mode has the first."""
+        if self.render_mode in (None, "human"):
+            return self._screen.render(0, self.metadata)
+        return tuple(self._screen.render(index, self.metadata) for index in range(self.num_envs))
+
+    def close_extras(self, **_: Any) -> None:
+        if hasattr(self, "_screen"):  # Gymnasium 1.2 also closes one that failed to be made
+            self._close()
 
     def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
+        self._screen.show(self.metadata)
         masks = step.masks[:, 0]
         details = info(masks, step.outcome[:, 0], step.illegal_actions[:, 0])
         present = {f"_{key}": np.ones(self.num_envs, bool) for key in details}

@@ -1,5 +1,7 @@
 """The settings that every environment takes."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
@@ -24,6 +26,8 @@ class EnvOptions(TypedDict, total=False):
     max_cycles: int | None
     threads: int
     journal: bool
+    record: str | Path | None
+    record_worlds: Sequence[int]
 
 
 class BatchSettings(Settings):

@@ -13,10 +13,10 @@ from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.engine.world import World
-from fiefdom.envs.adapter import RENDER_MODES, Adapter, check_render_mode, info
+from fiefdom.envs.adapter import Adapter, info
 from fiefdom.envs.batch import BatchEnv, Step
 from fiefdom.envs.options import EnvOptions
-from fiefdom.viewer.text import render_text
+from fiefdom.envs.rendering import render_metadata
 
 ByAgent = dict[str, Any]
 
@@ -33,13 +33,12 @@ class Multiplayer(Adapter[BatchEnv]):
         render_mode: str | None = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        self._adapt(BatchEnv(scenario, 1, bots, **options), mask_in_obs)
+        self._adapt(BatchEnv(scenario, 1, bots, **options), mask_in_obs, render_mode)
         self.metadata: dict[str, Any] = {
             "name": f"fiefdom/{self.scenario.name}",
-            "render_modes": [*RENDER_MODES, "human"],
+            **render_metadata(),
             "is_parallelizable": True,
         }
-        self.render_mode = check_render_mode(render_mode, self.metadata["render_modes"])
         self.possible_agents: list[str] = list(self.batch.agents)
         self.agents: list[str] = []
         self.observation_spaces: ByAgent = dict.fromkeys(self.possible_agents, self._seat_space())
@@ -64,17 +63,12 @@ class Multiplayer(Adapter[BatchEnv]):
         """How the seats truly stand, from the first agent's on. For critics only."""
         return np.asarray(self.batch.state()[0, 0])
 
-    def render(self) -> str | None:
-        """The whole world, with no fog. In "human" mode it is printed, also after each round."""
-        self._show()
-        return render_text(self.world) if self.render_mode == "ansi" else None
+    def render(self) -> Any:
+        """The whole world, with no fog."""
+        return self._screen.render(0, self.metadata)
 
     def close(self) -> None:
-        pass
-
-    def _show(self) -> None:
-        if self.render_mode == "human":
-            print(render_text(self.world))
+        self._close()
 
     def _column(self, agent: str) -> int:
         if agent not in self._columns:
@@ -112,7 +106,7 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
     ) -> tuple[ByAgent, ByAgent]:
         step = self.batch.reset(seed)
         self.agents = list(self.possible_agents)
-        self._show()
+        self._screen.show(self.metadata)
         return self._observations(step), self._infos(step)
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
@@ -120,7 +114,7 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
         rewards, terminated, truncated = self._results(step)
         results = self._observations(step), rewards, terminated, truncated, self._infos(step)
         self.agents = [name for name in self.agents if not (terminated[name] or truncated[name])]
-        self._show()
+        self._screen.show(self.metadata)
         return results
 
     def _gather(self, actions: ByAgent) -> NDArray[np.int64]:

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import needs_extra
 from fiefdom.configs.loader import ScenarioLike
-from fiefdom.envs.adapter import RENDER_MODES, Adapter, check_render_mode
+from fiefdom.envs.adapter import Adapter
 from fiefdom.envs.batch import Step
 from fiefdom.envs.options import EnvOptions
+from fiefdom.envs.rendering import render_metadata
 from fiefdom.envs.solo import SoloBatch
 
 with needs_extra("train", "a Stable-Baselines3 environment"):
@@ -37,11 +38,11 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         render_mode: str | None = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        self._adapt(SoloBatch(scenario, num_envs, opponents, seat, **options), mask_in_obs)
-        self.render_mode = check_render_mode(render_mode)
+        batch = SoloBatch(scenario, num_envs, opponents, seat, **options)
+        self._adapt(batch, mask_in_obs, render_mode)
         actions: gymnasium.Space[Any] = gymnasium.spaces.Discrete(len(self.action_names))
         super().__init__(self.batch.num_worlds, self._seat_space(), actions)
-        self.metadata = {"render_modes": RENDER_MODES}
+        self.metadata = render_metadata()
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._began = time.monotonic()
 
@@ -49,6 +50,7 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         step = self.batch.reset(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
         self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
+        self._screen.show(self.metadata)
         return self._observation(step.obs[:, 0], step.masks[:, 0])
 
     def step_async(self, actions: NDArray[Any]) -> None:
@@ -58,6 +60,7 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         step = self.batch.step(self._actions)
         self._returns += step.rewards[:, 0]
         self._lengths += 1
+        self._screen.show(self.metadata)
         numbers = zip(step.outcome[:, 0].tolist(), step.illegal_actions[:, 0].tolist(), strict=True)
         infos = [{"outcome": outcome, "illegal_actions": count} for outcome, count in numbers]
         if step.world_done.any():
@@ -77,11 +80,17 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         return self.batch.state()[:, 0]
 
     def render(self, mode: str | None = None) -> Any:
-        """The first game, as its learner knows it."""
-        return self.batch.render(0) if mode or self.render_mode else None
+        """Pictures are of all games, in tiles. Text and the window show the first game."""
+        if self.render_mode == "rgb_array" or mode not in (None, self.render_mode):
+            return super().render(mode)
+        return self._screen.render(0, self.metadata)
+
+    def get_images(self) -> list[NDArray[np.uint8]]:
+        """Each game as its learner knows it."""
+        return [self._screen.frame(index) for index in range(self.num_envs)]
 
     def close(self) -> None:
-        pass
+        self._close()
 
     def get_attr(self, attr_name: str, indices: Indices = None) -> list[Any]:
         if attr_name == "world":

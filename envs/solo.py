@@ -11,7 +11,6 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.options import EnvOptions
-from fiefdom.viewer.text import render_text
 
 
 class SoloBatch(BatchEnv):
@@ -58,7 +57,3 @@ class SoloBatch(BatchEnv):
                 f"not {chosen.dtype} of shape {chosen.shape}"
             )
         return chosen[:, None]
-
-    def render(self, index: int) -> str:
-        """One game as its learner knows it."""
-        return render_text(self.world(index), int(self.seats[index, 0]))

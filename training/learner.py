@@ -14,7 +14,6 @@ from torch import Tensor, nn
 from fiefdom.agents.network import Architecture, Tensors, check_tensors, masked_log_softmax
 from fiefdom.training.settings import PPOSettings
 
-ACTOR = "weights.actor."  # begins the names of the actor's tensors in a learner's state
 _PASSED_ON = {
     *("learning_rate", "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda"),
     *("clip_range", "ent_coef", "vf_coef", "max_grad_norm"),
@@ -83,6 +82,15 @@ def state_of(learner: MaskablePPO) -> Tensors:
         for part, blank in _blank_memory(weight).items():
             state[f"{part}.{name}"] = learner.policy.optimizer.state[weight].get(part, blank)
     return {name: tensor.detach().to("cpu", copy=True) for name, tensor in state.items()}
+
+
+def policy_weights(state: Tensors) -> Tensors:
+    """The networks in a learner's state, under the names that a policy file gives them."""
+    return {
+        name.removeprefix("weights.").removeprefix("actor."): tensor
+        for name, tensor in state.items()
+        if name.startswith("weights.")
+    }
 
 
 def restore(learner: MaskablePPO, state: Tensors, source: Path) -> None:

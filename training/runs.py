@@ -16,7 +16,7 @@ from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import atomic_write
 from fiefdom.configs.schema import Settings, validate
-from fiefdom.training.learner import ACTOR
+from fiefdom.training.learner import policy_weights
 from fiefdom.training.plan import Counters, Plan
 
 FORMAT_VERSION = 1
@@ -88,8 +88,7 @@ class RunFolder:
         stored = CheckpointHeader.model_validate(checkpoint, from_attributes=True)
         header = stored.model_dump(mode="json")
         write_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION, header, state)
-        actor = {name.removeprefix(ACTOR): state[name] for name in state if name.startswith(ACTOR)}
-        save_policy(self.policy, task, plan.ppo.network, actor)
+        save_policy(self.policy, task, plan.ppo.network, policy_weights(state))
 
     def load(self) -> Checkpoint:
         if not os.path.exists(self.checkpoint):

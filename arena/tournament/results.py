@@ -3,19 +3,27 @@
 import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from functools import cached_property
+from contextlib import closing, contextmanager, suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
+from fiefdom.agents.specs import make_agent, read_spec
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, printable, unpack_actions
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.world import World
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.viewer.replays.recorder import Entrant, Named, Recorder
+from fiefdom.viewer.replays.replay import Replay
+from fiefdom.viewer.replays.scripts import Script
 
 FORMAT_VERSION = 1
 BUSY_SECONDS = 60  # how long a reader of the file may hold up a write, or a writer a read
@@ -83,20 +91,29 @@ class Results:
         """Each round's actions, in the order of `World.movers`."""
         query = "SELECT actions FROM games WHERE id = ?"
         [packed] = self._database.execute(query, (self.game(game).id,)).fetchone()
-        return unpack_actions(packed)
+        try:
+            return unpack_actions(packed)
+        except (zlib.error, TypeError, ValueError) as error:
+            raise InputError(
+                f"{self.path}: damaged: the actions of game {game} ({error})"
+            ) from None
 
-    def replay(self, game: str) -> World:
-        """Play a game's actions again. The world has a journal, and the ranks before forfeits."""
-        stored, actions = self.game(game), iter(self.actions(game))
-        world = World(self.scenario, stored.seed, journal=True)
-        while not world.over:
-            world.step(dict(zip(world.movers, actions, strict=False)))
-        if not stored.ended_as(world):
+    def replay(self, game: str) -> Replay:
+        """Play a game's actions again. The replay has the ranks before forfeits."""
+        stored, actions = self.game(game), np.array(self.actions(game), np.int16)
+        if not np.isin(actions, range(len(rulebook_of(self.scenario).action_names))).all():
+            raise InputError(f"{self.path}: game {stored.id} has actions that its scenario lacks")
+        names = dict(self._database.execute("SELECT digest, name FROM entrants"))
+        recall = cache(_recall)
+        agents = [recall(row.agent, names[row.digest], row.digest) for row in stored.seats]
+        recorder = Recorder(Script(self.scenario, stored.seed, actions), agents)
+        replay = recorder.run()
+        if not stored.ended_as(recorder.world):
             raise InputError(
                 f"game {stored.id} no longer plays as it did: this Fiefdom's rules differ from "
                 f"those of the one that wrote {self.path}"
             )
-        return world
+        return replay
 
     def _starting_with(self, start: str) -> list[PlayedGame]:
         seats: dict[str, list[SeatRow]] = {}
@@ -116,3 +133,17 @@ class Results:
             return {key: json.loads(value) for key, value in rows}
         except (TypeError, ValueError):
             return {}
+
+
+def _recall(label: str, name: str, digest: str) -> Named:
+    """A policy that is still what it was, to be asked for its thoughts. No user's code is run."""
+    with suppress(InputError):
+        parts, shipped = read_spec(name)
+        if (
+            not shipped
+            and parts.is_policy()
+            and bundle(policy := make_agent(name)).digest == digest
+        ):
+            policy.label = label
+            return policy
+    return Entrant(label, name)

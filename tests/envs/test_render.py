@@ -1,7 +1,5 @@
 """The text picture of a game."""
 
-import pytest
-
 import fiefdom
 from fiefdom.envs.gym import GymEnv, GymVectorEnv
 from fiefdom.viewer.text import MAX_LINES, MAX_TILES, render_text
@@ -58,12 +56,3 @@ def test_a_large_world_is_cut_to_a_page(brawl):
     text = render_text(fiefdom.World(brawl, 0, overrides={"players": 100, "map_size": 200}))
     assert len(text.split("\n\n")[1].splitlines()) == MAX_TILES
     assert text.endswith(f"... and {100 - MAX_LINES} more\n")
-
-
-@pytest.mark.parametrize("mode", [None, "ansi", "human"])
-def test_only_human_mode_prints_and_only_ansi_mode_returns_text(brawl, mode, capsys):
-    env = fiefdom.parallel_env(brawl, render_mode=mode)
-    env.reset(seed=0)
-    env.step(dict.fromkeys(env.agents, 0))
-    assert ("step 1 of 80" in capsys.readouterr().out) == (mode == "human")
-    assert isinstance(env.render(), str) == (mode == "ansi")

@@ -9,7 +9,7 @@ from PIL import Image
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.plain import Place
 from fiefdom.viewer.frames import glyphs
-from fiefdom.viewer.frames.canvas import Canvas, Point, faded, mix
+from fiefdom.viewer.frames.canvas import Canvas, Point, faded, mix, outline
 from fiefdom.viewer.frames.scenes import Clash, March, Scene, Town
 from fiefdom.viewer.palette import THEME, mark_of, rgb
 
@@ -105,11 +105,14 @@ class _Map:
             self.canvas.line(here, end, (*colour, 150), min(1.4, self.unit / 20))
 
     def _army(self, march: March) -> None:
-        if march.owner != NONE:
-            (start, end, here), colour = self._leg(march), mark_of(march.owner).colour
-            size = self.unit * min(0.36, 0.14 + 0.03 * math.log1p(march.troops))
-            turn = math.atan2(end[1] - start[1], end[0] - start[0])
-            glyphs.army(self.canvas, here, size, march.mission, colour, turn)
+        """An incoming attack, whose whereabouts are not known, is shown at its target's gate."""
+        (start, end, here), colour = self._leg(march), mark_of(march.owner).colour
+        size = self.unit * min(0.36, 0.14 + 0.03 * math.log1p(march.troops))
+        turn = math.atan2(end[1] - start[1], end[0] - start[0])
+        if march.owner == NONE:
+            here = outline([(-0.8, 0)], end, self.unit, turn)[0]
+            size, colour = self.unit * 0.22, THEME.battle
+        glyphs.army(self.canvas, here, size, march.mission, colour, turn)
 
     def _clash(self, clash: Clash, radius: float) -> None:
         """It shows from behind a town of this radius: the further, the more have died."""

@@ -16,18 +16,18 @@ import pygame
 class Window:
     """It opens for the first frame. Once the user has shut it, the game runs on unseen."""
 
-    def __init__(self, frames_per_second: int) -> None:
-        self._rate, self._shut = frames_per_second, False
+    def __init__(self) -> None:
+        self._shut = False
         self._window: pygame.Window | None = None
 
-    def show(self, frame: NDArray[np.uint8]) -> None:
+    def show(self, frame: NDArray[np.uint8], frames_per_second: float) -> None:
         if self._shut:
             return
         height, width, _ = frame.shape
         window = self._window = self._window or self._open(width, height)
         window.get_surface().blit(pygame.image.frombytes(frame.tobytes(), (width, height), "RGB"))
         window.flip()
-        self._clock.tick(self._rate)
+        self._clock.tick(frames_per_second)
         if any(event.type == pygame.WINDOWCLOSE for event in pygame.event.get()):
             self.close()
             self._shut = True
@@ -39,7 +39,7 @@ class Window:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy of an environment opens a window of its own."""
-        return Window, (self._rate,)
+        return Window, ()
 
     def _open(self, width: int, height: int) -> pygame.Window:
         try:

@@ -59,7 +59,7 @@ class Recorder:
     def __init__(self, script: Script, agents: Sequence[Named]) -> None:
         self.script, self.agents, self.world = script, agents, script.start()
         self._worlds, self._step, self._second = self.world.location[0], -1, NONE
-        self._names, self._listener = _names_of(self._worlds.book), Listener(self._worlds, agents)
+        self._names, self._listener = names_of(self._worlds.book), Listener(self._worlds, agents)
         self._parts = {name: [np.zeros(0, dtype_of(name, self._names))] for name in TABLES}
         self._report_counts = np.zeros(len(agents), np.int64)
         self._borders, self._nearest = NONE, np.zeros((2, 0), np.int64)
@@ -212,7 +212,7 @@ class Recorder:
         )
 
 
-def _names_of(book: Rulebook) -> Names:
+def names_of(book: Rulebook) -> Names:
     builds = book.table["nations"]["builds"][0, : len(book.nations)]
     return Names(
         resources=book.resources,

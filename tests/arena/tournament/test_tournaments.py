@@ -87,10 +87,11 @@ def test_stored_actions_replay_to_the_stored_result(tmp_path, scenario, override
     with open_results(tmp_path) as results:
         assert results.games() == {row.id: row for row in rows}
         for row in rows:
-            world = results.replay(row.id)
-            assert world.ending == row.ending
-            assert [(s.rank, s.outcome, s.cities, s.points) for s in world.standings()] == [
-                (s.rank, s.outcome, s.cities, s.points) for s in row.seats
+            replay = results.replay(row.id)
+            assert replay.header.ending == row.ending
+            assert replay.series("points")[-1].tolist() == [s.points for s in row.seats]
+            assert [(s.label, s.rank, s.outcome) for s in replay.header.players] == [
+                (s.agent, s.rank, s.outcome) for s in row.seats
             ]
         with pytest.raises(InputError, match="holds no game 'x'"):
             results.replay("x")

@@ -1,0 +1,101 @@
+"""Watching a stored game: as a page or a GIF, or by checking that it still plays the same."""
+
+import os
+import webbrowser
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fiefdom.arena.tournament.results import open_results
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import atomic_write
+from fiefdom.viewer.frames.gifs import write_gif
+from fiefdom.viewer.replays.replay import Replay
+from fiefdom.viewer.replays.verification import Difference, first_difference
+
+_SUFFIXES = {"page": (".html", ".htm"), "GIF": (".gif",)}
+
+
+@dataclass(frozen=True)
+class Viewing:
+    replay: Replay = field(repr=False)
+    page: Path | None
+    gif: Path | None
+    verified: bool | None  # None if it was not asked
+    difference: Difference | None
+
+    def to_json(self) -> dict[str, Any]:
+        """What `fiefdom watch --json` prints."""
+        header = self.replay.header
+        return {
+            "scenario": header.name,
+            **header.model_dump(include={"seed", "version", "steps", "ending"}),
+            "page": self.page and str(self.page),
+            "gif": self.gif and str(self.gif),
+            "verified": self.verified,
+            "difference": self.difference and asdict(self.difference),
+        }
+
+
+def watch(
+    source: str | Path | Replay,
+    game: str | None = None,
+    *,
+    out: str | Path | None = None,
+    gif: str | Path | bool = False,
+    verify: bool = False,
+    open_browser: bool = True,
+) -> Viewing:
+    """Write a game's page, and open it. With `gif` or `verify`, only `out` asks for a page.
+
+    `source` is a replay, its file, or a tournament's folder, in which `game` is an id or the start
+    of one. Files that are not named go beside the source.
+    """
+    replay, stem = _fetch(source, game)
+    page = _target("page", out or not (gif or verify), stem, source)
+    animation = _target("GIF", gif, stem, source)
+    difference = first_difference(replay) if verify else None
+    if animation:
+        write_gif(replay, animation)
+    if page:
+        _write_page(replay, page)
+        if open_browser:
+            webbrowser.open(page.resolve().as_uri())
+    return Viewing(replay, page, animation, not difference if verify else None, difference)
+
+
+def _write_page(replay: Replay, path: Path) -> None:
+    from fiefdom.viewer.page import render_page
+
+    text = render_page(replay)
+    with atomic_write(path) as file:
+        file.write(text.encode())
+
+
+def _fetch(source: str | Path | Replay, game: str | None) -> tuple[Replay, Path]:
+    """The replay, and the path, less its suffix, of what is written for it by default."""
+    if isinstance(source, Replay):
+        return source, Path(f"game-{source.header.seed}")
+    path = Path(os.path.expanduser(source))
+    if game is not None:
+        with open_results(path) as results:
+            return results.replay(game), results.path.parent / f"game-{results.game(game).id}"
+    if os.path.isdir(path):
+        raise InputError(
+            f"{path} is a folder: name a replay in it, or if it holds a tournament, "
+            "a game from games.csv with --game ID"
+        )
+    return Replay.load(path), path.with_suffix("")
+
+
+def _target(kind: str, wanted: str | Path | bool, stem: Path, source: object) -> Path | None:
+    """The suffix is insisted on, so that a slip cannot write over a replay."""
+    if not wanted:
+        return None
+    suffix = _SUFFIXES[kind][0]
+    path = Path(os.path.expanduser(f"{stem}{suffix}" if wanted is True else wanted))
+    if path.suffix.lower() not in _SUFFIXES[kind]:
+        raise InputError(f"{path}: a {kind}'s name ends in {suffix}")
+    if isinstance(source, str | Path) and path.resolve() == Path(source).resolve():
+        raise InputError(f"{path} is the replay itself; name another file for the {kind}")
+    return path

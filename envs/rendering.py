@@ -1,0 +1,60 @@
+"""What `render_mode` does, for every adapter. Pillow and pygame load when they are first needed."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.envs.batch import BatchEnv
+from fiefdom.viewer.text import render_text
+
+if TYPE_CHECKING:
+    from fiefdom.viewer.frames.windows import Window
+
+RENDER_MODES = ["rgb_array", "human", "ansi"]
+RENDER_FPS = 30
+
+
+def render_metadata() -> dict[str, Any]:
+    return {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}
+
+
+class Screen:
+    """Shows a batch's games: whole, or if `fogged`, as the learner in each knows it."""
+
+    def __init__(self, batch: BatchEnv, mode: str | None, *, fogged: bool) -> None:
+        if mode is not None and mode not in RENDER_MODES:
+            raise InputError(unknown("render mode", str(mode), RENDER_MODES))
+        self._batch, self.mode, self._fogged = batch, mode, fogged
+        self._window: Window | None = None
+
+    def render(self, index: int, metadata: dict[str, Any]) -> Any:
+        if self.mode == "ansi":
+            return render_text(self._batch.world(index), self._player(index))
+        if self.mode == "rgb_array":
+            return self.frame(index)
+        return self.show(metadata)
+
+    def frame(self, index: int) -> NDArray[np.uint8]:
+        from fiefdom.viewer.frames.pictures import draw
+        from fiefdom.viewer.frames.scenes import scene_of_world
+
+        world, labels = self._batch.world(index), self._batch.labels(index)
+        return np.array(draw(scene_of_world(world, labels, self._player(index))))
+
+    def show(self, metadata: dict[str, Any]) -> None:
+        """In "human" mode, put the first game in the window."""
+        if self.mode == "human":
+            from fiefdom.viewer.frames.windows import Window
+
+            self._window = self._window or Window()
+            self._window.show(self.frame(0), metadata["render_fps"])
+
+    def close(self) -> None:
+        if self._window:
+            self._window.close()
+            self._window = None
+
+    def _player(self, index: int) -> int | None:
+        return int(self._batch.seats[index, 0]) if self._fogged else None

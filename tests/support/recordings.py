@@ -1,0 +1,62 @@
+"""Games for the tests of replays and of pictures."""
+
+import json
+import random
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from support.play import random_actions
+
+from fiefdom import World, match
+from fiefdom.engine.archives import write_archive
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.worlds import Worlds
+from fiefdom.viewer.replays.recorder import Entrant, record
+from fiefdom.viewer.replays.scripts import Script
+
+BRAWL = Path(__file__).parents[1] / "envs" / "brawl.yaml"
+
+
+def transcribed(scenario, seed):
+    worlds = Worlds(rulebook_of(scenario), 1, journal=True, transcript=True)
+    worlds.start([0], [seed])
+    return World.within(worlds, 0)
+
+
+def replay_of(world):
+    return record(Script.of(world), [Entrant("a", "a")] * world.scenario.players)
+
+
+def play_at_random(scenario, seed, rounds, every):
+    """A world after random play, and clones of it by step: every so many, and the last."""
+    world, dice, step = transcribed(scenario, seed), random.Random(seed), 0
+    clones = {0: world.clone()}
+    for left in reversed(range(rounds)):
+        second = world.second
+        world.step(random_actions(world, dice))
+        last = world.over or not left
+        if world.second != second or last:
+            step += 1
+            if step % every == 0 or last:
+                clones[step] = world.clone()
+        if last:
+            break
+    return world, clones
+
+
+@cache
+def brawl_replay():
+    """A short game with marches and battles, which no test may change."""
+    return match("random", BRAWL, seed=1, replay=True).replay
+
+
+def rewrite(source, target, change, kind="replay", version=1):
+    """Copy a replay's file, after `change(header, arrays)`."""
+    with zipfile.ZipFile(source) as archive, np.load(source) as stored:
+        header = json.loads(archive.read("header.json"))["game"]
+        arrays = {name: stored[name] for name in stored if name != "header.json"}
+    change(header, arrays)
+    write_archive(target, kind, version, {"game": header}, arrays)
+    return target

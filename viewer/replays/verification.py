@@ -1,0 +1,105 @@
+"""Playing a replay's actions again under today's rules, to find the first step that differs."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.loader import load_scenario
+from fiefdom.engine.codes import NONE, Happening
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.viewer.replays.header import Header
+from fiefdom.viewer.replays.recorder import Entrant, names_of, record
+from fiefdom.viewer.replays.replay import Replay
+from fiefdom.viewer.replays.scripts import Script
+from fiefdom.viewer.replays.spans import pick
+from fiefdom.viewer.replays.tables import KEYS, TABLES, Rows
+
+_COMPARED = [name for name in TABLES if name != "thoughts"]
+_IDENTITY = ("kind", "player", "tile", "home")
+
+
+@dataclass(frozen=True)
+class Difference:
+    step: int
+    what: str
+
+
+def first_difference(replay: Replay) -> Difference | None:
+    """None if the game plays exactly as it was recorded."""
+    header = replay.header
+    again = record(_script_of(replay), [Entrant(one.label, one.agent) for one in header.players])
+
+    def differing(step: int) -> list[str]:
+        return [
+            name
+            for name in _COMPARED
+            if not np.array_equal(_as_of(replay, name, step), _as_of(again, name, step))
+        ]
+
+    steps = range(max(header.steps, again.header.steps) + 1)
+    if differing(steps[-1]):
+        step = bisect_left(steps, True, key=lambda step: bool(differing(step)))
+        table = differing(step)[0]
+        rows = (_at(one, table, step) for one in (replay, again))
+        return Difference(step, _describe(header, table, *rows))
+    if (header.ending, header.players) != (again.header.ending, again.header.players):
+        return Difference(header.steps, "the ending or the ranking")
+    return None
+
+
+def _script_of(replay: Replay) -> Script:
+    header, actions = replay.header, replay.tables["actions"]
+    try:
+        scenario = load_scenario(header.scenario)
+    except InputError as error:
+        raise InputError(f"this Fiefdom cannot play the replay's scenario: {error}") from None
+    book = rulebook_of(scenario)
+    recorded = header.names.model_copy(update={"actions": list(book.action_names)})
+    if recorded != names_of(book) or scenario.players != len(header.players):
+        raise InputError("the replay's names or players are not those of its scenario")
+    used, codes = np.unique(actions["action"], return_inverse=True)
+    today = np.array([book.action_index(header.names.actions[code]) for code in used], np.int16)
+    transcript = np.zeros(header.turns, np.int16)
+    transcript[actions["turn"]] = today[codes]
+    nations = [seat.nation for seat in header.players]
+    return Script(scenario, header.seed, transcript, nations, header.interventions)
+
+
+def _as_of(replay: Replay, table: str, step: int) -> Rows:
+    """The table as it would be if the recording had stopped at `step`."""
+    rows = pick(replay.tables[table], replay.tables[table]["step"] <= step)
+    if table in KEYS:
+        rows["until"] = np.minimum(rows["until"], step + 1)
+    return rows
+
+
+def _at(replay: Replay, table: str, step: int) -> list[dict[str, Any]]:
+    rows = _as_of(replay, table, step)
+    rows = rows[rows["until"] > step] if table in KEYS else rows[rows["step"] == step]
+    columns = [name for name in TABLES[table] if name not in ("step", "until")]
+    return [{name: row[name].tolist() for name in columns} for row in rows]
+
+
+def _describe(
+    header: Header, table: str, recorded: list[dict[str, Any]], played: list[dict[str, Any]]
+) -> str:
+    for old, new in zip(recorded, played, strict=False):
+        if column := next((name for name in old if old[name] != new[name]), None):
+            where = [f"{key} {_shown(header, key, old)}" for key in _IDENTITY if key in old]
+            was, now = (_shown(header, column, row) for row in (old, new))
+            return f"{', '.join([table, *where])}: {column} was {was}, and is now {now}"
+    return f"{table}: it had {len(recorded)} rows, and now has {len(played)}"
+
+
+def _shown(header: Header, name: str, row: dict[str, Any]) -> Any:
+    value = row[name]
+    column = next(columns[name] for columns in TABLES.values() if name in columns)
+    if column.by:
+        named = zip(getattr(header.names, column.by), value, strict=True)
+        return {key: number for key, number in named if number}
+    if column.below == "tiles" and value != NONE:
+        return value % header.map_size, value // header.map_size
+    return Happening(value).name.lower() if name == "kind" else value
