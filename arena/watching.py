@@ -10,6 +10,7 @@ from fiefdom.arena.tournament.results import open_results
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import atomic_write
 from fiefdom.viewer.frames.gifs import write_gif
+from fiefdom.viewer.page import render_page
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.verification import Difference, first_difference
 
@@ -65,8 +66,6 @@ def watch(
 
 
 def _write_page(replay: Replay, path: Path) -> None:
-    from fiefdom.viewer.page import render_page
-
     text = render_page(replay)
     with atomic_write(path) as file:
         file.write(text.encode())

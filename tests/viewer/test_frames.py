@@ -1,6 +1,7 @@
 """Pictures: what is drawn where, and that a player's hides what they cannot know."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -113,5 +114,9 @@ def test_a_gif_runs_from_the_first_step_to_the_last(tmp_path, monkeypatch):
         assert (gif.size, gif.n_frames, gif.info["loop"]) == ((WIDTH, HEIGHT), 5, 0)
         for frame, step in ((0, 0), (4, replay.header.steps)):
             gif.seek(frame)
-            true = np.asarray(draw(scene_of_replay(replay, step, 60)), int)
-            assert (np.abs(np.asarray(gif.convert("RGB")) - true) > 64).mean() < 1e-4
+            true = np.asarray(draw(scene_of_replay(replay, step, 40)), int)
+            assert (np.abs(np.asarray(gif.convert("RGB")) - true) > 64).mean() < 5e-4
+
+
+def test_the_readmes_picture_is_under_1_mb():
+    assert (Path(__file__).parents[2] / "docs" / "skirmish.gif").stat().st_size < 1_000_000

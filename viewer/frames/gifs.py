@@ -6,14 +6,15 @@ import numpy as np
 from PIL import Image
 
 from fiefdom.configs.files import atomic_write
-from fiefdom.viewer.frames.maps import crop_around
-from fiefdom.viewer.frames.pictures import HEIGHT, WIDTH, draw
+from fiefdom.viewer.frames.canvas import mix
+from fiefdom.viewer.frames.maps import TINT, crop_around
+from fiefdom.viewer.frames.pictures import draw
 from fiefdom.viewer.frames.scenes import FLASH_STEPS, scene_of_replay
+from fiefdom.viewer.palette import PLAYER_COLOURS, THEME
 from fiefdom.viewer.replays.replay import Replay
 
-MAX_FRAMES = 180
-FRAME_MILLISECONDS, LAST_MILLISECONDS = 90, 3000
-COLOURS, PALETTE_FRAMES = 127, 6
+MAX_FRAMES = 120
+FRAME_MILLISECONDS, LAST_MILLISECONDS = 130, 3000
 
 
 def write_gif(replay: Replay, path: Path) -> None:
@@ -25,10 +26,10 @@ def write_gif(replay: Replay, path: Path) -> None:
     crop = crop_around(zip(x.tolist(), y.tolist(), strict=True), header.map_size)
 
     def picture(step: int) -> Image.Image:
-        return draw(scene_of_replay(replay, step, max(FLASH_STEPS, 3 * stride)), crop)
+        return draw(scene_of_replay(replay, step, max(FLASH_STEPS, 2 * stride)), crop)
 
     # One palette and no dithering, so that what stands still is stored once.
-    palette = _palette([picture(step) for step in steps[:: -(len(steps) // PALETTE_FRAMES + 1)]])
+    palette = _palette()
     frames = [picture(step).quantize(palette=palette, dither=Image.Dither.NONE) for step in steps]
     durations = [FRAME_MILLISECONDS] * (len(steps) - 1) + [LAST_MILLISECONDS]
     with atomic_write(path) as file:
@@ -37,8 +38,14 @@ def write_gif(replay: Replay, path: Path) -> None:
         )
 
 
-def _palette(pictures: list[Image.Image]) -> Image.Image:
-    sheet = Image.new("RGB", (WIDTH, HEIGHT * len(pictures)))
-    for row, picture in enumerate(pictures):
-        sheet.paste(picture, (0, row * HEIGHT))
-    return sheet.quantize(COLOURS, Image.Quantize.FASTOCTREE)
+def _palette() -> Image.Image:
+    """The flat colours of a picture, and a few shades for the edges between them."""
+    colours = [mix(THEME.background, THEME.paper, share) for share in (0, 0.1, 0.3, 0.62, 0.8, 1)]
+    colours += [mix(THEME.land, THEME.event, share) for share in (0, 0.06, 0.13, 0.55, 1)]
+    colours += [mix(THEME.land, THEME.battle, share) for share in (0.3, 0.6, 1)]
+    for colour in PLAYER_COLOURS:
+        colours += [mix(THEME.land, colour, share) for share in (TINT, 0.6, 1)]
+        colours.append(mix(colour, THEME.ink, 0.45))
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([level for colour in colours for level in colour])
+    return palette

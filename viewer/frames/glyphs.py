@@ -3,7 +3,7 @@
 import math
 
 from fiefdom.engine.codes import Mission
-from fiefdom.viewer.frames.canvas import Canvas, Point, faded, outline
+from fiefdom.viewer.frames.canvas import Canvas, Point, faded, mix, outline
 from fiefdom.viewer.palette import THEME
 
 _ARROW = ((1.2, 0.0), (-0.9, 0.9), (-0.4, 0.0), (-0.9, -0.9))
@@ -25,7 +25,7 @@ def army(
     elif mission == Mission.ATTACK:
         canvas.polygon(outline(_ARROW, at, size, turn), colour, edge)
     else:
-        canvas.polygon(outline(_ARROW, at, size * 0.8, turn), faded(colour, 0.55))
+        canvas.polygon(outline(_ARROW, at, size * 0.8, turn), (*mix(colour, THEME.ink, 0.2), 150))
 
 
 def battle(canvas: Canvas, at: Point, size: float, opacity: float = 1) -> None:

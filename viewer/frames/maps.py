@@ -15,6 +15,7 @@ from fiefdom.viewer.palette import THEME, mark_of, rgb
 
 SIDE = 512  # pixels
 WHOLE_MAP_TILES = 24  # a wider map is shown only where it has cities
+TINT = 0.2  # of its owner's colour, in the land round a city
 HALF_SIZE_POINTS = 30  # a city with these has grown half of the way to its largest
 
 
@@ -57,10 +58,10 @@ class _Map:
         radii = {town.place: self._radius(town) for town in self.scene.towns}
         for clash in self.scene.clashes:
             self._clash(clash, radii.get(clash.place, self.unit / 5))
-        for town in self.scene.towns:
-            self._town(town)
         for march in self.scene.marches:
             self._army(march)
+        for town in self.scene.towns:
+            self._town(town)
         return self.canvas.finish()
 
     def _land(self) -> None:
@@ -71,7 +72,7 @@ class _Map:
                 canvas.disc(self._at(town.place), reach, THEME.land)
         for town in scene.towns:
             if town.owner != NONE:
-                tint = mix(THEME.land, mark_of(town.owner).colour, 0.2)
+                tint = mix(THEME.land, mark_of(town.owner).colour, TINT)
                 canvas.disc(self._at(town.place), self._radius(town) + self.unit * 0.55, tint)
         every, colour = math.ceil(8 / self.tile), faded(THEME.event, 0.2)
         for at in (line * self.tile for line in range(every, self.crop.tiles, every)):
@@ -101,7 +102,7 @@ class _Map:
                 ends = (_between(end, start, (dash + part) / dashes) for part in (0, 0.6))
                 self.canvas.line(next(ends), next(ends), THEME.battle, 1.8)
         elif march.mission != Mission.RETURN:
-            colour = mix(mark_of(march.owner).colour, THEME.ink, 0.2)
+            colour = mix(mark_of(march.owner).colour, THEME.ink, 0.3)
             self.canvas.line(here, end, (*colour, 150), min(1.4, self.unit / 20))
 
     def _army(self, march: March) -> None:
@@ -110,7 +111,7 @@ class _Map:
         size = self.unit * min(0.36, 0.14 + 0.03 * math.log1p(march.troops))
         turn = math.atan2(end[1] - start[1], end[0] - start[0])
         if march.owner == NONE:
-            here = outline([(-0.8, 0)], end, self.unit, turn)[0]
+            here = outline([(-0.9, 0)], end, self.unit, turn)[0]
             size, colour = self.unit * 0.22, THEME.battle
         glyphs.army(self.canvas, here, size, march.mission, colour, turn)
 
