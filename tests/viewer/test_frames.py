@@ -108,13 +108,14 @@ def test_any_label_can_be_drawn():
 
 def test_a_gif_runs_from_the_first_step_to_the_last(tmp_path, monkeypatch):
     monkeypatch.setattr(gifs, "MAX_FRAMES", 4)
+    monkeypatch.setattr(gifs, "FLASH_STEPS", 50)
     replay = brawl_replay()
     gifs.write_gif(replay, tmp_path / "game.gif")
     with Image.open(tmp_path / "game.gif") as gif:
         assert (gif.size, gif.n_frames, gif.info["loop"]) == ((WIDTH, HEIGHT), 5, 0)
         for frame, step in ((0, 0), (4, replay.header.steps)):
             gif.seek(frame)
-            true = np.asarray(draw(scene_of_replay(replay, step, 40)), int)
+            true = np.asarray(draw(scene_of_replay(replay, step, 50)), int)
             assert (np.abs(np.asarray(gif.convert("RGB")) - true) > 64).mean() < 5e-4
 
 
