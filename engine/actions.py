@@ -5,12 +5,13 @@ Both depend only on the city in hand and its `Aims`, which its owner knows, so a
 
 from fiefdom.engine.codes import NONE, Mission, Refusal, Verb
 from fiefdom.engine.construction import check_downgrade, check_upgrade
-from fiefdom.engine.economy import check_exchange, exchange_amount
+from fiefdom.engine.economy import can_pay, check_exchange, exchange_amount, exchange_offer
 from fiefdom.engine.founding import check_founding
 from fiefdom.engine.kernels import inlined, kernel, unchecked
+from fiefdom.engine.lanes import present_in
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import check_march, check_recall
-from fiefdom.engine.records import Array, Record, copy_record, scratch
+from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
 from fiefdom.engine.recruitment import check_training, training_count
 from fiefdom.engine.rounding import round_up
 from fiefdom.engine.rules import Rules, Troops
@@ -48,26 +49,42 @@ def is_legal(rules: Rules, city: City, aims: Aims, action: int) -> bool:
 
 @unchecked
 def write_mask(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
-    """`is_legal` for every action. A loop for each verb is faster than one for them all."""
+    """`is_legal` for every action. Verbs that are ruled out as a whole are passed over."""
+    clear(mask)
     mask[WAIT] = True
-    _mask_verb(rules, city, aims, Verb.UPGRADE, mask)
-    _mask_verb(rules, city, aims, Verb.DOWNGRADE, mask)
-    _mask_verb(rules, city, aims, Verb.TRAIN, mask)
-    _mask_verb(rules, city, aims, Verb.EXCHANGE, mask)
-    _mask_verb(rules, city, aims, Verb.ATTACK, mask)
-    _mask_verb(rules, city, aims, Verb.SUPPORT, mask)
+    if city.job_count < rules.build_queue:
+        _mask_verb(rules, city, aims, Verb.UPGRADE, mask)
+        _mask_verb(rules, city, aims, Verb.DOWNGRADE, mask)
+    _mask_training(rules, city, aims, mask)
+    if city.exchange:
+        _mask_verb(rules, city, aims, Verb.EXCHANGE, mask)
+    if aims.attacking_presets:
+        _mask_verb(rules, city, aims, Verb.ATTACK, mask)
+    if aims.supporting_presets and aims.city_count > 1:
+        _mask_verb(rules, city, aims, Verb.SUPPORT, mask)
     _mask_verb(rules, city, aims, Verb.RECALL, mask)
-    _mask_verb(rules, city, aims, Verb.FOUND, mask)
+    if can_pay(rules, city, rules.founding_cost, 1):
+        _mask_verb(rules, city, aims, Verb.FOUND, mask)
 
 
 @inlined
 def _mask_verb(rules: Rules, city: City, aims: Aims, verb: int, mask: Array[int]) -> None:
-    legal = False
     for action in range(rules.first_action[verb], rules.first_action[verb + 1]):
         row = rules.actions[action]
-        if verb != Verb.TRAIN or not row.like_previous:
-            legal = _allows(rules, city, aims, verb, row.subject, row.variant)
-        mask[action] = legal
+        mask[action] = _allows(rules, city, aims, verb, row.subject, row.variant)
+
+
+@inlined
+def _mask_training(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
+    """No amount of a unit is legal unless one is."""
+    first = rules.first_action[Verb.TRAIN]
+    while first < rules.first_action[Verb.TRAIN + 1]:
+        unit = rules.actions[first].subject
+        if check_training(rules, city, unit, 1) == Refusal.NONE:
+            for variant in range(rules.train_amount_count):
+                one = rules.train_amounts[variant] <= 1
+                mask[first + variant] = one or _allows(rules, city, aims, Verb.TRAIN, unit, variant)
+        first += rules.train_amount_count
 
 
 @inlined
@@ -86,8 +103,7 @@ def _allows(rules: Rules, city: City, aims: Aims, verb: int, subject: int, varia
     elif verb == Verb.RECALL:
         refusal = check_recall(city, subject)
     elif verb == Verb.EXCHANGE:
-        amount = exchange_amount(rules, city, subject, variant)
-        refusal = check_exchange(city, subject, variant, amount)
+        refusal = check_exchange(city, subject, variant, exchange_offer(rules, city, subject))
     elif verb == Verb.FOUND:
         if aims.tiles.sites[subject] == NONE:
             return False
@@ -125,9 +141,7 @@ def fill_preset(rules: Rules, city: City, preset: int, troops: Troops) -> None:
 
 @unchecked
 def _ready_presets(rules: Rules, city: City) -> int:
-    present = ready = 0
-    for unit in range(rules.unit_count):
-        present |= (city.garrison[unit] > 0) << unit
+    present, ready = present_in(city.garrison), 0
     for preset in range(rules.preset_count):
         ready |= (present & rules.presets[preset].needed != 0) << preset
     return ready

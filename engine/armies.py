@@ -110,7 +110,7 @@ def station(rules: Rules, world: State, row: int) -> None:
     host = world.cities[army.target]
     set_mission(world, army, Mission.STATIONED)
     army.next, host.links.first_guest = host.links.first_guest, row
-    add_troops(rules, host.guests, army.troops, 1)
+    add_troops(host.guests, army.troops, 1)
     rouse(world, army.target)
 
 
@@ -118,7 +118,7 @@ def station(rules: Rules, world: State, row: int) -> None:
 def unstation(rules: Rules, world: State, row: int) -> None:
     host = world.cities[world.armies[row].target]
     host.links.first_guest = _without(world, host.links.first_guest, row)
-    add_troops(rules, host.guests, world.armies[row].troops, -1)
+    add_troops(host.guests, world.armies[row].troops, -1)
     rouse(world, world.armies[row].target)
 
 

@@ -56,12 +56,12 @@ def strike(rules: Rules, world: State, row: int) -> None:
     if city.owner == NONE and kills:
         settle(rules, world, world.cities[army.home])
         pay_bounty(rules, world, city, world.cities[army.home], kills)
-        if head_count(rules, city.garrison) == 0:
+        if head_count(city.garrison) == 0:
             remove_event(rules, world, target)
 
     if captured:
         capture(rules, world, row)
-    elif head_count(rules, army.troops):
+    elif head_count(army.troops):
         head_home(rules, world, row)
     else:
         dismiss(world, row)
@@ -69,9 +69,9 @@ def strike(rules: Rules, world: State, row: int) -> None:
 
 @kernel
 def _line_up(rules: Rules, army: Army, city: City, battle: Battle) -> None:
-    add_troops(rules, battle.attackers, army.troops, 1)
-    add_troops(rules, battle.defenders, city.garrison, 1)
-    add_troops(rules, battle.defenders, city.guests, 1)
+    add_troops(battle.attackers, army.troops, 1)
+    add_troops(battle.defenders, city.garrison, 1)
+    add_troops(battle.defenders, city.guests, 1)
     battle.wall = NONE if city.owner == NONE else rules.nations[city.nation].wall
     battle.wall_level = 0 if battle.wall == NONE else city.levels[battle.wall]
 
@@ -83,15 +83,15 @@ def _record(rules: Rules, world: State, row: int, battle: Battle) -> None:
     attacker, defender = owner_of(world, army), army.target_owner
     note_army(rules, world, Happening.BATTLE, row).amount = battle.won
     entry = note(world, Happening.ATTACKERS_LOST, attacker, army.tile)
-    add_troops(rules, entry.troops, battle.attackers_lost, 1)
+    add_troops(entry.troops, battle.attackers_lost, 1)
     entry = note(world, Happening.DEFENDERS_LOST, defender, army.tile)
-    add_troops(rules, entry.troops, battle.defenders_lost, 1)
+    add_troops(entry.troops, battle.defenders_lost, 1)
 
     attacking, defending = world.players[attacker].counters, world.players[defender].counters
-    attackers_dead = head_count(rules, battle.attackers_lost)
+    attackers_dead = head_count(battle.attackers_lost)
     attacking.attacks_won += battle.won
     attacking.lost_attacking += attackers_dead
-    attacking.killed_attacking += head_count(rules, battle.defenders_lost)
+    attacking.killed_attacking += head_count(battle.defenders_lost)
     defending.attacks_received += 1
     defending.killed_defending += attackers_dead
 

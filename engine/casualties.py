@@ -50,11 +50,11 @@ def bury_defenders(rules: Rules, world: State, army: Army, battle: Battle) -> in
         world.players[owner].counters.lost_defending += dead
         if owner != city.owner and owner != owner_of(world, army):
             report = file_report(rules, world, owner, Side.SUPPORTER, army, battle)
-            add_troops(rules, report.defenders, guest.troops, 1)
-            add_troops(rules, report.defenders_lost, tally.dead, 1)
+            add_troops(report.defenders, guest.troops, 1)
+            add_troops(report.defenders_lost, tally.dead, 1)
         for unit in range(rules.unit_count):
             lose(rules, world, guest, unit, tally.dead[unit])
-        if head_count(rules, guest.troops) == 0:
+        if head_count(guest.troops) == 0:
             unstation(rules, world, row)
             dismiss(world, row)
         row = following
@@ -72,7 +72,7 @@ def _take_share(rules: Rules, stack: Troops, battle: Battle, tally: Tally) -> in
             dead += 1
             tally.ties[unit] -= 1
         tally.dead[unit] = dead
-    return head_count(rules, tally.dead)
+    return head_count(tally.dead)
 
 
 @kernel

@@ -9,35 +9,23 @@ from fiefdom.engine.economy import accrue_income, change_stock
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
-from fiefdom.engine.records import clear, copy_record, scratch
+from fiefdom.engine.records import clear
 from fiefdom.engine.recruitment import accrue_recruits
 from fiefdom.engine.rules import Amounts, Rules
-from fiefdom.engine.state import City, Counters
+from fiefdom.engine.state import City
 from fiefdom.engine.tiles import block_of, is_free, mark_changed, occupy, tile_in_block
 from fiefdom.engine.timers import set_timer
 from fiefdom.engine.turns import join_ring, leave_ring
-
-new_counters = scratch(Counters)
 
 
 @kernel
 def settle(rules: Rules, world: State, city: City) -> None:
     """Bring stock and garrison up to now. Doing so more often changes nothing."""
-    _accrue(rules, city, world.second, world.players[city.owner].counters)
-
-
-@kernel
-def copy_settled(rules: Rules, world: State, city: City, copy: City) -> None:
-    """Write `city` as it stands now into `copy`, without touching the world."""
-    copy_record(copy, city)
-    _accrue(rules, copy, world.second, new_counters())
-
-
-@kernel
-def _accrue(rules: Rules, city: City, second: int, counters: Counters) -> None:
-    accrue_income(rules, city, second - city.settled_second, counters)
-    accrue_recruits(city, second, counters)
-    city.settled_second = second
+    if city.settled_second != world.second:
+        counters = world.players[city.owner].counters
+        accrue_income(rules, city, world.second - city.settled_second, counters)
+        accrue_recruits(city, world.second, counters)
+        city.settled_second = world.second
 
 
 @kernel

@@ -21,9 +21,20 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 WRAPPING: set[Any] = set()  # a negative index counts from the end only in tables of these types
+_NO_LIBRARY_CALLS = [f'"no-builtin-{name}"' for name in ("memcpy", "memmove", "memset")]
 
 
-class _Fragment(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    """Keeps LLVM from turning a loop over a few items into a call to the C library."""
+
+    def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.update(_NO_LIBRARY_CALLS)
+        super().add_ir_module(module)
+
+
+class _Fragment(_Library):
     """A kernel's code, fit only for linking."""
 
     def _optimize_functions(self, module: Any) -> None:
@@ -36,7 +47,7 @@ class _Fragment(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
-class _Program(JITCodeLibrary):  # type: ignore[misc]
+class _Program(_Library):
     """An entry's code. Its kernels are made private, so that LLVM may reshape them freely."""
 
     def _optimize_final_module(self) -> None:

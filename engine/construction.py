@@ -13,6 +13,7 @@ from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import clear, copy_record
+from fiefdom.engine.refusals import or_when, when
 from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Level, Rules
 from fiefdom.engine.state import City
@@ -22,35 +23,24 @@ from fiefdom.engine.timers import set_timer
 @inlined
 def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not upgrade `building` now."""
-    if not rules.nations[city.nation].builds[building]:
-        return Refusal.NOT_IN_NATION
-    if city.planned[building] >= rules.buildings[building].max_level:
-        return Refusal.MAX_LEVEL
-    if city.job_count >= rules.build_queue:
-        return Refusal.QUEUE_FULL
-    if _is_coming_down(city, building):
-        return Refusal.OPPOSITE_JOB_QUEUED
-    level = next_level(rules, city, building)
+    kind, level = rules.buildings[building], next_level(rules, city, building)
     crowded = level.population > max(0, free_population(city))
-    if crowded and not rules.buildings[building].ignores_housing:
-        return Refusal.NO_HOUSING
-    if not can_pay(rules, city, level.cost, 1):
-        return Refusal.TOO_POOR
-    return Refusal.NONE
+    refusal = when(not rules.nations[city.nation].builds[building], Refusal.NOT_IN_NATION)
+    refusal = or_when(refusal, city.planned[building] >= kind.max_level, Refusal.MAX_LEVEL)
+    refusal = or_when(refusal, city.job_count >= rules.build_queue, Refusal.QUEUE_FULL)
+    refusal = or_when(refusal, city.coming_down >> building & 1 == 1, Refusal.OPPOSITE_JOB_QUEUED)
+    refusal = or_when(refusal, crowded & (not kind.ignores_housing), Refusal.NO_HOUSING)
+    return or_when(refusal, not can_pay(rules, city, level.cost, 1), Refusal.TOO_POOR)
 
 
 @inlined
 def check_downgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not downgrade `building` now."""
-    if not rules.nations[city.nation].builds[building]:
-        return Refusal.NOT_IN_NATION
-    if city.planned[building] <= rules.buildings[building].min_level:
-        return Refusal.MIN_LEVEL
-    if city.job_count >= rules.build_queue:
-        return Refusal.QUEUE_FULL
-    if city.planned[building] > city.levels[building]:
-        return Refusal.OPPOSITE_JOB_QUEUED
-    return Refusal.NONE
+    planned = city.planned[building]
+    refusal = when(not rules.nations[city.nation].builds[building], Refusal.NOT_IN_NATION)
+    refusal = or_when(refusal, planned <= rules.buildings[building].min_level, Refusal.MIN_LEVEL)
+    refusal = or_when(refusal, city.job_count >= rules.build_queue, Refusal.QUEUE_FULL)
+    return or_when(refusal, planned > city.levels[building], Refusal.OPPOSITE_JOB_QUEUED)
 
 
 @unchecked
@@ -108,16 +98,9 @@ def set_level(rules: Rules, world: State, city: City, building: int, level: int)
     """Set a building's level. Queued jobs count from there, as they must after rams."""
     lowest = rules.buildings[building].min_level
     level = planned = max(lowest, level)
+    city.coming_down &= ~(1 << building)
     for index in range(city.job_count):
         if city.jobs[index].building == building:
             planned += city.jobs[index].change
+            city.coming_down |= (city.jobs[index].change < 0) << building
     rebuild(rules, world, city, building, level, max(lowest, planned))
-
-
-@inlined
-def _is_coming_down(city: City, building: int) -> bool:
-    """The planned level does not show this, once rams have flattened the building."""
-    queued = False
-    for index in range(city.job_count):
-        queued |= (city.jobs[index].building == building) & (city.jobs[index].change < 0)
-    return queued

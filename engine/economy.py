@@ -7,6 +7,7 @@ that is. It stops at the storage cap. Stock that a lowered cap leaves above it i
 from fiefdom.engine.codes import Happening, Refusal
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
+from fiefdom.engine.lanes import short_of
 from fiefdom.engine.layout import State
 from fiefdom.engine.rounding import round_down, round_up
 from fiefdom.engine.rules import NEVER, Amounts, Rules
@@ -37,9 +38,11 @@ def room_for(city: City, resource: int) -> int:
 
 @inlined
 def can_pay(rules: Rules, city: City, cost: Amounts, times: int) -> bool:
+    if times == 1:
+        return short_of(city.stock, cost, HOUR) == 0
     enough = True
     for resource in range(rules.resource_count):
-        enough &= city.stock[resource] >= min(cost[resource] * times, NEVER // HOUR) * HOUR
+        enough &= held(city, resource) >= cost[resource] * times
     return enough
 
 
@@ -62,7 +65,7 @@ def change_stock(city: City, resource: int, amount: int, entry: Entry) -> None:
     entry.resources[resource] += amount
 
 
-@kernel
+@inlined
 def free_population(city: City) -> int:
     """Negative if the city is over its cap, which blocks orders and kills nobody."""
     return city.housing - city.building_population - city.troop_population
@@ -74,24 +77,27 @@ def add_troop_population(world: State, city: City, population: int) -> None:
     world.players[city.owner].troop_population += population
 
 
-@kernel
+@inlined
 def check_exchange(city: City, given: int, wanted: int, amount: int) -> Refusal:
     if city.exchange == 0:
         return Refusal.NO_MARKET
     if amount > held(city, given):
         return Refusal.TOO_POOR
-    if given == wanted or min(round_down(amount * city.exchange), room_for(city, wanted)) < 1:
+    if given == wanted or round_down(amount * city.exchange) < 1 or room_for(city, wanted) < 1:
         return Refusal.NOTHING_GAINED
     return Refusal.NONE
 
 
+@inlined
+def exchange_offer(rules: Rules, city: City, given: int) -> int:
+    return round_down(held(city, given) * rules.exchange_share)
+
+
 @kernel
 def exchange_amount(rules: Rules, city: City, given: int, wanted: int) -> int:
-    """What an exchange action gives: a share of the stock, or enough to fill the other store."""
-    if city.exchange == 0:
-        return 0
+    """What a legal exchange action gives: its offer, or just enough to fill the other store."""
     filling = min(room_for(city, wanted) / city.exchange, float(NEVER))
-    return min(round_down(held(city, given) * rules.exchange_share), round_up(filling))
+    return min(exchange_offer(rules, city, given), round_up(filling))
 
 
 @kernel

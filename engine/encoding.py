@@ -127,9 +127,7 @@ def _encode_actions(rules: Any, actions: Sequence[TableRow]) -> None:
     rules.action_index[...] = NONE
     for index, action in enumerate(actions):
         key = action.verb, action.subject, action.variant
-        amounts = rules.train_amounts[action.variant - 1 : action.variant + 1]
-        like_previous = action.verb == Verb.TRAIN and action.variant > 0 and amounts.max() <= 1
-        rules.actions[index] = (*key, like_previous)
+        rules.actions[index] = key
         rules.action_index[key] = index
 
 

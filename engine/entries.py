@@ -123,7 +123,7 @@ def give_order(rules: Table, buffer: Buffers, player: int, order: Table, apply: 
         judge(rules[0], world)
         if world.ending != Ending.NOT_YET:
             begin_step(rules[0], world)
-    return refusal.value
+    return int(refusal)
 
 
 @entry

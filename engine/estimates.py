@@ -2,6 +2,7 @@
 
 from fiefdom.engine.codes import Role
 from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Rules, Strengths, Troops
 from fiefdom.engine.state import Intel
@@ -19,7 +20,9 @@ new_force = scratch(Force)
 
 @unchecked
 def size_up(rules: Rules, troops: Troops, force: Force) -> None:
-    for unit in range(rules.unit_count):
+    left = present_in(troops)
+    while left:
+        unit, left = take_bit(left)
         kind = rules.units[unit]
         if kind.role == Role.ATTACKER or kind.role == Role.RAM:
             force.attack += troops[unit] * kind.attack

@@ -55,9 +55,9 @@ def regrow(rules: Rules, world: State, row: int) -> None:
     for unit in range(rules.unit_count):
         if city.guard_kinds >> unit & 1:
             regrown[unit] = min(template.regrows[unit], template.guards[unit] - city.garrison[unit])
-    if head_count(rules, regrown):
-        add_troops(rules, city.garrison, regrown, 1)
-        add_troops(rules, note(world, Happening.EVENT_REGREW, NONE, city.tile).troops, regrown, 1)
+    if head_count(regrown):
+        add_troops(city.garrison, regrown, 1)
+        add_troops(note(world, Happening.EVENT_REGREW, NONE, city.tile).troops, regrown, 1)
 
 
 @kernel
@@ -69,7 +69,7 @@ def pay_bounty(rules: Rules, world: State, event: City, home: City, kills: int) 
     for resource in range(rules.resource_count):
         each = _draw_amount(world, template.per_kill, resource)
         bounty = each * min(kills, NEVER // max(1, each))
-        if head_count(rules, event.garrison) == 0:
+        if head_count(event.garrison) == 0:
             bounty += _draw_amount(world, template.annihilation, resource)
         receive(home, resource, bounty, entry)
 

@@ -138,14 +138,24 @@ def _rival(rules: Rules, view: View, rival: Sighting, force: Force, sheet: Sheet
     begin(sheet, "rival{slot}")
     at = _target(rules, view, rival, force, sheet, at)
     at = put_size(sheet, at, "points", rival.points, POINTS)
+    at = put_size(sheet, at, "owner_points", _points_in_view(rules, view, rival.owner), POINTS)
     for nation in range(rules.nation_count):
         at = put_flag(sheet, at, "nation.{nation}", rival.nation == nation)
+    at = put_size(sheet, at, "attacks_incoming", rival.attacks_incoming, 1.0)
     at = _time(rules, view, sheet, at, "hostile_recent", rival.hostile_second)
     at = put_size(sheet, at, "wall", rival.intel.wall_level, WALL_LEVEL)
     attack = 0.0
     for unit_type in range(rules.type_count):
         attack += rival.intel.attack[unit_type]
     return put_size(sheet, at, "attack", attack, rules.scales.strength)
+
+
+@inlined
+def _points_in_view(rules: Rules, view: View, owner: int) -> int:
+    points = 0
+    for slot in range(rules.rival_slots):
+        points += view.targets[slot].points * (view.targets[slot].owner == owner)
+    return points
 
 
 @unchecked
@@ -157,7 +167,7 @@ def _event(rules: Rules, view: View, event: Sighting, force: Force, sheet: Sheet
     return at
 
 
-@unchecked
+@inlined
 def _target(rules: Rules, view: View, target: Sighting, force: Force, sheet: Sheet, at: int) -> int:
     intel = target.intel
     at = _place(view, target.tile, sheet, at)
@@ -168,7 +178,8 @@ def _target(rules: Rules, view: View, target: Sighting, force: Force, sheet: She
     at = put_size(sheet, at, "stock", intel.stock, rules.scales.stock * rules.resource_count)
     for unit_type in range(rules.type_count):
         at = put_size(sheet, at, "defence.{type}", intel.defence[unit_type], rules.scales.strength)
-    return put(sheet, at, "odds", odds(rules, force, intel) * (intel.second != NONE), 1.0)
+    known = intel.second != NONE and force.attack > 0
+    return put(sheet, at, "odds", odds(rules, force, intel) if known else 0.0, 1.0)
 
 
 @unchecked

@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event
+from numba.extending import register_jitable
 
 from fiefdom.engine.compiler import WholeProgram, register_kernel
 
@@ -54,9 +55,9 @@ def inlined(function: Function) -> Function:
 
 
 def vectorised(function: Function) -> Function:
-    """An unchecked kernel with a long loop, which Numba optimises apart, in its usual way."""
-    options = _OPTIONS | {"boundscheck": False}
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **options)(function))
+    """An unchecked kernel whose loop is long or of fixed length, which Numba optimises apart."""
+    options = _OPTIONS | {"boundscheck": False, "no_cpython_wrapper": True}
+    return cast(Function, register_jitable(**options)(function))
 
 
 def entry(function: Function) -> Function:

@@ -65,10 +65,10 @@ def send(rules: Rules, world: State, home: int, mission: int, troops: Troops, ta
     army = world.armies[row]
     army.target, army.tile = target, goal.tile
     army.target_serial, army.target_owner = goal.links.serial, goal.owner
-    add_troops(rules, army.troops, troops, 1)
+    add_troops(army.troops, troops, 1)
     army.population = population_of(rules, troops)
-    add_troops(rules, city.garrison, troops, -1)
-    add_troops(rules, city.away, troops, 1)
+    add_troops(city.garrison, troops, -1)
+    add_troops(city.away, troops, 1)
     counters = world.players[city.owner].counters
     if mission == Mission.SUPPORT:
         _set_off(rules, world, row, mission, Happening.SUPPORT_SENT)
@@ -76,7 +76,7 @@ def send(rules: Rules, world: State, home: int, mission: int, troops: Troops, ta
         return
     _set_off(rules, world, row, mission, Happening.ATTACK_SENT)
     counters.attacks_sent += 1
-    counters.scoutings += count_of(rules, troops, Role.SCOUT) == head_count(rules, troops)
+    counters.scoutings += count_of(rules, troops, Role.SCOUT) == head_count(troops)
     if goal.owner != NONE:
         list_threat(world, row, goal.owner)
         take_in_hand(rules, world, target)
@@ -126,7 +126,7 @@ def note_army(rules: Rules, world: State, happening: int, row: int) -> Entry:
     entry = note(world, happening, owner_of(world, army), world.cities[army.home].tile)
     entry.other_player, entry.other_tile = army.target_owner, army.tile
     entry.subject, entry.amount = army.slot, army.arrival_second
-    add_troops(rules, entry.troops, army.troops, 1)
+    add_troops(entry.troops, army.troops, 1)
     return entry
 
 
@@ -146,7 +146,7 @@ def _come_home(rules: Rules, world: State, army: Army) -> None:
     city = world.cities[army.home]
     settle(rules, world, city)
     entry = note_army(rules, world, Happening.RETURNED, city.links.armies[army.slot])
-    add_troops(rules, city.away, army.troops, -1)
-    add_troops(rules, city.garrison, army.troops, 1)
+    add_troops(city.away, army.troops, -1)
+    add_troops(city.garrison, army.troops, 1)
     for resource in range(rules.resource_count):
         receive(city, resource, army.loot[resource], entry)

@@ -1,13 +1,13 @@
 """Each player's true standing, with no fog, for the critics of centralised training."""
 
-from fiefdom.engine.cities import copy_settled
+from fiefdom.engine.cities import settle
 from fiefdom.engine.features import CITIES, POINTS, time_left
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Amounts, Rules, Troops
 from fiefdom.engine.sheet import Sheet, begin, put, put_flag, put_size
-from fiefdom.engine.state import HOUR, City
+from fiefdom.engine.state import HOUR
 from fiefdom.engine.tiles import place_of
 from fiefdom.engine.troops import add_troops
 
@@ -20,7 +20,6 @@ class Totals(Record):
     stock: Amounts
     garrison: Troops
     away: Troops
-    city: City  # the one being added
 
 
 new_totals = scratch(Totals)
@@ -51,14 +50,15 @@ def write_overview(rules: Rules, world: State, seat: int, sheet: Sheet) -> None:
 
 @kernel
 def _add_up(rules: Rules, world: State, seat: int, totals: Totals) -> None:
-    row, city = world.players[seat].hand, totals.city
+    row = world.players[seat].hand
     for _ in range(world.players[seat].city_count):
-        copy_settled(rules, world, world.cities[row], city)
+        city = world.cities[row]
+        settle(rules, world, city)
         x, y = place_of(city.tile)
         totals.x += x
         totals.y += y
         for resource in range(rules.resource_count):
             totals.stock[resource] += city.stock[resource] // HOUR
-        add_troops(rules, totals.garrison, city.garrison, 1)
-        add_troops(rules, totals.away, city.away, 1)
+        add_troops(totals.garrison, city.garrison, 1)
+        add_troops(totals.away, city.away, 1)
         row = city.links.next_turn

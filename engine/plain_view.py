@@ -43,6 +43,7 @@ class Sighting(KnownCity):
     """A rival city or an event tile, and what the player's reports say of it."""
 
     attacks_under_way: int  # from the city in hand
+    attacks_incoming: int  # from it, on any of the player's cities
     attacked_second: int | None  # when the player last attacked it
     attack_won: bool
     hostile_second: int | None  # when it last attacked the player
@@ -145,6 +146,7 @@ def _read_sighting(book: Rulebook, row: Any, details: Any) -> Sighting:
     return Sighting(
         *public_facts(book, row),
         attacks_under_way=int(row["attacks_under_way"]),
+        attacks_incoming=int(row["attacks_incoming"]),
         attacked_second=optional(row["attacked_second"]),
         attack_won=bool(row["attack_won"]),
         hostile_second=optional(row["hostile_second"]),

@@ -96,15 +96,19 @@ def copy_record(target: Row, source: Row) -> None:
 
 def _clear(_: Any, target: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
+        if isinstance(target, types.Record):
+            cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
+        else:
+            array = context.make_array(target)(context, builder, args[0])
+            cgutils.memset(builder, array.data, builder.mul(array.nitems, array.itemsize), 0)
         return context.get_dummy_value()
 
     return types.none(target), emit
 
 
 @compiled_as(_clear)
-def clear(target: Record) -> None:
-    """Set every field of `target` to zero."""
+def clear(target: Record | Array[Any]) -> None:
+    """Set every field of a record, or every item of a contiguous array, to zero."""
     _bytes(target)[:] = 0
 
 
@@ -149,7 +153,7 @@ def sqrt(number: float) -> float:
 
 
 def _bytes(record: Any) -> NDArray[np.uint8]:
-    return np.asarray(record).reshape(1).view(np.uint8)
+    return np.asarray(record).reshape(-1).view(np.uint8)
 
 
 def scratch(record: type[Row]) -> Callable[[], Row]:

@@ -39,8 +39,8 @@ def file_report(
     report.second, report.side, report.won = world.second, side, battle.won
     report.source, report.tile, report.attacker = home.tile, army.tile, home.owner
     report.defender = report.intel.second = NONE
-    add_troops(rules, report.attackers, battle.attackers, 1)
-    add_troops(rules, report.attackers_lost, battle.attackers_lost, 1)
+    add_troops(report.attackers, battle.attackers, 1)
+    add_troops(report.attackers_lost, battle.attackers_lost, 1)
     return report
 
 
@@ -51,14 +51,14 @@ def report_to_both(
     """Tell attacker and defender, once the loot is taken and before the city changes hands."""
     city = world.cities[army.target]
     report = file_report(rules, world, world.cities[army.home].owner, Side.ATTACKER, army, battle)
-    if head_count(rules, army.troops):
+    if head_count(army.troops):
         _reveal_defence(rules, report, army, city, battle, wall_before, captured)
         _describe_what_is_left(rules, report, city, battle)
     if city.owner != NONE:
         report = file_report(rules, world, city.owner, Side.DEFENDER, army, battle)
         _reveal_defence(rules, report, army, city, battle, wall_before, captured)
         report.intel.second = world.second
-        add_troops(rules, report.details.troops, battle.attackers, 1)
+        add_troops(report.details.troops, battle.attackers, 1)
         _sum_up(rules, report.details, report.intel)
 
 
@@ -74,8 +74,8 @@ def _reveal_defence(
 ) -> None:
     report.defender, report.captured, report.wall_before = city.owner, captured, wall_before
     report.intel.wall_level = battle.wall_level
-    add_troops(rules, report.defenders, battle.defenders, 1)
-    add_troops(rules, report.defenders_lost, battle.defenders_lost, 1)
+    add_troops(report.defenders, battle.defenders, 1)
+    add_troops(report.defenders_lost, battle.defenders_lost, 1)
     for resource in range(rules.resource_count):
         report.loot[resource] = army.loot[resource]
 
@@ -85,8 +85,8 @@ def _describe_what_is_left(rules: Rules, report: Report, city: City, battle: Bat
     intel = report.intel
     intel.second = report.second
     intel.wall_factor = wall_factor(rules, battle.wall, battle.wall_level)
-    add_troops(rules, report.details.troops, battle.defenders, 1)
-    add_troops(rules, report.details.troops, battle.defenders_lost, -1)
+    add_troops(report.details.troops, battle.defenders, 1)
+    add_troops(report.details.troops, battle.defenders_lost, -1)
     for resource in range(rules.resource_count):
         report.details.stock[resource] = held(city, resource)
     _sum_up(rules, report.details, intel)

@@ -49,7 +49,7 @@ class Building(Record):
     max_level: int
     commands: bool
     ignores_housing: bool  # it houses, stores or commands, and so is a way out of a full city
-    levels: Annotated[Array[Level], Level, MAX_LEVEL + 1]
+    levels: Annotated[Array[Level], Level, MAX_LEVEL + 2]  # so that each has a next one
 
 
 class Unit(Record):
@@ -108,7 +108,6 @@ class Action(Record):
     verb: int
     subject: int
     variant: int
-    like_previous: bool  # it is legal exactly when the action before it is
 
 
 class Scales(Record):

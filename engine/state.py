@@ -82,6 +82,7 @@ class City(Record):
     guests: Troops  # other cities' support
     missions: Annotated[Array[int], np.int16, ARMY_SLOTS]
 
+    coming_down: int  # a bit for each building with a downgrade in the queue
     job_count: int
     batch_count: int
     jobs: Annotated[Array[Job], Job, MAX_BUILD_QUEUE]
@@ -234,6 +235,7 @@ class Sighting(Record):
     event: int
     points: int
     attacks_under_way: int  # from the city in hand
+    attacks_incoming: int  # from it, on any of the player's cities
     attacked_second: int  # when the player last attacked it
     attack_won: bool
     hostile_second: int  # when it last attacked the player
@@ -247,7 +249,7 @@ class Contact(Record):
     last_attack: int
     last_intel: int
     last_raid: int
-    sighting: Sighting  # but for its points and the attacks under way
+    sighting: Sighting  # but for its points and the attacks either way
 
 
 class Tiles(Record):

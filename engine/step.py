@@ -8,7 +8,7 @@ from fiefdom.engine.actions import WAIT, decode, is_legal, new_aims, take_aim
 from fiefdom.engine.chance import deal
 from fiefdom.engine.cities import settle
 from fiefdom.engine.clock import run_clock
-from fiefdom.engine.codes import Ending
+from fiefdom.engine.codes import Ending, Verb
 from fiefdom.engine.execution import carry_out
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
@@ -80,7 +80,8 @@ def _decode(rules: Rules, world: State, seat: int, action: int) -> bool:
     row, aims, order = world.players[seat].hand, new_aims(), world.seats[seat].order
     city = world.cities[row]
     settle(rules, world, city)
-    take_aim(rules, world, city, look_around(rules, world, row), aims)
+    if rules.actions[action].verb >= Verb.ATTACK:  # the verbs before it aim at nothing
+        take_aim(rules, world, city, look_around(rules, world, row), aims)
     if not is_legal(rules, city, aims, action):
         world.seats[seat].illegal_actions += 1
         return False

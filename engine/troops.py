@@ -1,6 +1,7 @@
 """Sums over a body of troops."""
 
-from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.kernels import inlined, unchecked
+from fiefdom.engine.lanes import add_each, present_in, take_bit
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Rules, Troops
 
@@ -12,32 +13,33 @@ class Party(Record):
 new_party = scratch(Party)
 
 
-@unchecked
-def add_troops(rules: Rules, total: Troops, troops: Troops, sign: int) -> None:
-    for unit in range(rules.unit_count):
-        total[unit] += sign * troops[unit]
+@inlined
+def add_troops(total: Troops, troops: Troops, sign: int) -> None:
+    add_each(total, troops, sign)
 
 
 @unchecked
-def head_count(rules: Rules, troops: Troops) -> int:
-    count = 0
-    for unit in range(rules.unit_count):
+def head_count(troops: Troops) -> int:
+    count, left = 0, present_in(troops)
+    while left:
+        unit, left = take_bit(left)
         count += int(troops[unit])
     return count
 
 
 @unchecked
 def count_of(rules: Rules, troops: Troops, role: int) -> int:
-    count = 0
-    for unit in range(rules.unit_count):
-        if rules.units[unit].role == role:
-            count += int(troops[unit])
+    count, left = 0, present_in(troops)
+    while left:
+        unit, left = take_bit(left)
+        count += int(troops[unit]) * (rules.units[unit].role == role)
     return count
 
 
 @unchecked
 def population_of(rules: Rules, troops: Troops) -> int:
-    population = 0
-    for unit in range(rules.unit_count):
+    population, left = 0, present_in(troops)
+    while left:
+        unit, left = take_bit(left)
         population += rules.units[unit].population * troops[unit]
     return population

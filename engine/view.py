@@ -8,7 +8,7 @@ from typing import Annotated
 from fiefdom.configs.limits import MAX_SLOTS
 from fiefdom.engine.actions import Aims, take_aim
 from fiefdom.engine.armies import owner_of
-from fiefdom.engine.cities import copy_settled
+from fiefdom.engine.cities import settle
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.layout import State
@@ -86,9 +86,10 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
     view.points, view.income = player.points, player.income
     view.troop_population = player.troop_population
     copy_record(view.last_raid, near.raid_intel)
-    copy_settled(rules, world, city, view.city)
+    settle(rules, world, city)
+    copy_record(view.city, city)
     clear(view.city.links)
-    take_aim(rules, world, view.city, near, view.aims)
+    take_aim(rules, world, city, near, view.aims)
     for slot in range(rules.rival_slots + rules.event_slots):
         contact = world.contacts[near.first_contact + slot]
         copy_record(view.targets[slot], contact.sighting)
@@ -158,6 +159,9 @@ def _warn(rules: Rules, world: State, view: View) -> None:
             continue
         _count(world, army, army.tile, view.threat)
         _count(world, army, view.city.tile, view.city_threat)
+        source = world.cities[army.home].tile
+        for slot in range(rules.rival_slots):
+            view.targets[slot].attacks_incoming += view.targets[slot].tile == source
         for slot in range(rules.own_slots):
             _count(world, army, view.own[slot].tile, view.own[slot].threat)
         for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):

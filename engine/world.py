@@ -74,7 +74,7 @@ class World:
 
     @classmethod
     def within(cls, worlds: Worlds, index: int) -> Self:
-        """A live window on one of many worlds."""
+        """A live window on one of many worlds. Not a stable interface."""
         world = cls.__new__(cls)
         world._worlds, world._index = worlds, index
         return world
@@ -127,7 +127,7 @@ class World:
         return self._worlds, self._index
 
     def living(self, player: int) -> int:
-        """`player`, checked to be in the game still."""
+        """`player`, checked to be in the game still. Not a stable interface."""
         if not self._state.players[self._seat(player)]["city_count"]:
             raise InputError(f"player {player} is out of the game, and has no city in hand")
         return int(player)

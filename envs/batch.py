@@ -164,7 +164,7 @@ class BatchEnv(Described):
         """Play one round. A world that was done starts a new game, and its actions are ignored."""
         chosen = self._checked(actions)
         by_player = np.zeros(self._seating.cast.shape, np.int64)
-        by_player[self._world_of_row, self.seats.reshape(-1)] = chosen.reshape(-1)
+        by_player[self._seating.cast == LEARNER] = chosen.reshape(-1)
         pending = ~self._done
         self._ages += 1
         if self._done.any():

@@ -120,3 +120,11 @@ def test_a_player_keeps_only_the_newest_reports():
         attack(world, A, target, scout=1)
     assert [report.target for report in world.knowledge(0).reports] == [C, C]
     assert [rival.intel is None for rival in world.view(0).rivals] == [False, True]
+
+
+def test_a_view_says_which_rival_an_attack_is_coming_from():
+    world = tiny_world()
+    recruit(world, B, axe=5)
+    send(world, Attack, B, A, axe=5)
+    incoming = {rival.place: rival.attacks_incoming for rival in world.view(0).rivals}
+    assert incoming == {B: 1, C: 0}
