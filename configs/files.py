@@ -1,13 +1,16 @@
 """Writing a file so that a crash leaves the old one or the new one, and never half of either."""
 
 import os
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from fiefdom.configs.errors import InputError
+
+RETRY_SECONDS = (0.01, 0.05, 0.25, 1)
 
 
 @contextmanager
@@ -19,12 +22,22 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     finally:
         if draft.is_file():
             draft.unlink()
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while another program reads `path`, which is seldom for long."""
+    for pause in RETRY_SECONDS:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(pause)
+    draft.replace(path)
 
 
 def check_format(path: Path, header: object, kind: str, newest: int) -> int:

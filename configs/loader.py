@@ -1,12 +1,13 @@
 """Loading games and scenarios from names, files, mappings or objects."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, RootModel
 
-from fiefdom.configs.catalogue import Kind, locate
+from fiefdom.configs.catalogue import Kind, locate, shipped
 from fiefdom.configs.documents import Document, read_document
 from fiefdom.configs.errors import ConfigError
 from fiefdom.configs.game import Game
@@ -20,6 +21,8 @@ from fiefdom.configs.layers import (
 )
 from fiefdom.configs.scenario import CheckedGame, Scenario
 
+MODIFIED = " (modified)"
+
 ScenarioLike = str | Path | Mapping[str, Any] | Scenario
 GameLike = str | Path | Mapping[str, Any] | Game
 
@@ -27,7 +30,8 @@ GameLike = str | Path | Mapping[str, Any] | Game
 def load_scenario(scenario: ScenarioLike, overrides: Overrides | None = None) -> Scenario:
     """A checked scenario, from a shipped name, a YAML file, a mapping or another scenario.
 
-    `overrides` changes settings by dotted key, as in `{"game.units.knight.attack": 90}`.
+    `overrides` changes settings by dotted key, as in `{"game.units.knight.attack": 90}`. Only
+    the shipped rules go by a shipped name: changed ones are "duel-v0 (modified)".
     """
     if isinstance(scenario, Scenario) and not overrides:
         return scenario
@@ -37,7 +41,12 @@ def load_scenario(scenario: ScenarioLike, overrides: Overrides | None = None) ->
             f"{layers[-1].document.source}: this is a game, and a scenario is needed; "
             "name it in a scenario's 'game' key, or play it with the override game=PATH"
         )
-    return resolve(Scenario, layers + override_layers("scenario", overrides))
+    loaded = resolve(Scenario, layers + override_layers("scenario", overrides))
+    as_shipped = scenario in (loaded.name, loaded.name.removesuffix("-v0")) and not overrides
+    if as_shipped or loaded.name not in shipped("scenario"):
+        return loaded
+    modified = loaded.digest != _shipped_digest(loaded.name)
+    return loaded.model_copy(update={"name": loaded.name + MODIFIED}) if modified else loaded
 
 
 def load_game(game: GameLike, overrides: Overrides | None = None) -> Game:
@@ -66,6 +75,11 @@ def layers_of(kind: Kind, source: str | Path | Mapping[str, Any] | BaseModel) ->
     if not isinstance(source, Mapping):
         raise ConfigError(f"expected a {kind}'s name, path or settings, not {source!r:.60}")
     return document_layers(kind, Document(kind, source), Path())
+
+
+@cache
+def _shipped_digest(name: str) -> str:
+    return load_scenario(name).digest
 
 
 _GAME_KEYS = Game.model_fields.keys() - Scenario.model_fields.keys()

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BaseModel, Field, PlainValidator, model_validator
 
 from fiefdom.configs import limits
 from fiefdom.configs.consistency import check_game
@@ -13,6 +13,7 @@ from fiefdom.configs.game import Game
 from fiefdom.configs.schema import Name, Number, Seconds, Settings, Whole, require_known
 
 MAX_WORLD_REPORTS = 16 * limits.MAX_PLAYERS  # each takes about 1 kB from the start of a game
+LABELS = ("name", "description", "icon")  # keys that do not affect play
 
 CheckedGame = Annotated[Game, AfterValidator(check_game)]
 Positive = Annotated[Whole, Field(ge=1, le=10**9)]
@@ -55,6 +56,22 @@ def _cities_per_step(value: Any) -> int | str:
     raise ValueError(f"expected a count from 1 to 1000 or 'all', not {value!r:.60}")
 
 
+def _essence(value: Any) -> Any:
+    """Settings as plain values, without labels and without what is at its default."""
+    if isinstance(value, BaseModel):
+        given = {name: _essence(item) for name, item in sorted(vars(value).items())}
+        fields = type(value).model_fields
+        usual = {
+            name: _essence(fields[name].get_default(call_default_factory=True)) for name in given
+        }
+        return {
+            name: given[name] for name in given if name not in LABELS and given[name] != usual[name]
+        }
+    if isinstance(value, dict):
+        return {key: _essence(item) for key, item in value.items()}
+    return [_essence(item) for item in value] if isinstance(value, list | tuple) else value
+
+
 class Scenario(Settings):
     """Everything that a world is made from, except its seed."""
 
@@ -72,21 +89,8 @@ class Scenario(Settings):
 
     @property
     def digest(self) -> str:
-        """A hash of all that affects play. Names of files and descriptions do not."""
-        settings = self.model_dump(
-            mode="json",
-            exclude={
-                "name": True,
-                "description": True,
-                "game": {
-                    "name": True,
-                    "description": True,
-                    "nations": {"__all__": {"description"}},
-                    "events": {"__all__": {"description"}},
-                },
-            },
-        )
-        return hashlib.sha256(json.dumps(settings).encode()).hexdigest()[:16]
+        """A hash of all that affects play. A key that a later version adds does not change it."""
+        return hashlib.sha256(json.dumps(_essence(self)).encode()).hexdigest()[:16]
 
     @property
     def block_rings(self) -> int:

@@ -22,7 +22,8 @@ def playthrough(scenario):
     game = fiefdom.match(seats, scenario, seed=1, overrides=CUT_SHORT.get(scenario))
     whole = hashlib.sha256("\n".join(map(str, game.journal)).encode()).hexdigest()[:16]
     lines = [
-        f"# {scenario}, seed 1: {len(game.journal)} entries, which hash to {whole}",
+        f"# {scenario}, digest {fiefdom.load_scenario(scenario).digest}",
+        f"# seed 1: {len(game.journal)} entries, which hash to {whole}",
         *game.journal[:OPENING],
         "# From here on, only the landmarks",
         *(entry for entry in game.journal[OPENING:] if entry.kind in LANDMARKS),

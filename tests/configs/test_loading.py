@@ -137,3 +137,15 @@ def test_the_digest_follows_the_rules_and_not_the_labels(feud):
 )
 def test_a_file_is_known_for_a_game_or_a_scenario(write, text, kind):
     assert kind_of_file(write("mine.yaml", text)) == kind
+
+
+def test_only_the_shipped_rules_go_by_a_shipped_name():
+    assert load_scenario("duel", {"map_size": 17}).name == "duel-v0 (modified)"
+    assert load_scenario(load_scenario("duel"), {"map_size": 17}).name == "duel-v0 (modified)"
+    assert load_scenario("duel", {"name": "mine", "map_size": 17}).name == "mine"
+    assert load_scenario("duel", {"description": "The same rules."}).name == "duel-v0"
+
+
+def test_a_key_that_is_given_at_its_default_leaves_the_digest_alone(feud):
+    defaults = {"cities_per_step": 1, "slots.site_radius": 4, "game.caps.build_queue": 2}
+    assert load_scenario(feud, defaults).digest == load_scenario(feud).digest
