@@ -46,6 +46,7 @@ class PolicyHeader(Settings):
     feature_names: list[str]
     action_names: list[str]
     architecture: Architecture
+    training: dict[str, Any] = {}  # how it was made; a record only
 
 
 class Policy(DrivenAgent):
@@ -182,7 +183,13 @@ def load_policy(path: Path, options: dict[str, Any]) -> Policy:
     return Policy(actor, header, checked, critic=critic, name=str(path))
 
 
-def save_policy(path: Path, task: Task, architecture: Architecture, weights: Tensors) -> None:
+def save_policy(
+    path: Path,
+    task: Task,
+    architecture: Architecture,
+    weights: Tensors,
+    training: dict[str, Any] | None = None,
+) -> None:
     """Write a policy file. `weights` is the `state_dict` of a network that `architecture` built.
 
     It may also hold a critic's, under names that begin with `CRITIC`.
@@ -192,6 +199,7 @@ def save_policy(path: Path, task: Task, architecture: Architecture, weights: Ten
         feature_names=list(task.feature_names),
         action_names=list(task.action_names),
         architecture=architecture,
+        training=training or {},
     )
     write_tensors(path, "policy", FORMAT_VERSION, header.model_dump(mode="json"), weights)
 

@@ -15,8 +15,10 @@ from fiefdom.configs.version import VERSION
 from fiefdom.envs.registry import register_environments
 
 if TYPE_CHECKING:
+    from fiefdom import orders as orders
     from fiefdom.agents.specs import make_agent as make_agent
     from fiefdom.agents.task import Task as Task
+    from fiefdom.arena.evaluation import Evaluation as Evaluation
     from fiefdom.arena.evaluation import evaluate as evaluate
     from fiefdom.arena.matches import match as match
     from fiefdom.arena.tournament.results import open_results as open_results
@@ -24,12 +26,14 @@ if TYPE_CHECKING:
     from fiefdom.arena.watching import watch as watch
     from fiefdom.configs.loader import load_game as load_game
     from fiefdom.configs.loader import load_scenario as load_scenario
-    from fiefdom.engine import orders as orders
+    from fiefdom.configs.scenario import Scenario as Scenario
     from fiefdom.engine.knowledge import Knowledge as Knowledge
     from fiefdom.engine.plain_view import View as View
     from fiefdom.engine.world import World as World
     from fiefdom.envs.aec import aec_env as aec_env
     from fiefdom.envs.batch import BatchEnv as BatchEnv
+    from fiefdom.envs.batch import IllegalActionError as IllegalActionError
+    from fiefdom.envs.batch import Step as Step
     from fiefdom.envs.parallel import parallel_env as parallel_env
     from fiefdom.envs.sb3 import sb3_vec_env as sb3_vec_env
     from fiefdom.training.ppo import train as train
@@ -40,8 +44,12 @@ __version__ = VERSION
 # The module that each of the names above comes from. A test holds the two lists together.
 _HOMES = {
     "BatchEnv": "envs.batch",
+    "Evaluation": "arena.evaluation",
+    "IllegalActionError": "envs.batch",
     "Knowledge": "engine.knowledge",
     "Replay": "viewer.replays.replay",
+    "Scenario": "configs.scenario",
+    "Step": "envs.batch",
     "Task": "agents.task",
     "View": "engine.plain_view",
     "World": "engine.world",
@@ -52,7 +60,7 @@ _HOMES = {
     "make_agent": "agents.specs",
     "match": "arena.matches",
     "open_results": "arena.tournament.results",
-    "orders": "engine.orders",
+    "orders": "orders",
     "parallel_env": "envs.parallel",
     "sb3_vec_env": "envs.sb3",
     "tournament": "arena.tournament.running",

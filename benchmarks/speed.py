@@ -13,6 +13,7 @@ os.environ["OMP_NUM_THREADS"] = "1"  # MAgent2 would otherwise use every core
 
 import argparse
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
@@ -71,8 +72,10 @@ def main() -> None:
     print(f"{len(batch.feature_names)} features and {len(batch.action_names)} actions a seat\n")
     print(f"| environment | agent-steps/s | x MAgent2 (target {TARGET:g}) |\n|---|---|---|")
     medians = {name: statistics.median(rates[name] for rates in rounds) for name in players}
+    ratios = {name: median / medians["MAgent2 battle_v4"] for name, median in medians.items()}
     for name, median in medians.items():
-        print(f"| {name} | {median:,.0f} | {median / medians['MAgent2 battle_v4']:.2f} |")
+        print(f"| {name} | {median:,.0f} | {ratios[name]:.2f} |")
+    sys.exit(max(ratios.values()) < TARGET)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,7 @@ def main() -> None:
     print(f"later starts: {later:.2f} s (target 2)")
     kilobytes = largest_duel_world(20) / 1000
     print(f"largest of 20 duel worlds, rule v rule: {kilobytes:.0f} kB (target 100)")
+    sys.exit(first >= 60 or not announcement or later >= 2 or kilobytes >= 100)
 
 
 if __name__ == "__main__":

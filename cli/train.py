@@ -38,12 +38,17 @@ def train(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the run in --out.")
     ] = False,
-    device: Annotated[str, typer.Option(help="cpu, cuda, cuda:N, mps or auto.")] = "cpu",
+    device: Annotated[
+        str | None, typer.Option(help="cpu, cuda, cuda:N, mps or auto.", show_default="cpu")
+    ] = None,
     preset: Annotated[
         str | None,
         typer.Option(help="PPO's settings: a name or a YAML file.", show_default="the scenario's"),
     ] = None,
-    games: Annotated[int, typer.Option(help="How many games the final evaluation plays.")] = 400,
+    games: Annotated[
+        int | None,
+        typer.Option(help="How many games the final evaluation plays.", show_default="400"),
+    ] = None,
     assignments: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from fiefdom.arena.evaluation import MAX_GAMES
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
@@ -30,7 +31,7 @@ class Counters(Settings):
     """Totals over all of a run's starts."""
 
     steps: Tally = 0
-    games: Tally = 0
+    episodes: Tally = 0
     updates: Tally = 0
     seconds: Annotated[Number, Field(ge=0)] = 0.0
     starts: Tally = 0
@@ -67,6 +68,8 @@ class Plan(Settings):
     seed: Annotated[Tally, Field(lt=SEED_RANGE)]
     budget: Budget
     ppo: PPOSettings
+    device: str = "cpu"
+    games: Annotated[Count, Field(le=MAX_GAMES)] = 400  # of the final evaluation
 
     def seed_of_start(self, start: int) -> int:
         """Each start of a run has its own seed, so that a resumed run plays new games."""
@@ -83,6 +86,8 @@ def make_plan(
     seed: int | None,
     preset: PresetLike | None,
     overrides: Overrides | None,
+    device: str | None,
+    games: int | None,
 ) -> Plan:
     """What is None comes from the `earlier` plan of a run that resumes, or else is the default."""
     for_scenario, for_ppo = split_overrides(overrides)
@@ -92,6 +97,8 @@ def make_plan(
     ppo = load_settings(earlier.ppo if earlier else usual_preset(loaded), preset, overrides=for_ppo)
     fields: dict[str, Any] = dict(earlier) if earlier else {"seed": 0}
     fields |= {"scenario": loaded, "opponents": opponents, "ppo": ppo}
+    options = {"device": device, "games": games}
+    fields |= {key: value for key, value in options.items() if value is not None}
     if seed is not None:
         fields["seed"] = check_seed(seed)
     if minutes is not None or steps is not None:

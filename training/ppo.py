@@ -5,19 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import Field
 from rich.console import Console
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike
-from fiefdom.arena.evaluation import MAX_GAMES, Evaluation, evaluate
+from fiefdom.arena.evaluation import Evaluation, evaluate
 from fiefdom.arena.games import finite_rulebook, make_agents
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
-from fiefdom.configs.schema import Settings, validate
 
 with needs_extra("train", "training"):
     import torch
@@ -30,7 +28,7 @@ with needs_extra("train", "training"):
     from fiefdom.training.learner import make_learner, restore, state_of
     from fiefdom.training.plan import DEFAULT_OPPONENT, Counters, Plan, make_plan
     from fiefdom.training.runs import Checkpoint, RunFolder, names_digest
-    from fiefdom.training.settings import Count, PresetLike
+    from fiefdom.training.settings import PresetLike
 
 
 @dataclass(frozen=True)
@@ -42,8 +40,10 @@ class Training:
     scenario: str
     opponents: list[str]
     seed: int
+    budget: dict[str, Any]
+    ppo: dict[str, Any]
     steps: int
-    games: int
+    episodes: int
     updates: int
     seconds: float
     steps_per_second: float
@@ -64,10 +64,10 @@ def train(
     out: str | Path | None = None,
     resume: bool = False,
     overwrite: bool = False,
-    device: str = "cpu",
+    device: str | None = None,
     preset: PresetLike | None = None,
     overrides: Overrides | None = None,
-    games: int = 400,
+    games: int | None = None,
     progress: bool = True,
 ) -> Training:
     """Train a policy, write it to a run folder, and evaluate it against its opponents.
@@ -83,13 +83,12 @@ def train(
         out: The run's folder [a new one in runs/].
         resume: Go on from the checkpoint in `out`.
         overwrite: Replace an earlier run in `out`.
-        device: PyTorch's name for it, or "auto".
+        device: PyTorch's name for it, or "auto" ["cpu"].
         preset: PPO's settings: a shipped name, a YAML file or a mapping [the scenario's].
         overrides: Changes by dotted key: "ppo.gamma" and the like to PPO, others to the scenario.
-        games: How many games the final evaluation plays.
+        games: How many games the final evaluation plays [400].
         progress: Report on stderr.
     """
-    validate(_Request, {"games": games}, "training")
     console = Console(stderr=True, quiet=not progress, markup=False, highlight=False)
     earlier = _checkpoint_to_resume(out, overwrite) if resume else None
     opponents = _opponents(opponent, earlier)
@@ -102,13 +101,15 @@ def train(
         seed=seed,
         preset=preset,
         overrides=overrides,
+        device=device,
+        games=games,
     )
     counters = (earlier.counters if earlier else Counters()).plus(starts=1)
     env = _environment(plan, opponents)
 
     with _torch_threads(plan.ppo.threads):
         learner = make_learner(
-            env, plan.ppo, plan.seed_of_start(counters.starts), check_device(device)
+            env, plan.ppo, plan.seed_of_start(counters.starts), check_device(plan.device)
         )
         folder = RunFolder.unused(plan) if out is None else RunFolder(out)
         if earlier:
@@ -117,8 +118,8 @@ def train(
         # Only now, with all the input known to be good, may an earlier run be removed.
         folder.claim(resume=resume, overwrite=overwrite)
         counters = _learn(learner, env, plan, counters, folder, console)
-        console.print(f"Evaluating {folder.policy} over {games} games.", soft_wrap=True)
-        evaluation = evaluate(folder.policy, plan.scenario, opponents, games, plan.seed)
+        console.print(f"Evaluating {folder.policy} over {plan.games} games.", soft_wrap=True)
+        evaluation = evaluate(folder.policy, plan.scenario, opponents, plan.games, plan.seed)
 
     result = Training(
         out=folder.path,
@@ -126,6 +127,8 @@ def train(
         scenario=plan.scenario.name,
         opponents=plan.opponents,
         seed=plan.seed,
+        budget=plan.budget.model_dump(exclude_none=True),
+        ppo=plan.ppo.model_dump(mode="json"),
         **counters.model_dump(exclude={"starts"}),
         steps_per_second=counters.steps / counters.seconds,
         evaluation=evaluation,
@@ -152,7 +155,7 @@ def _learn(
             while spent(counters) < 1:
                 seconds = _update(learner, ppo.learning_rate_at(spent(counters)), scores)
                 counters = counters.plus(
-                    steps=ppo.update_steps, games=scores.games, updates=1, seconds=seconds
+                    steps=ppo.update_steps, episodes=scores.games, updates=1, seconds=seconds
                 )
                 latest = replace(latest, counters=counters, state=state_of(learner))
                 speed = {"time/steps_per_second": ppo.update_steps / seconds}
@@ -162,7 +165,7 @@ def _learn(
     finally:
         folder.save(latest, env.task)
         if spent(latest.counters) < 1:
-            hint = f"go on with: fiefdom train --resume --out {folder.path}"
+            hint = f'go on with: fiefdom train --resume --out "{folder.path}"'
             console.print(f"Stopped at {latest.counters.steps:,} steps; {hint}", soft_wrap=True)
     return counters
 
@@ -175,12 +178,6 @@ def _update(learner: MaskablePPO, learning_rate: float, scores: Scorekeeper) -> 
     if not all(weight.isfinite().all() for weight in learner.policy.parameters()):
         raise InputError("training diverged; lower ppo.learning_rate or the weights of the losses")
     return time.perf_counter() - began
-
-
-class _Request(Settings):
-    """What is needed only at the end, and so is checked at the start."""
-
-    games: Annotated[Count, Field(le=MAX_GAMES)]
 
 
 def _checkpoint_to_resume(out: str | Path | None, overwrite: bool) -> Checkpoint:
@@ -224,7 +221,10 @@ def _opening_line(plan: Plan, counters: Counters, folder: RunFolder) -> str:
             f"{counters.seconds / 60:.1f} minutes. To train on, give a larger total."
         )
     verb = f"Resuming at {counters.steps:,} steps" if counters.starts > 1 else "Training"
-    return f"{verb} on {plan.scenario.name} against {', '.join(plan.opponents)}, in {folder.path}."
+    return (
+        f"{verb} on {plan.scenario.name} against {', '.join(plan.opponents)}, "
+        f"with the preset {plan.ppo.name}, in {folder.path}."
+    )
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from fiefdom.agents.policy import POLICY_FILE, save_policy
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import atomic_write
+from fiefdom.configs.loader import MODIFIED
 from fiefdom.configs.schema import Settings, validate
 from fiefdom.training.learner import policy_weights
 from fiefdom.training.plan import Counters, Plan
@@ -58,7 +59,8 @@ class RunFolder:
     @classmethod
     def unused(cls, plan: Plan) -> Self:
         """Make the first of runs/NAME-1, runs/NAME-2, ... that no other process has made."""
-        name = "".join(c if c.isalnum() else "-" for c in plan.scenario.name.removesuffix("-v0"))
+        stem = plan.scenario.name.removesuffix(MODIFIED).removesuffix("-v0")
+        name = "".join(letter if letter.isalnum() else "-" for letter in stem)
         with _housing(RUNS):
             RUNS.mkdir(exist_ok=True)
         numbers = count(1)
@@ -88,7 +90,9 @@ class RunFolder:
         stored = CheckpointHeader.model_validate(checkpoint, from_attributes=True)
         header = stored.model_dump(mode="json")
         write_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION, header, state)
-        save_policy(self.policy, task, plan.ppo.network, policy_weights(state))
+        training = header["plan"] | {"steps": checkpoint.counters.steps}
+        del training["scenario"]  # the file has it already
+        save_policy(self.policy, task, plan.ppo.network, policy_weights(state), training)
 
     def load(self) -> Checkpoint:
         if not os.path.exists(self.checkpoint):

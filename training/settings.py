@@ -10,7 +10,7 @@ from fiefdom.agents.network import Architecture
 from fiefdom.configs.catalogue import shipped
 from fiefdom.configs.errors import ConfigError, WrongKeyError
 from fiefdom.configs.layers import Overrides, override_layers, resolve
-from fiefdom.configs.loader import layers_of
+from fiefdom.configs.loader import MODIFIED, layers_of
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import Fraction, Number, Settings, Whole
 from fiefdom.envs.options import MAX_THREADS, Reward
@@ -71,7 +71,8 @@ PresetLike = str | Path | Mapping[str, Any] | PPOSettings
 
 def usual_preset(scenario: Scenario) -> str:
     """The shipped preset that has the scenario's name, if there is one."""
-    return scenario.name if scenario.name in shipped("preset") else BASE_PRESET
+    name = scenario.name.removesuffix(MODIFIED)
+    return name if name in shipped("preset") else BASE_PRESET
 
 
 def load_settings(*presets: PresetLike | None, overrides: Overrides | None = None) -> PPOSettings:

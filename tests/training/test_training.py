@@ -61,7 +61,7 @@ def test_a_seed_and_a_count_of_steps_fix_the_policy(quick, trained, tmp_path):
 
 def test_the_result_counts_whole_updates_and_is_kept_beside_the_policy(quick, tiny, tmp_path):
     run = quick(tmp_path, steps=129)
-    assert (run.steps, run.updates, run.games) == (3 * 64, 3, 3 * 64 // 12)
+    assert (run.steps, run.updates, run.episodes) == (3 * 64, 3, 3 * 64 // 12)
     assert json.loads((tmp_path / "result.json").read_text()) == run.to_json()
     assert run.evaluation.rows == evaluate(tmp_path, tiny, "random", 4).rows
 
