@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from distributed import Client, KilledWorker, as_completed
+from distributed.comm.core import CommClosedError
 
 from fiefdom.arena.pools import JOBS_AHEAD, Job, Result, Worker, WorkerLostError
 from fiefdom.configs.errors import InputError
@@ -48,8 +49,10 @@ class Cluster:
             yield from self._results(token, self._ship(worker), iter(jobs))
         except KilledWorker:
             raise WorkerLostError(f"{self.address}: one job killed several workers") from None
-        except CancelledError as error:
-            raise WorkerLostError(f"{self.address} dropped the jobs: {error}") from None
+        except (CancelledError, CommClosedError) as error:
+            raise WorkerLostError(f"lost the Dask scheduler at {self.address}") from error
+        except ModuleNotFoundError as error:
+            raise InputError(f"a worker of {self.address} lacks the package {error.name}") from None
         finally:
             if self._client.status == "running":
                 with suppress(OSError):

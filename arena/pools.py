@@ -1,24 +1,33 @@
 """Running jobs in this process, on this machine's cores or on a cluster. It knows no game."""
 
 import atexit
-import multiprocessing
 import os
 import pickle
+import shutil
+import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Protocol, TypeVar
 
+import loky
+from loky.backend import get_context
+
 from fiefdom.arena.games import check_count
 from fiefdom.configs.errors import InputError, needs_extra
 
 MAX_WORKERS = 61 if sys.platform == "win32" else 1024  # Windows waits on no more handles
 JOBS_AHEAD = 3  # for each worker, so that none idles while a result is being stored
+_ENVIRONMENT = {
+    "PYTHONSAFEPATH": "1",  # or a `random.py` in the current folder would hide Python's own
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e15",  # a worker grows when it loads torch, and that is no leak
+}
 
 Job = TypeVar("Job", contravariant=True)
 Result = TypeVar("Result", covariant=True)
@@ -50,7 +59,7 @@ class WorkerLostError(InputError):
 def open_pool(workers: int | None = None, cluster: str | None = None) -> Iterator[Pool]:
     """`workers` processes, by default one for each core; or the Dask scheduler at `cluster`."""
     if cluster is None:
-        count = min(cores(), MAX_WORKERS) if workers is None else workers
+        count = min(loky.cpu_count(), MAX_WORKERS) if workers is None else workers
         yield LocalPool(check_count("workers", count, MAX_WORKERS))
         return
     if workers is not None:
@@ -61,15 +70,12 @@ def open_pool(workers: int | None = None, cluster: str | None = None) -> Iterato
         yield pool
 
 
-def cores() -> int:
-    """How many cores this process may use."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
-
-
 @dataclass(frozen=True)
 class LocalPool:
-    """Spawned processes. Where one would do, this process does the work itself."""
+    """Fresh processes. Where one would do, this process does the work itself.
+
+    They are loky's, since the standard library's would each run the user's script again.
+    """
 
     workers: int
 
@@ -86,33 +92,28 @@ class LocalPool:
                 yield from _results(executor, iter(jobs), count * JOBS_AHEAD)
         except BrokenProcessPool:
             raise WorkerLostError(
-                "a worker's process died. If it ran out of memory, go on with fewer workers. "
-                "A script must start workers under `if __name__ == '__main__':`"
+                "a worker's process died. If it ran out of memory, go on with fewer workers"
             ) from None
 
 
 @contextmanager
-def _spawned(worker: Worker[Any, Any], count: int) -> Iterator[ProcessPoolExecutor]:
-    context, packed = multiprocessing.get_context("spawn"), pickle.dumps(worker)
-    # Not as the initializer's argument: a large one blocks for ever if the child fails to start.
-    copies = context.Queue()
-    copies.cancel_join_thread()
-    for _ in range(count):
-        copies.put(packed)
+def _spawned(worker: Worker[Any, Any], count: int) -> Iterator[Executor]:
     # Only this process holds the writing end, so the line drops however it ends.
-    lifeline, held = context.Pipe(duplex=False)
-    with closing(copies), lifeline, held:
-        executor = ProcessPoolExecutor(count, context, _hire, (copies, lifeline))
+    lifeline, held = get_context().Pipe(duplex=False)
+    with lifeline, held, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        terms = pickle.dumps(worker), lifeline, scratch
+        executor = loky.ProcessPoolExecutor(
+            count, initializer=_hire, initargs=terms, env=_ENVIRONMENT
+        )
         try:
             yield executor
         except BaseException:
-            held.close()
+            executor.shutdown(kill_workers=True)
             raise
-        finally:
-            executor.shutdown(cancel_futures=True)
+        executor.shutdown()
 
 
-def _results(executor: ProcessPoolExecutor, jobs: Iterator[Any], ahead: int) -> Iterator[Any]:
+def _results(executor: Executor, jobs: Iterator[Any], ahead: int) -> Iterator[Any]:
     running: set[Future[Any]] = {executor.submit(_work, job) for job in islice(jobs, ahead)}
     while running:
         done, running = wait(running, return_when=FIRST_COMPLETED)
@@ -123,17 +124,20 @@ def _results(executor: ProcessPoolExecutor, jobs: Iterator[Any], ahead: int) -> 
 _hired: Worker[Any, Any]  # in a spawned process
 
 
-def _hire(copies: Any, lifeline: Any) -> None:
+def _hire(packed: bytes, lifeline: Any, scratch: str) -> None:
     global _hired
-    threading.Thread(target=_exit_when_dropped, args=(lifeline,), daemon=True).start()
-    _hired = pickle.loads(copies.get())
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends its workers
+    tempfile.tempdir = scratch  # so that a worker that is killed leaves no files behind
+    threading.Thread(target=_exit_when_dropped, args=(lifeline, scratch), daemon=True).start()
+    _hired = pickle.loads(packed)
     atexit.register(_hired.close)
 
 
-def _exit_when_dropped(lifeline: Any) -> None:
+def _exit_when_dropped(lifeline: Any, scratch: str) -> None:
     try:
         lifeline.poll(None)
     finally:
+        shutil.rmtree(scratch, ignore_errors=True)
         os._exit(1)
 
 

@@ -1,8 +1,9 @@
-"""How long a tournament of scripted bots takes with one worker and with several.
+"""How long a tournament of scripted bots takes with one worker and with two.
 
     python benchmarks/tournament.py
 
 It times the whole command: starting, playing, storing, rating and writing the CSV and the report.
+It exits with 1 on a miss.
 """
 
 import argparse
@@ -13,7 +14,7 @@ import tempfile
 import time
 
 ENTRANTS = ["random", "rule", "hawk=rule:military=75,aggressiveness=70", "dove=rule:military=20"]
-TARGETS = "100,000 duels in under 100 s with 2 workers, at 1.7 times the speed of one"
+DUELS, MOST_SECONDS, LEAST_SPEED_UP = 100_000, 100, 1.7
 
 
 def run(duels: int, workers: int) -> tuple[dict, float]:
@@ -28,23 +29,22 @@ def run(duels: int, workers: int) -> tuple[dict, float]:
         return json.loads(printed), time.perf_counter() - began
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--duels", type=int, default=100_000)
-    parser.add_argument("--workers", type=int, default=2)
-    arguments = parser.parse_args()
-
+    parser.add_argument("--duels", type=int, default=DUELS)
+    duels = parser.parse_args().duels
     run(1, 1)  # compiles
-    runs = {workers: run(arguments.duels, workers) for workers in (1, arguments.workers)}
-    alone, seconds_alone = runs[1]
-    print(f"Target: {TARGETS}\n\n| workers | duels | seconds | x one worker |\n|---|---|---|---|")
-    for workers, (result, seconds) in runs.items():
-        print(
-            f"| {workers} | {result['games']:,} | {seconds:.1f} | {seconds_alone / seconds:.2f} |"
-        )
-        if result != alone:
-            sys.exit("The results depend on the number of workers.")
+    (alone, slow), (shared, fast) = run(duels, 1), run(duels, 2)
+    print(f"{alone['games']:,} duels: {slow:.1f} s with one worker, and {fast:.1f} s with two")
+    checks = {
+        f"under {MOST_SECONDS} s for {DUELS:,}": fast * DUELS / duels < MOST_SECONDS,
+        f"{slow / fast:.2f}x one worker, for {LEAST_SPEED_UP}x": slow / fast >= LEAST_SPEED_UP,
+        "the same results": alone == shared,
+    }
+    for check, met in checks.items():
+        print("met:   " if met else "missed:", check)
+    return int(not all(checks.values()))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -1,6 +1,8 @@
 """`fiefdom tournament`."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,12 +18,12 @@ from fiefdom.cli.common import (
     plain_table,
     progress_bar,
 )
+from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import parse_overrides
+from fiefdom.configs.text import printable
 
 if TYPE_CHECKING:
     from fiefdom.arena.tournament.running import Tournament
-
-SHOWN_CAUSES = 10
 
 
 def tournament(
@@ -49,10 +51,9 @@ def tournament(
 
     With the same --out, the command resumes, adds games or enters a new agent.
     """
-    from fiefdom.agents.hosted.contents import REPORT_FILE
     from fiefdom.arena.tournament import running
 
-    with progress_bar("games") as progress:
+    with _narration(out) as progress:
         result = running.tournament(
             specs,
             scenario,
@@ -67,21 +68,50 @@ def tournament(
         )
     if as_json:
         emit_json(result.to_json())
-        return
-    _show(result)
-    note = f"The report is {out / REPORT_FILE}" if out else "To keep games, give --out DIR."
-    print(note, file=sys.stderr)
+    else:
+        _show(result)
+
+
+@contextmanager
+def _narration(out: Path | None) -> Iterator[Callable[[int, int], None]]:
+    """A progress bar, and afterwards a line on what was played and what is kept."""
+    from fiefdom.agents.hosted.contents import REPORT_FILE
+
+    counts = []
+
+    def progress(done: int, total: int) -> None:
+        counts.append(done)
+        bar(done, total)
+
+    try:
+        with progress_bar("games") as bar:
+            yield progress
+    except (KeyboardInterrupt, InputError):
+        if out and counts:
+            _say(f"Stopped with {counts[-1]:,} games kept in {out}. The same command goes on.")
+        raise
+    if out:
+        played = f"Played {counts[-1] - counts[0]:,} games, and found {counts[0]:,} stored."
+        _say(f"{played} The report is {out / REPORT_FILE}")
+    else:
+        _say("Nothing is kept. For the games, the logs and a report, give --out DIR.")
+
+
+def _say(note: str) -> None:
+    print(printable(note), file=sys.stderr)
 
 
 def _show(result: "Tournament") -> None:
     table = plain_table("", "agent", "rating", "95%", "games", "win rate", "outcome", "forfeits")
+    for column in (table.columns[0], *table.columns[2:]):
+        column.justify, column.no_wrap = "right", True
     for place, one in enumerate(result.standings, 1):
         rating = f"{one.rating:.0f}", f"{one.rating_low:.0f} to {one.rating_high:.0f}"
-        record = f"{one.games:,}", f"{one.win_rate:.1%}", f"{one.mean_outcome:+.3f}"
+        record = f"{one.games:,}", f"{one.win_rate:.1%}", f"{one.mean_outcome:+z.3f}"
         table.add_row(str(place), one.agent, *rating, *record, f"{one.forfeits:,}")
-    print(f"{result.games:,} games of {result.scenario}, seed {result.seed}")
+    print(f"{result.games:,} games of {printable(result.scenario)}, seed {result.seed}")
     console().print(table)
-    for forfeit in result.forfeit_causes[:SHOWN_CAUSES]:
-        print("{agent} forfeited {games:,}: {cause}".format_map(forfeit))
-    if len(result.forfeit_causes) > SHOWN_CAUSES:
-        print(f"and {len(result.forfeit_causes) - SHOWN_CAUSES:,} more causes, which --json lists")
+    for one in result.standings:
+        if causes := [row["cause"] for row in result.forfeit_causes if row["agent"] == one.agent]:
+            others = f", the commonest of {len(causes):,} causes" if len(causes) > 1 else ""
+            print(f"{one.agent} forfeited {one.forfeits:,}: {causes[0]}{others}")

@@ -1,17 +1,17 @@
 """A tournament as one HTML page, which needs no network and runs no script."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from fiefdom.configs.text import printable
+
 MISSING = "\N{EN DASH}"
 # Orange and blue stay apart under each kind of colour blindness, and are pale enough for dark text.
 BEHIND, LEVEL, AHEAD = (240, 150, 60), (246, 245, 241), (90, 160, 220)
-# Controls, overrides of the text's direction, and lone surrogates, which UTF-8 cannot hold.
-UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+SHOWN_CAUSES = 5  # for each agent
 
 
 class Axis(NamedTuple):
@@ -37,14 +37,15 @@ def render_report(summary: Mapping[str, Any]) -> str:
     environment = Environment(
         loader=PackageLoader("fiefdom.viewer"),
         autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.filters.update(count="{:,}".format, percent=_percent, signed=_signed, shade=_shade)
     template = environment.get_template("report.html")
-    page = template.render(summary, axis=_rating_axis(summary["standings"]), missing=MISSING)
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], page)
+    axis = _rating_axis(summary["standings"])
+    return template.render(summary, axis=axis, missing=MISSING, shown_causes=SHOWN_CAUSES)
 
 
 def _rating_axis(standings: Sequence[Mapping[str, Any]]) -> Axis:

@@ -57,7 +57,7 @@ class Bundle:
         """Workers may share `folder`, so the files appear there all at once."""
         if not self._files:
             return None
-        home = folder.resolve() / fingerprint(self._files)[:16]
+        home = folder.resolve() / fingerprint(self._files)
         draft = home.with_name(uuid.uuid4().hex[:16])
         try:
             if not home.exists():
@@ -129,7 +129,8 @@ def _pack_code(
     files = arguments | files
     _check_size(spec.source, sum(map(len, files.values())), len(files))
     entry = Path(source.name) if isinstance(source, Path) else source
-    code = UserCode(entry, spec.class_name, values, paths_by_key)
+    handed_in = os.path.isdir(spec.path) and not (spec.class_name or options)
+    code = UserCode(entry, spec.class_name, values, paths_by_key, vetted=not handed_in)
     return fingerprint([main, spec.class_name, tables]), code, files
 
 

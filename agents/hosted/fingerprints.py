@@ -30,7 +30,7 @@ _BOOKKEEPING = {
 
 def fingerprint(value: object) -> str:
     """A hash of data, and of the user's own code that it uses. A library counts by name alone."""
-    return _Reader().digest(value).hex()
+    return _Reader().digest(value).hex()[:16]
 
 
 def pickle_with_code(value: object) -> bytes:

@@ -23,15 +23,19 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from fiefdom.agents.base import AgentError
 from fiefdom.agents.modules import ImportedAgent
 from fiefdom.agents.task import Task
 from fiefdom.agents.users import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
+from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.worlds import Pairs
 
 READY = b"fiefdom is ready\n"  # whatever comes before this line is no reply
 GRACE_SECONDS = 3  # past its deadline, a process that nobody has ended ends itself
-MAX_CAUSE_LENGTH = 300
+MAX_CAUSE_LENGTH = 200
+BROKEN = "broken"  # its code does not run
+MISNAMED = "misnamed"  # it runs, and has no such class or parameter
 
 Result = int | str
 
@@ -44,6 +48,7 @@ class UserCode:
     class_name: str | None = None
     options: dict[str, Any] = field(default_factory=dict)
     paths: dict[str, str] = field(default_factory=dict)  # more options: files in `home`
+    vetted: bool = False  # whether a class that is missing is the organiser's slip, not a forfeit
     home: Path | None = None  # the folder that its files are unpacked in
 
     def load(self) -> UserAgent:
@@ -120,14 +125,15 @@ class _Host:
     driver: Any
 
     def load(self, code: UserCode) -> Iterator[list[Any]]:
-        """The reply is the agent's form and the cause of a failure, of which one is None."""
+        """The reply is the agent's form, or else `BROKEN` or `MISNAMED` and the cause."""
         self.home = code.home
         os.chdir(code.home or ".")
         _seed_libraries(0)
         try:
             self.agent = code.load()
         except (Exception, SystemExit) as error:
-            yield [None, self._cause(error)]
+            ran = isinstance(error, InputError) and not isinstance(error, AgentError)
+            yield [MISNAMED if ran else BROKEN, self._cause(error)]
         else:
             yield [self.agent.form, None]
 
@@ -172,7 +178,8 @@ class _Host:
         if self.home:
             text = text.replace(f"{self.home}{os.sep}", "")
         text = re.sub(r" at 0x[0-9a-fA-F]+|fiefdom_agent_\w+\.", "", text)
-        return "".join(c if c.isprintable() else " " for c in text[:MAX_CAUSE_LENGTH])
+        text, half = " ".join(text.split()), MAX_CAUSE_LENGTH // 2  # its end has the line's number
+        return text if len(text) <= MAX_CAUSE_LENGTH else f"{text[:half]} ... {text[-half:]}"
 
 
 def _select(call: bytes, rows: list[int]) -> tuple[Pairs, list[Any]]:

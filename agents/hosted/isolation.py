@@ -18,23 +18,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.base import DrivenAgent, Driver
-from fiefdom.agents.hosted.host import Result, UserCode
-from fiefdom.agents.hosted.processes import LostError, Process
+from fiefdom.agents.hosted.host import BROKEN, MISNAMED, Result, UserCode
+from fiefdom.agents.hosted.processes import HungError, LostError, Process
 from fiefdom.agents.task import Task
 from fiefdom.agents.users import Pair, each_pair, sights
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.text import printable
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.worlds import Pairs, Worlds
 
 # An agent forfeits the rest of a chunk once it has lost its process this many times in it.
 LOSSES_IN_A_ROW = 3
 LOSSES_IN_A_CHUNK = 16
-LOSSES_WITHOUT_A_MOVE = 6  # or all its games, if it has never answered a move
+HANGS_WITHOUT_A_MOVE = 6  # or all its games, if it has never answered a move
 MAX_HISTORY_BYTES = 256 * 2**20  # compressed, for one agent in one chunk
 MAX_SECONDS = 86_400
 
 _running: dict["weakref.ref[IsolatedAgent]", None] = {}  # the longest unused comes first
 _lock = threading.Lock()
+
+
+class _MisnamedError(LostError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -60,13 +65,23 @@ class IsolatedAgent(DrivenAgent):
         self.code, self.isolation = code, isolation
         self.form = ""  # known once it has loaded
         self.forfeits: dict[Pair, str] = {}
-        self.has_moved, self.losses = False, 0
+        self.has_moved, self.hangs = False, 0
         self.hopeless = ""  # why it is never started again
         self._process: Process | None = None
         self._drivers: weakref.WeakSet[Driver] = weakref.WeakSet()
 
     def driver(self, task: Task, worlds: int) -> Driver:
         return _IsolatedDriver(self, task, worlds)
+
+    def vet(self) -> None:
+        """Refuse a spec that names no agent. Code that is merely broken is left to forfeit."""
+        try:
+            if self.code.vetted:
+                self._load().close()
+        except _MisnamedError as error:
+            raise InputError(printable(f"unknown entrant {self.name}: {error}")) from None
+        except LostError:
+            pass
 
     def take_forfeits(self) -> dict[Pair, str]:
         """The causes of the forfeits since the last call, by world and seat."""
@@ -96,9 +111,9 @@ class IsolatedAgent(DrivenAgent):
         process = Process(self.isolation.log)
         process.request(self.isolation.start_seconds, "load", self.code)
         form, cause = process.reply("to load")
-        if form is None:
+        if form in (BROKEN, MISNAMED):
             process.close()
-            raise LostError(cause)
+            raise _MisnamedError(cause) if form == MISNAMED else LostError(cause)
         self.form = form
         return process
 
@@ -165,7 +180,7 @@ class _IsolatedDriver(Driver):
                     actions[pair], self.losses_in_a_row = action, 0
                     self.agent.has_moved |= call.method == "choose"
         except LostError as error:
-            self._count_loss(str(error))
+            self._count_loss(error)
 
     def _open(self) -> None:
         self._drop_finished_games()
@@ -201,17 +216,17 @@ class _IsolatedDriver(Driver):
                     self._forfeit([pair], result)
                 yield pair, WAIT if isinstance(result, str) else result
 
-    def _count_loss(self, cause: str) -> None:
+    def _count_loss(self, error: LostError) -> None:
         agent, opened, self.process = self.agent, self.process is not None, None
         self.losses += 1
         self.losses_in_a_row += 1
-        agent.losses += 1
-        if not agent.has_moved and agent.losses >= LOSSES_WITHOUT_A_MOVE:
-            agent.hopeless = cause
+        agent.hangs += isinstance(error, HungError)
+        if not agent.has_moved and agent.hangs >= HANGS_WITHOUT_A_MOVE:
+            agent.hopeless = str(error)
         spent = self.losses_in_a_row >= LOSSES_IN_A_ROW or self.losses >= LOSSES_IN_A_CHUNK
         if spent or not opened or agent.hopeless or self.history_bytes > MAX_HISTORY_BYTES:
             self._drop_finished_games()
-            self._forfeit(list(self.playing), cause)
+            self._forfeit(list(self.playing), str(error))
 
     def _forfeit(self, pairs: list[Pair], cause: str) -> None:
         for pair in pairs:

@@ -25,6 +25,10 @@ class LostError(Exception):
     """The process hung or died, and has been ended. The message is the cause."""
 
 
+class HungError(LostError):
+    pass
+
+
 class Process:
     """A process that runs `host.serve`. It is a `subprocess`, which daemons may start too."""
 
@@ -65,14 +69,14 @@ class Process:
         try:
             if line := self._replies.get(timeout=self._seconds):
                 return line
-            cause = f"its process ended with code {self._child.wait(self._seconds)}"
+            error = LostError(f"its process ended with code {self._child.wait(self._seconds)}")
         except (Empty, subprocess.TimeoutExpired):
-            cause = f"took over {self._seconds:g} s {purpose}"
+            error = HungError(f"took over {self._seconds:g} s {purpose}")
         except BaseException:
             self.close()  # or the reply that is still to come would answer the next request
             raise
         self.close()
-        raise LostError(cause)
+        raise error
 
 
 def _launch(log: Path) -> subprocess.Popen[bytes]:

@@ -21,6 +21,7 @@ from fiefdom.arena.tournament.rows import PlayedGame, SeatRow
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import atomic_write
 from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.text import inert
 from fiefdom.viewer.report import render_report
 
 LOGS_FOLDER = "logs"
@@ -78,19 +79,14 @@ def write_report(folder: Path, summary: Mapping[str, Any]) -> None:
 
 def write_csv(folder: Path, games: Iterable[PlayedGame]) -> None:
     """A row for each seat of each game."""
-    inert = cache(_inert)
+    safe = cache(inert)
     with atomic_write(folder / CSV_FILE) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         writer = csv.writer(text)
         writer.writerow(("game", *PlayedGame._fields[1:-1], "seat", *SeatRow._fields))
         writer.writerows(
-            (*game[:-1], seat, inert(row.agent), *row[1:-1], inert(row.forfeit or ""))
+            (*game[:-1], seat, safe(agent), digest, safe(nation), *numbers, safe(forfeit or ""))
             for game in games
-            for seat, row in enumerate(game.seats)
+            for seat, (agent, digest, nation, *numbers, forfeit) in enumerate(game.seats)
         )
         text.detach()
-
-
-def _inert(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula, even one that splits at semicolons."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", text)

@@ -9,6 +9,7 @@ from fiefdom.arena.tournament.results import FORMAT_VERSION, Results, transactio
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.text import printable
 from fiefdom.configs.version import VERSION
 
 _TABLES = (
@@ -31,7 +32,7 @@ def is_blank(database: sqlite3.Connection) -> bool:
 def check_same_tournament(results: Results, scenario: Scenario, seed: int) -> None:
     """The stored scenario is digested afresh, so a setting that came later is no difference."""
     if results.scenario.digest != scenario.digest:
-        name = results.scenario.name
+        name = printable(results.scenario.name)
         difference = f"{name} with other settings" if name == scenario.name else name
     elif results.seed != seed:
         difference = f"seed {results.seed}"

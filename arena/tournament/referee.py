@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,9 +13,10 @@ from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
 from fiefdom.agents.seating import Seating
 from fiefdom.arena.games import LineUp, play_to_end
-from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, pack_actions, printable
+from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, pack_actions
 from fiefdom.arena.tournament.schedules import Fixture, most_processes
 from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.text import printable
 from fiefdom.engine.codes import Ending
 from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.engine.world import World
@@ -64,16 +65,17 @@ class Referee:
         )
 
     def rehearse(self) -> None:
-        """Refuse a policy that does not fit, and compile what the workers will find cached."""
-        trusted = [index for index, entrant in enumerate(self.entrants) if not entrant.is_users]
-        try:
-            worlds = Worlds(rulebook_of(self.scenario), 1)
-            Seating(worlds, [self._open(entrant) for entrant in trusted])
-        finally:
-            self.close()
+        """Refuse an entrant that is misnamed or does not fit, and compile for the workers."""
+        worlds = Worlds(rulebook_of(self.scenario), 1)
+        with closing(self):
+            for agent in map(self._open, range(len(self.entrants))):
+                if isinstance(agent, IsolatedAgent):
+                    agent.vet()
+                else:
+                    Seating(worlds, [agent])
         worlds.start([0], [0])
         world = World.within(worlds, 0)
-        if len(trusted) < len(self.entrants):
+        if any(entrant.is_users for entrant in self.entrants):
             world.view(0)
         world.step()
 

@@ -15,11 +15,12 @@ import numpy as np
 from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
 from fiefdom.agents.specs import make_agent, read_spec
-from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, printable, unpack_actions
+from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, unpack_actions
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.text import printable
 from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.viewer.replays.recorder import Entrant, Named, Recorder
 from fiefdom.viewer.replays.replay import Replay

@@ -50,8 +50,3 @@ def pack_actions(transcript: NDArray[Any]) -> bytes:
 def unpack_actions(packed: bytes) -> list[int]:
     """Each round's actions, in the order of its movers."""
     return np.frombuffer(zlib.decompress(packed), _ACTION).tolist()  # type: ignore[no-any-return]
-
-
-def printable(text: str) -> str:
-    """A user's text, with escapes for what a terminal would obey or UTF-8 cannot hold."""
-    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)

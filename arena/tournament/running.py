@@ -14,15 +14,17 @@ from fiefdom.arena.pools import Pool, open_pool
 from fiefdom.arena.tournament import folders
 from fiefdom.arena.tournament.ledger import Ledger
 from fiefdom.arena.tournament.referee import Referee
-from fiefdom.arena.tournament.rows import Entrant, PlayedGame, printable
+from fiefdom.arena.tournament.rows import Entrant, PlayedGame
 from fiefdom.arena.tournament.schedules import Fixture, cut_into_jobs, schedule
 from fiefdom.arena.tournament.standings import Placing, Tally
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.text import printable
 from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.engine.seeds import check_seed
 
+MAX_ENTRANTS = 256
 Progress = Callable[[int, int], object]
 
 
@@ -67,8 +69,7 @@ def tournament(
     """Give each agent at least `games` games against the others, and rate them.
 
     Games are kept in the folder `out`, and those that it already holds are not played again.
-    Workers are spawned, so a script calls this under `if __name__ == "__main__":`. `progress` is
-    told how many games are done, and how many there are.
+    `progress` is told how many games are done, and how many there are.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book, folder = finite_rulebook(scenario, overrides), None if out is None else Path(out)
@@ -100,13 +101,16 @@ def _enter(agents: Sequence[AgentLike]) -> list[Bundle]:
     """The entrants, in the order of their digests."""
     if not isinstance(agents, list | tuple) or len(agents) < 2:
         raise InputError("a tournament needs a list of two or more agents")
+    if len(agents) > MAX_ENTRANTS:
+        raise InputError(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(agents):,}")
     by_digest: dict[str, Bundle] = {}
     labels: set[str] = set()
     for entrant in map(bundle_spec, agents):
         label = printable(entrant.label)
         if twin := by_digest.get(entrant.digest):
             raise InputError(
-                f"duplicate entrants: {printable(twin.label)} and {label} are the same agent"
+                f"duplicate entrants: {printable(twin.label)} and {label} are the same agent, "
+                "going by their content; leave one out"
             )
         if label in labels:
             raise InputError(f"duplicate label {label}: give each its own, as in LABEL=SPEC")

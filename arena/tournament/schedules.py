@@ -14,8 +14,8 @@ import numpy as np
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.seeds import Purpose, derive_seed
 
-MAX_SEATS = 10**7  # in all games together, since the results are held in memory
-BLOCK = 4  # duels are ordered block against block, so that a job needs few agents
+MAX_SEATS = 4_000_000  # in all games together: results are held in memory, at about 1 kB a seat
+BLOCK = 8  # duels are ordered block against block, so that a job needs few agents
 CANDIDATE_CIRCLES = 8
 
 

@@ -51,7 +51,8 @@ class Tally:
         count, seats = len(self.entrants), range(self.players.shape[1])
         _, maps = np.unique([game.seed for game in self.games], return_inverse=True)
         ratings = rate(self.players, self.ranks, maps, count, seed=seed)
-        order = np.argsort(-ratings.rating, kind="stable")
+        labels = np.array([entrant.label for entrant in self.entrants])
+        order = np.lexsort([labels, -ratings.rating.round(3)])  # any closer is noise
         ahead = [*ratings.ahead[order[:-1], order[1:]].tolist(), None]
         scores, meetings = (
             matrix[np.ix_(order, order)].tolist()
@@ -98,21 +99,25 @@ class Tally:
         }
 
     def _forfeit_causes(self) -> list[dict[str, Any]]:
-        counts: Counter[tuple[str, str]] = Counter()
+        """The commonest first, each with the id of one of its games."""
+        ids: dict[tuple[str, str], list[str]] = {}
         for index in np.flatnonzero(self.forfeited.any(axis=1)).tolist():
-            seats = self.games[index].seats
-            counts.update({(row.agent, row.forfeit) for row in seats if row.forfeit is not None})
+            game = self.games[index]
+            for key in {(row.agent, row.forfeit) for row in game.seats if row.forfeit is not None}:
+                ids.setdefault(key, []).append(game.id)
         return [
-            {"agent": agent, "cause": cause, "games": games}
-            for (agent, cause), games in sorted(counts.items(), key=lambda one: (-one[1], one[0]))
+            {"agent": agent, "cause": cause, "games": len(games), "example": games[0]}
+            for (agent, cause), games in sorted(ids.items(), key=lambda one: (-len(one[1]), one[0]))
         ]
 
 
 def _lengths(steps: NDArray[np.int64]) -> list[dict[str, int]]:
-    """Bins of equal width from step 1 to the longest game. Both of a bin's ends belong to it."""
+    """Bins of equal width, from the shortest game's to the longest's. A bin includes both ends."""
     longest = int(steps.max())
     width = -(-longest // LENGTH_BINS)
+    counts = np.bincount((steps - 1) // width).tolist()
     return [
         {"steps_from": index * width + 1, "steps_to": min(longest, (index + 1) * width), "games": n}
-        for index, n in enumerate(np.bincount((steps - 1) // width).tolist())
+        for index, n in enumerate(counts)
+        if any(counts[: index + 1])
     ]

@@ -43,13 +43,13 @@ def test_two_entrants_are_apart_by_their_odds_with_one_draw_added(wins, draws, l
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_ratings_recover_known_strengths_and_their_order(seats):
-    truth, *games = simulate(Design(5, seats, 20_000), np.random.default_rng(3))
+    truth, *games = simulate(Design(5, seats, 16_000), np.random.default_rng(3))
     ratings = rate(*games, 5)
     assert ratings.rating == pytest.approx(truth, abs=10)
     assert ratings.rating.argsort().tolist() == truth.argsort().tolist()
 
 
-@pytest.mark.parametrize("design", [Design(20, 2, 600, 0.9), Design(20, 4, 300, 0.9)])
+@pytest.mark.parametrize("design", [Design(25, 2, 144, 0.9), Design(25, 4, 200, 0.9)])
 def test_intervals_cover_the_truth_when_games_on_a_map_share_their_luck(design):
     # Three standard errors of 300 intervals are 3.8 points.
     assert 0.912 <= coverage(design, 300, seed=0) <= 0.988
@@ -68,11 +68,11 @@ def test_a_tournament_on_one_map_is_resampled_game_by_game():
     assert width(ratings) == pytest.approx(2 * 1.96 * error, rel=0.15)
 
 
-@pytest.mark.parametrize("maps", [4, 40])
-def test_the_order_of_the_games_changes_nothing(maps):
+@pytest.mark.parametrize("count", [12, 120])
+def test_the_order_of_the_games_changes_nothing(count):
     random = np.random.default_rng(0)
-    _, *games = simulate(Design(5, 3, maps), random)
-    order = random.permutation(maps * 3)
+    _, *games = simulate(Design(5, 3, count), random)
+    order = random.permutation(len(games[0]))
     shuffled = rate(*(column[order] for column in games), 5)
     np.testing.assert_equal(vars(shuffled), vars(rate(*games, 5)))
 

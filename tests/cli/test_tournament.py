@@ -23,3 +23,15 @@ def test_json_holds_the_fields_of_the_python_function(run):
 
 def test_a_duplicate_entrant_exits_with_its_cause(run):
     assert "duplicate entrants" in run("tournament rule rule", code=2).stderr
+
+
+def test_a_second_run_says_what_it_found_stored(run):
+    run(f"{LINE} --out cup")
+    assert "Played 2 games, and found 4 stored" in run(f"{LINE} --out cup --games 6").stderr
+
+
+def test_no_name_can_command_the_terminal(run):
+    words = ["tournament", "idle", "\x1b[2Jr=rule", "--games", "2", "--set", 'name="\\e[2J"']
+    printed = run(words).output
+    assert "\x1b" not in printed
+    assert printed.count("\\x1b[2J") == 2

@@ -42,6 +42,7 @@ def summary(text="dove", **changes):
     def standing(agent, rating, ahead, win_rate, outcome, forfeits):
         return {
             "agent": agent,
+            "name": "rule-v0" if agent == "hawk" else agent,
             "rating": rating,
             "rating_low": rating - 50,
             "rating_high": rating + 40,
@@ -71,21 +72,24 @@ def summary(text="dove", **changes):
             {"steps_from": 1000, "steps_to": 1000, "games": 900},
         ],
         "endings": {"players_out": 1, text: 1199},
-        "forfeit_causes": [{"agent": text, "cause": text, "games": 3}],
+        "forfeit_causes": [{"agent": text, "cause": text, "games": 3, "example": "0a"}],
     } | changes
 
 
 def test_the_page_shows_every_part_of_the_summary():
     page = Page(summary())
     assert page.body("ratings") == [
-        ["1", "hawk", "1600", "1550 to 1640", "98%", "75%", "+0.50", "1,200", "0"],
+        ["1", "hawk rule-v0", "1600", "1550 to 1640", "98%", "75%", "+0.50", "1,200", "0"],
         ["2", "dove", "1400", "1350 to 1440", DASH, "25%", f"{MINUS}0.50", "1,200", "3"],
     ]
-    assert page.rows["matrix"][1:] == [["1 hawk", "", "75 of 1,200"], ["2 dove", "25 of 1,200", ""]]
+    assert page.rows["matrix"][1:] == [
+        ["1 hawk", "", "75% n = 1,200"],
+        ["2 dove", "25% n = 1,200", ""],
+    ]
     assert page.body("seats") == [["0", "1,200", "52%", "+0.04"]]
     assert page.body("nations") == [["dove", "0", DASH, DASH]]
     assert page.body("lengths") == [[f"1{DASH}999", "300", "25%"], ["1,000", "900", "75%"]]
-    assert page.body("forfeits") == [["dove", "dove", "3"]]
+    assert page.body("forfeits") == [["dove", "dove 0a", "3"]]
 
 
 def test_rounding_never_turns_rarely_into_never():
@@ -120,7 +124,7 @@ def test_names_stay_text(text):
     page = Page(summary(text))
     assert page.tags == Page(summary()).tags
     assert page.body("ratings")[1][1] == text
-    assert page.body("forfeits") == [[text, text, "3"]]
+    assert page.body("forfeits") == [[text, f"{text} 0a", "3"]]
 
 
 def test_unprintable_characters_are_spelled_out_and_other_scripts_kept():
@@ -134,8 +138,15 @@ def test_the_page_fetches_nothing_and_runs_nothing():
     assert not re.search(r"<script|<link|src=|href=|url\(|@import|https?:", html)
 
 
-def test_a_tournament_with_no_games_still_has_a_page():
-    nothing = {key: [] for key in ("by_seat", "by_nation", "lengths", "forfeit_causes")}
-    page = Page(summary(games=0, endings={"time": 0}, win_matrix=[[None] * 2] * 2, **nothing))
+def test_an_agents_rarer_causes_of_forfeit_share_a_row():
+    causes = [{"agent": "a", "cause": n, "games": n, "example": ""} for n in range(8, 0, -1)]
+    rows = Page(summary(forfeit_causes=causes)).body("forfeits")
+    assert [row[-1] for row in rows] == ["8", "7", "6", "5", "4", str(3 + 2 + 1)]
+
+
+def test_pairs_that_never_met_and_a_lack_of_forfeits_are_said():
+    page = Page(summary(win_matrix=[[None] * 2] * 2, meetings=[[0] * 2] * 2, forfeit_causes=[]))
     assert page.body("matrix") == [["1 hawk", DASH], ["2 dove", DASH]]
-    assert "No agent forfeited a game." in page.html
+    assert f"{DASH} never met" in page.html
+    assert "no forfeits" in page.html
+    assert not re.search("never met|no forfeits", Page(summary()).html)

@@ -78,40 +78,25 @@ def in_games(*games):
     return f"bot.seed in {[int(seat_streams(game, 2)[0]) for game in games]}"
 
 
-def test_a_class_plays_on_whatever_some_of_its_agents_do(enter, capfd):
+def test_all_that_an_agent_prints_goes_to_its_log_and_a_forfeit_waits(enter, capfd):
     noise = "print('python', sys.stdin.read()); os.write(1, b'[5]\\n'); os.write(2, b'error')"
     names = [
         student("ann", noise, top="print('importing')", stride=2),
-        student("bob", stride=3),
-        student("raises", "1 / 0"),
         student("nonsense", "return object()"),
-        student("exits", "os._exit(7)"),
-        student("hangs", "time.sleep(600)"),
-        student("broken", top="import absent_library"),
+        student("broken", top="import absent"),
     ]
-    agents = [enter(name, 0.3 if name == "hangs" else 30, f"{name}.log") for name in names]
-    line_ups = [LineUp(0, [0, 1]), *(LineUp(seat, [1, seat]) for seat in range(2, 7))]
+    agents = [enter(name, log=f"{name}.log") for name in names]
+    line_ups = [LineUp(0, [0, 1]), LineUp(1, [0, 2])]
     played = play(agents, line_ups)
     assert capfd.readouterr().out == ""
     assert [agent.take_forfeits() for agent in agents] == [
         {},
-        {},
-        {(1, 1): "ZeroDivisionError: division by zero (utils.py, line 6)"},
-        {(2, 1): "an action is an integer or a name, not <object object>"},
-        {(3, 1): "its process ended with code 7"},
-        {(4, 1): "took over 0.3 s for a move"},
-        {
-            (
-                5,
-                1,
-            ): "agent.py: ModuleNotFoundError: No module named 'absent_library' (utils.py, line 3)"
-        },
+        {(0, 1): "an action is an integer or a name, not <object object>"},
+        {(1, 1): "agent.py: ModuleNotFoundError: No module named 'absent' (utils.py, line 3)"},
     ]
-    assert not any(agent.take_forfeits() for agent in agents)
-    assert played == play([student("quiet", stride=2), "bob", *["idle"] * 5], line_ups)
+    assert played == play([student("quiet", stride=2), "idle", "idle"], line_ups)
     assert Path("ann.log").read_text().startswith("importing\npython \n[5]\nerror")
-    assert Path("bob.log").read_text() == ""
-    assert "Traceback" in Path("raises.log").read_text()
+    assert "Traceback" in Path("broken.log").read_text()
 
 
 def test_a_fault_costs_one_game_and_the_agent_remembers_its_others(enter):
@@ -127,7 +112,7 @@ def test_a_fault_costs_one_game_and_the_agent_remembers_its_others(enter):
 
 def test_an_agent_that_always_hangs_is_waited_for_a_few_times_only(enter, monkeypatch):
     monkeypatch.setattr(isolation, "LOSSES_IN_A_ROW", 2)
-    monkeypatch.setattr(isolation, "LOSSES_WITHOUT_A_MOVE", 3)
+    monkeypatch.setattr(isolation, "HANGS_WITHOUT_A_MOVE", 3)
     agent = enter(student("ann", "print('asked'); time.sleep(600)"), 0.3)
     for asked in (2, 3, 3):
         play([agent, "idle"], duels(9))

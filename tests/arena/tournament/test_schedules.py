@@ -56,12 +56,12 @@ def test_games_are_rounded_up_to_whole_rounds():
     assert len(schedule(digests(3), seats=2, games=5, seed=0)) == 3 * 8 / 2
 
 
-@pytest.mark.parametrize(("seats", "most"), [(2, 8), (5, 10)])
+@pytest.mark.parametrize(("seats", "most"), [(2, 16), (10, 20)])
 def test_a_job_is_short_and_needs_few_processes(seats, most):
     fixtures = schedule(digests(30), seats, 200, seed=0)
-    jobs = list(cut_into_jobs(fixtures, 50, isolated=set(range(30))))
+    jobs = list(cut_into_jobs(fixtures, 128, isolated=set(range(30))))
     assert [fixture for job in jobs for fixture in job] == fixtures
-    assert max(map(len, jobs)) <= 50
+    assert max(map(len, jobs)) <= 128
     assert max(len({who for f in job for who in f.cast}) for job in jobs) == most
 
 

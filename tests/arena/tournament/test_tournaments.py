@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fiefdom import InputError, match, open_results, tournament
+from fiefdom import InputError, load_scenario, match, open_results, tournament
 from fiefdom.arena.tournament.folders import claim_folder
 from fiefdom.arena.tournament.referee import rank_forfeits_last
 from fiefdom.arena.tournament.rows import SeatRow
@@ -93,8 +93,22 @@ def test_stored_actions_replay_to_the_stored_result(tmp_path, scenario, override
             assert [(s.label, s.rank, s.outcome) for s in replay.header.players] == [
                 (s.agent, s.rank, s.outcome) for s in row.seats
             ]
-        with pytest.raises(InputError, match="holds no game 'x'"):
-            results.replay("x")
+
+
+def test_a_stored_game_is_found_by_the_start_of_its_id(tmp_path):
+    rows = play(out=tmp_path).rows
+    with open_results(tmp_path / FILE) as results:
+        assert [results.game(row.id[:8]) for row in rows] == rows
+        for start, message in [("x", "no game 'x'"), ("%", "no game"), ("", "12 games whose")]:
+            with pytest.raises(InputError, match=message):
+                results.game(start)
+
+
+def test_a_game_that_no_longer_ends_as_it_did_is_not_passed_off_as_itself(tmp_path):
+    game = play(out=tmp_path).rows[0].id
+    query(tmp_path, "UPDATE seats SET points = points + 1")
+    with open_results(tmp_path) as results, pytest.raises(InputError, match="no longer plays"):
+        results.replay(game)
 
 
 def test_the_first_format_still_opens():
@@ -139,18 +153,16 @@ def test_an_edited_agent_is_a_new_entrant_and_a_forfeit_ranks_last(tmp_path):
     [cause] = after.forfeit_causes
     assert (cause["agent"], cause["games"]) == ("mine", 2)
     assert "ZeroDivisionError" in cause["cause"]
+    assert cause["example"] in {row.id for row in after.rows}
     stored = query(out, "SELECT rank, outcome, forfeit FROM seats WHERE forfeit IS NOT NULL")
     assert stored == [(2, -1, cause["cause"])] * 2
 
 
-def test_an_agent_that_hangs_past_its_seconds_forfeits(tmp_path):
-    bot = tmp_path / "bot.py"
-    bot.write_text(
-        "import time\nclass Bot:\n    def act(self, seen, mask):\n        time.sleep(5)\n"
-    )
-    result = play([bot, "idle"], 2, move_seconds=0.1)
-    assert result.standings[-1].forfeits == 2
-    assert "0.1" in result.forfeit_causes[0]["cause"]
+def test_a_misspelt_class_is_refused_and_never_forfeits(tmp_path):
+    (tmp_path / "bot.py").write_text("class Bot:\n    act = print\n")
+    with pytest.raises(InputError, match=r"unknown entrant.*did you mean 'Bot'"):
+        play([f"{tmp_path / 'bot.py'}:Bott", "idle"], out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 @pytest.mark.parametrize(
@@ -186,6 +198,14 @@ def test_names_stay_text_in_every_file(tmp_path):
     assert "games; &lt;script&gt;" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+def test_a_nations_name_is_no_formula_either(tmp_path):
+    game = load_scenario("duel").game.model_dump()
+    game["nations"] = {"@home": next(iter(game["nations"].values()))}
+    play(scenario=load_scenario("duel").model_dump() | {"game": game}, out=tmp_path)
+    with (tmp_path / "games.csv").open(encoding="utf-8", newline="") as file:
+        assert {row["nation"] for row in csv.DictReader(file)} == {"'@home"}
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
@@ -193,6 +213,7 @@ def test_names_stay_text_in_every_file(tmp_path):
         ({"agents": ["a=rule", "b=rule-v0"]}, "a and b are the same agent"),
         ({"agents": ["a=rule", "a=idle"]}, "duplicate label a"),
         ({"agents": ["rule", "rnadom"]}, "did you mean 'random'"),
+        ({"agents": ["rule"] * 257}, "at most 256 entrants"),
         ({"games": 0}, "games is a whole number"),
         ({"workers": 0}, "workers is a whole number"),
         ({"workers": None, "cluster": ""}, "address"),

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import runpy
 import socket
 import sqlite3
 import subprocess
@@ -98,11 +99,24 @@ def test_a_killed_command_takes_its_workers_along_and_two_workers_finish_it(tmp_
 def test_a_dead_local_worker_is_reported_and_loses_nothing(tmp_path, alone):
     def kill_a_worker(done, _):
         for child in multiprocessing.active_children()[:1]:
-            child.kill()
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(child.pid).kill()
 
     with pytest.raises(InputError, match="a worker's process died"):
         play(tmp_path, workers=2, progress=kill_a_worker)
     assert play(tmp_path, workers=1) == alone
+
+
+def test_a_class_with_clashing_files_faults_and_chatter_gets_its_json(tmp_path):
+    compete = runpy.run_path(str(TESTS.parent / "benchmarks" / "competition.py"))["compete"]
+    options = "--workers", "1", "--move-seconds", "0.5", "--set", "ending.steps=4"
+    assert compete(tmp_path, 7, *options) == []
+
+
+def test_a_script_needs_no_main_guard(tmp_path):
+    call = "tournament(['random', 'idle'], games=200, workers=2, overrides={'ending.steps': 2})"
+    (tmp_path / "cup.py").write_text(f"import fiefdom\nprint(fiefdom.{call}.games)")
+    assert subprocess.check_output([sys.executable, tmp_path / "cup.py"]).split() == [b"200"]
 
 
 def test_a_cluster_is_sent_policies_and_users_bots_and_sends_back_their_output(tmp_path, cluster):
