@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from fiefdom.agents.task import Task as Task
     from fiefdom.arena.evaluation import Evaluation as Evaluation
     from fiefdom.arena.evaluation import evaluate as evaluate
+    from fiefdom.arena.fibich.running import reproduce as reproduce
     from fiefdom.arena.matches import match as match
     from fiefdom.arena.tournament.results import open_results as open_results
     from fiefdom.arena.tournament.running import tournament as tournament
@@ -62,6 +63,7 @@ _HOMES = {
     "open_results": "arena.tournament.results",
     "orders": "orders",
     "parallel_env": "envs.parallel",
+    "reproduce": "arena.fibich.running",
     "sb3_vec_env": "envs.sb3",
     "tournament": "arena.tournament.running",
     "train": "training.ppo",

@@ -65,6 +65,12 @@ ScenarioOption = Annotated[
     str, typer.Option("--scenario", metavar="SCENARIO", help="A shipped name or a YAML file.")
 ]
 SeedOption = Annotated[int, typer.Option("--seed", help="The same seed gives the same games.")]
+WorkersOption = Annotated[
+    int | None, typer.Option(help="Processes that play.", show_default="one for each core")
+]
+ClusterOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
+]
 
 
 def emit_json(fields: Mapping[str, Any]) -> None:

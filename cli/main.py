@@ -14,6 +14,7 @@ from fiefdom.cli.evaluate import evaluate
 from fiefdom.cli.listing import list_shipped
 from fiefdom.cli.match import match
 from fiefdom.cli.new import new
+from fiefdom.cli.reproduce import reproduce
 from fiefdom.cli.tournament import tournament
 from fiefdom.cli.train import train
 from fiefdom.cli.watch import watch
@@ -29,6 +30,7 @@ COMMANDS: dict[str, Any] = {
     "match": match,
     "evaluate": evaluate,
     "tournament": tournament,
+    "reproduce": reproduce,
     "train": train,
     "watch": watch,
 }

@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fiefdom.cli.common import (
+    ClusterOption,
     JsonOption,
     ScenarioOption,
     SeedOption,
     SetOption,
+    WorkersOption,
     console,
     emit_json,
     plain_table,
@@ -35,12 +37,8 @@ def tournament(
         Path | None,
         typer.Option(metavar="DIR", help="Keep the results here, or go on with those in it."),
     ] = None,
-    workers: Annotated[
-        int | None, typer.Option(help="Processes that play.", show_default="one for each core")
-    ] = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-    ] = None,
+    workers: WorkersOption = None,
+    cluster: ClusterOption = None,
     move_seconds: Annotated[
         float, typer.Option(help="A user's agent that takes longer over a move forfeits.")
     ] = 10.0,

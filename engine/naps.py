@@ -1,10 +1,10 @@
 """Naps: a bot that waits may say how long it would go on waiting, and is then not asked.
 
 A nap is for the city in hand. It lasts until the second that the bot names, which is all that
-covers income and recruits. It ends early when the city, its marches, the attacks on it or its slots
-change in any other way, or on such further news as the bot asked for. All of that is in the view,
-so being woken tells a bot nothing. Naps are a cache: they are not saved, and a game plays the same
-without them.
+covers income and recruits. It ends early on any other change to the city, its marches or the
+attacks on it; to which tiles are in its slots, who owns them or the reports on them; and on such
+further news as its `Wish` asks for. The player knows all of that, so being woken tells a bot
+nothing. Naps are a cache: they are not saved, and a game plays the same without them.
 """
 
 from fiefdom.engine.codes import NONE

@@ -188,16 +188,20 @@ def read_report(book: Rulebook, row: Any) -> Report:
 
 def read_counters(book: Rulebook, player: Any) -> dict[str, int]:
     """A settled player's statistics, with resources summed over their kinds."""
-    counters = player["counters"]
-    values = {"cities_owned": int(player["city_count"]), "points": int(player["points"])}
+    return {name: int(value) for name, value in counter_columns(book, player).items()}
+
+
+def counter_columns(book: Rulebook, players: Any) -> dict[str, Any]:
+    """The same for a table of players, with an array for each statistic."""
+    counters, roles = players["counters"], book.table["units"]["role"][0]
+    values = {"cities_owned": players["city_count"], "points": players["points"]}
     values |= {
-        name: int(counters[name]) for name in counters.dtype.names if not counters[name].ndim
+        name: counters[name] for name in counters.dtype.names if not counters.dtype[name].ndim
     }
-    roles = book.table["units"]["role"][0]
     for role in Role:
-        values[f"{role.name.lower()}s_trained"] = int(counters["trained"][roles == role].sum())
+        values[f"{role.name.lower()}s_trained"] = counters["trained"][..., roles == role].sum(-1)
     return values | {
-        "resources_produced": int((counters["produced"] // HOUR).sum()),
-        "resources_looted": int(counters["looted"].sum()),
-        "resources_lost_to_raids": int(counters["lost_to_raids"].sum()),
+        "resources_produced": (counters["produced"] // HOUR).sum(-1),
+        "resources_looted": counters["looted"].sum(-1),
+        "resources_lost_to_raids": counters["lost_to_raids"].sum(-1),
     }

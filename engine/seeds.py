@@ -24,6 +24,7 @@ class Purpose(IntEnum):
     EVALUATION = 2
     TOURNAMENT = 3
     BENCHMARK = 4
+    EXPERIMENT = 5
 
 
 def check_seed(seed: Any) -> int:

@@ -9,7 +9,8 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/rules.md", "docs/environments.md", "docs/replays.md"]
+    "page",
+    ["README.md", "docs/rules.md", "docs/environments.md", "docs/replays.md", "docs/fibich.md"],
 )
 def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

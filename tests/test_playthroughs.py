@@ -13,7 +13,7 @@ from fiefdom.configs.catalogue import shipped
 
 FOLDER = Path(__file__).parent / "playthroughs"
 OPENING = 150  # entries that are given in full
-CUT_SHORT = {"barbarians-v0": {"ending.steps": 300}}
+CUT_SHORT = {"barbarians-v0": {"ending.steps": 560}}
 LANDMARKS = {"founded", "captured", "wall_broken", "event_gone", "eliminated", "ended"}
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from fiefdom.agents.foresight import wake_after
 from fiefdom.agents.rule.doctrine import CATEGORIES, Category, Doctrine
 from fiefdom.agents.rule.needs import COMMAND, HOUSING, build, if_legal, provider, save_for, train
-from fiefdom.agents.rule.picks import missing_producer, pick_building, pick_unit
+from fiefdom.agents.rule.picks import pick_building, pick_unit
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.economy import free_population, held
@@ -46,8 +46,8 @@ new_census = scratch(Census)
 def spend(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     census = new_census()
     _count(rules, view.city, doctrine, census)
-    action = build(rules, view, missing_producer(rules, view.city), wish)
-    if action == NONE and view.city.troop_population and not view.city.commands:
+    action = NONE
+    if view.city.troop_population and not view.city.commands:
         building = provider(rules, view.city, COMMAND)
         if building != NONE and view.city.planned[building] == 0:
             action = build(rules, view, building, wish)

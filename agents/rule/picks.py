@@ -34,20 +34,6 @@ def pick_building(rules: Rules, view: View, doctrine: Doctrine, category: int) -
 
 
 @kernel
-def missing_producer(rules: Rules, city: City) -> int:
-    """A building that would bring in a resource of which the city has no income, or NONE."""
-    for resource in range(rules.resource_count):
-        for building in range(0 if city.income[resource] else rules.building_count):
-            if city.planned[building] > city.levels[building] or not can_rise(
-                rules, city, building
-            ):
-                continue
-            if next_level(rules, city, building).production[resource]:
-                return building
-    return NONE
-
-
-@kernel
 def pick_unit(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
     """The nation's unit to train for `role`, or NONE. It may need a building first."""
     best, best_merit = _best_unit(rules, view, doctrine, role, False)

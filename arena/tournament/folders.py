@@ -1,22 +1,18 @@
-"""A tournament's folder: who may write to it, and the files beside the results."""
+"""A tournament's folder: the files beside the results, and which folders it refuses."""
 
-import csv
-import io
-import os
 import re
-import tempfile
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from fiefdom.agents.hosted.bundles import Bundle
-from fiefdom.agents.hosted.contents import CSV_FILE, LOCK_FILE, REPORT_FILE, RESULTS_FILE
-from fiefdom.arena.tournament.ledger import Ledger, check_same_tournament, is_blank
-from fiefdom.arena.tournament.results import Results, connect
+from fiefdom.agents.hosted.contents import CSV_FILE, REPORT_FILE, RESULTS_FILE
+from fiefdom.arena.stores import check_own_folder, connect, write_rows
+from fiefdom.arena.tournament.ledger import Ledger, check_same_tournament
+from fiefdom.arena.tournament.results import Results
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import atomic_write
@@ -28,31 +24,10 @@ LOGS_FOLDER = "logs"
 
 
 def check_folder(folder: Path, scenario: Scenario, seed: int) -> None:
-    """Refuse a folder in which this tournament would replace anything. Writes nothing."""
-    if os.path.exists(folder / RESULTS_FILE):
-        with connect(folder / RESULTS_FILE) as database:
-            if not is_blank(database):
-                check_same_tournament(Results(database, folder / RESULTS_FILE), scenario, seed)
-                return
-    for name in (CSV_FILE, REPORT_FILE):
-        if os.path.exists(folder / name):
-            raise InputError(f"{folder / name} is not this tournament's; choose another folder")
+    def check_same(database: sqlite3.Connection, path: Path) -> None:
+        check_same_tournament(Results(database, path), scenario, seed)
 
-
-@contextmanager
-def claim_folder(folder: Path | None) -> Iterator[Path]:
-    """The folder, for this process alone to write in. With none, a temporary one."""
-    with ExitStack() as stack:
-        folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            # The system lets go of the lock when its process ends, however it ends.
-            stack.enter_context(FileLock(folder / LOCK_FILE, timeout=0))
-        except Timeout:
-            raise InputError(f"another process is playing a tournament in {folder}") from None
-        except OSError as error:
-            raise InputError(f"cannot write to {folder}: {error.strerror}") from None
-        yield folder
+    check_own_folder(folder, "tournament", (CSV_FILE, REPORT_FILE), check_same)
 
 
 @contextmanager
@@ -80,13 +55,10 @@ def write_report(folder: Path, summary: Mapping[str, Any]) -> None:
 def write_csv(folder: Path, games: Iterable[PlayedGame]) -> None:
     """A row for each seat of each game."""
     safe = cache(inert)
-    with atomic_write(folder / CSV_FILE) as file:
-        text = io.TextIOWrapper(file, "utf-8", newline="")
-        writer = csv.writer(text)
-        writer.writerow(("game", *PlayedGame._fields[1:-1], "seat", *SeatRow._fields))
-        writer.writerows(
-            (*game[:-1], seat, safe(agent), digest, safe(nation), *numbers, safe(forfeit or ""))
-            for game in games
-            for seat, (agent, digest, nation, *numbers, forfeit) in enumerate(game.seats)
-        )
-        text.detach()
+    rows = (
+        (*game[:-1], seat, safe(agent), digest, safe(nation), *numbers, safe(forfeit or ""))
+        for game in games
+        for seat, (agent, digest, nation, *numbers, forfeit) in enumerate(game.seats)
+    )
+    header = "game", *PlayedGame._fields[1:-1], "seat", *SeatRow._fields
+    write_rows(folder / CSV_FILE, header, rows)

@@ -1,11 +1,11 @@
 """Writing a tournament's SQLite file. A job's games are added in one transaction, or not at all."""
 
-import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from fiefdom.arena.tournament.results import FORMAT_VERSION, Results, transaction
+from fiefdom.arena.stores import create_store, is_blank, transaction
+from fiefdom.arena.tournament.results import FORMAT_VERSION, Results
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
@@ -13,7 +13,6 @@ from fiefdom.configs.text import printable
 from fiefdom.configs.version import VERSION
 
 _TABLES = (
-    "tournament (key TEXT PRIMARY KEY, value TEXT NOT NULL)",  # values are JSON
     "entrants (digest TEXT PRIMARY KEY, label TEXT NOT NULL, name TEXT NOT NULL)",
     """games (id TEXT PRIMARY KEY, seed INTEGER NOT NULL, ending TEXT NOT NULL,
         steps INTEGER NOT NULL, version TEXT NOT NULL, actions BLOB NOT NULL)""",
@@ -22,11 +21,6 @@ _TABLES = (
         outcome REAL NOT NULL, cities INTEGER NOT NULL, points INTEGER NOT NULL,
         illegal_actions INTEGER NOT NULL, forfeit TEXT)""",
 )
-
-
-def is_blank(database: sqlite3.Connection) -> bool:
-    """A file is blank when it is new, or its first transaction was cut short."""
-    return not database.execute("SELECT name FROM sqlite_master").fetchall()
 
 
 def check_same_tournament(results: Results, scenario: Scenario, seed: int) -> None:
@@ -66,14 +60,8 @@ class Ledger:
 
     def _create(self, scenario: Scenario, seed: int) -> None:
         header = {
-            "format": "fiefdom-tournament",
-            "version": FORMAT_VERSION,
             "scenario": scenario.model_dump(mode="json"),
             "scenario_digest": scenario.digest,
             "seed": seed,
         }
-        rows = [(key, json.dumps(value)) for key, value in header.items()]
-        with transaction(self._database):
-            for table in _TABLES:
-                self._database.execute(f"CREATE TABLE {table}")
-            self._database.executemany("INSERT INTO tournament VALUES (?, ?)", rows)
+        create_store(self._database, "tournament", FORMAT_VERSION, header, _TABLES)

@@ -1,20 +1,19 @@
 """Reading a tournament's SQLite file. `ledger.py` writes it."""
 
-import json
 import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
 from fiefdom.agents.specs import make_agent, read_spec
+from fiefdom.arena.stores import connect, read_header, transaction
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, unpack_actions
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format
@@ -27,7 +26,6 @@ from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.scripts import Script
 
 FORMAT_VERSION = 1
-BUSY_SECONDS = 60  # how long a reader of the file may hold up a write, or a writer a read
 _SEATS = """SELECT game, label, digest, nation, rank, outcome, cities, points, illegal_actions,
     forfeit FROM seats JOIN entrants USING (digest)
     WHERE game >= ? AND game < ? ORDER BY game, seat"""
@@ -44,29 +42,12 @@ def open_results(path: str | Path) -> Iterator["Results"]:
         yield Results(database, file)
 
 
-@contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
-    """Whatever SQLite objects to in the block is raised as `InputError`."""
-    try:
-        with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as database:
-            yield database
-    except sqlite3.Error as error:
-        raise InputError(f"{path}: cannot use it for a tournament's results: {error}") from None
-
-
-@contextmanager
-def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    with database:
-        database.execute("BEGIN")
-        yield
-
-
 class Results:
     """A tournament's stored games. A game is named by its id, or by enough of the id's start."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database, self.path = database, path
-        self._header = self._read_header()
+        self._header = read_header(database, "tournament")
         check_format(path, self._header, "tournament", FORMAT_VERSION)
         if missing := {"scenario", "seed"} - self._header.keys():
             raise InputError(f"{path}: damaged: it has no {min(missing)}")
@@ -124,16 +105,6 @@ class Results:
                 seats.setdefault(row[0], []).append(SeatRow._make(row[1:]))
             games = self._database.execute(_GAMES, between)
             return [PlayedGame._make((*row, tuple(seats[row[0]]))) for row in games]
-
-    def _read_header(self) -> dict[str, Any]:
-        query = "SELECT name FROM sqlite_master WHERE name = 'tournament'"
-        if not self._database.execute(query).fetchall():
-            return {}
-        rows = self._database.execute("SELECT key, value FROM tournament")
-        try:
-            return {key: json.loads(value) for key, value in rows}
-        except (TypeError, ValueError):
-            return {}
 
 
 def _recall(label: str, name: str, digest: str) -> Named:

@@ -11,6 +11,7 @@ from fiefdom.agents.specs import AgentLike
 from fiefdom.arena.evaluation import MAX_GAMES
 from fiefdom.arena.games import check_count, chunk_size, finite_rulebook, provenance
 from fiefdom.arena.pools import Pool, open_pool
+from fiefdom.arena.stores import claim_folder
 from fiefdom.arena.tournament import folders
 from fiefdom.arena.tournament.ledger import Ledger
 from fiefdom.arena.tournament.referee import Referee
@@ -84,7 +85,7 @@ def tournament(
     with open_pool(workers, cluster) as pool:
         referee.rehearse()
         with (
-            folders.claim_folder(folder) as claimed,
+            claim_folder(folder) as claimed,
             folders.open_ledger(claimed, book.scenario, seed) as ledger,
         ):
             ledger.enter(names)

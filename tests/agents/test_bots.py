@@ -90,6 +90,35 @@ def test_rule_pulls_buildings_down_when_a_full_city_has_too_many():
     assert mean_counter("rule:military=90", "downgrades") == 0
 
 
+def test_only_an_aggressive_bot_attacks_a_city_that_looks_stronger_and_it_brings_a_conqueror():
+    world = fiefdom.World("duel", 0, overrides={"game.armies.scouts": None})
+    worlds, index = world.location
+    state, units = worlds.open(index), list(world.scenario.game.units)
+    home, rival = (state.cities[state.players[seat].hand] for seat in (0, 1))
+    home.garrison[[units.index("axeman"), units.index("lord")]] = 50, 1
+    rival.points = 5
+    chosen = [
+        worlds.book.action_names[fiefdom.make_agent(f"rule:aggressiveness={one}").choose(world, 0)]
+        for one in (0, 100)
+    ]
+    assert not chosen[0].startswith("attack")
+    assert chosen[1] == "attack:rival0:conquest"
+
+
+@pytest.mark.parametrize(("attack", "army"), [(10, "foot"), (105, "assault"), (500, "horse")])
+def test_the_army_leaves_at_home_the_units_that_are_under_half_as_efficient(attack, army):
+    armies = {"foot": {"share": {"axeman": 1}}, "horse": {"share": {"knight": 1}}}
+    overrides = {f"game.armies.{name}": preset for name, preset in armies.items()}
+    world = fiefdom.World("duel", 0, overrides=overrides | {"game.units.knight.attack": attack})
+    worlds, index = world.location
+    state, units = worlds.open(index), list(world.scenario.game.units)
+    state.cities[state.players[0].hand].garrison[[units.index("axeman"), units.index("knight")]] = (
+        50
+    )
+    action = fiefdom.make_agent("rule").choose(world, 0)
+    assert worlds.book.action_names[action] == f"attack:rival0:{army}"
+
+
 def test_rule_exchanges_what_overflows_for_what_is_short():
     lopsided = {"players": 2, "game.buildings.quarry.production.stone": 1500}
     assert mean_counter("rule", "exchanges", "skirmish", lopsided) >= 1

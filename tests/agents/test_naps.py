@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from support.games import over_random_games
+from support.scramble import forget_surveys
 
 import fiefdom
 from fiefdom.agents.seating import Seating
@@ -50,6 +52,22 @@ def digests(seating):
 @pytest.mark.parametrize("name", GAMES)
 def test_games_end_the_same_with_naps_and_without(name):
     assert digests(seated(*GAMES[name])) == digests(seated(*GAMES[name], may_nap=False))
+
+
+@over_random_games(12)
+def test_random_games_end_the_same_with_naps_and_without(scenario, seed):
+    game = scenario, {"ending.steps": 400}, 7
+    assert digests(seated(*game)) == digests(seated(*game, may_nap=False))
+
+
+def test_a_crowded_game_is_the_same_if_every_survey_and_nap_is_forgotten_each_step():
+    game = "barbarians", {"ending.steps": 450, "game.founding.cost.gold": 400}, 1
+    forgetful = seated(*game)
+    for step in range(1, 450):
+        forgetful.play_out(until=300 * step)
+        forget_surveys(World.within(forgetful.worlds, 0))
+    assert digests(forgetful) == digests(seated(*game))
+    assert forgetful.worlds.headers["city_rows"][0] > 200
 
 
 def napping(seating):

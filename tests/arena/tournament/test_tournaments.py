@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fiefdom import InputError, load_scenario, match, open_results, tournament
-from fiefdom.arena.tournament.folders import claim_folder
+from fiefdom.arena.stores import claim_folder
 from fiefdom.arena.tournament.referee import rank_forfeits_last
 from fiefdom.arena.tournament.rows import SeatRow
 

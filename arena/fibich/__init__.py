@@ -1,0 +1,1 @@
+"""The experiment of Fibich's thesis (2018, chapter 4)."""

@@ -1,0 +1,62 @@
+"""The experiment's folder: the files beside the results, and which folders it refuses."""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fiefdom.agents.hosted.contents import CSV_FILE
+from fiefdom.arena.fibich import plots
+from fiefdom.arena.fibich.games import COUNTS, PlayedGame
+from fiefdom.arena.fibich.ledger import KIND, check_same_experiment
+from fiefdom.arena.fibich.players import Parameters, parameter_sets
+from fiefdom.arena.fibich.variants import Variant
+from fiefdom.arena.fibich.write_up import write_up
+from fiefdom.arena.stores import check_own_folder, write_rows
+from fiefdom.configs.files import atomic_write
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.text import inert
+
+JSON_FILE, WRITE_UP_FILE = "findings.json", "findings.md"
+PLOTS = {
+    "best_parameters.svg": plots.best_parameters,
+    "champions.svg": plots.champions,
+    "random_place.svg": plots.random_place,
+}
+PARAMETERS = (*Parameters._fields, "buildings", "defensive")
+
+
+def check_folder(folder: Path, centre: Scenario, seed: int) -> None:
+    files = CSV_FILE, JSON_FILE, WRITE_UP_FILE, *PLOTS
+    check_own_folder(folder, KIND, files, partial(check_same_experiment, centre=centre, seed=seed))
+
+
+def write_findings(folder: Path, summary: Mapping[str, Any]) -> None:
+    texts = {name: draw(summary) for name, draw in PLOTS.items()}
+    texts[JSON_FILE] = json.dumps(summary, indent=2) + "\n"
+    texts[WRITE_UP_FILE] = write_up(summary, PLOTS)
+    for name, text in texts.items():
+        with atomic_write(folder / name) as file:
+            file.write(text.encode())
+
+
+def write_csv(folder: Path, games: Iterable[PlayedGame], centre: Scenario) -> None:
+    """A row for each player of each game, with the columns of Fibich's section 4.4."""
+    limit, [nation] = (centre.ending.steps or 0) * centre.step_seconds, centre.game.nations
+    kinds: list[tuple[Any, ...]] = [
+        ("rule", *one, 100 - one.military, 100 - one.offensive) for one in parameter_sets()
+    ]
+    kinds.append(("random", *["N/A"] * len(PARAMETERS)))
+    players = [(player, inert(nation), *kind) for player, kind in enumerate(kinds)]
+    header = (
+        *(f"game_{corner}" for corner in Variant._fields),
+        *(*PlayedGame._fields[1:-1], "limit_second", "player", "nation", "type", *PARAMETERS),
+        *("rank", "outcome", *COUNTS),
+    )
+    rows = (
+        (*game.variant, *game[1:-1], limit, *player, *result)
+        for game in games
+        for player, result in zip(players, game.players.tolist(), strict=True)
+    )
+    write_rows(folder / CSV_FILE, header, rows)

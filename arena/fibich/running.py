@@ -1,0 +1,114 @@
+"""The whole experiment: play the games that are not yet stored, and say what they show."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fiefdom.agents.hosted.contents import RESULTS_FILE
+from fiefdom.arena.fibich import folders
+from fiefdom.arena.fibich.findings import findings
+from fiefdom.arena.fibich.games import Job, PlayedGame, Simulator
+from fiefdom.arena.fibich.ledger import Ledger
+from fiefdom.arena.fibich.players import PLAYERS
+from fiefdom.arena.fibich.variants import SCENARIO, Variant, choose_variants
+from fiefdom.arena.games import check_count, finite_rulebook, provenance
+from fiefdom.arena.pools import Pool, open_pool
+from fiefdom.arena.stores import claim_folder, connect
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.seeds import check_seed
+
+EXPERIMENTS = ("fibich",)
+MAX_REPEATS = 1000  # the results are held in memory, at 18 kB a game
+JOB_GAMES = 20
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    """It follows from the variants, repeats, seed and overrides, and not from how it was run."""
+
+    experiment: str
+    scenario: str
+    scenario_digest: str
+    version: str
+    seed: int
+    repeats: int
+    games: int
+    hypothesis: dict[str, Any] | None
+    variants: list[dict[str, Any]] = field(repr=False)
+    reported: list[dict[str, Any]] = field(repr=False)
+    sets: list[dict[str, Any]] = field(repr=False)
+    rows: list[PlayedGame] = field(repr=False, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `fiefdom reproduce --json` prints."""
+        return {key: value for key, value in vars(self).items() if key != "rows"}
+
+
+def reproduce(
+    experiment: str,
+    repeats: int = 100,
+    seed: int = 0,
+    *,
+    out: str | Path | None = None,
+    variants: Sequence[str] | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+    overrides: Overrides | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Reproduction:
+    """Run a published experiment, "fibich", with `repeats` games of each variant.
+
+    `variants` names some, as in `["20:20:60"]`, in place of all 66. Games are kept in the folder
+    `out`, and those that it already holds are not played again. `overrides` changes the scenario at
+    the triangle's centre. `progress` is told how many games are done, and how many there are.
+    """
+    if experiment not in EXPERIMENTS:
+        raise InputError(unknown("experiment", str(experiment), EXPERIMENTS))
+    seed, repeats = check_seed(seed), check_count("repeats", repeats, MAX_REPEATS)
+    book, folder = finite_rulebook(SCENARIO, overrides), None if out is None else Path(out)
+    centre = book.scenario
+    if centre.players != PLAYERS or len(book.nations) != 1:
+        raise InputError(f"the experiment needs {PLAYERS} players and one nation")
+    scenarios = {variant: variant.scenario(centre) for variant in choose_variants(variants)}
+    if folder:
+        folders.check_folder(folder, centre, seed)
+    with open_pool(workers, cluster) as pool, claim_folder(folder) as claimed:
+        with connect(claimed / RESULTS_FILE) as database:
+            ledger = Ledger(database, claimed / RESULTS_FILE, centre, seed)
+            games = _play(scenarios, repeats, seed, pool, ledger, progress or (lambda *_: None))
+        rows = [game for played in games.values() for game in played]
+        fields = provenance(book) | findings(games)
+        result = Reproduction(
+            experiment, seed=seed, repeats=repeats, games=len(rows), rows=rows, **fields
+        )
+        if folder:
+            folders.write_csv(folder, rows, centre)
+            folders.write_findings(folder, result.to_json())
+    return result
+
+
+def _play(
+    scenarios: Mapping[Variant, Scenario],
+    repeats: int,
+    seed: int,
+    pool: Pool,
+    ledger: Ledger,
+    progress: Callable[[int, int], object],
+) -> dict[Variant, list[PlayedGame]]:
+    """Each variant's games in order of repeat, from the file or else from the pool."""
+    games, jobs = {variant: ledger.games(variant, repeats) for variant in scenarios}, []
+    for variant, scenario in scenarios.items():
+        unplayed = sorted(set(range(repeats)) - {game.repeat for game in games[variant]})
+        starts = range(0, len(unplayed), JOB_GAMES)
+        jobs += [Job(variant, scenario, unplayed[start : start + JOB_GAMES]) for start in starts]
+    progress(sum(map(len, games.values())), repeats * len(games))
+    with closing(pool.run(Simulator(seed), jobs)) as finished:
+        for played in finished:
+            ledger.add(played)
+            games[played[0].variant] += played
+            progress(sum(map(len, games.values())), repeats * len(games))
+    return {variant: sorted(own, key=lambda game: game.repeat) for variant, own in games.items()}

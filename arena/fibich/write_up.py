@@ -1,0 +1,105 @@
+"""The findings in words and tables, as Markdown."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import median
+from typing import Any
+
+from fiefdom.arena.fibich.findings import LEADERS
+from fiefdom.arena.fibich.inference import FEWEST_REPEATS
+from fiefdom.arena.fibich.players import PLAYERS, SETS, Parameters
+
+Fields = Mapping[str, Any]
+
+
+def headlines(summary: Fields) -> list[str]:
+    """The main findings, a paragraph each."""
+    variants = summary["variants"]
+    early = sum(one["ended_early"] for one in variants) / summary["games"]
+    places = sorted(one["random_place"] for one in variants)
+    return [
+        f"Games: {len(variants)} x {summary['repeats']:,} (variants x repeats), with seed "
+        f"{summary['seed']}. {early:.0%} ended before the time limit.",
+        *_verdict(summary["hypothesis"], len(variants)),
+        f"Random's place of {PLAYERS} by mean outcome: {places[0]} at best, {median(places):g} "
+        f"in the median variant and {places[-1]} at worst.",
+    ]
+
+
+def write_up(summary: Fields, plots: Iterable[str]) -> str:
+    """All the findings. `plots` names the pictures that lie beside the page."""
+    parts = [
+        "# Fibich's experiment",
+        "Fiefdom {version}, {scenario} with digest {scenario_digest}.".format_map(summary),
+        *headlines(summary),
+        *(f"![{name.removesuffix('.svg').replace('_', ' ')}]({name})" for name in plots),
+        "## His games beside ours\n\nBy his measure for each. Intervals are at 95%.",
+        *(_beside(one, summary) for one in summary["reported"]),
+        "## Each variant\n\nBy mean outcome. A star marks a significant gain over the all-rounder.",
+        _table(map(_variant_row, summary["variants"])),
+        "## The parameter sets\n\nBest first, by mean outcome over all games.",
+        _table(map(_set_row, sorted(summary["sets"], key=lambda one: -one["mean_outcome"]))),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _verdict(test: Fields | None, variants: int) -> Iterator[str]:
+    if test is None:
+        yield f"The hypothesis is not tested: that takes {FEWEST_REPEATS} repeats or more."
+        return
+    yield (
+        f"The hypothesis that none of the {SETS} sets is best in every variant is "
+        f"{'supported' if test['supported'] else 'not shown'}: p = {test['p_value']:.2g}, "
+        f"for set {test['hardest_to_refute']}, the hardest to refute."
+    )
+    yield (
+        f"A variant's champion beats the all-rounder, set {test['all_rounder']}, by "
+        f"{_interval(test, 'gain', '+.3f')} in outcome on average, and significantly in "
+        f"{test['significant_gains']} of {variants}."
+    )
+
+
+def _beside(game: Fields, summary: Fields) -> str:
+    leaders = [summary["sets"][player] for player in game["leaders"]]
+    values = ", ".join(
+        f"{name} {'/'.join(str(one[name]) for one in leaders)}" for name in Parameters._fields
+    )
+    rows = {
+        "ended before the limit": ("yes", f"{game['ended_early']} of {summary['repeats']}"),
+        "best parameters": (game["his_best"], f"the top {LEADERS}, best first: {values}"),
+        "the champion's score": ("", _interval(game, "champion_score", ".1f")),
+        "place of his winner": ("1", _interval(game, "his_winner_place", "d")),
+        "Random's place": (game["his_random_place"], _interval(game, "random_place", "d")),
+        "Random's score": ("", "{random_score:.2f}, tied with {random_ties} sets".format_map(game)),
+    }
+    title = f"{game['variant']}, by {game['measure'].replace('_', ' ')}"
+    return _table({title: name, "his": his, "ours": ours} for name, (his, ours) in rows.items())
+
+
+def _variant_row(one: Fields) -> Fields:
+    return {
+        "variant": one["variant"],
+        "ended early": one["ended_early"],
+        "champion": one["champion"],
+        "its outcome": _interval(one, "champion_score", "+.2f"),
+        "its gain": _interval(one, "gain", "+.2f") + (" \\*" if one["gain_significant"] else ""),
+        "Random's place": _interval(one, "random_place", "d"),
+    }
+
+
+def _set_row(one: Fields) -> Fields:
+    parameters = {name: one[name] for name in Parameters._fields}
+    return {"set": one["player"], **parameters, "mean outcome": f"{one['mean_outcome']:+.3f}"}
+
+
+def _interval(fields: Fields, name: str, form: str) -> str:
+    value, low, high = (fields[name + suffix] for suffix in ("", "_low", "_high"))
+    if low is None:
+        return "" if value is None else format(value, form)
+    return f"{value:{form}} ({low:{form}} to {high:{form}})"
+
+
+def _table(rows: Iterable[Fields]) -> str:
+    listed = list(rows)
+    lines: list[Sequence[Any]] = [list(listed[0]), ["---"] * len(listed[0])]
+    lines += [list(row.values()) for row in listed]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

@@ -1,0 +1,116 @@
+"""Where long runs keep their games: a folder that one process writes to, with an SQLite file."""
+
+import csv
+import io
+import json
+import os
+import sqlite3
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from fiefdom.agents.hosted.contents import LOCK_FILE, RESULTS_FILE
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import atomic_write
+
+BUSY_SECONDS = 60  # how long a reader of the file may hold up a write, or a writer a read
+
+
+def check_own_folder(
+    folder: Path,
+    kind: str,
+    files: Iterable[str],
+    check_same: Callable[[sqlite3.Connection, Path], None],
+) -> None:
+    """Refuse a folder in which a run would replace anything. Writes nothing.
+
+    `check_same` raises if the results that are there are another run's. Where there are none, the
+    run's other `files` must be missing too.
+    """
+    if os.path.exists(folder / RESULTS_FILE):
+        with connect(folder / RESULTS_FILE) as database:
+            if not is_blank(database):
+                check_same(database, folder / RESULTS_FILE)
+                return
+    for name in files:
+        if os.path.exists(folder / name):
+            raise InputError(f"{folder / name} is not this {kind}'s; choose another folder")
+
+
+@contextmanager
+def claim_folder(folder: Path | None) -> Iterator[Path]:
+    """The folder, for this process alone to write in. With none, a temporary one."""
+    with ExitStack() as stack:
+        folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            # The system lets go of the lock when its process ends, however it ends.
+            stack.enter_context(FileLock(folder / LOCK_FILE, timeout=0))
+        except Timeout:
+            raise InputError(f"another process is playing games in {folder}") from None
+        except OSError as error:
+            raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+        yield folder
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """Whatever SQLite objects to in the block is raised as `InputError`."""
+    try:
+        with closing(sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)) as database:
+            yield database
+    except sqlite3.Error as error:
+        raise InputError(f"{path}: cannot use it for results: {error}") from None
+
+
+@contextmanager
+def transaction(database: sqlite3.Connection) -> Iterator[None]:
+    with database:
+        database.execute("BEGIN")
+        yield
+
+
+def is_blank(database: sqlite3.Connection) -> bool:
+    """A file is blank when it is new, or its first transaction was cut short."""
+    return not database.execute("SELECT name FROM sqlite_master").fetchall()
+
+
+def create_store(
+    database: sqlite3.Connection,
+    kind: str,
+    version: int,
+    header: Mapping[str, Any],
+    tables: Sequence[str],
+) -> None:
+    """Make the tables, and one named `kind` that holds the header, with its values as JSON."""
+    fields = {"format": f"fiefdom-{kind}", "version": version, **header}
+    with transaction(database):
+        for table in (f"{kind} (key TEXT PRIMARY KEY, value TEXT NOT NULL)", *tables):
+            database.execute(f"CREATE TABLE {table}")
+        rows = [(key, json.dumps(value)) for key, value in fields.items()]
+        database.executemany(f"INSERT INTO {kind} VALUES (?, ?)", rows)
+
+
+def read_header(database: sqlite3.Connection, kind: str) -> dict[str, Any]:
+    """Empty if the file has none of this kind."""
+    if not database.execute("SELECT name FROM sqlite_master WHERE name = ?", (kind,)).fetchall():
+        return {}
+    rows = database.execute(f"SELECT key, value FROM {kind}")
+    try:
+        return {key: json.loads(value) for key, value in rows}
+    except (TypeError, ValueError):
+        return {}
+
+
+def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Write a CSV file. The caller makes users' text inert."""
+    with atomic_write(path) as file:
+        text = io.TextIOWrapper(file, "utf-8", newline="")
+        writer = csv.writer(text)
+        writer.writerow(header)
+        writer.writerows(rows)
+        text.detach()
