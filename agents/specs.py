@@ -23,6 +23,10 @@ SHIPPED = {
     "idle-v0": "fiefdom.agents.idle:IdleBot",
     "random-v0": "fiefdom.agents.random:RandomBot",
     "rule-v0": "fiefdom.agents.rule.bot:RuleBot",
+    "rusher-v0": "fiefdom.agents.styles:Rusher",
+    "boomer-v0": "fiefdom.agents.styles:Boomer",
+    "turtle-v0": "fiefdom.agents.styles:Turtle",
+    "veteran-v0": "fiefdom.agents.veteran.bot:VeteranBot",
 }
 _SPEC = re.compile(
     r"""

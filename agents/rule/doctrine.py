@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 from functools import lru_cache
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,8 @@ SHARES = (
 class RuleParameters(Settings):
     """Percentages. Shares that are left out divide the rest of their group as the defaults do."""
 
+    default_shares: ClassVar[tuple[dict[str, int], ...]] = SHARES
+
     military: Percent
     buildings: Percent
     offensive: Percent
@@ -44,7 +46,7 @@ class RuleParameters(Settings):
     @classmethod
     def _fill_shares(cls, given: dict[str, Any]) -> dict[str, Any]:
         filled = dict(given)
-        for group in SHARES:
+        for group in cls.default_shares:
             numbers = [given[name] for name in group if isinstance(given.get(name), int | float)]
             missing = {name: share for name, share in group.items() if name not in given}
             rest = min(100, max(0, 100 - sum(numbers)))

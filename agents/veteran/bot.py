@@ -1,0 +1,101 @@
+"""The bot itself: troops move first, since that costs nothing; then the city spends.
+
+It keeps no memory, so each action follows from the view and the seat's random stream alone.
+"""
+
+import math
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fiefdom.agents.rule.needs import COMMAND, build, provider
+from fiefdom.agents.rule.picks import missing_producer
+from fiefdom.agents.scripted import ScriptedBot
+from fiefdom.agents.veteran.defence import dodge, recall, support
+from fiefdom.agents.veteran.economy import buy_points, expand, invest
+from fiefdom.agents.veteran.guesses import is_conquest, is_serious
+from fiefdom.agents.veteran.levies import raise_army, raise_conqueror, raise_defence, raise_scouts
+from fiefdom.agents.veteran.offence import scout, strike
+from fiefdom.agents.veteran.outlook import Outlook, new_outlook, take_stock
+from fiefdom.agents.veteran.plan import Plan, VeteranParameters, make_plan
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.kernels import entry, kernel
+from fiefdom.engine.minds import Mind, Routine
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Wish
+from fiefdom.engine.view import View
+
+
+class VeteranBot(ScriptedBot):
+    """The strongest scripted bot: scouts, weighs each battle, dodges, counters and conquers."""
+
+    Parameters = VeteranParameters
+    wants_details = True
+    may_nap = False
+
+    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
+        return play_veteran, make_plan(book, self.parameters)
+
+
+@entry
+def play_veteran(rules: Rules, view: View, mind: Mind, plan: Plan) -> int:
+    action = _manoeuvre(rules, view, plan)
+    if action == NONE:
+        outlook = new_outlook()
+        take_stock(rules, view, plan, mind.stream, outlook)
+        action = _spend(rules, view, plan, outlook, mind.wish)
+    return max(WAIT, action)
+
+
+@kernel
+def _manoeuvre(rules: Rules, view: View, plan: Plan) -> int:
+    action = recall(rules, view, plan)
+    if action != NONE or is_conquest(rules, view, view.city_threat):
+        return action
+    if is_serious(rules, view, view.city_threat):
+        action = dodge(rules, view, plan)
+    if action == NONE and view.threat.count:
+        action = support(rules, view, plan)
+    if action == NONE:
+        action = strike(rules, view, plan, 0.0)
+    return action if action != NONE else scout(rules, view, plan)
+
+
+@kernel
+def _spend(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+    action = build(rules, view, _lacking(rules, view), wish)
+    sprinting = outlook.steps_left < plan.sprint
+    if action == NONE and (view.city_threat.count or not sprinting):
+        action = raise_defence(rules, view, plan, outlook, wish)
+    if action == NONE:
+        action = raise_conqueror(rules, view, plan, outlook, wish)
+    if action == NONE and not sprinting:
+        action = _grow(rules, view, plan, outlook, wish)
+    return action if action != NONE else buy_points(rules, view, math.inf, wish)
+
+
+@kernel
+def _grow(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+    action = raise_scouts(rules, view, plan, outlook, wish)
+    if action == NONE:
+        standing = plan.army * outlook.temper * outlook.age * outlook.income
+        action = raise_army(rules, view, plan, outlook, standing, wish)
+    if action == NONE and not is_serious(rules, view, view.city_threat):
+        action = expand(rules, view, plan, outlook, wish)
+    if action == NONE:
+        action = invest(rules, view, plan, outlook, wish)
+    if action == NONE:
+        action = buy_points(rules, view, plan.bargain * outlook.income, wish)
+    return action if action != NONE else raise_army(rules, view, plan, outlook, math.inf, wish)
+
+
+@kernel
+def _lacking(rules: Rules, view: View) -> int:
+    """A building without which the city lacks a resource, or its troops cannot march; or NONE."""
+    city, building = view.city, missing_producer(rules, view.city)
+    if building == NONE and city.troop_population and not city.commands:
+        building = provider(rules, city, COMMAND)
+        return NONE if building == NONE or city.planned[building] else building
+    return building

@@ -1,0 +1,90 @@
+"""Meeting attacks: dodge a battle that would be lost, and support a city that is threatened."""
+
+from fiefdom.agents.rule.needs import if_legal
+from fiefdom.agents.veteran.guesses import (
+    guess_attack,
+    is_conquest,
+    is_serious,
+    price_of,
+    steps_since,
+)
+from fiefdom.agents.veteran.offence import strike
+from fiefdom.agents.veteran.plan import Plan
+from fiefdom.engine.actions import fill_preset
+from fiefdom.engine.codes import NONE, Mission, Verb
+from fiefdom.engine.combat import fight, new_battle
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.state import FIRST_SUPPORT
+from fiefdom.engine.troops import add_troops, new_party
+from fiefdom.engine.view import View
+
+
+@kernel
+def dodge(rules: Rules, view: View, plan: Plan) -> int:
+    """Leave at the last safe turn: for another of the bot's cities, or else for a rival's."""
+    turns = 2 + 2 * (view.aims.city_count - 1) // rules.cities_per_step
+    if view.city_threat.arrival_second - view.second > turns * rules.step_seconds:
+        return NONE
+    if not _would_fall(rules, view, plan):
+        return NONE
+    for slot in range(rules.own_slots):
+        if view.own[slot].tile != NONE and view.own[slot].threat.count == 0:
+            return _largest_support(rules, view, plan, slot, NEVER)
+    return strike(rules, view, plan, 1.0)
+
+
+@kernel
+def support(rules: Rules, view: View, plan: Plan) -> int:
+    """Send all that can arrive in time to a city that a conqueror is marching on."""
+    for slot in range(rules.own_slots):
+        threat = view.own[slot].threat
+        if is_conquest(rules, view, threat):
+            action = _largest_support(rules, view, plan, slot, threat.arrival_second)
+            if action != NONE:
+                return action
+    return NONE
+
+
+@kernel
+def recall(rules: Rules, view: View, plan: Plan) -> int:
+    """Bring support home once neither its host nor its home has a reason for it to stay."""
+    home = view.city_threat
+    if is_serious(rules, view, home) and not is_conquest(rules, view, home):
+        return NONE
+    for support in range(rules.support_cap):
+        march = view.marches[FIRST_SUPPORT + support]
+        if view.city.missions[FIRST_SUPPORT + support] == Mission.STATIONED:
+            rested = home.count or steps_since(rules, view, march.arrival_second) >= plan.hold
+            if rested and not is_serious(rules, view, march.threat):
+                return if_legal(rules, view, Verb.RECALL, support, 0)
+    return NONE
+
+
+@kernel
+def _would_fall(rules: Rules, view: View, plan: Plan) -> bool:
+    city, battle = view.city, new_battle()
+    guess_attack(rules, view, plan, battle.attackers)
+    for unit in range(rules.unit_count):
+        battle.attackers[unit] = int(battle.attackers[unit] * plan.margin)
+    add_troops(battle.defenders, city.garrison, 1)
+    add_troops(battle.defenders, city.guests, 1)
+    battle.wall = rules.nations[city.nation].wall
+    battle.wall_level = 0 if battle.wall == NONE else city.levels[battle.wall]
+    fight(rules, battle)
+    return battle.won
+
+
+@kernel
+def _largest_support(rules: Rules, view: View, plan: Plan, slot: int, deadline: int) -> int:
+    best, most = NONE, 0.0
+    for preset in range(rules.preset_count):
+        action = if_legal(rules, view, Verb.SUPPORT, slot, preset)
+        if action != NONE:
+            troops = new_party().troops
+            fill_preset(rules, view.city, preset, troops)
+            seconds = travel_seconds(rules, troops, view.city.tile, view.own[slot].tile)
+            if view.second + seconds <= deadline and price_of(rules, plan, troops) > most:
+                best, most = action, price_of(rules, plan, troops)
+    return best

@@ -1,0 +1,68 @@
+"""Building and founding. Each function returns an action, WAIT to save up for it, or NONE."""
+
+from fiefdom.agents.rule.doctrine import Category
+from fiefdom.agents.rule.needs import build, can_rise, if_legal, save_for, upgrade_price
+from fiefdom.agents.rule.picks import pick_building
+from fiefdom.agents.veteran.outlook import Outlook
+from fiefdom.agents.veteran.plan import Plan
+from fiefdom.engine.codes import NONE, Verb
+from fiefdom.engine.construction import next_level
+from fiefdom.engine.founding import founding_markup
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import HOUR, Wish
+from fiefdom.engine.view import View
+
+SLOW_BUILDING = 1.5  # times as long to build as to earn: then construction is worth raising
+
+
+@kernel
+def invest(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+    """Raise production, while it pays for itself in a share of the time that is left."""
+    city, building = view.city, pick_building(rules, view, plan.doctrine, Category.PRODUCTION)
+    if building == NONE:
+        return NONE
+    now = rules.buildings[building].levels[city.planned[building]]
+    level, price, gain = (
+        next_level(rules, city, building),
+        upgrade_price(rules, city, building),
+        0.0,
+    )
+    for resource in range(rules.resource_count):
+        gain += (level.production[resource] - now.production[resource]) * rules.step_seconds / HOUR
+    if price > gain * plan.payback * outlook.steps_left:
+        return NONE
+    steps = level.seconds / city.construction / rules.step_seconds
+    if steps * outlook.income > SLOW_BUILDING * price:
+        hall = pick_building(rules, view, plan.doctrine, Category.CONSTRUCTION)
+        if hall != NONE and upgrade_price(rules, city, hall) < price:
+            building = hall
+    return build(rules, view, building, wish)
+
+
+@kernel
+def expand(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+    """Found a city, once that costs only a few steps of this one's income."""
+    if rules.site_slots == 0 or view.aims.tiles.sites[0] == NONE:
+        return NONE
+    markup = founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[0])
+    price = 0.0
+    for resource in range(rules.resource_count):
+        price += rules.founding_cost[resource] * markup
+    if price > outlook.income * min(plan.founding, outlook.steps_left / 2):
+        return NONE
+    action = if_legal(rules, view, Verb.FOUND, 0, 0)
+    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
+
+
+@kernel
+def buy_points(rules: Rules, view: View, most: float, wish: Wish) -> int:
+    """Raise the cheapest building, if it costs under `most`. Every level is a point."""
+    best = NONE
+    for building in range(rules.building_count):
+        if (
+            can_rise(rules, view.city, building)
+            and upgrade_price(rules, view.city, building) < most
+        ):
+            best, most = building, upgrade_price(rules, view.city, building)
+    return build(rules, view, best, wish)

@@ -1,0 +1,114 @@
+"""What the bot believes of its rivals: the last report, plus what could have been trained since."""
+
+from fiefdom.agents.veteran.plan import Plan
+from fiefdom.engine.codes import NONE, Role
+from fiefdom.engine.combat import Battle
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.state import HOUR, Sighting
+from fiefdom.engine.troops import new_party
+from fiefdom.engine.view import Threat, View
+
+BARE_POINTS = 6  # a city with no points earns as if it had this many
+WALL_SHARE = 0.15  # of the points of a city that has never been scouted
+MOST_TROOPS = 10**6  # of one unit, in a guess
+
+
+@kernel
+def price_of(rules: Rules, plan: Plan, troops: Troops) -> float:
+    price = 0.0
+    for unit in range(rules.unit_count):
+        price += troops[unit] * plan.doctrine.price[unit]
+    return price
+
+
+@kernel
+def steps_since(rules: Rules, view: View, second: int) -> float:
+    """NONE counts as the start of the game."""
+    return (view.second - max(0, second)) / rules.step_seconds
+
+
+@kernel
+def rival_income(rules: Rules, view: View, rival: Sighting) -> float:
+    """A step's, if the city earns as much for its points as the bot's own do."""
+    per_point = view.income / (view.points + BARE_POINTS * view.aims.city_count)
+    return per_point * (rival.points + BARE_POINTS) * rules.step_seconds / HOUR
+
+
+@kernel
+def guess_defence(rules: Rules, view: View, plan: Plan, slot: int, battle: Battle) -> None:
+    """Fill in the defenders and the wall that an attack on a slot should expect."""
+    target, seen = view.targets[slot], view.target_details[slot].troops
+    for unit in range(rules.unit_count):
+        battle.defenders[unit] = seen[unit]
+    battle.wall, battle.wall_level = NONE, target.intel.wall_level
+    if target.owner == NONE:
+        for unit in range(rules.unit_count):
+            battle.defenders[unit] = max(seen[unit], rules.events[target.event].guards[unit])
+        return
+    battle.wall = rules.nations[target.nation].wall
+    if battle.wall != NONE and target.intel.second == NONE:
+        highest = rules.buildings[battle.wall].max_level
+        battle.wall_level = min(highest, int(WALL_SHARE * target.points))
+    levy = plan.usual_defender[target.nation]
+    if levy != NONE:
+        steps = min(plan.memory, steps_since(rules, view, target.intel.second) + plan.fresh / 2)
+        spent = plan.wariness * steps * rival_income(rules, view, target)
+        battle.defenders[levy] += int(min(spent / plan.doctrine.price[levy], MOST_TROOPS))
+
+
+@kernel
+def guess_attack(rules: Rules, view: View, plan: Plan, troops: Troops) -> None:
+    """The strongest army that is known of: the last to attack, or one that scouts have seen."""
+    best, most = view.raid_details.troops, _attack_of(rules, view.raid_details.troops)
+    for slot in range(rules.rival_slots):
+        seen = view.target_details[slot].troops
+        if _attack_of(rules, seen) > most:
+            best, most = seen, _attack_of(rules, seen)
+    for unit in range(rules.unit_count):
+        troops[unit] = best[unit] if rules.units[unit].role == Role.ATTACKER else 0
+    nearest = view.targets[0]
+    if most == 0 and nearest.tile != NONE and plan.usual_attacker[nearest.nation] != NONE:
+        troops[plan.usual_attacker[nearest.nation]] = 1
+
+
+@kernel
+def may_be_led_by(rules: Rules, view: View, threat: Threat, role: int) -> bool:
+    """Whether a unit of `role` could be the slowest in an attack.
+
+    Armies set out on a step, so the second of arrival gives their pace away.
+    """
+    for unit in range(rules.unit_count):
+        if rules.units[unit].role == role and rules.units[unit].trainable:
+            troops = new_party().troops
+            troops[unit] = 1
+            seconds = travel_seconds(rules, troops, threat.source, threat.tile)
+            start = threat.arrival_second - seconds
+            if start <= view.second and start % rules.step_seconds == 0:
+                return True
+    return False
+
+
+@kernel
+def is_serious(rules: Rules, view: View, threat: Threat) -> bool:
+    """Whether there is an attack, and more to it than scouts."""
+    if threat.count != 1:
+        return threat.count > 1
+    scouts = may_be_led_by(rules, view, threat, Role.SCOUT)
+    return not scouts or may_be_led_by(rules, view, threat, Role.ATTACKER)
+
+
+@kernel
+def is_conquest(rules: Rules, view: View, threat: Threat) -> bool:
+    return threat.count > 0 and may_be_led_by(rules, view, threat, Role.CONQUEROR)
+
+
+@kernel
+def _attack_of(rules: Rules, troops: Troops) -> float:
+    attack = 0.0
+    for unit in range(rules.unit_count):
+        attack += (
+            troops[unit] * rules.units[unit].attack * (rules.units[unit].role == Role.ATTACKER)
+        )
+    return attack

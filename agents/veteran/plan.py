@@ -1,0 +1,90 @@
+"""The bot's parameters, and what it works out from them and the game before play begins."""
+
+from functools import lru_cache
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from fiefdom.agents.rule.doctrine import Doctrine, RuleParameters, make_doctrine
+from fiefdom.configs.limits import MAX_NATIONS
+from fiefdom.configs.schema import Number, Settings
+from fiefdom.engine.codes import NONE, Role
+from fiefdom.engine.records import Array, Record, table
+from fiefdom.engine.rulebook import Rulebook
+
+Steps = Annotated[Number, Field(ge=0, le=10**4)]  # of time, or of a city's income
+Ratio = Annotated[Number, Field(ge=0, le=100)]
+
+
+class VeteranParameters(Settings):
+    """The defaults come from `benchmarks/search.py`. docs/bots.md says what each means."""
+
+    payback: Ratio = 0.25
+    bargain: Steps = 4
+    founding: Steps = 25
+    sprint: Steps = 86
+    army: Ratio = 0.076
+    reach: Steps = 5
+    rams: Ratio = 0.05
+    scouts: Ratio = 1.5
+    guard: Ratio = 0.016
+    caution: Ratio = 1.1
+    wariness: Ratio = 0.7
+    memory: Steps = 500
+    margin: Ratio = 0.6
+    bloodlust: Ratio = 0.5
+    fresh: Steps = 5
+    hold: Steps = 4
+
+
+ByNation = Annotated[Array[int], np.int64, MAX_NATIONS]
+
+
+class Plan(Record):
+    payback: float
+    bargain: float
+    founding: float
+    sprint: float
+    army: float
+    reach: float
+    rams: float
+    scouts: float
+    guard: float
+    caution: float
+    wariness: float
+    memory: float
+    margin: float
+    bloodlust: float
+    fresh: float
+    hold: float
+    doctrine: Doctrine  # for its prices, presets and kinds of building
+    # What a nation is expected to field until it has been seen, or NONE.
+    usual_attacker: ByNation
+    usual_defender: ByNation
+
+
+@lru_cache(maxsize=256)
+def make_plan(book: Rulebook, parameters: VeteranParameters) -> NDArray[Any]:
+    """A table of one `Plan`."""
+    plan = table(Plan, 1)
+    for name, value in parameters:
+        plan[name] = value
+    plan["doctrine"] = make_doctrine(book, RuleParameters.model_validate({}))
+    record = plan[0]
+    for nation in range(len(book.nations)):
+        attack, defence = record.doctrine.attack_merit, record.doctrine.defence_merit
+        record.usual_attacker[nation] = _best(book, nation, Role.ATTACKER, attack)
+        record.usual_defender[nation] = _best(book, nation, Role.DEFENDER, defence)
+    return plan
+
+
+def _best(book: Rulebook, nation: int, role: Role, merit: NDArray[Any]) -> int:
+    trains_in = book.rules.nations[nation].trains_in
+    units = [
+        unit
+        for unit in range(len(book.units))
+        if trains_in[unit] != NONE and book.rules.units[unit].role == role
+    ]
+    return max(units, key=lambda unit: merit[unit], default=NONE)
