@@ -8,11 +8,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fiefdom.agents.rule.needs import COMMAND, build, provider
-from fiefdom.agents.rule.picks import missing_producer
 from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.veteran.defence import dodge, recall, support
-from fiefdom.agents.veteran.economy import buy_points, expand, invest
+from fiefdom.agents.veteran.economy import buy_points, expand, invest, meet_needs
 from fiefdom.agents.veteran.guesses import is_conquest, is_serious
 from fiefdom.agents.veteran.levies import raise_army, raise_conqueror, raise_defence, raise_scouts
 from fiefdom.agents.veteran.offence import scout, strike
@@ -65,7 +63,7 @@ def _manoeuvre(rules: Rules, view: View, plan: Plan) -> int:
 
 @kernel
 def _spend(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
-    action = build(rules, view, _lacking(rules, view), wish)
+    action = meet_needs(rules, view, plan, wish)
     sprinting = outlook.steps_left < plan.sprint
     if action == NONE and (view.city_threat.count or not sprinting):
         action = raise_defence(rules, view, plan, outlook, wish)
@@ -89,13 +87,3 @@ def _grow(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) ->
     if action == NONE:
         action = buy_points(rules, view, plan.bargain * outlook.income, wish)
     return action if action != NONE else raise_army(rules, view, plan, outlook, math.inf, wish)
-
-
-@kernel
-def _lacking(rules: Rules, view: View) -> int:
-    """A building without which the city lacks a resource, or its troops cannot march; or NONE."""
-    city, building = view.city, missing_producer(rules, view.city)
-    if building == NONE and city.troop_population and not city.commands:
-        building = provider(rules, city, COMMAND)
-        return NONE if building == NONE or city.planned[building] else building
-    return building

@@ -1,7 +1,15 @@
 """Building and founding. Each function returns an action, WAIT to save up for it, or NONE."""
 
 from fiefdom.agents.rule.doctrine import Category
-from fiefdom.agents.rule.needs import build, can_rise, if_legal, save_for, upgrade_price
+from fiefdom.agents.rule.needs import (
+    COMMAND,
+    build,
+    can_rise,
+    if_legal,
+    provider,
+    save_for,
+    upgrade_price,
+)
 from fiefdom.agents.rule.picks import pick_building
 from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.agents.veteran.plan import Plan
@@ -14,6 +22,23 @@ from fiefdom.engine.state import HOUR, Wish
 from fiefdom.engine.view import View
 
 SLOW_BUILDING = 1.5  # times as long to build as to earn: then construction is worth raising
+
+
+@kernel
+def meet_needs(rules: Rules, view: View, plan: Plan, wish: Wish) -> int:
+    """Build what the city needs to earn every resource, and for its troops to march."""
+    city = view.city
+    for resource in range(rules.resource_count):
+        if city.income[resource] == 0 and city.job_count == 0:
+            building = pick_building(rules, view, plan.doctrine, Category.PRODUCTION)
+            if building != NONE and next_level(rules, city, building).production[resource]:
+                return build(rules, view, building, wish)
+    if city.commands or city.troop_population == 0:
+        return NONE
+    building = provider(rules, city, COMMAND)
+    return (
+        NONE if building == NONE or city.planned[building] else build(rules, view, building, wish)
+    )
 
 
 @kernel
