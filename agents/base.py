@@ -57,6 +57,8 @@ class Driver(ABC):
 class DrivenAgent(Agent, ABC):
     """A policy, or a user's class."""
 
+    reads_rules = False  # if it does, it gets a driver for each scenario of a list
+
     @abstractmethod
     def driver(self, task: Task, worlds: int) -> Driver:
         """A driver for this many worlds. Raises `InputError` if the agent cannot play `task`."""

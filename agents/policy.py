@@ -76,6 +76,7 @@ class Policy(DrivenAgent):
         self._actor, self._critic = self._own(actor), None if critic is None else self._own(critic)
         weights = list(actor.parameters())
         self._features, self._actions = weights[0].shape[1], len(weights[-1])
+        self.rule_features = False  # whether it sees them; `setup` finds out
         self.reset(None)
 
     def driver(self, task: Task, worlds: int) -> Driver:
@@ -89,11 +90,16 @@ class Policy(DrivenAgent):
         return layers, weights, names, self.masked, self.options.deterministic
 
     def setup(self, task: Task) -> None:
-        """Raise `InputError` unless the task has this policy's features and actions."""
+        """Raise `InputError` unless the task has this policy's features and actions.
+
+        It sees the rule features if it was trained with them, whatever the scenario says.
+        """
+        self.rule_features = self._features == len(task.book.names_of_features(True))
         features = self.header.feature_names if self.header else []
         actions = self.header.action_names if self.header else []
+        shown = task.book.names_of_features(self.rule_features)
         faults = (
-            _misfit("feature", self._features, features, task.feature_names),
+            _misfit("feature", self._features, features, shown),
             _misfit("action", self._actions, actions, task.action_names),
         )
         if any(faults):
@@ -158,7 +164,7 @@ class _PolicyDriver(Driver):
             self.generators[world, seat] = np.random.default_rng(stream)
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        seen = worlds.observe(pairs)
+        seen = worlds.observe(pairs, self.policy.rule_features)
         draws = [self.generators[w, seat].random() for w, seat in np.transpose(pairs).tolist()]
         return self.policy.pick(seen.features, seen.masks, draws)
 

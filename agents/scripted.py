@@ -37,8 +37,9 @@ class ScriptedBot(CompiledAgent):
     def choose(self, world: World, player: int) -> int:
         """The action that the bot takes for `player` now, as it would if it were seated there."""
         worlds, index = world.location
-        routine, settings = self.routine(worlds.book)
+        book = worlds.book_of(index)
+        routine, settings = self.routine(book)
         mind = table(Mind, 1)
         mind["stream"] = seat_streams(world.seed, world.scenario.players)[world.living(player)]
         view, _ = look(worlds, index, player)
-        return int(routine(worlds.book.rules, view[0], mind[0], settings[0]))
+        return int(routine(book.rules, view[0], mind[0], settings[0]))

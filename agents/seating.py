@@ -31,10 +31,13 @@ class Seating:
         shape = len(worlds), worlds.book.scenario.players
         self.cast = np.full(shape, LEARNER)
         self.minds = table(Mind, *shape)
+        books = worlds.shelf.books
+        # By agent and book. The book is None for a driver that serves them all.
         self._drivers = {
-            index: agent.driver(Task(worlds.book), len(worlds))
+            (index, book): agent.driver(Task(books[book or 0]), len(worlds))
             for index, agent in enumerate(agents)
             if isinstance(agent, DrivenAgent)
+            for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
         }
         self._link()
 
@@ -56,15 +59,15 @@ class Seating:
         self.worlds.start(worlds, seeds, nations)
         self.cast[worlds] = casts
         cast = self.cast[worlds]
-        minds = self._blank_minds[cast]
+        minds = self._blank_minds[self.worlds.drawn[worlds, None], cast]
         learners = cast == LEARNER
         everyone = ~learners.any(axis=1, keepdims=True)
         minds["watched"] = learners | everyone if watched is None else watched
         if self.agents:
             minds["stream"] = [seat_streams(seed, seats) for seed in seeds]
         self.minds[worlds] = minds
-        for index, driver in self._drivers.items():
-            games, own_seats = np.nonzero(cast == index)
+        for key, driver in self._drivers.items():
+            games, own_seats = np.nonzero(self._driven_by(*key)[worlds])
             driver.begin((worlds[games], own_seats.copy()), minds["stream"][games, own_seats])
 
     def play(
@@ -82,8 +85,8 @@ class Seating:
             return self.worlds.play(self.minds, actions, pending, until, pairs)
         while pending.any():
             moving = self._moving() & pending[:, None]
-            for index, driver in self._drivers.items():
-                worlds, seats = np.nonzero(moving & (self.cast == index))
+            for key, driver in self._drivers.items():
+                worlds, seats = np.nonzero(moving & self._driven_by(*key))
                 if len(worlds):
                     actions[worlds, seats] = driver.choose(
                         self.worlds, (worlds.copy(), seats.copy())
@@ -110,19 +113,25 @@ class Seating:
         vars(self).update(state)
         self._link()
         # Addresses do not outlast a process, and an unpickled dtype makes calls slow.
-        minds, self.minds = self.minds, self._blank_minds[self.cast]
+        minds, self.minds = self.minds, self._blank_minds[self.worlds.drawn[:, None], self.cast]
         for field in ("watched", "stream", "notes"):
             self.minds[field] = minds[field]
+
+    def _driven_by(self, agent: int, book: int | None) -> NDArray[np.bool_]:
+        seats: NDArray[np.bool_] = self.cast == agent
+        return seats if book is None else seats & (self.worlds.drawn[:, None] == book)
 
     def _moving(self) -> NDArray[np.bool_]:
         return np.asarray(self.worlds.table("players")["turns_left"][:, :-1] > 0)
 
     def _link(self) -> None:
         self._settings = []  # kept alive, since minds hold their addresses
-        self._blank_minds = table(Mind, len(self.agents) + 1)  # the last is LEARNER's
-        for mind, agent in zip(self._blank_minds, self.agents, strict=False):
-            if isinstance(agent, CompiledAgent):
-                routine, settings = agent.routine(self.worlds.book)
-                self._settings.append(settings)
-                mind.routine, mind.settings = link(routine, settings)
-                mind.wants_details, mind.may_nap = agent.wants_details, agent.may_nap
+        books = self.worlds.shelf.books
+        self._blank_minds = table(Mind, len(books), len(self.agents) + 1)  # the last is LEARNER's
+        for book, minds in zip(books, self._blank_minds, strict=True):
+            for mind, agent in zip(minds, self.agents, strict=False):
+                if isinstance(agent, CompiledAgent):
+                    routine, settings = agent.routine(book)
+                    self._settings.append(settings)
+                    mind.routine, mind.settings = link(routine, settings)
+                    mind.wants_details, mind.may_nap = agent.wants_details, agent.may_nap

@@ -13,8 +13,9 @@ from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.users import UserAgent
 from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.documents import parse_document
-from fiefdom.configs.errors import InputError, needs_extra, unknown
-from fiefdom.configs.schema import validate
+from fiefdom.configs.errors import ConfigError, InputError, needs_extra, unknown
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import fault_line, validate
 
 AgentLike = Any  # a spec, a path, an `Agent`, or a user's class or instance
 
@@ -103,6 +104,21 @@ def make_agent(spec: AgentLike) -> Agent:
     agent.name = parts.describe(versioned(parts.source) if shipped else parts.source)
     agent.label = parts.label or parts.describe(parts.source)
     return agent
+
+
+def usual_opponents(scenario: Scenario) -> list[str]:
+    """Those of `learner.opponents`. They are shipped bots, so that opening a file runs no code."""
+    for index, spec in enumerate(scenario.learner.opponents):
+        try:
+            parts, shipped = read_spec(spec)
+            if not shipped:
+                bots = [name.removesuffix("-v0") for name in SHIPPED]
+                raise InputError(unknown("shipped bot", parts.source, bots))
+            _make_bot(parts)
+        except InputError as error:
+            key = ("learner", "opponents", index)
+            raise ConfigError(fault_line(scenario.name, key, str(error))) from None
+    return list(scenario.learner.opponents)
 
 
 def read_spec(spec: str | Path) -> tuple[Spec, bool]:

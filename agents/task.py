@@ -18,14 +18,15 @@ class Task:
         self.scenario = book.scenario
         self.game = book.scenario.game
         self.seats: int = book.scenario.players
-        self.feature_names: tuple[str, ...] = tuple(book.features.names)
-        self.feature_groups: dict[str, FeatureGroup] = book.features.groups
+        self.feature_names: tuple[str, ...] = book.feature_names
+        self.feature_groups: dict[str, FeatureGroup] = book.feature_groups
         self.action_names: tuple[str, ...] = book.action_names
         self.action_targets: tuple[ActionTarget | None, ...] = book.action_targets
 
     @cached_property
     def observation_space(self) -> spaces.Box:
-        lows = np.array(self.book.features.lows, np.float32)
+        lows, viewed = np.zeros(len(self.feature_names), np.float32), self.book.features.lows
+        lows[: len(viewed)] = viewed
         return spaces.Box(lows, np.ones_like(lows), dtype=np.float32)
 
     @cached_property

@@ -29,6 +29,8 @@ def form_of(candidate: object) -> str | None:
 class UserAgent(DrivenAgent):
     """A class, which is made with `options`; or an instance, which is copied and never played."""
 
+    reads_rules = True
+
     def __init__(self, source: Any, options: dict[str, Any]) -> None:
         self.source, self.options = source, options
         self.label = self.name = (source if isinstance(source, type) else type(source)).__name__

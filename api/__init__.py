@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from fiefdom.configs.loader import load_game as load_game
     from fiefdom.configs.loader import load_scenario as load_scenario
     from fiefdom.configs.scenario import Scenario as Scenario
+    from fiefdom.configs.variation import vary as vary
     from fiefdom.engine.knowledge import Knowledge as Knowledge
     from fiefdom.engine.plain_view import View as View
     from fiefdom.engine.world import World as World
@@ -67,6 +68,7 @@ _HOMES = {
     "sb3_vec_env": "envs.sb3",
     "tournament": "arena.tournament.running",
     "train": "training.ppo",
+    "vary": "configs.variation",
     "watch": "arena.watching",
 }
 _NEED_TRAIN_EXTRA = {"sb3_vec_env", "train"}

@@ -10,7 +10,7 @@ import numpy as np
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.seating import cast_around
-from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.arena.games import (
     LineUp,
     Result,
@@ -24,6 +24,7 @@ from fiefdom.arena.games import (
 from fiefdom.arena.intervals import outcome_interval, wilson_interval
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.seeds import Purpose, check_seed, derive_seed
 from fiefdom.engine.world import World
 from fiefdom.engine.worlds import Worlds
@@ -90,7 +91,7 @@ class Evaluation:
 def evaluate(
     agent: AgentLike,
     scenario: ScenarioLike = "duel",
-    against: AgentLike | Sequence[AgentLike] = "rule",
+    against: AgentLike | Sequence[AgentLike] | None = None,
     games: int = 400,
     seed: int = 0,
     *,
@@ -100,15 +101,17 @@ def evaluate(
 ) -> Evaluation:
     """Play `agent` in `games` games, with `against` filling the other seats in a cycle.
 
+    The scenario's `learner` key names the usual opponents, and may fix the agent's seat.
     No game is one that training could have drawn. `progress` is told how many have been played.
     `replays` is a folder to write every game in.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book = finite_rulebook(scenario, overrides)
+    against = usual_opponents(book.scenario) if against is None else against
     agents, seats = [make_agent(agent), *make_agents(against)], book.scenario.players
     rows: list[GameRow] = []
     folder = None if replays is None else ReplayFolder(replays)
-    for chunk in chunks_of(book, _line_ups(seats, len(agents), games, seed)):
+    for chunk in chunks_of(book, _line_ups(book.scenario, len(agents), games, seed)):
         worlds = Worlds(book, len(chunk), transcript=folder is not None)
         for index, result in enumerate(play_in(worlds, agents, chunk)):
             row = _row(result, agents)
@@ -129,9 +132,10 @@ def evaluate(
     )
 
 
-def _line_ups(seats: int, agents: int, games: int, seed: int) -> Iterator[LineUp]:
+def _line_ups(scenario: Scenario, agents: int, games: int, seed: int) -> Iterator[LineUp]:
+    seats, fixed = scenario.players, scenario.learner.seat
     for game in range(games):
-        map_number, seat = divmod(game, seats)
+        map_number, seat = divmod(game, seats) if fixed is None else (game, fixed)
         cast = cast_around(seats, seat, EVALUATED, range(1, agents), map_number)
         yield LineUp(derive_seed(Purpose.EVALUATION, seed, map_number), cast)
 
@@ -160,8 +164,11 @@ def _statistics(rows: Sequence[GameRow], seats: int) -> dict[str, Any]:
     results, outcomes = [row.result for row in rows], [row.outcome for row in rows]
     games, wins = len(rows), results.count("win")
     win_rate_low, win_rate_high = wilson_interval(wins, games)
-    outcome_low, outcome_high = outcome_interval(outcomes, np.arange(games) // seats)
-    by_seat = (results[seat::seats] for seat in range(seats))
+    maps = np.unique([row.seed for row in rows], return_inverse=True)[1]
+    outcome_low, outcome_high = outcome_interval(outcomes, maps)
+    by_seat: list[list[str]] = [[] for _ in range(seats)]
+    for row in rows:
+        by_seat[row.seat].append(row.result)
     return {
         "games": games,
         "wins": wins,

@@ -61,11 +61,13 @@ def _check_game(target: str, overrides: Overrides) -> Findings:
 
 
 def _check_scenario(target: str, overrides: Overrides) -> Findings:
+    from fiefdom.agents.specs import usual_opponents
     from fiefdom.engine.rulebook import rulebook_of
 
     scenario = load_scenario(target, overrides)
+    usual_opponents(scenario)
     book = rulebook_of(scenario)
-    sizes = f"features: {len(book.features.names)}, actions: {len(book.action_names)}"
+    sizes = f"features: {len(book.feature_names)}, actions: {len(book.action_names)}"
     summary = f"a valid scenario (players: {scenario.players}, {sizes}, digest: {scenario.digest})"
     return summary, scenario.model_dump(mode="json")
 

@@ -22,7 +22,9 @@ def evaluate(
     scenario: ScenarioOption = "duel",
     against: Annotated[
         list[str] | None,
-        typer.Option(metavar="SPEC...", help="Who fills the other seats.  [default: rule]"),
+        typer.Option(
+            metavar="SPEC...", help="Who fills the other seats.  [default: the scenario's]"
+        ),
     ] = None,
     games: Annotated[int, typer.Option(help="Each map is played from each seat.")] = 400,
     seed: SeedOption = 0,
@@ -36,7 +38,7 @@ def evaluate(
     """Measure an agent's win rate against others."""
     from fiefdom.arena import evaluation
 
-    overrides, opponents = parse_overrides(settings or ()), against or ["rule"]
+    overrides, opponents = parse_overrides(settings or ()), against or None
     with progress_bar("games", games) as progress:
         result = evaluation.evaluate(
             spec,

@@ -18,6 +18,8 @@ MAX_REPORTS = 64  # kept by one player
 MAX_SLOTS = 8  # of each kind in a view
 
 MAX_PLAYERS = 16_384
+MAX_STARTING_CITIES = 32  # that a scenario lists
+MAX_SCENARIOS = 256  # in an environment's list
 MAX_MAP_SIZE = 2048
 MAX_POPULATION = 10**6  # of one city
 MAX_SECONDS = 10**9  # of any one duration

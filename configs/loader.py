@@ -1,6 +1,6 @@
 """Loading games and scenarios from names, files, mappings or objects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,13 @@ from fiefdom.configs.layers import (
     override_layers,
     resolve,
 )
+from fiefdom.configs.limits import MAX_SCENARIOS
 from fiefdom.configs.scenario import CheckedGame, Scenario
 
 MODIFIED = " (modified)"
 
 ScenarioLike = str | Path | Mapping[str, Any] | Scenario
+Scenarios = ScenarioLike | Sequence[ScenarioLike]
 GameLike = str | Path | Mapping[str, Any] | Game
 
 
@@ -47,6 +49,15 @@ def load_scenario(scenario: ScenarioLike, overrides: Overrides | None = None) ->
         return loaded
     modified = loaded.digest != _shipped_digest(loaded.name)
     return loaded.model_copy(update={"name": loaded.name + MODIFIED}) if modified else loaded
+
+
+def load_scenarios(scenarios: Scenarios, overrides: Overrides | None = None) -> list[Scenario]:
+    """Each of a list, with the same `overrides`. A lone scenario is a list of one."""
+    if isinstance(scenarios, str) or not isinstance(scenarios, Sequence):
+        return [load_scenario(scenarios, overrides)]
+    if not 1 <= len(scenarios) <= MAX_SCENARIOS:
+        raise ConfigError(f"a list has 1 to {MAX_SCENARIOS} scenarios, not {len(scenarios):,}")
+    return [load_scenario(scenario, overrides) for scenario in scenarios]
 
 
 def load_game(game: GameLike, overrides: Overrides | None = None) -> Game:

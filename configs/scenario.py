@@ -8,12 +8,22 @@ from pydantic import AfterValidator, BaseModel, Field, PlainValidator, model_val
 
 from fiefdom.configs import limits
 from fiefdom.configs.consistency import check_game
-from fiefdom.configs.errors import WrongKeyError
+from fiefdom.configs.errors import KeyPath, WrongKeyError
 from fiefdom.configs.game import Game
-from fiefdom.configs.schema import Name, Number, Seconds, Settings, Whole, require_known
+from fiefdom.configs.schema import (
+    Name,
+    Named,
+    Number,
+    Seconds,
+    Settings,
+    Whole,
+    limited_to,
+    require_known,
+)
+from fiefdom.configs.setups import Goal, Learner, StartingCity
 
 MAX_WORLD_REPORTS = 16 * limits.MAX_PLAYERS  # each takes about 1 kB from the start of a game
-LABELS = ("name", "description", "icon")  # keys that do not affect play
+LABELS = ("name", "description", "icon", "rule_features")  # keys that do not affect play
 
 CheckedGame = Annotated[Game, AfterValidator(check_game)]
 Positive = Annotated[Whole, Field(ge=1, le=10**9)]
@@ -86,6 +96,10 @@ class Scenario(Settings):
     cities_per_step: Annotated[int | str, PlainValidator(_cities_per_step)] = 1
     ending: Ending
     slots: Slots = Slots.model_construct()
+    rule_features: bool = False
+    starting_cities: Annotated[Named[StartingCity], limited_to(limits.MAX_STARTING_CITIES)] = {}
+    goal: Goal | None = None
+    learner: Learner = Learner.model_construct()
 
     @property
     def digest(self) -> str:
@@ -96,6 +110,11 @@ class Scenario(Settings):
     def block_rings(self) -> int:
         """How many rings of whole blocks fit around the central block."""
         return (self.map_size // self.placement.block_size - 1) // 2
+
+    @property
+    def cities_at_start(self) -> int:
+        seats = [city.seat for city in self.starting_cities.values()]
+        return self.players + len(seats) - len(set(seats))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -115,7 +134,24 @@ class Scenario(Settings):
             self._check_rings()
         self._check_reports()
         self._check_event_periods()
+        self._check_setup()
         return self
+
+    def _check_setup(self) -> None:
+        if self.goal and self.players != 2:
+            raise WrongKeyError(("goal",), f"is for games of 2 players, not of {self.players}")
+        self._check_seat(("goal",), self.goal.seat if self.goal else None)
+        self._check_seat(("learner",), self.learner.seat)
+        for name, city in self.starting_cities.items():
+            self._check_seat(("starting_cities", name), city.seat)
+            for nation in [self.nations[city.seat]] if self.nations else self.game.nations:
+                city.check(self.game, nation, ("starting_cities", name))
+        if self.cities_at_start > self.map_size**2:
+            raise WrongKeyError(("map_size",), f"too small for {self.cities_at_start} cities")
+
+    def _check_seat(self, path: KeyPath, seat: int | None) -> None:
+        if (seat or 0) >= self.players:
+            raise WrongKeyError((*path, "seat"), f"seats are 0 to {self.players - 1}, not {seat}")
 
     def _check_mirrored(self) -> None:
         placement = self.placement

@@ -12,7 +12,7 @@ from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear
 from fiefdom.engine.recruitment import accrue_recruits
 from fiefdom.engine.rules import Amounts, Rules
-from fiefdom.engine.state import City
+from fiefdom.engine.state import City, Entry
 from fiefdom.engine.tiles import block_of, is_free, mark_changed, occupy, tile_in_block
 from fiefdom.engine.timers import set_timer
 from fiefdom.engine.turns import join_ring, leave_ring
@@ -104,8 +104,8 @@ def release_row(world: State, row: int) -> None:
 @kernel
 def raise_city(
     rules: Rules, world: State, tile: int, owner: int, nation: int, stock: Amounts, happening: int
-) -> None:
-    """Give `owner` a new city with its starting buildings."""
+) -> Entry:
+    """Give `owner` a new city with its starting buildings. Return its entry in the journal."""
     row = claim_tile(rules, world, tile, owner)
     city = world.cities[row]
     entry = note(world, happening, owner, tile)
@@ -118,6 +118,7 @@ def raise_city(
         change_stock(city, resource, stock[resource], entry)
     _join_owner(world, row)
     _settle_block(rules, world, block_of(rules, tile))
+    return entry
 
 
 @kernel

@@ -69,6 +69,16 @@ class Ending(IntEnum):
     TIME = 5
 
 
+class Score(IntEnum):
+    """What a scenario's goal counts."""
+
+    POINTS = 0
+    INCOME = 1
+    LOOT = 2
+    KILLS_IN_DEFENCE = 3
+    CAPTURES = 4
+
+
 class Refusal(IntEnum):
     """Why an order cannot be given."""
 

@@ -11,8 +11,9 @@ from fiefdom.configs.buildings import Building
 from fiefdom.configs.game import Army, Event, Game, Unit
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.setups import StartingCity, bounds
 from fiefdom.engine.action_table import TableRow, event_slots, trainable_units
-from fiefdom.engine.codes import NONE, Role, Verb
+from fiefdom.engine.codes import NONE, Role, Score, Verb
 from fiefdom.engine.records import table
 from fiefdom.engine.rules import HALF, MOST, NEVER, Rules
 
@@ -39,6 +40,7 @@ def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any
     for row, event in zip(rules.events, game.events.values(), strict=False):
         _encode_event(row, event, game)
     _encode_actions(rules, actions)
+    _encode_setup(rules, scenario)
     return encoded
 
 
@@ -83,6 +85,26 @@ def _encode_world(rules: Any, scenario: Scenario) -> None:
         own_slots=slots.own,
         site_slots=slots.sites,
     )
+
+
+def _encode_setup(rules: Any, scenario: Scenario) -> None:
+    goal, cities = scenario.goal, list(scenario.starting_cities.values())
+    rules.goal = (goal.seat, Score[goal.score.upper()], goal.par) if goal else (NONE, 0, 0)
+    rules.start_count = len(cities)
+    for index, city in enumerate(cities):
+        _encode_start(rules.starts[index], city, scenario.game)
+        rules.starts[index].further = any(other.seat == city.seat for other in cities[:index])
+
+
+def _encode_start(row: Any, city: StartingCity, game: Game) -> None:
+    _assign(row, seat=city.seat, within=city.within, levels=NONE)
+    spread(row.levels, city.levels, list(game.buildings))
+    for name, amount in {**game.starting_stock, **city.stock}.items():
+        resource = game.resources.index(name)
+        row.stock.low[resource], row.stock.high[resource] = bounds(amount)
+    for name, count in city.troops.items():
+        unit = list(game.units).index(name)
+        row.fewest[unit], row.most[unit] = bounds(count)
 
 
 def _encode_constants(rules: Any, game: Game) -> None:

@@ -1,6 +1,7 @@
-"""Where Python calls the engine. Each takes the rules as a table of one row, and many worlds.
+"""Where Python calls the engine. Each entry is compiled with all that it calls, so they are few.
 
-Each entry is compiled with all that it calls, so they are few.
+Those for one world take its rules as a table of one row. Those for many take a table of rules, and
+in `drawn` the row that each world plays by.
 """
 
 from typing import Any
@@ -33,9 +34,12 @@ Table = NDArray[Any]
 
 
 @entry
-def start(rules: Table, buffers: Buffers, worlds: Table, seeds: Table, nations: Table) -> None:
+def start(
+    rules: Table, drawn: Table, buffers: Buffers, worlds: Table, seeds: Table, nations: Table
+) -> None:
     for index in range(len(worlds)):
-        start_game(rules[0], open_world(buffers[worlds[index]]), seeds[index], nations[index])
+        world = open_world(buffers[worlds[index]])
+        start_game(rules[drawn[worlds[index]]], world, seeds[index], nations[index])
 
 
 @entry
@@ -43,6 +47,7 @@ def play(
     rules: Table,
     curves: Table,
     until: int,
+    drawn: Table,
     buffers: Buffers,
     minds: Table,
     actions: Table,
@@ -61,19 +66,19 @@ def play(
     """
     view, cramped, row = new_view(), False, 0
     for index in range(len(buffers)):
-        world = open_world(buffers[index])
+        world, own = open_world(buffers[index]), rules[drawn[index]]
         if row < len(worlds):
-            warm_up(rules[0], buffers, index)
+            warm_up(own, buffers, index)
         pending[index] &= world.ending == Ending.NOT_YET
         while pending[index]:
-            play_round(rules[0], world, minds[index], actions[index], view)
+            play_round(own, world, minds[index], actions[index], view)
             pending[index] = world.second < until and _plays_itself(world, minds[index])
-            if not has_room(rules[0], world):
+            if not has_room(own, world):
                 cramped = True
                 break
         while row < len(worlds) and worlds[row] == first_world + index:
-            observe(rules[0], world, seats[row], view, observations[row], masks[row], statuses[row])
-            squash(observations[row], curves)
+            observe(own, world, seats[row], view, observations[row], masks[row], statuses[row])
+            squash(observations[row], curves[drawn[index]])
             row += 1
     return cramped
 
@@ -106,11 +111,12 @@ def interpret(rules: Table, view: Table, action: int, order: Table) -> bool:
 
 
 @entry
-def oversee(rules: Table, curves: Table, buffers: Buffers, overviews: Table) -> None:
+def oversee(rules: Table, curves: Table, drawn: Table, buffers: Buffers, overviews: Table) -> None:
     for index in range(len(buffers)):
-        for seat in range(rules[0].players):
-            write_overview(rules[0], open_world(buffers[index]), seat, overviews[index, seat])
-            squash(overviews[index, seat], curves)
+        own = rules[drawn[index]]
+        for seat in range(own.players):
+            write_overview(own, open_world(buffers[index]), seat, overviews[index, seat])
+            squash(overviews[index, seat], curves[drawn[index]])
 
 
 @entry

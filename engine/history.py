@@ -77,6 +77,7 @@ class JournalEntry:
         }
         change = ", ".join(f"{amount:+} {name}" for name, amount in self.resources.items())
         text = _WORDING[Happening[self.kind.upper()]].format_map(words)
+        text += f" with {words['troops']}" if self.kind == "started" and self.troops else ""
         return f"{self.second:>6}  {text}" + (f" ({change})" if change else "")
 
 

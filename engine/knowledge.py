@@ -46,7 +46,7 @@ class Knowledge:
 
 
 def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
-    book, buffer = worlds.book, worlds.settled(index)
+    book, buffer = worlds.book_of(index), worlds.settled(index)
     world: Any = open_world(buffer)
     known = np.zeros(len(world.cities), bool)
     entries.find_known(book.table, buffer, player, known)

@@ -2,6 +2,7 @@
 
 from fiefdom.engine.actions import WAIT, write_mask
 from fiefdom.engine.features import write_clock, write_features
+from fiefdom.engine.goals import lead_over_par
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array, Record, clear
@@ -20,6 +21,8 @@ class Status(Record):
     points: int
     troop_population: int
     rival_points: int  # of the cities in its rival slots
+    has_goal: bool
+    lead_over_par: float
 
 
 @kernel
@@ -37,6 +40,8 @@ def observe(
     clear(status)
     status.active, status.finished = player.turns_left > 0, player.rank > 0
     status.outcome, status.illegal_actions = player.outcome, world.seats[seat].illegal_actions
+    if seat == rules.goal.seat:
+        status.has_goal, status.lead_over_par = True, lead_over_par(rules, player)
     if player.city_count:
         build_view(rules, world, seat, view)
         write_features(rules, view, sheet)

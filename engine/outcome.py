@@ -2,10 +2,12 @@
 
 Players rank by order of elimination, then by whether they reached the milestone that ended the
 game, then by points. A player's outcome is (players beaten - players lost to) / (players - 1): it
-lies in [-1, 1], sums to zero, and is shared between equals.
+lies in [-1, 1], sums to zero, and is shared between equals. A game with a goal that ends with both
+its players alive goes by the goal instead: the outcome of its seat is the lead over par.
 """
 
 from fiefdom.engine.codes import NONE, Ending, Happening
+from fiefdom.engine.goals import lead_over_par
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
@@ -41,6 +43,23 @@ def judge(rules: Rules, world: State) -> None:
 @kernel
 def end_game(rules: Rules, world: State, ending: int) -> None:
     world.ending = note(world, Happening.ENDED, NONE, NONE).subject = ending
+    if rules.goal.seat != NONE and world.players_alive == 2:
+        _place_by_goal(rules, world)
+    else:
+        _place_the_living(rules, world)
+
+
+@kernel
+def _place_by_goal(rules: Rules, world: State) -> None:
+    lead = lead_over_par(rules, world.players[rules.goal.seat])
+    for seat in range(rules.players):
+        player = world.players[seat]
+        player.outcome = lead if seat == rules.goal.seat else 0.0 - lead
+        player.rank = 2 if player.outcome < 0 else 1
+
+
+@kernel
+def _place_the_living(rules: Rules, world: State) -> None:
     for seat in range(rules.players):
         player = world.players[seat]
         if player.city_count:

@@ -6,12 +6,13 @@ players of one nation face each other through the centre. Seats are shuffled, so
 """
 
 from fiefdom.engine.chance import NOISE_RANGE, deal, draw
-from fiefdom.engine.cities import draw_free_tile, raise_city
-from fiefdom.engine.codes import NONE, Happening
+from fiefdom.engine.cities import draw_free_tile
+from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array
 from fiefdom.engine.rules import Rules
+from fiefdom.engine.starts import raise_first_city, raise_further_cities
 from fiefdom.engine.tiles import block_at, block_place, distance, place_of, ring_offset, tile_at
 from fiefdom.engine.turns import begin_step
 
@@ -39,7 +40,8 @@ def start_game(rules: Rules, world: State, seed: int, nations: Array[int]) -> No
             tile = draw_free_tile(rules, world, _draw_block(rules, world))
         if nations[seat] != NONE:
             player.nation = nations[seat]
-        raise_city(rules, world, tile, seat, player.nation, rules.starting_stock, Happening.STARTED)
+        raise_first_city(rules, world, seat, tile)
+    raise_further_cities(rules, world)
     world.needs_judging = False
     begin_step(rules, world)
 

@@ -96,12 +96,12 @@ class View:
 def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
     """A table of one view record, and its mask, for a living player."""
     record, mask = table(view.View, 1), np.empty(len(worlds.book.action_names), np.int8)
-    entries.look(worlds.book.table, worlds.buffers[index], player, record, mask)
+    entries.look(worlds.book_of(index).table, worlds.buffers[index], player, record, mask)
     return record, mask
 
 
 def view_of(worlds: Worlds, index: int, player: int) -> View:
-    book, (records, mask) = worlds.book, look(worlds, index, player)
+    book, (records, mask) = worlds.book_of(index), look(worlds, index, player)
     record, slots = records[0], book.scenario.slots
     moving = worlds.table("players")["turns_left"][index, player] > 0
     legal = np.flatnonzero(mask) if moving else [WAIT]

@@ -13,8 +13,9 @@ from fiefdom.engine.features import write_features
 from fiefdom.engine.layout import blank_world, open_world
 from fiefdom.engine.overview import write_overview
 from fiefdom.engine.records import table
+from fiefdom.engine.rule_features import GROUP, rule_features
 from fiefdom.engine.rules import Rules
-from fiefdom.engine.sheet import Labels, Sheet
+from fiefdom.engine.sheet import FeatureGroup, Labels, Sheet
 from fiefdom.engine.view import View
 
 CACHED_RULEBOOKS = 32
@@ -45,6 +46,12 @@ class Rulebook:
         self._action_indices = {name: index for index, name in enumerate(self.action_names)}
         self.table = encode_rules(scenario, actions)  # one row, as entries take it
         self.rules = cast(Rules, self.table[0])
+        # The tables of a world whose lengths the rules fix.
+        self.lengths = {
+            "blocks": int(self.rules.blocks_across) ** 2,
+            "grid": scenario.map_size**2,
+            "reports": scenario.players * game.caps.reports,
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rulebook_of, (self.scenario,)
@@ -77,10 +84,29 @@ class Rulebook:
 
     @cached_property
     def features(self) -> Labels:
-        """The names, bounds and groups of the observation."""
+        """The names, bounds and groups of the features that a view gives."""
         labels = self._blank_labels()
         write_features(self.rules, table(View, 1)[0], cast(Sheet, labels))
         return labels
+
+    @cached_property
+    def rule_features(self) -> dict[str, float]:
+        """The features that follow a view's, for those who ask for the game's numbers."""
+        return rule_features(self.scenario, self.rules.scales)
+
+    @cached_property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the scenario's observation."""
+        return self.names_of_features(self.scenario.rule_features)
+
+    def names_of_features(self, with_rules: bool) -> tuple[str, ...]:
+        return (*self.features.names, *(self.rule_features if with_rules else ()))
+
+    @property
+    def feature_groups(self) -> dict[str, FeatureGroup]:
+        first, end = len(self.features.names), len(self.feature_names)
+        rules = {GROUP: FeatureGroup(slice(first, end), 1, end - first)} if end > first else {}
+        return self.features.groups | rules
 
     @cached_property
     def overview(self) -> Labels:

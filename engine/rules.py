@@ -12,6 +12,7 @@ from fiefdom.configs.limits import (
     MAX_LEVEL,
     MAX_NATIONS,
     MAX_RESOURCES,
+    MAX_STARTING_CITIES,
     MAX_UNIT_TYPES,
     MAX_UNITS,
 )
@@ -102,6 +103,24 @@ class Event(Record):
     annihilation: Span
 
 
+class Start(Record):
+    """One of the scenario's starting cities."""
+
+    seat: int
+    further: bool  # it is not the seat's first
+    within: int
+    levels: Levels  # NONE where the game's holds
+    stock: Span
+    fewest: Troops
+    most: Troops
+
+
+class Goal(Record):
+    seat: int  # NONE if the scenario has no goal
+    score: int
+    par: float
+
+
 class Action(Record):
     """A row of the action table. `action_table.py` says what each verb's two numbers mean."""
 
@@ -137,6 +156,7 @@ class Rules(Record):
     end_players_out: int
     end_points: int
     end_cities_gained: int
+    goal: Goal
 
     map_size: int
     block_size: int
@@ -188,3 +208,5 @@ class Rules(Record):
     # by verb, subject and variant; NONE where the table has no such action
     action_index: Annotated[Array[int], np.int16, len(Verb), MAX_UNITS, MAX_ARMIES]
     buildings: Annotated[Array[Building], Building, MAX_BUILDINGS]
+    start_count: int
+    starts: Annotated[Array[Start], Start, MAX_STARTING_CITIES]

@@ -16,7 +16,7 @@ from fiefdom.configs.loader import load_scenario
 from fiefdom.engine.archives import read_archive, write_archive
 from fiefdom.engine.layout import TABLES, header_of, table_of
 from fiefdom.engine.records import columns
-from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.rulebook import Rulebook, rulebook_of
 from fiefdom.engine.worlds import Worlds
 
 FORMAT_VERSION = 1
@@ -35,16 +35,18 @@ _NOT_STORED = ("directory", "changed_tiles", "journal_count", "transcript_count"
 
 
 def digest_world(worlds: Worlds, index: int) -> str:
-    digest = hashlib.sha256(worlds.book.scenario.digest.encode())
-    for name, column in _fields(worlds.settled(index)):
+    book = worlds.book_of(index)
+    digest = hashlib.sha256(book.scenario.digest.encode())
+    for name, column in _fields(book, worlds.settled(index)):
         digest.update(name.encode())
         digest.update(column.astype(column.dtype.newbyteorder("<")).tobytes())
     return digest.hexdigest()[:32]
 
 
 def save_world(worlds: Worlds, index: int, path: Path) -> None:
-    header = {"scenario": worlds.book.scenario.model_dump(mode="json")}
-    write_archive(path, "world", FORMAT_VERSION, header, dict(_fields(worlds.settled(index))))
+    book = worlds.book_of(index)
+    header, buffer = {"scenario": book.scenario.model_dump(mode="json")}, worlds.settled(index)
+    write_archive(path, "world", FORMAT_VERSION, header, dict(_fields(book, buffer)))
 
 
 def load_world(path: Path, *, journal: bool) -> Worlds:
@@ -53,7 +55,7 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
         worlds = Worlds(rulebook_of(load_scenario(header["scenario"])), 1, journal=journal)
         worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
         # The header comes first, so the tables' lengths are known when their turn comes.
-        for name, column in _fields(worlds.buffers[0]):
+        for name, column in _fields(worlds.book, worlds.buffers[0]):
             if arrays[name].shape != column.shape:
                 raise ValueError(f"{name} has the wrong shape")
             column[...] = arrays[name]
@@ -74,10 +76,11 @@ def _row_count(arrays: dict[str, Any], name: str) -> int:
     return rows
 
 
-def _fields(buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
+def _fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
     header = header_of(buffer)
     for name, column in columns(header, "world"):
         if name.removeprefix("world.") not in _NOT_STORED:
             yield name, column
     for name, count in _STORED.items():
-        yield from columns(table_of(buffer, name)[: count and int(header[count])], name)
+        rows = int(header[count]) if count else book.lengths.get(name)
+        yield from columns(table_of(buffer, name)[:rows], name)

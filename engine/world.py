@@ -32,7 +32,7 @@ from fiefdom.engine.orders import (
 from fiefdom.engine.plain import Army, City, optional, place, read_city, read_counters
 from fiefdom.engine.plain_view import View, look, view_of
 from fiefdom.engine.records import table
-from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.rulebook import Rulebook, rulebook_of
 from fiefdom.engine.saves import digest_world, load_world, save_world
 from fiefdom.engine.seeds import check_seed, fresh_seed
 from fiefdom.engine.worlds import Observations, Worlds
@@ -81,15 +81,15 @@ class World:
 
     @property
     def scenario(self) -> Scenario:
-        return self._worlds.book.scenario
+        return self._book.scenario
 
     @property
     def action_names(self) -> tuple[str, ...]:
-        return self._worlds.book.action_names
+        return self._book.action_names
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        return tuple(self._worlds.book.features.names)
+        return self._book.feature_names
 
     @property
     def seed(self) -> int:
@@ -119,7 +119,7 @@ class World:
         """All that has happened, for a world that was made with `journal=True`."""
         if not self._worlds.journaling:
             raise InputError("this world keeps no journal: make it with journal=True")
-        return read_journal(self._worlds.book, self._worlds.log("journal", self._index))
+        return read_journal(self._book, self._worlds.log("journal", self._index))
 
     @property
     def location(self) -> tuple[Worlds, int]:
@@ -149,14 +149,14 @@ class World:
 
     def counters(self, player: int) -> dict[str, int]:
         players = table_of(self._worlds.settled(self._index), "players")
-        return read_counters(self._worlds.book, players[self._seat(player)])
+        return read_counters(self._book, players[self._seat(player)])
 
     def standings(self) -> list[Standing]:
         """By player."""
         return [
             Standing(
                 player=player,
-                nation=self._worlds.book.nations[row["nation"]],
+                nation=self._book.nations[row["nation"]],
                 cities=int(row["city_count"]),
                 points=int(row["points"]),
                 rank=int(row["rank"]) or None,
@@ -168,11 +168,11 @@ class World:
 
     def cities(self) -> list[City]:
         """Every city and event tile, in order of place."""
-        return [read_city(self._worlds.book, row) for row in self._city_rows()]
+        return [read_city(self._book, row) for row in self._city_rows()]
 
     def armies(self) -> list[Army]:
         """Every army that is away from home."""
-        book, world = self._worlds.book, self._state
+        book, world = self._book, self._state
         return [army for row in self._city_rows() for army in armies_of(book, world, row)]
 
     def step(self, actions: Mapping[int, ActionLike] | Sequence[ActionLike] = ()) -> None:
@@ -185,7 +185,7 @@ class World:
         for player, action in (
             actions.items() if isinstance(actions, Mapping) else enumerate(actions)
         ):
-            chosen[self._index, self._seat(player)] = worlds.book.action_index(action)
+            chosen[self._index, self._seat(player)] = self._book.action_index(action)
         if self.over:
             raise InputError("the game is over")
         pending = np.arange(len(worlds)) == self._index
@@ -193,7 +193,7 @@ class World:
 
     def decode(self, player: int, action: ActionLike) -> Order | None:
         """The exact order that an action stands for now; None for a wait or a masked action."""
-        book, order = self._worlds.book, table(state.Order, 1)
+        book, order = self._book, table(state.Order, 1)
         view, _ = look(self._worlds, self._index, self.living(player))
         index = book.action_index(action)
         if index == WAIT or player not in self.movers:
@@ -226,7 +226,7 @@ class World:
                 break
             buffer = worlds.buffers[self._index]
             stretch = min(step, int(seconds) - passed)
-            entries.pass_time(worlds.book.table, buffer, stretch)
+            entries.pass_time(self._book.table, buffer, stretch)
             worlds.note_intervention(self._index, seconds=stretch)
             self._tidy()
 
@@ -250,6 +250,10 @@ class World:
         return f"<World {self.scenario.name}, seed {self.seed}, second {self.second}>"
 
     @property
+    def _book(self) -> Rulebook:
+        return self._worlds.book_of(self._index)
+
+    @property
     def _state(self) -> Any:
         return self._worlds.open(self._index)
 
@@ -269,7 +273,7 @@ class World:
         return sorted(rows[rows["tile"] != NONE], key=lambda row: place(row["tile"]))
 
     def _give(self, player: int, order: Order, *, apply: bool) -> Refusal:
-        book, buffer = self._worlds.book, self._worlds.buffers[self._index]
+        book, buffer = self._book, self._worlds.buffers[self._index]
         record = encode_order(book, self._state, order)
         return Refusal(entries.give_order(book.table, buffer, self._seat(player), record, apply))
 

@@ -1,4 +1,4 @@
-"""Many worlds of one scenario, side by side in one array. This is what calls the entries."""
+"""Many worlds, side by side in one array. This is what calls the entries."""
 
 import copy
 import os
@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.engine import entries
-from fiefdom.engine.codes import NONE
 from fiefdom.engine.layout import TABLES, State, blank_world, header_of, open_world, table_of
 from fiefdom.engine.minds import Mind
 from fiefdom.engine.observation import Status
@@ -20,6 +19,7 @@ from fiefdom.engine.records import table
 from fiefdom.engine.room import ENTRIES_PER_ROW, armies_needed, cities_needed
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.rules import NEVER
+from fiefdom.engine.shelf import Shelf
 
 Pairs = tuple[NDArray[np.int64], NDArray[np.int64]]  # worlds, in ascending order, and seats
 NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64))
@@ -42,15 +42,20 @@ class Worlds:
 
     def __init__(
         self,
-        book: Rulebook,
+        book: Rulebook | Sequence[Rulebook],
         count: int,
         *,
         journal: bool = False,
         transcript: bool | Collection[int] = False,
         threads: int = 1,
     ) -> None:
-        """`transcript` may list the only worlds that are to keep one."""
-        self.book, self.threads = book, threads
+        """Given several books, each game's seed draws one.
+
+        `transcript` may list the only worlds that are to keep one.
+        """
+        self.shelf = Shelf([book] if isinstance(book, Rulebook) else book)
+        self.book, self.threads = self.shelf.books[0], threads  # for what all books share
+        self.drawn = np.zeros(count, np.int64)  # by world: the book of its game
         self.journaling, self.transcribing = journal, bool(transcript)
         self._transcribed = np.zeros(count, bool)
         self._transcribed[transcript if isinstance(transcript, bool) else list(transcript)] = True
@@ -62,8 +67,12 @@ class Worlds:
             for name, kept in (("journal", journal), ("transcript", transcript))
             if kept
         }
-        players = book.scenario.players
-        self.lengths = self._lengths(players * (4 if book.events else 2), players)
+        players = self.book.scenario.players
+        cities = max(
+            one.scenario.cities_at_start + players * (3 if one.events else 1)
+            for one in self.shelf.books
+        )
+        self.lengths = self._lengths(cities, players)
         blank = blank_world(self.lengths)
         if count * len(blank) > MAX_BATCH_BYTES:
             raise InputError(
@@ -74,6 +83,10 @@ class Worlds:
 
     def __len__(self) -> int:
         return len(self.buffers)
+
+    def book_of(self, index: int) -> Rulebook:
+        """The rulebook of the game in one world."""
+        return self.shelf.books[self.drawn.item(index)]
 
     def open(self, index: int) -> State:
         """One world's header and tables. It is valid until the worlds next change."""
@@ -105,18 +118,17 @@ class Worlds:
 
     def start(self, indices: ArrayLike, seeds: ArrayLike, nations: ArrayLike | None = None) -> None:
         """Begin new games. `nations`, by game and seat, replaces the scenario's choice."""
-        worlds, scenario = np.array(indices, np.int64), self.book.scenario
-        if nations is None:
-            pinned = scenario.nations
-            nations = [self.book.nations.index(name) for name in pinned] if pinned else NONE
-        by_seat = np.empty((len(worlds), scenario.players), np.int64)
-        by_seat[:] = nations
+        worlds, game_seeds = np.array(indices, np.int64), np.array(seeds, np.int64)
+        self.drawn[worlds] = [self.shelf.draw(seed) for seed in game_seeds.tolist()]
+        by_seat = self.shelf.nations[self.drawn[worlds]]
+        if nations is not None:
+            by_seat[:] = nations
         self.buffers[worlds] = blank_world(self.lengths)
         for logs in self._logs.values():
             for index in worlds:
                 logs[index] = []
                 self.interventions.pop(index, None)
-        entries.start(self.book.table, self.buffers, worlds, np.array(seeds, np.int64), by_seat)
+        entries.start(self.shelf.table, self.drawn, self.buffers, worlds, game_seeds, by_seat)
         self.drain()
 
     def play(
@@ -126,10 +138,12 @@ class Worlds:
         pending: NDArray[np.bool_],
         until: int = NEVER,
         pairs: Pairs = NO_PAIRS,
+        rule_features: bool | None = None,
     ) -> Observations:
         """Play a round in each pending world, and more while only routines are to move.
 
-        `minds` and `actions` are by world and seat. `pending` is used up. Return what `pairs` see.
+        `minds` and `actions` are by world and seat. `pending` is used up. Return what `pairs` see,
+        with or without `rule_features`; by default, as the scenario says.
         """
         book, rows = self.book, len(pairs[0])
         seen = Observations(
@@ -137,9 +151,9 @@ class Worlds:
             np.empty((rows, len(book.action_names)), np.int8),
             np.empty(rows, Status.dtype),
         )
-        shared, cramped = (book.table, book.features.curves, until), True
+        shared, cramped = (self.shelf.table, self.shelf.curves, until), True
         while cramped:
-            by_world, by_row = (self.buffers, minds, actions, pending), (*pairs, *seen)
+            by_world, by_row = (self.drawn, self.buffers, minds, actions, pending), (*pairs, *seen)
             if self.threads == 1:
                 cramped = _play(*shared, *by_world, 0, *by_row)
             else:
@@ -148,24 +162,31 @@ class Worlds:
                 self.drain()
             if cramped:
                 self.make_room()
+        if book.scenario.rule_features if rule_features is None else rule_features:
+            numbers = self.shelf.rule_values[self.drawn[pairs[0]]]
+            return seen._replace(features=np.concatenate([seen.features, numbers], axis=1))
         return seen
 
-    def observe(self, pairs: Pairs) -> Observations:
+    def observe(self, pairs: Pairs, rule_features: bool | None = None) -> Observations:
         count = len(self)
         idle = table(Mind, count, 0), np.zeros((count, 0), np.int64), np.zeros(count, bool)
-        return self.play(*idle, pairs=pairs)
+        return self.play(*idle, pairs=pairs, rule_features=rule_features)
 
     def overviews(self) -> NDArray[np.float32]:
         """Each seat's true standing, by world and seat."""
         shape = len(self), self.book.scenario.players, len(self.book.overview.names)
         overviews = np.empty(shape, np.float32)
-        entries.oversee(self.book.table, self.book.overview.curves, self.buffers, overviews)
+        shelf = self.shelf
+        entries.oversee(shelf.table, shelf.overview_curves, self.drawn, self.buffers, overviews)
         return overviews
 
     def extract(self, index: int) -> Self:
         """A copy of one world."""
         single = copy.copy(self)
         single.buffers, single.threads = self.buffers[index : index + 1].copy(), 1
+        single.book, single.drawn = self.book_of(index), np.zeros(1, np.int64)
+        if len(self.shelf.books) > 1:
+            single.shelf = Shelf([single.book])
         single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
         single._transcribed = self._transcribed[index : index + 1]
         single.interventions = {0: list(self.interventions.get(index, ()))}
@@ -174,7 +195,7 @@ class Worlds:
     def settled(self, index: int) -> NDArray[np.uint8]:
         """A copy of one world's bytes with every city up to date, to compare or to show."""
         buffers = self.buffers[index : index + 1].copy()
-        entries.settle_all(self.book.table, buffers)
+        entries.settle_all(self.book_of(index).table, buffers)
         return buffers.reshape(-1)
 
     def drain(self) -> None:
@@ -192,8 +213,8 @@ class Worlds:
         fullest: Any = np.zeros((), self.headers.dtype)[()]
         for name in ("city_rows", "army_rows", "settled_blocks"):
             fullest[name] = self.headers[name].max()
-        rules = self.book.rules
-        self.reserve(cities_needed(rules, fullest), armies_needed(rules, fullest))
+        cities = max(cities_needed(book.rules, fullest) for book in self.shelf.books)
+        self.reserve(cities, armies_needed(self.book.rules, fullest))
 
     def reserve(self, cities: int, armies: int) -> None:
         """Have at least this many rows for cities and armies."""
@@ -212,18 +233,17 @@ class Worlds:
         self.buffers = grown
 
     def _lengths(self, cities: int, armies: int) -> dict[str, int]:
-        rules, players = self.book.rules, self.book.scenario.players
+        players, fixed = self.book.scenario.players, [one.lengths for one in self.shelf.books]
         cities, armies = int(cities * HEADROOM), int(armies * HEADROOM) + 8
-        return self._dependent_lengths(cities, armies) | {
+        return {
+            **self._dependent_lengths(cities, armies),
+            **{name: max(lengths[name] for lengths in fixed) for name in fixed[0]},
             "players": players + 1,
             "seats": players,
             "movers": players,
             "shuffled": players,
-            "blocks": rules.blocks_across**2,
-            "grid": rules.map_size**2,
             "cities": cities,
             "armies": armies,
-            "reports": players * rules.report_cap,
             "transcript": TRANSCRIPT_ROWS + players if self.transcribing else 0,
         }
 

@@ -24,6 +24,7 @@ class Adapter(Described, Generic[Batch]):
 
     def _adapt(self, batch: Batch, mask_in_obs: bool, render_mode: str | None) -> None:
         self.batch, self.task, self._mask_in_obs = batch, batch.task, mask_in_obs
+        self.scenarios = batch.scenarios
         self.state_names, self.state_space = batch.state_names, batch.state_space
         self._screen = Screen(batch, render_mode, fogged=isinstance(batch, SoloBatch))
         self.render_mode = render_mode
@@ -56,5 +57,10 @@ class Adapter(Described, Generic[Batch]):
         )
 
 
-def info(mask: Any, outcome: Any, illegal_actions: Any) -> dict[str, Any]:
-    return {"action_mask": mask, "outcome": outcome, "illegal_actions": illegal_actions}
+def info(mask: Any, outcome: Any, illegal_actions: Any, scenario_index: Any) -> dict[str, Any]:
+    return {
+        "action_mask": mask,
+        "outcome": outcome,
+        "illegal_actions": illegal_actions,
+        "scenario_index": scenario_index,
+    }

@@ -14,7 +14,8 @@ from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.layers import Overrides
-from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.loader import Scenarios, load_scenarios
+from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import validate
 from fiefdom.engine.records import table
 from fiefdom.engine.rulebook import rulebook_of
@@ -48,6 +49,7 @@ class Step(NamedTuple):
     illegal_actions: NDArray[np.int64]  # so far in this game
     first: NDArray[np.bool_]  # (world,): this is a game's first observation
     world_done: NDArray[np.bool_]  # (world,): the next step starts a new game
+    scenario_index: NDArray[np.int64]  # (world,): the game's place in the list of scenarios
 
 
 def seat_names(players: int) -> list[str]:
@@ -55,13 +57,15 @@ def seat_names(players: int) -> list[str]:
 
 
 class BatchEnv(Described):
-    """`num_worlds` games of one scenario. The seats that are not given to `bots` are the caller's.
+    """`num_worlds` games. The seats that are not given to `bots` are the caller's.
 
     Args:
-        scenario: A shipped name, a YAML file or a `Scenario`.
+        scenario: A shipped name, a YAML file or a `Scenario`; or a list of them with the same
+            players, features and actions, from which each game's seed draws one.
         bots: Agent specs by seat, as in `{"player_7": "rule"}`.
         threads: How many threads share the worlds. No result depends on it.
         overrides: Changes to the scenario by dotted key.
+        rule_features: Append the game's numbers to observations. By default, the scenario says.
         reward: "outcome" pays the outcome alone; "shaped" adds potential-based shaping.
         shaping_gamma: The discount that the shaping assumes. Use the learner's.
         on_illegal: Whether a masked action is a counted "wait", or should "raise".
@@ -73,12 +77,13 @@ class BatchEnv(Described):
 
     def __init__(
         self,
-        scenario: ScenarioLike = "duel",
+        scenario: Scenarios = "duel",
         num_worlds: int = 1,
         bots: Mapping[Any, AgentLike] | None = None,
         threads: int = 1,
         *,
         overrides: Overrides | None = None,
+        rule_features: bool | None = None,
         reward: Reward = "shaped",
         shaping_gamma: float = 0.997,
         on_illegal: OnIllegal = "wait",
@@ -92,7 +97,9 @@ class BatchEnv(Described):
         }
         self.settings = validate(BatchSettings, given, "environment")
         self.num_worlds, self.max_cycles = self.settings.num_worlds, self.settings.max_cycles
-        self.task = Task(rulebook_of(load_scenario(scenario, overrides)))
+        self.scenarios = tuple(map(self._as_asked, load_scenarios(scenario, overrides)))
+        books = [rulebook_of(one) for one in self.scenarios]
+        self.task = Task(books[0])
         specs, columns = self._hire(bots)
         threads = min(self.settings.threads, self.num_worlds)
         self._recording = (
@@ -100,7 +107,7 @@ class BatchEnv(Described):
         )
         recorded = self._recording.worlds.tolist() if self._recording else False
         worlds = Worlds(
-            self.task.book, self.num_worlds, journal=journal, transcript=recorded, threads=threads
+            books, self.num_worlds, journal=journal, transcript=recorded, threads=threads
         )
         self._seating = Seating(worlds, [make_agent(spec) for spec in specs])
 
@@ -155,7 +162,7 @@ class BatchEnv(Described):
         self._start(chosen)
         pairs = np.repeat(chosen, self.seats.shape[1]), self.seats[chosen].reshape(-1)
         accounts = self._accounts[chosen]
-        step = self._report(self._seating.worlds.observe(pairs), accounts, self._ages[chosen])
+        step = self._report(self._seating.worlds.observe(pairs), accounts, chosen)
         self._accounts[chosen], self._done[chosen] = accounts, False
         self._masks[chosen] = step.masks
         return step
@@ -171,7 +178,7 @@ class BatchEnv(Described):
             self._start(np.flatnonzero(self._done))
         pairs = self._world_of_row, self.seats.reshape(-1)
         seen = self._seating.play(by_player, pending, NEVER, pairs)
-        step = self._report(seen, self._accounts, self._ages)
+        step = self._report(seen, self._accounts, slice(None))
         self._done[:], self._masks[:] = step.world_done, step.masks
         if self._recording:
             self._recording.after_step(self._seating, step.first, step.world_done)
@@ -216,6 +223,10 @@ class BatchEnv(Described):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._accounts = self._accounts.view(Account.dtype)  # an unpickled dtype makes calls slow
+
+    def _as_asked(self, scenario: Scenario) -> Scenario:
+        wanted = self.settings.rule_features
+        return scenario if wanted is None else scenario.model_copy(update={"rule_features": wanted})
 
     def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
         """The bots' specs, and how many seats are left for the caller."""
@@ -305,8 +316,8 @@ class BatchEnv(Described):
             name, seat = self.action_names[chosen[world, column]], self.seats[world, column]
             raise IllegalActionError(f"{name!r} is masked for player_{seat} in world {world}")
 
-    def _report(self, seen: Observations, accounts: NDArray[Any], ages: NDArray[np.int64]) -> Step:
-        shape, settings = accounts.shape, self.settings
+    def _report(self, seen: Observations, accounts: NDArray[Any], worlds: Any) -> Step:
+        shape, settings, ages = accounts.shape, self.settings, self._ages[worlds]
         status = seen.status.reshape(shape)
         payments, flags = np.empty((2, *shape), np.float32), np.empty((3, *shape), bool)
         world_done, weight = np.empty(shape[0], bool), float(settings.reward == "shaped")
@@ -323,6 +334,7 @@ class BatchEnv(Described):
             illegal_actions=status["illegal_actions"].copy(),
             first=ages == 0,
             world_done=world_done,
+            scenario_index=self._seating.worlds.drawn[worlds].copy(),
         )
 
     def _require_reset(self) -> None:

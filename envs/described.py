@@ -8,9 +8,11 @@ from fiefdom.engine.sheet import FeatureGroup
 
 class Described:
     task: Task
+    scenarios: tuple[Scenario, ...]  # `scenario_index` is a place in this
 
     @property
     def scenario(self) -> Scenario:
+        """The first of `scenarios`. That of a game is its `world.scenario`."""
         return self.task.scenario
 
     @property

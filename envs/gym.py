@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import World
 from fiefdom.envs.adapter import Adapter, info
@@ -28,8 +28,8 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
 
     def __init__(
         self,
-        scenario: ScenarioLike,
-        opponents: AgentLike | list[AgentLike] = "rule",
+        scenario: Scenarios,
+        opponents: AgentLike | list[AgentLike] | None = None,
         *,
         seat: int | None = None,
         mask_in_obs: bool = False,
@@ -86,7 +86,8 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
     def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
         self._screen.show(self.metadata)
         mask = step.masks[0, 0]
-        details = info(mask, step.outcome.item(), step.illegal_actions.item())
+        numbers = step.outcome.item(), step.illegal_actions.item(), step.scenario_index.item()
+        details = info(mask, *numbers)
         return self._observation(step.obs[0, 0], mask), details
 
 
@@ -97,9 +98,9 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
 
     def __init__(
         self,
-        scenario: ScenarioLike,
+        scenario: Scenarios,
         num_envs: int = 1,
-        opponents: AgentLike | list[AgentLike] = "rule",
+        opponents: AgentLike | list[AgentLike] | None = None,
         *,
         seat: int | None = None,
         mask_in_obs: bool = False,
@@ -157,6 +158,6 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
     def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
         self._screen.show(self.metadata)
         masks = step.masks[:, 0]
-        details = info(masks, step.outcome[:, 0], step.illegal_actions[:, 0])
+        details = info(masks, step.outcome[:, 0], step.illegal_actions[:, 0], step.scenario_index)
         present = {f"_{key}": np.ones(self.num_envs, bool) for key in details}
         return self._observation(step.obs[:, 0], masks), details | present

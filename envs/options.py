@@ -20,6 +20,7 @@ class EnvOptions(TypedDict, total=False):
     """The keywords that adapters pass on to `BatchEnv`, where each is described."""
 
     overrides: Overrides | None
+    rule_features: bool | None
     reward: Reward
     shaping_gamma: float
     on_illegal: OnIllegal
@@ -37,3 +38,4 @@ class BatchSettings(Settings):
     shaping_gamma: Annotated[Number, Field(gt=0, le=1)]
     on_illegal: OnIllegal
     max_cycles: Annotated[Whole, Field(ge=1, le=MAX_CYCLES)] | None
+    rule_features: bool | None

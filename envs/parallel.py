@@ -1,6 +1,7 @@
 """The PettingZoo Parallel environment: every seat that no bot holds is an agent."""
 
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.world import World
 from fiefdom.envs.adapter import Adapter, info
 from fiefdom.envs.batch import BatchEnv, Step
@@ -26,7 +27,7 @@ class Multiplayer(Adapter[BatchEnv]):
 
     def __init__(
         self,
-        scenario: ScenarioLike = "duel",
+        scenario: Scenarios = "duel",
         bots: Mapping[Any, AgentLike] | None = None,
         *,
         mask_in_obs: bool = False,
@@ -88,7 +89,8 @@ class Multiplayer(Adapter[BatchEnv]):
 
     def _infos(self, step: Step) -> ByAgent:
         numbers = step.outcome[0].tolist(), step.illegal_actions[0].tolist()
-        return self._by_agent(list(map(info, step.masks[0], *numbers)))
+        drawn = repeat(step.scenario_index.item())
+        return self._by_agent(list(map(info, step.masks[0], *numbers, drawn)))
 
     def _results(self, step: Step) -> tuple[ByAgent, ByAgent, ByAgent]:
         return (

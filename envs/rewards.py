@@ -2,7 +2,8 @@
 
 Shaping is gamma x potential(now) - potential(before) (Ng, Harada and Russell, 1999), with the
 potential zero once a seat has finished. The potential compares the player's own worth with the
-points of the rivals in their view, so it tells them nothing that they could not know.
+points of the rivals in their view, so it tells them nothing that they could not know. For a seat
+that has a goal, it is the lead over par.
 """
 
 from typing import Any
@@ -29,7 +30,7 @@ class Account(Record):
 def potential(status: Status) -> float:
     own = status.points + status.troop_population / POPULATION_PER_POINT
     lead = (own - status.rival_points) / (own + status.rival_points + EVEN_WORTH)
-    return 0.0 if status.finished else lead
+    return 0.0 if status.finished else status.lead_over_par if status.has_goal else lead
 
 
 @entry

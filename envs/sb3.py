@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import needs_extra
-from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.loader import Scenarios
 from fiefdom.envs.adapter import Adapter
 from fiefdom.envs.batch import Step
 from fiefdom.envs.options import EnvOptions
@@ -29,9 +29,9 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
 
     def __init__(
         self,
-        scenario: ScenarioLike = "duel",
+        scenario: Scenarios = "duel",
         num_envs: int = 1,
-        opponents: AgentLike | list[AgentLike] = "rule",
+        opponents: AgentLike | list[AgentLike] | None = None,
         *,
         seat: int | None = None,
         mask_in_obs: bool = False,
@@ -61,8 +61,11 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         self._returns += step.rewards[:, 0]
         self._lengths += 1
         self._screen.show(self.metadata)
-        numbers = zip(step.outcome[:, 0].tolist(), step.illegal_actions[:, 0].tolist(), strict=True)
-        infos = [{"outcome": outcome, "illegal_actions": count} for outcome, count in numbers]
+        columns = step.outcome[:, 0], step.illegal_actions[:, 0], step.scenario_index
+        infos = [
+            {"outcome": outcome, "illegal_actions": count, "scenario_index": drawn}
+            for outcome, count, drawn in zip(*(column.tolist() for column in columns), strict=True)
+        ]
         if step.world_done.any():
             finished = np.flatnonzero(step.world_done)
             for index in finished.tolist():

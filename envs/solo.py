@@ -1,14 +1,15 @@
 """A batch with one learner in each world, and opponents in all the other seats."""
 
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.seating import LEARNER, cast_around
-from fiefdom.agents.specs import AgentLike
+from fiefdom.agents.specs import AgentLike, usual_opponents
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.loader import Scenarios
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.options import EnvOptions
 
@@ -18,13 +19,14 @@ class SoloBatch(BatchEnv):
 
     `opponents` is one spec, or a list that the other seats take in turn, from a start that the
     seed picks. So in a duel each game is against one of the list.
+    Where either is None, the `learner` key of the scenario in play has its say.
     """
 
     def __init__(
         self,
-        scenario: ScenarioLike,
+        scenario: Scenarios,
         num_worlds: int,
-        opponents: AgentLike | list[AgentLike],
+        opponents: AgentLike | list[AgentLike] | None,
         seat: int | None,
         **options: Unpack[EnvOptions],
     ) -> None:
@@ -40,13 +42,22 @@ class SoloBatch(BatchEnv):
             raise InputError(
                 f"seat: expected a number from 0 to {seats - 1}, not {self._seat!r:.60}"
             )
-        self.agents, self._opponents = ["learner"], range(len(specs))
-        return specs, 1
+        self.agents = ["learner"]
+        self._opponents: list[Sequence[int]] = [range(len(specs))] * len(self.scenarios)
+        return self._usual_opponents() if bots is None else specs, 1
+
+    def _usual_opponents(self) -> list[AgentLike]:
+        by_scenario = [usual_opponents(scenario) for scenario in self.scenarios]
+        specs = list(dict.fromkeys(spec for own in by_scenario for spec in own))
+        self._opponents = [[specs.index(spec) for spec in own] for own in by_scenario]
+        return specs
 
     def _cast(self, seed: int) -> list[int]:
         turn, seat = divmod(seed, self.task.seats)
-        seat = seat if self._seat is None else int(self._seat)
-        return cast_around(self.task.seats, seat, LEARNER, self._opponents, turn)
+        drawn = self._seating.worlds.shelf.draw(seed)
+        fixed = self.scenarios[drawn].learner.seat if self._seat is None else int(self._seat)
+        seat = seat if fixed is None else fixed
+        return cast_around(self.task.seats, seat, LEARNER, self._opponents[drawn], turn)
 
     def column_of(self, actions: ArrayLike) -> NDArray[Any]:
         """One action for each game, in the shape that `step` takes."""

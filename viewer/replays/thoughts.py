@@ -37,24 +37,26 @@ class Listener:
     def hear(self, step: int, played: Round) -> None:
         for column in np.flatnonzero(self._thinks[played.movers]):
             seat = played.movers[column : column + 1]
-            features, masks, _ = self._worlds.observe((np.zeros(1, np.int64), seat))
+            with_rules = getattr(self._agents[seat[0]], "rule_features", None)
+            features, masks, _ = self._worlds.observe((np.zeros(1, np.int64), seat), with_rules)
             view = look(self._worlds, 0, seat[0])[0][0]
             where = view["city"]["tile"], np.array(view["aims"]["tiles"]).tobytes()
-            self.turns.append((step, *seat, played.actions[column], *features, *masks, *where))
+            self.turns.append((step, *seat, played.actions[column], *masks, *where, *features))
 
     def ask(self) -> Iterator[Columns]:
         """The thoughts on the turns heard since the last call."""
         turns, self.turns = self.turns, []
         if not turns:
             return
-        *numbers, aims = zip(*turns, strict=True)
-        steps, seats, actions, features, masks, tiles = map(np.array, numbers)
+        *numbers, aims, features = zip(*turns, strict=True)
+        steps, seats, actions, masks, tiles = map(np.array, numbers)
         chances, values = np.zeros(masks.shape), np.zeros(len(steps))
         for seat in np.unique(seats):
             thinker, own = self._agents[seat], seats == seat
             assert isinstance(thinker, Thinker)
-            chances[own] = thinker.probabilities(features[own], masks[own])
-            values[own] = thinker.values(features[own])
+            seen = np.array([features[turn] for turn in np.flatnonzero(own)])
+            chances[own] = thinker.probabilities(seen, masks[own])
+            values[own] = thinker.values(seen)
         chance = chances[np.arange(len(steps)), actions]
         taken = {"step": steps, "player": seats, "tile": tiles, "action": actions}
         aimed = self._targets(np.frombuffer(b"".join(aims), Tiles.dtype))

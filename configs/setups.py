@@ -1,0 +1,73 @@
+"""The keys that turn a scenario into an exercise: uneven starts, a goal, and the learner's part."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Discriminator, Field, Tag
+
+from fiefdom.configs import limits
+from fiefdom.configs.buildings import Level
+from fiefdom.configs.errors import KeyPath, WrongKeyError
+from fiefdom.configs.game import Game, Range
+from fiefdom.configs.schema import Amount, Named, Number, Settings, Whole, require_known
+
+
+def _amount_form(value: Any) -> str:
+    return "[range]" if isinstance(value, dict | Range) else "[exact]"
+
+
+Drawn = Annotated[
+    Annotated[Amount, Tag("[exact]")] | Annotated[Range, Tag("[range]")],
+    Discriminator(_amount_form),
+]
+SeatNumber = Annotated[Whole, Field(ge=0)]
+
+
+def bounds(amount: int | Range) -> tuple[int, int]:
+    """The least and the most that a `Drawn` amount can be."""
+    return (amount.min, amount.max) if isinstance(amount, Range) else (amount, amount)
+
+
+class StartingCity(Settings):
+    """A seat's first entry sets up the city that placement gives it. Each further one adds a city.
+
+    What is left out is as the game has it.
+    """
+
+    seat: SeatNumber
+    levels: Named[Level] = {}
+    stock: Named[Drawn] = {}
+    troops: Named[Drawn] = {}
+    within: Annotated[Whole, Field(ge=1, le=16)] = 2
+
+    def check(self, game: Game, nation: str, path: KeyPath) -> None:
+        """Refuse what a city of `nation` could not have."""
+        buildings = game.buildings_of(nation)
+        require_known(f"building of {nation}", self.levels, buildings, (*path, "levels"))
+        require_known("resource", self.stock, game.resources, (*path, "stock"))
+        require_known(f"unit of {nation}", self.troops, game.units_of(nation), (*path, "troops"))
+        for name, level in self.levels.items():
+            lowest, highest = buildings[name].lowest_level, buildings[name].max_level
+            if not lowest <= level <= highest:
+                raise WrongKeyError(
+                    (*path, "levels", name), f"has levels {lowest} to {highest}, not {level}"
+                )
+        people = sum(bounds(n)[1] * game.units[unit].population for unit, n in self.troops.items())
+        if people > limits.MAX_POPULATION:
+            raise WrongKeyError(
+                (*path, "troops"), f"are {people:,} people; the limit is {limits.MAX_POPULATION:,}"
+            )
+
+
+class Goal(Settings):
+    """One seat's score, set against a par, decides the game in place of points."""
+
+    seat: SeatNumber
+    score: Literal["points", "income", "loot", "kills_in_defence", "captures"]
+    par: Annotated[Number, Field(gt=0)]
+
+
+class Learner(Settings):
+    """Who trains or is evaluated where, and against whom, unless the caller says otherwise."""
+
+    seat: SeatNumber | None = None
+    opponents: Annotated[list[str], Field(min_length=1)] = ["rule"]

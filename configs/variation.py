@@ -1,0 +1,111 @@
+"""Variants of a scenario: the same names, and other numbers.
+
+Only + - x / and a hash decide a number, so a variant is the same on every platform.
+"""
+
+import hashlib
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from fiefdom.configs.game import Game
+from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import Fraction, Settings, Whole, validate
+
+# The keys that vary. Growth rates do not, since they compound; nor do populations and caps.
+BUILDING_KEYS = ("cost", "seconds", "production", "storage", "housing", "protection")
+UNIT_KEYS = ("cost", "seconds", "attack", "defence", "speed", "carry")
+DRAWS = 16  # at each width, before it is halved
+HALVINGS = 8
+
+
+class Request(Settings):
+    seed: Annotated[Whole, Field(ge=0, lt=2**53)]
+    spread: Fraction
+
+
+def vary(scenario: ScenarioLike, seed: int, spread: float = 0.2) -> Scenario:
+    """`scenario` with each cost, time, output and strength of its game multiplied by a factor.
+
+    The factors lie between 1 / (1 + `spread`) and 1 + `spread`, and `seed` fixes them. A draw is
+    kept only if it is a valid game in which all that could be built and trained still can.
+    """
+    original = load_scenario(scenario)
+    asked = validate(Request, {"seed": seed, "spread": spread}, "vary")
+    name = f"{original.name} (variant {asked.seed}, spread {asked.spread:g})"
+    within_reach = attainable(original.game)
+    for draw in range(DRAWS * HALVINGS if asked.spread else 0):
+        settings = original.model_dump() | {"name": name}
+        _vary_game(settings["game"], f"{asked.seed}.{draw}", asked.spread / 2 ** (draw // DRAWS))
+        with suppress(ValidationError):
+            variant = Scenario.model_validate(settings)
+            if attainable(variant.game) >= within_reach:
+                return variant
+    return original.model_copy(update={"name": name})
+
+
+def attainable(game: Game) -> set[tuple[str, str, object]]:
+    """Each level, unit and new city that a nation's city can grow to store the cost of."""
+    found: set[tuple[str, str, object]] = set()
+    for nation in game.nations:
+        levels, storage, housing = _grown(game, nation)
+        found |= {(nation, name, level) for name, top in levels.items() for level in range(top + 1)}
+        for name in game.units_of(nation):
+            if _fits(game.units[name].cost, storage) and game.units[name].population <= housing:
+                found.add((nation, name, "unit"))
+        if _fits(game.founding.cost, storage, 1 + game.founding.per_tile):
+            found.add((nation, "", "city"))
+    return found
+
+
+def _grown(game: Game, nation: str) -> tuple[dict[str, int], dict[str, int], int]:
+    """The levels, storage and housing of a city that grows as far as it can from its lowest."""
+    buildings = game.buildings_of(nation)
+    levels = {name: building.lowest_level for name, building in buildings.items()}
+    while True:
+        now = [buildings[name].at(level) for name, level in levels.items()]
+        storage = {name: sum(one.storage.get(name, 0) for one in now) for name in game.resources}
+        before = dict(levels)
+        for name, building in buildings.items():
+            if levels[name] < building.max_level:
+                levels[name] += _fits(building.at(levels[name] + 1).cost, storage)
+        if levels == before:
+            return levels, storage, sum(one.housing for one in now)
+
+
+def _fits(cost: dict[str, int], storage: dict[str, int], markup: float = 1) -> bool:
+    return all(amount * markup <= storage[name] for name, amount in cost.items())
+
+
+def _vary_game(game: dict[str, Any], lot: str, spread: float) -> None:
+    owners = [
+        *((f"buildings.{name}", one, BUILDING_KEYS) for name, one in game["buildings"].items()),
+        *((f"units.{name}", one, UNIT_KEYS) for name, one in game["units"].items()),
+        ("founding", game["founding"], ("cost",)),
+        ("combat", game["combat"], ("base_defence",)),
+    ]
+    for path, owner, keys in owners:
+        for key in keys:
+            owner[key] = _varied(owner[key], f"{lot}.{path}.{key}", spread)
+
+
+def _varied(value: Any, lot: str, spread: float) -> Any:
+    """A mapping's entries vary apart. A table's levels share one factor, and so keep its shape."""
+    if isinstance(value, dict):
+        return {key: _varied(item, f"{lot}.{key}", spread) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_varied(item, lot, spread) for item in value]
+    if not value:
+        return value
+    scaled = value * _factor(lot, spread)
+    if isinstance(value, int):
+        return max(1, round(scaled))
+    return float(f"{scaled:.4g}")
+
+
+def _factor(lot: str, spread: float) -> float:
+    """As likely to be under 1 / x as over x."""
+    fraction = int.from_bytes(hashlib.sha256(lot.encode()).digest()[:6], "big") / 2**47 - 1
+    return 1 + spread * fraction if fraction >= 0 else 1 / (1 - spread * fraction)

@@ -1,0 +1,64 @@
+"""The cities that players start with: the game's usual one, or those that the scenario lists."""
+
+from fiefdom.engine.chance import draw
+from fiefdom.engine.cities import raise_city, rebuild
+from fiefdom.engine.codes import NONE, Happening
+from fiefdom.engine.economy import add_troop_population, change_stock
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.rules import Rules, Start
+from fiefdom.engine.tiles import city_at, is_free, place_of, tile_at
+
+
+@kernel
+def raise_first_city(rules: Rules, world: State, seat: int, tile: int) -> None:
+    for index in range(rules.start_count):
+        if rules.starts[index].seat == seat:
+            _raise_listed(rules, world, rules.starts[index], tile)
+            return
+    nation = world.players[seat].nation
+    raise_city(rules, world, tile, seat, nation, rules.starting_stock, Happening.STARTED)
+
+
+@kernel
+def raise_further_cities(rules: Rules, world: State) -> None:
+    """These come after every first city, so that they take no player's place."""
+    for index in range(rules.start_count):
+        start = rules.starts[index]
+        if start.further:
+            first = world.cities[world.players[start.seat].hand].tile
+            _raise_listed(rules, world, start, _draw_tile_near(rules, world, first, start.within))
+
+
+@kernel
+def _raise_listed(rules: Rules, world: State, start: Start, tile: int) -> None:
+    nation = world.players[start.seat].nation
+    entry = raise_city(rules, world, tile, start.seat, nation, start.stock.low, Happening.STARTED)
+    city = world.cities[city_at(rules, world, tile)]
+    for building in range(rules.building_count):
+        level = start.levels[building]
+        if level != NONE:
+            rebuild(rules, world, city, building, level, level)
+    for resource in range(rules.resource_count):
+        spread = start.stock.high[resource] - start.stock.low[resource]
+        change_stock(city, resource, draw(world, spread + 1), entry)
+    for unit in range(rules.unit_count):
+        count = start.fewest[unit] + draw(world, start.most[unit] - start.fewest[unit] + 1)
+        city.garrison[unit] = entry.troops[unit] = count
+        add_troop_population(world, city, count * rules.units[unit].population)
+
+
+@kernel
+def _draw_tile_near(rules: Rules, world: State, centre: int, reach: int) -> int:
+    """A free tile at most `reach` columns and rows away, or else as few more as it takes."""
+    (x, y), chosen, seen = place_of(centre), NONE, 0
+    while chosen == NONE:  # the scenario's checks leave a tile for every city
+        for south in range(-reach, reach + 1):
+            for east in range(-reach, reach + 1):
+                tile = tile_at(rules, x + east, y + south)
+                if is_free(rules, world, tile):
+                    seen += 1
+                    if draw(world, seen) == 0:
+                        chosen = tile
+        reach += 1
+    return chosen
