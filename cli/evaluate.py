@@ -23,7 +23,7 @@ def evaluate(
     against: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SPEC...", help="Who fills the other seats.  [default: the scenario's]"
+            metavar="SPEC...", help="Who fills the other seats.", show_default="the scenario's"
         ),
     ] = None,
     games: Annotated[int, typer.Option(help="Each map is played from each seat.")] = 400,

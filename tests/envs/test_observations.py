@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 import fiefdom
 from fiefdom.envs.gym import GymEnv, GymVectorEnv
 
-INFO_KEYS = {"action_mask", "outcome", "illegal_actions"}
+INFO_KEYS = {"scenario_index", "action_mask", "outcome", "illegal_actions"}
 
 
 def arrays_in(value):
