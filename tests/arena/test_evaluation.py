@@ -98,7 +98,7 @@ def test_the_json_records_versioned_names_and_the_rules_that_were_played():
             "agent": "rule-v0:urge=9",
             "label": "hawk",
             "against": ["idle-v0"],
-            "scenario": "duel-v0",
+            "scenario": "duel-v0 (modified)",
             "scenario_digest": fiefdom.load_scenario("duel", SHORT).digest,
             "version": fiefdom.__version__,
             "seed": 4,

@@ -140,8 +140,8 @@ def test_a_wrong_option_is_named(options, cause):
 
 
 def test_a_wrong_render_mode_or_length_is_refused(brawl):
-    with pytest.raises(InputError, match="choose from ansi"):
-        GymEnv(brawl, render_mode="rgb_array")
+    with pytest.raises(InputError, match="choose from rgb_array, human, ansi"):
+        GymEnv(brawl, render_mode="video")
     with pytest.raises(InputError, match="max_cycles"):
         GymEnv(brawl).max_cycles = -1
 
