@@ -14,7 +14,7 @@ from fiefdom.viewer.replays.tables import Rows
 
 WHOLE = ("clock", "cities", "buildings", "jobs", "armies", "standings", "nearest", "thoughts")
 DETAILS = ("stocks", "garrisons", "batches")  # these change at nearly every step
-MOST_DETAIL_ROWS = 250_000
+MOST_DETAIL_ROWS = 400_000
 UNUSED_COLUMNS = ("slot", "number")
 
 MASKED = NONE  # the kind of an order that was not legal; its subject is the action

@@ -1,6 +1,7 @@
 // Armies, warnings of attacks, battles and captures on the map.
 
 const BATTLE_STEPS = 6; // a battle's mark fades over so many
+const TIMED_THREATS = 6; // so many of the soonest say when they land
 const MANY_BATTLES = 60; // beyond so many recent ones, marks fade sooner
 const MANY_ARMIES = 60; // beyond so many, only a short tail of each route is drawn
 
@@ -19,7 +20,7 @@ function placeArmies(camera, time) {
       y: fromY + done * (toY - fromY),
       walked: done * Math.hypot(toX - fromX, toY - fromY),
       angle: Math.atan2(toY - fromY, toX - fromX),
-      size: clamp(camera.scale / 38, 0.45, 1.3) * (4.5 + 3.8 * weight),
+      size: clamp(camera.scale / (game.crowded ? 55 : 38), 0.4, 1.3) * (4.5 + 3.8 * weight),
     };
   });
 }
@@ -97,7 +98,7 @@ function drawHeadCounts(context, camera, placed) {
   const labels = placed
     .filter(({ army }) => army.mission !== game.missions.return)
     .map((one) => ({ ...one, crowned: game.hasConqueror(one.army.troops) }))
-    .filter(({ crowned }) => crowned || camera.scale >= PLATE_SCALE)
+    .filter(({ crowned }) => (crowned && !game.crowded) || showsPlates(camera))
     .sort((a, b) => b.crowned - a.crowned || b.size - a.size);
   for (const { army, x, y, size, crowned } of labels.slice(0, MANY_ARMIES)) {
     const gap = size + 7;
@@ -107,13 +108,6 @@ function drawHeadCounts(context, camera, placed) {
     taken.push([...spot, 12]);
     drawLabel(context, `${crowned ? "♛" : ""}${brief(sum(army.troops))}`, ...spot, game.theme.ink);
   }
-}
-
-function drawLabel(context, text, x, y, colour) {
-  Object.assign(context, { font: font(11, 700), lineWidth: 3, strokeStyle: game.theme.paper });
-  context.fillStyle = colour;
-  context.strokeText(text, x, y);
-  context.fillText(text, x, y);
 }
 
 /** A player is told an attack's source and arrival, and not where it is: so only its line. */
@@ -129,9 +123,10 @@ function placeThreats(camera, incoming) {
 
 function drawThreats(context, placed) {
   const { battle, paper } = game.theme;
+  const lineWidth = placed.length > 2 * TIMED_THREATS ? 1 : 2;
   for (const one of placed) {
     context.save();
-    Object.assign(context, { strokeStyle: `${paper}b0`, lineWidth: 2 }); // so that it shows on fog
+    Object.assign(context, { strokeStyle: `${paper}b0`, lineWidth }); // so that it shows on fog
     line(context, one.x, one.y, one.fromX, one.fromY);
     Object.assign(context, { strokeStyle: battle }).setLineDash([5, 4]);
     line(context, one.x, one.y, one.fromX, one.fromY);
@@ -140,10 +135,13 @@ function drawThreats(context, placed) {
     Object.assign(context, { fillStyle: battle, strokeStyle: paper, lineWidth: 1.2 }).fill();
     context.stroke();
   }
-  for (const [first, ...others] of groupBy(placed, ({ threat }) => threat.target).values()) {
-    const soonest = smallest([first, ...others].map(({ threat }) => threat.arrival));
-    const [x, y] = [first.x - 26 * Math.cos(first.angle), first.y - 26 * Math.sin(first.angle)];
-    drawLabel(context, due(soonest), x, y - 10, battle);
+  const soonest = placed.toSorted((a, b) => a.threat.arrival - b.threat.arrival);
+  const labelled = [];
+  for (const { threat, x, y, angle } of soonest.slice(0, TIMED_THREATS)) {
+    const [left, top] = [x - 26 * Math.cos(angle), y - 26 * Math.sin(angle) - 10];
+    if (labelled.some(([a, b]) => Math.abs(a - left) < 70 && Math.abs(b - top) < 16)) continue;
+    labelled.push([left, top]);
+    drawLabel(context, due(threat.arrival), left, top, battle);
   }
 }
 
@@ -153,11 +151,11 @@ function drawBattles(context, camera, time) {
   const battles = store.view.recentBattles(Math.floor(time), 2 * BATTLE_STEPS);
   const many = battles.length > MANY_BATTLES;
   for (const battle of battles) {
-    const lasts = battle.captured ? 2 * BATTLE_STEPS : many ? BATTLE_STEPS / 3 : BATTLE_STEPS;
+    const lasts = (BATTLE_STEPS * (battle.captured ? 2 : 1)) / (many ? 3 : 1);
     const age = (now - battle.second) / (lasts * game.step_seconds);
     if (age >= 1 || !camera.sees(battle.tile, camera.scale)) continue;
     const [x, y] = camera.centre(battle.tile);
-    const radius = Math.max(7, 0.8 * camera.scale);
+    const radius = Math.max(5, (game.crowded ? 0.48 : 0.8) * camera.scale);
     context.globalAlpha = (1 - age) * (many && !battle.captured ? 0.55 : 0.95);
     if (battle.captured) drawRing(context, x, y, radius * (1 + age), game.colour(battle.attacker));
     drawBurst(context, x, y, radius * (0.9 + 0.2 * age), battle.won);
@@ -179,7 +177,7 @@ function drawBurst(context, x, y, radius, filled) {
 
 function drawRing(context, x, y, radius, colour) {
   traceShape(context, "circle", x, y, 1.15 * radius);
-  for (const [strokeStyle, lineWidth] of [[game.theme.ink, 5], [colour, 3.5]]) {
+  for (const [strokeStyle, lineWidth] of [[game.theme.ink, 1.5 + radius / 10], [colour, radius / 10]]) {
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   }
 }

@@ -11,6 +11,7 @@ const MOST_LINES = 120;
 
 class Chart {
   #changed = changeDetector();
+  #moved = changeDetector();
   #seats = []; // those in colour
 
   constructor(name, redraw) {
@@ -34,6 +35,7 @@ class Chart {
     if (!open.length || !this.surface.width) return;
     if (this.#changed(view, focus, horizon, this.surface.version)) this.#plot(open, horizon);
     this.later.style.left = `${(100 * step) / Math.max(1, game.steps)}%`;
+    if (!this.#moved(view, focus, step)) return;
     const read = this.#seats.length > 2 ? this.#seats.filter((seat) => seat === focus) : this.#seats;
     fill(this.readout, read.map((seat) => [chip(seat), el("b", this.#valueWords(seat, step))]));
   }
@@ -64,9 +66,14 @@ class Chart {
   /** Draw lines at zero and at the extremes, and return the scale. */
   #drawAxis(context, lines) {
     const { width, height } = this.surface;
-    const known = lines.map((values) => values.filter(Number.isFinite));
-    const low = Math.min(0, smallest(known.map(smallest)));
-    const high = Math.max(0, largest(known.map(largest))) || Number(!low);
+    let [low, high] = [0, 0];
+    for (const values of lines) {
+      for (const value of values) {
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
+    }
+    if (low === high) high = 1;
     const heightOf = (value) => 3 + ((high - value) / (high - low)) * (height - 6);
     Object.assign(context, { font: font(10, 400), textAlign: "left" });
     for (const value of new Set([low, 0, high])) {

@@ -5,7 +5,7 @@ const PLATE_SCALE = 22; // pixels across a tile, from which cities carry their f
 /** A city grows with its points, ever more slowly. The scale is the rules', not this game's. */
 function cityRadius({ owner, points }, scale) {
   const grown = owner === NONE ? 0.25 : points / (points + game.most_points / 6);
-  return Math.max(2.5, scale * (0.24 + 0.42 * grown));
+  return Math.max(2, scale * (game.crowded ? 0.13 + 0.19 * grown : 0.24 + 0.42 * grown));
 }
 
 function traceShape(context, shape, x, y, radius) {
@@ -27,9 +27,29 @@ function drawCities(context, camera, scene) {
     context.drawImage(sprite, left, top, sprite.width / ratio, sprite.height / ratio);
   }
   context.globalAlpha = 1;
-  if (camera.scale >= PLATE_SCALE * (game.crowded ? 1.6 : 1)) {
-    for (const city of shown) drawPlates(context, camera, city);
+  if (showsPlates(camera)) for (const city of shown) drawPlates(context, camera, city);
+}
+
+const showsPlates = (camera) => camera.scale >= PLATE_SCALE * (game.crowded ? 2.2 : 1);
+
+/** In a crowd, each seat's number stands once, over the city nearest the middle of its realm. */
+function drawSeatNumbers(context, camera, scene) {
+  for (const [owner, cells] of realmsOf(scene.cities)) {
+    const spots = cells.filter(({ tile }) => camera.sees(tile)).map(({ tile }) => camera.centre(tile));
+    if (!spots.length || isFaint(owner)) continue;
+    const middle = [0, 1].map((axis) => sum(spots.map((spot) => spot[axis])) / spots.length);
+    const astray = ([x, y]) => Math.hypot(x - middle[0], y - middle[1]);
+    const [x, y] = spots.reduce((best, spot) => (astray(spot) < astray(best) ? spot : best));
+    const size = Math.round(clamp(camera.scale * (0.3 + 0.1 * Math.sqrt(spots.length)), 8, 26));
+    drawLabel(context, game.players[owner].label, x, y - 0.48 * camera.scale, game.theme.ink, size);
   }
+}
+
+function drawLabel(context, text, x, y, colour, size = 11) {
+  Object.assign(context, { font: font(size, 700), fillStyle: colour, strokeStyle: game.theme.paper });
+  context.lineWidth = size / 3.5;
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
 }
 
 /** A city's picture. Copying one is far quicker than drawing its outline and text again. */
@@ -66,12 +86,12 @@ function paintCity(context, player, { icon }, radius) {
   context.lineWidth = clamp(radius / 10, 0.7, 1.6);
   context.fill();
   context.stroke();
-  if (player.hollow) disc(theme.paper, radius * (radius < 6 ? 0.45 : 0.7));
+  if (player.hollow) disc(theme.paper, radius * (radius < 11 ? 0.45 : 0.7));
   if (icon && !game.crowded && radius >= 8) {
     disc(theme.paper, 0.64 * radius);
     context.fillStyle = theme.ink;
     paintText(context, icon, 0.84 * radius, 1.3 * radius);
-  } else if (radius >= 6) {
+  } else if (radius >= (game.crowded ? 11 : 6)) {
     context.fillStyle = inkOn(player);
     paintText(context, player.label, Math.max(8, radius), 1.5 * radius);
   }

@@ -70,7 +70,9 @@ class Table {
   /** In a table of spans, the indices of the rows that hold at `step`. */
   holding(step) {
     const { step: since, until } = this;
-    return this.where((index) => since[index] <= step && step < until[index]);
+    const found = []; // as `where` does it, but this runs for every step shown
+    for (let at = 0; at < since.length; at++) if (since[at] <= step && step < until[at]) found.push(at);
+    return found;
   }
 
   /** In a table of spans that is sorted by `key`, the rows that have `value` there. */

@@ -86,36 +86,43 @@ class LongList {
   #count = 0;
   #build;
   #sheet = el(".sheet");
+  // Kept as they change: asking the browser for them in a frame would make it lay the page out.
+  #top = 0;
+  #height = 0;
 
   constructor(scroller, rowHeight) {
     Object.assign(this, { scroller, rowHeight });
     scroller.append(this.#sheet);
-    scroller.addEventListener("scroll", () => this.#draw());
+    const measure = () => {
+      const moved = scroller.scrollTop !== this.#top || scroller.clientHeight !== this.#height;
+      [this.#top, this.#height] = [scroller.scrollTop, scroller.clientHeight];
+      if (moved) this.#draw();
+    };
+    scroller.addEventListener("scroll", measure);
+    new ResizeObserver(measure).observe(scroller);
   }
 
-  /** `build(position)` makes a row. `empty` is said when there is none. */
-  show(count, build, empty) {
+  /**
+   * `build(position)` makes a row, and `empty` is said when there is none. The row at `wanted`, if
+   * one is given, is scrolled into sight.
+   */
+  show({ count, build, empty, wanted }) {
     this.#count = Math.min(count, LongList.MOST_ROWS);
     this.#build = build;
     this.#sheet.style.height = count ? `${this.#count * this.rowHeight}px` : "";
+    const offset = wanted * this.rowHeight - this.#top;
+    const astray = offset < 0 || offset + this.rowHeight > this.#height;
+    if (astray) this.#top = Math.round(this.#top + offset - (this.#height - this.rowHeight) / 2);
+    this.#top = Math.max(0, Math.min(this.#top, this.#count * this.rowHeight - this.#height));
     if (count) this.#draw();
     else fill(this.#sheet, note(empty));
-  }
-
-  /** Scroll a row into sight, if it is not. */
-  reveal(position) {
-    const { scroller, rowHeight } = this;
-    const top = position * rowHeight;
-    if (top >= scroller.scrollTop && top + rowHeight <= scroller.scrollTop + scroller.clientHeight) return;
-    scroller.scrollTop = top - (scroller.clientHeight - rowHeight) / 2;
-    this.#draw();
+    if (astray) this.scroller.scrollTop = this.#top;
   }
 
   #draw() {
     if (!this.#count) return;
-    const { scrollTop, clientHeight } = this.scroller;
-    const first = Math.max(0, Math.floor(scrollTop / this.rowHeight) - 1);
-    const end = Math.min(this.#count, first + Math.ceil(clientHeight / this.rowHeight) + 3);
+    const end = Math.min(this.#count, Math.ceil((this.#top + this.#height) / this.rowHeight) + 1);
+    const first = clamp(Math.floor(this.#top / this.rowHeight) - 1, 0, end);
     const rows = range(end, first).map((position) => {
       const row = this.#build(position);
       row.style.top = `${position * this.rowHeight}px`;

@@ -1,5 +1,9 @@
 // What two players have done so far, side by side: where the loser fell behind.
 
+const LINES = [
+  "Masked actions", "Upgrades", "Downgrades", "Troops ordered", "Attacks sent",
+  "Troops killed", "Troops lost", "Loot taken", "Lost to raids",
+];
 const RARE = ["Masked actions", "Downgrades"]; // shown only where there are some
 
 /** The followed player, or else the runner-up, beside the winner. In the fog, the viewer alone. */
@@ -12,40 +16,49 @@ function comparedSeats() {
 
 function ledger() {
   const seats = comparedSeats();
-  const accounts = seats.map((seat) => ({ ...ordersAccount(seat), ...battlesAccount(seat) }));
+  const accounts = seats.map((seat) => accountOf(store.viewer, seat));
   const rows = Object.keys(accounts[0])
-    .filter((name) => !RARE.includes(name) || accounts.some((account) => account[name]))
-    .map((name) => [name, ...accounts.map((account) => brief(account[name]))]);
+    .map((name) => [name, accounts.map((account) => account[name][store.step])])
+    .filter(([name, totals]) => !RARE.includes(name) || sum(totals))
+    .map(([name, totals]) => [name, ...totals.map(brief)]);
   return grid("ledger", ["So far", ...seats.map(who)], rows);
 }
 
-function ordersAccount(seat) {
-  const { view, step } = store;
-  const { upgrade_ordered, downgrade_ordered, training_ordered, attack_sent, masked } = game.kinds;
-  const [orders, trained] = [{}, []];
-  view.mapOrders(view.orders(step, seat), ({ kind, troops }, at) => {
-    orders[kind[at]] = (orders[kind[at]] ?? 0) + 1;
-    if (kind[at] === training_ordered) trained.push(headCount(troops, at));
-  });
-  return {
-    "Masked actions": orders[masked] ?? 0,
-    Upgrades: orders[upgrade_ordered] ?? 0,
-    Downgrades: orders[downgrade_ordered] ?? 0,
-    "Troops ordered": sum(trained),
-    "Attacks sent": orders[attack_sent] ?? 0,
+/** For each line of the ledger, a seat's running total at each step. */
+const accountOf = remembered((viewer, seat) => {
+  const account = Object.fromEntries(LINES.map((name) => [name, new Float64Array(game.steps + 1)]));
+  enterOrders(account, seat);
+  enterBattles(account, seat);
+  for (const totals of Object.values(account)) {
+    for (let step = 1; step <= game.steps; step++) totals[step] += totals[step - 1];
+  }
+  return account;
+});
+
+function enterOrders(account, seat) {
+  const { view } = store;
+  const { kinds } = game;
+  const lines = {
+    [kinds.masked]: account["Masked actions"],
+    [kinds.upgrade_ordered]: account.Upgrades,
+    [kinds.downgrade_ordered]: account.Downgrades,
+    [kinds.attack_sent]: account["Attacks sent"],
   };
+  view.mapOrders(view.allOrders(seat), ({ step, kind, troops }, at) => {
+    if (kind[at] in lines) lines[kind[at]][step[at]]++;
+    if (kind[at] === kinds.training_ordered) account["Troops ordered"][step[at]] += headCount(troops, at);
+  });
 }
 
-function battlesAccount(seat) {
-  const { view, step } = store;
-  const account = { "Troops killed": 0, "Troops lost": 0, "Loot taken": 0, "Lost to raids": 0 };
-  view.mapReports(view.reportsBy(step, seat), (table, at) => {
+function enterBattles(account, seat) {
+  const { view } = store;
+  view.mapReports(view.allReports(seat), (table, at) => {
     const attacking = table.attacker[at] === seat;
-    account[attacking ? "Troops lost" : "Troops killed"] += headCount(table.attackers_lost, at);
-    account[attacking ? "Troops killed" : "Troops lost"] += headCount(table.defenders_lost, at);
-    account[attacking ? "Loot taken" : "Lost to raids"] += headCount(table.loot, at);
+    const add = (name, columns) => (account[name][table.step[at]] += headCount(columns, at));
+    add(attacking ? "Troops lost" : "Troops killed", table.attackers_lost);
+    add(attacking ? "Troops killed" : "Troops lost", table.defenders_lost);
+    add(attacking ? "Loot taken" : "Lost to raids", table.loot);
   });
-  return account;
 }
 
 /** The sum of one row of a field that has a column for each unit or resource. */

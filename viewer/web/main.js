@@ -5,6 +5,7 @@ class Page {
   #lastFrame = 0;
   #pressed = false;
   #changed = changeDetector();
+  #viewChanged = changeDetector();
 
   constructor({ header, tables }) {
     const redraw = () => this.#request();
@@ -16,6 +17,7 @@ class Page {
     this.lists = [new Standings(), new Panels()];
     bindControls(this.map);
     this.#holdWhilePressed();
+    document.body.classList.toggle("crowded", game.crowded);
     const facts = [game.name, counted(game.players.length, "player"), `seed ${game.seed}`];
     byId("about").textContent = facts.join(" · ");
     byId("version").textContent = `Recorded with Fiefdom ${game.version}.`;
@@ -49,13 +51,14 @@ class Page {
   }
 
   draw() {
+    if (this.#viewChanged(store.viewer, store.step, store.report)) hideTip(); // it is out of date
     const { step, playing, speed, viewer, chosen, tile, report, tab } = store;
-    const state = [step, playing, speed, viewer, chosen, tile, report, tab, innerHeight, innerWidth];
+    const state = [step, playing, speed, viewer, chosen, tile, report, tab];
+    for (const part of [this.map, this.timeline, ...this.charts]) part.draw();
     if (!this.#pressed && this.#changed(...state)) {
       drawControls();
       for (const list of this.lists) list.draw();
     }
-    for (const part of [this.map, this.timeline, ...this.charts]) part.draw();
     if (this.map.surface.width) document.body.dataset.step = step;
   }
 }

@@ -33,7 +33,8 @@ class MapPane {
     if (!surface.width) return;
     if (this.#viewerChanged(viewer) && !camera.moved) this.fit();
     if (this.#selectionChanged(tile) && tile !== NONE) camera.reveal(tile);
-    if (this.#groundChanged(scene, chosen, camera.x, camera.y, camera.scale, this.ground.version)) {
+    const shot = [camera.x, camera.y, camera.scale, this.ground.version];
+    if (this.#groundChanged(realmsOf(scene.cities), viewer, chosen, ...shot)) {
       const ground = this.ground.begin();
       drawLand(ground, camera, scene);
       drawRulers(ground, camera);
@@ -48,12 +49,13 @@ class MapPane {
     const [armies, threats] = [placeArmies(camera, time), placeThreats(camera, scene.incoming)];
     const { near, crowd } = sortArmies(armies);
     drawBattles(context, camera, time);
-    drawCrowd(context, crowd);
     for (const one of near) drawRoute(context, one);
     drawCities(context, camera, scene);
+    drawCrowd(context, crowd);
     for (const one of near) drawArmy(context, one);
-    drawHeadCounts(context, camera, near);
     drawThreats(context, threats);
+    drawHeadCounts(context, camera, near);
+    if (game.crowded) drawSeatNumbers(context, camera, scene);
     if (tile !== NONE) drawBrackets(context, camera, tile, game.theme.ink);
     this.#marks = [...armies, ...threats];
   }

@@ -10,37 +10,50 @@ const GREAT_BATTLES = 8; // so many of the bloodiest count as moments
  * @property {() => any} words
  * @property {number} [tile]
  * @property {number} [report]
+ * @property {number} [dead]  in population
  */
 
-/** @type {(viewer: number, focus: number, horizon: number) => Moment[]} in order of step */
-const momentsOf = remembered((viewer, focus, horizon) => {
+/** @type {(viewer: number, focus: number) => Moment[]} of the whole game, with every battle */
+const candidatesOf = remembered((viewer, focus) => {
   const { view } = store;
   const moments = [
-    ...battleMoments(view, view.reportsBy(horizon, focus)),
+    ...battleMoments(view, focus),
     ...milestoneMoments(view, focus),
     ...(viewer === NONE ? [...leadMoments(view), endMoment()] : []),
   ];
-  return moments.filter(({ step }) => step <= horizon).sort((a, b) => a.step - b.step);
+  return moments.sort((a, b) => a.step - b.step);
+});
+
+/** @type {(viewer: number, focus: number, horizon: number) => Moment[]} in order of step */
+const momentsOf = remembered((viewer, focus, horizon) => {
+  const all = candidatesOf(viewer, focus);
+  const past = all.slice(0, countWhile(all.length, (at) => all[at].step <= horizon));
+  const great = [];
+  for (const moment of past) {
+    if (moment.kind !== "battle" || moment.dead <= great[GREAT_BATTLES - 1]?.dead) continue;
+    great.push(moment);
+    great.sort((a, b) => b.dead - a.dead).splice(GREAT_BATTLES);
+  }
+  return past.filter((moment) => moment.kind !== "battle" || great.includes(moment));
 });
 
 /** The moments that may be shown now. */
 const knownMoments = () => momentsOf(store.viewer, store.focus, store.view.horizon(store.step));
 
-function battleMoments(view, reports) {
-  const battles = view.mapReports(reports, (table, index) => ({
-    index,
-    captured: table.captured[index],
-    dead: populationIn(table.attackers_lost, index) + populationIn(table.defenders_lost, index),
+/** In a crowd, captures and foundings are too many to tell, unless a player is followed. */
+const tellsOfCities = (focus) => !game.crowded || focus !== NONE;
+
+function battleMoments(view, focus) {
+  const moments = view.mapReports(view.allReports(focus), (table, report) => ({
+    report,
+    step: table.step[report],
+    tile: table.tile[report],
+    seat: table.attacker[report],
+    kind: table.captured[report] && tellsOfCities(focus) ? "capture" : "battle",
+    dead: populationIn(table.attackers_lost, report) + populationIn(table.defenders_lost, report),
+    words: () => reportWords(view.report(report)),
   }));
-  const captures = battles.filter(({ captured }) => captured);
-  const others = battles.filter(({ captured, dead }) => dead && !captured);
-  const great = others.sort((a, b) => b.dead - a.dead).slice(0, GREAT_BATTLES);
-  return [...great, ...captures].map(({ index, captured }) => {
-    const report = view.report(index);
-    const words = () => [battleWords(report), el("small", lossWords(report))];
-    const { step, tile, attacker: seat } = report;
-    return { step, tile, seat, words, report: index, kind: captured ? "capture" : "battle" };
-  });
+  return moments.filter(({ kind, dead }) => dead || kind === "capture");
 }
 
 /** The population of the troops in one row of a table's field. */
@@ -57,8 +70,7 @@ function milestoneMoments(view, focus) {
   return view.milestones().flatMap(({ step, kind, player: seat, tile, amount }) => {
     if (kind === game.kinds.founded) {
       const words = () => [who(seat), ` founds a city at ${place(tile)}`];
-      const tooMany = game.crowded && focus === NONE;
-      return followed(seat) && !tooMany ? [{ step, seat, tile, words, kind: "founding" }] : [];
+      return followed(seat) && tellsOfCities(focus) ? [{ step, seat, tile, words, kind: "founding" }] : [];
     }
     const words = () => (seat === NONE ? "A player is out" : [who(seat), ` is out, in place ${amount}`]);
     return followed(seat) || !game.crowded ? [{ step, seat, words, kind: "out" }] : [];

@@ -25,11 +25,10 @@ class Panels {
     fill(byId("panel"), sheet());
     byId("panel").classList.toggle("alone", !entries);
     byId("entries").hidden = !entries;
-    if (entries && this.#subjectChanged(tab, viewer, focus)) byId("entries").scrollTop = 0;
-    if (entries) this.list.show(...entries());
-    if (this.#placeChanged(step, tab, report, viewer, focus) && entries === storyEntries) {
-      this.list.reveal(Math.max(0, knownMoments().findLastIndex((moment) => moment.step <= step)));
-    }
+    const [turned, moved] = [this.#subjectChanged(tab, viewer, focus), this.#placeChanged(step, report)];
+    if (!entries) return;
+    const { now, ...list } = entries();
+    this.list.show({ ...list, wanted: turned ? (now ?? 0) : moved ? now : undefined });
   }
 }
 
@@ -45,8 +44,14 @@ function filterNote() {
 }
 
 function entry(key, step, words, changes) {
-  const properties = { data: { key }, onclick: () => store.set(changes) };
-  return el("button.entry", properties, el("span.when", whole(step)), el("span.what", words));
+  const what = el("span.what", words);
+  const isCut = () => what.scrollWidth > what.clientWidth || what.scrollHeight > what.clientHeight + 2;
+  return el("button.entry", {
+    data: { key },
+    onclick: () => store.set(changes),
+    onpointermove: (event) => showTip(event, isCut() && [...what.cloneNode(true).childNodes]),
+    onpointerleave: hideTip,
+  }, el("span.when", whole(step)), what);
 }
 
 function storyEntries() {
@@ -58,18 +63,19 @@ function storyEntries() {
     row.classList.toggle("now", step === store.step);
     return row;
   };
-  return [moments.length, build, "Nothing of note has happened yet."];
+  const now = Math.max(0, moments.findLastIndex(({ step }) => step <= store.step));
+  return { count: moments.length, build, now, empty: "Nothing of note has happened yet." };
 }
 
 function battleRow(index) {
   const report = store.view.report(index);
-  const words = [battleWords(report), el("small", lossWords(report))];
-  return entry(`report-${index}`, report.step, words, { report: index, tile: report.tile });
+  return entry(`report-${index}`, report.step, reportWords(report), { report: index, tile: report.tile });
 }
 
 function battleEntries() {
   const reports = store.view.reports(store.step, store.focus);
-  return [reports.length, (position) => battleRow(reports.at(-1 - position)), "No battle yet."];
+  const build = (position) => battleRow(reports.at(-1 - position));
+  return { count: reports.length, build, empty: "No battle yet." };
 }
 
 function orderEntries() {
@@ -79,7 +85,7 @@ function orderEntries() {
     const words = [who(order.player), ` at ${place(order.tile)} `, orderWords(order)];
     const row = entry(`order-${order.index}`, order.step, words, { tile: order.tile });
     row.classList.toggle("now", order.step === store.step);
-    return Object.assign(row, { title: row.querySelector(".what").textContent });
+    return row;
   };
-  return [orders.length, build, "No order yet."];
+  return { count: orders.length, build, empty: "No order yet." };
 }

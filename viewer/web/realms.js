@@ -7,16 +7,17 @@ const CELL_CORNERS = 48;
 
 /** @typedef {{x: number, y: number, inner: boolean}} Corner  `inner`: of the edge that follows */
 
-let lastRealms = { key: "", cells: new Map() };
+let lastRealms = { owned: [], cells: new Map() };
 
 /** @returns {Map<number, {tile: number, corners: Corner[]}[]>} the cells of each owner */
 function realmsOf(cities) {
   const owned = cities.filter(({ owner }) => owner !== NONE);
-  const key = owned.map(({ tile, owner }) => `${tile} ${owner}`).join();
-  if (key !== lastRealms.key) {
+  const before = lastRealms.owned;
+  const kept = ({ tile, owner }, at) => tile === before[at].tile && owner === before[at].owner;
+  if (owned.length !== before.length || !owned.every(kept)) {
     const owners = new Map(owned.map(({ tile, owner }) => [tile, owner]));
     const cells = owned.map(({ tile, owner }) => ({ tile, owner, corners: cellOf(tile, owners) }));
-    lastRealms = { key, cells: groupBy(cells, ({ owner }) => owner) };
+    lastRealms = { owned, cells: groupBy(cells, ({ owner }) => owner) };
   }
   return lastRealms.cells;
 }
@@ -34,10 +35,14 @@ const NEIGHBOURHOOD = range(4, -3)
 
 /** The corners of a city's cell, in tiles from its middle. */
 function cellOf(tile, owners) {
+  const [x, y, owner] = [game.x(tile), game.y(tile), owners.get(tile)];
   let corners = DISC;
+  let sides = 0; // once a city stands on all four, no other can cut the cell
   for (const [dx, dy] of NEIGHBOURHOOD) {
-    const other = owners.get(game.tileAt(game.x(tile) + dx, game.y(tile) + dy));
-    if (other !== undefined) corners = cut(corners, dx, dy, other === owners.get(tile));
+    const other = owners.get(game.tileAt(x + dx, y + dy));
+    if (other === undefined) continue;
+    corners = cut(corners, dx, dy, other === owner);
+    if (dx * dx + dy * dy === 1 && ++sides === 4) break;
   }
   return corners;
 }
@@ -61,7 +66,7 @@ function cut(corners, dx, dy, inner) {
 
 function drawRealms(context, camera, cities) {
   const { scale } = camera;
-  context.lineWidth = scale > 24 ? 1.6 : 1;
+  context.lineWidth = scale > 20 ? 1.6 : 1;
   for (const [owner, cells] of realmsOf(cities)) {
     const [area, border] = [new Path2D(), new Path2D()];
     for (const { tile, corners } of cells.filter((cell) => camera.sees(cell.tile, 2 * scale))) {
@@ -74,10 +79,10 @@ function drawRealms(context, camera, cities) {
       });
     }
     context.fillStyle = game.colour(owner);
-    context.strokeStyle = game.colour(owner, "shade");
-    context.globalAlpha = isFaint(owner) ? 0.1 : 0.27;
+    context.strokeStyle = game.crowded ? game.theme.ink : game.colour(owner, "shade");
+    context.globalAlpha = isFaint(owner) ? 0.1 : game.crowded ? 0.36 : 0.27;
     context.fill(area);
-    context.globalAlpha = isFaint(owner) ? 0.2 : 0.65;
+    context.globalAlpha = isFaint(owner) ? 0.12 : game.crowded ? 0.4 : 0.65;
     context.stroke(border);
   }
 }

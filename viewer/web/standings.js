@@ -13,7 +13,7 @@ class Standings {
     const { scene, viewer } = store;
     const rows = [...scene.standings, ...this.#glimpses(scene)].sort(this.#order(viewer));
     byId("alive").textContent = `${whole(scene.alive)} of ${whole(game.players.length)} alive`;
-    this.list.show(rows.length, (position) => this.#row(rows[position]));
+    this.list.show({ count: rows.length, build: (position) => this.#row(rows[position]) });
   }
 
   #glimpses({ cities }) {

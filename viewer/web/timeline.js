@@ -32,14 +32,15 @@ class Timeline {
   }
 
   #drawBattles(context, reports) {
-    const columns = store.view.mapReports(reports, ({ step }, at) => Math.round(this.#left(step[at]) / 3));
-    const counts = [...groupBy(columns, (column) => column)].map(([at, all]) => [at, all.length]);
-    const most = Math.max(3, largest(counts.map(([, count]) => count)));
+    const counts = new Int32Array(Math.ceil(this.surface.width / 3));
+    const [start, pace] = [this.#left(0) / 3, (this.#left(1) - this.#left(0)) / 3];
+    store.view.mapReports(reports, ({ step }, at) => counts[Math.round(start + pace * step[at])]++);
+    const most = Math.max(3, largest(counts));
     context.fillStyle = "#8792a399";
-    for (const [column, count] of counts) {
-      const height = 2 + (11 * count) / most;
+    counts.forEach((count, column) => {
+      const height = count && 2 + (11 * count) / most;
       context.fillRect(3 * column - 1, 32 - height, 2, height);
-    }
+    });
   }
 
   /** Where they are too many for their shapes, captures and foundings shrink to ticks. */

@@ -132,6 +132,8 @@ function lossWords(report) {
   return `Dead: ${lost("attackers")} attackers; ${knowsDefenders(report) ? known : "defenders unknown"}`;
 }
 
+const reportWords = (report) => [battleWords(report), el("small", lossWords(report))];
+
 const ENDINGS = {
   conquest: "by conquest",
   players_out: "on points, with enough players out",
