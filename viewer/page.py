@@ -16,7 +16,7 @@ from fiefdom.viewer.page_tables import detail_every, page_tables
 from fiefdom.viewer.replays.replay import Replay
 
 WEB = Path(__file__).with_name("web")
-STYLES = ("layout", "parts")
+STYLES = ("layout", "panels", "controls")
 # They share one scope. Each comes after those that it uses as it loads.
 SCRIPTS = (
     *("basics", "data", "game", "views", "store", "dom", "words", "moments"),

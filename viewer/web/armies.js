@@ -3,48 +3,54 @@
 const BATTLE_STEPS = 6; // a battle's mark fades over so many
 const TIMED_THREATS = 6; // so many of the soonest say when they land
 const MANY_BATTLES = 60; // beyond so many recent ones, marks fade sooner
-const MANY_ARMIES = 60; // beyond so many, only a short tail of each route is drawn
+const MANY_ARMIES = 60; // beyond so many, routes are drawn only for what is selected
 
 /** Where each army that is walking stands on the screen, and which way it faces. */
 function placeArmies(camera, time) {
   const { stationed, return: homeward } = game.missions;
   const now = game.secondAt(time);
-  return store.view.armies(time).filter(({ mission }) => mission !== stationed).map((army) => {
-    const ends = [army.home, army.target].map((tile) => camera.centre(tile));
-    const [[fromX, fromY], [toX, toY]] = army.mission === homeward ? ends.reverse() : ends;
-    const done = clamp((now - army.departure) / (army.arrival - army.departure), 0, 1);
-    const weight = Math.log10(1 + game.population(army.troops));
-    return {
-      army, toX, toY,
-      x: fromX + done * (toX - fromX),
-      y: fromY + done * (toY - fromY),
-      walked: done * Math.hypot(toX - fromX, toY - fromY),
-      angle: Math.atan2(toY - fromY, toX - fromX),
-      size: clamp(camera.scale / (game.crowded ? 55 : 38), 0.4, 1.3) * (4.5 + 3.8 * weight),
-    };
-  });
+  return store.view
+    .armies(time)
+    .filter(({ mission }) => mission !== stationed)
+    .map((army) => {
+      const ends = [army.home, army.target].map((tile) => camera.centre(tile));
+      const [[fromX, fromY], [toX, toY]] = army.mission === homeward ? ends.reverse() : ends;
+      const done = clamp((now - army.departure) / (army.arrival - army.departure), 0, 1);
+      const weight = Math.log10(1 + game.population(army.troops));
+      return {
+        army,
+        toX,
+        toY,
+        x: fromX + done * (toX - fromX),
+        y: fromY + done * (toY - fromY),
+        angle: Math.atan2(toY - fromY, toX - fromX),
+        size: clamp(camera.scale / (game.crowded ? 55 : 38), 0.4, 1.3) * (4.5 + 3.8 * weight),
+      };
+    });
 }
 
 /** Split the armies into those that get a route and those that are only part of a crowd. */
 function sortArmies(placed) {
   const stands = ({ army }) =>
     placed.length <= MANY_ARMIES ||
-    (store.chosen !== NONE && [army.owner, army.warned].includes(store.focus)) ||
+    (store.viewer === NONE &&
+      store.chosen !== NONE &&
+      [army.owner, army.warned].includes(store.chosen)) ||
     [army.home, army.target].includes(store.tile);
   return { near: placed.filter(stands), crowd: placed.filter((one) => !stands(one)) };
 }
 
-/** Many small armies at once: an arrowhead each, with a tail unless it is going home. */
+/** Many small armies at once: a plain dart each, paler for those going home. */
 function drawCrowd(context, placed) {
-  context.lineWidth = 1;
-  for (const one of placed) {
-    const { x, y, angle, size, walked, army } = one;
-    const tail = Math.min(walked, 4 * size);
+  for (const { x, y, angle, size, army } of placed) {
+    const [cos, sin] = [size * Math.cos(angle), size * Math.sin(angle)];
     const homeward = army.mission === game.missions.return;
-    context.fillStyle = context.strokeStyle = game.colour(army.owner, "shade");
-    context.globalAlpha = (isFaint(army.owner) ? 0.3 : 1) * (homeward ? 0.4 : 1);
-    if (!homeward) line(context, x, y, x - tail * Math.cos(angle), y - tail * Math.sin(angle));
-    traceArrow(context, one);
+    context.fillStyle = game.colour(army.owner, "shade");
+    context.globalAlpha = (isFaint(army.owner) ? 0.3 : 1) * (homeward ? 0.35 : 1);
+    context.beginPath();
+    context.moveTo(x + 1.4 * cos, y + 1.4 * sin);
+    context.lineTo(x - cos - 0.6 * sin, y - sin + 0.6 * cos);
+    context.lineTo(x - cos + 0.6 * sin, y - sin - 0.6 * cos);
     context.fill();
   }
   context.globalAlpha = 1;
@@ -72,7 +78,12 @@ function drawRoute(context, { army, x, y, toX, toY, size }) {
 function traceArrow(context, { x, y, angle, size }) {
   const [cos, sin] = [size * Math.cos(angle), size * Math.sin(angle)];
   context.beginPath();
-  for (const [ahead, aside] of [[1.1, 0], [-0.8, 0.75], [-0.35, 0], [-0.8, -0.75]]) {
+  for (const [ahead, aside] of [
+    [1.1, 0],
+    [-0.8, 0.75],
+    [-0.35, 0],
+    [-0.8, -0.75],
+  ]) {
     context.lineTo(x + ahead * cos - aside * sin, y + ahead * sin + aside * cos);
   }
   context.closePath();
@@ -102,8 +113,14 @@ function drawHeadCounts(context, camera, placed) {
     .sort((a, b) => b.crowned - a.crowned || b.size - a.size);
   for (const { army, x, y, size, crowned } of labels.slice(0, MANY_ARMIES)) {
     const gap = size + 7;
-    const isClear = ([left, top]) => taken.every(([a, b, reach]) => Math.hypot(a - left, b - top) > reach + 8);
-    const spot = [[x, y - gap], [x + gap + 6, y], [x - gap - 6, y], [x, y + gap]].find(isClear);
+    const isClear = ([left, top]) =>
+      taken.every(([a, b, reach]) => Math.hypot(a - left, b - top) > reach + 8);
+    const spot = [
+      [x, y - gap],
+      [x + gap + 6, y],
+      [x - gap - 6, y],
+      [x, y + gap],
+    ].find(isClear);
     if (!spot) continue;
     taken.push([...spot, 12]);
     drawLabel(context, `${crowned ? "♛" : ""}${brief(sum(army.troops))}`, ...spot, game.theme.ink);
@@ -113,7 +130,9 @@ function drawHeadCounts(context, camera, placed) {
 /** A player is told an attack's source and arrival, and not where it is: so only its line. */
 function placeThreats(camera, incoming) {
   return incoming.map((threat) => {
-    const [[fromX, fromY], [toX, toY]] = [threat.home, threat.target].map((at) => camera.centre(at));
+    const [[fromX, fromY], [toX, toY]] = [threat.home, threat.target].map((at) =>
+      camera.centre(at),
+    );
     const angle = Math.atan2(toY - fromY, toX - fromX);
     const gap = Math.max(10, 0.62 * camera.scale);
     const [x, y] = [toX - gap * Math.cos(angle), toY - gap * Math.sin(angle)];
@@ -177,7 +196,10 @@ function drawBurst(context, x, y, radius, filled) {
 
 function drawRing(context, x, y, radius, colour) {
   traceShape(context, "circle", x, y, 1.15 * radius);
-  for (const [strokeStyle, lineWidth] of [[game.theme.ink, 1.5 + radius / 10], [colour, radius / 10]]) {
+  for (const [strokeStyle, lineWidth] of [
+    [game.theme.ink, 1.5 + radius / 10],
+    [colour, radius / 10],
+  ]) {
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   }
 }

@@ -24,7 +24,7 @@ const mapValues = (object, change) =>
 /** By binary search, how many of the first `length` indices pass a test that fails from some on. */
 function countWhile(length, test) {
   let low = 0;
-  for (let high = length; low < high; ) {
+  for (let high = length; low < high;) {
     const middle = (low + high) >>> 1;
     if (test(middle)) low = middle + 1;
     else high = middle;

@@ -33,10 +33,6 @@ class Camera {
     return [this.x + (left - width / 2) / this.scale, this.y + (top - height / 2) / this.scale];
   }
 
-  tileUnder(left, top) {
-    return game.tileAt(...this.under(left, top).map(Math.floor));
-  }
-
   sees(tile, margin = 0) {
     const [left, top] = this.centre(tile);
     const { width, height } = this.surface;

@@ -29,15 +29,20 @@ class Chart {
 
   draw() {
     const { view, step, focus } = store;
-    const open = this.name === "value" ? view.thinkers() : game.seats.filter((seat) => view.opens(seat));
+    const open =
+      this.name === "value" ? view.thinkers() : game.seats.filter((seat) => view.opens(seat));
     const horizon = view.horizon(step);
     this.figure.hidden = !open.length;
     if (!open.length || !this.surface.width) return;
     if (this.#changed(view, focus, horizon, this.surface.version)) this.#plot(open, horizon);
     this.later.style.left = `${(100 * step) / Math.max(1, game.steps)}%`;
     if (!this.#moved(view, focus, step)) return;
-    const read = this.#seats.length > 2 ? this.#seats.filter((seat) => seat === focus) : this.#seats;
-    fill(this.readout, read.map((seat) => [chip(seat), el("b", this.#valueWords(seat, step))]));
+    const read =
+      this.#seats.length > 2 ? this.#seats.filter((seat) => seat === focus) : this.#seats;
+    fill(
+      this.readout,
+      read.map((seat) => [chip(seat), el("b", this.#valueWords(seat, step))]),
+    );
   }
 
   #valueWords(seat, step) {
@@ -48,17 +53,24 @@ class Chart {
 
   #plot(open, horizon) {
     const { view, focus } = store;
-    const ranked = open.toSorted((a, b) => (game.players[a].rank ?? 0) - (game.players[b].rank ?? 0));
+    const ranked = open.toSorted(
+      (a, b) => (game.players[a].rank ?? 0) - (game.players[b].rank ?? 0),
+    );
     const leaders = game.crowded ? ranked.slice(0, LEADERS) : open;
     this.#seats = [...new Set([...leaders, ...open.filter((seat) => seat === focus)])];
     const others = ranked.slice(0, MOST_LINES).filter((seat) => !this.#seats.includes(seat));
     const valuesOf = (seat) => view.series(this.name, seat).subarray(0, horizon + 1);
     const context = this.surface.begin();
     const heightOf = this.#drawAxis(context, [...others, ...this.#seats].map(valuesOf));
-    const trace = (seat, colour, width) => this.#drawLine(context, valuesOf(seat), heightOf, colour, width);
+    const trace = (seat, colour, width) =>
+      this.#drawLine(context, valuesOf(seat), heightOf, colour, width);
     for (const seat of others) trace(seat, "#8792a340", 1);
     for (const seat of this.#seats.filter((one) => one !== focus)) {
-      trace(seat, game.colour(seat, "glow") + (focus === NONE || open.length <= 2 ? "" : "88"), 1.5);
+      trace(
+        seat,
+        game.colour(seat, "glow") + (focus === NONE || open.length <= 2 ? "" : "88"),
+        1.5,
+      );
     }
     if (this.#seats.includes(focus)) trace(focus, game.colour(focus, "glow"), 2.4);
   }

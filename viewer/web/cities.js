@@ -5,13 +5,14 @@ const PLATE_SCALE = 22; // pixels across a tile, from which cities carry their f
 /** A city grows with its points, ever more slowly. The scale is the rules', not this game's. */
 function cityRadius({ owner, points }, scale) {
   const grown = owner === NONE ? 0.25 : points / (points + game.most_points / 6);
-  return Math.max(2, scale * (game.crowded ? 0.13 + 0.19 * grown : 0.24 + 0.42 * grown));
+  return Math.max(2, scale * (game.crowded ? 0.15 + 0.18 * grown : 0.24 + 0.42 * grown));
 }
 
 function traceShape(context, shape, x, y, radius) {
   context.beginPath();
   if (shape === "circle") return context.arc(x, y, radius, 0, 2 * Math.PI);
-  for (const [right, down] of game.shapes[shape]) context.lineTo(x + right * radius, y + down * radius);
+  for (const [right, down] of game.shapes[shape])
+    context.lineTo(x + right * radius, y + down * radius);
   context.closePath();
 }
 
@@ -35,7 +36,9 @@ const showsPlates = (camera) => camera.scale >= PLATE_SCALE * (game.crowded ? 2.
 /** In a crowd, each seat's number stands once, over the city nearest the middle of its realm. */
 function drawSeatNumbers(context, camera, scene) {
   for (const [owner, cells] of realmsOf(scene.cities)) {
-    const spots = cells.filter(({ tile }) => camera.sees(tile)).map(({ tile }) => camera.centre(tile));
+    const spots = cells
+      .filter(({ tile }) => camera.sees(tile))
+      .map(({ tile }) => camera.centre(tile));
     if (!spots.length || isFaint(owner)) continue;
     const middle = [0, 1].map((axis) => sum(spots.map((spot) => spot[axis])) / spots.length);
     const astray = ([x, y]) => Math.hypot(x - middle[0], y - middle[1]);
@@ -46,7 +49,11 @@ function drawSeatNumbers(context, camera, scene) {
 }
 
 function drawLabel(context, text, x, y, colour, size = 11) {
-  Object.assign(context, { font: font(size, 700), fillStyle: colour, strokeStyle: game.theme.paper });
+  Object.assign(context, {
+    font: font(size, 700),
+    fillStyle: colour,
+    strokeStyle: game.theme.paper,
+  });
   context.lineWidth = size / 3.5;
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
@@ -137,12 +144,20 @@ function drawBrackets(context, camera, tile, colour) {
   const [x, y] = camera.centre(tile);
   const reach = Math.max(9, 0.64 * camera.scale);
   context.beginPath();
-  for (const [right, down] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
+  for (const [right, down] of [
+    [1, 1],
+    [1, -1],
+    [-1, 1],
+    [-1, -1],
+  ]) {
     context.moveTo(x + right * reach, y + down * reach * 0.5);
     context.lineTo(x + right * reach, y + down * reach);
     context.lineTo(x + right * reach * 0.5, y + down * reach);
   }
-  for (const [strokeStyle, lineWidth] of [[game.theme.paper, 5], [colour, 2.5]]) {
+  for (const [strokeStyle, lineWidth] of [
+    [game.theme.paper, 5],
+    [colour, 2.5],
+  ]) {
     Object.assign(context, { strokeStyle, lineWidth, lineCap: "round" }).stroke();
   }
 }

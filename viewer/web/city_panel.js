@@ -29,7 +29,10 @@ function interiorSections(city, inside) {
   const settled = city.owner !== NONE;
   const stale = inside.asOf < store.step;
   return [
-    stale && note(`To keep this page small, stock, troops and training are as of step ${whole(inside.asOf)}.`),
+    stale &&
+      note(
+        `To keep this page small, stock, troops and training are as of step ${whole(inside.asOf)}.`,
+      ),
     stockSection(inside, settled),
     troopsSection(inside),
     settled && [queuesSection(inside), buildingsSection(city, inside)],
@@ -86,7 +89,8 @@ function intelSection(tile) {
   const reports = Array.from(view.reportsAbout(tile, step), (index) => view.report(index));
   const sawIt = (one) => one.tile === tile && one.saw_city && one.side === game.sides.attacker;
   const report = reports.findLast(sawIt);
-  if (!report) return note("Its stock, buildings and troops are hidden, and no report tells of them.");
+  if (!report)
+    return note("Its stock, buildings and troops are hidden, and no report tells of them.");
   const left = report.defenders.map((count, unit) => count - report.defenders_lost[unit]);
   const age = duration(game.seconds[step] - report.second);
   return section(
@@ -102,7 +106,9 @@ function intelSection(tile) {
 function armiesSection(tile) {
   const { armies, incoming } = store.scene;
   const about = (all) =>
-    all.filter(({ home, target }) => home === tile || target === tile).sort((a, b) => a.arrival - b.arrival);
+    all
+      .filter(({ home, target }) => home === tile || target === tile)
+      .sort((a, b) => a.arrival - b.arrival);
   const lines = [
     ...about(incoming).map((threat) => el("li.bad", threatWords(threat))),
     ...about(armies).map((army) => el("li", armyWords(army))),

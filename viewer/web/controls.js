@@ -27,8 +27,8 @@ function switchView() {
 
 function selectNextCity() {
   const { cities } = store.scene;
-  const own = cities.filter(({ owner }) => owner === store.chosen && owner !== NONE);
-  const among = own.length ? own : cities;
+  const own = cities.filter(({ owner }) => owner === store.focus && owner !== NONE);
+  const among = own.length && game.crowded ? own : cities;
   const next = among.find(({ tile }) => tile > store.tile) ?? among[0];
   if (next) store.set({ tile: next.tile, tab: "city", report: NONE });
 }
@@ -41,7 +41,8 @@ function letGo() {
 /** Rows of [keys as the help shows them, what they do, their actions by `KeyboardEvent.key`]. */
 function keyBindings(map) {
   const { camera } = map;
-  const stride = (direction) => (event) => store.seek(store.step + direction * (event.shiftKey ? 10 : 1));
+  const stride = (direction) => (event) =>
+    store.seek(store.step + direction * (event.shiftKey ? 10 : 1));
   const pan = (right, down) => () => camera.pan(right * PAN_PIXELS, down * PAN_PIXELS);
   const zoom = (power) => () => camera.zoom(ZOOM_FACTOR ** power);
   const tabs = TABS.map((tab, at) => [at + 1, () => store.set({ tab, report: NONE })]);
@@ -49,11 +50,19 @@ function keyBindings(map) {
     ["Space", "play or pause", { " ": togglePlay }],
     ["← →", "a step; ten with Shift", { arrowleft: stride(-1), arrowright: stride(1) }],
     ["[ ]", "the previous or next moment", { "[": () => seekMoment(-1), "]": () => seekMoment(1) }],
-    ["Home End", "the start or the end", { home: () => store.seek(0), end: () => store.seek(game.steps) }],
+    [
+      "Home End",
+      "the start or the end",
+      { home: () => store.seek(0), end: () => store.seek(game.steps) },
+    ],
     [", .", "slower or faster", { ",": () => changeSpeed(-1), ".": () => changeSpeed(1) }],
     ["V", "the whole world, or what a player knew", { v: switchView }],
     ["W A S D", "pan", { w: pan(0, 1), a: pan(1, 0), s: pan(0, -1), d: pan(-1, 0) }],
-    ["+ - 0", "zoom in, out, or to fit", { "+": zoom(1), "=": zoom(1), "-": zoom(-1), 0: () => map.fit() }],
+    [
+      "+ - 0",
+      "zoom in, out, or to fit",
+      { "+": zoom(1), "=": zoom(1), "-": zoom(-1), 0: () => map.fit() },
+    ],
     ["C", "the next city", { c: selectNextCity }],
     ["1 – 5", "the tabs", Object.fromEntries(tabs)],
     ["Esc", "let go of the selection", { escape: letGo }],
@@ -65,12 +74,22 @@ function bindControls(map) {
   const bindings = keyBindings(map);
   const actions = new Map(bindings.flatMap(([, , byKey]) => Object.entries(byKey)));
   const keyCaps = (keys) => keys.split(" ").map((key) => (key === "–" ? key : el("kbd", key)));
-  fill(byId("keys"), grid("keys", null, bindings.map(([keys, effect]) => [keyCaps(keys), effect])));
+  fill(
+    byId("keys"),
+    grid(
+      "keys",
+      null,
+      bindings.map(([keys, effect]) => [keyCaps(keys), effect]),
+    ),
+  );
   for (const button of document.querySelectorAll("[data-press]")) {
     button.onclick = actions.get(button.dataset.press);
   }
   bindKeys(actions);
-  bindMenu("speed", SPEEDS.map((speed) => [speed, `${speed}/s`]));
+  bindMenu(
+    "speed",
+    SPEEDS.map((speed) => [speed, `${speed}/s`]),
+  );
   const seats = game.players.map(({ name }, seat) => [seat, `What player ${seat} knew: ${name}`]);
   bindMenu("viewer", [[NONE, "The whole world"], ...seats]);
   byId("help").onclick = ({ target }) => {

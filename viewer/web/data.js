@@ -71,7 +71,8 @@ class Table {
   holding(step) {
     const { step: since, until } = this;
     const found = []; // as `where` does it, but this runs for every step shown
-    for (let at = 0; at < since.length; at++) if (since[at] <= step && step < until[at]) found.push(at);
+    for (let at = 0; at < since.length; at++)
+      if (since[at] <= step && step < until[at]) found.push(at);
     return found;
   }
 
@@ -79,17 +80,25 @@ class Table {
   history(key, value) {
     const column = this[key];
     const first = countWhile(this.length, (index) => column[index] < value);
-    return range(countWhile(this.length, (index) => column[index] <= value), first);
+    return range(
+      countWhile(this.length, (index) => column[index] <= value),
+      first,
+    );
   }
 
   /** In a table of spans that is sorted by tile, the rows of one tile at `step`. */
   about(tile, step) {
     const holds = (index) => this.step[index] <= step && step < this.until[index];
-    return this.history("tile", tile).filter(holds).map((index) => this.row(index));
+    return this.history("tile", tile)
+      .filter(holds)
+      .map((index) => this.row(index));
   }
 
   /** In a table of events, those of `indices` that have happened by `step`. */
   by(step, indices) {
-    return indices.subarray(0, countWhile(indices.length, (at) => this.step[indices[at]] <= step));
+    return indices.subarray(
+      0,
+      countWhile(indices.length, (at) => this.step[indices[at]] <= step),
+    );
   }
 }

@@ -20,8 +20,7 @@ function el(selector, ...children) {
   return element;
 }
 
-const present = (children) =>
-  children.flat(Infinity).filter((child) => (child ?? false) !== false);
+const present = (children) => children.flat(Infinity).filter((child) => (child ?? false) !== false);
 
 /** Replace the children. The keyboard's focus moves on to the new one with the same `data-key`. */
 function fill(parent, ...children) {
@@ -47,8 +46,16 @@ function bar(share, colour) {
 
 /** A table from lists of cells. The first cell of each row names it. */
 function grid(name, head, rows) {
-  const line = (tag) => (cells) => el("tr", cells.map((cell) => el(tag, [cell])));
-  return el(`table.${name}`, head && el("thead", line("th")(head)), el("tbody", rows.map(line("td"))));
+  const line = (tag) => (cells) =>
+    el(
+      "tr",
+      cells.map((cell) => el(tag, [cell])),
+    );
+  return el(
+    `table.${name}`,
+    head && el("thead", line("th")(head)),
+    el("tbody", rows.map(line("td"))),
+  );
 }
 
 /** A canvas that is drawn on in CSS pixels, and is sharp on any screen. */
@@ -69,12 +76,19 @@ class Surface {
   /** A clean context. */
   begin() {
     const { canvas } = this;
-    const [width, height] = [this.width, this.height].map((at) => Math.round(at * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const [width, height] = [this.width, this.height].map((at) =>
+      Math.round(at * devicePixelRatio),
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
-    return Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    return Object.assign(context, {
+      textAlign: "center",
+      textBaseline: "middle",
+      lineJoin: "round",
+    });
   }
 }
 

@@ -34,8 +34,10 @@ function drawGrid(context, camera, colour) {
   const [left, top] = [camera.screenX(west), camera.screenY(north)];
   const [width, height] = [camera.screenX(east + 1) - left, camera.screenY(south + 1) - top];
   context.fillStyle = colour;
-  for (let x = west + 1; x <= east; x++) context.fillRect(Math.round(camera.screenX(x)), top, 1, height);
-  for (let y = north + 1; y <= south; y++) context.fillRect(left, Math.round(camera.screenY(y)), width, 1);
+  for (let x = west + 1; x <= east; x++)
+    context.fillRect(Math.round(camera.screenX(x)), top, 1, height);
+  for (let y = north + 1; y <= south; y++)
+    context.fillRect(left, Math.round(camera.screenY(y)), width, 1);
 }
 
 /** The tiles in sight, as a strip for each row of each lookout's circle. */
@@ -63,7 +65,10 @@ function drawTufts(context, camera) {
     for (let x = west; x <= east; x++) {
       const [luck, right, down] = [1, 2, 3].map((salt) => scatter(x, y, salt));
       if (luck > 0.22) continue;
-      const [left, top] = [camera.screenX(x + 0.2 + 0.6 * right), camera.screenY(y + 0.3 + 0.5 * down)];
+      const [left, top] = [
+        camera.screenX(x + 0.2 + 0.6 * right),
+        camera.screenY(y + 0.3 + 0.5 * down),
+      ];
       for (const lean of [-1, 0, 1]) {
         context.moveTo(left + 0.5 * lean * size, top);
         context.lineTo(left + lean * size, top - size * (lean ? 0.9 : 1.4));
@@ -79,7 +84,8 @@ const scatter = (x, y, salt) => Math.abs(Math.sin(x * 41.3 + y * 97.7 + salt * 1
 /** Numbers along the north and west edges, of the map or else of the screen. */
 function drawRulers(context, camera) {
   const { west, north, east, south } = visibleSpans(camera);
-  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((gap) => gap * camera.scale >= 30) ?? 1000;
+  const every =
+    [1, 2, 5, 10, 20, 50, 100, 200, 500].find((gap) => gap * camera.scale >= 30) ?? 1000;
   const [left, top] = [camera.screenX(0) - 11, camera.screenY(0) - 9];
   const write = (number, x, y, onLand) => {
     context.fillStyle = onLand ? "#6b7263" : "#8792a3";

@@ -1,15 +1,24 @@
 // What two players have done so far, side by side: where the loser fell behind.
 
 const LINES = [
-  "Masked actions", "Upgrades", "Downgrades", "Troops ordered", "Attacks sent",
-  "Troops killed", "Troops lost", "Loot taken", "Lost to raids",
+  "Masked actions",
+  "Upgrades",
+  "Downgrades",
+  "Troops ordered",
+  "Attacks sent",
+  "Troops killed",
+  "Troops lost",
+  "Loot taken",
+  "Lost to raids",
 ];
 const RARE = ["Masked actions", "Downgrades"]; // shown only where there are some
 
 /** The followed player, or else the runner-up, beside the winner. In the fog, the viewer alone. */
 function comparedSeats() {
   if (store.viewer !== NONE) return [store.viewer];
-  const ranked = game.seats.toSorted((a, b) => (game.players[a].rank ?? 0) - (game.players[b].rank ?? 0));
+  const ranked = game.seats.toSorted(
+    (a, b) => (game.players[a].rank ?? 0) - (game.players[b].rank ?? 0),
+  );
   const other = [NONE, ranked[0]].includes(store.focus) ? ranked[1] : store.focus;
   return present([ranked[0], other]);
 }
@@ -46,7 +55,8 @@ function enterOrders(account, seat) {
   };
   view.mapOrders(view.allOrders(seat), ({ step, kind, troops }, at) => {
     if (kind[at] in lines) lines[kind[at]][step[at]]++;
-    if (kind[at] === kinds.training_ordered) account["Troops ordered"][step[at]] += headCount(troops, at);
+    if (kind[at] === kinds.training_ordered)
+      account["Troops ordered"][step[at]] += headCount(troops, at);
   });
 }
 

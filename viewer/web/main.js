@@ -72,6 +72,7 @@ unpack(byId("replay").textContent)
     byId("loading").remove();
   })
   .catch((error) => {
-    byId("loading").textContent = `This page is damaged, or this browser is too old for it: ${error}`;
+    byId("loading").textContent =
+      `This page is damaged, or this browser is too old for it: ${error}`;
     throw error;
   });

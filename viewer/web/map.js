@@ -65,7 +65,8 @@ class MapPane {
     const out = viewer !== NONE && !scene.lookouts.length;
     const caption = byId("caption");
     caption.hidden = viewer === NONE;
-    if (!caption.hidden) fill(caption, out ? [who(viewer), " is out"] : ["Only what ", who(viewer), " knows"]);
+    if (!caption.hidden)
+      fill(caption, out ? [who(viewer), " is out"] : ["Only what ", who(viewer), " knows"]);
   }
 
   #cityAt({ offsetX, offsetY }) {

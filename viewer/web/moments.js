@@ -27,7 +27,10 @@ const candidatesOf = remembered((viewer, focus) => {
 /** @type {(viewer: number, focus: number, horizon: number) => Moment[]} in order of step */
 const momentsOf = remembered((viewer, focus, horizon) => {
   const all = candidatesOf(viewer, focus);
-  const past = all.slice(0, countWhile(all.length, (at) => all[at].step <= horizon));
+  const past = all.slice(
+    0,
+    countWhile(all.length, (at) => all[at].step <= horizon),
+  );
   const great = [];
   for (const moment of past) {
     if (moment.kind !== "battle" || moment.dead <= great[GREAT_BATTLES - 1]?.dead) continue;
@@ -70,9 +73,12 @@ function milestoneMoments(view, focus) {
   return view.milestones().flatMap(({ step, kind, player: seat, tile, amount }) => {
     if (kind === game.kinds.founded) {
       const words = () => [who(seat), ` founds a city at ${place(tile)}`];
-      return followed(seat) && tellsOfCities(focus) ? [{ step, seat, tile, words, kind: "founding" }] : [];
+      return followed(seat) && tellsOfCities(focus)
+        ? [{ step, seat, tile, words, kind: "founding" }]
+        : [];
     }
-    const words = () => (seat === NONE ? "A player is out" : [who(seat), ` is out, in place ${amount}`]);
+    const words = () =>
+      seat === NONE ? "A player is out" : [who(seat), ` is out, in place ${amount}`];
     return followed(seat) || !game.crowded ? [{ step, seat, words, kind: "out" }] : [];
   });
 }

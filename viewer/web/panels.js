@@ -11,7 +11,11 @@ class Panels {
     const tabs = TABS.filter((tab) => tab !== "policy" || game.thinkers.length);
     this.tabs = tabs.map((tab) => {
       const onclick = () => store.set({ tab, report: NONE });
-      return el("button", { role: "tab", data: { tab }, onclick }, tab[0].toUpperCase() + tab.slice(1));
+      return el(
+        "button",
+        { role: "tab", data: { tab }, onclick },
+        tab[0].toUpperCase() + tab.slice(1),
+      );
     });
     byId("tabs").append(...this.tabs);
   }
@@ -21,11 +25,15 @@ class Panels {
     for (const button of this.tabs) button.ariaSelected = button.dataset.tab === tab;
     const sheets = { story: ledger, city: cityPanel, policy: policyPanel };
     const sheet = report === NONE ? (sheets[tab] ?? filterNote) : reportPanel;
-    const entries = report === NONE && { story: storyEntries, battles: battleEntries, orders: orderEntries }[tab];
+    const entries =
+      report === NONE && { story: storyEntries, battles: battleEntries, orders: orderEntries }[tab];
     fill(byId("panel"), sheet());
     byId("panel").classList.toggle("alone", !entries);
     byId("entries").hidden = !entries;
-    const [turned, moved] = [this.#subjectChanged(tab, viewer, focus), this.#placeChanged(step, report)];
+    const [turned, moved] = [
+      this.#subjectChanged(tab, viewer, focus),
+      this.#placeChanged(step, report),
+    ];
     if (!entries) return;
     const { now, ...list } = entries();
     this.list.show({ ...list, wanted: turned ? (now ?? 0) : moved ? now : undefined });
@@ -35,41 +43,68 @@ class Panels {
 /** Whose entries a list holds. */
 function filterNote() {
   const { view, viewer, focus, tab, step } = store;
-  const everyone = el("button.plain", { onclick: () => store.set({ chosen: NONE }) }, "Show everyone's");
-  if (focus === NONE) return note(`Everyone's ${tab}, newest first. Choose a player in the table to narrow them.`);
+  const everyone = el(
+    "button.plain",
+    { onclick: () => store.set({ chosen: NONE }) },
+    "Show everyone's",
+  );
+  if (focus === NONE)
+    return note(`Everyone's ${tab}, newest first. Choose a player in the table to narrow them.`);
   if (viewer === NONE) return note(`The ${tab} of `, who(focus), ", newest first. ", everyone);
   if (tab === "orders") return note("The orders of ", who(focus), ", newest first.");
   const forgotten = view.reportsBy(step, NONE).length - view.reports(step).length;
-  return note("The reports that ", who(focus), " holds.", forgotten > 0 && ` It has forgotten ${whole(forgotten)}.`);
+  return note(
+    "The reports that ",
+    who(focus),
+    " holds.",
+    forgotten > 0 && ` It has forgotten ${whole(forgotten)}.`,
+  );
 }
 
 function entry(key, step, words, changes) {
   const what = el("span.what", words);
-  const isCut = () => what.scrollWidth > what.clientWidth || what.scrollHeight > what.clientHeight + 2;
-  return el("button.entry", {
-    data: { key },
-    onclick: () => store.set(changes),
-    onpointermove: (event) => showTip(event, isCut() && [...what.cloneNode(true).childNodes]),
-    onpointerleave: hideTip,
-  }, el("span.when", whole(step)), what);
+  const isCut = () =>
+    what.scrollWidth > what.clientWidth || what.scrollHeight > what.clientHeight + 2;
+  return el(
+    "button.entry",
+    {
+      data: { key },
+      onclick: () => store.set(changes),
+      onpointermove: (event) => showTip(event, isCut() && [...what.cloneNode(true).childNodes]),
+      onpointerleave: hideTip,
+    },
+    el("span.when", whole(step)),
+    what,
+  );
 }
 
 function storyEntries() {
   const moments = knownMoments();
   const build = (position) => {
     const { step, words, tile = NONE, report = NONE } = moments[position];
-    const row = entry(`moment-${position}`, step, words(), { time: step, playing: false, tile, report });
+    const row = entry(`moment-${position}`, step, words(), {
+      time: step,
+      playing: false,
+      tile,
+      report,
+    });
     row.classList.toggle("ahead", step > store.step);
     row.classList.toggle("now", step === store.step);
     return row;
   };
-  const now = Math.max(0, moments.findLastIndex(({ step }) => step <= store.step));
+  const now = Math.max(
+    0,
+    moments.findLastIndex(({ step }) => step <= store.step),
+  );
   return { count: moments.length, build, now, empty: "Nothing of note has happened yet." };
 }
 
 function battleRow(index) {
   const report = store.view.report(index);
-  return entry(`report-${index}`, report.step, reportWords(report), { report: index, tile: report.tile });
+  return entry(`report-${index}`, report.step, reportWords(report), {
+    report: index,
+    tile: report.tile,
+  });
 }
 
 function battleEntries() {

@@ -12,27 +12,36 @@ function policyPanel() {
   return [
     el("h2", who(seat)),
     thinkers.length > 1 && note("Choose a player in the table to see another policy."),
-    turns.length ? selectedFirst.slice(0, SHOWN_TURNS).map(turnSection) : note("It has no turn at this step."),
-    turns.length > SHOWN_TURNS && note(`And ${turns.length - SHOWN_TURNS} more. Click a city to see its turn.`),
+    turns.length
+      ? selectedFirst.slice(0, SHOWN_TURNS).map(turnSection)
+      : note("It has no turn at this step."),
+    turns.length > SHOWN_TURNS &&
+      note(`And ${turns.length - SHOWN_TURNS} more. Click a city to see its turn.`),
   ];
 }
 
 function turnSection({ tile, player, action, chance, value, likeliest, chances, targets }) {
   const options = likeliest.map((index, at) => [index, chances[at], targets[at]]);
   if (!likeliest.includes(action)) options.push([action, chance, NONE]);
-  const rows = options.filter(([index]) => index !== NONE).map(([index, likelihood, target]) => {
-    const taken = index === action;
-    const name = el(taken ? "code.taken" : "code", game.actions[index]);
-    return [
-      [name, target !== NONE && el("small", ` ${place(target)}`)],
-      bar(likelihood, taken ? game.colour(player) : undefined),
-      `${(100 * likelihood).toFixed(1)}%`,
-    ];
-  });
+  const rows = options
+    .filter(([index]) => index !== NONE)
+    .map(([index, likelihood, target]) => {
+      const taken = index === action;
+      const name = el(taken ? "code.taken" : "code", game.actions[index]);
+      return [
+        [name, target !== NONE && el("small", ` ${place(target)}`)],
+        bar(likelihood, taken ? game.colour(player) : undefined),
+        `${(100 * likelihood).toFixed(1)}%`,
+      ];
+    });
   const city = el("button.plain", { onclick: () => store.set({ tile, tab: "city" }) }, place(tile));
   return el(
     "section.turn",
-    el(".estimate", el("span", "City in hand ", city), !Number.isNaN(value) && el("span", "Value ", el("b", signed(value)))),
+    el(
+      ".estimate",
+      el("span", "City in hand ", city),
+      !Number.isNaN(value) && el("span", "Value ", el("b", signed(value))),
+    ),
     grid("choices", ["likeliest actions; ✓ was taken", "", "chance"], rows),
   );
 }

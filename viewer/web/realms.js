@@ -88,4 +88,5 @@ function drawRealms(context, camera, cities) {
 }
 
 /** In a crowd, the others fade so that the followed player can be found. */
-const isFaint = (owner) => game.crowded && store.viewer === NONE && ![NONE, owner].includes(store.chosen);
+const isFaint = (owner) =>
+  game.crowded && store.viewer === NONE && ![NONE, owner].includes(store.chosen);

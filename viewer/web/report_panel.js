@@ -5,7 +5,10 @@ function reportPanel() {
   const report = view.counterpart(store.report, step);
   const back = el("button.plain", { onclick: () => store.set({ report: NONE }) }, "← Back");
   if (!report) {
-    const missing = viewer === NONE ? "This battle has not been fought" : [who(viewer), " holds no report of this battle"];
+    const missing =
+      viewer === NONE
+        ? "This battle has not been fought"
+        : [who(viewer), " holds no report of this battle"];
     return [el("nav", back), note(missing, " at this step.")];
   }
   const show = () => store.set({ time: report.step, playing: false, tile: report.tile });

@@ -41,12 +41,16 @@ class Standings {
     const figures = cities
       ? [atLeast + whole(cities), atLeast + brief(points), partial ? "?" : brief(army)]
       : ["", "", "out"];
-    const name = el("button.name", {
-      data: { key: `player-${player}` },
-      disabled: store.viewer !== NONE,
-      ariaPressed: player === store.focus,
-      onclick: () => store.set({ chosen: store.chosen === player ? NONE : player }),
-    }, who(player));
+    const name = el(
+      "button.name",
+      {
+        data: { key: `player-${player}` },
+        disabled: store.viewer !== NONE,
+        ariaPressed: player === store.focus,
+        onclick: () => store.set({ chosen: store.chosen === player ? NONE : player }),
+      },
+      who(player),
+    );
     const cells = figures.map((figure) => el("span", figure));
     const state = [player === store.focus && ".chosen", !cities && ".out"];
     return el(`.standing${present(state).join("")}`, { data: { seat: player } }, name, cells);

@@ -25,9 +25,9 @@ class Store {
     const world = new WorldView(tables);
     this.#viewOf = remembered((seat) => (seat === NONE ? world : new PlayerView(tables, seat)));
     this.#onChange = onChange;
-    this.#readHash();
-    addEventListener("hashchange", () => {
-      this.#readHash();
+    this.#readHash(location.hash);
+    addEventListener("hashchange", ({ newURL }) => {
+      this.#readHash(new URL(newURL).hash); // `location` may have been written over since
       this.set({ playing: false });
     });
   }
@@ -54,7 +54,7 @@ class Store {
     Object.assign(this, changes);
     this.time = clamp(this.playing ? this.time : this.step, 0, game.steps);
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.writeHash(), HASH_DELAY_MS);
+    this.#timer = setTimeout(() => this.#writeHash(), HASH_DELAY_MS);
     this.#onChange();
   }
 
@@ -62,7 +62,7 @@ class Store {
     this.set({ time: step, playing: false });
   }
 
-  writeHash() {
+  #writeHash() {
     const parts = [`step=${this.step}`];
     if (this.viewer !== NONE) parts.push(`view=${this.viewer}`);
     if (this.chosen !== NONE) parts.push(`player=${this.chosen}`);
@@ -73,8 +73,8 @@ class Store {
   }
 
   /** An address may have been typed, or copied from another game: what does not fit is dropped. */
-  #readHash() {
-    const given = new URLSearchParams(location.hash.slice(1));
+  #readHash(hash) {
+    const given = new URLSearchParams(hash.slice(1));
     const below = (key, limit) => {
       const number = /^\d+$/.test(given.get(key)) ? Number(given.get(key)) : limit;
       return number < limit ? number : NONE;

@@ -48,9 +48,12 @@ class Timeline {
     const tight = moments.length > this.surface.width / 7;
     for (const { step, kind, seat } of moments.filter((moment) => moment.kind !== "end")) {
       const x = this.#left(step);
-      Object.assign(context, { fillStyle: game.colour(seat, "glow"), strokeStyle: game.theme.background });
+      Object.assign(context, {
+        fillStyle: game.colour(seat, "glow"),
+        strokeStyle: game.theme.background,
+      });
       if (kind === "out") {
-        this.#drawCross(context, x, tight ? 3.5 : 9, tight ? 2 : 4);
+        this.#drawCross(context, x, 9, tight || !tellsOfCities(store.focus) ? 2.2 : 4);
       } else if (tight && (kind === "capture" || kind === "founding")) {
         context.fillRect(x - 0.75, kind === "capture" ? 8 : 13, 1.5, kind === "capture" ? 8 : 3);
       } else {
@@ -63,7 +66,11 @@ class Timeline {
   }
 
   #drawCross(context, x, y, reach) {
-    Object.assign(context, { strokeStyle: game.theme.paper, lineWidth: reach / 2, lineCap: "round" });
+    Object.assign(context, {
+      strokeStyle: game.theme.paper,
+      lineWidth: reach / 2,
+      lineCap: "round",
+    });
     line(context, x - reach, y - reach, x + reach, y + reach);
     line(context, x - reach, y + reach, x + reach, y - reach);
   }
@@ -71,7 +78,9 @@ class Timeline {
   #wordsAt(left) {
     const share = clamp((left - THUMB) / (this.surface.width - 2 * THUMB), 0, 1);
     const near = knownMoments().filter(({ step }) => Math.abs(this.#left(step) - left) <= 5);
-    const lines = near.slice(0, 4).map(({ step, words }) => el("p", el("b", `${whole(step)} `), words()));
+    const lines = near
+      .slice(0, 4)
+      .map(({ step, words }) => el("p", el("b", `${whole(step)} `), words()));
     return lines.length ? lines : `Step ${whole(Math.round(share * game.steps))}`;
   }
 }

@@ -5,19 +5,13 @@
 
 class WorldView {
   player = NONE;
-  #tables;
 
   constructor(tables) {
-    this.#tables = tables;
+    this._tables = tables; // for views alone
     for (const name of ["scene", "allReports", "allOrders", "allThoughts", "milestones"]) {
       this[name] = remembered(this[name].bind(this));
     }
     this.series = remembered(this.series.bind(this), 1024);
-  }
-
-  /** For the subclass. Panels keep to the methods. */
-  get _tables() {
-    return this.#tables;
   }
 
   /** The last step that may be shown while the clock stands at `step`. */
@@ -37,7 +31,11 @@ class WorldView {
     const { tile, owner, nation, event, points } = cities;
     return {
       cities: Array.from(cities.holding(step), (at) => ({
-        tile: tile[at], owner: owner[at], nation: nation[at], event: event[at], points: points[at],
+        tile: tile[at],
+        owner: owner[at],
+        nation: nation[at],
+        event: event[at],
+        points: points[at],
       })),
       armies: Array.from(armies.holding(step), (index) => this.#march(index)),
       incoming: [],
@@ -164,7 +162,10 @@ class WorldView {
     const held = this.reports(step, NONE);
     const recent = held.subarray(reports.by(step - steps, held).length);
     return this.mapReports(recent, ({ second, tile, attacker, won, captured }, at) => ({
-      second: second[at], tile: tile[at], attacker: attacker[at], won: won[at],
+      second: second[at],
+      tile: tile[at],
+      attacker: attacker[at],
+      won: won[at],
       captured: captured[at],
     }));
   }

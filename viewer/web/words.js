@@ -55,12 +55,16 @@ const someOf = (kinds, counts) =>
   kinds.map((kind, at) => [kind, counts[at], at]).filter(([, count]) => count);
 
 function troopWords(troops) {
-  const parts = someOf(game.units, troops).map(([unit, count]) => `${whole(count)} ${spaced(unit.name)}`);
+  const parts = someOf(game.units, troops).map(
+    ([unit, count]) => `${whole(count)} ${spaced(unit.name)}`,
+  );
   return parts.join(", ") || "no troops";
 }
 
 function amountWords(amounts) {
-  const parts = someOf(game.resources, amounts).map(([name, count]) => `${whole(count)} ${spaced(name)}`);
+  const parts = someOf(game.resources, amounts).map(
+    ([name, count]) => `${whole(count)} ${spaced(name)}`,
+  );
   return parts.join(", ") || "nothing";
 }
 

@@ -1,0 +1,149 @@
+"""Games to show, with the engine's own world at each step, and a tab to read a page in."""
+
+from functools import cache
+
+from support import tiny
+
+import fiefdom
+from fiefdom.configs.loader import load_scenario
+from fiefdom.engine import orders
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.worlds import Worlds
+from fiefdom.viewer.replays.recorder import Entrant, record
+from fiefdom.viewer.replays.scripts import Script
+
+SETTLED = """async () => {
+  while (!document.body.dataset.step) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+}"""
+CELLS = "rows => rows.map(row => [...row.children].map(cell => words(cell)))"
+# An element's text, without icons, and with a player's mark as "#3 ".
+WORDS = """element => {
+  const copy = element.cloneNode(true);
+  for (const icon of copy.querySelectorAll(".icon")) icon.remove();
+  for (const chip of copy.querySelectorAll(".chip")) chip.replaceWith(`#${chip.textContent} `);
+  for (const part of copy.querySelectorAll("small, p, .what")) part.prepend(" ");
+  return copy.textContent.replace(/\\s+/g, " ").trim();
+}"""
+
+
+class Played:
+    """A finished world that kept a transcript, and its replay."""
+
+    def __init__(self, end, replay):
+        self.end, self.replay, self.seconds = end, replay, replay.tables["clock"]["second"]
+
+    def step_of(self, second):
+        """The first step that shows what happened at `second`."""
+        return int(self.seconds.searchsorted(second))
+
+    def world(self, step):
+        """The engine's world at a step, played anew from the actions."""
+        script = Script.of(self.end)
+        world = script.start()
+        for _ in script.play(world):
+            if world.second >= self.seconds[step]:
+                break
+        return world
+
+
+@cache
+def skirmish():
+    """A busy game between short-sighted players with short memories."""
+    overrides = {"game.sight": 4, "game.caps.reports": 6, "ending.steps": 500}
+    match = fiefdom.match("rule", "skirmish", 1, overrides, replay=True)
+    return Played(match.world, match.replay)
+
+
+@cache
+def staged():
+    """Ann gives every kind of order. Bob fails to take her city from her and Cy, and then does."""
+    worlds = Worlds(rulebook_of(load_scenario(tiny.SCENARIO)), 1, journal=True, transcript=True)
+    worlds.start([0], [0])
+    world = fiefdom.World.within(worlds, 0)
+    ann, bob, cy = (world.view(player).city.place for player in range(3))
+    tiny.build(world, ann, market=1, wall=2)
+    tiny.build(world, ann, wall=1)
+    tiny.give(world, orders.Exchange(city=ann, give="wood", receive="iron", amount=100))
+    tiny.found(world, ann, (0, 0))
+    tiny.station(world, ann, cy, spear=3)
+    tiny.give(world, orders.Recall(city=ann, support=0))
+    tiny.attack(world, ann, bob, scout=2)
+    tiny.station(world, cy, ann, spear=10)
+    tiny.attack(world, bob, ann, axe=5)
+    tiny.attack(world, bob, ann, axe=60, ram=4)
+    tiny.conquer(world, bob, ann)
+    world.advance(200)
+    agents = [Entrant(name, name) for name in ("Ann", "Bob", "Cy")]
+    return Played(world, record(Script.of(world), agents))
+
+
+def place(where):
+    return f"({where[0]}, {where[1]})"
+
+
+def listed(counts):
+    return ", ".join(f"{n:,} {name.replace('_', ' ')}" for name, n in counts.items() if n)
+
+
+class Tab:
+    """Each method that acts waits until the page has drawn the result."""
+
+    def __init__(self, page, complaints):
+        self.page, self.complaints = page, complaints
+
+    def read(self, script, argument=None):
+        """The value of a JavaScript expression or function, once the page is drawn."""
+        return self.page.evaluate(
+            f"""async (argument) => {{
+              await ({SETTLED})();
+              const words = {WORDS};
+              const result = ({script});
+              return typeof result === "function" ? result(argument) : result;
+            }}""",
+            argument,
+        )
+
+    def texts(self, selector):
+        return self.read("query => [...document.querySelectorAll(query)].map(words)", selector)
+
+    def text(self, selector):
+        [text] = self.texts(selector)
+        return text
+
+    def rows(self, selector):
+        return self.read(f"query => ({CELLS})([...document.querySelectorAll(query)])", selector)
+
+    def go(self, address):
+        self.read(
+            """address => new Promise(done => {
+              addEventListener("hashchange", () => done(), { once: true });
+              history.replaceState(null, "", "#before");
+              location.hash = address;
+            })""",
+            address,
+        )
+
+    def press(self, *keys):
+        for key in keys:
+            self.read("null")
+            self.page.keyboard.press(key)
+
+    def click(self, selector):
+        self.read("null")
+        self.page.locator(selector).first.click()
+
+    def point_at(self, where):
+        """Where the middle of a tile is in the window."""
+        return self.read(
+            """([x, y]) => {
+              const { left, top } = byId("map").getBoundingClientRect();
+              const [right, down] = page.map.camera.centre(game.tileAt(x, y));
+              return [left + right, top + down];
+            }""",
+            list(where),
+        )
+
+    def tip_at(self, where):
+        self.page.mouse.move(*self.point_at(where))
+        return self.texts("#tip:not([hidden]) p")

@@ -1,0 +1,54 @@
+"""A headless Chromium, and pages opened in it. A page may log nothing and request nothing."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support.pages import Tab
+
+from fiefdom.viewer.page import render_page
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+
+@pytest.fixture(scope="module")  # Playwright holds the thread's event loop for as long as it runs
+def browser():
+    path = shutil.which(os.environ.get("FIEFDOM_CHROMIUM", "chromium"))
+    if path is None:
+        give_up = pytest.fail if os.environ.get("FIEFDOM_REQUIRE_BROWSER") else pytest.skip
+        give_up("the replay page's tests need `chromium` on PATH, or its path in FIEFDOM_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="module")
+def blank(browser):
+    """One tab for all tests: a new one costs a new process."""
+    return browser.new_page(has_touch=True)
+
+
+@pytest.fixture
+def show(blank, tmp_path):
+    """Opens a replay's page, or a page's text, with a hash."""
+    complaints, opened = [], []
+    listeners = {
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(error.stack),
+        "request": lambda request: request.url in opened or complaints.append(request.url),
+    }
+
+    def open_page(replay, address="", size=(1280, 760)):
+        path = tmp_path / f"{len(opened)}.html"
+        path.write_text(replay if isinstance(replay, str) else render_page(replay), "utf-8")
+        opened.append(path.as_uri())
+        blank.set_viewport_size({"width": size[0], "height": size[1]})
+        blank.goto(f"{path.as_uri()}#{address}")
+        return Tab(blank, complaints)
+
+    for event, listener in listeners.items():
+        blank.on(event, listener)
+    yield open_page
+    for event, listener in listeners.items():
+        blank.remove_listener(event, listener)
+    assert complaints == []
