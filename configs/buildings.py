@@ -6,7 +6,7 @@ from pydantic import Discriminator, Field, Tag, model_validator
 
 from fiefdom.configs.errors import KeyPath, WrongKeyError
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_LEVEL, MAX_POPULATION, MAX_SECONDS
-from fiefdom.configs.schema import Distinct, Name, Named, Number, Quantity, Settings, Whole
+from fiefdom.configs.schema import Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
 
 
 def _curve_form(value: Any) -> str:
@@ -59,6 +59,7 @@ class Building(Settings):
     training_speed: Curve = 1.0
     protection: Curve | None = None
     command: bool = False
+    icon: Icon | None = None
 
     @property
     def lowest_level(self) -> int:

@@ -114,8 +114,9 @@ class _Builder:
 
 
 def _text(text: str) -> str:
-    """An accented letter can be typed in two ways; both must give the same name."""
-    return unicodedata.normalize("NFC", text)
+    """An accented letter can be typed in two ways, and JSON escapes an emoji as two halves."""
+    joined = text.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    return unicodedata.normalize("NFC", joined)
 
 
 def _plain_value(text: str) -> Any:

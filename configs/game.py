@@ -11,6 +11,7 @@ from fiefdom.configs.schema import (
     Amount,
     Distinct,
     Fraction,
+    Icon,
     Name,
     Named,
     Number,
@@ -41,6 +42,7 @@ class Unit(Settings):
     speed: Pace = 10.0
     carry: Annotated[Whole, Field(ge=0, le=10**6)] = 0
     requires: Named[Level] = {}
+    icon: Icon | None = None
 
 
 class Nation(Settings):
@@ -49,6 +51,7 @@ class Nation(Settings):
     description: str = ""
     buildings: Distinct[Name] | None = None
     units: Distinct[Name] | None = None
+    icon: Icon | None = None
 
 
 class Army(Settings):
@@ -92,6 +95,7 @@ class Event(Settings):
     production: Named[Amount] = {}
     per_kill: Named[Range] = {}
     annihilation: Named[Range] = {}
+    icon: Icon | None = None
 
 
 class Spawning(Settings):

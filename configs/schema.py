@@ -1,5 +1,6 @@
 """What all settings classes share: strictness, field types, and errors that name the cause."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, TypeVar
 
@@ -14,7 +15,7 @@ from pydantic import (
 )
 
 from fiefdom.configs.errors import ConfigError, KeyPath, WrongKeyError, nearest, unknown
-from fiefdom.configs.limits import MAX_AMOUNT, MAX_NAME_LENGTH, MAX_SECONDS
+from fiefdom.configs.limits import MAX_AMOUNT, MAX_ICON_LENGTH, MAX_NAME_LENGTH, MAX_SECONDS
 
 SHOWN_ERRORS = 5
 
@@ -53,6 +54,16 @@ def _usable_name(name: str) -> str:
     if not name.isprintable() or set(name) & set(".:,="):
         raise ValueError(f"the name {name!r} may hold no control character and none of . : , =")
     return name
+
+
+def _usable_icon(icon: str) -> str:
+    if not 0 < len(icon) <= MAX_ICON_LENGTH:
+        raise ValueError(f"an icon is text of 1 to {MAX_ICON_LENGTH} characters, such as an emoji")
+    # Joiners hold some emoji together. An emoji newer than this Python counts as unassigned, "Cn".
+    kinds = {unicodedata.category(letter) for letter in icon.replace("\N{ZERO WIDTH JOINER}", "")}
+    if kinds & {"Cc", "Cf", "Cs", "Zl", "Zp"}:
+        raise ValueError(f"the icon {icon!r} may hold no control character")
+    return icon
 
 
 def _without_repeats(items: list[Any]) -> list[Any]:
@@ -107,6 +118,7 @@ Quantity = Annotated[Number, Field(ge=0, le=MAX_AMOUNT)]
 Fraction = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Whole, Field(ge=1, le=MAX_SECONDS)]
 Name = Annotated[str, AfterValidator(_usable_name)]
+Icon = Annotated[str, AfterValidator(_usable_icon)]  # for pictures; it has no effect on play
 Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
 Named = Annotated[dict[Name, Item], BeforeValidator(_without_nulls)]
 

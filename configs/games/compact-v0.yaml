@@ -7,6 +7,7 @@ sight: 10
 
 buildings:
   hall:
+    icon: 🏛️
     construction: 1
     command: true
     recruitment: [lord]
@@ -19,6 +20,7 @@ buildings:
     time_growth: 0.3
     bonus_growth: 0.2
   mine:
+    icon: ⛏️
     production: {gold: 1000}
     start_level: 1
     max_level: 12
@@ -29,6 +31,7 @@ buildings:
     time_growth: 0.25
     bonus_growth: 0.2
   vault:
+    icon: 💰
     storage: {gold: 800}
     start_level: 1
     max_level: 10
@@ -39,6 +42,7 @@ buildings:
     time_growth: 0.25
     bonus_growth: 0.35
   farm:
+    icon: 🌾
     housing: 50
     start_level: 1
     max_level: 10
@@ -49,6 +53,7 @@ buildings:
     time_growth: 0.25
     bonus_growth: 0.3
   barracks:
+    icon: ⚔️
     recruitment: [scout, spearman, axeman, knight, ram]
     max_level: 8
     cost: {gold: 120}
@@ -58,6 +63,7 @@ buildings:
     time_growth: 0.25
     bonus_growth: 0.2
   wall:
+    icon: 🧱
     protection: 0.06
     max_level: 10
     cost: {gold: 70}
@@ -69,27 +75,28 @@ buildings:
 units:
   scout:
     {type: scout, role: scout, cost: {gold: 30}, population: 1, seconds: 40, attack: 10,
-     defence: {scout: 6}, speed: 45, carry: 0, requires: {barracks: 1}}
+     defence: {scout: 6}, speed: 45, carry: 0, requires: {barracks: 1}, icon: 🔭}
   spearman:
     {type: infantry, role: defender, cost: {gold: 35}, population: 1, seconds: 60, attack: 8,
-     defence: {siege: 25, cavalry: 45, infantry: 28}, speed: 30, carry: 10}
+     defence: {siege: 25, cavalry: 45, infantry: 28}, speed: 30, carry: 10, icon: 🛡️}
   axeman:
     {type: infantry, role: attacker, cost: {gold: 40}, population: 1, seconds: 60, attack: 35,
-     defence: {siege: 10, cavalry: 8, infantry: 14}, speed: 28, carry: 25}
+     defence: {siege: 10, cavalry: 8, infantry: 14}, speed: 28, carry: 25, icon: 🪓}
   knight:
     {type: cavalry, role: attacker, cost: {gold: 110}, population: 2, seconds: 130, attack: 105,
      defence: {siege: 30, cavalry: 25, infantry: 40}, speed: 42, carry: 60,
-     requires: {barracks: 3}}
+     requires: {barracks: 3}, icon: 🐎}
   ram:
     {type: siege, role: ram, cost: {gold: 130}, population: 3, seconds: 180, attack: 40,
      defence: {siege: 10, cavalry: 10, infantry: 10}, speed: 20, carry: 0,
-     requires: {barracks: 4}}
+     requires: {barracks: 4}, icon: 🐏}
   lord:
     {type: infantry, role: conqueror, cost: {gold: 1000}, population: 15, seconds: 1200, attack: 0,
-     defence: {siege: 20, cavalry: 20, infantry: 20}, speed: 20, carry: 0, requires: {hall: 4}}
+     defence: {siege: 20, cavalry: 20, infantry: 20}, speed: 20, carry: 0, requires: {hall: 4},
+     icon: 👑}
 
 nations:
-  kingdom: {description: Builds and trains everything.}
+  kingdom: {description: Builds and trains everything., icon: 🏰}
 
 armies:
   scouts: {share: {scout: 1}}

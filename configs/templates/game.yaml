@@ -85,7 +85,9 @@ units:
 
 # A nation may list its own `buildings` and `units`. Left out, it has them all.
 nations:
-  realm: {description: Builds and trains everything.}
+  realm:
+    description: Builds and trains everything.
+    icon: 🏰                # for the replay page; buildings, units and events take one too
 
 # An army is a share of the garrison, by role or by unit. Each adds an action for every target.
 armies:

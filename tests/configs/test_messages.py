@@ -22,7 +22,7 @@ SLIPS = [
     ("attack: 10", "attack: ", "units.soldier.attack", "valid number, not None"),
     ("{gold: 20}", "{gold:20}", "units.soldier.cost.gold:20", "with no comma"),
     ("{gold: 1000}", "{gold: 1,000}", "starting_stock.000", "with no comma"),
-    ("attack: 10", "attack: 10,5", "units.soldier.5", "carry, requires"),
+    ("attack: 10", "attack: 10,5", "units.soldier.5", "requires, icon"),
     ("[10, 25, 70]", "[10, 25]", "buildings.keep.seconds", "lists 2 levels; max_level is 3"),
     ("start_level: 1", "start_level: 4", "buildings.keep.start_level", "above max_level 3"),
     ("role: attacker, ", "", "units.soldier.role", "this key is required"),
