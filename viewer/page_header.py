@@ -36,13 +36,14 @@ COPIED = {"name", "version", "map_size", "step_seconds", "sight", "report_cap", 
 
 
 def describe(replay: Replay) -> dict[str, Any]:
-    header = replay.header
+    header, thoughts = replay.header, replay.tables["thoughts"]
     return {
         **header.model_dump(include=COPIED),
         **_things(header),
         "seed": str(header.seed),  # JavaScript would round a long one
         "players": _players(header),
-        "thinkers": np.unique(replay.tables["thoughts"]["player"]).tolist(),
+        "thinkers": np.unique(thoughts["player"]).tolist(),
+        "valuers": np.unique(thoughts["player"][np.isfinite(thoughts["value"])]).tolist(),
         "theme": THEME._asdict(),
         "shapes": SHAPES,
         "colour_count": len(PLAYER_COLOURS),

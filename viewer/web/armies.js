@@ -30,12 +30,13 @@ function placeArmies(camera, time) {
 }
 
 /** Split the armies into those that get a route and those that are only part of a crowd. */
-function sortArmies(placed) {
-  const stands = ({ army }) =>
+function sortArmies(camera, placed) {
+  const inSight = placed.filter(({ x, y }) => camera.shows(x, y)).length;
+  const followed = store.viewer === NONE && store.chosen !== NONE;
+  const stands = ({ army, x, y }) =>
     placed.length <= MANY_ARMIES ||
-    (store.viewer === NONE &&
-      store.chosen !== NONE &&
-      [army.owner, army.warned].includes(store.chosen)) ||
+    (inSight <= MANY_ARMIES && camera.shows(x, y)) ||
+    (followed && [army.owner, army.warned].includes(store.chosen)) ||
     [army.home, army.target].includes(store.tile);
   return { near: placed.filter(stands), crowd: placed.filter((one) => !stands(one)) };
 }
@@ -140,27 +141,38 @@ function placeThreats(camera, incoming) {
   });
 }
 
-function drawThreats(context, placed) {
+function drawThreatLines(context, placed) {
   const { battle, paper } = game.theme;
-  const lineWidth = placed.length > 2 * TIMED_THREATS ? 1 : 2;
-  for (const one of placed) {
-    context.save();
-    Object.assign(context, { strokeStyle: `${paper}b0`, lineWidth }); // so that it shows on fog
-    line(context, one.x, one.y, one.fromX, one.fromY);
-    Object.assign(context, { strokeStyle: battle }).setLineDash([5, 4]);
-    line(context, one.x, one.y, one.fromX, one.fromY);
-    context.restore();
-    traceArrow(context, one);
-    Object.assign(context, { fillStyle: battle, strokeStyle: paper, lineWidth: 1.2 }).fill();
-    context.stroke();
+  context.save();
+  context.lineWidth = placed.length > 2 * TIMED_THREATS ? 1 : 2;
+  // The pale line under the dashes shows them up on the fog.
+  for (const [strokeStyle, dashes] of [
+    [`${paper}b0`, []],
+    [battle, [5, 4]],
+  ]) {
+    Object.assign(context, { strokeStyle }).setLineDash(dashes);
+    for (const { x, y, fromX, fromY } of placed) line(context, x, y, fromX, fromY);
   }
+  context.restore();
+}
+
+function drawThreat(context, placed) {
+  const { battle, paper } = game.theme;
+  traceArrow(context, placed);
+  Object.assign(context, { fillStyle: battle, strokeStyle: paper, lineWidth: 1.2 }).fill();
+  context.stroke();
+}
+
+/** When the soonest attacks land, beside their arrowheads. */
+function drawCountdowns(context, placed) {
   const soonest = placed.toSorted((a, b) => a.threat.arrival - b.threat.arrival);
   const labelled = [];
   for (const { threat, x, y, angle } of soonest.slice(0, TIMED_THREATS)) {
-    const [left, top] = [x - 26 * Math.cos(angle), y - 26 * Math.sin(angle) - 10];
-    if (labelled.some(([a, b]) => Math.abs(a - left) < 70 && Math.abs(b - top) < 16)) continue;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const [left, top] = [x - 36 * cos + 36 * sin, y - 20 * sin - 12 * cos];
+    if (labelled.some(([a, b]) => Math.abs(a - left) < 70 && Math.abs(b - top) < 30)) continue;
     labelled.push([left, top]);
-    drawLabel(context, due(threat.arrival), left, top, battle);
+    drawLabel(context, due(threat.arrival), left, top, game.theme.battle);
   }
 }
 

@@ -34,7 +34,10 @@ class Camera {
   }
 
   sees(tile, margin = 0) {
-    const [left, top] = this.centre(tile);
+    return this.shows(...this.centre(tile), margin);
+  }
+
+  shows(left, top, margin = 0) {
     const { width, height } = this.surface;
     return left > -margin && top > -margin && left < width + margin && top < height + margin;
   }

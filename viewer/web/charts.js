@@ -29,8 +29,9 @@ class Chart {
 
   draw() {
     const { view, step, focus } = store;
-    const open =
-      this.name === "value" ? view.thinkers() : game.seats.filter((seat) => view.opens(seat));
+    const open = (this.name === "value" ? game.valuers : game.seats).filter((seat) =>
+      view.opens(seat),
+    );
     const horizon = view.horizon(step);
     this.figure.hidden = !open.length;
     if (!open.length || !this.surface.width) return;

@@ -1,6 +1,6 @@
 // Cities and event tiles on the map.
 
-const PLATE_SCALE = 22; // pixels across a tile, from which cities carry their figures
+const PLATE_SCALE = 27; // pixels across a tile, from which cities carry their figures
 
 /** A city grows with its points, ever more slowly. The scale is the rules', not this game's. */
 function cityRadius({ owner, points }, scale) {
@@ -43,7 +43,9 @@ function drawSeatNumbers(context, camera, scene) {
     const middle = [0, 1].map((axis) => sum(spots.map((spot) => spot[axis])) / spots.length);
     const astray = ([x, y]) => Math.hypot(x - middle[0], y - middle[1]);
     const [x, y] = spots.reduce((best, spot) => (astray(spot) < astray(best) ? spot : best));
-    const size = Math.round(clamp(camera.scale * (0.3 + 0.1 * Math.sqrt(spots.length)), 8, 26));
+    const room = camera.scale * (0.3 + 0.1 * Math.sqrt(spots.length));
+    const size = Math.round(clamp(room, 8, 26));
+    if (room < 4 && owner !== store.focus) continue;
     drawLabel(context, game.players[owner].label, x, y - 0.48 * camera.scale, game.theme.ink, size);
   }
 }
@@ -93,12 +95,12 @@ function paintCity(context, player, { icon }, radius) {
   context.lineWidth = clamp(radius / 10, 0.7, 1.6);
   context.fill();
   context.stroke();
-  if (player.hollow) disc(theme.paper, radius * (radius < 11 ? 0.45 : 0.7));
+  if (player.hollow) disc(theme.paper, radius * (radius < 8.5 ? 0.45 : 0.7));
   if (icon && !game.crowded && radius >= 8) {
     disc(theme.paper, 0.64 * radius);
     context.fillStyle = theme.ink;
     paintText(context, icon, 0.84 * radius, 1.3 * radius);
-  } else if (radius >= (game.crowded ? 11 : 6)) {
+  } else if (radius >= (game.crowded ? 8.5 : 6)) {
     context.fillStyle = inkOn(player);
     paintText(context, player.label, Math.max(8, radius), 1.5 * radius);
   }
@@ -140,9 +142,9 @@ function drawPlate(context, { text, back, front }, left, top, width, height) {
 }
 
 /** Corner brackets round a tile. */
-function drawBrackets(context, camera, tile, colour) {
+function drawBrackets(context, camera, tile) {
   const [x, y] = camera.centre(tile);
-  const reach = Math.max(9, 0.64 * camera.scale);
+  const reach = Math.max(9, (game.crowded ? 0.52 : 0.78) * camera.scale);
   context.beginPath();
   for (const [right, down] of [
     [1, 1],
@@ -156,7 +158,7 @@ function drawBrackets(context, camera, tile, colour) {
   }
   for (const [strokeStyle, lineWidth] of [
     [game.theme.paper, 5],
-    [colour, 2.5],
+    [game.theme.ink, 2.5],
   ]) {
     Object.assign(context, { strokeStyle, lineWidth, lineCap: "round" }).stroke();
   }

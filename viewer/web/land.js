@@ -96,6 +96,11 @@ function drawRulers(context, camera) {
     write(x, camera.screenX(x + 0.5), Math.max(top, top < 6 ? top + 18 : 0, 9), top < 6);
   }
   for (let y = north; y <= south; y++) {
-    write(y, Math.max(left, left < 6 ? left + 20 : 0, 9), camera.screenY(y + 0.5), left < 6);
+    write(
+      y,
+      Math.max(left, left < 6 ? left + 20 : 0, left < 6 ? 14 : 9),
+      camera.screenY(y + 0.5),
+      left < 6,
+    );
   }
 }

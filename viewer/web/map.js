@@ -47,16 +47,18 @@ class MapPane {
     const { camera } = this;
     const { scene, tile, time } = store;
     const [armies, threats] = [placeArmies(camera, time), placeThreats(camera, scene.incoming)];
-    const { near, crowd } = sortArmies(armies);
+    const { near, crowd } = sortArmies(camera, armies);
     drawBattles(context, camera, time);
     for (const one of near) drawRoute(context, one);
+    drawThreatLines(context, threats);
     drawCities(context, camera, scene);
     drawCrowd(context, crowd);
     for (const one of near) drawArmy(context, one);
-    drawThreats(context, threats);
+    for (const one of threats) drawThreat(context, one);
+    drawCountdowns(context, threats);
     drawHeadCounts(context, camera, near);
-    if (game.crowded) drawSeatNumbers(context, camera, scene);
-    if (tile !== NONE) drawBrackets(context, camera, tile, game.theme.ink);
+    if (game.crowded && !showsPlates(camera)) drawSeatNumbers(context, camera, scene);
+    if (tile !== NONE) drawBrackets(context, camera, tile);
     this.#marks = [...armies, ...threats];
   }
 

@@ -1,11 +1,12 @@
 // The turning points of a game, as far as a view knows of them.
 
 const GREAT_BATTLES = 8; // so many of the bloodiest count as moments
+const DOUBT_STEPS = 10; // a fall in a policy's value is measured over so many
 
 /**
  * @typedef {object} Moment
  * @property {number} step
- * @property {"founding"|"battle"|"capture"|"out"|"lead"|"end"} kind
+ * @property {"founding"|"battle"|"capture"|"out"|"lead"|"doubt"|"end"} kind
  * @property {number} seat  whose colour it takes, or NONE
  * @property {() => any} words
  * @property {number} [tile]
@@ -19,7 +20,7 @@ const candidatesOf = remembered((viewer, focus) => {
   const moments = [
     ...battleMoments(view, focus),
     ...milestoneMoments(view, focus),
-    ...(viewer === NONE ? [...leadMoments(view), endMoment()] : []),
+    ...(viewer === NONE ? [...leadMoments(view), ...doubtMoments(view, focus), endMoment()] : []),
   ];
   return moments.sort((a, b) => a.step - b.step);
 });
@@ -93,15 +94,36 @@ function leadMoments(view) {
     const level = view.series("points", other).findLastIndex((theirs, at) => theirs >= points[at]);
     step = Math.max(step, level + 1);
   }
-  const words = () => [who(seat), " takes the lead on points, and keeps it"];
+  const words = () => [who(seat), " takes a lasting lead on points"];
   return step > 0 && step <= game.steps ? [{ step, seat, words, kind: "lead" }] : [];
+}
+
+/** Where each policy's value estimate fell furthest: when it saw the game slip away. */
+function doubtMoments(view, focus) {
+  const told = (seat) => (focus === NONE ? !game.crowded : seat === focus);
+  return view
+    .thinkers()
+    .filter(told)
+    .flatMap((seat) => {
+      const values = view.series("value", seat);
+      const before = (step) => values[Math.max(0, step - DOUBT_STEPS)];
+      const falls = values.map((value, step) => before(step) - value || 0);
+      const step = falls.indexOf(largest(falls));
+      const fall = `From ${signed(before(step))} to ${signed(values[step])}, in ${counted(Math.min(step, DOUBT_STEPS), "step")}`;
+      const words = () => [who(seat), " has its steepest fall in value", el("small", fall)];
+      return falls[step] > 0 ? [{ step, seat, words, kind: "doubt" }] : [];
+    });
 }
 
 const endMoment = () => ({ step: game.steps, seat: NONE, words: resultWords, kind: "end" });
 
 /** Go to the next moment (`direction` is 1) or the one before (-1). */
 function seekMoment(direction) {
-  const moments = momentsOf(store.viewer, store.focus, game.steps);
+  const moments = momentsOf(
+    store.viewer,
+    store.focus,
+    direction > 0 ? game.steps : store.view.horizon(store.step),
+  );
   const beyond = ({ step }) => direction * (step - store.step) > 0;
   const moment = direction > 0 ? moments.find(beyond) : moments.findLast(beyond);
   store.seek(moment?.step ?? (direction > 0 ? game.steps : 0));

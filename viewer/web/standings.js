@@ -6,7 +6,7 @@ class Standings {
   list = new LongList(byId("standings"), STANDING_HEIGHT);
 
   constructor() {
-    byId("standings").style.height = `${Math.min(8, game.players.length) * STANDING_HEIGHT}px`;
+    byId("standings").style.height = `${Math.min(8, game.players.length) * STANDING_HEIGHT + 5}px`;
   }
 
   draw() {

@@ -1,7 +1,13 @@
 // The scrubber, with a mark for each moment over a bar chart of battles.
 
 const THUMB = 7; // half its width: the slider's ends lie so far inside the element
-const MARK_SHAPES = { founding: "circle", capture: "diamond", battle: "star", lead: "triangle" };
+const MARK_SHAPES = {
+  founding: "circle",
+  capture: "diamond",
+  battle: "star",
+  lead: "triangle",
+  doubt: "wedge",
+};
 
 class Timeline {
   #changed = changeDetector();

@@ -13,9 +13,10 @@ const joined = (phrases, gap) => phrases.flatMap((phrase, at) => (at ? [gap, phr
 
 function duration(seconds) {
   const [days, hours, minutes] = [86_400, 3600, 60].map((unit) => Math.floor(seconds / unit));
-  if (days) return `${days}d ${hours % 24}h`;
-  if (hours) return `${hours}h ${minutes % 60}m`;
-  return minutes ? `${minutes}m ${Math.floor(seconds % 60)}s` : `${Math.floor(seconds)}s`;
+  const pair = (large, unit, rest, small) => `${large}${unit}${rest ? ` ${rest}${small}` : ""}`;
+  if (days) return pair(days, "d", hours % 24, "h");
+  if (hours) return pair(hours, "h", minutes % 60, "m");
+  return minutes ? pair(minutes, "m", seconds % 60, "s") : `${seconds}s`;
 }
 
 /** How long from the step that is shown until `second`. */
@@ -83,7 +84,7 @@ function armyWords({ owner, home, target, mission, arrival, troops, loot }) {
   };
   const burden = sum(loot) ? ` with ${amountWords(loot)}` : "";
   const errand = errands[mission] ?? `returning to ${place(home)}${burden}, ${due(arrival)}`;
-  return [who(owner), ` ${troopWords(troops)} ${errand}`];
+  return [who(owner), ` has ${troopWords(troops)} ${errand}`];
 }
 
 const threatWords = ({ home, target, arrival }) =>
@@ -140,7 +141,7 @@ const reportWords = (report) => [battleWords(report), el("small", lossWords(repo
 
 const ENDINGS = {
   conquest: "by conquest",
-  players_out: "on points, with enough players out",
+  players_out: "on points",
   points: "by reaching the points",
   cities_gained: "by cities gained",
   time: "on points",

@@ -182,14 +182,14 @@ def test_the_address_brings_back_the_step_view_and_selection(show):
 
 
 class Ponderer(Entrant):
-    """Likes the last legal actions best, and values a state by its first feature."""
+    """Likes the last legal actions best, and values a state ever lower."""
 
     def probabilities(self, observations, masks):
         weights = masks * np.arange(1, masks.shape[1] + 1)
         return weights / weights.sum(axis=1, keepdims=True)
 
     def values(self, observations):
-        return -observations[:, 0]
+        return observations[:, 0] - 1  # the time that is left
 
 
 def test_a_policy_shows_its_likeliest_actions_and_value(show):
@@ -206,6 +206,8 @@ def test_a_policy_shows_its_likeliest_actions_and_value(show):
     assert tab.text(".taken") == "wait"
     shown = f"{value:+.2f}".replace("-", "\N{MINUS SIGN}")
     assert tab.texts(".estimate b, #chart-value:not([hidden]) b") == [shown, shown]
+    tab.press("1")
+    assert "#0 deep has its steepest fall in value From" in tab.text("#entries")
     tab.go("step=5&tab=policy&view=1")
     assert tab.texts(".choices, #chart-value:not([hidden])") == []
 
