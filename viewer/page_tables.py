@@ -35,7 +35,7 @@ def detail_every(replay: Replay) -> int:
         rows = sum(_sampled(replay, replay.tables[name], every).sum() for name in DETAILS)
         if rows <= MOST_DETAIL_ROWS or every >= replay.header.steps:
             break
-    return every
+    return int(every)
 
 
 def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
@@ -58,7 +58,8 @@ def _columns(rows: Rows, without: Iterable[str]) -> Columns:
 def _sampled(replay: Replay, rows: Rows, every: int) -> NDArray[np.bool_]:
     """Which rows hold at a multiple of `every`, or at the last step."""
     until = rows["until"]
-    return (-(-rows["step"] // every) * every < until) | (until > replay.header.steps)
+    first_sample = -(-rows["step"] // every) * every
+    return np.asarray((first_sample < until) | (until > replay.header.steps))
 
 
 def _thinned(replay: Replay, rows: Rows, every: int) -> Rows:

@@ -12,12 +12,6 @@ def holding(rows: Rows, step: int) -> Rows:
     return pick(rows, (rows["step"] <= step) & (step < rows["until"]))
 
 
-def thin(rows: Rows, every: int, steps: int) -> Rows:
-    """Only the rows that hold at some multiple of `every`, or at the last step."""
-    first_sample = -(-rows["step"] // every) * every
-    return pick(rows, (first_sample < rows["until"]) | (rows["until"] > steps))
-
-
 def merge(rows: Rows, key: Sequence[str]) -> Rows:
     """Sort by `key` and step, and join each run of rows that say the same."""
     rows = pick(rows, np.lexsort([rows[name] for name in ("step", *reversed(key))]))
