@@ -64,8 +64,8 @@ def _percent(share: float | None, unit: str = "%") -> str:
     return f">99{unit}" if 0.99 < share < 1 else f"{100 * share:.0f}{unit}"
 
 
-def _signed(outcome: float | None) -> str:
-    return MISSING if outcome is None else f"{outcome:+z.2f}".replace("-", "\N{MINUS SIGN}")
+def _signed(outcome: float) -> str:
+    return f"{outcome:+z.2f}".replace("-", "\N{MINUS SIGN}")
 
 
 def _shade(score: float) -> str:

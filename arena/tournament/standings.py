@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.ratings import Ratings, rate, win_matrix
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame
 
@@ -43,14 +44,15 @@ class Tally:
         self.outcomes = np.reshape([row.outcome for row in rows], shape)
         self.nations = np.reshape([row.nation for row in rows], shape)
         self.forfeited = np.reshape([row.forfeit is not None for row in rows], shape)
+        _, maps = np.unique([game.seed for game in games], return_inverse=True)
+        self.maps = np.broadcast_to(maps[:, None], self.players.shape)
         first = self.ranks == 1
         self.won = first & (first.sum(axis=1, keepdims=True) == 1)
 
     def summary(self, seed: int) -> dict[str, Any]:
         """The fields of a `Tournament` that come from its games."""
         count, seats = len(self.entrants), range(self.players.shape[1])
-        _, maps = np.unique([game.seed for game in self.games], return_inverse=True)
-        ratings = rate(self.players, self.ranks, maps, count, seed=seed)
+        ratings = rate(self.players, self.ranks, self.maps[:, 0], count, seed=seed)
         labels = np.array([entrant.label for entrant in self.entrants])
         order = np.lexsort([labels, -ratings.rating.round(3)])  # any closer is noise
         ahead = [*ratings.ahead[order[:-1], order[1:]].tolist(), None]
@@ -92,10 +94,14 @@ class Tally:
 
     def _record(self, chosen: Any) -> dict[str, Any]:
         won, outcomes = self.won[chosen], self.outcomes[chosen]
+        _, maps = np.unique(self.maps[chosen], return_inverse=True)  # those that it was seen on
+        low, high = outcome_interval(outcomes, maps)
         return {
             "games": len(won),
             "win_rate": float(won.mean()),
             "mean_outcome": float(outcomes.mean()),
+            "mean_outcome_low": low,
+            "mean_outcome_high": high,
         }
 
     def _forfeit_causes(self) -> list[dict[str, Any]]:

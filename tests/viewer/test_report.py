@@ -53,6 +53,10 @@ def summary(text="dove", **changes):
             "mean_outcome": outcome,
         }
 
+    def record(win_rate, outcome):
+        interval = {"mean_outcome_low": outcome - 0.05, "mean_outcome_high": outcome + 0.05}
+        return {"games": 1200, "win_rate": win_rate, "mean_outcome": outcome} | interval
+
     return {
         "scenario": text,
         "scenario_digest": text,
@@ -65,8 +69,8 @@ def summary(text="dove", **changes):
         ],
         "win_matrix": [[None, 0.75], [0.25, None]],
         "meetings": [[0, 1200], [1200, 0]],
-        "by_seat": [{"seat": 0, "games": 1200, "win_rate": 0.52, "mean_outcome": 0.04}],
-        "by_nation": [{"nation": text, "games": 0, "win_rate": None, "mean_outcome": None}],
+        "by_seat": [{"seat": 0} | record(0.52, 0.04)],
+        "by_nation": [{"nation": text} | record(0.5, 0)],
         "lengths": [
             {"steps_from": 1, "steps_to": 999, "games": 300},
             {"steps_from": 1000, "steps_to": 1000, "games": 900},
@@ -83,11 +87,11 @@ def test_the_page_shows_every_part_of_the_summary():
         ["2", "dove", "1400", "1350 to 1440", DASH, "25%", f"{MINUS}0.50", "1,200", "3"],
     ]
     assert page.rows["matrix"][1:] == [
-        ["1 hawk", "", "75% n = 1,200"],
-        ["2 dove", "25% n = 1,200", ""],
+        ["1 hawk", "", "75% n=1,200"],
+        ["2 dove", "25% n=1,200", ""],
     ]
-    assert page.body("seats") == [["0", "1,200", "52%", "+0.04"]]
-    assert page.body("nations") == [["dove", "0", DASH, DASH]]
+    assert page.body("seats") == [["0", "1,200", "52%", f"+0.04 ({MINUS}0.01 to +0.09)"]]
+    assert page.body("nations") == [["dove", "1,200", "50%", f"+0.00 ({MINUS}0.05 to +0.05)"]]
     assert page.body("lengths") == [[f"1{DASH}999", "300", "25%"], ["1,000", "900", "75%"]]
     assert page.body("forfeits") == [["dove", "dove 0a", "3"]]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from fiefdom import InputError, load_scenario, match, open_results, tournament
+from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.stores import claim_folder
 from fiefdom.arena.tournament.referee import rank_forfeits_last
 from fiefdom.arena.tournament.rows import SeatRow
@@ -45,6 +46,11 @@ def test_the_standings_add_up_and_put_the_stronger_first():
     assert best.rating > worst.rating
     assert result.win_matrix == [[None, 1], [0, None]]
     assert [(seat["games"], seat["win_rate"]) for seat in result.by_seat] == [(20, 0.5)] * 2
+    # On every map a seat is won once and lost once, so only the two added maps give any spread.
+    low, high = outcome_interval([1, -1] * 10, [n // 2 for n in range(20)])
+    assert {(one["mean_outcome_low"], one["mean_outcome_high"]) for one in result.by_seat} == {
+        (low, high)
+    }
     assert sum(nation["games"] for nation in result.by_nation) == 40
     assert sum(result.endings.values()) == len(result.rows) == result.games == 20
     for length in result.lengths:
