@@ -109,7 +109,7 @@ def test_a_dead_local_worker_is_reported_and_loses_nothing(tmp_path, alone):
 
 def test_a_class_with_clashing_files_faults_and_chatter_gets_its_json(tmp_path):
     compete = runpy.run_path(str(TESTS.parent / "benchmarks" / "competition.py"))["compete"]
-    options = "--workers", "1", "--move-seconds", "0.5", "--set", "ending.steps=4"
+    options = "--workers", "1", "--move-seconds", "1", "--set", "ending.steps=4"
     assert compete(tmp_path, 7, *options) == []
 
 
