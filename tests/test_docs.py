@@ -10,7 +10,15 @@ ROOT = Path(__file__).parents[1]
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/rules.md", "docs/environments.md", "docs/replays.md", "docs/fibich.md"],
+    [
+        "README.md",
+        "docs/rules.md",
+        "docs/environments.md",
+        "docs/replays.md",
+        "docs/fibich.md",
+        "docs/tournaments.md",
+        "docs/ratings.md",
+    ],
 )
 def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -8,7 +8,7 @@ LINE = "tournament idle [red]r=rule --games 4 --workers 1 --set ending.steps=60"
 
 def test_the_table_lists_the_best_first_with_names_as_text(run):
     title, _, first, second = run(f"{LINE} --out cup").stdout.splitlines()
-    assert title == "4 games of duel-v0, seed 0"
+    assert title == "4 games of duel-v0 (modified), seed 0"
     assert (first.split()[:2], second.split()[:2]) == (["1", "[red]r"], ["2", "idle"])
     assert {"results.sqlite", "games.csv", "report.html"} <= {
         path.name for path in Path("cup").iterdir()
