@@ -16,6 +16,7 @@ from fiefdom.configs.files import atomic_write, check_format
 from fiefdom.configs.version import VERSION
 
 MAX_UNPACKED_BYTES = 2**30
+MAX_HEADER_BYTES = 2**26
 _HEADER = "header.json"
 
 
@@ -37,6 +38,8 @@ def read_archive(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], di
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{path}: unpacks past the limit of {MAX_UNPACKED_BYTES:,} bytes")
             names = archive.namelist()
+            if _HEADER in names and archive.getinfo(_HEADER).file_size > MAX_HEADER_BYTES:
+                raise InputError(f"{path}: its header passes {MAX_HEADER_BYTES:,} bytes")
             header = json.loads(archive.read(_HEADER)) if _HEADER in names else None
             check_format(path, header, kind, newest)
             members = [name for name in names if name.endswith(".npy")]

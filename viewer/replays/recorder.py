@@ -15,7 +15,7 @@ from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.viewer.replays.header import Header, Names, Seat
 from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.scripts import Round, Script
+from fiefdom.viewer.replays.scripts import Round, Script, opener
 from fiefdom.viewer.replays.snapshots import (
     Columns,
     Pile,
@@ -66,16 +66,17 @@ class Recorder:
         self._begin_piles()
 
     def run(self) -> Replay:
+        opened = opener(self._worlds)
         for played in self.script.play(self.world):
-            state: Any = self._worlds.open(0)
+            state = opened()
             self._judge_actions(state)
             if state.second != self._second:
                 self._copy(state)
             if played:
                 self._note_actions(state, played)
                 self._listener.hear(self._step, played)
-        self._judge_actions(self._worlds.open(0))
-        self._copy(self._worlds.open(0))
+        self._judge_actions(opened())
+        self._copy(opened())
         self._convert()
         return Replay(self._header(), self._tables())
 

@@ -5,10 +5,10 @@ playing, so recording cannot change what an agent does.
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,19 @@ class Round(NamedTuple):
     turn: int  # how many were taken before it
     movers: NDArray[np.int64]
     actions: NDArray[np.int16]  # by mover
+
+
+def opener(worlds: Worlds) -> Callable[[], Any]:
+    """`worlds.open(0)`, which costs more than a round, done anew only when the tables grow."""
+    buffers, state = worlds.buffers, worlds.open(0)
+
+    def opened() -> Any:
+        nonlocal buffers, state
+        if worlds.buffers is not buffers:
+            buffers, state = worlds.buffers, worlds.open(0)
+        return state
+
+    return opened
 
 
 @dataclass(frozen=True)
@@ -64,15 +77,15 @@ class Script:
         before each intervention. Under changed rules the game or the script may give out early.
         """
         worlds, _ = world.location
-        minds = table(Mind, 1, self.scenario.players)
+        minds, opened = table(Mind, 1, self.scenario.players), opener(worlds)
         chosen, waiting, turn = np.zeros(minds.shape, np.int64), deque(self.interventions), 0
-        while movers := world.movers:
+        while len(movers := opened().movers[: opened().mover_count].astype(np.int64)):
             actions = self.transcript[turn : turn + len(movers)]
             if waiting and waiting[0].turn <= turn:
                 yield None
                 _intervene(world, waiting.popleft())
             elif len(actions) == len(movers):
-                yield Round(turn, np.array(movers), actions)
+                yield Round(turn, movers, actions)
                 chosen[0, movers] = actions
                 worlds.play(minds, chosen, np.ones(1, bool))
                 turn += len(movers)

@@ -32,20 +32,20 @@ class Listener:
     def __init__(self, worlds: Worlds, agents: Sequence[object]) -> None:
         self._worlds, self._agents = worlds, agents
         self._thinks = np.array([isinstance(agent, Thinker) for agent in agents])
-        self.turns: list[tuple[Any, ...]] = []
+        self._turns: list[tuple[Any, ...]] = []
 
     def hear(self, step: int, played: Round) -> None:
-        for column in np.flatnonzero(self._thinks[played.movers]):
+        for column in self._thinks[played.movers].nonzero()[0]:
             seat = played.movers[column : column + 1]
             with_rules = getattr(self._agents[seat[0]], "rule_features", None)
             features, masks, _ = self._worlds.observe((np.zeros(1, np.int64), seat), with_rules)
             view = look(self._worlds, 0, seat[0])[0][0]
             where = view["city"]["tile"], np.array(view["aims"]["tiles"]).tobytes()
-            self.turns.append((step, *seat, played.actions[column], *masks, *where, *features))
+            self._turns.append((step, *seat, played.actions[column], *masks, *where, *features))
 
     def ask(self) -> Iterator[Columns]:
         """The thoughts on the turns heard since the last call."""
-        turns, self.turns = self.turns, []
+        turns, self._turns = self._turns, []
         if not turns:
             return
         *numbers, aims, features = zip(*turns, strict=True)

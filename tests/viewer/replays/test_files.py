@@ -98,6 +98,12 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(saved, monkeypatch, modul
         Replay.load(saved)
 
 
+def test_an_overlong_header_is_refused_before_it_is_parsed(saved, monkeypatch):
+    monkeypatch.setattr(archives, "MAX_HEADER_BYTES", 100)
+    with pytest.raises(InputError, match="its header passes 100 bytes"):
+        Replay.load(saved)
+
+
 def first(column, value):
     def change(_, arrays):
         arrays[column] = arrays[column].astype(np.int32)
