@@ -73,7 +73,7 @@ def test_verify_exits_1_and_names_the_step_that_differs(run, game):
         ("none.replay", "No such file"),
         (". --verify", "is a folder"),
         (". --game 1", "no such file"),
-        ("my.game.replay --game 1", "cannot use it for a tournament"),
+        ("my.game.replay --game 1", "not a database"),
         ("my.game.replay --out my.game.replay", "name ends in .html"),
         ("my.game.replay --gif my.game.replay", "name ends in .gif"),
         ("my.game.replay --gif nowhere/a.gif", "cannot write"),
