@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from fiefdom import orders as orders
     from fiefdom.agents.specs import make_agent as make_agent
     from fiefdom.agents.task import Task as Task
+    from fiefdom.arena.balance.running import balance as balance
+    from fiefdom.arena.benchmark import benchmark as benchmark
     from fiefdom.arena.evaluation import Evaluation as Evaluation
     from fiefdom.arena.evaluation import evaluate as evaluate
     from fiefdom.arena.fibich.running import reproduce as reproduce
@@ -56,6 +58,8 @@ _HOMES = {
     "View": "engine.plain_view",
     "World": "engine.world",
     "aec_env": "envs.aec",
+    "balance": "arena.balance.running",
+    "benchmark": "arena.benchmark",
     "evaluate": "arena.evaluation",
     "load_game": "configs.loader",
     "load_scenario": "configs.loader",

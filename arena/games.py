@@ -59,9 +59,14 @@ def finite_rulebook(scenario: ScenarioLike, overrides: Overrides | None) -> Rule
     return rulebook_of(loaded)
 
 
+def as_list(specs: Any) -> list[Any]:
+    """A list of what was given as one thing, or as a list or tuple of them."""
+    return list(specs) if isinstance(specs, list | tuple) else [specs]
+
+
 def make_agents(specs: AgentLike | Sequence[AgentLike]) -> list[Agent]:
     """The agents of one spec, or of a list of them."""
-    agents = [make_agent(one) for one in (specs if isinstance(specs, list | tuple) else [specs])]
+    agents = [make_agent(one) for one in as_list(specs)]
     if not agents:
         raise InputError("the list of agents is empty: name at least one")
     return agents

@@ -19,11 +19,12 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     return lower(successes), 1 - lower(trials - successes)
 
 
-def outcome_interval(outcomes: ArrayLike, maps: ArrayLike) -> tuple[float, float]:
+def outcome_interval(outcomes: ArrayLike, maps: ArrayLike, among: int = 1) -> tuple[float, float]:
     """An interval for the mean of outcomes in [-1, 1]. `maps` numbers each game's map, from 0.
 
     Games on one map are not independent, so the map is the unit that is counted. One map lost from
     every seat and one won from every seat are added: a short run of equal results proves little.
+    With `among`, it is widened until that many such intervals all hold together (Bonferroni).
     """
     counts = np.bincount(np.asarray(maps))
     totals = np.bincount(np.asarray(maps), np.asarray(outcomes))
@@ -31,4 +32,5 @@ def outcome_interval(outcomes: ArrayLike, maps: ArrayLike) -> tuple[float, float
     counts, totals = np.append(counts, [full, full]), np.append(totals, [-full, full])
     centre = totals.sum() / counts.sum()
     error = np.std(totals - centre * counts, ddof=1) * math.sqrt(len(counts)) / counts.sum()
-    return max(-1.0, float(centre - Z * error)), min(1.0, float(centre + Z * error))
+    reach = NormalDist().inv_cdf(1 - 0.025 / among) * error
+    return max(-1.0, float(centre - reach)), min(1.0, float(centre + reach))

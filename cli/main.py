@@ -9,6 +9,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
+from fiefdom.cli.balance import balance
+from fiefdom.cli.benchmark import benchmark
 from fiefdom.cli.check import check
 from fiefdom.cli.evaluate import evaluate
 from fiefdom.cli.listing import list_shipped
@@ -31,6 +33,8 @@ COMMANDS: dict[str, Any] = {
     "evaluate": evaluate,
     "tournament": tournament,
     "reproduce": reproduce,
+    "benchmark": benchmark,
+    "balance": balance,
     "train": train,
     "watch": watch,
 }

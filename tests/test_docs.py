@@ -18,6 +18,8 @@ ROOT = Path(__file__).parents[1]
         "docs/fibich.md",
         "docs/tournaments.md",
         "docs/ratings.md",
+        "docs/balance.md",
+        "docs/protocol.md",
     ],
 )
 def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):

@@ -34,6 +34,12 @@ class Axis(NamedTuple):
 
 def render_report(summary: Mapping[str, Any]) -> str:
     """The page for what `fiefdom tournament --json` prints."""
+    template, axis = templates().get_template("report.html"), _rating_axis(summary["standings"])
+    return template.render(summary, axis=axis, missing=MISSING, shown_causes=SHOWN_CAUSES)
+
+
+def templates() -> Environment:
+    """The templates of the report pages, in which a user's text stays text."""
     environment = Environment(
         loader=PackageLoader("fiefdom.viewer"),
         autoescape=True,
@@ -43,9 +49,7 @@ def render_report(summary: Mapping[str, Any]) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(count="{:,}".format, percent=_percent, signed=_signed, shade=_shade)
-    template = environment.get_template("report.html")
-    axis = _rating_axis(summary["standings"])
-    return template.render(summary, axis=axis, missing=MISSING, shown_causes=SHOWN_CAUSES)
+    return environment
 
 
 def _rating_axis(standings: Sequence[Mapping[str, Any]]) -> Axis:

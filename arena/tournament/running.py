@@ -104,6 +104,11 @@ def _enter(agents: Sequence[AgentLike]) -> list[Bundle]:
         raise InputError("a tournament needs a list of two or more agents")
     if len(agents) > MAX_ENTRANTS:
         raise InputError(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(agents):,}")
+    return sorted(distinct_bundles(agents), key=lambda entrant: entrant.digest)
+
+
+def distinct_bundles(agents: Sequence[AgentLike], *, own_labels: bool = True) -> list[Bundle]:
+    """The agents' bundles. No two may have the same content, or with `own_labels` one label."""
     by_digest: dict[str, Bundle] = {}
     labels: set[str] = set()
     for entrant in map(bundle_spec, agents):
@@ -113,11 +118,11 @@ def _enter(agents: Sequence[AgentLike]) -> list[Bundle]:
                 f"duplicate entrants: {printable(twin.label)} and {label} are the same agent, "
                 "going by their content; leave one out"
             )
-        if label in labels:
+        if own_labels and label in labels:
             raise InputError(f"duplicate label {label}: give each its own, as in LABEL=SPEC")
         by_digest[entrant.digest] = entrant
         labels.add(label)
-    return [by_digest[digest] for digest in sorted(by_digest)]
+    return list(by_digest.values())
 
 
 def _play(

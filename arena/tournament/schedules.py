@@ -36,15 +36,19 @@ def schedule(digests: Sequence[str], seats: int, games: int, seed: int) -> list[
     else:
         rounds = -(-games // min(count, seats))
         total, line_ups = rounds * count, _circles(digests, seats, rounds, seed)
-    if total * seats > MAX_SEATS:
-        raise InputError(
-            f"that makes {total:,} games, and with {seats:,} seats the limit is "
-            f"{MAX_SEATS // seats:,}; ask for fewer games"
-        )
+    check_size(total, seats)
     return [
         Fixture(_hash([str(map_seed), *(digests[entrant] for entrant in cast)]), map_seed, cast)
         for map_seed, cast in line_ups
     ]
+
+
+def check_size(games: int, seats: int) -> None:
+    if games * seats > MAX_SEATS:
+        raise InputError(
+            f"that makes {games:,} games, and with {seats:,} seats the limit is "
+            f"{MAX_SEATS // seats:,}; ask for fewer games"
+        )
 
 
 def most_processes(seats: int) -> int:

@@ -70,7 +70,7 @@ class Tally:
                 {"nation": nation} | self._record(self.nations == nation)
                 for nation in np.unique(self.nations).tolist()
             ],
-            "lengths": _lengths(np.array([max(1, game.steps) for game in self.games])),
+            "lengths": length_bins(np.array([max(1, game.steps) for game in self.games])),
             "endings": dict(Counter(game.ending for game in self.games).most_common()),
             "forfeit_causes": self._forfeit_causes(),
         }
@@ -117,7 +117,7 @@ class Tally:
         ]
 
 
-def _lengths(steps: NDArray[np.int64]) -> list[dict[str, int]]:
+def length_bins(steps: NDArray[np.int64]) -> list[dict[str, int]]:
     """Bins of equal width, from the shortest game's to the longest's. A bin includes both ends."""
     longest = int(steps.max())
     width = -(-longest // LENGTH_BINS)

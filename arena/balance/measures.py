@@ -1,0 +1,138 @@
+"""What is measured of one setting's games, and how two settings are compared.
+
+A deal is two games of one pairing. Deals are independent, and the games within one are not, so
+every measure has one value for each deal.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import rankdata
+
+from fiefdom.arena.balance.variants import Pairing
+from fiefdom.arena.intervals import outcome_interval
+from fiefdom.arena.series import Series
+from fiefdom.arena.tournament.rows import Entrant
+from fiefdom.arena.tournament.standings import Tally
+from fiefdom.engine.codes import Ending
+
+ENDINGS = [ending.name.lower() for ending in Ending if ending != Ending.NOT_YET]
+
+Subject = tuple[str, str]  # a kind of measure, and what it is of
+
+
+@dataclass(frozen=True)
+class Measure:
+    values: NDArray[np.float64]  # by deal; nan where it says nothing
+    least: float
+    most: float
+
+    @property
+    def known(self) -> NDArray[np.float64]:
+        return self.values[~np.isnan(self.values)]
+
+    @property
+    def mean(self) -> float:
+        return float(self.known.mean())
+
+    def interval(self, among: int = 1) -> tuple[float, float]:
+        middle, half = (self.least + self.most) / 2, (self.most - self.least) / 2
+        low, high = outcome_interval(
+            (self.known - middle) / half, np.arange(len(self.known)), among
+        )
+        return middle + half * low, middle + half * high
+
+    def is_clear(self, among: int) -> bool:
+        """Whether it is off the middle of its range, though `among` such measures were tried."""
+        low, high = self.interval(among)
+        return not low <= (self.least + self.most) / 2 <= high
+
+    def fields(self, name: str) -> dict[str, float]:
+        low, high = self.interval()
+        return {name: self.mean, f"{name}_low": low, f"{name}_high": high}
+
+    def __sub__(self, other: "Measure") -> "Measure":
+        reach = max(self.most, other.most) - min(self.least, other.least)
+        return Measure(self.values - other.values, -reach, reach)
+
+
+class Survey:
+    """One setting's games, as arrays by pairing, deal, game of the deal and seat."""
+
+    def __init__(self, played: Mapping[Pairing, Series], entrants: Sequence[Entrant]) -> None:
+        self.pairings, self.labels = list(played), [entrant.label for entrant in entrants]
+        self.games = [game for series in played.values() for game in series.games]
+        tally, self.seats = Tally(self.games, entrants), len(self.games[0].seats)
+        by_game = len(played), -1, 2
+        columns = tally.players, tally.ranks, tally.outcomes, tally.nations, tally.won
+        self.players, self.ranks, self.outcomes, self.nations, self.won = (
+            column.reshape(*by_game, self.seats) for column in columns
+        )
+        self.endings = np.reshape([game.ending for game in self.games], by_game)
+        self.steps = np.reshape([game.steps for game in self.games], by_game)
+        self.mirrors = [index for index, (one, other) in enumerate(played) if one == other]
+
+    def seat(self, seat: int) -> Measure:
+        """Its outcome in mirror games, where nothing but luck and the rules can favour it."""
+        return Measure(self.outcomes[self.mirrors, :, :, seat].mean(axis=-1).ravel(), -1, 1)
+
+    def nation(self, nation: str, agent: int | None = None) -> Measure:
+        """Its seats' outcome in the mirror games of one agent, or of all."""
+        mirrors = self.mirrors if agent is None else [self.mirrors[agent]]
+        own = self.nations[mirrors] == nation
+        with np.errstate(invalid="ignore"):
+            means = (self.outcomes[mirrors] * own).sum(axis=(2, 3)) / own.sum(axis=(2, 3))
+        return Measure(means.ravel(), -1, 1)
+
+    def nations_played(self) -> list[str]:
+        return list(np.unique(self.nations[self.mirrors]).tolist())
+
+    def score(self, pairing: Pairing) -> Measure:
+        """How often a seat of the first agent finishes ahead of one of the second. Ties halve."""
+        index = self.pairings.index(pairing)
+        own = self.players[index] == pairing[0]
+        ours, theirs = own.sum(axis=-1), (~own).sum(axis=-1)
+        # Mann and Whitney's count of the meetings that are won, from the sum of the places.
+        won = (rankdata(-self.ranks[index], axis=-1) * own).sum(axis=-1) - ours * (ours + 1) / 2
+        return Measure((won / (ours * theirs)).mean(axis=-1), 0, 1)
+
+    def ending(self, ending: str) -> Measure:
+        return Measure((self.endings == ending).mean(axis=-1).ravel(), 0, 1)
+
+    def draws(self) -> Measure:
+        return Measure((~self.won.any(axis=-1)).mean(axis=-1).ravel(), 0, 1)
+
+    def length(self) -> Measure:
+        return Measure(self.steps.mean(axis=-1).ravel(), 0, max(1, int(self.steps.max())))
+
+    def compared(self) -> Iterator[tuple[Subject, Measure]]:
+        """The measures by which settings are compared."""
+        for one, other in self.pairings:
+            if one != other:
+                who = f"{self.labels[one]} against {self.labels[other]}"
+                yield ("score", who), self.score((one, other))
+        if len(nations := self.nations_played()) > 1:
+            yield from ((("nation", nation), self.nation(nation)) for nation in nations)
+        yield from ((("ending", ending), self.ending(ending)) for ending in ENDINGS)
+        yield ("draws", ""), self.draws()
+        yield ("steps", ""), self.length()
+
+
+def differences(first: Survey, other: Survey) -> list[dict[str, Any]]:
+    """What `other` changes, deal by deal, in each measure that the two have in common."""
+    before = dict(first.compared())
+    pairs = {
+        subject: (before[subject], now)
+        for subject, now in other.compared()
+        if subject in before and len((now - before[subject]).known)
+        if subject[0] != "ending" or now.mean or before[subject].mean
+    }
+    return [
+        {"measure": kind, "of": name, "before": was.mean, "after": now.mean}
+        | (now - was).fields("difference")
+        | {"clear": (now - was).is_clear(len(pairs))}
+        for (kind, name), (was, now) in pairs.items()
+    ]

@@ -1,0 +1,39 @@
+"""Train sb3-contrib's stock MaskablePPO, and evaluate the zip that it saves.
+
+python examples/maskable_ppo.py --steps 1000000
+"""
+
+import argparse
+
+from sb3_contrib import MaskablePPO
+
+import fiefdom
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--steps", type=int, default=1_000_000)
+parser.add_argument("--envs", type=int, default=256, help="games that are played at once")
+parser.add_argument("--games", type=int, default=200, help="in the evaluation")
+parser.add_argument("--out", default="maskable_ppo.zip")
+args = parser.parse_args()
+
+GAMMA = 0.997  # the reward's shaping must assume the learner's discount
+env = fiefdom.sb3_vec_env("duel", num_envs=args.envs, opponents="random", shaping_gamma=GAMMA)
+
+# The games cost little, so gradient steps set the pace: take few, on large batches.
+model = MaskablePPO(
+    "MlpPolicy",
+    env,
+    gamma=GAMMA,
+    n_steps=64,
+    batch_size=8 * args.envs,
+    n_epochs=2,
+    learning_rate=1e-3,
+    seed=0,
+    verbose=1,
+)
+model.learn(args.steps, log_interval=10)
+model.save(args.out)
+
+# The zip's path is an agent spec, for any function or command.
+result = fiefdom.evaluate(args.out, "duel", against="random", games=args.games)
+print(f"{args.out} won {result.wins} of {result.games} games against random")

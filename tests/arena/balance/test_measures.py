@@ -1,0 +1,96 @@
+"""The statistics, on made-up games whose truth is known."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from fiefdom import load_scenario
+from fiefdom.arena.balance.findings import find
+from fiefdom.arena.balance.measures import Measure, Survey
+from fiefdom.arena.balance.tables import tabulate
+from fiefdom.arena.balance.variants import line_ups_of, pairings_of
+from fiefdom.arena.series import Series
+from fiefdom.arena.tournament.rows import Entrant, PlayedGame, SeatRow
+from fiefdom.engine.action_table import action_table
+
+NAMES = ["rock", "paper", "scissors"]
+
+
+def survey(strengths, seats=2, deals=20):
+    """Games in which `strengths(cast)` ranks the seats."""
+    scenario = load_scenario("skirmish", {"players": seats})
+    played = {}
+    for pairing in pairings_of(len(NAMES), seats):
+        games = []
+        for seed, cast in line_ups_of(pairing, seats, deals, 0):
+            power, rows = np.array(strengths(cast)), []
+            for own, agent in zip(power, cast, strict=True):
+                better, worse = int((power > own).sum()), int((power < own).sum())
+                result = better + 1, (worse - better) / (seats - 1)
+                rows.append(SeatRow(NAMES[agent], str(agent), "kingdom", *result, 1, 1, 0, None))
+            games.append(PlayedGame("", seed, "time", 9, tuple(rows)))
+        played[pairing] = Series(games, np.ones(len(action_table(scenario)), int))
+    measured = Survey(played, [Entrant(str(n), name, name) for n, name in enumerate(NAMES)])
+    tables = tabulate(scenario, played, measured)
+    return measured, tables, find(scenario, NAMES, tables)
+
+
+def test_rock_paper_scissors_is_one_cycle():
+    _, tables, findings = survey(lambda cast: [(cast[0] - cast[1]) % 3 == 1, 0.5])
+    assert tables["cycles"] == [["rock", "scissors", "paper"]]
+    assert not any(one.warning for one in findings if one.topic == "agents")
+
+
+def test_a_pecking_order_is_no_cycle():
+    _, tables, findings = survey(lambda cast: cast)
+    order, warning = (one for one in findings if one.topic == "agents")
+    assert (tables["cycles"], tables["strongest"]) == ([], "scissors")
+    assert order.text == "scissors beats every other agent. Of the rest, so does paper."
+    assert warning.warning
+
+
+def test_a_cycle_in_too_few_games_is_not_claimed():
+    _, tables, _ = survey(lambda cast: [(cast[0] - cast[1]) % 3 == 1, 0.5], deals=2)
+    assert tables["win_matrix"][1][0] == 1
+    assert not tables["cycles"]
+
+
+def test_a_favoured_seat_is_named_and_favours_no_agent():
+    _, tables, findings = survey(lambda _: [0, 0, 1], seats=3)
+    assert [row["mean_outcome"] for row in tables["by_seat"]] == [-0.5, -0.5, 1]
+    assert findings[0].warning
+    assert "seat 2 +1.000" in findings[0].text
+    assert {row["score"] for row in tables["pairings"]} == {0.5}
+
+
+@pytest.mark.parametrize("seats", [2, 3, 8])
+def test_a_score_is_the_share_of_meetings_that_are_won_with_ties_halved(seats):
+    random = np.random.default_rng(seats)
+    measured, _, _ = survey(lambda cast: random.integers(3, size=len(cast)), seats, deals=5)
+    shares = []
+    for game in measured.games[10:20]:
+        rocks, papers = ([s.rank for s in game.seats if s.agent == name] for name in NAMES[:2])
+        shares.append(np.mean([(a < b) + (a == b) / 2 for a, b in product(rocks, papers)]))
+    assert measured.score((0, 1)).mean == pytest.approx(np.mean(shares))
+
+
+def test_among_many_fair_seats_chance_seldom_makes_one_clear():
+    random, alone, together = np.random.default_rng(0), 0, 0
+    for _ in range(100):
+        seats = [Measure(random.uniform(-1, 1, 100), -1, 1) for _ in range(20)]
+        alone += any(seat.is_clear(1) for seat in seats)
+        together += any(seat.is_clear(len(seats)) for seat in seats)
+    assert together <= 9  # 5 are expected at most, and 64 without the allowance
+    assert alone > 40
+
+
+def test_a_paired_interval_covers_the_true_change_and_is_narrower_than_either_settings():
+    random, covered = np.random.default_rng(0), 0
+    for _ in range(500):
+        luck = random.random(200)  # of each deal's map, which both settings share
+        before, after = (Measure(1.0 * (luck < share), 0, 1) for share in (0.5, 0.6))
+        low, high = (after - before).interval()
+        covered += low <= 0.1 <= high
+        assert high - low < np.ptp(before.interval())
+    assert covered / 500 > 0.93
