@@ -22,7 +22,22 @@ CROWD = [
     "rule:military=40,offensive=100,aggressiveness=0,urge=0",
 ]
 SMALL = {"players": 21, "ending.players_out": 19, "map_size": 15}
+# A dear second defender, which is the better buy only until infantry raids the player.
+LEVY = {
+    "game.unit_types": ["infantry", "cavalry"],
+    "game.buildings.barracks.recruitment": ["attacker", "protector", "conqueror", "levy", "rider"],
+    "game.units.rider": {
+        "type": "cavalry",
+        "role": "attacker",
+        "cost": {"gold": 400},
+        "attack": 150,
+    },
+    "game.units.levy": {"type": "infantry", "role": "defender", "cost": {"gold": 500}},
+    "game.units.levy.defence": {"infantry": 100, "cavalry": 200},
+    "game.units.protector.defence.cavalry": 25,
+}
 GAMES = {
+    "a choice of defenders": ("barbarians", SMALL | LEVY, 7),
     "duel": ("duel", {}, 42),
     "skirmish": ("skirmish", {}, 14),
     "barbarians": ("barbarians", {}, 2),
@@ -68,6 +83,19 @@ def test_a_crowded_game_is_the_same_if_every_survey_and_nap_is_forgotten_each_st
         forget_surveys(World.within(forgetful.worlds, 0))
     assert digests(forgetful) == digests(seated(*game))
     assert forgetful.worlds.headers["city_rows"][0] > 200
+
+
+def test_a_bot_wakes_when_a_rival_no_longer_looks_stronger():
+    poor = {"game.starting_stock.gold": 0, "game.buildings.mine.production.gold": 1}
+    seating = seated("duel", poor, 1, ["rule:aggressiveness=0", "idle"])
+    state = seating.worlds.open(0)
+    home, rival = (state.cities[state.players[seat].hand] for seat in (0, 1))
+    home.garrison[seating.worlds.book.units.index("axeman")], rival.points = 50, 5
+    seating.play_out(until=120)
+    assert napping(seating).all()
+    rival.points = 0
+    seating.play_out(until=180)
+    assert state.players[0].counters.attacks_sent == 1
 
 
 def napping(seating):
