@@ -67,7 +67,7 @@ def _beside(game: Fields, summary: Fields) -> str:
         "ended before the limit": ("yes", f"{game['ended_early']} of {summary['repeats']}"),
         "best parameters": (game["his_best"], f"the top {LEADERS}, best first: {values}"),
         "the champion's score": ("", _interval(game, "champion_score", ".1f")),
-        "place of his winner": ("1", _interval(game, "his_winner_place", "d")),
+        "place of the set like his winners": ("", _interval(game, "his_winner_place", "d")),
         "Random's place": (game["his_random_place"], _interval(game, "random_place", "d")),
         "Random's score": ("", "{random_score:.2f}, tied with {random_ties} sets".format_map(game)),
     }
