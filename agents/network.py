@@ -60,6 +60,11 @@ class Architecture(Settings):
         return network
 
 
+def under(prefix: str, tensors: Tensors) -> Tensors:
+    """The tensors whose names begin with `prefix`, by the rest of their names."""
+    return {name[len(prefix) :]: one for name, one in tensors.items() if name.startswith(prefix)}
+
+
 def masked_log_softmax(logits: Tensor, masks: Tensor) -> Tensor:
     """Log probabilities, by row and action, that give nothing to actions whose mask is 0."""
     return logits.masked_fill(masks == 0, MASKED_LOGIT).log_softmax(-1)

@@ -11,7 +11,7 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.modules import ImportedAgent, is_importable
 from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.users import UserAgent
-from fiefdom.configs.catalogue import versioned
+from fiefdom.configs.catalogue import champion_files, versioned
 from fiefdom.configs.documents import parse_document
 from fiefdom.configs.errors import ConfigError, InputError, needs_extra, unknown
 from fiefdom.configs.scenario import Scenario
@@ -29,6 +29,7 @@ SHIPPED = {
     "turtle-v0": "fiefdom.agents.styles:Turtle",
     "veteran-v0": "fiefdom.agents.veteran.bot:VeteranBot",
 }
+CHAMPION = "champion-v0"
 _SPEC = re.compile(
     r"""
     (?: (?P<label> [^=:/\\]+? ) \s* = \s* )?
@@ -100,7 +101,7 @@ def make_agent(spec: AgentLike) -> Agent:
     if not isinstance(spec, str | Path):
         return UserAgent(spec, {})
     parts, shipped = read_spec(spec)
-    agent = _make_bot(parts) if shipped else _make_from_files(parts)
+    agent = _make_shipped(parts) if shipped else _make_from_files(parts)
     agent.name = parts.describe(versioned(parts.source) if shipped else parts.source)
     agent.label = parts.label or parts.describe(parts.source)
     return agent
@@ -111,10 +112,10 @@ def usual_opponents(scenario: Scenario) -> list[str]:
     for index, spec in enumerate(scenario.learner.opponents):
         try:
             parts, shipped = read_spec(spec)
-            if not shipped:
+            if not shipped or versioned(parts.source) == CHAMPION:
                 bots = [name.removesuffix("-v0") for name in SHIPPED]
                 raise InputError(unknown("shipped bot", parts.source, bots))
-            _make_bot(parts)
+            _make_shipped(parts)
         except InputError as error:
             key = ("learner", "opponents", index)
             raise ConfigError(fault_line(scenario.name, key, str(error))) from None
@@ -122,9 +123,21 @@ def usual_opponents(scenario: Scenario) -> list[str]:
 
 
 def read_spec(spec: str | Path) -> tuple[Spec, bool]:
-    """The parts of a spec or a path, and whether it names a shipped bot."""
+    """The parts of a spec or a path, and whether it names a shipped agent."""
     parts = Spec(str(spec)) if isinstance(spec, Path) else parse_spec(spec)
-    return parts, isinstance(spec, str) and versioned(parts.source) in SHIPPED
+    return parts, isinstance(spec, str) and versioned(parts.source) in (*SHIPPED, CHAMPION)
+
+
+def shipped_names() -> list[str]:
+    """The bots, and the champion if its policies are installed."""
+    return [*SHIPPED, CHAMPION] if champion_files() else [*SHIPPED]
+
+
+def describe_shipped(name: str) -> str:
+    if name != CHAMPION:
+        return shipped_bot(name).__doc__ or ""
+    scenarios = " and ".join(file.stem for file in champion_files())
+    return f"A trained policy for {scenarios}. It needs the train extra."
 
 
 def shipped_bot(name: str) -> type[ScriptedBot]:
@@ -132,8 +145,20 @@ def shipped_bot(name: str) -> type[ScriptedBot]:
     return getattr(importlib.import_module(module), class_name)  # type: ignore[no-any-return]
 
 
-def _make_bot(spec: Spec) -> Agent:
+def _make_shipped(spec: Spec) -> Agent:
     _refuse_class(spec)
+    return _make_champion(spec) if versioned(spec.source) == CHAMPION else _make_bot(spec)
+
+
+def _make_champion(spec: Spec) -> Agent:
+    if not champion_files():
+        raise InputError(f"{spec.source}: this copy of Fiefdom has no policy in configs/champions")
+    with needs_extra("train", spec.source):
+        from fiefdom.agents.champion import Champion
+    return Champion(champion_files(), spec.parsed_options())
+
+
+def _make_bot(spec: Spec) -> Agent:
     bot, options = shipped_bot(spec.source), spec.parsed_options()
     if unused := options.keys() - bot.Parameters.model_fields.keys():
         valid = ", ".join(bot.Parameters.model_fields)
@@ -155,7 +180,8 @@ def _make_from_files(spec: Spec) -> Agent:
         return ImportedAgent(spec.source, spec.class_name, options)
     if path.suffix or len(path.parts) > 1:
         raise InputError(f"{spec.source}: no such file, folder or module")
-    raise InputError(unknown("agent", spec.source, [name.removesuffix("-v0") for name in SHIPPED]))
+    names = [name.removesuffix("-v0") for name in shipped_names()]
+    raise InputError(unknown("agent", spec.source, names))
 
 
 def _refuse_class(spec: Spec) -> None:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from fiefdom.agents.task import Task as Task
     from fiefdom.arena.balance.running import balance as balance
     from fiefdom.arena.benchmark import benchmark as benchmark
+    from fiefdom.arena.demonstrations import Demonstrations as Demonstrations
+    from fiefdom.arena.demonstrations import demonstrations as demonstrations
     from fiefdom.arena.evaluation import Evaluation as Evaluation
     from fiefdom.arena.evaluation import evaluate as evaluate
     from fiefdom.arena.fibich.running import reproduce as reproduce
@@ -48,6 +50,7 @@ __version__ = VERSION
 # The module that each of the names above comes from. A test holds the two lists together.
 _HOMES = {
     "BatchEnv": "envs.batch",
+    "Demonstrations": "arena.demonstrations",
     "Evaluation": "arena.evaluation",
     "IllegalActionError": "envs.batch",
     "Knowledge": "engine.knowledge",
@@ -60,6 +63,7 @@ _HOMES = {
     "aec_env": "envs.aec",
     "balance": "arena.balance.running",
     "benchmark": "arena.benchmark",
+    "demonstrations": "arena.demonstrations",
     "evaluate": "arena.evaluation",
     "load_game": "configs.loader",
     "load_scenario": "configs.loader",

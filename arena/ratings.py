@@ -62,6 +62,12 @@ def rate(
     )
 
 
+def ratings_of(wins: Floats) -> Floats:
+    """Ratings without intervals, from what each entrant scored against each other, as [i, j]."""
+    wins = wins + _prior(np.full((2, len(wins)), PRIOR_GAMES))
+    return _elo(_fit(wins, np.log(wins.sum(axis=1) / wins.sum(axis=0)), FIT_TOLERANCE))
+
+
 def win_matrix(players: ArrayLike, ranks: ArrayLike, entrants: int) -> tuple[Floats, Integers]:
     """The mean score of i against j (nan if they never met), and how many comparisons that is."""
     players, ranks = _checked(players, ranks, entrants)

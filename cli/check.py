@@ -74,14 +74,18 @@ def _check_scenario(target: str, overrides: Overrides) -> Findings:
 
 def _check_agent(target: str, scenario: str, overrides: Overrides) -> Findings:
     from fiefdom.agents.modules import is_importable
-    from fiefdom.agents.specs import SHIPPED
+    from fiefdom.agents.specs import CHAMPION, shipped_names
     from fiefdom.arena.trials import try_out
 
     names = [
-        name.removesuffix("-v0") for name in (*shipped("scenario"), *shipped("game"), *SHIPPED)
+        name.removesuffix("-v0")
+        for name in (*shipped("scenario"), *shipped("game"), *shipped_names())
     ]
     if target.isidentifier() and not (
-        target in names or os.path.exists(target) or is_importable(target)
+        target in names
+        or versioned(target) == CHAMPION
+        or os.path.exists(target)
+        or is_importable(target)
     ):
         raise InputError(unknown("scenario, game or agent", target, names))
     trial = try_out(target, scenario, overrides)

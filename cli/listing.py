@@ -7,12 +7,12 @@ from fiefdom.configs.loader import load_game, load_scenario
 
 def list_shipped(as_json: JsonOption = False) -> None:
     """Show the shipped scenarios, games and agents."""
-    from fiefdom.agents.specs import SHIPPED, shipped_bot
+    from fiefdom.agents.specs import describe_shipped, shipped_names
 
     sections = {
         "scenarios": {name: load_scenario(name).description for name in shipped("scenario")},
         "games": {name: load_game(name).description for name in shipped("game")},
-        "agents": {name: shipped_bot(name).__doc__ or "" for name in SHIPPED},
+        "agents": {name: describe_shipped(name) for name in shipped_names()},
     }
     if as_json:
         emit_json(sections)

@@ -20,6 +20,16 @@ def train(
             metavar="SPEC", help="An agent to play. May be repeated.", show_default="rule"
         ),
     ] = None,
+    self_play: Annotated[
+        bool,
+        typer.Option("--self-play", help="Play a pool of its earlier selves and the opponents."),
+    ] = False,
+    init: Annotated[
+        str | None, typer.Option(metavar="POLICY", help="Start from this policy's weights.")
+    ] = None,
+    imitate: Annotated[
+        str | None, typer.Option(metavar="SPEC", help="Begin by cloning this agent's play.")
+    ] = None,
     minutes: Annotated[
         float | None,
         typer.Option(help="How long the whole run trains, resumes included.", show_default="5"),
@@ -63,6 +73,9 @@ def train(
     run = ppo.train(
         scenario,
         opponent or None,
+        self_play=self_play or None,
+        init=init,
+        imitate=imitate,
         minutes=minutes,
         steps=steps,
         seed=seed,

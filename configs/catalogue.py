@@ -8,6 +8,7 @@ from fiefdom.configs.errors import ConfigError, unknown
 
 Kind = Literal["game", "scenario", "preset"]
 ROOT = Path(__file__).parent
+CHAMPIONS = ROOT / "champions"
 
 
 def versioned(name: str) -> str:
@@ -18,6 +19,11 @@ def versioned(name: str) -> str:
 def shipped(kind: Kind) -> dict[str, Path]:
     """The shipped files of `kind`, by versioned name."""
     return {path.stem: path for path in sorted((ROOT / f"{kind}s").glob("*.yaml"))}
+
+
+def champion_files() -> list[Path]:
+    """The shipped policies, each named for the scenario that it was trained on."""
+    return sorted(CHAMPIONS.glob("*.safetensors"))
 
 
 def locate(kind: Kind, reference: str | Path, folder: Path = Path()) -> Path:

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fiefdom.agents.seating import LEARNER, cast_around
+from fiefdom.agents.seating import LEARNER, Seating, cast_around
 from fiefdom.agents.specs import AgentLike, usual_opponents
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios
@@ -18,9 +18,12 @@ class SoloBatch(BatchEnv):
     """Unless `seat` is given, each game's seed picks the learner's.
 
     `opponents` is one spec, or a list that the other seats take in turn, from a start that the
-    seed picks. So in a duel each game is against one of the list.
+    seed picks. So in a duel each game is against one of the list. Once `odds` is set, each seat
+    draws from the list by those weights instead.
     Where either is None, the `learner` key of the scenario in play has its say.
     """
+
+    odds: NDArray[np.float64] | None = None
 
     def __init__(
         self,
@@ -32,6 +35,11 @@ class SoloBatch(BatchEnv):
     ) -> None:
         self._seat = seat
         super().__init__(scenario, num_worlds, opponents, **options)  # type: ignore[arg-type]
+
+    @property
+    def seating(self) -> Seating:
+        """The worlds and who plays them, with no fog."""
+        return self._seating
 
     def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
         specs, seats = list(bots) if isinstance(bots, list | tuple) else [bots], self.task.seats
@@ -57,7 +65,11 @@ class SoloBatch(BatchEnv):
         drawn = self._seating.worlds.shelf.draw(seed)
         fixed = self.scenarios[drawn].learner.seat if self._seat is None else int(self._seat)
         seat = seat if fixed is None else fixed
-        return cast_around(self.task.seats, seat, LEARNER, self._opponents[drawn], turn)
+        others = self._opponents[drawn]
+        if self.odds is not None:
+            draws = np.random.default_rng(seed).random(self.task.seats - 1)
+            others = np.searchsorted(self.odds.cumsum() / self.odds.sum(), draws).tolist()
+        return cast_around(self.task.seats, seat, LEARNER, others, turn)
 
     def column_of(self, actions: ArrayLike) -> NDArray[Any]:
         """One action for each game, in the shape that `step` takes."""

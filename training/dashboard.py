@@ -4,56 +4,63 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from stable_baselines3.common.callbacks import BaseCallback
 from torch.utils.tensorboard.writer import SummaryWriter
 
+from fiefdom.envs.batch import Step
 from fiefdom.training.plan import Counters
 
 RECENT_GAMES = 400  # that the games' figures are averaged over
 
 
-class Scorekeeper(BaseCallback):
+class Scorekeeper:
     """Watches the learner's games, and sums up each update."""
 
-    def __init__(self, action_names: Sequence[str]) -> None:
-        super().__init__()
+    def __init__(self, action_names: Sequence[str], worlds: int) -> None:
+        self._returns, self._lengths = np.zeros((2, worlds))
         self.games = 0  # that ended during the last update
         self._verbs = [name.partition(":")[0] for name in action_names]
         self._uses = np.zeros(len(action_names), np.int64)
         self._recent: deque[dict[str, float]] = deque(maxlen=RECENT_GAMES)
 
     def figures(self) -> dict[str, float]:
-        """By TensorBoard tag: the recent games, the last update's actions, and PPO's own."""
+        """By TensorBoard tag: the recent games, and the last update's actions."""
         tags = self._recent[0] if self._recent else {}
         games = {tag: fmean(game[tag] for game in self._recent) for tag in tags}
         uses: Counter[str] = Counter()
         for verb, count in zip(self._verbs, self._uses.tolist(), strict=True):
             uses[verb] += count
         mix = {f"actions/{verb}": count / uses.total() for verb, count in uses.items()}
-        return games | mix | self.logger.name_to_value
+        return games | mix
 
-    def _on_rollout_start(self) -> None:
+    def begin_update(self) -> None:
         self.games = self._uses[:] = 0
 
-    def _on_step(self) -> bool:
-        self._uses += np.bincount(self.locals["actions"], minlength=len(self._uses))
-        for index in np.flatnonzero(self.locals["dones"]):
-            info = self.locals["infos"][index]
+    def watch(self, actions: NDArray[np.int64], step: Step) -> None:
+        """Take note of the actions, and of the step that they led to."""
+        self._uses += np.bincount(actions, minlength=len(self._uses))
+        self._returns += step.rewards[:, 0]
+        self._lengths += 1
+        self.forget(step.first)
+        for index in np.flatnonzero(step.world_done):
             self.games += 1
             self._recent.append(
                 {
-                    "games/reward": info["episode"]["r"],
-                    "games/length": info["episode"]["l"],
-                    "games/outcome": info["outcome"],
-                    "games/win_rate": info["outcome"] == 1,
+                    "games/reward": self._returns[index],
+                    "games/length": self._lengths[index],
+                    "games/outcome": step.outcome[index, 0],
+                    "games/win_rate": step.outcome[index, 0] == 1,
                 }
             )
-        return True
+
+    def forget(self, worlds: NDArray[Any]) -> None:
+        """These worlds have begun new games."""
+        self._returns[worlds] = self._lengths[worlds] = 0
 
 
 class Dashboard:

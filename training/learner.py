@@ -1,81 +1,175 @@
-"""sb3-contrib's MaskablePPO, with a faster policy class and a state that is plain tensors."""
+"""sb3-contrib's MaskablePPO, with faster rollouts and networks, and a state of plain tensors."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.type_aliases import Schedule
-from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor, nn
 
-from fiefdom.agents.network import Architecture, Tensors, check_tensors, masked_log_softmax
+from fiefdom.agents.draws import draw_actions
+from fiefdom.agents.network import Tensors, check_tensors, masked_log_softmax, under
+from fiefdom.agents.policy import CRITIC, Policy
+from fiefdom.engine.actions import WAIT
+from fiefdom.envs.sb3 import SB3VecEnv
+from fiefdom.training.muon import Muon
+from fiefdom.training.rollouts import ChoiceBuffer, Choices, Games
 from fiefdom.training.settings import PPOSettings
 
 _PASSED_ON = {
     *("learning_rate", "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda"),
     *("clip_range", "ent_coef", "vf_coef", "max_grad_norm"),
 }
+COHORTS = 32  # of games that start together, when the first games are spread out
+WAIT_ODDS = 4.0  # of waiting at first, against 1 for each other kind of action: saving takes many
 
 
 class ActorCritic(MaskableActorCriticPolicy):
-    """What `learn` needs of a policy, with one `log_softmax` in place of distribution objects."""
+    """What `train` needs of a policy, with one `log_softmax` in place of distribution objects."""
 
-    def __init__(self, *args: Any, architecture: Architecture) -> None:
-        self.architecture = architecture
+    def __init__(self, *args: Any, ppo: PPOSettings, action_names: tuple[str, ...]) -> None:
+        self._ppo, self._verbs = ppo, [name.partition(":")[0] for name in action_names]
         super().__init__(*args)
 
-    def forward(
-        self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        logs = self._log_probabilities(obs, action_masks)
-        actions = logs.argmax(1, keepdim=True) if deterministic else logs.softmax(1).multinomial(1)
-        return actions[:, 0], self.critic(obs), logs.gather(1, actions)[:, 0]
-
     def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
+        self, obs: Tensor, actions: Tensor, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        logs = self._log_probabilities(obs, action_masks)
+        logs = masked_log_softmax(self.actor(obs), action_masks)
         entropy = -(logs.softmax(1) * logs).sum(1)
         return self.critic(obs), logs.gather(1, actions[:, None])[:, 0], entropy
 
-    def predict_values(self, obs: Any) -> Any:
-        return self.critic(obs)
-
-    def _log_probabilities(self, obs: Tensor, masks: Any) -> Tensor:
-        return masked_log_softmax(self.actor(obs), torch.as_tensor(masks, device=obs.device))
-
     def _build(self, lr_schedule: Schedule) -> None:
-        actions = int(self.action_space.n)  # type: ignore[attr-defined]
-        self.actor = self._network(actions, last_gain=0.01)  # every action starts about as likely
-        self.critic = self._network(1, last_gain=1)
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5)
+        self.actor = self._network(len(self._verbs), last_gain=0.01)
+        self.critic = self._network(1, last_gain=0.1)
+        counts = Counter(self._verbs)
+        odds = torch.tensor([1 / counts[verb] for verb in self._verbs])
+        odds[WAIT] = WAIT_ODDS
+        self.actor[-1].bias = nn.Parameter(odds.log())
+        hidden = [*list(self.actor.parameters())[:-2:2], *list(self.critic.parameters())[:-2:2]]
+        matrices = hidden if self._ppo.optimizer == "muon" else []
+        others = [one for one in self.parameters() if not any(one is own for own in matrices)]
+        self.optimizer = Muon(matrices, others, lr_schedule(1))
 
     def _network(self, outputs: int, last_gain: float) -> nn.Sequential:
-        network = self.architecture.build(self.features_dim, outputs)
+        network = self._ppo.network.build(self.features_dim, outputs)
         for layer in network:
             self.init_weights(layer, gain=last_gain if layer is network[-1] else 2**0.5)
         return network
 
 
-def make_learner(env: VecEnv, ppo: PPOSettings, seed: int, device: torch.device) -> MaskablePPO:
-    learner = MaskablePPO(
-        ActorCritic,
-        env,
-        **ppo.model_dump(include=_PASSED_ON),
-        policy_kwargs={"architecture": ppo.network},
-        seed=seed % 2**32,  # all that NumPy's global generator takes
-        device=device,
-    )
-    env.seed(seed)
-    learner.set_logger(Logger(None, []))
-    return learner
+class Learner(MaskablePPO):
+    """PPO's update is the library's own. The rollouts come straight from the batch of games."""
+
+    policy: ActorCritic
+    rollout_buffer: ChoiceBuffer  # type: ignore[assignment]
+
+    def __init__(
+        self, env: SB3VecEnv, games: Games, ppo: PPOSettings, seed: int, device: torch.device
+    ) -> None:
+        super().__init__(
+            ActorCritic,
+            env,
+            **ppo.model_dump(include=_PASSED_ON),
+            rollout_buffer_class=ChoiceBuffer,
+            policy_kwargs={"ppo": ppo, "action_names": env.action_names},
+            seed=seed % 2**32,  # all that NumPy's global generator takes
+            device=device,
+        )
+        self.games, self.ppo = games, ppo
+        self._random, self._games_seed = np.random.default_rng(seed), seed
+        self._begun = False
+
+    def update(self, steps: int, spent: float) -> None:
+        """Play one rollout and learn from it, `steps` into a run that has `spent` of its budget."""
+        games, imitation = self.games, self.ppo.imitation
+        if games.teacher and imitation.is_over(steps):
+            games.teacher = None
+        cloning = games.teacher is not None and steps < imitation.cloning_steps
+        self._guided = imitation.guided_share(steps) if games.teacher else 0.0
+        self._growth_weight = self.ppo.growth_weight_at(spent)
+        rate = imitation.learning_rate if cloning else self.ppo.learning_rate_at(spent)
+        self.lr_schedule = ConstantSchedule(rate)
+        self.set_logger(Logger(None, []))
+        self._collect()
+        buffer = self.rollout_buffer
+        if buffer.count < 2:  # too few to normalise the advantages
+            return
+        if games.teacher:
+            agreed = buffer.choices.actions == buffer.choices.advice
+            self.logger.record("imitation/agreement", agreed.mean())
+            buffer.advantages += imitation.tether_at(steps) * buffer.advantages.std() * agreed
+        self._clone() if cloning else self.train()
+
+    def take_weights(self, source: Policy) -> None:
+        self.policy.actor.load_state_dict(source.actor.state_dict())
+        if source.critic is not None:
+            self.policy.critic.load_state_dict(source.critic.state_dict())
+
+    @torch.no_grad()
+    def _collect(self) -> None:
+        games, buffer = self.games, self.rollout_buffer
+        if games.league:
+            games.batch.odds = games.league.odds()
+        if not self._begun:
+            self._spread_out()
+        games.scores.begin_update()
+        buffer.reset()
+        for _ in range(self.n_steps):
+            worlds, (choices, actions) = games.choosing, self._choose()
+            rewards = games.play(actions, self._growth_weight)
+            buffer.add_step(choices, worlds, rewards, games.step.world_done)
+        buffer.finish(self._run(self.policy.critic, games.observations)[:, 0])
+
+    def _spread_out(self) -> None:
+        """Bring the games to all stages, or each update would see only one part of the game."""
+        games, self._begun = self.games, True
+        games.reset(self._games_seed)
+        cohorts = np.array_split(np.arange(self.n_envs), min(COHORTS, self.n_envs))
+        for cohort in cohorts[1:]:
+            for _ in range((games.batch.scenario.ending.steps or 0) // len(cohorts)):
+                games.play(self._choose()[1], 0)
+            games.restart(cohort)
+
+    def _choose(self) -> tuple[Choices, NDArray[np.int64]]:
+        """The choices of the worlds that have one, and an action for every world."""
+        games, worlds = self.games, self.games.choosing
+        seen, masks = games.observations[worlds], games.masks[worlds]
+        logits = self._run(self.policy.actor, seen).astype(np.float64)
+        picks, chances, _ = draw_actions(logits, masks, self._random.random(len(worlds)))
+        advice = games.teacher.advise(games.step)[worlds] if games.teacher else picks
+        actions = np.full(self.n_envs, WAIT, np.int64)
+        actions[worlds] = np.where(worlds < self._guided * self.n_envs, advice, picks)
+        values = self._run(self.policy.critic, seen)[:, 0]
+        return Choices(seen, masks, picks, advice, np.log(chances), values), actions
+
+    def _run(self, network: nn.Sequential, seen: NDArray[np.float32]) -> NDArray[np.float32]:
+        return np.asarray(network(torch.from_numpy(seen).to(self.device)).cpu().numpy())
+
+    def _clone(self) -> None:
+        """Fit the actor to the teacher's advice, and the critic to what the games returned."""
+        buffer, policy = self.rollout_buffer, self.policy
+        self._update_learning_rate(policy.optimizer)
+        columns = buffer.choices.observations, buffer.choices.advice, buffer.choices.masks
+        for *inputs, returns in buffer.batches(self.batch_size, *columns, buffer.returns):
+            values, log_chances, _ = policy.evaluate_actions(*inputs)
+            surprise, error = -log_chances.mean(), (values[:, 0] - returns).square().mean()
+            policy.optimizer.zero_grad()
+            torch.autograd.backward(surprise + self.vf_coef * error)
+            nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
+            policy.optimizer.step()
+            self.logger.record_mean("imitation/loss", surprise.item())
+            self.logger.record_mean("train/value_loss", error.item())
 
 
-def state_of(learner: MaskablePPO) -> Tensors:
-    """A copy of the weights, and of what Adam remembers of each."""
+def state_of(learner: Learner) -> Tensors:
+    """A copy of the weights, and of what the optimiser remembers of each."""
     state = {}
     for name, weight in learner.policy.named_parameters():
         state[f"weights.{name}"] = weight
@@ -84,25 +178,25 @@ def state_of(learner: MaskablePPO) -> Tensors:
     return {name: tensor.detach().to("cpu", copy=True) for name, tensor in state.items()}
 
 
+def actor_weights(state: Tensors) -> Tensors:
+    return under("weights.actor.", state)
+
+
 def policy_weights(state: Tensors) -> Tensors:
     """The networks in a learner's state, under the names that a policy file gives them."""
-    return {
-        name.removeprefix("weights.").removeprefix("actor."): tensor
-        for name, tensor in state.items()
-        if name.startswith("weights.")
-    }
+    critic = under("weights.critic.", state)
+    return actor_weights(state) | {CRITIC + name: weight for name, weight in critic.items()}
 
 
-def restore(learner: MaskablePPO, state: Tensors, source: Path) -> None:
+def restore(learner: Learner, state: Tensors, source: Path) -> None:
     """Give a new learner the `state` that was read from `source`."""
     check_tensors(state, state_of(learner), source)
-    policy, weights = learner.policy, dict(learner.policy.named_parameters())
-    policy.load_state_dict({name: state[f"weights.{name}"] for name in weights})
-    memories = {
-        index: {part: state[f"{part}.{name}"].clone() for part in _blank_memory(weight)}
-        for index, (name, weight) in enumerate(weights.items())
-    }
-    policy.optimizer.load_state_dict(policy.optimizer.state_dict() | {"state": memories})
+    learner.policy.load_state_dict(under("weights.", state))
+    for name, weight in learner.policy.named_parameters():
+        learner.policy.optimizer.state[weight] = {
+            part: state[f"{part}.{name}"].to(blank.device, copy=True)
+            for part, blank in _blank_memory(weight).items()
+        }
 
 
 def _blank_memory(weight: Tensor) -> Tensors:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from fiefdom.agents.policy import Policy
 from fiefdom.arena.evaluation import MAX_GAMES
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
@@ -65,6 +66,9 @@ class Plan(Settings):
 
     scenario: Scenario
     opponents: Annotated[list[str], Field(min_length=1)]  # agent specs
+    self_play: bool = False
+    init: str | None = None  # the spec of the policy that it started from
+    imitate: str | None = None  # the teacher's spec
     seed: Annotated[Tally, Field(lt=SEED_RANGE)]
     budget: Budget
     ppo: PPOSettings
@@ -81,6 +85,9 @@ def make_plan(
     *,
     scenario: ScenarioLike | None,
     opponents: list[str],
+    self_play: bool | None,
+    init: Policy | None,
+    imitate: str | None,
     minutes: float | None,
     steps: int | None,
     seed: int | None,
@@ -90,14 +97,16 @@ def make_plan(
     games: int | None,
 ) -> Plan:
     """What is None comes from the `earlier` plan of a run that resumes, or else is the default."""
-    for_scenario, for_ppo = split_overrides(overrides)
-    if scenario is None:
-        scenario = earlier.scenario if earlier else DEFAULT_SCENARIO
-    loaded = load_scenario(scenario, for_scenario)
-    ppo = load_settings(earlier.ppo if earlier else usual_preset(loaded), preset, overrides=for_ppo)
+    loaded, for_ppo = scenario_of(earlier, scenario, overrides), split_overrides(overrides)[1]
+    base = earlier.ppo if earlier else usual_preset(loaded)
+    inherited = _inheritance(init) if init else None
+    ppo = load_settings(base, preset, inherited, overrides=for_ppo)
+    if inherited and ppo.network.model_dump() != inherited["network"]:
+        raise InputError("the network comes from the --init policy; leave ppo.network out")
     fields: dict[str, Any] = dict(earlier) if earlier else {"seed": 0}
     fields |= {"scenario": loaded, "opponents": opponents, "ppo": ppo}
-    options = {"device": device, "games": games}
+    options = {"device": device, "games": games, "self_play": self_play, "imitate": imitate}
+    options |= {"init": init and init.name}
     fields |= {key: value for key, value in options.items() if value is not None}
     if seed is not None:
         fields["seed"] = check_seed(seed)
@@ -107,6 +116,20 @@ def make_plan(
     if earlier:
         _refuse_changes(earlier, plan)
     return plan
+
+
+def scenario_of(
+    earlier: Plan | None, scenario: ScenarioLike | None, overrides: Overrides | None
+) -> Scenario:
+    if scenario is None:
+        scenario = earlier.scenario if earlier else DEFAULT_SCENARIO
+    return load_scenario(scenario, split_overrides(overrides)[0])
+
+
+def _inheritance(init: Policy) -> dict[str, Any]:
+    """The settings that come with a policy's weights."""
+    assert init.header
+    return {"network": init.header.architecture.model_dump(), "forbid": init.header.forbid}
 
 
 def _refuse_changes(earlier: Plan, plan: Plan) -> None:
@@ -124,4 +147,7 @@ def _fixed(plan: Plan) -> dict[str, object]:
         "scenario": f"digest {plan.scenario.digest}",
         "seed": plan.seed,
         "network": plan.ppo.network.model_dump(),
+        "--self-play": plan.self_play,
+        "--init": plan.init,
+        "--imitate": plan.imitate,
     }

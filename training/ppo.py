@@ -3,30 +3,35 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.specs import AgentLike
+from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.agents.task import Task
 from fiefdom.arena.evaluation import Evaluation, evaluate
 from fiefdom.arena.games import finite_rulebook, make_agents
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.engine.rulebook import rulebook_of
 
 with needs_extra("train", "training"):
     import torch
-    from sb3_contrib import MaskablePPO
-    from stable_baselines3.common.utils import ConstantSchedule
 
+    from fiefdom.agents.champion import Champion
     from fiefdom.agents.network import check_device
+    from fiefdom.agents.policy import Policy
     from fiefdom.envs.sb3 import SB3VecEnv
-    from fiefdom.training.dashboard import Dashboard, Scorekeeper
-    from fiefdom.training.learner import make_learner, restore, state_of
-    from fiefdom.training.plan import DEFAULT_OPPONENT, Counters, Plan, make_plan
+    from fiefdom.training.curves import Curve, extended
+    from fiefdom.training.dashboard import Dashboard
+    from fiefdom.training.league import League
+    from fiefdom.training.learner import Learner, actor_weights, restore, state_of
+    from fiefdom.training.plan import DEFAULT_OPPONENT, Counters, Plan, make_plan, scenario_of
+    from fiefdom.training.rollouts import Games
     from fiefdom.training.runs import Checkpoint, RunFolder, names_digest
     from fiefdom.training.settings import PresetLike
 
@@ -39,6 +44,9 @@ class Training:
     policy: Path
     scenario: str
     opponents: list[str]
+    self_play: bool
+    init: str | None
+    imitate: str | None
     seed: int
     budget: dict[str, Any]
     ppo: dict[str, Any]
@@ -58,6 +66,9 @@ def train(
     scenario: ScenarioLike | None = None,
     opponent: AgentLike | list[AgentLike] | None = None,
     *,
+    self_play: bool | None = None,
+    init: AgentLike | None = None,
+    imitate: AgentLike | None = None,
     minutes: float | None = None,
     steps: int | None = None,
     seed: int | None = None,
@@ -77,6 +88,9 @@ def train(
     Args:
         scenario: A shipped name, a YAML file or a `Scenario` ["duel"].
         opponent: An agent or spec, or a list that the other seats take in turn ["rule"].
+        self_play: Play a pool of the learner's earlier selves, and the opponents among them.
+        init: A policy to start from. The network's shape comes with it.
+        imitate: An agent whose play is cloned first.
         minutes: How long the whole run trains, counting the time before any resume [5].
         steps: The same in steps, instead. It is rounded up to whole updates.
         seed: With `steps`, it fixes the policy that a machine arrives at [0].
@@ -92,10 +106,17 @@ def train(
     console = Console(stderr=True, quiet=not progress, markup=False, highlight=False)
     earlier = _checkpoint_to_resume(out, overwrite) if resume else None
     opponents = _opponents(opponent, earlier)
+    if imitate is None and earlier:
+        imitate = earlier.plan.imitate
+    teacher = None if imitate is None else make_agent(imitate)
+    start = None if init is None else _policy_to_start_from(init, scenario, overrides, earlier)
     plan = make_plan(
         earlier.plan if earlier else None,
         scenario=scenario,
         opponents=[agent.name for agent in opponents],
+        self_play=self_play,
+        init=start,
+        imitate=teacher.name if teacher else None,
         minutes=minutes,
         steps=steps,
         seed=seed,
@@ -105,19 +126,19 @@ def train(
         games=games,
     )
     counters = (earlier.counters if earlier else Counters()).plus(starts=1)
-    env = _environment(plan, opponents)
 
     with _torch_threads(plan.ppo.threads):
-        learner = make_learner(
-            env, plan.ppo, plan.seed_of_start(counters.starts), check_device(plan.device)
-        )
+        learner = _make_learner(plan, opponents, teacher, plan.seed_of_start(counters.starts))
         folder = RunFolder.unused(plan) if out is None else RunFolder(out)
         if earlier:
-            _check_names(earlier, env, folder)
-            restore(learner, earlier.state, folder.checkpoint)
+            _take_up(learner, earlier, folder)
+        elif start:
+            learner.take_weights(start)
         # Only now, with all the input known to be good, may an earlier run be removed.
         folder.claim(resume=resume, overwrite=overwrite)
-        counters = _learn(learner, env, plan, counters, folder, console)
+        counters = _learn(
+            learner, plan, counters, earlier.curve if earlier else [], folder, console
+        )
         console.print(f"Evaluating {folder.policy} over {plan.games} games.", soft_wrap=True)
         evaluation = evaluate(folder.policy, plan.scenario, opponents, plan.games, plan.seed)
 
@@ -125,8 +146,7 @@ def train(
         out=folder.path,
         policy=folder.policy,
         scenario=plan.scenario.name,
-        opponents=plan.opponents,
-        seed=plan.seed,
+        **plan.model_dump(include={"opponents", "self_play", "init", "imitate", "seed"}),
         budget=plan.budget.model_dump(exclude_none=True),
         ppo=plan.ppo.model_dump(mode="json"),
         **counters.model_dump(exclude={"starts"}),
@@ -138,46 +158,60 @@ def train(
 
 
 def _learn(
-    learner: MaskablePPO,
-    env: SB3VecEnv,
+    learner: Learner,
     plan: Plan,
     counters: Counters,
+    curve: Curve,
     folder: RunFolder,
     console: Console,
 ) -> Counters:
     """Update until the budget is spent. However this ends, the last whole update is saved."""
-    ppo, spent, scores = plan.ppo, plan.budget.spent, Scorekeeper(env.action_names)
-    latest = saved = Checkpoint(plan, counters, names_digest(env.task), state_of(learner))
-    folder.save(latest, env.task)
+    ppo, spent, games, task = plan.ppo, plan.budget.spent, learner.games, learner.games.batch.task
+    latest = saved = _checkpoint(learner, plan, counters, curve)
+    folder.save(latest, task)
     console.print(_opening_line(plan, counters, folder), soft_wrap=True)
     try:
         with Dashboard(folder.tensorboard, counters, spent(counters), console) as dashboard:
             while spent(counters) < 1:
-                seconds = _update(learner, ppo.learning_rate_at(spent(counters)), scores)
+                seconds = _update(learner, counters.steps, spent(counters))
                 counters = counters.plus(
-                    steps=ppo.update_steps, episodes=scores.games, updates=1, seconds=seconds
+                    steps=ppo.update_steps, episodes=games.scores.games, updates=1, seconds=seconds
                 )
-                latest = replace(latest, counters=counters, state=state_of(learner))
-                speed = {"time/steps_per_second": ppo.update_steps / seconds}
-                dashboard.show(counters, spent(counters), scores.figures() | speed)
+                figures = _figures(learner) | {"time/steps_per_second": ppo.update_steps / seconds}
+                curve = extended(curve, counters, figures)
+                latest = _checkpoint(learner, plan, counters, curve)
+                dashboard.show(counters, spent(counters), figures)
                 if counters.seconds - saved.counters.seconds >= ppo.checkpoint_seconds:
-                    folder.save(saved := latest, env.task)
+                    folder.save(saved := latest, task)
     finally:
-        folder.save(latest, env.task)
+        folder.save(latest, task)
         if spent(latest.counters) < 1:
             hint = f'go on with: fiefdom train --resume --out "{folder.path}"'
             console.print(f"Stopped at {latest.counters.steps:,} steps; {hint}", soft_wrap=True)
     return counters
 
 
-def _update(learner: MaskablePPO, learning_rate: float, scores: Scorekeeper) -> float:
+def _update(learner: Learner, steps: int, spent: float) -> float:
     """Play one rollout and learn from it. Returns the seconds that this took."""
     began = time.perf_counter()
-    learner.lr_schedule = ConstantSchedule(learning_rate)
-    learner.learn(1, scores, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+    learner.update(steps, spent)
     if not all(weight.isfinite().all() for weight in learner.policy.parameters()):
         raise InputError("training diverged; lower ppo.learning_rate or the weights of the losses")
     return time.perf_counter() - began
+
+
+def _figures(learner: Learner) -> dict[str, float]:
+    figures, league = learner.games.scores.figures(), learner.games.league
+    return figures | learner.logger.name_to_value | (league.figures() if league else {})
+
+
+def _checkpoint(learner: Learner, plan: Plan, counters: Counters, curve: Curve) -> Checkpoint:
+    """The run as it stands, once the pool has taken any snapshot that is due."""
+    state, league = state_of(learner), learner.games.league
+    if league:
+        league.update(counters.steps, actor_weights(state))
+    pool = league.state() if league else (None, {})
+    return Checkpoint(plan, counters, names_digest(learner.games.batch.task), state, curve, *pool)
 
 
 def _checkpoint_to_resume(out: str | Path | None, overwrite: bool) -> Checkpoint:
@@ -188,12 +222,34 @@ def _checkpoint_to_resume(out: str | Path | None, overwrite: bool) -> Checkpoint
     return RunFolder(out).load()
 
 
-def _check_names(earlier: Checkpoint, env: SB3VecEnv, folder: RunFolder) -> None:
-    if earlier.names_digest != names_digest(env.task):
+def _take_up(learner: Learner, earlier: Checkpoint, folder: RunFolder) -> None:
+    if earlier.names_digest != names_digest(learner.games.batch.task):
         raise InputError(
             f"{folder.checkpoint}: the scenario's features or actions have changed since this was "
             "written; resume it with the Fiefdom that wrote it"
         )
+    restore(learner, earlier.state, folder.checkpoint)
+    if learner.games.league and earlier.standings:
+        learner.games.league.restore(earlier.standings, earlier.pool, folder.checkpoint)
+
+
+def _policy_to_start_from(
+    init: AgentLike,
+    scenario: ScenarioLike | None,
+    overrides: Overrides | None,
+    earlier: Checkpoint | None,
+) -> Policy:
+    loaded = scenario_of(earlier.plan if earlier else None, scenario, overrides)
+    task, agent = Task(rulebook_of(loaded)), make_agent(init)
+    policy = agent.policy_for(task) if isinstance(agent, Champion) else agent
+    if not isinstance(policy, Policy) or policy.header is None:
+        raise InputError(
+            f"--init takes a run folder, a policy file or champion, not {agent.label}; "
+            "to start from any other agent's play, use --imitate"
+        )
+    policy.setup(task)
+    policy.name = agent.name
+    return policy
 
 
 def _opponents(given: AgentLike | None, earlier: Checkpoint | None) -> list[Agent]:
@@ -202,16 +258,19 @@ def _opponents(given: AgentLike | None, earlier: Checkpoint | None) -> list[Agen
     return make_agents(given)
 
 
-def _environment(plan: Plan, opponents: list[Agent]) -> SB3VecEnv:
-    ppo = plan.ppo
-    return SB3VecEnv(
-        finite_rulebook(plan.scenario, None).scenario,
+def _make_learner(plan: Plan, opponents: list[Agent], teacher: Agent | None, seed: int) -> Learner:
+    ppo, book = plan.ppo, finite_rulebook(plan.scenario, None)
+    league = League(plan, Task(book), seed) if plan.self_play else None
+    env = SB3VecEnv(
+        book.scenario,
         ppo.num_envs,
-        opponents,
+        [*opponents, league] if league else opponents,
         reward=ppo.reward,
         shaping_gamma=ppo.gamma,
         threads=ppo.threads,
     )
+    games = Games(env.batch, ppo, teacher, league)
+    return Learner(env, games, ppo, seed, check_device(plan.device))
 
 
 def _opening_line(plan: Plan, counters: Counters, folder: RunFolder) -> str:
@@ -221,8 +280,9 @@ def _opening_line(plan: Plan, counters: Counters, folder: RunFolder) -> str:
             f"{counters.seconds / 60:.1f} minutes. To train on, give a larger total."
         )
     verb = f"Resuming at {counters.steps:,} steps" if counters.starts > 1 else "Training"
+    against = ", ".join(plan.opponents) + (" and its earlier selves" if plan.self_play else "")
     return (
-        f"{verb} on {plan.scenario.name} against {', '.join(plan.opponents)}, "
+        f"{verb} on {plan.scenario.name} against {against}, "
         f"with the preset {plan.ppo.name}, in {folder.path}."
     )
 

@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from fiefdom.agents.network import Tensors, read_tensors, write_tensors
-from fiefdom.agents.policy import POLICY_FILE, save_policy
+from fiefdom.agents.policy import POLICY_FILE, header_for, save_policy
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import atomic_write
 from fiefdom.configs.loader import MODIFIED
 from fiefdom.configs.schema import Settings, validate
+from fiefdom.training.curves import Curve, as_csv
+from fiefdom.training.league import POOL, Standings
 from fiefdom.training.learner import policy_weights
 from fiefdom.training.plan import Counters, Plan
 
@@ -28,6 +30,8 @@ class CheckpointHeader(Settings):
     plan: Plan
     counters: Counters
     names_digest: str
+    curve: Curve
+    standings: Standings | None
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,9 @@ class Checkpoint:
     counters: Counters
     names_digest: str
     state: Tensors  # the learner's
+    curve: Curve
+    standings: Standings | None  # of the pool, in self-play
+    pool: Tensors
 
 
 def names_digest(task: Task) -> str:
@@ -54,6 +61,7 @@ class RunFolder:
         self.policy = self.path / POLICY_FILE
         self.checkpoint = self.path / "checkpoint.safetensors"
         self.result = self.path / "result.json"
+        self.curve = self.path / "curve.csv"
         self.tensorboard = self.path / "tensorboard"
 
     @classmethod
@@ -85,21 +93,27 @@ class RunFolder:
             self.tensorboard.mkdir(exist_ok=True)
 
     def save(self, checkpoint: Checkpoint, task: Task) -> None:
-        """Write the checkpoint, and the policy that is in it."""
+        """Write the checkpoint, and the policy and the curve that are in it."""
         plan, state = checkpoint.plan, checkpoint.state
         stored = CheckpointHeader.model_validate(checkpoint, from_attributes=True)
         header = stored.model_dump(mode="json")
-        write_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION, header, state)
+        write_tensors(
+            self.checkpoint, "checkpoint", FORMAT_VERSION, header, state | checkpoint.pool
+        )
         training = header["plan"] | {"steps": checkpoint.counters.steps}
         del training["scenario"]  # the file has it already
-        save_policy(self.policy, task, plan.ppo.network, policy_weights(state), training)
+        described = header_for(task, plan.ppo.network, plan.ppo.forbid, training)
+        save_policy(self.policy, described, policy_weights(state))
+        with atomic_write(self.curve) as file:
+            file.write(as_csv(checkpoint.curve).encode())
 
     def load(self) -> Checkpoint:
         if not os.path.exists(self.checkpoint):
             raise InputError(f"nothing to resume: there is no {self.checkpoint}")
         stored, state = read_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION)
         header = validate(CheckpointHeader, stored, f"{self.checkpoint}: damaged")
-        return Checkpoint(**dict(header), state=state)
+        pool = {name: state.pop(name) for name in list(state) if name.startswith(POOL)}
+        return Checkpoint(**dict(header), state=state, pool=pool)
 
     def save_result(self, result: dict[str, Any]) -> None:
         with atomic_write(self.result) as file:
@@ -107,7 +121,7 @@ class RunFolder:
 
     def _files(self) -> list[Path]:
         logs = self.tensorboard.glob("events.out.tfevents.*")
-        return [self.checkpoint, self.policy, self.result, *logs]
+        return [self.checkpoint, self.policy, self.result, self.curve, *logs]
 
 
 @contextmanager

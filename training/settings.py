@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -17,10 +17,34 @@ from fiefdom.envs.options import MAX_THREADS, Reward
 
 BASE_PRESET = "duel"
 MAX_UPDATE_STEPS = 2**20
+MAX_POOL = 200
 
 Count = Annotated[Whole, Field(ge=1)]
 Rate = Annotated[Number, Field(gt=0, le=1)]
 Weight = Annotated[Number, Field(ge=0)]
+
+
+class PoolSettings(Settings):
+    size: Annotated[Count, Field(le=MAX_POOL)]
+    live: Count
+    snapshot_steps: Count
+
+
+class ImitationSettings(Settings):
+    cloning_steps: Annotated[Whole, Field(ge=0)]
+    learning_rate: Rate
+    tether: Weight
+    tether_steps: Annotated[Whole, Field(ge=0)]
+
+    def is_over(self, steps: int) -> bool:
+        return steps >= self.cloning_steps + self.tether_steps
+
+    def guided_share(self, steps: int) -> float:
+        """Of the games, those that the teacher plays. None is left halfway through the cloning."""
+        return max(0.0, 1 - 2 * steps / self.cloning_steps) if self.cloning_steps else 0.0
+
+    def tether_at(self, steps: int) -> float:
+        return self.tether * (1 - max(0, steps - self.cloning_steps) / max(1, self.tether_steps))
 
 
 class PPOSettings(Settings):
@@ -33,6 +57,7 @@ class PPOSettings(Settings):
     n_steps: Annotated[Whole, Field(ge=2)]
     batch_size: Annotated[Whole, Field(ge=2)]
     n_epochs: Count
+    optimizer: Literal["muon", "adam"]
     learning_rate: Rate
     final_learning_share: Fraction
     gamma: Rate
@@ -42,6 +67,11 @@ class PPOSettings(Settings):
     vf_coef: Weight
     max_grad_norm: Annotated[Number, Field(gt=0)]
     reward: Reward
+    growth_weight: Weight
+    final_growth_share: Fraction
+    forbid: list[str]
+    pool: PoolSettings
+    imitation: ImitationSettings
     threads: Annotated[Count, Field(le=MAX_THREADS)]
     checkpoint_seconds: Weight
 
@@ -54,15 +84,14 @@ class PPOSettings(Settings):
         """The rate once this share of the budget is spent."""
         return self.learning_rate * (1 - spent * (1 - self.final_learning_share))
 
+    def growth_weight_at(self, spent: float) -> float:
+        return self.growth_weight * (1 - spent * (1 - self.final_growth_share))
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.update_steps > MAX_UPDATE_STEPS:
             larger = "num_envs" if self.num_envs > self.n_steps else "n_steps"
             raise WrongKeyError((larger,), f"num_envs x n_steps is over {MAX_UPDATE_STEPS:,}")
-        if self.update_steps % self.batch_size == 1:
-            raise WrongKeyError(
-                ("batch_size",), "leaves a last batch of one step, which cannot be normalised"
-            )
         return self
 
 

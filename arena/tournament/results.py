@@ -12,9 +12,10 @@ import numpy as np
 
 from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
-from fiefdom.agents.specs import make_agent, read_spec
+from fiefdom.agents.specs import CHAMPION, make_agent, read_spec
 from fiefdom.arena.stores import connect, read_header, transaction
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, unpack_actions
+from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format
 from fiefdom.configs.loader import load_scenario
@@ -111,11 +112,8 @@ def _recall(label: str, name: str, digest: str) -> Named:
     """A policy that is still what it was, to be asked for its thoughts. No user's code is run."""
     with suppress(InputError):
         parts, shipped = read_spec(name)
-        if (
-            not shipped
-            and parts.is_policy()
-            and bundle(policy := make_agent(name)).digest == digest
-        ):
+        is_policy = versioned(parts.source) == CHAMPION if shipped else parts.is_policy()
+        if is_policy and bundle(policy := make_agent(name)).digest == digest:
             policy.label = label
             return policy
     return Entrant(label, name)

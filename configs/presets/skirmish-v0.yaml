@@ -1,5 +1,5 @@
-description: A starting point for the skirmish, whose games are longer. It is not tuned.
+description: For the skirmish, whose games are longer and have more to see.
 extends: duel
 
-num_envs: 128
+network: {hidden: [128, 64]}
 gamma: 0.998

@@ -54,6 +54,15 @@ def test_a_policy_draws_legal_actions_by_their_odds(fixed):
     assert policy.pick([seen] * 4, [mask] * 4, draws).tolist() == [0, 0, 1, 1]
 
 
+def test_a_close_call_is_settled_in_double_precision(trained):
+    policy, random = make_agent(trained.out), np.random.default_rng(0)
+    seen = random.random((200, policy.features), np.float32)
+    masks = np.tile(inputs(policy, 0, 1)[1], (200, 1))
+    edges = policy.probabilities(seen, masks)[:, 0]
+    assert (policy.pick(seen, masks, edges - 1e-12) == 0).all()
+    assert (policy.pick(seen, masks, edges + 1e-12) == 1).all()
+
+
 def test_act_samples_by_its_seed_unless_it_is_deterministic(fixed):
     def actions(spec, seed):
         policy = make_agent(spec)
@@ -125,6 +134,7 @@ def test_a_policy_of_a_newer_format_is_refused(trained, tmp_path):
         (lambda header, weights: weights.pop("0.bias"), "'0.bias' does not fit"),
         (lambda header, weights: weights["0.bias"].fill_(torch.nan), "not all finite"),
         (lambda header, weights: header["feature_names"].pop(), "'0.weight' does not fit"),
+        (lambda header, weights: header.update(forbid=["fly:*"]), "forbid"),
         (lambda header, weights: header.pop("action_names"), "action_names: this key is required"),
         (lambda header, weights: header["architecture"].update(hidden=[10**9]), "4096"),
     ],
@@ -155,5 +165,7 @@ def test_the_sample_policy_opens_for_ever_and_is_what_the_manual_says():
         w0, b0, w2, b2 = map(file.get_tensor, ("0.weight", "0.bias", "2.weight", "2.bias"))
         seen = np.linspace(0, 1, len(header["feature_names"]))
         odds = np.exp(w2 @ np.maximum(w0 @ seen + b0, 0) + b2)
+    assert header["forbid"] == ["downgrade:*"]
+    odds *= [not name.startswith("downgrade:") for name in header["action_names"]]
     chances = make_agent(SAMPLE).probabilities(seen, np.ones(len(odds)))
     assert chances == pytest.approx(odds / odds.sum())

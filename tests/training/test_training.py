@@ -1,9 +1,11 @@
+import csv
 import json
 import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
@@ -17,7 +19,9 @@ from fiefdom.arena.evaluation import evaluate
 from fiefdom.cli.main import app
 from fiefdom.configs.catalogue import shipped
 from fiefdom.training import ppo
-from fiefdom.training.learner import make_learner, restore, state_of
+from fiefdom.training.curves import extended
+from fiefdom.training.learner import Learner, restore, state_of
+from fiefdom.training.plan import Counters
 from fiefdom.training.runs import RunFolder
 from fiefdom.training.settings import load_settings, usual_preset
 
@@ -46,12 +50,23 @@ def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path)
             return "upgrade:shrine" if self.built <= 4 else "wait"
 
     settings = {"ppo.num_envs": 32, "ppo.batch_size": 256, "ppo.learning_rate": 0.01}
+    settings |= {"ppo.reward": "shaped", "ppo.growth_weight": 0, "ppo.ent_coef": 0.005}
     run = quick(tmp_path, opponent=Builder, steps=20_000, overrides=settings, games=100)
     assert evaluate(trained.out, tiny, Builder, 100).win_rate < 0.1
     assert run.evaluation.win_rate > 0.9
     assert run.evaluation.illegal_actions == 0
     wins = list(curves(tmp_path)["games/win_rate"].values())
     assert wins[0] < 0.1 < 0.8 < wins[-1]
+
+
+def test_growth_pays_the_rise_in_the_logarithm_of_worth(trained):
+    plan = RunFolder(trained.out).load().plan
+    games = ppo._make_learner(plan, [fiefdom.make_agent("idle")], None, 0).games
+    games.reset(0)
+    shrine = np.full(4, games.batch.action_names.index("upgrade:shrine"))
+    paid = sum(games.play(shrine, growth_weight=2) for _ in range(3))
+    start = 10 + 10 / 2  # the base, and an income that is half of a typical city's
+    assert paid == pytest.approx(2 * np.log((start + 3) / start))
 
 
 def test_a_seed_and_a_count_of_steps_fix_the_policy(quick, trained, tmp_path):
@@ -61,7 +76,8 @@ def test_a_seed_and_a_count_of_steps_fix_the_policy(quick, trained, tmp_path):
 
 def test_the_result_counts_whole_updates_and_is_kept_beside_the_policy(quick, tiny, tmp_path):
     run = quick(tmp_path, steps=129)
-    assert (run.steps, run.updates, run.episodes) == (3 * 64, 3, 3 * 64 // 12)
+    assert (run.steps, run.updates) == (3 * 64, 3)
+    assert 4 * (48 // 13) <= run.episodes <= 4 * (48 // 13 + 1)  # 12 steps, and one to start anew
     assert json.loads((tmp_path / "result.json").read_text()) == run.to_json()
     assert run.evaluation.rows == evaluate(tmp_path, tiny, "random", 4).rows
 
@@ -85,14 +101,27 @@ def test_tensorboard_gets_reward_wins_speed_and_the_mix_of_actions(trained):
     assert logged["train/learning_rate"] == pytest.approx({64: ppo.learning_rate, 128: halfway})
 
 
+def test_the_curve_has_a_row_for_each_update_until_it_must_be_thinned(trained):
+    with (trained.out / "curve.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    wins = curves(trained.out)["games/win_rate"]
+    assert {int(row["steps"]): float(row["win_rate"]) for row in rows} == pytest.approx(
+        wins, abs=1e-4
+    )
+    curve = []
+    for updates in range(1, 1002):
+        curve = extended(curve, Counters(updates=updates), {})
+    assert [point["updates"] for point in curve] == [*range(8, 1001, 8), 1001]
+
+
 def test_ppo_keys_reach_ppo_and_the_shaping_and_others_the_scenario(quick, tmp_path, monkeypatch):
-    learners = []
+    learners, make_learner = [], ppo._make_learner
 
     def spy(*args):
         learners.append(make_learner(*args))
         return learners[-1]
 
-    monkeypatch.setattr(ppo, "make_learner", spy)
+    monkeypatch.setattr(ppo, "_make_learner", spy)
     quick(tmp_path, overrides={"ppo.gamma": 0.5, "ending.steps": 7})
     env = learners[0].env
     assert learners[0].gamma == env.batch.settings.shaping_gamma == 0.5
@@ -143,7 +172,11 @@ def test_runs_without_a_folder_each_get_a_new_one(quick, tmp_path, monkeypatch):
         ({"preset": "dual"}, "did you mean 'duel'"),
         ({"overrides": {"ppo.gama": 0.9}}, "did you mean 'gamma'"),
         ({"overrides": {"ppo": 1}}, "name one setting"),
-        ({"overrides": {"ppo.batch_size": 63}}, "last batch of one step"),
+        ({"overrides": {"ppo.forbid": ["atack:*"]}}, r"did you mean 'attack:\*'"),
+        ({"overrides": {"ppo.forbid": ["*"]}}, "matches 'wait'"),
+        ({"overrides": {"ppo.pool.size": 10**6}}, "200"),
+        ({"init": "random"}, "use --imitate"),
+        ({"imitate": "rul"}, "did you mean 'rule'"),
         ({"overrides": {"ppo.n_steps": 10**9}}, "n_steps is over"),
         ({"overrides": {"ppo.network.hidden": [10**6]}}, "4096"),
         ({"overrides": {"ending.steps": None}}, "step"),
@@ -169,19 +202,33 @@ def test_a_run_that_diverges_keeps_its_last_sound_checkpoint(quick, tmp_path):
     assert all(tensor.isfinite().all() for tensor in RunFolder(tmp_path).load().state.values())
 
 
-def test_a_killed_run_resumes(tiny, tmp_path):
+def test_a_killed_run_resumes_with_its_pool_whole(tiny, tmp_path):
     settings = ["num_envs=4", "n_steps=16", "checkpoint_seconds=0"]  # it is often mid-write
+    settings += ["pool.snapshot_steps=64", "pool.size=3", "network.hidden=[8]"]
     command = [sys.executable, "-m", "fiefdom", "train", tiny, "--opponent", "random"]
+    command += ["--self-play"]
     command += ["--steps", "6400", "--out", tmp_path, *(f"--set=ppo.{one}" for one in settings)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         seen = next((line for line in process.stderr if line.startswith(" 20%")), None)
         process.kill()
     assert seen
-    killed = RunFolder(tmp_path).load().counters
+    before = RunFolder(tmp_path).load()
+    killed = before.counters
     assert 1280 - 64 <= killed.steps < 6400
     (tmp_path / ".0123456789ab.part").touch()
 
-    run = fiefdom.train(out=tmp_path, resume=True, steps=killed.steps + 64, games=2)
+    later = {"ppo.pool.snapshot_steps": 1000}
+    run = fiefdom.train(
+        out=tmp_path, resume=True, steps=killed.steps + 64, overrides=later, games=2
+    )
+    after = RunFolder(tmp_path).load()
+    assert len(before.standings.snapshots) == 3
+    assert same_tensors(before.pool, after.pool)
+    assert before.standings.wins[0] != [0] * 5
+    assert [row[:-1] for row in after.standings.wins[:-1]] == [
+        row[:-1] for row in before.standings.wins[:-1]
+    ]
+    assert after.curve[:-1] == before.curve
     assert (run.updates, run.opponents) == (killed.updates + 1, ["random-v0"])
     assert not list(tmp_path.glob("*.part"))
 
@@ -213,13 +260,12 @@ def test_a_resumed_run_keeps_its_optimiser_and_plays_new_games(quick, tmp_path, 
         start(self, worlds, given, *args, **options)
 
     monkeypatch.setattr(Seating, "start", spy)
-    quick(tmp_path, games=1)
+    quick(tmp_path, games=1, overrides={"ppo.batch_size": 64})
     first, seeds[:] = seeds[:-1], []  # the last is the evaluation's
-    quick(tmp_path, games=1, steps=256, resume=True)
+    quick(tmp_path, games=1, steps=256, resume=True, preset=None)
     assert len(first) == len(seeds[:-1]) > 4
     assert not set(first) & set(seeds)
-    gradient_steps = 4 * load_settings().n_epochs * 2  # updates x epochs x batches
-    assert RunFolder(tmp_path).load().state["step.actor.0.weight"] == gradient_steps
+    assert RunFolder(tmp_path).load().state["step.actor.0.bias"] == 4 * load_settings().n_epochs
     assert list(curves(tmp_path)["actions/wait"]) == [64, 128, 192, 256]
 
 
@@ -233,6 +279,8 @@ def test_resuming_a_finished_run_says_so_and_trains_no_more(quick, tmp_path, cap
     ("changes", "what"),
     [
         ({"seed": 1}, "seed"),
+        ({"self_play": True}, "--self-play"),
+        ({"imitate": "idle"}, "--imitate"),
         ({"overrides": {"ending.steps": 9}}, "scenario"),
         ({"overrides": {"ppo.network.activation": "tanh"}}, "network"),
     ],
@@ -271,7 +319,8 @@ def test_the_sample_checkpoint_opens_for_ever(tmp_path):
     env = fiefdom.sb3_vec_env(saved.plan.scenario, 4, "random")
     env.observation_space = spaces.Box(0, 1, features.shape[1:])
     env.action_space = spaces.Discrete(len(actions))
-    learner = make_learner(env, saved.plan.ppo, 1, torch.device("cpu"))
+    env.batch.task.action_names = ("wait",) * len(actions)
+    learner = Learner(env, None, saved.plan.ppo, 1, torch.device("cpu"))
     restore(learner, saved.state, sample)
     assert same_tensors(state_of(learner), saved.state)
 

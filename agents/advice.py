@@ -1,0 +1,58 @@
+"""Asking an agent what it would do in seats that it does not hold."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent, Driver
+from fiefdom.agents.task import Task
+from fiefdom.engine.kernels import entry
+from fiefdom.engine.layout import Buffers, open_world
+from fiefdom.engine.minds import Mind, consult, link
+from fiefdom.engine.records import clear, table
+from fiefdom.engine.view import add_details, build_view, new_view
+from fiefdom.engine.worlds import Pairs, Worlds
+
+
+def adviser(agent: Agent, task: Task, worlds: int) -> Driver:
+    """A driver for an agent of either kind. Its choices need not be the ones that are played."""
+    if isinstance(agent, DrivenAgent):
+        return agent.driver(task, worlds)
+    assert isinstance(agent, CompiledAgent)
+    return _BotDriver(agent, task, worlds)
+
+
+class _BotDriver(Driver):
+    def __init__(self, bot: CompiledAgent, task: Task, worlds: int) -> None:
+        routine, self._settings = bot.routine(task.book)  # kept, since minds hold its address
+        self._minds = table(Mind, worlds, task.seats)
+        self._minds["routine"], self._minds["settings"] = link(routine, self._settings)
+        self._minds["wants_details"] = bot.wants_details
+
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+        self._minds["stream"][pairs], self._minds["notes"][pairs] = streams, 0
+
+    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
+        actions = np.empty(len(pairs[0]), np.int64)
+        _advise(worlds.book.table, worlds.buffers, self._minds, *pairs, actions)
+        return actions
+
+
+@entry
+def _advise(
+    rules: NDArray[Any],
+    buffers: Buffers,
+    minds: NDArray[Any],
+    worlds: NDArray[np.int64],
+    seats: NDArray[np.int64],
+    actions: NDArray[np.int64],
+) -> None:
+    view = new_view()
+    for row in range(len(worlds)):
+        world, mind = open_world(buffers[worlds[row]]), minds[worlds[row], seats[row]]
+        build_view(rules[0], world, seats[row], view)
+        if mind.wants_details:
+            add_details(rules[0], world, view)
+        clear(mind.wish)
+        actions[row] = consult(rules[0], view, mind)

@@ -1,0 +1,82 @@
+"""Drawing actions from a network's logits, with random numbers that belong to one seat each."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.engine.chance import NOISE_RANGE, noise
+from fiefdom.engine.kernels import entry, kernel
+from fiefdom.engine.records import Array
+from fiefdom.engine.worlds import Pairs
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+class Streams:
+    """A stream of fractions for each seat of some worlds."""
+
+    def __init__(self, worlds: int, seats: int) -> None:
+        self._keys, self._counts = np.zeros((2, worlds, seats), np.int64)
+
+    def begin(self, pairs: Pairs, keys: Integers) -> None:
+        self._keys[pairs], self._counts[pairs] = keys, 0
+
+    def next(self, pairs: Pairs) -> Floats:
+        fractions = np.empty(len(pairs[0]))
+        _write_fractions(self._keys[pairs], self._counts[pairs], fractions)
+        self._counts[pairs] += 1
+        return fractions
+
+
+def draw_actions(
+    logits: Floats, masks: NDArray[np.int8], draws: Floats
+) -> tuple[Integers, Floats, Floats]:
+    """By row: the action that the draw picks, its chance, and how near it came to picking another.
+
+    The unmasked actions share the fractions from 0 to 1, in order. `logits` is used up.
+    """
+    actions, chances, margins = np.empty(len(draws), np.int64), *np.empty((2, len(draws)))
+    _draw(logits, masks, draws, actions, chances, margins)
+    return actions, chances, margins
+
+
+@entry
+def _write_fractions(keys: Integers, counts: Integers, fractions: Floats) -> None:
+    for row in range(len(keys)):
+        fractions[row] = noise(keys[row], counts[row]) / NOISE_RANGE
+
+
+@entry
+def _draw(
+    logits: Floats,
+    masks: NDArray[np.int8],
+    draws: Floats,
+    actions: Integers,
+    chances: Floats,
+    margins: Floats,
+) -> None:
+    for row in range(len(draws)):
+        odds = logits[row]
+        total = _to_odds(odds, masks[row])
+        rest, chosen, past = draws[row] * total, 0, 0.0
+        for action in range(len(odds)):
+            if odds[action] > 0 and rest >= 0:
+                chosen, past = action, rest
+                rest -= odds[action]
+        actions[row], chances[row] = chosen, odds[chosen] / total
+        margins[row] = min(past, abs(rest)) / total
+
+
+@kernel
+def _to_odds(logits: Array[float], mask: Array[int]) -> float:
+    """Turn logits into odds where they lie, and return their sum."""
+    top, total = -math.inf, 0.0
+    for action in range(len(logits)):
+        if mask[action]:
+            top = max(top, logits[action])
+    for action in range(len(logits)):
+        logits[action] = math.exp(logits[action] - top) if mask[action] else 0.0
+        total += logits[action]
+    return total if total else 1.0

@@ -1,0 +1,72 @@
+import json
+import shutil
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+import fiefdom
+from fiefdom import InputError, make_agent
+from fiefdom.agents.hosted.bundles import bundle_spec
+from fiefdom.cli.main import app
+from fiefdom.configs import catalogue
+
+OTHER = {"slots.sites": 2}
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "CHAMPIONS", tmp_path / "champions")
+    catalogue.CHAMPIONS.mkdir()
+    return catalogue.CHAMPIONS
+
+
+@pytest.fixture
+def crowned(folder, trained):
+    return shutil.copy(trained.policy, folder / "tiny-v0.safetensors")
+
+
+def listed():
+    return json.loads(CliRunner().invoke(app, ["list", "--json"]).stdout)["agents"]
+
+
+def test_the_champion_is_listed_and_plays_only_once_it_has_a_policy(folder, trained):
+    assert "champion-v0" not in listed()
+    with pytest.raises(InputError, match="has no policy"):
+        make_agent("champion")
+    shutil.copy(trained.policy, folder / "tiny-v0.safetensors")
+    assert "tiny-v0" in listed()["champion-v0"]
+    assert make_agent("champion").name == "champion-v0"
+
+
+def test_the_champion_is_the_policy_that_fits(crowned, folder, quick, tiny, tmp_path):
+    other = shutil.copy(quick(tmp_path, overrides=OTHER).policy, folder / "other-v0.safetensors")
+    for file, overrides in ((crowned, None), (other, OTHER)):
+        games = [fiefdom.match([one, "idle"], tiny, 1, overrides) for one in ("champion", file)]
+        assert games[0].world.digest() == games[1].world.digest()
+    with pytest.raises(InputError, match=r"does not fit scenario duel-v0.*other-v0 or tiny-v0"):
+        fiefdom.match("champion", "duel")
+    assert quick(tmp_path / "heir", init="champion").init == "champion-v0"
+
+
+def test_the_champion_travels_whole_and_is_known_by_its_weights(crowned, quick, tiny, tmp_path):
+    packed = bundle_spec("champion")
+    assert packed.digest == bundle_spec("best=champion-v0").digest
+    shutil.copy(quick(tmp_path, seed=1).policy, crowned)
+    assert packed.digest != bundle_spec("champion").digest
+    crowned.unlink()
+    assert fiefdom.evaluate(packed.open(tmp_path), tiny, "idle", 2).games == 2
+
+
+def test_a_tournaments_replay_has_the_champions_thoughts(crowned, tiny, tmp_path):
+    cup = fiefdom.tournament(["champion", "idle"], tiny, 2, out=tmp_path / "cup", workers=1)
+    with fiefdom.open_results(tmp_path / "cup") as results:
+        assert len(results.replay(cup.rows[0].id).tables["thoughts"]) == 12
+
+
+def test_without_the_extra_the_champion_names_the_install_command(crowned, monkeypatch):
+    for module in ("champion", "policy"):
+        monkeypatch.delitem(sys.modules, f"fiefdom.agents.{module}")
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(InputError, match=r"champion needs torch: run 'pip install"):
+        make_agent("champion")

@@ -1,0 +1,183 @@
+"""Self-play: a pool of the learner's earlier selves and of bots, and who plays in each game.
+
+Opponents are weighted by how often the learner loses to them, as in the prioritised fictitious
+self-play of Vinyals et al. (2019). Only a few snapshots are live at once, so that each pass of a
+network serves many seats.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from fiefdom.agents.base import DrivenAgent, Driver
+from fiefdom.agents.draws import Streams
+from fiefdom.agents.network import Tensors, under
+from fiefdom.agents.policy import Policy, PolicyOptions, header_for
+from fiefdom.agents.seating import LEARNER
+from fiefdom.agents.task import Task
+from fiefdom.arena.ratings import ANCHOR, ratings_of
+from fiefdom.configs.schema import Settings
+from fiefdom.engine.worlds import Pairs, Worlds
+from fiefdom.envs.solo import SoloBatch
+from fiefdom.training.plan import Plan, Tally
+from fiefdom.training.settings import Weight
+
+LEAST_WEIGHT = 0.03  # of an opponent that always loses, against 1 for one that always wins
+MEMORY = 0.5  # the share of the learner's results that outlasts each snapshot
+POOL = "pool."  # begins the names of the snapshots' tensors in a checkpoint
+
+
+class Standings(Settings):
+    """What a checkpoint says of the pool."""
+
+    bots: list[str]
+    snapshots: Annotated[list[Tally], Field(min_length=1)]  # the steps at which each was taken
+    wins: list[list[Weight]]  # of row over column: the bots, the snapshots, then the learner
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        size = len(self.bots) + len(self.snapshots) + 1
+        if [len(row) for row in self.wins] != [size] * size:
+            raise ValueError("wins does not have a row and a column for each member")
+        return self
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    weights: Tensors
+    policy: Policy
+
+
+class League(DrivenAgent, Driver):
+    """As an agent, it plays each of its seats with one snapshot for the whole game."""
+
+    label = name = "pool"
+
+    def __init__(self, plan: Plan, task: Task, seed: int) -> None:
+        self.bots, self.snapshots = plan.opponents, dict[int, Snapshot]()
+        self.wins = np.zeros((len(self.bots) + 1,) * 2)
+        self.live: list[int] = []
+        self._ppo, self._random = plan.ppo, np.random.default_rng(seed)
+        self._header = header_for(task, plan.ppo.network, plan.ppo.forbid)
+        self._streams = Streams(plan.ppo.num_envs, task.seats)
+        self.seated = np.zeros((plan.ppo.num_envs, task.seats), np.int64)  # a snapshot's steps
+        self._playing: dict[int, Policy] = {}  # one that leaves the pool finishes its games
+        self._figures: dict[str, float] = {}
+
+    def driver(self, task: Task, worlds: int) -> Driver:
+        return self
+
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+        if len(streams):
+            weights = self.weights()[self._rows(self.live)]
+            self.seated[pairs] = self._random.choice(
+                self.live, len(streams), p=weights / weights.sum()
+            )
+            self._streams.begin(pairs, streams)
+
+    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
+        features, masks, _ = worlds.observe(pairs)
+        draws = self._streams.next(pairs)
+        actions, seated = np.empty(len(draws), np.int64), self.seated[pairs]
+        for steps in np.unique(seated).tolist():
+            own = seated == steps
+            actions[own] = self._playing[steps].pick(features[own], masks[own], draws[own])
+        return actions
+
+    def weights(self) -> NDArray[np.float64]:
+        """By member. One that the learner has not met counts as its equal."""
+        won, lost = self.wins[-1, :-1], self.wins[:-1, -1]
+        return np.maximum(((lost + 1) / (won + lost + 2)) ** 2, LEAST_WEIGHT)
+
+    def odds(self) -> NDArray[np.float64]:
+        """Of each bot being given a seat, and then of any live snapshot."""
+        weights = self.weights()
+        return np.append(weights[: len(self.bots)], weights[self._rows(self.live)].sum())
+
+    def record(self, batch: SoloBatch, worlds: NDArray[np.int64]) -> None:
+        """Compare the learner with each other seat of these games, in which it has finished."""
+        for world in worlds:
+            cast = batch.seating.cast[world]
+            ranks = batch.seating.worlds.table("players")["rank"][world]  # 0 while still playing
+            own = ranks[batch.seats[world, 0]]
+            for seat in np.flatnonzero(cast != LEARNER):
+                is_bot = cast[seat] < len(self.bots)
+                for row in [cast[seat]] if is_bot else self._rows([self.seated[world, seat]]):
+                    score = (1 + np.sign(ranks[seat] - own)) / 2
+                    self.wins[-1, row] += score
+                    self.wins[row, -1] += 1 - score
+
+    def update(self, steps: int, actor: Tensors) -> None:
+        """Take a snapshot of the learner if one is due. It inherits the learner's results."""
+        if self.snapshots and steps < max(self.snapshots) + self._ppo.pool.snapshot_steps:
+            return
+        copied = {name: weight.clone() for name, weight in actor.items()}
+        self.snapshots[steps] = self._snapshot(copied, Path())
+        self._keep([*range(len(self.wins)), -1])
+        self.wins[-1] *= MEMORY
+        self.wins[:, -1] *= MEMORY
+        self._renew()
+
+    def figures(self) -> dict[str, float]:
+        """By TensorBoard tag. The ratings are as of the last snapshot."""
+        shares = self.odds() / self.odds().sum()
+        named = zip([*self.bots, "snapshots"], shares.tolist(), strict=True)
+        return self._figures | {f"opponents/{name}": share for name, share in named}
+
+    def state(self) -> tuple[Standings, Tensors]:
+        tensors = {
+            f"{POOL}{steps}.{name}": weight
+            for steps, snapshot in self.snapshots.items()
+            for name, weight in snapshot.weights.items()
+        }
+        wins = self.wins.tolist()
+        return Standings(bots=self.bots, snapshots=list(self.snapshots), wins=wins), tensors
+
+    def restore(self, standings: Standings, tensors: Tensors, source: Path) -> None:
+        """Take up a stored pool. A bot that is new to it starts with no results."""
+        for steps in standings.snapshots:
+            self.snapshots[steps] = self._snapshot(under(f"{POOL}{steps}.", tensors), source)
+        self.wins = np.pad(standings.wins, (0, 1))
+        bots = [standings.bots.index(bot) if bot in standings.bots else -1 for bot in self.bots]
+        self._keep([*bots, *range(len(standings.bots), len(standings.wins))])
+        self._renew()
+
+    def _renew(self) -> None:
+        """Rate everyone, drop the weakest snapshots but the newest, and draw the live ones."""
+        bots, ratings = len(self.bots), ratings_of(self.wins)
+        ratings += ANCHOR - ratings[:bots].mean()
+        older = np.argsort(-ratings[bots:-2], kind="stable")[: self._ppo.pool.size - 1]
+        kept, members = [*sorted(older), len(self.snapshots) - 1], list(self.snapshots.items())
+        self.snapshots = dict(members[index] for index in kept)
+        self._keep([*range(bots), *(bots + index for index in kept), -1])
+        pool = ratings[bots:][kept]
+        named = dict(zip(self.bots, ratings, strict=False)) | {"learner": ratings[-1]}
+        named |= {"pool_best": pool.max(), "pool_mean": pool.mean(), "pool_worst": pool.min()}
+        self._figures = {f"ratings/{name}": float(rating) for name, rating in named.items()}
+        self._draw_live()
+
+    def _draw_live(self) -> None:
+        weights, count = self.weights()[len(self.bots) :], len(self.snapshots)
+        self.live = self._random.choice(
+            list(self.snapshots), min(self._ppo.pool.live, count), False, weights / weights.sum()
+        ).tolist()
+        self._playing = {steps: one for steps, one in self._playing.items() if steps in self.seated}
+        self._playing |= {steps: self.snapshots[steps].policy for steps in self.live}
+
+    def _snapshot(self, weights: Tensors, source: Path) -> Snapshot:
+        header = self._header
+        sizes = len(header.feature_names), len(header.action_names)
+        actor = header.architecture.rebuild(*sizes, weights, source)
+        return Snapshot(weights, Policy(actor, header, PolicyOptions()))
+
+    def _rows(self, snapshots: list[int]) -> list[int]:
+        """Where in `wins` these are, but for any that have left the pool."""
+        order = list(self.snapshots)
+        return [len(self.bots) + order.index(steps) for steps in snapshots if steps in order]
+
+    def _keep(self, rows: list[int]) -> None:
+        self.wins = self.wins[np.ix_(rows, rows)]
