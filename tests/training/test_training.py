@@ -50,7 +50,7 @@ def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path)
             return "upgrade:shrine" if self.built <= 4 else "wait"
 
     settings = {"ppo.num_envs": 32, "ppo.batch_size": 256, "ppo.learning_rate": 0.01}
-    settings |= {"ppo.reward": "shaped", "ppo.growth_weight": 0, "ppo.ent_coef": 0.005}
+    settings |= {"ppo.reward": "shaped", "ppo.growth_weight": 0, "ppo.n_epochs": 4}
     run = quick(tmp_path, opponent=Builder, steps=20_000, overrides=settings, games=100)
     assert evaluate(trained.out, tiny, Builder, 100).win_rate < 0.1
     assert run.evaluation.win_rate > 0.9
