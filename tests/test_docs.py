@@ -16,6 +16,8 @@ ROOT = Path(__file__).parents[1]
         "docs/environments.md",
         "docs/replays.md",
         "docs/fibich.md",
+        "docs/drills.md",
+        "docs/generalisation.md",
         "docs/tournaments.md",
         "docs/ratings.md",
         "docs/balance.md",

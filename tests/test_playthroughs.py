@@ -1,4 +1,4 @@
-"""Each shipped scenario's story, with `rule` in every seat. A change to any rule shows up here.
+"""Each shipped scenario's story: `rule` against the usual opponent. A changed rule shows up here.
 
 To rewrite them after a change that was meant: python tests/test_playthroughs.py
 """
@@ -18,11 +18,12 @@ LANDMARKS = {"founded", "captured", "wall_broken", "event_gone", "eliminated", "
 
 
 def playthrough(scenario):
-    seats = ["rule"] * fiefdom.load_scenario(scenario).players
+    loaded = fiefdom.load_scenario(scenario)
+    seats = ["rule", *loaded.learner.opponents * (loaded.players - 1)]
     game = fiefdom.match(seats, scenario, seed=1, overrides=CUT_SHORT.get(scenario))
     whole = hashlib.sha256("\n".join(map(str, game.journal)).encode()).hexdigest()[:16]
     lines = [
-        f"# {scenario}, digest {fiefdom.load_scenario(scenario).digest}",
+        f"# {scenario}, digest {loaded.digest}",
         f"# seed 1: {len(game.journal)} entries, which hash to {whole}",
         *game.journal[:OPENING],
         "# From here on, only the landmarks",

@@ -12,7 +12,7 @@ from fiefdom.engine.layout import open_world
 from fiefdom.engine.orders import Downgrade, Upgrade
 from fiefdom.engine.state import HOUR
 
-BIRTHS = ("training_ordered", "event_appeared", "event_regrew")
+BIRTHS = ("started", "training_ordered", "event_appeared", "event_regrew")
 DEATHS = ("attackers_lost", "defenders_lost", "captured", "disbanded")
 
 
@@ -39,7 +39,7 @@ def test_random_play_reaches_every_kind_of_happening_and_often_captures():
     assert sum("captured" in kinds for kinds in games) >= len(games) / 2
 
 
-@over_random_games(12)
+@over_random_games(12, starts=True)
 def test_stock_is_what_was_produced_plus_what_the_journal_records(scenario, seed):
     world = played_out(scenario, seed)
     worlds, index = world.location
@@ -53,7 +53,7 @@ def test_stock_is_what_was_produced_plus_what_the_journal_records(scenario, seed
         assert stocks[:, column].sum() == produced[column] + recorded * HOUR
 
 
-@over_random_games(12)
+@over_random_games(12, starts=True)
 def test_troops_are_those_raised_less_those_lost_and_each_is_in_one_place(scenario, seed):
     world = played_out(scenario, seed)
     journal, cities, armies = world.journal, world.cities(), world.armies()
@@ -66,7 +66,7 @@ def test_troops_are_those_raised_less_those_lost_and_each_is_in_one_place(scenar
         assert one.guests == total(army.troops for army in stationed if army.target == one.place)
 
 
-@over_random_games(12)
+@over_random_games(12, starts=True)
 def test_population_and_points_follow_from_buildings_and_troops(scenario, seed):
     game = scenario.game
     for world in moments(scenario, seed, every=40):
@@ -84,7 +84,7 @@ def test_population_and_points_follow_from_buildings_and_troops(scenario, seed):
         assert points == Counter({row.player: row.points for row in world.standings()})
 
 
-@over_random_games(12)
+@over_random_games(12, starts=True)
 def test_the_totals_in_a_view_equal_sums_over_buildings_cities_and_armies(scenario, seed):
     game = scenario.game
 
@@ -105,7 +105,7 @@ def test_the_totals_in_a_view_equal_sums_over_buildings_cities_and_armies(scenar
             ]
 
 
-@over_random_games(12)
+@over_random_games(12, starts=True)
 def test_counters_agree_with_the_journal(scenario, seed):
     world = played_out(scenario, seed)
     journal, dead = world.journal, Counter()
@@ -117,7 +117,7 @@ def test_counters_agree_with_the_journal(scenario, seed):
     for player in range(scenario.players):
         gained = as_player[player, "founded"] + as_player[player, "captured"]
         expected = {
-            "cities_owned": 1 + gained - as_other[player, "captured"],
+            "cities_owned": as_player[player, "started"] + gained - as_other[player, "captured"],
             "cities_founded": as_player[player, "founded"],
             "cities_captured": as_player[player, "captured"],
             "cities_lost": as_other[player, "captured"],

@@ -23,15 +23,18 @@ def over_random_games(examples, **choices):
 
 
 @st.composite
-def scenarios(draw, endings=True):
-    """A checked scenario. Without `endings`, only conquest ends it."""
+def scenarios(draw, endings=True, starts=False):
+    """A checked scenario. Without `endings`, only conquest ends it.
+
+    With `starts`, some seats start with other cities than the usual one.
+    """
     dice = draw(st.randoms(use_true_random=True))
     mirrored = dice.random() < 0.2
     players = 2 if mirrored else dice.randint(2, 6)
     rings = {"block_size": dice.randint(2, 4), "cities_per_block": dice.randint(1, 3)}
     milestones = [{"steps": 90}, {"points": 25}, {"cities_gained": 8}, {"players_out": 1}]
     slots = {name: dice.randint(0, 3) for name in ("own", "events", "sites")}
-    return load_scenario(
+    scenario = load_scenario(
         {
             "game": _game(dice),
             "players": players,
@@ -43,6 +46,22 @@ def scenarios(draw, endings=True):
             "slots": slots | {"rivals": dice.randint(1, 4), "site_radius": dice.randint(1, 5)},
         }
     )
+    return load_scenario(scenario, _starts(dice, scenario)) if starts else scenario
+
+
+def _starts(dice, scenario):
+    game, cities = scenario.game, {}
+    nations = [dice.choice(list(game.nations)) for _ in range(scenario.players)]
+    for index in range(dice.randint(0, 5)):
+        seat = dice.randrange(scenario.players)
+        buildings = game.buildings_of(nations[seat]).items()
+        cities[f"city{index}"] = {
+            "seat": seat,
+            "levels": {name: dice.randint(b.lowest_level, b.max_level) for name, b in buildings},
+            "stock": {game.resources[0]: {"min": 0, "max": 900}},
+            "troops": {unit: {"min": 0, "max": 4} for unit in game.units_of(nations[seat])},
+        }
+    return {"nations": nations, "starting_cities": cities}
 
 
 def _game(dice):
