@@ -10,6 +10,7 @@ from fiefdom.viewer.balance import amount, describe
 FAIR_OUTCOME = 0.05  # a seat or nation whose mean outcome is within this of 0 is fair enough
 MANY_DRAWS = 0.05
 MANY_TIMEOUTS = 0.5
+RARE_ORDERS = 0.01  # for each seat and game
 SHOWN = 8  # of a list in a sentence
 
 
@@ -103,9 +104,11 @@ def _usage(agents: Sequence[str], tables: Row) -> Iterator[Finding]:
         yield Finding("usage", flaw, f"No agent ever uses {_by_kind(unused)}.")
     else:
         yield Finding("usage", False, "Every unit, building and kind of action is used.")
-    own = agents.index(strongest)
-    if spared := [row for row in usage if row["orders"] and not row["by_agent"][own]]:
-        text = f"Against itself {strongest}, the strongest, also does without {_by_kind(spared)}."
+    if rare := [row for row in usage if 0 < row["orders"] < RARE_ORDERS]:
+        yield Finding("usage", False, f"Under one seat in a hundred uses {_by_kind(rare)}.")
+    own, common = agents.index(strongest), [row for row in usage if row["orders"] >= RARE_ORDERS]
+    if spared := [row for row in common if not row["by_agent"][own]]:
+        text = f"Against itself {strongest}, the strongest, does without {_by_kind(spared)}."
         yield Finding("usage", False, text)
 
 

@@ -56,6 +56,18 @@ def test_a_cycle_in_too_few_games_is_not_claimed():
     assert not tables["cycles"]
 
 
+def test_what_is_seldom_used_and_what_the_strongest_spares_are_told_apart():
+    _, tables, _ = survey(lambda cast: cast)
+    rates = {"ram": (0.009, [0.027, 0, 0]), "spy": (2, [3, 3, 0]), "knight": (1, [0, 0, 3])}
+    tables["usage"] = [
+        {"kind": "unit", "name": name, "orders": orders, "by_agent": by_agent}
+        for name, (orders, by_agent) in rates.items()
+    ]
+    *_, rare, spared = find(load_scenario("skirmish"), NAMES, tables)
+    assert rare.text == "Under one seat in a hundred uses the unit ram."
+    assert spared.text == "Against itself scissors, the strongest, does without the unit spy."
+
+
 def test_a_favoured_seat_is_named_and_favours_no_agent():
     _, tables, findings = survey(lambda _: [0, 0, 1], seats=3)
     assert [row["mean_outcome"] for row in tables["by_seat"]] == [-0.5, -0.5, 1]
