@@ -94,6 +94,7 @@ class Learner(MaskablePPO):
         cloning = games.teacher is not None and steps < imitation.cloning_steps
         self._guided = imitation.guided_share(steps) if games.teacher else 0.0
         self._growth_weight = self.ppo.growth_weight_at(spent)
+        self.ent_coef = self.ppo.ent_coef_at(spent)
         rate = imitation.learning_rate if cloning else self.ppo.learning_rate_at(spent)
         self.lr_schedule = ConstantSchedule(rate)
         self.set_logger(Logger(None, []))

@@ -64,6 +64,7 @@ class PPOSettings(Settings):
     gae_lambda: Fraction
     clip_range: Rate
     ent_coef: Weight
+    final_entropy_share: Fraction
     vf_coef: Weight
     max_grad_norm: Annotated[Number, Field(gt=0)]
     reward: Reward
@@ -82,10 +83,13 @@ class PPOSettings(Settings):
 
     def learning_rate_at(self, spent: float) -> float:
         """The rate once this share of the budget is spent."""
-        return self.learning_rate * (1 - spent * (1 - self.final_learning_share))
+        return _faded(self.learning_rate, self.final_learning_share, spent)
+
+    def ent_coef_at(self, spent: float) -> float:
+        return _faded(self.ent_coef, self.final_entropy_share, spent)
 
     def growth_weight_at(self, spent: float) -> float:
-        return self.growth_weight * (1 - spent * (1 - self.final_growth_share))
+        return _faded(self.growth_weight, self.final_growth_share, spent)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -93,6 +97,10 @@ class PPOSettings(Settings):
             larger = "num_envs" if self.num_envs > self.n_steps else "n_steps"
             raise WrongKeyError((larger,), f"num_envs x n_steps is over {MAX_UPDATE_STEPS:,}")
         return self
+
+
+def _faded(start: float, final_share: float, spent: float) -> float:
+    return start * (1 - spent * (1 - final_share))
 
 
 PresetLike = str | Path | Mapping[str, Any] | PPOSettings

@@ -6,12 +6,13 @@ n_steps: 32  # of each game between updates
 batch_size: 2048  # steps in one gradient step
 n_epochs: 1  # passes over each update's steps
 optimizer: muon  # for the hidden layers, with Adam for the rest; or adam throughout
-learning_rate: 0.003  # at the start
+learning_rate: 0.008  # at the start
 final_learning_share: 0.1  # the rate falls in a line to this share of it as the budget is spent
-gamma: 0.997  # the discount, which the reward's shaping uses too
-gae_lambda: 0.97  # upgrades and marches pay off dozens of steps later
+gamma: 0.995  # the discount, which the reward's shaping uses too
+gae_lambda: 0.95  # upgrades and marches pay off dozens of steps later
 clip_range: 0.2
-ent_coef: 0.02  # the weight of the entropy bonus
+ent_coef: 0.02  # the weight of the entropy bonus, at the start
+final_entropy_share: 0.1  # it falls in a line to this share
 vf_coef: 0.5  # the weight of the critic's loss
 max_grad_norm: 0.5
 reward: outcome  # or shaped
@@ -28,6 +29,6 @@ pool:  # for --self-play
 
 imitation:  # for --imitate
   cloning_steps: 4000000  # before PPO begins
-  learning_rate: 0.004  # while it clones
+  learning_rate: 0.012  # while it clones
   tether: 0.3  # PPO's first bonus for doing as the teacher would, in deviations of the advantage
   tether_steps: 8000000  # over which the bonus falls to nothing
