@@ -57,7 +57,8 @@ def demonstrations(
     room = games * (book.scenario.ending.steps or 0)
     _check_size(task, room)
     seeds = [derive_seed(Purpose.PLAY, seed, game) for game in range(games)]
-    played, size = [], chunk_size(book)
+    played: list[list[NDArray[Any]]] = []
+    size = chunk_size(book)
     for first in range(0, games, size):
         chunk = seeds[first : first + size]
         batch = SoloBatch(

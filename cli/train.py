@@ -17,7 +17,7 @@ def train(
     opponent: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SPEC", help="An agent to play. May be repeated.", show_default="rule"
+            metavar="SPEC", help="An agent to play. May be repeated.", show_default="the scenario's"
         ),
     ] = None,
     self_play: Annotated[

@@ -41,6 +41,10 @@ class SoloBatch(BatchEnv):
         """The worlds and who plays them, with no fog."""
         return self._seating
 
+    def potentials(self) -> NDArray[np.float64]:
+        """By world: the learner's potential, as of the last step."""
+        return np.array(self._accounts["potential"][:, 0])
+
     def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
         specs, seats = list(bots) if isinstance(bots, list | tuple) else [bots], self.task.seats
         if not specs:

@@ -68,7 +68,7 @@ class Learner(MaskablePPO):
     """PPO's update is the library's own. The rollouts come straight from the batch of games."""
 
     policy: ActorCritic
-    rollout_buffer: ChoiceBuffer  # type: ignore[assignment]
+    rollout_buffer: ChoiceBuffer
 
     def __init__(
         self, env: SB3VecEnv, games: Games, ppo: PPOSettings, seed: int, device: torch.device
@@ -158,7 +158,7 @@ class Learner(MaskablePPO):
         buffer, policy = self.rollout_buffer, self.policy
         self._update_learning_rate(policy.optimizer)
         columns = buffer.choices.observations, buffer.choices.advice, buffer.choices.masks
-        for *inputs, returns in buffer.batches(self.batch_size, *columns, buffer.returns):
+        for *inputs, returns in buffer.batches(self.ppo.batch_size, *columns, buffer.returns):
             values, log_chances, _ = policy.evaluate_actions(*inputs)
             surprise, error = -log_chances.mean(), (values[:, 0] - returns).square().mean()
             policy.optimizer.zero_grad()

@@ -22,7 +22,6 @@ from fiefdom.training.settings import (
 )
 
 DEFAULT_SCENARIO = "duel"
-DEFAULT_OPPONENT = "rule"
 DEFAULT_MINUTES = 5
 
 Tally = Annotated[Whole, Field(ge=0)]
@@ -106,7 +105,7 @@ def make_plan(
     fields: dict[str, Any] = dict(earlier) if earlier else {"seed": 0}
     fields |= {"scenario": loaded, "opponents": opponents, "ppo": ppo}
     options = {"device": device, "games": games, "self_play": self_play, "imitate": imitate}
-    options |= {"init": init and init.name}
+    options |= {"init": init.name if init else None}
     fields |= {key: value for key, value in options.items() if value is not None}
     if seed is not None:
         fields["seed"] = check_seed(seed)

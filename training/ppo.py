@@ -10,13 +10,14 @@ from typing import Any
 from rich.console import Console
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.agents.task import Task
 from fiefdom.arena.evaluation import Evaluation, evaluate
 from fiefdom.arena.games import finite_rulebook, make_agents
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.rulebook import rulebook_of
 
 with needs_extra("train", "training"):
@@ -30,7 +31,7 @@ with needs_extra("train", "training"):
     from fiefdom.training.dashboard import Dashboard
     from fiefdom.training.league import League
     from fiefdom.training.learner import Learner, actor_weights, restore, state_of
-    from fiefdom.training.plan import DEFAULT_OPPONENT, Counters, Plan, make_plan, scenario_of
+    from fiefdom.training.plan import Counters, Plan, make_plan, scenario_of
     from fiefdom.training.rollouts import Games
     from fiefdom.training.runs import Checkpoint, RunFolder, names_digest
     from fiefdom.training.settings import PresetLike
@@ -87,7 +88,7 @@ def train(
 
     Args:
         scenario: A shipped name, a YAML file or a `Scenario` ["duel"].
-        opponent: An agent or spec, or a list that the other seats take in turn ["rule"].
+        opponent: An agent or spec, or a list that the other seats take in turn [the scenario's].
         self_play: Play a pool of the learner's earlier selves, and the opponents among them.
         init: A policy to start from. The network's shape comes with it.
         imitate: An agent whose play is cloned first.
@@ -105,11 +106,12 @@ def train(
     """
     console = Console(stderr=True, quiet=not progress, markup=False, highlight=False)
     earlier = _checkpoint_to_resume(out, overwrite) if resume else None
-    opponents = _opponents(opponent, earlier)
+    loaded = scenario_of(earlier.plan if earlier else None, scenario, overrides)
+    opponents = _opponents(opponent, earlier, loaded)
     if imitate is None and earlier:
         imitate = earlier.plan.imitate
     teacher = None if imitate is None else make_agent(imitate)
-    start = None if init is None else _policy_to_start_from(init, scenario, overrides, earlier)
+    start = None if init is None else _policy_to_start_from(init, loaded)
     plan = make_plan(
         earlier.plan if earlier else None,
         scenario=scenario,
@@ -233,14 +235,8 @@ def _take_up(learner: Learner, earlier: Checkpoint, folder: RunFolder) -> None:
         learner.games.league.restore(earlier.standings, earlier.pool, folder.checkpoint)
 
 
-def _policy_to_start_from(
-    init: AgentLike,
-    scenario: ScenarioLike | None,
-    overrides: Overrides | None,
-    earlier: Checkpoint | None,
-) -> Policy:
-    loaded = scenario_of(earlier.plan if earlier else None, scenario, overrides)
-    task, agent = Task(rulebook_of(loaded)), make_agent(init)
+def _policy_to_start_from(init: AgentLike, scenario: Scenario) -> Policy:
+    task, agent = Task(rulebook_of(scenario)), make_agent(init)
     policy = agent.policy_for(task) if isinstance(agent, Champion) else agent
     if not isinstance(policy, Policy) or policy.header is None:
         raise InputError(
@@ -252,9 +248,11 @@ def _policy_to_start_from(
     return policy
 
 
-def _opponents(given: AgentLike | None, earlier: Checkpoint | None) -> list[Agent]:
+def _opponents(
+    given: AgentLike | None, earlier: Checkpoint | None, scenario: Scenario
+) -> list[Agent]:
     if given is None:
-        given = earlier.plan.opponents if earlier else DEFAULT_OPPONENT
+        given = earlier.plan.opponents if earlier else usual_opponents(scenario)
     return make_agents(given)
 
 

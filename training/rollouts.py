@@ -48,8 +48,6 @@ class Games:
         if self.league and self.step.world_done.any():
             self.league.record(self.batch, np.flatnonzero(self.step.world_done))
         growth = np.where(self.step.first | self.step.world_done, 0, self._standing - before)
-        if self.batch.scenario.goal:  # it asks for something else
-            growth_weight = 0
         return self.step.rewards[:, 0] + growth_weight * growth
 
     def restart(self, worlds: NDArray[np.int64]) -> None:
@@ -63,7 +61,9 @@ class Games:
         np.multiply(step.masks, self._allowed, out=step.masks)
         self.step, self.observations, self.masks = step, step.obs[:, 0], step.masks[:, 0]
         self.choosing = np.flatnonzero(self.masks[:, WAIT + 1 :].any(axis=1))
-        self._standing = np.log(self._worth())
+        self._standing = (
+            self.batch.potentials() if self.batch.scenario.goal else np.log(self._worth())
+        )
 
     def _worth(self) -> NDArray[np.float64]:
         players, task = self.batch.seating.worlds.table("players"), self.batch.task
@@ -92,7 +92,7 @@ class ChoiceBuffer(MaskableRolloutBuffer):
         if not hasattr(self, "_store"):
             rows, actions = self.buffer_size * self.n_envs, int(self.action_space.n)  # type: ignore[attr-defined]
             self._store = Choices(
-                np.empty((rows, *self.obs_shape), np.float32),  # type: ignore[arg-type]
+                np.empty((rows, *self.obs_shape), np.float32),
                 np.empty((rows, actions), np.int8),
                 *np.empty((2, rows), np.int64),
                 *np.empty((2, rows), np.float32),
@@ -105,14 +105,14 @@ class ChoiceBuffer(MaskableRolloutBuffer):
     ) -> None:
         """`choices` were made in `worlds`. The others are by world."""
         rows = slice(self.count, self.count + len(worlds))
-        for column, new in zip(self._store, choices, strict=True):
-            column[rows] = new
+        for name, new in choices._asdict().items():
+            getattr(self._store, name)[rows] = new
         self._steps.append((rows, worlds, rewards, ended))
         self.count = rows.stop
 
     def finish(self, last_values: NDArray[Any]) -> None:
         """Work out the advantages (Schulman et al., 2016), with lambda applied at choices only."""
-        self.choices = Choices(*(column[: self.count] for column in self._store))
+        self.choices = Choices._make(column[: self.count] for column in self._store)
         self.values, self.returns = self.choices.values, np.empty(self.count, np.float32)
         ahead = last_values.astype(np.float64)  # by world: the return from the step after
         for rows, worlds, rewards, ended in reversed(self._steps):
