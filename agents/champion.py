@@ -17,6 +17,8 @@ from fiefdom.configs.errors import InputError
 class Champion(DrivenAgent):
     """It plays whichever of its policies fits the scenario, and has the methods of a `Policy`."""
 
+    rule_features = False  # none of its policies sees them
+
     def __init__(self, files: Iterable[Path], options: dict[str, Any]) -> None:
         self.policies = {file.stem: load_policy(file, options) for file in files}
 

@@ -37,7 +37,7 @@ def vary(scenario: ScenarioLike, seed: int, spread: float = 0.2) -> Scenario:
     name = f"{original.name} (variant {asked.seed}, spread {asked.spread:g})"
     within_reach = attainable(original.game)
     for draw in range(DRAWS * HALVINGS if asked.spread else 0):
-        settings = original.model_dump() | {"name": name}
+        settings: dict[str, Any] = original.model_dump() | {"name": name}
         _vary_game(settings["game"], f"{asked.seed}.{draw}", asked.spread / 2 ** (draw // DRAWS))
         with suppress(ValidationError):
             variant = Scenario.model_validate(settings)

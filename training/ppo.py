@@ -244,6 +244,9 @@ def _policy_to_start_from(init: AgentLike, scenario: Scenario) -> Policy:
             "to start from any other agent's play, use --imitate"
         )
     policy.setup(task)
+    if policy.rule_features != scenario.rule_features:
+        wanted = str(policy.rule_features).lower()
+        raise InputError(f"to go on from {agent.label}, use --set rule_features={wanted} as it did")
     policy.name = agent.name
     return policy
 

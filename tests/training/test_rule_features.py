@@ -29,6 +29,9 @@ def test_policies_with_and_without_them_meet_and_the_scenarios_key_changes_nothi
 
 def test_a_run_with_them_is_evaluated_on_a_variant_with_no_further_flags(tmp_path):
     small = {"rule_features": True, "ppo.num_envs": 2, "ppo.n_steps": 4}
-    fiefdom.train("drill-defend", steps=1, overrides=small, out=tmp_path, games=1)
+    run = fiefdom.train("drill-raid", steps=1, overrides=small, out=tmp_path, games=1)
+    assert run.evaluation.against == ("idle-v0",)
     assert "rules.typical_stock" in fiefdom.make_agent(tmp_path).header.feature_names
-    assert fiefdom.evaluate(tmp_path, fiefdom.vary("drill-defend", 1), games=2).games == 2
+    assert fiefdom.evaluate(tmp_path, fiefdom.vary("drill-raid", 1), games=2).games == 2
+    with pytest.raises(fiefdom.InputError, match="rule_features=true"):
+        fiefdom.train("duel", init=tmp_path, steps=1, out=tmp_path / "next")

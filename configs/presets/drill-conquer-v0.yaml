@@ -1,0 +1,2 @@
+description: The same as for the other drills.
+extends: drill-economy
