@@ -5,20 +5,21 @@ from fiefdom.agents.veteran.guesses import (
     guess_attack,
     is_conquest,
     is_serious,
+    may_be_led_by,
     price_of,
     steps_since,
 )
 from fiefdom.agents.veteran.offence import strike
 from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.actions import fill_preset
-from fiefdom.engine.codes import NONE, Mission, Verb
+from fiefdom.engine.codes import NONE, Mission, Role, Verb
 from fiefdom.engine.combat import fight, new_battle
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.marches import travel_seconds
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import FIRST_SUPPORT
 from fiefdom.engine.troops import add_troops, new_party
-from fiefdom.engine.view import View
+from fiefdom.engine.view import Threat, View
 
 
 @kernel
@@ -57,9 +58,16 @@ def recall(rules: Rules, view: View, plan: Plan) -> int:
         march = view.marches[FIRST_SUPPORT + support]
         if view.city.missions[FIRST_SUPPORT + support] == Mission.STATIONED:
             rested = home.count or steps_since(rules, view, march.arrival_second) >= plan.hold
-            if rested and not is_serious(rules, view, march.threat):
+            if rested and not _needs_help(rules, view, march.threat):
                 return if_legal(rules, view, Verb.RECALL, support, 0)
     return NONE
+
+
+@kernel
+def _needs_help(rules: Rules, view: View, threat: Threat) -> bool:
+    """A pace that fits both scouts and a conqueror is reason enough for support to stay."""
+    suspect = threat.count > 0 and may_be_led_by(rules, view, threat, Role.CONQUEROR)
+    return suspect or is_serious(rules, view, threat)
 
 
 @kernel
@@ -67,7 +75,7 @@ def _would_fall(rules: Rules, view: View, plan: Plan) -> bool:
     city, battle = view.city, new_battle()
     guess_attack(rules, view, plan, battle.attackers)
     for unit in range(rules.unit_count):
-        battle.attackers[unit] = int(battle.attackers[unit] * plan.margin)
+        battle.attackers[unit] = int(battle.attackers[unit] * plan.dread)
     add_troops(battle.defenders, city.garrison, 1)
     add_troops(battle.defenders, city.guests, 1)
     battle.wall = rules.nations[city.nation].wall

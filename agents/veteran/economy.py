@@ -74,7 +74,7 @@ def expand(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -
     price = 0.0
     for resource in range(rules.resource_count):
         price += rules.founding_cost[resource] * markup
-    if price > outlook.income * min(plan.founding, outlook.steps_left / 2):
+    if price > outlook.income * min(plan.founding / outlook.temper, outlook.steps_left / 2):
         return NONE
     action = if_legal(rules, view, Verb.FOUND, 0, 0)
     return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)

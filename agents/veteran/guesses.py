@@ -38,10 +38,13 @@ def rival_income(rules: Rules, view: View, rival: Sighting) -> float:
 
 @kernel
 def guess_defence(rules: Rules, view: View, plan: Plan, slot: int, battle: Battle) -> None:
-    """Fill in the defenders and the wall that an attack on a slot should expect."""
+    """Fill in a target's defenders and wall. Attackers that are marching on the bot are out."""
     target, seen = view.targets[slot], view.target_details[slot].troops
+    out = view.threat.source == target.tile and is_serious(rules, view, view.threat)
     for unit in range(rules.unit_count):
-        battle.defenders[unit] = seen[unit]
+        roams = rules.units[unit].role == Role.ATTACKER
+        at_home = plan.presence * (not out) if roams else 1.0
+        battle.defenders[unit] = int(min(at_home * seen[unit] + 0.5, MOST_TROOPS))
     battle.wall, battle.wall_level = NONE, target.intel.wall_level
     if target.owner == NONE:
         for unit in range(rules.unit_count):
@@ -101,7 +104,7 @@ def is_serious(rules: Rules, view: View, threat: Threat) -> bool:
 
 @kernel
 def is_conquest(rules: Rules, view: View, threat: Threat) -> bool:
-    return threat.count > 0 and may_be_led_by(rules, view, threat, Role.CONQUEROR)
+    return is_serious(rules, view, threat) and may_be_led_by(rules, view, threat, Role.CONQUEROR)
 
 
 @kernel

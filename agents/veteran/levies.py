@@ -3,7 +3,7 @@
 from fiefdom.agents.rule.needs import build, can_rise, train, upgrade_price
 from fiefdom.agents.rule.picks import pick_unit
 from fiefdom.agents.veteran.guesses import guess_attack, guess_defence, is_conquest, price_of
-from fiefdom.agents.veteran.offence import could_take
+from fiefdom.agents.veteran.offence import could_take, scouts_needed
 from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.codes import NONE, Role
@@ -19,7 +19,7 @@ LOCKED = 0.8  # the merit that is left to a unit which needs a building first
 FIRST_SCOUT = 15  # steps: there is nothing to see before
 BACKLOG = 8  # steps of training in the queue, beyond which its building is raised
 MOST_CONQUERORS = 2
-ESCORT = 0.7  # of a conqueror's price: the least that its city's attackers cost
+WINNING_WELL = 1.5  # attack over defence
 WALL_WORTH_RAMMING = 4
 
 
@@ -39,9 +39,10 @@ def raise_defence(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: 
             best, merit = unit, _merit(rules, view, plan, unit, Role.DEFENDER) * each
     wall = rules.nations[city.nation].wall
     factor = wall_factor(rules, wall, 0 if wall == NONE else city.planned[wall])
-    wanted = max(plan.caution * attack, plan.guard * outlook.age * outlook.income)
+    wanted = max(plan.caution * attack, plan.guard * outlook.age * outlook.income / outlook.temper)
     besieged = is_conquest(rules, view, view.city_threat)
-    if best == NONE or (defence * factor >= wanted and not besieged):
+    burdened = outlook.price[Role.DEFENDER.value] > plan.burden * outlook.income
+    if best == NONE or ((defence * factor >= wanted or burdened) and not besieged):
         return NONE
     if wall != NONE and can_rise(rules, city, wall) and city.job_count < rules.build_queue:
         gain = defence * (wall_factor(rules, wall, city.planned[wall] + 1) / factor - 1)
@@ -60,10 +61,10 @@ def raise_scouts(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: W
         return NONE
     if view.aims.city_count > 1 and outlook.price[Role.ATTACKER.value] == 0:
         return NONE
-    nearest, wanted = view.targets[0], plan.scouts * outlook.temper
-    if nearest.attacked_second > nearest.intel.second:
-        wanted *= 2 + outlook.age / 100
-    missing = int(wanted) - count_of(rules, outlook.troops, Role.SCOUT)
+    wanted = int(plan.scouts * outlook.temper)
+    for slot in range(rules.rival_slots if outlook.price[Role.ATTACKER.value] else 1):
+        wanted = max(wanted, scouts_needed(rules, view, plan, view.targets[slot]))
+    missing = wanted - count_of(rules, outlook.troops, Role.SCOUT)
     if missing <= 0:
         return NONE
     unit = pick_unit(rules, view, plan.doctrine, Role.SCOUT)
@@ -78,7 +79,7 @@ def raise_conqueror(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish
         return NONE
     unit = pick_unit(rules, view, plan.doctrine, Role.CONQUEROR)
     escort = outlook.price[Role.ATTACKER.value] / (1 + conquerors)
-    if unit == NONE or escort < ESCORT * plan.doctrine.price[unit]:
+    if unit == NONE or escort < plan.escort * plan.doctrine.price[unit]:
         return NONE
     if 2 * rules.units[unit].seconds > outlook.steps_left * rules.step_seconds:
         return NONE
@@ -139,7 +140,7 @@ def _counter(
             defence *= wall_factor(rules, battle.wall, battle.wall_level)
             if (attack + budget * merit) / defence > best_odds:
                 best, best_odds = unit, (attack + budget * merit) / defence
-                needed = (2 * plan.margin * defence - attack) / merit
+                needed = (WINNING_WELL * defence - attack) / merit
     return best, needed
 
 

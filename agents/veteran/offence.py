@@ -2,6 +2,7 @@
 
 from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.veteran.guesses import guess_defence, price_of, rival_income, steps_since
+from fiefdom.agents.veteran.outlook import HORIZON
 from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.actions import fill_preset
 from fiefdom.engine.codes import NONE, Role, Verb
@@ -10,6 +11,7 @@ from fiefdom.engine.kernels import kernel
 from fiefdom.engine.marches import travel_seconds
 from fiefdom.engine.records import copy_record
 from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.state import Sighting
 from fiefdom.engine.troops import count_of
 from fiefdom.engine.view import View
 
@@ -25,12 +27,23 @@ def scout(rules: Rules, view: View, plan: Plan) -> int:
     if plan.doctrine.scouting == NONE or not view.aims.attacking_presets:
         return NONE
     armed = count_of(rules, view.city.garrison, Role.ATTACKER) > 0
+    scouts = count_of(rules, view.city.garrison, Role.SCOUT)
     for slot in range(rules.rival_slots + rules.event_slots if armed else 1):
         target = view.targets[slot]
         stale = steps_since(rules, view, target.attacked_second) > plan.fresh
-        if target.tile != NONE and stale and not target.attacks_under_way:
+        enough = scouts >= scouts_needed(rules, view, plan, target)
+        if target.tile != NONE and stale and enough and not target.attacks_under_way:
             return if_legal(rules, view, Verb.ATTACK, slot, plan.doctrine.scouting)
     return NONE
+
+
+@kernel
+def scouts_needed(rules: Rules, view: View, plan: Plan, target: Sighting) -> int:
+    """If the last attack brought no news, more the longer that the city has kept its secret."""
+    if target.attacked_second <= target.intel.second:
+        return 1
+    steps = (target.attacked_second - max(0, target.intel.second)) / rules.step_seconds
+    return int(2 * plan.scouts + plan.spying * min(HORIZON, steps))
 
 
 @kernel
@@ -82,16 +95,14 @@ def _rate(
         return 0.0
     if count_of(rules, battle.attackers, Role.DEFENDER) and not at_stake:
         return 0.0
-    slain = price_of(rules, plan, battle.defenders) * (target.owner != NONE)
     for unit in range(rules.unit_count):
-        battle.defenders[unit] = int(battle.defenders[unit] * plan.margin + 0.5)
+        battle.defenders[unit] = int(battle.defenders[unit] * (1 + plan.margin) + 0.5)
     fight(rules, battle)
-    if not battle.won:
-        return 0.0
-    gain = plan.bloodlust * slain - price_of(rules, plan, battle.attackers_lost)
-    if conquers:
+    slain = price_of(rules, plan, battle.defenders_lost) * (target.owner != NONE)
+    gain = plan.bloodlust * slain / (1 + plan.margin) - price_of(rules, plan, battle.attackers_lost)
+    if battle.won and conquers:
         gain += CAPTURE_WORTH * rival_income(rules, view, target)
-    else:
+    elif battle.won:
         gain += _loot(rules, view, slot, battle)
     return (gain + (at_stake - DUTY) * price) / seconds
 

@@ -21,22 +21,27 @@ Ratio = Annotated[Number, Field(ge=0, le=100)]
 class VeteranParameters(Settings):
     """The defaults come from `benchmarks/search.py`. docs/bots.md says what each means."""
 
-    payback: Ratio = 0.25
-    bargain: Steps = 4
-    founding: Steps = 25
-    sprint: Steps = 86
-    army: Ratio = 0.076
-    reach: Steps = 5
-    rams: Ratio = 0.05
-    scouts: Ratio = 1.5
-    guard: Ratio = 0.016
-    caution: Ratio = 1.1
-    wariness: Ratio = 0.7
-    memory: Steps = 500
-    margin: Ratio = 0.6
-    bloodlust: Ratio = 0.5
-    fresh: Steps = 5
-    hold: Steps = 4
+    payback: Ratio = 0.13
+    bargain: Steps = 1.24
+    founding: Steps = 21.7
+    sprint: Steps = 58.1
+    army: Ratio = 0.0372
+    reach: Steps = 5.03
+    escort: Ratio = 2.67
+    rams: Ratio = 0.0942
+    scouts: Ratio = 0.529
+    spying: Ratio = 0.0242
+    guard: Ratio = 0.0133
+    caution: Ratio = 1.42
+    burden: Steps = 26.1
+    dread: Ratio = 0.451
+    wariness: Ratio = 0.519
+    memory: Steps = 512
+    presence: Ratio = 0.465
+    margin: Ratio = 0.0627
+    bloodlust: Ratio = 0.321
+    fresh: Steps = 3.25
+    hold: Steps = 2.51
 
 
 ByNation = Annotated[Array[int], np.int64, MAX_NATIONS]
@@ -49,12 +54,17 @@ class Plan(Record):
     sprint: float
     army: float
     reach: float
+    escort: float
     rams: float
     scouts: float
+    spying: float
     guard: float
     caution: float
+    burden: float
+    dread: float
     wariness: float
     memory: float
+    presence: float
     margin: float
     bloodlust: float
     fresh: float

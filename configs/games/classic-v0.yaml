@@ -118,7 +118,7 @@ buildings:
   rampart:
     icon: ⛰️
     <<: *growth
-    protection: 0.08
+    protection: 0.06
     max_level: 15
     cost: {wood: 60, stone: 160, steel: 30}
     population: 1
@@ -138,15 +138,15 @@ units:
      speed: 10, carry: 80, requires: {barracks: 1}, icon: 🛡️}
   swordsman:
     {type: infantry, role: attacker, cost: {wood: 45, stone: 45, steel: 50}, population: 1,
-     seconds: 11, attack: 30, defence: {siege: 25, cavalry: 12, infantry: 32, woodcutter: 5000},
+     seconds: 11, attack: 32, defence: {siege: 25, cavalry: 16, infantry: 36, woodcutter: 5000},
      speed: 9, carry: 25, requires: {barracks: 1}, icon: 🗡️}
   knight:
     {type: cavalry, role: attacker, cost: {wood: 130, stone: 130, steel: 150}, population: 3,
-     seconds: 26, attack: 135, defence: {siege: 50, cavalry: 50, infantry: 70, woodcutter: 5000},
+     seconds: 26, attack: 150, defence: {siege: 50, cavalry: 50, infantry: 70, woodcutter: 5000},
      speed: 13, carry: 70, requires: {stables: 2}, icon: 🐎}
   outrider:
     {type: cavalry, role: attacker, cost: {wood: 90, stone: 60, steel: 60}, population: 2,
-     seconds: 14, attack: 62, defence: {siege: 15, cavalry: 15, infantry: 22, woodcutter: 5000},
+     seconds: 14, attack: 72, defence: {siege: 15, cavalry: 15, infantry: 22, woodcutter: 5000},
      speed: 18, carry: 90, requires: {stables: 1}, icon: 🏇}
   horse_archer:
     {type: cavalry, role: defender, cost: {wood: 100, stone: 60, steel: 50}, population: 2,
@@ -154,11 +154,11 @@ units:
      speed: 17, carry: 40, requires: {stables: 1}, icon: 🏹}
   pikeman:
     {type: infantry, role: defender, cost: {wood: 55, stone: 50, steel: 25}, population: 1,
-     seconds: 11, attack: 10, defence: {siege: 20, cavalry: 42, infantry: 34, woodcutter: 5000},
+     seconds: 11, attack: 10, defence: {siege: 20, cavalry: 36, infantry: 30, woodcutter: 5000},
      speed: 8, carry: 15, requires: {barracks: 1}, icon: 🔱}
   berserker:
     {type: infantry, role: attacker, cost: {wood: 55, stone: 45, steel: 45}, population: 1,
-     seconds: 11, attack: 40, defence: {siege: 8, cavalry: 6, infantry: 10, woodcutter: 5000},
+     seconds: 11, attack: 35, defence: {siege: 8, cavalry: 6, infantry: 10, woodcutter: 5000},
      speed: 8, carry: 20, requires: {barracks: 2}, icon: 🪓}
   ram:
     {type: siege, role: ram, cost: {wood: 260, stone: 110, steel: 110}, population: 3,

@@ -75,24 +75,24 @@ buildings:
 units:
   scout:
     {type: scout, role: scout, cost: {gold: 30}, population: 1, seconds: 40, attack: 10,
-     defence: {scout: 6}, speed: 45, carry: 0, requires: {barracks: 1}, icon: 🔭}
+     defence: {scout: 6}, speed: 47, carry: 0, requires: {barracks: 1}, icon: 🔭}
   spearman:
     {type: infantry, role: defender, cost: {gold: 35}, population: 1, seconds: 60, attack: 8,
-     defence: {siege: 25, cavalry: 45, infantry: 28}, speed: 30, carry: 10, icon: 🛡️}
+     defence: {siege: 25, cavalry: 44, infantry: 24}, speed: 8, carry: 10, icon: 🛡️}
   axeman:
     {type: infantry, role: attacker, cost: {gold: 40}, population: 1, seconds: 60, attack: 35,
      defence: {siege: 10, cavalry: 8, infantry: 14}, speed: 28, carry: 25, icon: 🪓}
   knight:
-    {type: cavalry, role: attacker, cost: {gold: 110}, population: 2, seconds: 130, attack: 105,
-     defence: {siege: 30, cavalry: 25, infantry: 40}, speed: 42, carry: 60,
+    {type: cavalry, role: attacker, cost: {gold: 110}, population: 2, seconds: 130, attack: 135,
+     defence: {siege: 30, cavalry: 30, infantry: 65}, speed: 41, carry: 60,
      requires: {barracks: 3}, icon: 🐎}
   ram:
     {type: siege, role: ram, cost: {gold: 130}, population: 3, seconds: 180, attack: 40,
-     defence: {siege: 10, cavalry: 10, infantry: 10}, speed: 20, carry: 0,
+     defence: {siege: 10, cavalry: 10, infantry: 10}, speed: 22, carry: 0,
      requires: {barracks: 4}, icon: 🐏}
   lord:
-    {type: infantry, role: conqueror, cost: {gold: 1000}, population: 15, seconds: 1200, attack: 0,
-     defence: {siege: 20, cavalry: 20, infantry: 20}, speed: 20, carry: 0, requires: {hall: 4},
+    {type: infantry, role: conqueror, cost: {gold: 1000}, population: 15, seconds: 1800, attack: 0,
+     defence: {siege: 20, cavalry: 20, infantry: 20}, speed: 22, carry: 0, requires: {hall: 4},
      icon: 👑}
 
 nations:
@@ -106,5 +106,5 @@ armies:
   guards: {share: {defender: 1}, orders: [support]}
   everything: {share: {attacker: 1, defender: 1, ram: 1}, orders: [attack, support]}
 
-founding: {cost: {gold: 800}, per_tile: 0.1, growth: 0.6, stock: {gold: 300}}
-combat: {loss_exponent: 1.5, base_defence: 30}
+founding: {cost: {gold: 650}, per_tile: 0.1, growth: 0.7, stock: {gold: 300}}
+combat: {loss_exponent: 1.5, base_defence: 100, ram_damage: 10, ram_exponent: 0.5}
