@@ -57,8 +57,8 @@ def match(
     agents: AgentLike | Sequence[AgentLike],
     scenario: ScenarioLike = "duel",
     seed: int = 0,
-    overrides: Overrides | None = None,
     *,
+    overrides: Overrides | None = None,
     replay: str | Path | bool | None = None,
 ) -> Match:
     """Play the game that `World(scenario, seed)` starts. `agents` take the seats in a cycle.

@@ -65,7 +65,7 @@ def open_and_scrub(browser: Browser, path: Path) -> tuple[float, float]:
 
 
 def measure_page(browser: Browser, path: Path, name: str, overrides: dict[str, int]) -> list[bool]:
-    played = fiefdom.match("rule", "barbarians", 0, overrides, replay=True)
+    played = fiefdom.match("rule", "barbarians", 0, overrides=overrides, replay=True)
     assert played.replay is not None
     path.write_text(render_page(played.replay), "utf-8")
     print(f"{name}: {played.steps} steps, {len(played.world.cities())} cities at the end")

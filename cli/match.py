@@ -40,7 +40,8 @@ def match(
     from fiefdom.arena import matches
     from fiefdom.viewer.text import render_text
 
-    result = matches.match(specs, scenario, seed, parse_overrides(settings or ()), replay=replay)
+    overrides = parse_overrides(settings or ())
+    result = matches.match(specs, scenario, seed, overrides=overrides, replay=replay)
     if journal and not as_json:
         print(*result.journal, sep="\n", end="\n\n")
     if final_map:

@@ -74,7 +74,9 @@ def test_a_whole_share_of_the_buildings_goes_to_its_category(share, building):
 @pytest.mark.parametrize("military", [25, 50, 75])
 def test_troops_hold_about_the_military_share_of_the_population(military):
     overrides = {"ending.steps": 150, "game.armies.conquest": None}
-    world = fiefdom.match([f"rule:military={military},urge=0", "idle"], "duel", 0, overrides).world
+    world = fiefdom.match(
+        [f"rule:military={military},urge=0", "idle"], "duel", 0, overrides=overrides
+    ).world
     population = sum(city.population for city in world.knowledge(0).cities)
     assert 100 * world.view(0).troop_population / population == pytest.approx(military, abs=15)
 

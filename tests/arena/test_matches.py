@@ -11,7 +11,7 @@ def test_a_match_is_the_game_that_a_world_of_its_seed_plays():
     bots = [fiefdom.make_agent("rule"), fiefdom.make_agent("random")]
     while not world.over:
         world.step({player: bots[player].choose(world, player) for player in world.movers})
-    result = fiefdom.match(bots, "duel", 7, short)
+    result = fiefdom.match(bots, "duel", 7, overrides=short)
     assert result.world.digest() == world.digest()
     assert result.journal == world.journal
     assert {one.player: one.counters for one in result.standings} == {

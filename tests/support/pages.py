@@ -51,7 +51,7 @@ class Played:
 def skirmish():
     """A busy game between short-sighted players with short memories."""
     overrides = {"game.sight": 4, "game.caps.reports": 6, "ending.steps": 500}
-    match = fiefdom.match("rule", "skirmish", 1, overrides, replay=True)
+    match = fiefdom.match("rule", "skirmish", 1, overrides=overrides, replay=True)
     return Played(match.world, match.replay)
 
 

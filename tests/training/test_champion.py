@@ -42,7 +42,9 @@ def test_the_champion_is_listed_and_plays_only_once_it_has_a_policy(folder, trai
 def test_the_champion_is_the_policy_that_fits(crowned, folder, quick, tiny, tmp_path):
     other = shutil.copy(quick(tmp_path, overrides=OTHER).policy, folder / "other-v0.safetensors")
     for file, overrides in ((crowned, None), (other, OTHER)):
-        games = [fiefdom.match([one, "idle"], tiny, 1, overrides) for one in ("champion", file)]
+        games = [
+            fiefdom.match([one, "idle"], tiny, 1, overrides=overrides) for one in ("champion", file)
+        ]
         assert games[0].world.digest() == games[1].world.digest()
     with pytest.raises(InputError, match=r"does not fit scenario duel-v0.*other-v0 or tiny-v0"):
         fiefdom.match("champion", "duel")

@@ -63,7 +63,7 @@ def test_an_sb3_zip_gives_its_own_values_and_the_tiles_that_it_aims_at(tmp_path)
     model.policy.action_net.bias.data[aimed] = torch.tensor([9.0, 8.0])
     model.save(tmp_path / "model.zip")
     replay = fiefdom.match(
-        [tmp_path / "model.zip", "idle"], "duel", 1, {"ending.steps": 1}, replay=True
+        [tmp_path / "model.zip", "idle"], "duel", 1, overrides={"ending.steps": 1}, replay=True
     ).replay
     [thought], world = (
         replay.tables["thoughts"],

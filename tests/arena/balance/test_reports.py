@@ -64,7 +64,7 @@ def test_orders_are_counted_for_each_seat_and_game():
     temple = next(row for row in variant.usage if row["name"] == "temple")
     orders = 0
     for game in variant.rows:
-        again = fiefdom.match("random", REALMS, game.seed, {"nations": ["rich", "rich"]})
+        again = fiefdom.match("random", REALMS, game.seed, overrides={"nations": ["rich", "rich"]})
         orders += sum(entry.kind == "upgrade_ordered" for entry in again.journal)
     assert temple["orders"] == orders / (4 * 2) > 0
 

@@ -61,7 +61,7 @@ def test_the_standings_add_up_and_put_the_stronger_first():
 
 def test_a_game_is_the_match_of_its_seed_and_seats():
     for row in play(games=4).rows:
-        game = match([seat.agent for seat in row.seats], "duel", row.seed, SHORT)
+        game = match([seat.agent for seat in row.seats], "duel", row.seed, overrides=SHORT)
         by_seat = sorted(game.standings, key=lambda one: one.player)
         assert (row.ending, row.steps) == (game.ending, game.steps)
         assert [(seat.nation, seat.rank, seat.points) for seat in row.seats] == [

@@ -193,7 +193,7 @@ class Ponderer(Entrant):
 
 
 def test_a_policy_shows_its_likeliest_actions_and_value(show):
-    played = fiefdom.match(["idle", "random"], "duel", 0, SHORT, replay=True)
+    played = fiefdom.match(["idle", "random"], "duel", 0, overrides=SHORT, replay=True)
     thinker, script = Ponderer("deep", "deep"), Script.of(played.world)
     tab = show(record(script, [thinker, Entrant("b", "b")]), "step=5&tab=policy")
     world = script.start()
@@ -236,7 +236,7 @@ def test_names_stay_text_and_a_masked_action_is_shown(show):
         "name": markup,
         "game.nations": {"kingdom": None, "<b>x</b>": {"icon": "<hr>"}},
     }
-    played = fiefdom.match([Stubborn(), "idle"], "duel", 0, overrides, replay=True)
+    played = fiefdom.match([Stubborn(), "idle"], "duel", 0, overrides=overrides, replay=True)
     replay = record(Script.of(played.world), [Entrant(markup, markup)] * 2)
     tab = show(replay, "step=3&player=0&tab=orders")
     assert tab.text(".entry.now .what").endswith("tries train:lord:1, which is masked, and waits")
@@ -248,7 +248,7 @@ def test_names_stay_text_and_a_masked_action_is_shown(show):
 
 
 def test_107_players_fit_a_phone_and_only_the_rows_in_sight_are_built(show):
-    played = fiefdom.match("random", "barbarians", 0, {"ending.steps": 40}, replay=True)
+    played = fiefdom.match("random", "barbarians", 0, overrides={"ending.steps": 40}, replay=True)
     tab = show(played.replay, "step=40&tab=orders", size=(360, 740))
     assert tab.read("document.documentElement.scrollWidth") == 360
     assert 0 < len(tab.texts("#standings .standing")) <= 10

@@ -95,7 +95,9 @@ def test_a_game_that_never_moved_has_one_step():
 
 
 def test_each_battle_has_one_fullest_report():
-    replay = fiefdom.match("random", "skirmish", 1, {"ending.steps": 300}, replay=True).replay
+    replay = fiefdom.match(
+        "random", "skirmish", 1, overrides={"ending.steps": 300}, replay=True
+    ).replay
     journal, reports = replay.tables["journal"], replay.tables["reports"]
     battles = journal[journal["kind"] == Happening.BATTLE]
     assert set(battles["other_player"] == -1) == {True, False}  # at event tiles, and at cities
