@@ -32,7 +32,7 @@ def test_json_stays_clean_when_an_agent_writes_to_the_descriptor_itself():
     )
     done = run_module("match", "loud.py", "--set", "ending.steps=1", "--json")
     assert json.loads(done.stdout)["steps"] == 1
-    assert b"raw buffered" in done.stderr
+    assert {b"raw", b"buffered"} <= set(done.stderr.split())  # a compile's notice may part them
 
 
 def test_a_name_that_cp1252_cannot_spell_is_escaped():
