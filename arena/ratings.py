@@ -13,6 +13,7 @@ import choix
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+from scipy.special import ndtri, stdtrit
 
 from fiefdom.configs.errors import InputError
 
@@ -47,12 +48,14 @@ def rate(
     `groups` is (games,), and games on one map share a number.
     """
     players, ranks = _checked(players, ranks, entrants)
-    scores = _scores_by_group(players, ranks, _units(players, ranks, groups), entrants)
+    units = _units(players, ranks, groups)
+    scores = _scores_by_group(players, ranks, units, entrants)
     wins = _total(scores, entrants) + _prior(np.full((2, entrants), PRIOR_GAMES))
     strength = _fit(wins, np.log(wins.sum(axis=1) / wins.sum(axis=0)), FIT_TOLERANCE)
     resampled = np.array(
         [_fit(other, strength, RESAMPLE_TOLERANCE) for other in _resamples(scores, entrants, seed)]
     )
+    resampled = strength + (resampled - strength) * _stretch(players, units, entrants)
     low, high = np.quantile(resampled, [0.025, 0.975], axis=0, method="weibull")
     return Ratings(
         rating=_elo(strength),
@@ -152,6 +155,17 @@ def _resamples(scores: sparse.csr_array, entrants: int, seed: int) -> Iterator[F
         wins = scores @ random.standard_exponential(scores.shape[1])
         prior = np.maximum(random.standard_gamma(PRIOR_GAMES, (2, entrants)), PRIOR_GAMES / 2)
         yield wins.reshape(entrants, entrants) + _prior(prior)
+
+
+def _stretch(players: Integers, units: Integers, entrants: int) -> Floats:
+    """By how much each entrant's resamples are too close together, given the groups it played in.
+
+    For a mean of n values they have (n - 1) / (n + 1) of the unbiased variance, and the normal's
+    tails in place of Student's. Below FEWEST_GROUPS, the prior's own spread does the rest.
+    """
+    played = np.unique(units[:, None] * entrants + players) % entrants
+    n = np.maximum(np.bincount(played, minlength=entrants), FEWEST_GROUPS)
+    return np.asarray(np.sqrt((n + 1) / (n - 1)) * stdtrit(n - 1, 0.975) / ndtri(0.975))
 
 
 def _fit(wins: Floats, guess: Floats, tolerance: float) -> Floats:

@@ -55,6 +55,15 @@ def test_intervals_cover_the_truth_when_games_on_a_map_share_their_luck(design):
     assert 0.912 <= coverage(design, 300, seed=0) <= 0.988
 
 
+def test_the_interval_from_few_maps_is_as_wide_as_students():
+    wins = np.array([4, 6] * 5) * 20  # of 200 games on each of 10 maps
+    parts = [duels((0, 1, won, 0, 200 - won)) for won in wins]
+    players, ranks, _ = map(np.concatenate, zip(*parts, strict=True))
+    error = 4 * (wins / 200).std(ddof=1) / math.sqrt(10) * 200 / math.log(10)  # of half the lead
+    ratings = rate(players, ranks, np.arange(10).repeat(200), 2)
+    assert width(ratings) == pytest.approx(2 * 2.262 * error, rel=0.1)
+
+
 def test_repeats_of_a_game_within_its_group_do_not_narrow_the_interval():
     games = duels((0, 1, 120, 0, 80))
     repeated = [np.repeat(column, 4, axis=0) for column in games]
