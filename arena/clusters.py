@@ -1,5 +1,6 @@
 """A pool that sends jobs to Dask distributed. Its workers need Fiefdom, and no shared disk."""
 
+import logging
 import pickle
 import threading
 import uuid
@@ -11,6 +12,7 @@ from itertools import islice
 from typing import Any
 
 from distributed import Client, KilledWorker, as_completed
+from distributed.comm import get_address_host_port
 from distributed.comm.core import CommClosedError
 
 from fiefdom.arena.pools import JOBS_AHEAD, Job, Result, Worker, WorkerLostError
@@ -25,9 +27,7 @@ class Cluster:
     """A connection to a scheduler. Dask gives the jobs of a lost worker to the others."""
 
     def __init__(self, address: str) -> None:
-        if not isinstance(address, str) or not address.strip():
-            raise InputError(f"a cluster's address is like tcp://HOST:8786, not {address!r:.60}")
-        self.address = address
+        self.address = _checked(address)
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
@@ -39,7 +39,13 @@ class Cluster:
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
 
     def close(self) -> None:
-        self._client.close()
+        """Cutting short an attempt to reconnect makes Dask log a traceback, which is no news."""
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was_disabled
 
     def run(
         self, worker: Worker[Job, Result], jobs: Sequence[Job]
@@ -49,10 +55,13 @@ class Cluster:
             yield from self._results(token, self._ship(worker), iter(jobs))
         except KilledWorker:
             raise WorkerLostError(f"{self.address}: one job killed several workers") from None
-        except (CancelledError, CommClosedError) as error:
-            raise WorkerLostError(f"lost the Dask scheduler at {self.address}") from error
         except ModuleNotFoundError as error:
             raise InputError(f"a worker of {self.address} lacks the package {error.name}") from None
+        except Exception as error:
+            cut_off = isinstance(error, CancelledError | CommClosedError)
+            if cut_off or self._client.status != "running":
+                raise WorkerLostError(f"lost the Dask scheduler at {self.address}") from error
+            raise
         finally:
             if self._client.status == "running":
                 with suppress(OSError):
@@ -78,6 +87,14 @@ class Cluster:
         for future in running:
             yield future.result()
             top_up()
+
+
+def _checked(address: str) -> str:
+    """A client that is given a malformed address is left half open, and holds up Python's exit."""
+    with suppress(TypeError, ValueError):
+        if 0 < get_address_host_port(address)[1] < 2**16:
+            return address
+    raise InputError(f"a cluster's address is like tcp://HOST:8786, not {address!r:.60}")
 
 
 _hired: dict[int, tuple[str, Worker[Any, Any]]] = {}  # on a Dask worker: by thread, with its run

@@ -1,6 +1,7 @@
 """Real processes, and a real Dask cluster on 127.0.0.1: who plays a game never changes it."""
 
 import json
+import logging
 import multiprocessing
 import runpy
 import socket
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 from fiefdom import InputError, tournament
 from fiefdom.arena import clusters
@@ -163,6 +164,29 @@ def test_an_unreachable_cluster_is_refused_before_the_folder_is_made(tmp_path, m
         with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
             play(tmp_path / "out", cluster=f"tcp://127.0.0.1:{closed.getsockname()[1]}")
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("status", ["connecting", "closed"])
+def test_a_lost_scheduler_is_reported_without_a_traceback(status, monkeypatch, caplog):
+    monkeypatch.setattr(clusters, "CONNECT_SECONDS", 2)
+    monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [caplog.handler])
+    where = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with LocalCluster(n_workers=1, processes=False, **where) as local:
+        pool = clusters.Cluster(local.scheduler_address)
+        results = pool.run(abs, range(50))
+        if status == "connecting":
+            next(results)
+    wait_for(lambda: pool._client.status == status)
+    with closing(pool), pytest.raises(InputError, match="lost the Dask scheduler"):
+        list(results)
+    assert "Traceback" not in caplog.text
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "http://127.0.0.1:1", "127.0.0.1:65536", 1])
+def test_a_malformed_address_is_refused_before_any_client_is_made(address, monkeypatch):
+    monkeypatch.delattr(clusters, "Client")
+    with pytest.raises(InputError, match="address is like tcp://HOST:8786"):
+        clusters.Cluster(address)
 
 
 def test_a_policy_that_does_not_fit_is_refused_before_the_folder_is_made(tmp_path):
