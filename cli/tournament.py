@@ -1,5 +1,6 @@
 """`fiefdom tournament`."""
 
+import glob
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -53,7 +54,7 @@ def tournament(
 
     with _narration(out) as progress:
         result = running.tournament(
-            specs,
+            [path for spec in specs for path in _expand(spec)],
             scenario,
             games,
             seed,
@@ -68,6 +69,12 @@ def tournament(
         emit_json(result.to_json())
     else:
         _show(result)
+
+
+def _expand(spec: str) -> list[str]:
+    """The paths that a `*` stands for, since Windows' shells leave it to the program."""
+    pattern = "*".join(map(glob.escape, spec.split("*")))
+    return sorted(glob.glob(pattern)) or [spec]  # noqa: PTH207 (it may be absolute)
 
 
 @contextmanager

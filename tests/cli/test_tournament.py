@@ -35,3 +35,12 @@ def test_no_name_can_command_the_terminal(run):
     printed = run(words).output
     assert "\x1b" not in printed
     assert printed.count("\\x1b[2J") == 2
+
+
+def test_a_star_that_the_shell_left_alone_names_each_folder(run):
+    for name in ("ann", "bob"):
+        Path("[class]", name).mkdir(parents=True)
+        Path("[class]", name, "agent.py").write_text("handed_in = 'twice'")
+    refusal = run("tournament [class]/*", code=2).stderr
+    assert f"{Path('[class]', 'ann')} and {Path('[class]', 'bob')} are the same agent" in refusal
+    assert "nobody/*: no such file" in run("tournament nobody/* idle", code=2).stderr
