@@ -9,6 +9,7 @@ unit_types: [infantry]
 
 buildings:
   hall:
+    icon: 🗿
     <<: &growth {cost_growth: 0.25, time_growth: 0.35, bonus_growth: 0.15}  # thesis
     construction: 1
     command: true
@@ -18,6 +19,7 @@ buildings:
     population: 1
     seconds: 900
   mine:
+    icon: ⛏️
     <<: *growth
     production: {gold: 150}
     start_level: 1
@@ -26,6 +28,7 @@ buildings:
     population: 1
     seconds: 900
   vault:
+    icon: 💰
     <<: *growth
     storage: {gold: 1500}
     start_level: 1
@@ -33,6 +36,7 @@ buildings:
     cost: {gold: 100}
     seconds: 900
   huts:
+    icon: 🛖
     <<: *growth
     housing: 50
     start_level: 1
@@ -40,6 +44,7 @@ buildings:
     cost: {gold: 100}
     seconds: 900
   barracks:
+    icon: ⚔️
     <<: *growth
     recruitment: [attacker, protector, conqueror]
     max_level: 12
@@ -47,6 +52,7 @@ buildings:
     population: 1
     seconds: 900
   wall:
+    icon: 🧱
     <<: *growth
     protection: 0.04
     max_level: 12
@@ -57,16 +63,16 @@ buildings:
 units:
   attacker:
     {type: infantry, role: attacker, cost: {gold: 150}, population: 1, seconds: 1800, attack: 70,
-     defence: {infantry: 15}, speed: 3, carry: 60}
+     defence: {infantry: 15}, speed: 3, carry: 60, icon: 🪓}
   protector:
     {type: infantry, role: defender, cost: {gold: 150}, population: 1, seconds: 1800, attack: 10,
-     defence: {infantry: 45}, speed: 3, carry: 10}
+     defence: {infantry: 45}, speed: 3, carry: 10, icon: 🛡️}
   conqueror:
     {type: infantry, role: conqueror, cost: {gold: 1100}, population: 3, seconds: 3600,
-     defence: {infantry: 15}, speed: 2}
+     defence: {infantry: 15}, speed: 2, icon: 👑}
 
 nations:
-  barbarians: {description: Builds and trains everything.}
+  barbarians: {description: Builds and trains everything., icon: 🐺}
 
 armies:
   raid: {share: {attacker: 0.3}}
