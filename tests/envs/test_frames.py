@@ -1,6 +1,7 @@
 """The "rgb_array" and "human" modes, with the libraries' own video recorders."""
 
 import copy
+import sys
 
 import gymnasium as gym
 import imageio_ffmpeg
@@ -76,30 +77,38 @@ def test_human_mode_shows_each_round_in_a_window_until_it_is_closed(brawl, make,
     env = make(brawl, render_mode="human")
     env.reset()
     wait(env)
-    window = env._screen._window._window
-    shown = pygame.surfarray.array3d(window.get_surface()).swapaxes(0, 1)
+    shown = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
     assert np.array_equal(shown, env._screen.frame(0))
     assert copy.deepcopy(env).batch.world(0).second == 10
     assert env.render() is None
     env.close()
-    with pytest.raises(pygame.error):
-        window.get_surface()
+    assert pygame.display.get_surface() is None
     assert capsys.readouterr().out == ""
 
 
 def test_a_game_runs_on_after_its_window_is_shut(brawl):
     env = GymEnv(brawl, render_mode="human")
     env.reset(seed=0)
-    pygame.event.post(pygame.event.Event(pygame.WINDOWCLOSE))
+    pygame.event.post(pygame.event.Event(pygame.QUIT))
     for _ in range(3):
         env.step(0)
-    assert (env._screen._window._window, env.world.second) == (None, 30)
+    assert (pygame.display.get_surface(), env.world.second) == (None, 30)
 
 
 def test_a_machine_with_no_screen_is_told_what_to_use(brawl, monkeypatch):
     pygame.display.quit()
     monkeypatch.setenv("SDL_VIDEODRIVER", "none-such")
     with pytest.raises(fiefdom.InputError, match=r"cannot open a window.*rgb_array"):
+        GymEnv(brawl, render_mode="human").reset()
+
+
+def test_only_the_window_needs_pygame_and_it_says_what_to_install(brawl, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pygame", None)
+    monkeypatch.delitem(sys.modules, windows.__name__)
+    env = GymEnv(brawl, render_mode="rgb_array")
+    env.reset()
+    assert env.render().any()
+    with pytest.raises(fiefdom.InputError, match="pip install pygame-ce"):
         GymEnv(brawl, render_mode="human").reset()
 
 

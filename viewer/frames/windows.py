@@ -1,7 +1,9 @@
-"""The window of `render_mode="human"`."""
+"""The window of `render_mode="human"`.
+
+`pygame` and `pygame-ce` install over each other, so Fiefdom requires neither and works with both.
+"""
 
 import os
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,41 +12,41 @@ from fiefdom.configs.errors import InputError
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would greet on stdout
 
-import pygame
+try:
+    import pygame
+except ModuleNotFoundError:
+    raise InputError('render_mode="human" needs pygame: pip install pygame-ce') from None
 
 
 class Window:
-    """It opens for the first frame. Once the user has shut it, the game runs on unseen."""
+    """A process has one. Once the user has shut it, the game runs on unseen."""
 
     def __init__(self) -> None:
-        self._shut = False
-        self._window: pygame.Window | None = None
+        self._shut, self._clock = False, pygame.time.Clock()
 
     def show(self, frame: NDArray[np.uint8], frames_per_second: float) -> None:
         if self._shut:
             return
-        height, width, _ = frame.shape
-        window = self._window = self._window or self._open(width, height)
-        window.get_surface().blit(pygame.image.frombytes(frame.tobytes(), (width, height), "RGB"))
-        window.flip()
+        picture = pygame.surfarray.make_surface(frame.swapaxes(0, 1))
+        (pygame.display.get_surface() or _open(picture.get_size())).blit(picture, (0, 0))
+        pygame.display.flip()
         self._clock.tick(frames_per_second)
-        if any(event.type == pygame.WINDOWCLOSE for event in pygame.event.get()):
+        if any(event.type == pygame.QUIT for event in pygame.event.get()):
             self.close()
             self._shut = True
 
     def close(self) -> None:
-        if self._window:
-            self._window.destroy()
-            self._window = None
+        pygame.display.quit()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy of an environment opens a window of its own."""
+    def __reduce__(self) -> tuple[type["Window"], tuple[()]]:
+        """A clock cannot be copied."""
         return Window, ()
 
-    def _open(self, width: int, height: int) -> pygame.Window:
-        try:
-            pygame.display.init()
-            self._clock = pygame.time.Clock()
-            return pygame.Window("Fiefdom", (width, height))
-        except pygame.error as error:
-            raise InputError(f'cannot open a window ({error}); use "rgb_array"') from None
+
+def _open(size: tuple[int, int]) -> pygame.Surface:
+    try:
+        pygame.display.init()
+        pygame.display.set_caption("Fiefdom")
+        return pygame.display.set_mode(size)
+    except pygame.error as error:
+        raise InputError(f'cannot open a window ({error}); use "rgb_array"') from None
