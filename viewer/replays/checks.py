@@ -74,6 +74,11 @@ def _check_players(header: Header, tables: dict[str, Rows]) -> None:
     whole_game = [(0, header.steps + 1, seat) for seat in seats]
     covered = _cover(tables["standings"], "player").tolist() == whole_game
     _require(covered, "standings lacks a player at some step")
+    standings = tables["standings"]
+    most_turns = (
+        standings["cities"] * (standings["until"] - standings["step"]).astype(float)
+    ).sum()
+    _require(header.turns <= most_turns, "it has more turns than its cities can have taken")
     ordering = [one.player for one in header.interventions if isinstance(one, ExactOrder)]
     _require(all(seat in seats for seat in ordering), "an order comes from no player")
 

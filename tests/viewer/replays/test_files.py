@@ -137,6 +137,7 @@ def without_a_row(table):
         (without_a_row("standings"), "standings lacks a player"),
         (lambda header, _: header.update(steps=10**12), "pass the limit"),
         (lambda header, _: header.update(turns=1), "actions.turn has a value out of range"),
+        (lambda header, _: header.update(turns=10**8), "more turns than its cities can have"),
         (lambda header, _: header["players"][0].update(nation="elves"), "unknown nation"),
         (lambda header, _: header.pop("seed"), "seed: this key is required"),
     ],
