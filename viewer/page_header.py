@@ -12,6 +12,7 @@ import numpy as np
 
 from fiefdom.configs.limits import MAX_ICON_LENGTH, MAX_LEVEL
 from fiefdom.engine.codes import Happening, Mission, Side
+from fiefdom.viewer.goals import goal_of
 from fiefdom.viewer.page_tables import MASKED
 from fiefdom.viewer.palette import PLAYER_COLOURS, SHAPES, THEME, mark_of
 from fiefdom.viewer.replays.header import Header
@@ -36,12 +37,13 @@ COPIED = {"name", "version", "map_size", "step_seconds", "sight", "report_cap", 
 
 
 def describe(replay: Replay) -> dict[str, Any]:
-    header, thoughts = replay.header, replay.tables["thoughts"]
+    header, thoughts, goal = replay.header, replay.tables["thoughts"], goal_of(replay)
     return {
         **header.model_dump(include=COPIED),
         **_things(header),
         "seed": str(header.seed),  # JavaScript would round a long one
         "players": _players(header),
+        "goal": goal and goal.model_dump(),
         "thinkers": np.unique(thoughts["player"]).tolist(),
         "valuers": np.unique(thoughts["player"][np.isfinite(thoughts["value"])]).tolist(),
         "theme": THEME._asdict(),

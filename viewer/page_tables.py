@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.engine.codes import NONE, Happening
+from fiefdom.viewer.goals import goal_of, scores
 from fiefdom.viewer.packing import Columns
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.spans import join, like_previous, pick
@@ -39,7 +40,7 @@ def detail_every(replay: Replay) -> int:
 
 
 def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
-    tables, journal = replay.tables, replay.tables["journal"]
+    tables, journal, goal = replay.tables, replay.tables["journal"], goal_of(replay)
     milestones = pick(journal, np.isin(journal["kind"], (Happening.FOUNDED, Happening.ELIMINATED)))
     return {
         **{name: _columns(tables[name], UNUSED_COLUMNS) for name in (*WHOLE, "reports")},
@@ -48,6 +49,11 @@ def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
         "milestones": {
             key: milestones[key] for key in ("step", "kind", "player", "tile", "amount")
         },
+        **(
+            {"goal": {"step": tables["clock"]["step"], "score": scores(replay, goal)}}
+            if goal
+            else {}
+        ),
     }
 
 

@@ -3,6 +3,7 @@
 from functools import cache
 
 from support import tiny
+from support.recordings import BRAWL, replay_of, transcribed
 
 import fiefdom
 from fiefdom.configs.loader import load_scenario
@@ -76,6 +77,19 @@ def staged():
     world.advance(200)
     agents = [Entrant(name, name) for name in ("Ann", "Bob", "Cy")]
     return Played(world, record(Script.of(world), agents))
+
+
+@cache
+def flooded():
+    """Three raids land on seat 1 in the same second, and a player keeps one report."""
+    world = transcribed(load_scenario(BRAWL, {"game.caps.reports": 1}), 0)
+    home, target = (world.view(player).city.place for player in (0, 1))
+    world.order(0, orders.Train(city=home, unit="soldier", count=6))
+    world.advance(60)
+    for count in (1, 2, 3):
+        world.order(0, orders.Attack(city=home, target=target, troops={"soldier": count}))
+    world.advance(200)
+    return Played(world, replay_of(world))
 
 
 def place(where):

@@ -9,6 +9,7 @@ from fiefdom.viewer.frames import glyphs
 from fiefdom.viewer.frames.canvas import Canvas, Point, mix
 from fiefdom.viewer.frames.maps import SIDE, Crop, crop_around, draw_map
 from fiefdom.viewer.frames.scenes import Scene
+from fiefdom.viewer.goals import Progress
 from fiefdom.viewer.palette import THEME, mark_of
 
 BOARD, MARGIN = 256, 20  # pixels; video codecs want the sides to be multiples of 16
@@ -37,6 +38,8 @@ def _draw_board(scene: Scene) -> Image.Image:
     canvas.text((CITIES_END, 88), "cities", 11, _QUIET, "rm")
     canvas.text((POINTS_END, 88), "points", 11, _QUIET, "rm")
     _draw_scores(canvas, scene)
+    if scene.progress:
+        _draw_goal(canvas, scene.progress)
     _draw_key(canvas)
     return canvas.finish()
 
@@ -58,6 +61,17 @@ def _draw_scores(canvas: Canvas, scene: Scene) -> None:
         if cities[seat]:
             canvas.text((CITIES_END, y), str(cities[seat]), 13, _QUIET, "rm")
             canvas.bar((MARGIN, y + 13), ROOM * points[seat] / most, 4, mark_of(seat).colour)
+
+
+def _draw_goal(canvas: Canvas, progress: Progress) -> None:
+    """Under the two players that a game with a goal has."""
+    (goal, score), y = progress, FIRST_ROW + 3 * ROW_HEIGHT
+    canvas.text((MARGIN, y - 22), f"goal: {goal.score.replace('_', ' ')}", 11, _QUIET)
+    canvas.text((MARGIN, y), f"{score:,}", 14, THEME.paper)
+    canvas.text((POINTS_END, y), f"par {goal.par:,.10g}", 13, _QUIET, "rm")
+    canvas.bar((MARGIN, y + 13), ROOM, 4, _TRACK)
+    if score:
+        canvas.bar((MARGIN, y + 13), ROOM * min(1, score / goal.par), 4, mark_of(goal.seat).colour)
 
 
 def _draw_key(canvas: Canvas) -> None:

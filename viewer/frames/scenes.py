@@ -10,6 +10,7 @@ from fiefdom.engine.codes import NONE, Mission, Side
 from fiefdom.engine.marches import travel_seconds
 from fiefdom.engine.plain import Place, place
 from fiefdom.engine.world import World
+from fiefdom.viewer.goals import Progress, progress_in_replay, progress_in_world
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.spans import pick
 
@@ -51,6 +52,7 @@ class Scene:
     towns: list[Town]
     marches: list[March]
     clashes: list[Clash]
+    progress: Progress | None  # towards the scenario's goal
     player: int | None = None  # whose knowledge it is limited to
     sight: float | None = None
 
@@ -84,6 +86,7 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
         towns=sorted(Town(at(tile), *rest) for tile, *rest in towns),
         marches=sorted(marches),
         clashes=_clashes(pick(reports, fresh), ages[fresh], at),
+        progress=progress_in_replay(replay, step),
     )
 
 
@@ -114,6 +117,7 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         towns=sorted(Town(place(tile), *rest) for tile, *rest in towns if tile != NONE),
         marches=sorted(marches),
         clashes=_clashes(pick(reports, fresh), ages[fresh], place),
+        progress=progress_in_world(world),
     )
     return scene if player is None else _fogged(scene, world, player)
 
@@ -127,6 +131,7 @@ def _fogged(scene: Scene, world: World, player: int) -> Scene:
         ranks=[rank if seat == player else None for seat, rank in enumerate(scene.ranks)],
         towns=[town for town in scene.towns if town.place in seen],
         marches=[*incoming, *(march for march in scene.marches if march.owner == player)],
+        progress=scene.progress if scene.progress and scene.progress.goal.seat == player else None,
         player=player,
         sight=world.scenario.game.sight,
     )

@@ -62,6 +62,7 @@ class Recorder:
         self._names, self._listener = names_of(self._worlds.book), Listener(self._worlds, agents)
         self._parts = {name: [np.zeros(0, dtype_of(name, self._names))] for name in TABLES}
         self._report_counts = np.zeros(len(agents), np.int64)
+        self._most_reports = 0  # that one player has got in one step
         self._borders, self._nearest = NONE, np.zeros((2, 0), np.int64)
         self._begin_piles()
 
@@ -78,7 +79,15 @@ class Recorder:
         self._judge_actions(opened())
         self._copy(opened())
         self._convert()
-        return Replay(self._header(), self._tables())
+        tables = self._tables()
+        if self._most_reports > self.script.scenario.game.caps.reports:
+            tables["reports"] = self._every_report()
+        return Replay(self._header(), tables)
+
+    def _every_report(self) -> Rows:
+        """Some were pushed out in the step that brought them. So play again, with room for all."""
+        silent = [Entrant(agent.label, agent.name) for agent in self.agents]
+        return record(self.script.keeping_reports(self._most_reports), silent).tables["reports"]
 
     def _begin_piles(self) -> None:
         self._piles = {name: Pile(layout.TABLES[name]) for name in _PILED}
@@ -108,6 +117,7 @@ class Recorder:
                 row = report_row(rules, player, number)
                 self._piles["reports"].add(self._step, state.reports[row : row + 1])
                 self._readers.append((player, number))
+        self._most_reports = max(self._most_reports, int((counts - self._report_counts).max()))
         self._report_counts[:] = counts
 
     def _copy_nearest(self, state: Any) -> None:

@@ -7,7 +7,7 @@ playing, so recording cannot change what an agent does.
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -64,6 +64,12 @@ class Script:
                 for call in worlds.interventions.get(index, ())
             ],
         )
+
+    def keeping_reports(self, count: int) -> Self:
+        """The same game, with longer memories: reports change what is seen, not what is done."""
+        game = self.scenario.game
+        game = game.model_copy(update={"caps": game.caps.model_copy(update={"reports": count})})
+        return replace(self, scenario=self.scenario.model_copy(update={"game": game}))
 
     def start(self) -> World:
         """The game before its first round, with a journal."""

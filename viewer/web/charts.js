@@ -1,6 +1,7 @@
 // Charts over the whole game. Each is drawn once for a view; only its cursor follows the clock.
 
 const CHARTS = {
+  goal: "Goal",
   points: "Points",
   income: "Income an hour",
   army: "Army, by population",
@@ -18,8 +19,10 @@ class Chart {
     this.name = name;
     this.readout = el("span.readout");
     this.later = el(".later");
-    const canvas = el("canvas", { role: "img", ariaLabel: `${CHARTS[name]} at each step` });
-    const caption = el("figcaption", CHARTS[name], this.readout);
+    this.par = name === "goal" ? game.goal?.par : undefined;
+    const title = this.par ? `Goal: ${spaced(game.goal.score)}` : CHARTS[name];
+    const canvas = el("canvas", { role: "img", ariaLabel: `${title} at each step` });
+    const caption = el("figcaption", title, this.readout);
     this.figure = el("figure", { id: `chart-${name}` }, caption, el(".plot", canvas, this.later));
     this.surface = new Surface(canvas, redraw);
     byId("charts").append(this.figure);
@@ -29,9 +32,8 @@ class Chart {
 
   draw() {
     const { view, step, focus } = store;
-    const open = (this.name === "value" ? game.valuers : game.seats).filter((seat) =>
-      view.opens(seat),
-    );
+    const seats = { value: game.valuers, goal: game.goal ? [game.goal.seat] : [] };
+    const open = (seats[this.name] ?? game.seats).filter((seat) => view.opens(seat));
     const horizon = view.horizon(step);
     this.figure.hidden = !open.length;
     if (!open.length || !this.surface.width) return;
@@ -76,10 +78,10 @@ class Chart {
     if (this.#seats.includes(focus)) trace(focus, game.colour(focus, "glow"), 2.4);
   }
 
-  /** Draw lines at zero and at the extremes, and return the scale. */
+  /** Draw lines at zero and at the extremes, or else at par, and return the scale. */
   #drawAxis(context, lines) {
     const { width, height } = this.surface;
-    let [low, high] = [0, 0];
+    let [low, high] = [0, this.par ?? 0];
     for (const values of lines) {
       for (const value of values) {
         if (value < low) low = value;
@@ -89,12 +91,13 @@ class Chart {
     if (low === high) high = 1;
     const heightOf = (value) => 3 + ((high - value) / (high - low)) * (height - 6);
     Object.assign(context, { font: font(10, 400), textAlign: "left" });
-    for (const value of new Set([low, 0, high])) {
+    for (const value of new Set([low, 0, this.par ?? high])) {
       context.fillStyle = "#ffffff1f";
       context.fillRect(0, Math.round(heightOf(value)), width, 1);
       context.fillStyle = "#8792a3";
       const words = this.name === "value" ? signed(value) : brief(value);
-      if (value) context.fillText(words, 1, heightOf(value) + (value > 0 ? 8 : -7));
+      const label = this.par ? `par ${words}` : words;
+      if (value) context.fillText(label, 1, heightOf(value) + (value > 0 ? 8 : -7));
     }
     return heightOf;
   }

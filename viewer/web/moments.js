@@ -86,6 +86,7 @@ function milestoneMoments(view, focus) {
 
 /** The step from which the player with the most points at the end had the most all along. */
 function leadMoments(view) {
+  if (game.goal) return parMoments(view, game.goal);
   const byPoints = [...view.scene(game.steps).standings].sort((a, b) => b.points - a.points);
   const seat = byPoints[0].player;
   const points = view.series("points", seat);
@@ -95,6 +96,13 @@ function leadMoments(view) {
     step = Math.max(step, level + 1);
   }
   const words = () => [who(seat), " takes a lasting lead on points"];
+  return step > 0 && step <= game.steps ? [{ step, seat, words, kind: "lead" }] : [];
+}
+
+/** The step from which a goal's score stayed above par. */
+function parMoments(view, { seat, par }) {
+  const step = view.series("goal", seat).findLastIndex((score) => score <= par) + 1;
+  const words = () => [who(seat), " passes par"];
   return step > 0 && step <= game.steps ? [{ step, seat, words, kind: "lead" }] : [];
 }
 

@@ -215,12 +215,14 @@ class WorldView {
     return Array.from(now, (index) => thoughts.row(index));
   }
 
-  /** An open seat's "points", "income", "army" or "value" at each step; NaN where it has none. */
+  /** An open seat's "points", "income", "army", "goal" or "value" by step; NaN where it has none. */
   series(name, seat) {
-    const { standings, thoughts } = this._tables;
+    const { standings, thoughts, goal } = this._tables;
     const values = new Float64Array(game.steps + 1).fill(NaN);
     if (name === "value") {
       for (const at of this.allThoughts(seat)) values[thoughts.step[at]] = thoughts.value[at];
+    } else if (name === "goal") {
+      values.set(goal.score);
     } else {
       for (const at of standings.history("player", seat)) {
         values.fill(standings[name][at], standings.step[at], standings.until[at]);
@@ -267,10 +269,12 @@ class PlayerView extends WorldView {
     return row === undefined ? NONE : nearest.tile[row];
   }
 
+  /** Without those that newer ones pushed out within their own step, before they could be read. */
   allReports() {
     const { reports } = this._tables;
-    const { player } = reports;
-    return reports.where((at) => player[at] === this.player);
+    const { player, step } = reports;
+    const own = reports.where((at) => player[at] === this.player);
+    return own.filter((at, number) => step[own[number + game.report_cap]] !== step[at]);
   }
 
   reports(step) {

@@ -133,7 +133,8 @@ const knowsDefenders = (report) => report.saw_city || report.side === game.sides
 function lossWords(report) {
   const lost = (side) => `${whole(sum(report[`${side}_lost`]))} of ${whole(sum(report[side]))}`;
   const defenders = report.side === game.sides.supporter ? "own support" : "defenders";
-  const known = sum(report.defenders) ? `${lost("defenders")} ${defenders}` : "no defenders";
+  const empty = report.won ? "no defenders" : "the empty city held";
+  const known = sum(report.defenders) ? `${lost("defenders")} ${defenders}` : empty;
   return `Dead: ${lost("attackers")} attackers; ${knowsDefenders(report) ? known : "defenders unknown"}`;
 }
 
@@ -147,8 +148,16 @@ const ENDINGS = {
   time: "on points",
 };
 
+function goalWords({ seat, score, par }) {
+  if (!store.view.opens(seat)) return "The game is over";
+  const reached = store.view.series("goal", seat)[game.steps];
+  const verb = ["misses", "meets", "beats"][1 + Math.sign(reached - par)];
+  return [who(seat), ` ${verb} par: ${spaced(score)} ${whole(reached)}, against ${whole(par)}`];
+}
+
 function resultWords() {
   if (game.ending === null) return `The recording stops at step ${whole(game.steps)}`;
+  if (game.goal && game.ending !== "conquest") return goalWords(game.goal);
   const first = game.seats.filter((seat) => game.players[seat].rank === 1);
   if (first.length > 1) return `A draw between ${first.length} players`;
   return [who(first[0]), ` wins ${ENDINGS[game.ending] ?? spaced(game.ending)}`];

@@ -247,6 +247,18 @@ def test_names_stay_text_and_a_masked_action_is_shown(show):
     assert tab.texts("img, hr, .facts b") == []
 
 
+@pytest.mark.parametrize(("par", "verb"), [(1, "beats"), (99_999, "misses")])
+def test_a_game_with_a_goal_is_told_by_its_score_and_not_by_points(show, par, verb):
+    played = fiefdom.match(["random", "idle"], "drill-raid", 1, {"goal.par": par}, replay=True)
+    tab, loot = show(played.replay, "step=999"), played.world.counters(0)["resources_looted"]
+    assert tab.text("#result") == f"#0 random {verb} par: loot {loot:,}, against {par:,}"
+    assert tab.texts("#chart-goal:not([hidden]) b") == [f"{loot:,}"]
+    tab.read("byId('entries').scrollTop = 0")
+    assert ("passes par" in tab.text("#entries")) == (verb == "beats")
+    tab.go("step=999&view=1")
+    assert tab.texts("#chart-goal:not([hidden]), #result") == ["The game is over"]
+
+
 def test_107_players_fit_a_phone_and_only_the_rows_in_sight_are_built(show):
     played = fiefdom.match("random", "barbarians", 0, overrides={"ending.steps": 40}, replay=True)
     tab = show(played.replay, "step=40&tab=orders", size=(360, 740))

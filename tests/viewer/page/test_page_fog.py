@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.pages import listed, place, skirmish, staged
+from support.pages import flooded, listed, place, skirmish, staged
 
 from fiefdom.engine.codes import Happening
 
@@ -87,6 +87,14 @@ def test_a_report_tells_what_its_reader_learned(show):
             tab.read("age => document.querySelectorAll('#entries .entry')[age].click()", age)
             check_report(tab, report)
     assert len(kinds) == 4  # a defender, a supporter, and attackers who did and did not come back
+
+
+def test_a_report_that_was_pushed_out_unread_is_in_the_whole_view_alone(show):
+    tab, [held] = show(flooded().replay, "step=999&tab=battles"), flooded().end.knowledge(1).reports
+    assert len(tab.texts("#entries .entry")) == 3
+    tab.go("step=999&view=1")
+    assert dict(tab.rows(".ledger tbody tr"))["Lost to raids"] == str(held.loot["gold"])
+    assert tab.read("store.view.allReports().length") == 1
 
 
 def test_a_scouted_city_shows_what_was_seen_and_when(show):

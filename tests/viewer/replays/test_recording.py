@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from support.games import over_random_games
+from support.pages import flooded
 from support.recordings import BRAWL, brawl_replay, play_at_random, replay_of, transcribed
 
 import fiefdom
@@ -10,7 +11,7 @@ from fiefdom import InputError, Replay, orders
 from fiefdom.engine.codes import Happening
 from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.replays import recorder
-from fiefdom.viewer.replays.spans import holding, thin
+from fiefdom.viewer.replays.scripts import Script
 from fiefdom.viewer.replays.verification import first_difference
 
 
@@ -105,13 +106,24 @@ def test_each_battle_has_one_fullest_report():
     assert sorted(fullest.tolist()) == sorted(battles[["second", "tile", "other_tile"]].tolist())
 
 
-def test_a_thinned_table_is_exact_at_its_samples_and_at_the_end():
-    replay = brawl_replay()
-    rows, steps = replay.tables["stocks"], replay.header.steps
-    thinned = thin(rows, 7, steps)
-    assert len(thinned) < len(rows) / 3
-    for step in (*range(0, steps, 7), steps):
-        assert np.array_equal(holding(thinned, step), replay.at("stocks", step))
+def test_how_many_reports_are_kept_changes_nothing_that_an_action_does():
+    """The recorder leans on this to recover the reports that were pushed out."""
+    world = fiefdom.match("random", "skirmish", 1, {"ending.steps": 300}, replay=True).world
+    script = Script.of(world).keeping_reports(1)
+    forgetful = script.start()
+    list(script.play(forgetful))
+    assert len(forgetful.knowledge(0).reports) == 1 < len(world.knowledge(0).reports)
+    assert forgetful.journal == world.journal
+
+
+def test_no_report_is_lost_when_a_step_brings_more_than_a_player_keeps():
+    played = flooded()
+    journal, reports = played.replay.tables["journal"], played.replay.tables["reports"]
+    assert reports["fullest"].sum() == (journal["kind"] == Happening.BATTLE).sum() == 3
+    assert sorted(reports[reports["player"] == 1]["attackers"].sum(axis=1)) == [1, 2, 3]
+    assert len(played.end.knowledge(1).reports) == played.replay.header.report_cap == 1
+    assert_shows(played.replay, played.replay.header.steps, played.end)
+    assert first_difference(played.replay) is None
 
 
 @pytest.mark.parametrize(
