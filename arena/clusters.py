@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from distributed import Client, KilledWorker, as_completed
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 from distributed.comm.core import CommClosedError
 
 from fiefdom.arena.pools import JOBS_AHEAD, Job, Result, Worker, WorkerLostError
