@@ -142,19 +142,19 @@ units:
      speed: 9, carry: 25, requires: {barracks: 1}, icon: 🗡️}
   knight:
     {type: cavalry, role: attacker, cost: {wood: 130, stone: 130, steel: 150}, population: 3,
-     seconds: 26, attack: 150, defence: {siege: 50, cavalry: 50, infantry: 70, woodcutter: 5000},
+     seconds: 26, attack: 132, defence: {siege: 50, cavalry: 50, infantry: 70, woodcutter: 5000},
      speed: 13, carry: 70, requires: {stables: 2}, icon: 🐎}
   outrider:
     {type: cavalry, role: attacker, cost: {wood: 90, stone: 60, steel: 60}, population: 2,
-     seconds: 14, attack: 72, defence: {siege: 15, cavalry: 15, infantry: 22, woodcutter: 5000},
+     seconds: 14, attack: 90, defence: {siege: 15, cavalry: 40, infantry: 48, woodcutter: 5000},
      speed: 18, carry: 90, requires: {stables: 1}, icon: 🏇}
   horse_archer:
     {type: cavalry, role: defender, cost: {wood: 100, stone: 60, steel: 50}, population: 2,
-     seconds: 16, attack: 30, defence: {siege: 40, cavalry: 35, infantry: 70, woodcutter: 5000},
+     seconds: 16, attack: 30, defence: {siege: 40, cavalry: 50, infantry: 88, woodcutter: 5000},
      speed: 17, carry: 40, requires: {stables: 1}, icon: 🏹}
   pikeman:
     {type: infantry, role: defender, cost: {wood: 55, stone: 50, steel: 25}, population: 1,
-     seconds: 11, attack: 10, defence: {siege: 20, cavalry: 36, infantry: 30, woodcutter: 5000},
+     seconds: 11, attack: 10, defence: {siege: 20, cavalry: 33, infantry: 29, woodcutter: 5000},
      speed: 8, carry: 15, requires: {barracks: 1}, icon: 🔱}
   berserker:
     {type: infantry, role: attacker, cost: {wood: 55, stone: 45, steel: 45}, population: 1,
