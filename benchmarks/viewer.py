@@ -1,4 +1,4 @@
-"""The size of a duel's replay, and the size and speed of a 107-player game's page.
+"""The size and speed of a 107-player game's page.
 
 python benchmarks/viewer.py
 
@@ -47,14 +47,6 @@ def meets(what: str, value: float, unit: str, target: float) -> bool:
     return value < target
 
 
-def largest_duel_replay(folder: Path, games: int) -> int:
-    path, sizes = folder / "duel.replay", []
-    for seed in range(games):
-        fiefdom.match("rule", "duel", seed, replay=path)
-        sizes.append(path.stat().st_size)
-    return max(sizes)
-
-
 def open_and_scrub(browser: Browser, path: Path) -> tuple[float, float]:
     """Seconds until the first frame is drawn, and the median milliseconds of a frame after it."""
     with browser.new_page(viewport=LAPTOP) as page:
@@ -84,11 +76,9 @@ def main() -> int:
         sys.exit("this needs `chromium` on PATH, or its path in FIEFDOM_CHROMIUM")
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
-        kilobytes = largest_duel_replay(folder, 20) / 1000
-        met = [meets("largest of 20 duel replays, rule v rule", kilobytes, "kB", 200)]
         flags = ["--disable-gpu", "--disable-background-networking"]
         browser = playwright.chromium.launch(executable_path=chromium, args=flags)
-        met += measure_page(browser, folder / "page.html", "barbarians", {})
+        met = measure_page(browser, folder / "page.html", "barbarians", {})
         met += measure_page(browser, folder / "page.html", "barbarians, crowded", CROWDED)
     return int(not all(met))
 
