@@ -1,9 +1,13 @@
-description: For a long run of imitation and self-play. The shipped champions were made with it.
+description: For a long run that starts by imitating a bot. The shipped champions were made with it.
 extends: duel
 
+# Smaller and steadier steps, with the teacher at hand throughout. Without them the clone soon
+# forgets what it seldom does, such as to conquer.
 network: {hidden: [128, 128]}
-learning_rate: 0.005
+n_steps: 64
+batch_size: 4096
+learning_rate: 0.003
 ent_coef: 0.01
 gamma: 0.997
 growth_weight: 1
-imitation: {cloning_steps: 2000000, tether_steps: 3000000}
+imitation: {cloning_steps: 2000000, tether: 0.2, tether_steps: 20000000}
