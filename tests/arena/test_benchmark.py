@@ -23,7 +23,8 @@ def test_the_protocol_never_changes():
     bots = ["random", "rule", "rusher", "boomer", "turtle", "veteran"]
     result = benchmark(games=3)
     assert (protocol.PROTOCOL, protocol.GAMES) == ("ladder-v0", 1000)
-    assert protocol.SCENARIOS == ("duel-v0", "skirmish-v0")
+    digests = {name: fiefdom.load_scenario(name).digest for name in protocol.SCENARIOS}
+    assert digests == {"duel-v0": "f5de07f78bfe1fea", "skirmish-v0": "91ea263f7ec22ce5"}
     assert [rung.name for rung in result.ladder] == [f"{bot}-v0" for bot in bots]
     assert [game.seed for game in result.rows[::15]] == [5584942405780732, 5120816372925109]
 

@@ -24,7 +24,8 @@ def test_all_that_is_listed_is_described_and_passes_its_check(run):
         for name, description in descriptions.items():
             assert description
             assert name in text
-            assert f" {section.removesuffix('s')} (" in run(f"check {name}").stdout
+            kind = "scenario" if name in listed["scenarios"] else section.removesuffix("s")
+            assert f" {kind} (" in run(f"check {name}").stdout
 
 
 def test_evaluate_prints_what_the_function_returns(run):
@@ -64,7 +65,7 @@ def test_match_prints_the_journal_and_the_map_when_asked(run):
 def test_with_json_an_agents_prints_go_to_stderr(run, command):
     write_bot("noisy.py", "return print('thinking') or 0")
     result = run(f"{command} noisy.py {SHORT} --json")
-    assert json.loads(result.stdout)["scenario"] == "duel-v0"
+    assert json.loads(result.stdout)["scenario"] == "duel-v0 (modified)"
     assert "thinking" in result.stderr
 
 

@@ -16,6 +16,7 @@ from fiefdom.viewer.replays.scripts import Script
 SETTLED = """async () => {
   while (!document.body.dataset.step) await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
+  await new Promise(done => setTimeout(done));  // lists fill later in the frame, once laid out
 }"""
 CELLS = "rows => rows.map(row => [...row.children].map(cell => words(cell)))"
 # An element's text, without icons, and with a player's mark as "#3 ".

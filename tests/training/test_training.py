@@ -130,7 +130,9 @@ def test_ppo_keys_reach_ppo_and_the_shaping_and_others_the_scenario(quick, tmp_p
 
 @pytest.mark.parametrize("name", shipped("preset"))
 def test_a_shipped_preset_loads_and_serves_the_scenario_of_its_name(name):
-    assert load_settings(usual_preset(fiefdom.load_scenario(name))).name == name
+    assert load_settings(name).name == name
+    if name in shipped("scenario"):
+        assert usual_preset(fiefdom.load_scenario(name, {"ending.steps": 7})) == name
 
 
 def test_a_fault_in_a_preset_file_is_blamed_on_its_line(tmp_path):

@@ -249,7 +249,9 @@ def test_names_stay_text_and_a_masked_action_is_shown(show):
 
 @pytest.mark.parametrize(("par", "verb"), [(1, "beats"), (99_999, "misses")])
 def test_a_game_with_a_goal_is_told_by_its_score_and_not_by_points(show, par, verb):
-    played = fiefdom.match(["random", "idle"], "drill-raid", 1, {"goal.par": par}, replay=True)
+    played = fiefdom.match(
+        ["random", "idle"], "drill-raid", 1, overrides={"goal.par": par}, replay=True
+    )
     tab, loot = show(played.replay, "step=999"), played.world.counters(0)["resources_looted"]
     assert tab.text("#result") == f"#0 random {verb} par: loot {loot:,}, against {par:,}"
     assert tab.texts("#chart-goal:not([hidden]) b") == [f"{loot:,}"]

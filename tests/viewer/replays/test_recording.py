@@ -108,7 +108,9 @@ def test_each_battle_has_one_fullest_report():
 
 def test_how_many_reports_are_kept_changes_nothing_that_an_action_does():
     """The recorder leans on this to recover the reports that were pushed out."""
-    world = fiefdom.match("random", "skirmish", 1, {"ending.steps": 300}, replay=True).world
+    world = fiefdom.match(
+        "random", "skirmish", 1, overrides={"ending.steps": 300}, replay=True
+    ).world
     script = Script.of(world).keeping_reports(1)
     forgetful = script.start()
     list(script.play(forgetful))
