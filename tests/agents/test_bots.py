@@ -147,7 +147,7 @@ def test_efficiency_is_attack_over_defence_at_equal_cost():
     assert table[names.index("knight"), names.index("spearman")] == pytest.approx(attack / defence)
 
 
-@pytest.mark.parametrize("name", ["random", "rule"])
+@pytest.mark.parametrize("name", ["random", "rule", "veteran"])
 def test_a_bot_chooses_alone_what_it_plays_when_seated(name):
     short = {"ending.steps": 120}
     world, bot = fiefdom.World("duel", 3, overrides=short), fiefdom.make_agent(name)

@@ -60,7 +60,9 @@ def test_an_exact_order_is_accepted_exactly_when_its_action_is_unmasked(scenario
                     assert (world.refusal(player, order) == Refusal.NONE) == unmasked, name
 
 
-@pytest.mark.parametrize("bot", ["random", "rule", "rule:military=90,aggressiveness=100"])
+@pytest.mark.parametrize(
+    "bot", ["random", "rule", "rule:military=90,aggressiveness=100", "veteran"]
+)
 @over_random_games(12)
 def test_a_bot_makes_no_illegal_action_in_any_game(bot, scenario, seed):
     env = BatchEnv(scenario, bots=dict.fromkeys(range(1, scenario.players), bot))

@@ -13,7 +13,7 @@ from support.tiny import A, B, C, city, recruit, send, tiny_world
 from fiefdom import BatchEnv, make_agent
 from fiefdom.engine.orders import Attack
 
-BOTS = [make_agent(name) for name in ("idle", "random", "rule")]
+BOTS = [make_agent(name) for name in ("idle", "random", "rule", "veteran")]
 
 
 def all_that_reaches(world, player):
