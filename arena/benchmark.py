@@ -1,4 +1,4 @@
-"""The benchmark protocol: one score, against a fixed ladder of bots, on maps that are kept for it.
+"""The benchmark protocol: one score, against a fixed ladder of bots, on seeds that are kept for it.
 
 Papers cite it by name, so nothing here that decides a game or the score may change. A different
 ladder, count or measure is a new protocol beside this one.

@@ -52,6 +52,17 @@ def test_the_score_is_the_mean_outcome_against_the_ladder_alone():
     assert (alone.score, alone.score_low) == (result.score, result.score_low)
 
 
+def test_the_duels_few_starts_are_met_in_training_too():
+    duel = fiefdom.load_scenario("duel")
+
+    def starts(purpose):
+        worlds = (fiefdom.World(duel, seed=derive_seed(purpose, 0, game)) for game in range(200))
+        return {world.view(0).city.place for world in worlds}
+
+    assert starts(Purpose.BENCHMARK) == starts(Purpose.PLAY)
+    assert len(starts(Purpose.PLAY)) == 24
+
+
 def test_seeds_that_disagree_widen_the_interval():
     result = benchmark(["idle", "rule"], games=30)
     idle, rule = result.runs
