@@ -24,7 +24,7 @@ class Finding:
 def find(scenario: Scenario, agents: Sequence[str], tables: Row) -> list[Finding]:
     rivalry = [*_fairness(scenario, tables), *_rivalry(agents, tables)]
     solo = scenario.players == 1
-    return [*([] if solo else rivalry), *_endings(tables), *_usage(agents, tables)]
+    return [*([] if solo else rivalry), *_endings(scenario, tables), *_usage(agents, tables)]
 
 
 def find_differences(first: str, differences: Sequence[Row]) -> Finding:
@@ -39,7 +39,9 @@ def find_differences(first: str, differences: Sequence[Row]) -> Finding:
 
 
 def _fairness(scenario: Scenario, tables: Row) -> Iterator[Finding]:
-    if len(set(scenario.nations or ())) > 1:
+    if scenario.goal:
+        yield Finding("seats", False, "One seat plays for a goal, so seats differ by design.")
+    elif len(set(scenario.nations or ())) > 1:
         yield Finding("seats", False, "Nations are pinned, so seats differ as their nations do.")
     else:
         yield _favour("seat", tables["by_seat"])
@@ -87,11 +89,11 @@ def _rivalry(agents: Sequence[str], tables: Row) -> Iterator[Finding]:
         yield Finding("agents", False, "Neither agent clearly beats the other.")
 
 
-def _endings(tables: Row) -> Iterator[Finding]:
+def _endings(scenario: Scenario, tables: Row) -> Iterator[Finding]:
     shares = {row["ending"]: row["share"] for row in tables["endings"]}
     ways = _listed(f"{ending.replace('_', ' ')} ({share:.1%})" for ending, share in shares.items())
     text = f"Games last {tables['mean_steps']:,.0f} steps on average, and end by {ways}."
-    slow = shares.get("time", 0) > MANY_TIMEOUTS and len(tables["by_seat"]) == 2
+    slow = shares.get("time", 0) > MANY_TIMEOUTS and scenario.players == 2 and not scenario.goal
     yield Finding("endings", slow, text + " Most run to the clock." * slow)
     if tables["draw_rate"] >= MANY_DRAWS:
         yield Finding("endings", True, f"{tables['draw_rate']:.1%} of games have no sole winner.")

@@ -115,6 +115,15 @@ def test_under_a_goal_a_score_counts_wins_and_not_their_margins():
     assert variant.win_matrix[0][1] == 1
 
 
+def test_under_a_goal_unequal_seats_and_the_clock_are_no_flaws():
+    goal = {"seat": 0, "score": "points", "par": 1}
+    [variant] = balance(40, ["random"], nations="rich", overrides={"goal": goal}).variants
+    assert variant.by_seat[0]["clear"]
+    assert [row["ending"] for row in variant.endings if row["share"] > 0.5] == ["time"]
+    assert not finding(variant, "seats").warning
+    assert not finding(variant, "endings").warning
+
+
 def test_the_default_agents_play_a_users_game():
     result = fiefdom.balance(REALMS, 2, workers=1)
     assert tuple(agent["label"] for agent in result.agents) == AGENTS
