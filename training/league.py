@@ -124,9 +124,9 @@ class League(DrivenAgent, Driver):
 
     def figures(self) -> dict[str, float]:
         """By TensorBoard tag. The ratings are as of the last snapshot."""
-        shares = self.odds() / self.odds().sum()
-        named = zip([*self.bots, "snapshots"], shares.tolist(), strict=True)
-        return self._figures | {f"opponents/{name}": share for name, share in named}
+        shares, names = self.odds() / self.odds().sum(), np.array([*self.bots, "snapshots"])
+        by_name = {f"opponents/{name}": float(shares[names == name].sum()) for name in names}
+        return self._figures | by_name
 
     def state(self) -> tuple[Standings, Tensors]:
         tensors = {

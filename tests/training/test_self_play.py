@@ -54,6 +54,15 @@ def test_those_who_beat_the_learner_are_rated_higher_and_met_more(quick, tmp_pat
     assert (wins + wins.T)[-1, 1] > 2 * (wins + wins.T)[-1, 0]
 
 
+def test_an_opponent_that_is_named_twice_is_shown_with_both_its_shares(played):
+    plan = RunFolder(played.out).load().plan.model_copy(update={"opponents": ["idle-v0"] * 2})
+    learner = ppo._make_learner(plan, make_agents(plan.opponents), None, 0)
+    learner.games.league.update(0, actor_weights(state_of(learner)))
+    figures = learner.games.league.figures()
+    assert figures["opponents/idle-v0"] == pytest.approx(2 / 3)
+    assert figures["opponents/snapshots"] == pytest.approx(1 / 3)
+
+
 def test_a_snapshot_keeps_its_seat_for_the_whole_game_though_it_leaves_the_pool(played):
     plan = RunFolder(played.out).load().plan
     learner = ppo._make_learner(plan, make_agents(plan.opponents), None, 0)
