@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.base import DrivenAgent, Driver
-from fiefdom.agents.policy import Policy, load_policy
+from fiefdom.agents.policy import Policy, PolicyOptions, load_policy
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.schema import validate
 
 
 class Champion(DrivenAgent):
@@ -20,6 +21,7 @@ class Champion(DrivenAgent):
     rule_features = False  # none of its policies sees them
 
     def __init__(self, files: Iterable[Path], options: dict[str, Any]) -> None:
+        validate(PolicyOptions, options, "champion")  # or a fault would be laid to one of its files
         self.policies = {file.stem: load_policy(file, options) for file in files}
 
     def policy_for(self, task: Task) -> Policy:

@@ -10,6 +10,7 @@ from fiefdom import InputError, make_agent
 from fiefdom.agents.hosted.bundles import bundle_spec
 from fiefdom.cli.main import app
 from fiefdom.configs import catalogue
+from fiefdom.configs.scenario import Scenario
 
 OTHER = {"slots.sites": 2}
 
@@ -28,6 +29,25 @@ def crowned(folder, trained):
 
 def listed():
     return json.loads(CliRunner().invoke(app, ["list", "--json"]).stdout)["agents"]
+
+
+@pytest.mark.parametrize("name", ["duel-v0", "skirmish-v0"])
+def test_a_shipped_champion_is_small_and_was_trained_on_its_scenario_as_shipped(name):
+    trained_on = make_agent("champion").policies[name].header.scenario
+    assert Scenario.model_validate(trained_on).digest == fiefdom.load_scenario(name).digest
+    assert (catalogue.CHAMPIONS / f"{name}.safetensors").stat().st_size < 2_000_000
+
+
+@pytest.mark.parametrize("scenario", ["duel", "skirmish"])
+def test_the_shipped_champions_still_read_their_features(scenario):
+    result = fiefdom.evaluate("champion", scenario, "rule", games=8)
+    assert result.mean_outcome > 0
+    assert result.illegal_actions == 0
+
+
+def test_a_wrong_option_is_laid_to_the_champion_and_not_to_its_file():
+    with pytest.raises(InputError, match=r"^champion: .*did you mean 'deterministic'"):
+        make_agent("champion:deterministc=true")
 
 
 def test_the_champion_is_listed_and_plays_only_once_it_has_a_policy(folder, trained):
