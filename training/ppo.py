@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from numba.core.event import install_timer
 from rich.console import Console
 
 from fiefdom.agents.base import Agent
@@ -194,12 +195,13 @@ def _learn(
 
 
 def _update(learner: Learner, steps: int, spent: float) -> float:
-    """Play one rollout and learn from it. Returns the seconds that this took."""
-    began = time.perf_counter()
-    learner.update(steps, spent)
+    """Play one rollout and learn from it. Returns the seconds that this took, less compiling."""
+    began, compiling = time.perf_counter(), list[float]()
+    with install_timer("numba:compile", compiling.append):
+        learner.update(steps, spent)
     if not all(weight.isfinite().all() for weight in learner.policy.parameters()):
         raise InputError("training diverged; lower ppo.learning_rate or the weights of the losses")
-    return time.perf_counter() - began
+    return time.perf_counter() - began - sum(compiling)
 
 
 def _figures(learner: Learner) -> dict[str, float]:

@@ -2,13 +2,17 @@ import csv
 import json
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
+import numba
 import numpy as np
 import pytest
 import torch
 from gymnasium import spaces
+from numba.core.event import install_timer
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from typer.testing import CliRunner
 
@@ -233,6 +237,19 @@ def test_a_killed_run_resumes_with_its_pool_whole(tiny, tmp_path):
     assert after.curve[:-1] == before.curve
     assert (run.updates, run.opponents) == (killed.updates + 1, ["random-v0"])
     assert not list(tmp_path.glob("*.part"))
+
+
+def test_compiling_on_first_use_is_not_taken_from_the_budget():
+    spans = []
+
+    def update(steps, spent):
+        with install_timer("numba:compile", spans.append):
+            numba.njit(lambda: 1)()
+
+    learner = SimpleNamespace(update=update, policy=torch.nn.Identity())
+    began = time.perf_counter()
+    counted = ppo._update(learner, 0, 0)
+    assert 0 < counted < time.perf_counter() - began - spans[0] / 2
 
 
 def test_ctrl_c_inside_an_update_keeps_the_one_before(quick, trained, tmp_path, monkeypatch):
