@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 import sys
@@ -36,6 +37,12 @@ def test_a_shipped_champion_is_small_and_was_trained_on_its_scenario_as_shipped(
     trained_on = make_agent("champion").policies[name].header.scenario
     assert Scenario.model_validate(trained_on).digest == fiefdom.load_scenario(name).digest
     assert (catalogue.CHAMPIONS / f"{name}.safetensors").stat().st_size < 2_000_000
+
+
+def test_the_files_behind_champion_v0_never_change():
+    files = catalogue.CHAMPIONS.glob("*.safetensors")
+    digests = {file.stem: hashlib.sha256(file.read_bytes()).hexdigest()[:16] for file in files}
+    assert digests == {"duel-v0": "78f85af1d6ecc7c0", "skirmish-v0": "3a1b205340a6dacf"}
 
 
 @pytest.mark.parametrize("scenario", ["duel", "skirmish"])
