@@ -52,8 +52,8 @@ class Games:
 
     def restart(self, worlds: NDArray[np.int64]) -> None:
         """Abandon these worlds' games."""
-        for column, fresh in zip(self.step, self.batch.restart(worlds), strict=True):
-            column[worlds] = fresh
+        for name, fresh in self.batch.restart(worlds)._asdict().items():
+            getattr(self.step, name)[worlds] = fresh
         self.scores.forget(worlds)
         self._show(self.step)
 
