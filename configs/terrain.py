@@ -1,0 +1,75 @@
+"""The schema of terrain: a game's types of tile, and a scenario's map of them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from fiefdom.configs.schema import Icon, Named, Number, Settings, Whole, limited_to
+
+MAX_TERRAINS = 31
+MAX_DRAWN_STARTS = 256
+
+Place = tuple[int, int]
+
+
+def _usable_symbol(symbol: str) -> str:
+    if len(symbol) != 1 or not symbol.isprintable() or symbol.isspace():
+        raise ValueError(f"a symbol is one visible character, not {symbol!r:.60}")
+    return symbol
+
+
+Factor = Annotated[Number, Field(ge=0.1, le=10)]
+
+
+class Affinity(Settings):
+    """What a type of tile is to one nation, where that differs from what it is to the rest."""
+
+    travel_cost: Factor | None = None
+    production: Named[Factor] = {}
+
+
+class Terrain(Settings):
+    """A type of tile. `production` multiplies the output of a city that stands on it."""
+
+    description: str = ""
+    symbol: Annotated[str, AfterValidator(_usable_symbol)]
+    walkable: bool = True
+    habitable: bool = True
+    blocks_sight: bool = False
+    travel_cost: Factor = 1.0
+    production: Named[Factor] = {}
+    nations: Named[Affinity] = {}
+    share: Annotated[Number, Field(ge=0, le=10**6)] = 1.0
+    icon: Icon | None = None
+
+    @property
+    def holds_cities(self) -> bool:
+        return self.walkable and self.habitable
+
+    def travel_cost_for(self, nation: str) -> float:
+        own = self.nations.get(nation)
+        return own.travel_cost if own and own.travel_cost else self.travel_cost
+
+    def production_for(self, nation: str) -> dict[str, float]:
+        own = self.nations.get(nation)
+        return self.production | (own.production if own else {})
+
+
+class Map(Settings):
+    """How a game's terrain is laid out: as drawn, or else in patches drawn from the seed."""
+
+    tiles: Literal["square", "hex"] = "square"
+    drawing: str | None = None
+    starts: Annotated[list[tuple[Whole, Whole]], limited_to(MAX_DRAWN_STARTS)] = []
+    patch_size: Annotated[Whole, Field(ge=1, le=64)] = 2
+
+    @property
+    def rows(self) -> list[str]:
+        """The drawing's symbols, without its spaces and empty lines."""
+        return ["".join(line.split()) for line in (self.drawing or "").splitlines() if line.strip()]
+
+
+def home_terrain(terrain: Mapping[str, Terrain]) -> str:
+    """What a generated map puts under each starting city, and cuts its passes with."""
+    return next(name for name, kind in terrain.items() if kind.holds_cities)
