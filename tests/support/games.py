@@ -36,7 +36,7 @@ def scenarios(draw, endings=True, starts=False):
     slots = {name: dice.randint(0, 3) for name in ("own", "events", "sites")}
     scenario = load_scenario(
         {
-            "game": _game(dice),
+            "game": random_game(dice),
             "players": players,
             "map_size": dice.randint(12, 20),
             "placement": {"kind": "mirrored", "min_distance": 3} if mirrored else rings,
@@ -64,7 +64,7 @@ def _starts(dice, scenario):
     return {"nations": nations, "starting_cities": cities}
 
 
-def _game(dice):
+def random_game(dice):
     resources = ["wood", "stone", "iron"][: dice.randint(1, 3)]
     types = ["foot", "horse", "siege"][: dice.randint(1, 3)]
     units = _units(dice, resources, types)

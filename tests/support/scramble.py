@@ -14,6 +14,7 @@ from fiefdom.engine.tiles import place_of, tile_at
 _CITY_FRAME = ("tile", "owner", "nation", "event", "links")
 _ARMY_FRAME = ("mission", "home", "slot", "target", "next")
 _PLAYER_FRAME = ("city_count", "hand", "turns_left", "first_threat", "rank", "outcome")
+_OWN_COUNTS = ("cities_captured", "cities_founded", "killed_defending", "looted")  # they end games
 
 
 def scramble(world, player, seed):
@@ -43,7 +44,7 @@ def scramble(world, player, seed):
                 city.nation = dice.integers(len(world.scenario.game.nations))
     reports = state.reports.reshape(world.scenario.players, -1)
     for other in range(world.scenario.players):
-        _overwrite(state.players["counters"], other, dice)
+        _overwrite(state.players["counters"], other, dice, _OWN_COUNTS * (other == player))
         if other != player:
             _overwrite(state.players, other, dice, _PLAYER_FRAME)
             _overwrite(reports, other, dice)
