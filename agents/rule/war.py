@@ -13,7 +13,7 @@ from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.codes import NONE, Mission, Role, Verb
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.minds import Mind
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import FIRST_SUPPORT, Sighting, Wish
@@ -33,36 +33,36 @@ SMALLEST_ARMY = 0.4  # times the game's typical strength
 
 @kernel
 def manoeuvre(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
-    action = _recall(rules, view, mind.wish)
+    action = recall(rules, view, mind.wish)
     if action == NONE and view.threat.count and view.city_threat.count == 0:
-        action = _support(rules, view, doctrine)
+        action = support(rules, view, doctrine)
     if action == NONE and view.aims.attacking_presets:
         action = _attack(rules, view, doctrine, mind)
     return action
 
 
 @kernel
-def _recall(rules: Rules, view: View, wish: Wish) -> int:
-    for support in range(rules.support_cap):
-        march = view.marches[FIRST_SUPPORT + support]
-        if view.city.missions[FIRST_SUPPORT + support] != Mission.STATIONED:
+def recall(rules: Rules, view: View, wish: Wish) -> int:
+    for slot in range(rules.support_cap):
+        march = view.marches[FIRST_SUPPORT + slot]
+        if view.city.missions[FIRST_SUPPORT + slot] != Mission.STATIONED:
             continue
         if view.city_threat.count or _have_passed(rules, view, HOLD, march.arrival_second, wish):
             if march.threat.count == 0:
-                return if_legal(rules, view, Verb.RECALL, support, 0)
+                return if_legal(rules, view, Verb.RECALL, slot, 0)
             wake_by(wish, view.second)  # no nap ends with the threat to a host
     return NONE
 
 
 @kernel
-def _support(rules: Rules, view: View, doctrine: Doctrine) -> int:
+def support(rules: Rules, view: View, doctrine: Doctrine) -> int:
     for slot in range(rules.own_slots):
         own = view.own[slot]
         action = if_legal(rules, view, Verb.SUPPORT, slot, doctrine.support)
         if own.threat.count and action != NONE:
             troops = new_party().troops
             fill_preset(rules, view.city, doctrine.support, troops)
-            seconds = travel_seconds(rules, troops, view.city.tile, own.tile)
+            seconds = march_seconds(rules, view, troops, view.city.tile, own.tile)
             if view.second + seconds <= own.threat.arrival_second:
                 return action
     return NONE

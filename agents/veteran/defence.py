@@ -15,7 +15,7 @@ from fiefdom.engine.actions import fill_preset
 from fiefdom.engine.codes import NONE, Mission, Role, Verb
 from fiefdom.engine.combat import fight, new_battle
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import FIRST_SUPPORT
 from fiefdom.engine.troops import add_troops, new_party
@@ -92,7 +92,7 @@ def _largest_support(rules: Rules, view: View, plan: Plan, slot: int, deadline: 
         if action != NONE:
             troops = new_party().troops
             fill_preset(rules, view.city, preset, troops)
-            seconds = travel_seconds(rules, troops, view.city.tile, view.own[slot].tile)
+            seconds = march_seconds(rules, view, troops, view.city.tile, view.own[slot].tile)
             if view.second + seconds <= deadline and price_of(rules, plan, troops) > most:
                 best, most = action, price_of(rules, plan, troops)
     return best

@@ -4,7 +4,7 @@ from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.combat import Battle
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import HOUR, Sighting
 from fiefdom.engine.troops import new_party
@@ -86,7 +86,7 @@ def may_be_led_by(rules: Rules, view: View, threat: Threat, role: int) -> bool:
         if rules.units[unit].role == role and rules.units[unit].trainable:
             troops = new_party().troops
             troops[unit] = 1
-            seconds = travel_seconds(rules, troops, threat.source, threat.tile)
+            seconds = march_seconds(rules, view, troops, threat.source, threat.tile)
             start = threat.arrival_second - seconds
             if start <= view.second and start % rules.step_seconds == 0:
                 return True

@@ -8,7 +8,7 @@ from fiefdom.engine.actions import fill_preset
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.combat import Battle, fight, new_battle
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.records import copy_record
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import Sighting
@@ -87,7 +87,7 @@ def _rate(
 ) -> float:
     """What an attack gains for each second of its march."""
     target, price = view.targets[slot], price_of(rules, plan, battle.attackers)
-    seconds = travel_seconds(rules, battle.attackers, view.city.tile, target.tile)
+    seconds = march_seconds(rules, view, battle.attackers, view.city.tile, target.tile)
     conquers = count_of(rules, battle.attackers, Role.CONQUEROR) > 0
     if view.second + seconds > rules.end_second or (conquers and target.owner == NONE):
         return 0.0

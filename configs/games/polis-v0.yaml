@@ -101,7 +101,7 @@ units:
     {type: distance, role: defender, cost: {wood: 120, silver: 75}, population: 1, seconds: 55,
      attack: 8, defence: {blunt: 7, sharp: 25, distance: 13}, speed: 12, carry: 24, icon: 🏹}
   hoplite:  # published
-    {type: sharp, role: attacker, cost: {stone: 75, silver: 150}, population: 1, seconds: 65,
+    {type: sharp, role: defender, cost: {stone: 75, silver: 150}, population: 1, seconds: 65,
      attack: 16, defence: {blunt: 18, sharp: 12, distance: 7}, speed: 6, carry: 8, icon: 🛡️}
   rider:  # published
     {type: blunt, role: attacker, cost: {wood: 240, stone: 120, silver: 360}, population: 3,
