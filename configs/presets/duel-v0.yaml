@@ -2,17 +2,17 @@ description: For the duel on a CPU. Every other preset starts from this one.
 
 network: {hidden: [64, 64], activation: relu}  # of the actor, and of the critic beside it
 num_envs: 256  # games played at once
-n_steps: 32  # of each game between updates
-batch_size: 2048  # steps in one gradient step
+n_steps: 128  # of each game between updates
+batch_size: 8192  # steps in one gradient step
 n_epochs: 1  # passes over each update's steps
 optimizer: muon  # for the hidden layers, with Adam for the rest; or adam throughout
-learning_rate: 0.008  # at the start
-final_learning_share: 0.1  # the rate falls in a line to this share of it as the budget is spent
+learning_rate: 0.004  # at the start
+final_learning_share: 0.02  # the rate falls in a line to this share of it as the budget is spent
 gamma: 0.995  # the discount, which the reward's shaping uses too
-gae_lambda: 0.95  # upgrades and marches pay off dozens of steps later
+gae_lambda: 0.97  # upgrades and marches pay off dozens of steps later
 clip_range: 0.2
 ent_coef: 0.02  # the weight of the entropy bonus, at the start
-final_entropy_share: 0.1  # it falls in a line to this share
+final_entropy_share: 0.02  # it falls in a line to this share
 vf_coef: 0.5  # the weight of the critic's loss
 max_grad_norm: 0.5
 reward: outcome  # or shaped
