@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.minds import Routine
+from fiefdom.engine.records import Record
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.worlds import Pairs, Worlds
 
@@ -36,6 +37,7 @@ class CompiledAgent(Agent, ABC):
 
     wants_details = False  # see `Mind`
     may_nap = True  # a game is the same either way, but slower without
+    Memory: type[Record] | None = None  # each seat has one, zeroed when the bot sits down
 
     @abstractmethod
     def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:

@@ -35,11 +35,12 @@ class ScriptedBot(CompiledAgent):
         return type(self).__name__, values
 
     def choose(self, world: World, player: int) -> int:
-        """The action that the bot takes for `player` now, as it would if it were seated there."""
+        """The action that the bot takes for `player` now, as it would if it had just sat down."""
         worlds, index = world.location
         book = worlds.book_of(index)
         routine, settings = self.routine(book)
-        mind = table(Mind, 1)
+        mind, memory = table(Mind, 1), table(self.Memory or NoSettings, 1)
+        mind["memory"] = memory.ctypes.data
         mind["stream"] = seat_streams(world.seed, world.scenario.players)[world.living(player)]
         view, _ = look(worlds, index, player)
         return int(routine(book.rules, view[0], mind[0], settings[0]))

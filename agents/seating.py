@@ -39,6 +39,11 @@ class Seating:
             if isinstance(agent, DrivenAgent)
             for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
         }
+        self._memories = {
+            index: table(agent.Memory, *shape).view(np.uint8).reshape(*shape, -1)
+            for index, agent in enumerate(agents)
+            if isinstance(agent, CompiledAgent) and agent.Memory
+        }
         self._link()
 
     def start(
@@ -66,6 +71,10 @@ class Seating:
         if self.agents:
             minds["stream"] = [seat_streams(seed, seats) for seed in seeds]
         self.minds[worlds] = minds
+        for index, memories in self._memories.items():
+            games, own_seats = np.nonzero(cast == index)
+            memories[worlds[games], own_seats] = 0
+        self._point_at_memories()
         for key, driver in self._drivers.items():
             games, own_seats = np.nonzero(self._driven_by(*key)[worlds])
             driver.begin((worlds[games], own_seats.copy()), minds["stream"][games, own_seats])
@@ -116,6 +125,12 @@ class Seating:
         minds, self.minds = self.minds, self._blank_minds[self.worlds.drawn[:, None], self.cast]
         for field in ("watched", "stream", "notes"):
             self.minds[field] = minds[field]
+        self._point_at_memories()
+
+    def _point_at_memories(self) -> None:
+        for index, memories in self._memories.items():
+            seats = np.flatnonzero(self.cast == index)
+            self.minds["memory"].flat[seats] = memories.ctypes.data + seats * memories.shape[-1]
 
     def _driven_by(self, agent: int, book: int | None) -> NDArray[np.bool_]:
         seats: NDArray[np.bool_] = self.cast == agent

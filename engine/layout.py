@@ -142,7 +142,7 @@ class _StateType(types.Record):  # type: ignore[misc]
 WRAPPING.add(from_dtype(Player.dtype))  # `world.players[NONE]` stands for the owner of event tiles
 register_model(_StateType)(RecordModel)
 _header = from_dtype(Header.dtype)
-_STATE = _StateType(
+STATE_TYPE = _StateType(
     [
         (name, {"type": field.type, "offset": field.offset})
         for name, field in _header.fields.items()
@@ -168,7 +168,7 @@ def _compile_lookup(position: int, name: str) -> None:
     @lower_getattr(_StateType, name)  # type: ignore[untyped-decorator]
     def look_up(context: Any, builder: Any, _: Any, world: Any) -> Any:
         def directory(column: int) -> Any:
-            offset = _STATE.offset("directory") + 8 * (2 * position + column)
+            offset = STATE_TYPE.offset("directory") + 8 * (2 * position + column)
             return builder.load(cgutils.get_record_member(builder, world, offset, cgutils.intp_t))
 
         array = context.make_array(_table_type(name))(context, builder)
@@ -188,9 +188,9 @@ for _position, _name in enumerate(TABLES):
 def _open(_: Any, buffer: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         start = context.make_array(buffer)(context, builder, args[0]).data
-        return builder.bitcast(start, context.get_value_type(_STATE))
+        return builder.bitcast(start, context.get_value_type(STATE_TYPE))
 
-    return _STATE(buffer), emit
+    return STATE_TYPE(buffer), emit
 
 
 @compiled_as(_open)

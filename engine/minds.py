@@ -5,7 +5,6 @@ nothing else of the world. So each bot is compiled and cached apart, and only if
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,8 +12,9 @@ from numba import from_dtype, types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from fiefdom.engine.kernels import COMPILED
-from fiefdom.engine.records import Array, Record, compiled_as
+from fiefdom.engine.kernels import COMPILED, inlined
+from fiefdom.engine.plugs import address_of, emit_call, interpreted, pointer
+from fiefdom.engine.records import Array, Record, Row, compiled_as
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import Wish
 from fiefdom.engine.view import View
@@ -27,6 +27,7 @@ class Mind(Record):
 
     routine: int  # an address from `link`; 0 if Python supplies the seat's actions
     settings: int
+    memory: int  # the address of a record of the routine's own, for which `notes` are too small
     watched: bool  # a world stops once none of its watched seats is alive
     wants_details: bool  # the troops and stock in its view's reports, which cost time to copy
     may_nap: bool  # or its wishes are ignored
@@ -37,39 +38,37 @@ class Mind(Record):
 
 # An `@entry` that takes the rules, a view, the mind and its settings, and returns an action.
 Routine = Callable[[Rules, View, Mind, Any], int]
-_interpreted: dict[int, Any] = {}  # what addresses stand for when nothing is compiled
+_settings: dict[int, Any] = {}  # what addresses stand for when nothing is compiled
 
 
 def link(routine: Routine, settings: NDArray[Any]) -> tuple[int, int]:
     """The addresses of a routine and its one row of settings, which the caller must keep alive."""
     if not COMPILED:
-        _interpreted.update({id(routine): routine, id(settings): settings[0]})
-        return id(routine), id(settings)
-    return _address(routine, settings.dtype), settings.ctypes.data
+        _settings[settings.ctypes.data] = settings[0]
+    kinds = tuple(map(from_dtype, (Rules.dtype, View.dtype, Mind.dtype, settings.dtype)))
+    return address_of(routine, kinds), settings.ctypes.data
 
 
-@cache
-def _address(dispatcher: Any, settings: np.dtype[Any]) -> int:
-    arguments = tuple(map(from_dtype, (Rules.dtype, View.dtype, Mind.dtype, settings)))
-    dispatcher.compile(types.int64(*arguments))
-    compiled = dispatcher.overloads[arguments]
-    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+def remembered(record: type[Row]) -> Callable[[Mind], Row]:
+    """A kernel that gives a routine its seat's memory. `record` is its agent's `Memory`."""
+    record_at = pointer(record)
+
+    @inlined
+    def memory_of(mind: Mind) -> Row:
+        return record_at(mind.memory)
+
+    return memory_of
 
 
 def _call(_: Any, rules: Any, view: Any, mind: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        def address(field: str, kind: Any) -> Any:
-            slot = cgutils.get_record_member(builder, args[2], mind.offset(field), cgutils.intp_t)
-            return builder.inttoptr(builder.load(slot), kind)
+        def field(name: str) -> Any:
+            slot = cgutils.get_record_member(builder, args[2], mind.offset(name), cgutils.intp_t)
+            return builder.load(slot)
 
         # Any record is passed as a pointer, so `mind` stands in for the type of the settings.
-        kinds, convention = (rules, view, mind, mind), context.call_conv
-        routine = address("routine", convention.get_function_type(types.int64, kinds).as_pointer())
-        values = (*args, address("settings", args[2].type))
-        status, action = convention.call_function(builder, routine, types.int64, kinds, values)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return action
+        values = (*args, builder.inttoptr(field("settings"), args[2].type))
+        return emit_call(context, builder, field("routine"), (rules, view, mind, mind), values)
 
     return types.int64(rules, view, mind), emit
 
@@ -77,4 +76,4 @@ def _call(_: Any, rules: Any, view: Any, mind: Any) -> Any:
 @compiled_as(_call)
 def consult(rules: Rules, view: View, mind: Mind) -> int:
     """The action that a seat's routine picks."""
-    return int(_interpreted[mind.routine](rules, view, mind, _interpreted[mind.settings]))
+    return int(interpreted(mind.routine)(rules, view, mind, _settings[mind.settings]))
