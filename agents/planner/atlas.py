@@ -1,0 +1,158 @@
+"""What the bot remembers: the places that its views have shown it, and the influence they exert.
+
+A map may have millions of tiles, so the influence map is kept as its sources, and summed at the
+tiles that a decision asks about.
+"""
+
+from typing import Annotated
+
+from fiefdom.agents.planner.charter import Charter
+from fiefdom.agents.veteran.guesses import is_serious, rival_income
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.records import Array, Record, clear
+from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.state import Intel, Sighting
+from fiefdom.engine.tiles import squared_distance
+from fiefdom.engine.view import Threat, View
+
+PLACES = 32  # beyond that, the one unseen for longest is forgotten
+FORGOTTEN = 60  # steps unseen, beside two turns of each city, after which a place may have fallen
+UNSEEN_ARMY = 4  # steps of its income that a rival city is taken to hold in attackers, at least
+
+
+class Place(Record):
+    """A city or event tile. The seconds of what has not happened are 0."""
+
+    tile: int
+    owner: int
+    trusted_until: int
+    strength: float  # a rival's attack, or the defence of one of the bot's cities
+    # Of the bot's own city:
+    army: Troops
+    busy_until: int  # the army is home again
+    # Of a target:
+    hostile_second: int  # it last attacked the bot or an ally
+    due_second: int  # an army of the bot's reaches it; 0 once the result is known
+    setbacks: int  # armies that it has swallowed since the last news of its garrison
+
+
+class Atlas(Record):
+    war_until: int
+    place_count: int
+    places: Annotated[Array[Place], Place, PLACES]
+
+
+@kernel
+def place_at(atlas: Atlas, tile: int) -> Place:
+    """The record of a tile, which is blank if it is new."""
+    oldest = 0
+    for index in range(atlas.place_count):
+        if atlas.places[index].tile == tile:
+            return atlas.places[index]
+        if atlas.places[index].trusted_until < atlas.places[oldest].trusted_until:
+            oldest = index
+    if atlas.place_count < PLACES:
+        oldest = atlas.place_count
+        atlas.place_count += 1
+    place = atlas.places[oldest]
+    clear(place)
+    place.tile = tile
+    return place
+
+
+@kernel
+def influence(view: View, charter: Charter, atlas: Atlas, tile: int) -> tuple[float, float]:
+    """The strength of the bot's cities, and of its rivals', as it is felt at `tile`."""
+    friendly = hostile = 0.0
+    for index in range(atlas.place_count):
+        place = atlas.places[index]
+        if place.trusted_until > view.second:
+            apart = squared_distance(place.tile, tile) / (charter.reach * charter.reach)
+            if place.owner == view.player:
+                friendly += place.strength / (1 + apart)
+            else:
+                hostile += place.strength / (1 + apart)
+    return friendly, hostile
+
+
+@kernel
+def is_enemy(rules: Rules, view: View, charter: Charter, atlas: Atlas, owner: int) -> bool:
+    """Whether a player has lately attacked the bot or an ally."""
+    since = max(0.0, view.second - charter.grudge * rules.step_seconds)
+    for index in range(atlas.place_count):
+        if atlas.places[index].owner == owner and atlas.places[index].hostile_second > since:
+            return True
+    return False
+
+
+@kernel
+def chart(rules: Rules, view: View, charter: Charter, atlas: Atlas, defence: float) -> None:
+    """Take in a view. `defence` is that of the city in hand."""
+    _visit(rules, view, atlas, view.city.tile, view.player).strength = defence
+    for slot in range(rules.rival_slots + rules.event_slots):
+        target = view.targets[slot]
+        if target.tile != NONE:
+            place = _visit(rules, view, atlas, target.tile, target.owner)
+            _hear_back(view, target, place)
+            if target.owner != NONE:
+                _size_up(rules, view, charter, target, place)
+    if _attack_in(rules, charter, view.last_raid):
+        prolong_war(rules, charter, atlas, view.last_raid.second)
+    _take_offence(rules, view, charter, atlas, view.threat)
+
+
+@kernel
+def prolong_war(rules: Rules, charter: Charter, atlas: Atlas, second: int) -> None:
+    atlas.war_until = max(atlas.war_until, second + int(charter.grudge * rules.step_seconds))
+
+
+@kernel
+def _visit(rules: Rules, view: View, atlas: Atlas, tile: int, owner: int) -> Place:
+    place = place_at(atlas, tile)
+    if place.owner != owner:
+        clear(place)
+    place.tile, place.owner = tile, owner
+    place.trusted_until = view.second + (FORGOTTEN + 2 * view.aims.city_count) * rules.step_seconds
+    return place
+
+
+@kernel
+def _hear_back(view: View, target: Sighting, place: Place) -> None:
+    """An army that brought no news was destroyed, so the garrison is larger than it was thought."""
+    if 0 < place.due_second < view.second:
+        place.setbacks += 1
+        place.due_second = 0
+    if target.intel.second >= target.attacked_second:
+        place.setbacks = 0
+
+
+@kernel
+def _size_up(rules: Rules, view: View, charter: Charter, rival: Sighting, place: Place) -> None:
+    place.strength = _attack_in(rules, charter, rival.intel)
+    usual = charter.lore.usual_attacker[rival.nation]
+    if usual != NONE:
+        count = UNSEEN_ARMY * rival_income(rules, view, rival) / charter.lore.doctrine.price[usual]
+        place.strength = max(place.strength, count * rules.units[usual].attack)
+    raid = _attack_in(rules, charter, view.last_raid)
+    if raid and rival.hostile_second == view.last_raid.second:
+        place.strength = max(place.strength, raid)
+        place.hostile_second = max(place.hostile_second, rival.hostile_second)
+
+
+@kernel
+def _take_offence(rules: Rules, view: View, charter: Charter, atlas: Atlas, threat: Threat) -> None:
+    if is_serious(rules, view, threat):
+        prolong_war(rules, charter, atlas, view.second)
+        for index in range(atlas.place_count):
+            if atlas.places[index].tile == threat.source:
+                atlas.places[index].hostile_second = threat.arrival_second
+
+
+@kernel
+def _attack_in(rules: Rules, charter: Charter, intel: Intel) -> float:
+    """Scouts do not count."""
+    attack = 0.0
+    for unit_type in range(rules.type_count):
+        attack += intel.attack[unit_type] * charter.fights[unit_type]
+    return attack

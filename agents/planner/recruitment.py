@@ -1,0 +1,72 @@
+"""The military recruitment agent: it fills garrisons by the influence map, and raises armies.
+
+Its template is the unit of each role that suits what has been seen. Each function that spends
+returns an action, WAIT to save up, or NONE.
+"""
+
+from fiefdom.agents.planner.charter import Charter
+from fiefdom.agents.planner.purse import buy_level, buy_troops
+from fiefdom.agents.planner.strategy import Goals
+from fiefdom.agents.rule.needs import can_rise, upgrade_price
+from fiefdom.agents.rule.picks import pick_unit
+from fiefdom.agents.veteran.guesses import is_conquest
+from fiefdom.agents.veteran.outlook import Outlook
+from fiefdom.engine.codes import NONE, Role
+from fiefdom.engine.combat import wall_factor
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import City, Wish
+from fiefdom.engine.view import View
+
+
+@kernel
+def defence_of(rules: Rules, charter: Charter, city: City) -> float:
+    """Against the usual mix of attacks, with the wall and the troops that are ordered."""
+    defence = rules.base_defence
+    for unit in range(rules.unit_count):
+        count = city.garrison[unit] + city.guests[unit] + city.training[unit]
+        defence += count * charter.defence[unit]
+    wall = rules.nations[city.nation].wall
+    return defence * wall_factor(rules, wall, 0 if wall == NONE else city.planned[wall])
+
+
+@kernel
+def fill_garrison(
+    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
+) -> int:
+    """Add defenders or wall, whichever is cheaper. Under siege there is no limit."""
+    city, spare = view.city, charter.burden * outlook.income
+    defence, besieged = defence_of(rules, charter, city), is_conquest(rules, view, view.city_threat)
+    if not besieged:
+        spare -= outlook.price[Role.DEFENDER.value]
+        if defence >= goals.garrison or spare <= 0:
+            return NONE
+    unit = pick_unit(rules, view, charter.lore.doctrine, Role.DEFENDER)
+    merit = 0.0 if unit == NONE else charter.defence[unit] / charter.lore.doctrine.price[unit]
+    wall = rules.nations[city.nation].wall
+    if wall != NONE and can_rise(rules, city, wall) and city.job_count < rules.build_queue:
+        factor = wall_factor(rules, wall, city.planned[wall])
+        gain = defence * (wall_factor(rules, wall, city.planned[wall] + 1) / factor - 1)
+        if gain > merit * factor * upgrade_price(rules, city, wall):
+            return buy_level(rules, view, goals, wall, wish)
+    if not merit:
+        return NONE
+    price = spare if besieged else min(spare, (goals.garrison - defence) / merit)
+    return buy_troops(rules, view, goals, unit, price / charter.lore.doctrine.price[unit], wish)
+
+
+@kernel
+def raise_army(
+    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
+) -> int:
+    """Attackers up to the goal, and a conqueror for an army that can escort one."""
+    doctrine, army = charter.lore.doctrine, outlook.price[Role.ATTACKER.value]
+    unit = pick_unit(rules, view, doctrine, Role.CONQUEROR) if doctrine.conquests else NONE
+    if unit != NONE and army > charter.escort * doctrine.price[unit]:
+        action = buy_troops(rules, view, goals, unit, 0.5 - outlook.troops[unit], wish)
+        if action != NONE:
+            return action
+    unit = pick_unit(rules, view, doctrine, Role.ATTACKER)
+    if unit == NONE:
+        return NONE
+    return buy_troops(rules, view, goals, unit, (goals.army - army) / doctrine.price[unit], wish)
