@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
-from numba.core import caching, event, registry
+from numba.core import caching, event, registry, sigutils
+from numba.core.runtime import rtsys
 
 PATIENCE_SECONDS = 300  # for another process's compile, since that process may be suspended
 _IMPORT = re.compile(rb"^from (fiefdom[\w.]*) import", re.MULTILINE)
@@ -47,6 +48,16 @@ class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Files
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Or a routine would be compiled once to be linked, and again to be called from Python."""
+        return super()._index_key(tuple(sigutils.normalize_signature(signature)[0]), codegen)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba would first import all that a compile can need, which is a third of a start."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def holds(self, signature: Any, context: Any) -> bool:
         with suppress(OSError):  # Windows refuses to open an index that is being replaced

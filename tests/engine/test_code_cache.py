@@ -6,6 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 from filelock import FileLock
+from numba import types
 from numba.core import event
 
 from fiefdom.engine import code_cache
@@ -39,6 +40,11 @@ def compiles(entry):
 
 def test_copies_of_the_same_sources_share_one_compile(load):
     assert [compiles(load(folder)) for folder in ("here", "here", "there")] == [True, False, False]
+
+
+def test_an_entry_that_was_compiled_to_be_linked_is_not_compiled_again_to_be_called(load):
+    load().compile(types.int64(types.int64))
+    assert not compiles(load())
 
 
 def test_a_compile_that_another_has_begun_is_waited_for_and_counts_as_compiling(load, tmp_path):
