@@ -1,3 +1,64 @@
+"""What keeps the suite quick: one thread a process, and no work that is done twice."""
+
+import compileall
+import gc
 import os
+from pathlib import Path
+from py_compile import PycInvalidationMode
+
+import pytest
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # "human" mode opens its windows in memory
+# There is a worker for each core already. A test that is about processes asks for them by number.
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):
+    os.environ[name] = "1"
+
+FEW_RESAMPLES = 79  # the limits of 95% fall on the second from each end
+
+
+def is_whole_suite(config):
+    return config.args_source != config.ArgsSource.ARGS and not config.option.keyword
+
+
+def pytest_configure(config):
+    """Dozens of Pythons start. Where none may write bytecode, each would compile our sources."""
+    if os.environ.get("PYTHONDONTWRITEBYTECODE") and is_whole_suite(config) and not worker(config):
+        for folder in ("agents", "arena", "cli", "configs", "engine", "envs", "training", "viewer"):
+            compileall.compile_dir(
+                Path(__file__).parents[1] / folder,
+                quiet=2,
+                invalidation_mode=PycInvalidationMode.CHECKED_HASH,
+            )
+
+
+def worker(config):
+    return getattr(config, "workerinput", {}).get("workerid")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """The libraries' million objects last to the end, so the collector need not look at them."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled(request):
+    """One worker compiles the engine while another compiles the bots, or both would wait."""
+    from support.compiling import compile_bots, compile_engine
+
+    chore = {"gw0": compile_engine, "gw1": compile_bots}.get(worker(request.config))
+    if chore and is_whole_suite(request.config):
+        chore()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def few_resamples():
+    """The bootstrap is most of what a small tournament costs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("fiefdom.arena.ratings.RESAMPLES", FEW_RESAMPLES)
+        yield

@@ -4,6 +4,7 @@ To rewrite them after a change that was meant: python tests/test_playthroughs.py
 """
 
 import hashlib
+from itertools import cycle, islice
 from pathlib import Path
 
 import pytest
@@ -13,21 +14,25 @@ from fiefdom.configs.catalogue import shipped
 
 FOLDER = Path(__file__).parent / "playthroughs"
 OPENING = 150  # entries that are given in full
-CUT_SHORT = {"barbarians-v0": {"ending.steps": 560}}
+MOST_LANDMARKS = 200
+SEAT_STEPS = 60_000  # a game with more seats times steps is cut short
 LANDMARKS = {"founded", "captured", "wall_broken", "event_gone", "eliminated", "ended"}
 
 
 def playthrough(scenario):
     loaded = fiefdom.load_scenario(scenario)
-    seats = ["rule", *loaded.learner.opponents * (loaded.players - 1)]
-    game = fiefdom.match(seats, scenario, seed=1, overrides=CUT_SHORT.get(scenario))
-    whole = hashlib.sha256("\n".join(map(str, game.journal)).encode()).hexdigest()[:16]
+    seats = ["rule", *islice(cycle(loaded.learner.opponents), loaded.players - 1)]
+    most = SEAT_STEPS // loaded.players
+    excerpt = {"ending.steps": min(loaded.ending.steps or most, most)}
+    game = fiefdom.match(seats, scenario, seed=1, overrides=excerpt)
+    journal = game.journal
+    whole = hashlib.sha256("\n".join(map(str, journal)).encode()).hexdigest()[:16]
     lines = [
         f"# {scenario}, digest {loaded.digest}",
-        f"# seed 1: {len(game.journal)} entries, which hash to {whole}",
-        *game.journal[:OPENING],
+        f"# seed 1: {len(journal)} entries, which hash to {whole}",
+        *journal[:OPENING],
         "# From here on, only the landmarks",
-        *(entry for entry in game.journal[OPENING:] if entry.kind in LANDMARKS),
+        *[entry for entry in journal[OPENING:] if entry.kind in LANDMARKS][-MOST_LANDMARKS:],
     ]
     return "".join(f"{line}\n" for line in lines)
 

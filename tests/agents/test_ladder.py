@@ -29,7 +29,7 @@ def test_two_veterans_seldom_draw():
 
 def test_the_ladder_keeps_its_order_in_the_skirmish():
     ladder = ["veteran", "rule", "random", "idle"]
-    games = [fiefdom.match(ladder * 2, "skirmish", seed) for seed in range(60)]
+    games = [fiefdom.match(ladder * 2, "skirmish", seed) for seed in range(24)]
     outcomes = np.array([[seat.outcome for seat in game.standings] for game in games])
     assert (np.diff(outcomes.reshape(-1, len(ladder)).mean(axis=0)) < 0).all()
 

@@ -11,9 +11,10 @@ from support.scramble import scramble
 from support.tiny import A, B, C, city, recruit, send, tiny_world
 
 from fiefdom import BatchEnv, make_agent
+from fiefdom.agents.specs import SHIPPED
 from fiefdom.engine.orders import Attack
 
-BOTS = [make_agent(name) for name in ("idle", "random", "rule", "veteran")]
+BOTS = [make_agent(name) for name in SHIPPED]
 
 
 def all_that_reaches(world, player):

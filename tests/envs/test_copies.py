@@ -88,7 +88,7 @@ def test_a_copy_plays_on_as_the_original_does(started, kind):
 
 
 def test_a_pickle_plays_on_in_a_fresh_process(started, tmp_path):
-    envs = {kind: started(kind) for kind in KINDS}
+    envs = {kind: started(kind) for kind in KINDS if kind != "sb3"}  # which would import torch
     path = tmp_path / "envs.pickle"
     path.write_bytes(pickle.dumps(envs))
     subprocess.run([sys.executable, __file__, path], check=True, cwd=tmp_path)

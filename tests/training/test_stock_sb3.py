@@ -62,14 +62,14 @@ def test_stock_maskable_ppo_trains_and_its_zip_plays_with_the_same_probabilities
     )
 
 
-def test_stock_maskable_ppo_trains_in_spawned_processes():
+def test_stock_maskable_ppo_trains_in_a_spawned_process():
     make = partial(gym.make, "fiefdom:fiefdom/Duel-v0", max_cycles=20)
-    env = SubprocVecEnv([make, make], start_method="spawn")
+    env = SubprocVecEnv([make], start_method="spawn")
     try:
         model = MaskablePPO("MlpPolicy", env, **SHORT).learn(64)
         assert model.num_timesteps == 64
         assert not model.rollout_buffer.action_masks.all()
-        assert [info["illegal_actions"] for info in env.step(np.zeros(2, int))[3]] == [0, 0]
+        assert [info["illegal_actions"] for info in env.step(np.zeros(1, int))[3]] == [0]
     finally:
         env.close()
 

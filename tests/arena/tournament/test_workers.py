@@ -45,8 +45,8 @@ def wait_for(condition):
 
 
 @contextmanager
-def running(module, *words, cwd=None):
-    with subprocess.Popen([sys.executable, "-m", module, *map(str, words)], cwd=cwd) as process:
+def running(*words, cwd=None):
+    with subprocess.Popen([sys.executable, *map(str, words)], cwd=cwd) as process:
         try:
             yield process
         finally:
@@ -71,11 +71,11 @@ def cluster(tmp_path_factory):
     file = folder / "scheduler.json"
     with ExitStack() as stack:
         words = *LOOPBACK, "--port", 0, "--scheduler-file", file
-        stack.enter_context(running("distributed.cli.dask_scheduler", *words, cwd=folder))
+        stack.enter_context(running("-m", "distributed.cli.dask_scheduler", *words, cwd=folder))
         address = wait_for(lambda: json.loads(file.read_text())["address"])
         words = address, *LOOPBACK, "--no-nanny", "--nthreads", 1, "--local-directory", folder
         workers = [
-            stack.enter_context(running("distributed.cli.dask_worker", *words, cwd=folder))
+            stack.enter_context(running("-m", "distributed.cli.dask_worker", *words, cwd=folder))
             for _ in range(2)
         ]
         with Client(address, set_as_default=False) as client:
@@ -83,9 +83,11 @@ def cluster(tmp_path_factory):
         yield address, workers
 
 
-def test_a_killed_command_takes_its_workers_along_and_two_workers_finish_it(tmp_path, alone):
-    words = *BOTS, "--games", GAMES, "--set", f"ending.steps={STEPS}", "--out", tmp_path
-    with running("fiefdom", "tournament", *words, "--workers", 2) as command:
+def test_a_script_needs_no_main_guard_and_if_killed_takes_its_workers_along(tmp_path, alone):
+    options = f"workers=2, out='.', overrides={{'ending.steps': {STEPS}}}"
+    script = f"import fiefdom\nfiefdom.tournament({BOTS}, 'duel', {GAMES}, {options})"
+    (tmp_path / "cup.py").write_text(script)
+    with running("cup.py", cwd=tmp_path) as command:
         wait_for(lambda: (tmp_path / "results.sqlite").exists() and stored(tmp_path))
         children = psutil.Process(command.pid).children(recursive=True)
     assert len(children) >= 2
@@ -114,10 +116,15 @@ def test_a_class_with_clashing_files_faults_and_chatter_gets_its_json(tmp_path):
     assert compete(tmp_path, 7, *options) == []
 
 
-def test_a_script_needs_no_main_guard(tmp_path):
-    call = "tournament(['random', 'idle'], games=200, workers=2, overrides={'ending.steps': 2})"
-    (tmp_path / "cup.py").write_text(f"import fiefdom\nprint(fiefdom.{call}.games)")
-    assert subprocess.check_output([sys.executable, tmp_path / "cup.py"]).split() == [b"200"]
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path, alone, cluster):
+    address, workers = cluster
+
+    def kill_a_worker(done, _):
+        if done:
+            workers[0].kill()
+
+    assert play(tmp_path, cluster=address, progress=kill_a_worker) == alone
+    assert workers[0].wait()
 
 
 def test_a_cluster_is_sent_policies_and_users_bots_and_sends_back_their_output(tmp_path, cluster):
@@ -143,18 +150,8 @@ def test_a_cluster_is_sent_policies_and_users_bots_and_sends_back_their_output(t
     assert not here.forfeit_causes
     [log] = (out / "logs").iterdir()
     assert log.read_text().split().count("hi") == 8 * 12
-    assert not [child for one in cluster[1] for child in psutil.Process(one.pid).children()]
-
-
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path, alone, cluster):
-    address, workers = cluster
-
-    def kill_a_worker(done, _):
-        if done:
-            workers[0].kill()
-
-    assert play(tmp_path, cluster=address, progress=kill_a_worker) == alone
-    assert workers[0].wait()
+    alive = [psutil.Process(one.pid) for one in cluster[1] if one.poll() is None]
+    assert {len(one.children()) for one in alive} == {0}
 
 
 def test_an_unreachable_cluster_is_refused_before_the_folder_is_made(tmp_path, monkeypatch):

@@ -1,0 +1,40 @@
+"""What every shipped bot keeps to. Each plays one seat, and briefly: some think for long."""
+
+import pickle
+
+import pytest
+from support.games import over_random_games
+
+import fiefdom
+from fiefdom.agents.specs import SHIPPED
+
+
+def played(env, steps):
+    """The digest after some steps in which the learners wait."""
+    for _ in range(steps):
+        if env.step(0 * env.seats).world_done[0]:
+            break
+    return env.world().digest()
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+@over_random_games(5)
+def test_a_bot_plays_any_game_legally_and_the_same_with_naps_and_without(name, scenario, seed):
+    digests = []
+    for may_nap in (True, False):
+        bot, brief = fiefdom.make_agent(name), {"ending.steps": 30, "cities_per_step": 1}
+        bot.may_nap &= may_nap
+        game = fiefdom.match(
+            [bot, *["random"] * (scenario.players - 1)], scenario, seed, overrides=brief
+        )
+        assert not any(seat.illegal_actions for seat in game.standings)
+        digests.append(game.world.digest())
+    assert digests[0] == digests[1]
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_bot_plays_on_as_before_once_its_game_has_been_pickled(name):
+    env = fiefdom.BatchEnv("duel", 1, {1: name})
+    env.reset(0)
+    played(env, 15)
+    assert played(pickle.loads(pickle.dumps(env)), 15) == played(env, 15)
