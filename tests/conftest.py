@@ -3,10 +3,12 @@
 import compileall
 import gc
 import os
+from functools import cache
 from pathlib import Path
 from py_compile import PycInvalidationMode
 
 import pytest
+import yaml
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # "human" mode opens its windows in memory
 # There is a worker for each core already. A test that is about processes asks for them by number.
@@ -57,8 +59,9 @@ def compiled(request):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def few_resamples():
-    """The bootstrap is most of what a small tournament costs."""
+def shortcuts():
+    """Reading YAML is most of what a short game costs, and the bootstrap most of a tournament."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(yaml, "compose", cache(yaml.compose))
         patch.setattr("fiefdom.arena.ratings.RESAMPLES", FEW_RESAMPLES)
         yield
