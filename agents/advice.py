@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent, Driver
+from fiefdom.agents.scripted import NoSettings
 from fiefdom.agents.task import Task
 from fiefdom.engine.kernels import entry
 from fiefdom.engine.layout import Buffers, open_world
@@ -29,9 +30,14 @@ class _BotDriver(Driver):
         self._minds = table(Mind, worlds, task.seats)
         self._minds["routine"], self._minds["settings"] = link(routine, self._settings)
         self._minds["wants_details"] = bot.wants_details
+        memories = table(bot.Memory or NoSettings, worlds, task.seats)
+        self._memories = memories.view(np.uint8).reshape(worlds, task.seats, -1)
+        offsets = np.arange(0, memories.nbytes, memories.itemsize).reshape(memories.shape)
+        self._minds["memory"] = memories.ctypes.data + offsets
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
         self._minds["stream"][pairs], self._minds["notes"][pairs] = streams, 0
+        self._memories[pairs] = 0
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
         actions = np.empty(len(pairs[0]), np.int64)
