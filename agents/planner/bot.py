@@ -1,6 +1,5 @@
 """The bot itself: the strategy agent sets goals, troops move, and then the city spends."""
 
-import math
 from typing import Any
 
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from fiefdom.agents.planner.economy import plan_economy
 from fiefdom.agents.planner.facilities import improve_facilities
 from fiefdom.agents.planner.purse import buy_site
 from fiefdom.agents.planner.recruitment import defence_of, fill_garrison, raise_army
-from fiefdom.agents.planner.strategy import Goals, Stance, new_goals, set_goals
+from fiefdom.agents.planner.strategy import Goals, new_goals, set_goals
 from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.veteran.defence import recall
 from fiefdom.agents.veteran.economy import buy_points
@@ -57,8 +56,8 @@ def play_planner(rules: Rules, view: View, mind: Mind, charter: Charter) -> int:
     if action == NONE:
         action = recall(rules, view, charter.lore)
     if action == NONE:
-        action = send_army(rules, view, charter, atlas, outlook, goals)
-    if action == NONE and goals.stance != Stance.PEACE:
+        action = send_army(rules, view, charter, atlas, goals)
+    if action == NONE and goals.scouting:
         action = scout(rules, view, charter.lore)
     if action == NONE:
         action = _spend(rules, view, charter, outlook, goals, mind.wish)
@@ -80,8 +79,8 @@ def _spend(
     if action > WAIT or (action == WAIT and not _is_overflowing(rules, view.city)):
         return action
     action = buy_points(rules, view, goals.bargain, wish)
-    if action == NONE and not goals.sprinting:
-        goals.army = math.inf
+    if action == NONE:
+        goals.army = goals.largest_army
         action = raise_army(rules, view, charter, outlook, goals, wish)
     return action
 
@@ -90,15 +89,15 @@ def _spend(
 def _meet_needs(
     rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
 ) -> int:
-    if goals.sprinting and not view.city_threat.count:
-        return NONE
     action = fill_garrison(rules, view, charter, outlook, goals, wish)
-    if action == NONE and goals.stance != Stance.PEACE:
+    if action == NONE and goals.scouting:
         action = raise_scouts(rules, view, charter.lore, outlook, wish)
     if action == NONE:
         action = improve_facilities(rules, view, charter, goals, wish)
     if action == NONE:
         action = raise_army(rules, view, charter, outlook, goals, wish)
+    if action == NONE:
+        action = buy_points(rules, view, goals.trifle, wish)
     return action if action != NONE else buy_site(rules, view, goals)
 
 

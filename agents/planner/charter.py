@@ -1,5 +1,6 @@
 """The bot's parameters, and what it works out from them and the game before play begins."""
 
+import math
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -9,8 +10,8 @@ from pydantic import Field
 
 from fiefdom.agents.rule.doctrine import ByUnit
 from fiefdom.agents.veteran.plan import Plan, Ratio, Steps, VeteranParameters, make_plan
-from fiefdom.configs.game import Game
-from fiefdom.configs.limits import MAX_RESOURCES, MAX_UNIT_TYPES
+from fiefdom.configs.game import Game, Unit
+from fiefdom.configs.limits import MAX_NATIONS, MAX_RESOURCES, MAX_UNIT_TYPES
 from fiefdom.configs.schema import Settings, Whole
 from fiefdom.engine.codes import Role
 from fiefdom.engine.records import Array, Record, table
@@ -19,9 +20,11 @@ from fiefdom.engine.rules import Strengths
 from fiefdom.engine.state import HOUR
 
 MAX_NODES = 256  # a search keeps them on the stack
+FRESH = 12  # steps after which a city is scouted again
 REACH = 15  # influence halves over the tiles that a typical unit marches in this many steps
 
 Quantities = Annotated[Array[float], np.float64, MAX_RESOURCES]  # by resource
+ByNation = Annotated[Array[float], np.float64, MAX_NATIONS]
 
 
 class PlannerParameters(Settings):
@@ -34,7 +37,7 @@ class PlannerParameters(Settings):
     founding: Steps = 14
     bargain: Steps = 9
     sprint: Steps = 90
-    truce: Steps = 300
+    daring: Steps = 9
     grudge: Steps = 200
     peace: Ratio = 0.12
     army: Steps = 70
@@ -44,6 +47,7 @@ class PlannerParameters(Settings):
     mass: Steps = 2
     escort: Ratio = 2
     margin: Ratio = 0.05
+    trifle: Steps = 1
 
 
 class Charter(Record):
@@ -54,7 +58,7 @@ class Charter(Record):
     founding: float
     bargain: float
     sprint: float
-    truce: float
+    daring: float
     grudge: float
     peace: float
     army: float
@@ -64,6 +68,11 @@ class Charter(Record):
     mass: float
     escort: float
     margin: float
+    trifle: float
+    # The price of all the attackers, or all the defenders, that a full-grown city can house.
+    army_room: ByNation
+    guard_room: ByNation
+    conqueror_price: ByNation  # infinite if it has none
     reach: float  # in tiles
     importance: Quantities  # each resource's share of what things cost
     fights: Strengths  # 1 for each type of unit but the scouts', which is 0
@@ -77,17 +86,44 @@ def make_charter(book: Rulebook, parameters: PlannerParameters) -> NDArray[Any]:
     charter, game = table(Charter, 1), book.scenario.game
     for name, value in parameters:
         charter[name] = value
-    charter["lore"] = make_plan(book, VeteranParameters.model_validate({"fresh": 12}))
-    charter["importance"][0, : len(game.resources)] = _importance(game)
-    units = book.table["units"][0, : len(book.units)]
-    fighters = units[units["role"] != Role.SCOUT]
-    charter["fights"][0, fighters["unit_type"]] = 1
-    attackers = units[units["role"] == Role.ATTACKER]
-    mix = np.bincount(attackers["unit_type"], minlength=MAX_UNIT_TYPES) / max(1, len(attackers))
-    charter["defence"][0, : len(units)] = (units["defence"] * mix).sum(axis=1)
-    pace = np.median(fighters["speed"]) if len(fighters) else 0
-    charter["reach"] = max(1, pace * REACH * book.scenario.step_seconds / HOUR)
+    charter["lore"] = make_plan(book, VeteranParameters.model_validate({"fresh": FRESH}))
+    record = charter[0]
+    record.importance[: len(game.resources)] = _importance(game)
+    _size_up_units(book, record)
+    for index, nation in enumerate(game.nations):
+        units = [game.units[name] for name in game.units_of(nation)]
+        record.army_room[index] = _housing(game, nation) * _price_a_head(units, "attacker")
+        record.guard_room[index] = _housing(game, nation) * _price_a_head(units, "defender")
+        prices = [_price(unit) for unit in units if unit.role == "conqueror"]
+        record.conqueror_price[index] = min(prices, default=math.inf)
     return charter
+
+
+def _size_up_units(book: Rulebook, record: Any) -> None:
+    units = book.table["units"][0, : len(book.units)]
+    fighters, attackers = units[units["role"] != Role.SCOUT], units[units["role"] == Role.ATTACKER]
+    record.fights[fighters["unit_type"]] = 1
+    mix = np.bincount(attackers["unit_type"], minlength=MAX_UNIT_TYPES) / max(1, len(attackers))
+    record.defence[: len(units)] = (units["defence"] * mix).sum(axis=1)
+    pace = np.median(fighters["speed"]) if len(fighters) else 0
+    record.reach = max(1, pace * REACH * book.scenario.step_seconds / HOUR)
+
+
+def _price(unit: Unit) -> int:
+    return max(1, sum(unit.cost.values()))
+
+
+def _price_a_head(units: list[Unit], role: str) -> float:
+    """The least that it costs to fill one place of housing with units of `role`."""
+    return min((_price(unit) / unit.population for unit in units if unit.role == role), default=0)
+
+
+def _housing(game: Game, nation: str) -> float:
+    """What a full-grown city has left for troops, but at least a quarter of all that it has."""
+    buildings = game.buildings_of(nation).values()
+    housing = sum(one.at(one.max_level).housing for one in buildings)
+    levels = [one.at(level + 1) for one in buildings for level in range(one.max_level)]
+    return max(housing / 4, housing - sum(level.population for level in levels))
 
 
 def _importance(game: Game) -> NDArray[np.float64]:

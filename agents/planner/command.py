@@ -12,7 +12,6 @@ from fiefdom.agents.veteran.guesses import (
     price_of,
     rival_income,
 )
-from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.engine.actions import fill_preset
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.combat import fight, new_battle
@@ -27,6 +26,7 @@ from fiefdom.engine.view import View
 CITY_WORTH = 200
 SAVINGS = 5
 
+GARRISON_ROOM = 0.5  # of what a full-grown city houses: the most that is guessed to be at home
 NEUTRAL = 0.5  # what a gain counts for if it is not at an enemy's cost
 MALICE = 0.3  # what a rival's dead are worth, against the bot's own
 DUTY = 0.02  # of an army's price: what it should earn for leaving home
@@ -51,9 +51,7 @@ def send_help(rules: Rules, view: View, charter: Charter) -> int:
 
 
 @kernel
-def send_army(
-    rules: Rules, view: View, charter: Charter, atlas: Atlas, outlook: Outlook, goals: Goals
-) -> int:
+def send_army(rules: Rules, view: View, charter: Charter, atlas: Atlas, goals: Goals) -> int:
     """A city has one army. Recruits join it at home, where it stays until it has critical mass."""
     home, doctrine = place_at(atlas, view.city.tile), charter.lore.doctrine
     if home.busy_until > view.second:
@@ -63,7 +61,9 @@ def send_army(
     clear(home.army)
     if max(assault, conquest) != NONE:
         fill_preset(rules, view.city, assault if conquest == NONE else conquest, home.army)
-    if price_of(rules, charter.lore, home.army) <= charter.mass * outlook.income:
+    if price_of(rules, charter.lore, home.army) <= goals.mass or not (
+        goals.raiding or conquest != NONE
+    ):
         clear(home.army)
         return NONE
     campaign = new_campaign()
@@ -114,7 +114,9 @@ def _enlist(
     campaign.free[army] = max(0, home.busy_until - view.second) / rules.step_seconds
     for slot in range(campaign.target_count):
         target, gain = view.targets[slot], 0.0
-        if target.tile != NONE and (target.owner == NONE or goals.stance != Stance.PEACE):
+        if target.tile != NONE and (
+            goals.raiding if target.owner == NONE else goals.stance != Stance.PEACE
+        ):
             seconds = march_seconds(rules, view, home.army, home.tile, target.tile)
             place = place_at(atlas, target.tile)
             if place.due_second == 0 and view.second + seconds <= rules.end_second:
@@ -135,8 +137,16 @@ def _gain(
     target, battle = view.targets[slot], new_battle()
     guess_defence(rules, view, charter.lore, slot, battle)
     add_troops(battle.attackers, army, 1)
+    scale = 1 + charter.margin + setbacks
+    if target.owner != NONE:
+        guessed = price_of(rules, charter.lore, battle.defenders)
+        most = max(
+            price_of(rules, charter.lore, view.target_details[slot].troops),
+            GARRISON_ROOM * charter.guard_room[target.nation],
+        )
+        scale *= min(1.0, most / max(1.0, guessed))
     for unit in range(rules.unit_count):
-        battle.defenders[unit] = int(battle.defenders[unit] * (1 + charter.margin + setbacks) + 0.5)
+        battle.defenders[unit] = int(battle.defenders[unit] * scale + 0.5)
     fight(rules, battle)
     if not battle.won:
         return 0.0

@@ -30,7 +30,7 @@ def buy_level(rules: Rules, view: View, goals: Goals, building: int, wish: Wish)
 def buy_troops(rules: Rules, view: View, goals: Goals, unit: int, count: float, wish: Wish) -> int:
     if unit == NONE or count <= 0:
         return NONE
-    action = train(rules, view, unit, 1 + int(min(count, MOST_AT_ONCE)), wish)
+    action = train(rules, view, unit, max(1, int(min(count, MOST_AT_ONCE))), wish)
     if action == WAIT and check_training(rules, view.city, unit, 1) == Refusal.TOO_POOR:
         _save_for(rules, goals, rules.units[unit].cost)
     return action

@@ -34,13 +34,11 @@ def defence_of(rules: Rules, charter: Charter, city: City) -> float:
 def fill_garrison(
     rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
 ) -> int:
-    """Add defenders or wall, whichever is cheaper. Under siege there is no limit."""
-    city, spare = view.city, charter.burden * outlook.income
+    """Add defenders or wall, whichever is cheaper. Under siege, no defence is enough."""
+    city, spare = view.city, goals.guards - outlook.price[Role.DEFENDER.value]
     defence, besieged = defence_of(rules, charter, city), is_conquest(rules, view, view.city_threat)
-    if not besieged:
-        spare -= outlook.price[Role.DEFENDER.value]
-        if defence >= goals.garrison or spare <= 0:
-            return NONE
+    if spare <= goals.slack * goals.guards or (defence >= goals.garrison and not besieged):
+        return NONE
     unit = pick_unit(rules, view, charter.lore.doctrine, Role.DEFENDER)
     merit = 0.0 if unit == NONE else charter.defence[unit] / charter.lore.doctrine.price[unit]
     wall = rules.nations[city.nation].wall
@@ -62,11 +60,12 @@ def raise_army(
     """Attackers up to the goal, and a conqueror for an army that can escort one."""
     doctrine, army = charter.lore.doctrine, outlook.price[Role.ATTACKER.value]
     unit = pick_unit(rules, view, doctrine, Role.CONQUEROR) if doctrine.conquests else NONE
-    if unit != NONE and army > charter.escort * doctrine.price[unit]:
-        action = buy_troops(rules, view, goals, unit, 0.5 - outlook.troops[unit], wish)
+    if unit != NONE and outlook.troops[unit] == 0:
+        escorted = army > min(charter.escort * doctrine.price[unit], goals.escort)
+        action = buy_troops(rules, view, goals, unit, float(goals.conquerors * escorted), wish)
         if action != NONE:
             return action
     unit = pick_unit(rules, view, doctrine, Role.ATTACKER)
-    if unit == NONE:
+    if unit == NONE or army >= (1 - goals.slack) * goals.army:
         return NONE
     return buy_troops(rules, view, goals, unit, (goals.army - army) / doctrine.price[unit], wish)

@@ -17,6 +17,10 @@ from fiefdom.engine.state import HOUR, City
 from fiefdom.engine.view import View
 
 SAFE_SITE = 0.3  # of a founding's price: what a site is worth for lying among friends, not rivals
+# The most that each may take of the troops that a full-grown city can house.
+ARMY_ROOM, GUARDS_ROOM, MASS_ROOM = 0.6, 0.4, 0.2
+PLENTY = 30  # steps: a city that could pay for all those troops in fewer is short only of turns
+SPARE_CONQUERORS = 3
 
 
 class Stance(IntEnum):
@@ -26,15 +30,28 @@ class Stance(IntEnum):
 
 
 class Goals(Record):
+    """Troops and buildings go by their price."""
+
     stance: int
+    # For the economy:
     production: Quantities  # an hour
     resources: Amounts  # in stock. The agent that is saving up sets these
-    army: float  # the price of the city's attackers
-    garrison: float  # its defence
-    facilities: float  # military buildings rise until a level costs this
-    bargain: float  # any other level is built for its point, if it costs less than this
-    sprinting: bool  # the end is near, so all goes to points
     site: int  # the slot to settle, or NONE
+    trifle: float  # a level under this is built for its point before the city saves or invests
+    bargain: float  # and one under this when the economy has no use for the stock
+    # For facilities and recruitment:
+    facilities: float  # military buildings rise until a level costs this
+    garrison: float  # the city's defence
+    guards: float  # the most that its defenders may cost
+    army: float
+    largest_army: float  # if there is nothing else to buy
+    slack: float  # the share by which troops may fall short before a turn is spent on them
+    escort: float  # an army of this size gets conquerors, whatever they cost
+    conquerors: int
+    # For command:
+    mass: float  # a smaller army stays at home
+    scouting: bool
+    raiding: bool  # or only armies with a conqueror march
 
 
 new_goals = scratch(Goals)
@@ -44,21 +61,56 @@ new_goals = scratch(Goals)
 def set_goals(
     rules: Rules, view: View, charter: Charter, atlas: Atlas, outlook: Outlook, goals: Goals
 ) -> None:
+    income, nation = outlook.income, view.city.nation
     if view.second < atlas.war_until:
         goals.stance = Stance.WAR.value
-    elif outlook.age > charter.truce * outlook.temper:
+    elif charter.conqueror_price[nation] < charter.daring * income:
         goals.stance = Stance.PREPARATION.value
-    quickest = _set_production(rules, view.city, charter, outlook, goals)
-    zeal = charter.peace if goals.stance == Stance.PEACE or quickest < charter.thrift else 1.0
-    vigilance = 1.0 if goals.stance == Stance.WAR else charter.peace
-    goals.army = zeal * charter.army * outlook.income * _is_stronghold(view)
-    goals.facilities = zeal * charter.facilities * outlook.income
-    goals.garrison = (
-        vigilance * charter.caution * influence(view, charter, atlas, view.city.tile)[1]
-    )
-    goals.sprinting = outlook.steps_left < charter.sprint
-    goals.bargain = math.inf if goals.sprinting else charter.bargain * outlook.income
     goals.site = _choose_site(rules, view, charter, atlas, outlook)
+    goals.trifle = charter.trifle * income * (view.aims.city_count >= rules.cities_per_step)
+    goals.bargain = charter.bargain * income
+    rich = max(charter.army_room[nation], charter.guard_room[nation]) < PLENTY * income
+    growing = _set_production(rules, view.city, charter, outlook, goals) < charter.thrift
+    _set_military(view, charter, atlas, income, growing and not rich, goals)
+    if rich:
+        _spare_turns(view, goals)
+    elif outlook.steps_left < charter.sprint:
+        _sprint(view, goals)
+
+
+@kernel
+def _set_military(
+    view: View, charter: Charter, atlas: Atlas, income: float, growing: bool, goals: Goals
+) -> None:
+    room, peaceful = charter.army_room[view.city.nation], goals.stance == Stance.PEACE
+    zeal = charter.peace if peaceful or growing else 1.0
+    vigilance = 1.0 if goals.stance == Stance.WAR else charter.peace
+    danger = influence(view, charter, atlas, view.city.tile)[1]
+    goals.garrison = vigilance * charter.caution * danger
+    goals.guards = min(charter.burden * income, GUARDS_ROOM * charter.guard_room[view.city.nation])
+    goals.army = zeal * min(charter.army * income, ARMY_ROOM * room) * _is_stronghold(view)
+    goals.largest_army, goals.facilities = math.inf, zeal * charter.facilities * income
+    goals.escort, goals.conquerors = MASS_ROOM * room, 1
+    goals.mass = min(charter.mass * income, MASS_ROOM * room)
+    goals.scouting, goals.raiding = not peaceful, True
+
+
+@kernel
+def _spare_turns(view: View, goals: Goals) -> None:
+    """Amid plenty, loot is worthless and a rival can replace a garrison before news of it is used."""
+    goals.scouting = goals.raiding = False
+    goals.facilities = goals.largest_army = 0.0
+    goals.guards *= 0.5 * (view.city_threat.count > 0)
+    goals.slack, goals.conquerors = 0.5, SPARE_CONQUERORS
+
+
+@kernel
+def _sprint(view: View, goals: Goals) -> None:
+    """The end is near, so all goes to points but what an attack calls for."""
+    goals.army = goals.largest_army = goals.facilities = 0.0
+    goals.guards *= view.city_threat.count > 0
+    goals.site, goals.conquerors, goals.bargain = NONE, 0, math.inf
+    goals.scouting = False
 
 
 @kernel
