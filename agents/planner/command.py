@@ -26,7 +26,7 @@ from fiefdom.engine.view import View
 CITY_WORTH = 200
 SAVINGS = 5
 
-GARRISON_ROOM = 0.5  # of what a full-grown city houses: the most that is guessed to be at home
+GARRISON_ROOM = 0.2  # of what a full-grown city houses: the most that is guessed to be at home
 NEUTRAL = 0.5  # what a gain counts for if it is not at an enemy's cost
 MALICE = 0.3  # what a rival's dead are worth, against the bot's own
 DUTY = 0.02  # of an army's price: what it should earn for leaving home

@@ -18,7 +18,7 @@ from fiefdom.engine.view import View
 
 SAFE_SITE = 0.3  # of a founding's price: what a site is worth for lying among friends, not rivals
 # The most that each may take of the troops that a full-grown city can house.
-ARMY_ROOM, GUARDS_ROOM, MASS_ROOM = 0.6, 0.4, 0.2
+ARMY_ROOM, GUARDS_ROOM, MASS_ROOM = 0.7, 0.3, 0.12
 PLENTY = 30  # steps: a city that could pay for all those troops in fewer is short only of turns
 SPARE_CONQUERORS = 3
 
