@@ -1,0 +1,162 @@
+"""The attack module: two decision trees over a town's stage and goal (Engel's figures 6.7, 5.6).
+
+The first gives an offensive town a goal, which is a target and the attacker to muster for it. The
+second decides whether to scout, go on mustering, raid, assault or conquer.
+"""
+
+from fiefdom.agents.npc.character import Character
+from fiefdom.agents.npc.memory import Stage, Strategy, Town
+from fiefdom.agents.npc.situation import Situation, whim
+from fiefdom.agents.rule.needs import if_legal
+from fiefdom.agents.rule.picks import pick_army
+from fiefdom.engine.chance import noise
+from fiefdom.engine.codes import NONE, Role, Verb
+from fiefdom.engine.estimates import Force, new_force, odds, size_up
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.journeys import march_seconds
+from fiefdom.engine.recruitment import missing_building
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Intel, Sighting
+from fiefdom.engine.troops import count_of
+from fiefdom.engine.view import View
+
+# In steps.
+RESOLVE = 80  # a goal is kept this long
+FRESH = 30  # news that is older is not trusted
+REST = 10  # between raids on one target, so that there is something to take
+
+GRUDGE = 1.5  # the appeal of a city that has attacked the player, beside another's
+WILDS = 0.4  # and of an event tile
+LOCKED = 0.8  # the merit that is left to an attacker which cannot be trained yet
+GOOD_ODDS, OVERWHELMING_ODDS = 0.65, 0.93
+MUSTERED = 0.7  # of the army that a town wants: enough to march with no news
+
+
+@kernel
+def keep_a_goal(rules: Rules, view: View, character: Character, now: Situation, town: Town) -> None:
+    """The first tree. A goal is dropped when it has lasted too long, or is a target no more."""
+    if town.strategy != Strategy.OFFENSIVE:
+        return
+    holds = town.stage != Stage.IDLE and view.second < town.goal_until
+    now.goal = _slot_of(rules, view, town.goal) if holds else NONE
+    if now.goal == NONE:
+        now.goal, town.dread = _pick_target(rules, view, character, now), town.dread / 2
+        town.goal_until = view.second + RESOLVE * rules.step_seconds
+        town.stage = Stage.IDLE if now.goal == NONE else Stage.MUSTERING
+    if now.goal != NONE:
+        goal, key = view.targets[now.goal], noise(now.key, town.goal_until)
+        town.goal, town.weapon = goal.tile, _pick_weapon(rules, view, character, goal.intel, key)
+
+
+@kernel
+def pursue_goal(rules: Rules, view: View, character: Character, now: Situation, town: Town) -> int:
+    """The second tree. Returns an attack, or NONE."""
+    if town.stage == Stage.IDLE or view.targets[now.goal].attacks_under_way:
+        return NONE
+    goal = view.targets[now.goal]
+    unanswered = goal.attacked_second > goal.intel.second  # nobody came back
+    if town.stage == Stage.ATTACKING:
+        town.dread = 2 * town.sent if unanswered else 0.0
+    town.stage = Stage.MUSTERING
+    informed = not unanswered and _is_within(rules, view, FRESH, goal.intel.second)
+    if not _is_within(rules, view, FRESH, goal.attacked_second):
+        action = if_legal(rules, view, Verb.ATTACK, now.goal, character.doctrine.scouting)
+        if action != NONE:
+            town.stage = Stage.SCOUTING
+            return action
+    return _strike(rules, view, character, now, town, informed)
+
+
+@kernel
+def _strike(
+    rules: Rules, view: View, character: Character, now: Situation, town: Town, informed: bool
+) -> int:
+    goal, force = view.targets[now.goal], new_force()
+    size_up(rules, view.city.garrison, force)
+    if not _has_enough(rules, character, now, town, goal, force, informed):
+        return NONE
+    preset = _pick_preset(rules, view, character, goal, force, informed)
+    action = if_legal(rules, view, Verb.ATTACK, now.goal, preset)
+    if action != NONE:
+        town.stage, town.sent = Stage.ATTACKING, force.attack
+    return action
+
+
+@kernel
+def _has_enough(
+    rules: Rules,
+    character: Character,
+    now: Situation,
+    town: Town,
+    goal: Sighting,
+    force: Force,
+    informed: bool,
+) -> bool:
+    if force.attack <= 2 * rules.base_defence:
+        return False
+    if goal.intel.second != NONE and odds(rules, force, goal.intel) < GOOD_ODDS:
+        return False
+    mustered = now.price[Role.ATTACKER.value] >= MUSTERED * character.military * now.worth
+    return informed or (mustered and force.attack >= town.dread)
+
+
+@kernel
+def _pick_preset(
+    rules: Rules, view: View, character: Character, goal: Sighting, force: Force, informed: bool
+) -> int:
+    doctrine, presets = character.doctrine, character.doctrine.assaults
+    conquers = character.conquest and doctrine.conquests != 0 and goal.owner != NONE
+    if conquers and count_of(rules, view.city.garrison, Role.CONQUEROR):
+        presets = doctrine.conquests
+    elif goal.attack_won and _is_within(rules, view, REST, goal.attacked_second):
+        return NONE
+    elif informed and doctrine.raid != NONE and odds(rules, force, goal.intel) > OVERWHELMING_ODDS:
+        return doctrine.raid
+    return pick_army(rules, view, doctrine, presets, goal.intel)
+
+
+@kernel
+def _pick_target(rules: Rules, view: View, character: Character, now: Situation) -> int:
+    """One that is near, small and was seen to be weak; above all, one that has attacked."""
+    best, best_appeal = NONE, 0.0
+    for slot in range(rules.rival_slots + rules.event_slots):
+        target = view.targets[slot]
+        if target.tile == NONE:
+            continue
+        defence = rules.scales.strength * (1 + target.points / (1 + view.city.points))
+        for unit_type in range(rules.type_count):
+            defence += target.intel.defence[unit_type] / rules.type_count
+        seconds = march_seconds(rules, view, now.troops, view.city.tile, target.tile)
+        appeal = whim(character, noise(now.key, view.second), slot) / defence / seconds
+        appeal *= WILDS if target.owner == NONE else GRUDGE if target.hostile_second > 0 else 1.0
+        if best == NONE or appeal > best_appeal:
+            best, best_appeal = slot, appeal
+    return best
+
+
+@kernel
+def _pick_weapon(rules: Rules, view: View, character: Character, intel: Intel, key: int) -> int:
+    """The attacker that the fight table rates best, allowing for the defence against its type."""
+    best, best_merit = NONE, -1.0
+    for unit in range(rules.unit_count):
+        kind = rules.units[unit]
+        if kind.role == Role.ATTACKER and rules.nations[view.city.nation].trains_in[unit] != NONE:
+            merit = character.offence[unit] * whim(character, key, unit)
+            merit /= rules.scales.strength + intel.defence[kind.unit_type]
+            merit *= 1.0 if missing_building(rules, view.city, unit) == NONE else LOCKED
+            if merit > best_merit:
+                best, best_merit = unit, merit
+    return best
+
+
+@kernel
+def _slot_of(rules: Rules, view: View, tile: int) -> int:
+    for slot in range(rules.rival_slots + rules.event_slots):
+        if view.targets[slot].tile == tile:
+            return slot
+    return NONE
+
+
+@kernel
+def _is_within(rules: Rules, view: View, steps: int, second: int) -> bool:
+    return second != NONE and view.second - second <= steps * rules.step_seconds

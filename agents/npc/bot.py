@@ -1,0 +1,98 @@
+"""The bot itself: the strategy level, then the decision maker of the town in hand.
+
+Troops move first, since that costs nothing. Then each module that is switched on says what it
+wishes to spend on, and the most urgent wish is served.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fiefdom.agents.npc.attack import keep_a_goal, pursue_goal
+from fiefdom.agents.npc.blitz import charge, wish_for_a_blitz
+from fiefdom.agents.npc.character import Character, NpcParameters, make_character
+from fiefdom.agents.npc.construction import wish_for_a_town, wish_for_buildings
+from fiefdom.agents.npc.desires import Desires, choose, new_desires
+from fiefdom.agents.npc.memory import Memory, Strategy, Town, town_in_hand
+from fiefdom.agents.npc.recruitment import wish_for_an_army, wish_for_defenders
+from fiefdom.agents.npc.rhythm import is_asleep
+from fiefdom.agents.npc.situation import Situation, new_situation, size_up_town
+from fiefdom.agents.npc.strategy import count_raid, review
+from fiefdom.agents.rule.war import recall, support
+from fiefdom.agents.scripted import ScriptedBot
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.chance import noise
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.kernels import entry, kernel
+from fiefdom.engine.minds import Mind, Routine, remembered
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Wish
+from fiefdom.engine.view import View
+
+my_memory = remembered(Memory)
+
+
+class NpcBot(ScriptedBot):
+    """Engel's human-like player: offensive and defensive towns that set goals and adapt."""
+
+    Parameters = NpcParameters
+    Memory = Memory
+    may_nap = False
+
+    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
+        return play_npc, make_character(book, self.parameters)
+
+
+@entry
+def play_npc(rules: Rules, view: View, mind: Mind, character: Character) -> int:
+    memory, now, desires = my_memory(mind), new_situation(), new_desires()
+    town = town_in_hand(rules, view, memory)
+    if character.sleep and is_asleep(mind.stream, view.second, character.day_seconds):
+        return WAIT
+    now.key = noise(mind.stream, view.city.tile)
+    size_up_town(rules, view, character, now)
+    count_raid(rules, view, character, memory)
+    review(rules, view, character, now, memory, town)
+    keep_a_goal(rules, view, character, now, town)
+    action = _march(rules, view, character, now, town, mind.wish)
+    if action != NONE:
+        return action
+    _gather(rules, view, character, now, memory, town, desires)
+    return choose(rules, view, character, now, town, desires, mind.wish)
+
+
+@kernel
+def _march(
+    rules: Rules, view: View, character: Character, now: Situation, town: Town, wish: Wish
+) -> int:
+    action = recall(rules, view, wish)
+    if action != NONE:
+        return action
+    if town.strategy == Strategy.BLITZ:
+        return charge(rules, view, character)
+    if town.strategy == Strategy.OFFENSIVE:
+        return pursue_goal(rules, view, character, now, town)
+    helps = character.support and view.city_threat.count == 0
+    return support(rules, view, character.doctrine) if helps else NONE
+
+
+@kernel
+def _gather(
+    rules: Rules,
+    view: View,
+    character: Character,
+    now: Situation,
+    memory: Memory,
+    town: Town,
+    desires: Desires,
+) -> None:
+    if character.construction:
+        wish_for_buildings(rules, view, character, now, town, desires)
+    if character.founding:
+        wish_for_a_town(rules, view, now, town, desires)
+    if character.recruitment and town.strategy == Strategy.BLITZ:
+        wish_for_a_blitz(rules, view, character, now, desires)
+    elif character.recruitment:
+        wish_for_defenders(rules, view, character, now, memory, town, desires)
+        wish_for_an_army(rules, view, character, now, town, desires)

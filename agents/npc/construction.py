@@ -1,0 +1,87 @@
+"""The modules that wish for buildings and new towns (Engel's section 6.3.4).
+
+A building's urgency is its priority, times how cheap its next level is. Each strategy has an
+important building. The priority rises for housing when the town is nearly full, for storage when
+a store is, for the resource that lags, and for a building on which others depend.
+"""
+
+from fiefdom.agents.npc.character import Character
+from fiefdom.agents.npc.desires import Desires, desire
+from fiefdom.agents.npc.memory import Strategy, Town
+from fiefdom.agents.npc.situation import Situation
+from fiefdom.agents.rule.doctrine import Category
+from fiefdom.agents.rule.needs import can_rise, upgrade_price
+from fiefdom.engine.codes import NONE, Verb
+from fiefdom.engine.construction import next_level
+from fiefdom.engine.economy import free_population, room_for
+from fiefdom.engine.founding import founding_markup
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.state import City
+from fiefdom.engine.view import View
+
+# Priorities, where production has 1.
+USUAL = 0.25
+IMPORTANT = 0.5
+PRESSING = 2.0
+VITAL = 20.0
+PER_DEPENDANT = 0.1
+FOUNDING = 3.0
+
+NEARLY_FULL = 0.1  # of housing or storage is left
+LEAST_TIME_TO_GROW = 30  # steps that must be left, for a new town
+
+
+@kernel
+def wish_for_buildings(
+    rules: Rules, view: View, character: Character, now: Situation, town: Town, desires: Desires
+) -> None:
+    city = view.city
+    for building in range(rules.building_count if city.job_count < rules.build_queue else 0):
+        if can_rise(rules, city, building):
+            priority = 1.0 if now.closing else _priority(rules, city, character, town, building)
+            cheapness = now.yardstick / upgrade_price(rules, city, building)
+            desire(desires, Verb.UPGRADE, building, 1, priority * cheapness)
+
+
+@kernel
+def wish_for_a_town(rules: Rules, view: View, now: Situation, town: Town, desires: Desires) -> None:
+    site = view.aims.tiles.sites[0] if rules.site_slots else NONE
+    if site == NONE or now.steps_left < LEAST_TIME_TO_GROW:
+        return
+    price, markup = 1.0, founding_markup(rules, view.city, view.aims.city_count, site)
+    for resource in range(rules.resource_count):
+        price += rules.founding_cost[resource] * markup
+    if price < now.income * now.steps_left / 3:
+        cheapness = FOUNDING if town.strategy == Strategy.BLITZ else now.yardstick / price
+        desire(desires, Verb.FOUND, 0, 1, FOUNDING * cheapness)
+
+
+@kernel
+def _priority(rules: Rules, city: City, character: Character, town: Town, building: int) -> float:
+    level, category = next_level(rules, city, building), character.doctrine.category[building]
+    if rules.buildings[building].commands and city.planned[building] == 0 and not city.commands:
+        return VITAL if city.troop_population else USUAL
+    important = Category.WALLS if town.strategy == Strategy.DEFENSIVE else Category.RECRUITMENT
+    priority = IMPORTANT if category == important else USUAL
+    if city.planned[building] == city.levels[building]:  # or relief is on its way
+        if level.housing and free_population(city) < NEARLY_FULL * city.housing:
+            priority = PRESSING
+        for resource in range(rules.resource_count):
+            brimming = room_for(city, resource) < NEARLY_FULL * city.storage[resource]
+            if level.storage[resource] and brimming:
+                priority = max(priority, IMPORTANT)
+    if category == Category.PRODUCTION:
+        priority = max(priority, _lag(rules, city, building))
+    return priority + PER_DEPENDANT * character.dependants[building, city.planned[building]]
+
+
+@kernel
+def _lag(rules: Rules, city: City, building: int) -> float:
+    """The mean income over that of the scarcest resource which the building produces."""
+    mean, least = 0.0, float(NEVER)
+    for resource in range(rules.resource_count):
+        mean += city.income[resource] / rules.resource_count
+        if next_level(rules, city, building).production[resource]:
+            least = min(least, float(city.income[resource]))
+    return min(VITAL, (mean + 1) / (least + 1)) if least else VITAL

@@ -1,0 +1,103 @@
+"""What a town's modules wish to spend on, and the ranking of those wishes.
+
+Engel shuffles them. Here each has an urgency, where 1 is that of the next rise in production, and
+a whim shifts it. The town works towards the most urgent that it can, and saves up for it while its
+patience lasts. Whims change only once it has spent, so cheap wishes do not starve dear ones.
+"""
+
+from typing import Annotated
+
+from fiefdom.agents.npc.character import Character
+from fiefdom.agents.npc.memory import Town, rotation
+from fiefdom.agents.npc.situation import Situation, whim
+from fiefdom.agents.rule.needs import build, if_legal, save_for, train
+from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.chance import NOISE_RANGE, noise
+from fiefdom.engine.codes import NONE, Verb
+from fiefdom.engine.founding import founding_markup
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.records import Array, Record, scratch
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Wish
+from fiefdom.engine.view import View
+
+PATIENCE = 40  # steps, on average, for which a town saves before it buys something less urgent
+MOST_DESIRES = MAX_BUILDINGS + 2 * MAX_UNITS + 1
+
+
+class Desire(Record):
+    verb: int
+    subject: int  # the building, unit, technology or site slot
+    amount: int
+    urgency: float
+
+
+class Desires(Record):
+    count: int
+    all: Annotated[Array[Desire], Desire, MOST_DESIRES]
+
+
+new_desires = scratch(Desires)
+
+
+@kernel
+def desire(desires: Desires, verb: int, subject: int, amount: int, urgency: float) -> None:
+    one = desires.all[desires.count]
+    one.verb, one.subject, one.amount, one.urgency = verb, subject, amount, urgency
+    desires.count += 1
+
+
+@kernel
+def choose(
+    rules: Rules,
+    view: View,
+    character: Character,
+    now: Situation,
+    town: Town,
+    desires: Desires,
+    wish: Wish,
+) -> int:
+    """The action for the most urgent desire that anything can be done for, or WAIT."""
+    key = noise(now.key, town.deeds)
+    for index in range(desires.count):
+        one = desires.all[index]
+        one.urgency *= whim(character, noise(key, one.verb), one.subject)
+    for _ in range(desires.count):
+        one = _take_most_urgent(desires)
+        action = _pursue(rules, view, one, wish)
+        if action > WAIT:
+            town.deeds += 1
+            return action
+        if action == WAIT and _is_patient(rules, view, now, key):
+            break
+    return WAIT
+
+
+@kernel
+def _take_most_urgent(desires: Desires) -> Desire:
+    best = desires.all[0]
+    for index in range(1, desires.count):
+        if desires.all[index].urgency > best.urgency:
+            best = desires.all[index]
+    best.urgency = -1.0
+    return best
+
+
+@kernel
+def _pursue(rules: Rules, view: View, one: Desire, wish: Wish) -> int:
+    if one.verb == Verb.UPGRADE:
+        return build(rules, view, one.subject, wish)
+    if one.verb == Verb.TRAIN:
+        return train(rules, view, one.subject, one.amount, wish)
+    action = if_legal(rules, view, Verb.FOUND, one.subject, 0)
+    site = view.aims.tiles.sites[one.subject]
+    markup = founding_markup(rules, view.city, view.aims.city_count, site)
+    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
+
+
+@kernel
+def _is_patient(rules: Rules, view: View, now: Situation, key: int) -> bool:
+    """So a town that saves in vain still spends now and then, and more often near the end."""
+    steps = min(float(PATIENCE), now.steps_left / 3)
+    return steps * noise(key, view.second) / NOISE_RANGE > rotation(rules, view)

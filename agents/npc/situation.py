@@ -1,0 +1,69 @@
+"""How the town in hand stands, worked out once a turn for all its modules."""
+
+from typing import Annotated
+
+import numpy as np
+
+from fiefdom.agents.npc.character import Character
+from fiefdom.agents.rule.doctrine import Category
+from fiefdom.agents.rule.needs import can_rise, upgrade_price
+from fiefdom.engine.chance import NOISE_RANGE, noise
+from fiefdom.engine.codes import Role
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.records import Array, Record, scratch
+from fiefdom.engine.rules import NEVER, Rules, Troops
+from fiefdom.engine.state import HOUR
+from fiefdom.engine.view import View
+
+ByRole = Annotated[Array[float], np.float64, len(Role)]
+CLOSING = 0.12  # of a game: in this last part only points and survival count
+
+
+class Situation(Record):
+    key: int  # of this town's random numbers
+    goal: int  # the slot of its goal, once `keep_a_goal` has found it
+    income: float  # a step's, of all resources
+    steps_left: float
+    closing: bool
+    worth: float  # the price of its buildings
+    yardstick: float  # the price of the cheapest rise in production, or of the last
+    troops: Troops  # at home, away and in training
+    price: ByRole  # of those troops
+    population: ByRole
+
+
+new_situation = scratch(Situation)
+
+
+@kernel
+def size_up_town(rules: Rules, view: View, character: Character, now: Situation) -> None:
+    city = view.city
+    for resource in range(rules.resource_count):
+        now.income += city.income[resource] * rules.step_seconds / HOUR
+    now.steps_left = (rules.end_second - view.second) / rules.step_seconds
+    now.closing = view.second > (1 - CLOSING) * rules.end_second
+    _value_buildings(rules, view, character, now)
+    for unit in range(rules.unit_count):
+        kind, count = rules.units[unit], city.garrison[unit] + city.away[unit] + city.training[unit]
+        now.troops[unit] = count
+        now.price[kind.role] += count * character.doctrine.price[unit]
+        now.population[kind.role] += count * kind.population
+
+
+@kernel
+def whim(character: Character, key: int, count: int) -> float:
+    """A factor near 1, by which one NPC's judgement departs from another's."""
+    return 1 + character.individuality * (2 * noise(key, count) / NOISE_RANGE - 1)
+
+
+@kernel
+def _value_buildings(rules: Rules, view: View, character: Character, now: Situation) -> None:
+    city, cheapest, dearest = view.city, NEVER, 1
+    for building in range(rules.building_count):
+        now.worth += character.invested[building, city.planned[building]]
+        if can_rise(rules, city, building):
+            price = upgrade_price(rules, city, building)
+            dearest = max(dearest, price)
+            if character.doctrine.category[building] == Category.PRODUCTION:
+                cheapest = min(cheapest, price)
+    now.yardstick = cheapest if cheapest < NEVER else max(float(dearest), now.worth / 10)
