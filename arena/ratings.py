@@ -9,7 +9,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import choix
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
@@ -170,6 +169,8 @@ def _stretch(players: Integers, units: Integers, entrants: int) -> Floats:
 
 def _fit(wins: Floats, guess: Floats, tolerance: float) -> Floats:
     """The likeliest log strengths, with a mean of 0."""
+    import choix  # it loads scipy.stats, which takes half a second
+
     order = np.argsort(guess)  # unless the weakest come first, choix loses them to rounding
     strength = np.empty_like(guess)
     strength[order] = choix.ilsr_pairwise_dense(

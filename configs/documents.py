@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ def parse_document(content: bytes | str, source: str) -> Document:
     if len(content) > MAX_FILE_BYTES:
         raise ConfigError(f"{source}: larger than the limit of {MAX_FILE_BYTES // 1024} kB")
     try:
-        root = yaml.compose(content, yaml.BaseLoader)
+        root = _compose(content)
     except yaml.MarkedYAMLError as error:
         mark, cause = error.problem_mark, error.problem
         line = f", line {mark.line + 1}" if mark else ""
@@ -65,6 +66,12 @@ def parse_document(content: bytes | str, source: str) -> Document:
         raise ConfigError(f"{source}: nested deeper than {MAX_FILE_DEPTH} levels") from None
     builder = _Builder(source)
     return Document(source, root and builder.build(root, ()), builder.lines)
+
+
+@lru_cache(maxsize=32)
+def _compose(content: bytes | str) -> Any:
+    """Parsing is most of what a short game costs. Nothing changes the nodes, so they are shared."""
+    return yaml.compose(content, yaml.BaseLoader)
 
 
 class _Builder:

@@ -3,12 +3,10 @@
 import compileall
 import gc
 import os
-from functools import cache
 from pathlib import Path
 from py_compile import PycInvalidationMode
 
 import pytest
-import yaml
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # "human" mode opens its windows in memory
 # There is a worker for each core already. A test that is about processes asks for them by number.
@@ -59,9 +57,8 @@ def compiled(request):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def shortcuts():
-    """Reading YAML is most of what a short game costs, and the bootstrap most of a tournament."""
+def few_resamples():
+    """The bootstrap is most of what a small tournament costs."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(yaml, "compose", cache(yaml.compose))
         patch.setattr("fiefdom.arena.ratings.RESAMPLES", FEW_RESAMPLES)
         yield

@@ -63,6 +63,11 @@ def test_a_shipped_scenario_loads_under_its_name_and_from_its_own_dump(name):
     assert load_scenario(scenario.model_dump(mode="json")).digest == scenario.digest
 
 
+def test_changing_what_was_read_does_not_change_the_next_reading_of_the_same_text():
+    parse_document("a: [1]", "test").data["a"].append(2)
+    assert parse_document("a: [1]", "test").data == {"a": [1]}
+
+
 def test_extends_merges_mappings_replaces_lists_and_removes_nulls(write):
     text = """
     extends: ../hamlet.yaml
