@@ -14,7 +14,7 @@ from fiefdom.agents.rule.needs import build, if_legal, save_for, train
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.codes import NONE, Verb
+from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.founding import founding_markup
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import Array, Record, scratch
@@ -22,7 +22,9 @@ from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import Wish
 from fiefdom.engine.view import View
 
-PATIENCE = 40  # steps, on average, for which a town saves before it buys something less urgent
+# How long a town saves, on average, before it buys something less urgent: the longer of
+PATIENCE = 40  # steps, and the time in which it earns
+SAVINGS = 6  # rises in production
 MOST_DESIRES = MAX_BUILDINGS + 2 * MAX_UNITS + 1
 
 
@@ -98,6 +100,11 @@ def _pursue(rules: Rules, view: View, one: Desire, wish: Wish) -> int:
 
 @kernel
 def _is_patient(rules: Rules, view: View, now: Situation, key: int) -> bool:
-    """So a town that saves in vain still spends now and then, and more often near the end."""
-    steps = min(float(PATIENCE), now.steps_left / 3)
+    """So a town that saves in vain still spends now and then, and more often near the end.
+
+    A town with no guard spends all that it can before an attack takes it.
+    """
+    if view.city_threat.count and now.price[Role.DEFENDER.value] < now.income:
+        return False
+    steps = min(max(PATIENCE, SAVINGS * now.yardstick / now.income), now.steps_left / 3)
     return steps * noise(key, view.second) / NOISE_RANGE > rotation(rules, view)
