@@ -26,6 +26,7 @@ class Place(Record):
 
     tile: int
     owner: int
+    last_view: int  # the number of the last that showed it
     trusted_until: int
     strength: float  # a rival's attack, or the defence of one of the bot's cities
     # Of the bot's own city:
@@ -39,6 +40,7 @@ class Place(Record):
 
 class Atlas(Record):
     war_until: int
+    view_count: int
     place_count: int
     places: Annotated[Array[Place], Place, PLACES]
 
@@ -50,7 +52,7 @@ def place_at(atlas: Atlas, tile: int) -> Place:
     for index in range(atlas.place_count):
         if atlas.places[index].tile == tile:
             return atlas.places[index]
-        if atlas.places[index].trusted_until < atlas.places[oldest].trusted_until:
+        if atlas.places[index].last_view < atlas.places[oldest].last_view:
             oldest = index
     if atlas.place_count < PLACES:
         oldest = atlas.place_count
@@ -89,6 +91,7 @@ def is_enemy(rules: Rules, view: View, charter: Charter, atlas: Atlas, owner: in
 @kernel
 def chart(rules: Rules, view: View, charter: Charter, atlas: Atlas, defence: float) -> None:
     """Take in a view. `defence` is that of the city in hand."""
+    atlas.view_count += 1
     _visit(rules, view, atlas, view.city.tile, view.player).strength = defence
     for slot in range(rules.rival_slots + rules.event_slots):
         target = view.targets[slot]
@@ -112,7 +115,7 @@ def _visit(rules: Rules, view: View, atlas: Atlas, tile: int, owner: int) -> Pla
     place = place_at(atlas, tile)
     if place.owner != owner:
         clear(place)
-    place.tile, place.owner = tile, owner
+    place.tile, place.owner, place.last_view = tile, owner, atlas.view_count
     place.trusted_until = view.second + (FORGOTTEN + 2 * view.aims.city_count) * rules.step_seconds
     return place
 

@@ -75,7 +75,7 @@ def _spend(
     if action == WAIT:
         clear(goals.production)
     planned = plan_economy(rules, view, charter, goals)
-    action = action if planned == NONE and goals.site == NONE else planned
+    action = action if planned == NONE else planned
     if action > WAIT or (action == WAIT and not _is_overflowing(rules, view.city)):
         return action
     action = buy_points(rules, view, goals.bargain, wish)
@@ -98,7 +98,7 @@ def _meet_needs(
         action = raise_army(rules, view, charter, outlook, goals, wish)
     if action == NONE:
         action = buy_points(rules, view, goals.trifle, wish)
-    return action if action != NONE else buy_site(rules, view, goals)
+    return action if action != NONE else buy_site(rules, view, goals, wish)
 
 
 @kernel

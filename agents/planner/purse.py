@@ -4,7 +4,7 @@ Each function returns an action, WAIT to save up, or NONE if there is nothing to
 """
 
 from fiefdom.agents.planner.strategy import Goals
-from fiefdom.agents.rule.needs import build, if_legal, train
+from fiefdom.agents.rule.needs import build, if_legal, save_for, train
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Refusal, Verb
 from fiefdom.engine.construction import check_upgrade, next_level
@@ -22,7 +22,7 @@ MOST_AT_ONCE = 1e6  # units
 def buy_level(rules: Rules, view: View, goals: Goals, building: int, wish: Wish) -> int:
     action = build(rules, view, building, wish)
     if action == WAIT and check_upgrade(rules, view.city, building) == Refusal.TOO_POOR:
-        _save_for(rules, goals, next_level(rules, view.city, building).cost)
+        _aim_at(rules, goals, next_level(rules, view.city, building).cost)
     return action
 
 
@@ -32,22 +32,26 @@ def buy_troops(rules: Rules, view: View, goals: Goals, unit: int, count: float, 
         return NONE
     action = train(rules, view, unit, max(1, int(min(count, MOST_AT_ONCE))), wish)
     if action == WAIT and check_training(rules, view.city, unit, 1) == Refusal.TOO_POOR:
-        _save_for(rules, goals, rules.units[unit].cost)
+        _aim_at(rules, goals, rules.units[unit].cost)
     return action
 
 
 @kernel
-def buy_site(rules: Rules, view: View, goals: Goals) -> int:
+def buy_site(rules: Rules, view: View, goals: Goals, wish: Wish) -> int:
     if goals.site == NONE:
         return NONE
+    action = if_legal(rules, view, Verb.FOUND, goals.site, 0)
+    if action != NONE:
+        return action
     tile = view.aims.tiles.sites[goals.site]
     markup = founding_markup(rules, view.city, view.aims.city_count, tile)
-    for resource in range(rules.resource_count):
+    action = save_for(rules, view, rules.founding_cost, markup, wish)
+    for resource in range(rules.resource_count if action == WAIT else 0):
         goals.resources[resource] = founding_price(rules, markup, resource)
-    return max(WAIT, if_legal(rules, view, Verb.FOUND, goals.site, 0))
+    return action
 
 
 @kernel
-def _save_for(rules: Rules, goals: Goals, cost: Amounts) -> None:
+def _aim_at(rules: Rules, goals: Goals, cost: Amounts) -> None:
     for resource in range(rules.resource_count):
         goals.resources[resource] = cost[resource]
