@@ -64,7 +64,9 @@ def place_at(atlas: Atlas, tile: int) -> Place:
 
 
 @kernel
-def influence(view: View, charter: Charter, atlas: Atlas, tile: int) -> tuple[float, float]:
+def influence(
+    rules: Rules, view: View, charter: Charter, atlas: Atlas, tile: int
+) -> tuple[float, float]:
     """The strength of the bot's cities, and of its rivals', as it is felt at `tile`."""
     friendly = hostile = 0.0
     for index in range(atlas.place_count):

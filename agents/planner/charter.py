@@ -20,7 +20,6 @@ from fiefdom.engine.rules import Strengths
 from fiefdom.engine.state import HOUR
 
 MAX_NODES = 256  # a search keeps them on the stack
-FRESH = 12  # steps after which a city is scouted again
 REACH = 15  # influence halves over the tiles that a typical unit marches in this many steps
 
 Quantities = Annotated[Array[float], np.float64, MAX_RESOURCES]  # by resource
@@ -48,6 +47,8 @@ class PlannerParameters(Settings):
     escort: Ratio = 2
     margin: Ratio = 0.05
     trifle: Steps = 1
+    plenty: Steps = 30
+    fresh: Steps = 12
 
 
 class Charter(Record):
@@ -69,6 +70,8 @@ class Charter(Record):
     escort: float
     margin: float
     trifle: float
+    plenty: float
+    fresh: float
     # The price of all the attackers, or all the defenders, that a full-grown city can house.
     army_room: ByNation
     guard_room: ByNation
@@ -86,7 +89,7 @@ def make_charter(book: Rulebook, parameters: PlannerParameters) -> NDArray[Any]:
     charter, game = table(Charter, 1), book.scenario.game
     for name, value in parameters:
         charter[name] = value
-    charter["lore"] = make_plan(book, VeteranParameters.model_validate({"fresh": FRESH}))
+    charter["lore"] = make_plan(book, VeteranParameters.model_validate({"fresh": parameters.fresh}))
     record = charter[0]
     record.importance[: len(game.resources)] = _importance(game)
     _size_up_units(book, record)
@@ -119,11 +122,11 @@ def _price_a_head(units: list[Unit], role: str) -> float:
 
 
 def _housing(game: Game, nation: str) -> float:
-    """What a full-grown city has left for troops, but at least a quarter of all that it has."""
+    """What a full-grown city has left for troops, but at least half of all that it has."""
     buildings = game.buildings_of(nation).values()
     housing = sum(one.at(one.max_level).housing for one in buildings)
     levels = [one.at(level + 1) for one in buildings for level in range(one.max_level)]
-    return max(housing / 4, housing - sum(level.population for level in levels))
+    return max(housing / 2, housing - sum(level.population for level in levels))
 
 
 def _importance(game: Game) -> NDArray[np.float64]:

@@ -117,6 +117,6 @@ def _keep(rules: Rules, goals: Goals, search: Search, action: int) -> None:
         better = node.shortfall < best.shortfall or (node.shortfall == best.shortfall and later < 0)
     else:
         better = state_value(rules, goals, root, node) > state_value(rules, goals, root, best)
-    if better:
+    if better and node.shortfall < root.shortfall:
         search.best = search.count
     search.count += 1

@@ -96,6 +96,7 @@ def note_obstacles(rules: Rules, city: City, goals: Goals, node: Forecast) -> No
             level = rules.buildings[building].levels[node.levels[building] + 1]
             node.cramped |= _too_small(rules, node, level.cost)
             node.crowded |= level.population > max(0, node.free_population)
+    node.crowded &= node.cramped == 0  # one at a time, or the search would try every order
 
 
 @kernel

@@ -19,7 +19,6 @@ from fiefdom.engine.view import View
 SAFE_SITE = 0.3  # of a founding's price: what a site is worth for lying among friends, not rivals
 # The most that each may take of the troops that a full-grown city can house.
 ARMY_ROOM, GUARDS_ROOM, MASS_ROOM = 0.7, 0.3, 0.12
-PLENTY = 30  # steps: a city that could pay for all those troops in fewer is short only of turns
 SPARE_CONQUERORS = 3
 
 
@@ -69,9 +68,9 @@ def set_goals(
     goals.site = _choose_site(rules, view, charter, atlas, outlook)
     goals.trifle = charter.trifle * income * (view.aims.city_count >= rules.cities_per_step)
     goals.bargain = charter.bargain * income
-    rich = max(charter.army_room[nation], charter.guard_room[nation]) < PLENTY * income
+    rich = max(charter.army_room[nation], charter.guard_room[nation]) < charter.plenty * income
     growing = _set_production(rules, view.city, charter, outlook, goals) < charter.thrift
-    _set_military(view, charter, atlas, income, growing and not rich, goals)
+    _set_military(rules, view, charter, atlas, income, growing and not rich, goals)
     if rich:
         _spare_turns(view, goals)
     elif outlook.steps_left < charter.sprint:
@@ -80,12 +79,18 @@ def set_goals(
 
 @kernel
 def _set_military(
-    view: View, charter: Charter, atlas: Atlas, income: float, growing: bool, goals: Goals
+    rules: Rules,
+    view: View,
+    charter: Charter,
+    atlas: Atlas,
+    income: float,
+    growing: bool,
+    goals: Goals,
 ) -> None:
     room, peaceful = charter.army_room[view.city.nation], goals.stance == Stance.PEACE
     zeal = charter.peace if peaceful or growing else 1.0
     vigilance = 1.0 if goals.stance == Stance.WAR else charter.peace
-    danger = influence(view, charter, atlas, view.city.tile)[1]
+    danger = influence(rules, view, charter, atlas, view.city.tile)[1]
     goals.garrison = vigilance * charter.caution * danger
     goals.guards = min(charter.burden * income, GUARDS_ROOM * charter.guard_room[view.city.nation])
     goals.army = zeal * min(charter.army * income, ARMY_ROOM * room) * _is_stronghold(view)
@@ -97,7 +102,7 @@ def _set_military(
 
 @kernel
 def _spare_turns(view: View, goals: Goals) -> None:
-    """Amid plenty, loot is worthless and a rival can replace a garrison before news of it is used."""
+    """Amid plenty, loot is worthless, and a garrison is replaced before news of it can be used."""
     goals.scouting = goals.raiding = False
     goals.facilities = goals.largest_army = 0.0
     goals.guards *= 0.5 * (view.city_threat.count > 0)
@@ -158,7 +163,7 @@ def _choose_site(rules: Rules, view: View, charter: Charter, atlas: Atlas, outlo
             markup, price = founding_markup(rules, view.city, view.aims.city_count, tile), 0.0
             for resource in range(rules.resource_count):
                 price += founding_price(rules, markup, resource)
-            friendly, hostile = influence(view, charter, atlas, tile)
+            friendly, hostile = influence(rules, view, charter, atlas, tile)
             price *= 1 - SAFE_SITE * friendly / (friendly + hostile + 1)
             if price < least:
                 best, least = slot, price

@@ -1,0 +1,59 @@
+"""`planner` in seat 0 of a world that a test sets up, with its workings laid open."""
+
+import fiefdom
+from fiefdom.agents.planner.atlas import Atlas, chart
+from fiefdom.agents.planner.bot import PlannerBot
+from fiefdom.agents.planner.charter import PlannerParameters
+from fiefdom.agents.planner.strategy import new_goals, set_goals
+from fiefdom.agents.veteran.outlook import new_outlook, take_stock
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.plain_view import look
+from fiefdom.engine.records import table
+
+GROWN = {"hall": 4, "mine": 12, "vault": 8, "farm": 10, "barracks": 5}
+
+
+def planner(**parameters):
+    bot = PlannerBot(PlannerParameters.model_validate(parameters))
+    bot.name = bot.label = "planner"
+    return bot
+
+
+def staged(*cities, scenario="duel", seed=0, overrides=None):
+    """A world with these starting cities. Each is a seat, and then a starting city's other keys."""
+    starts = {f"city{index}": {"seat": seat} | keys for index, (seat, keys) in enumerate(cities)}
+    return fiefdom.World(scenario, seed, overrides={"starting_cities": starts} | (overrides or {}))
+
+
+class Seated:
+    """It keeps its memory from one question to the next."""
+
+    def __init__(self, world, seat=0, **parameters):
+        self.world, self.seat = world, seat
+        self.book = world.location[0].book
+        self.routine, charters = planner(**parameters).routine(self.book)
+        self.rules, self.charter = self.book.rules, charters[0]
+        self.memory, self.mind = table(Atlas, 1), table(Mind, 1)
+        self.mind["memory"] = self.memory.ctypes.data
+
+    def view(self, world=None):
+        return look(*(world or self.world).location, self.seat)[0][0]
+
+    def choice(self, world=None):
+        action = self.routine(self.rules, self.view(world), self.mind[0], self.charter)
+        return self.book.action_names[action]
+
+    def play(self, steps):
+        """Its choices in the next steps, in which the others wait."""
+        choices = []
+        while len(choices) < steps and not self.world.over:
+            choices.append(self.choice())
+            self.world.step(dict.fromkeys(self.world.movers, "wait") | {self.seat: choices[-1]})
+        return choices
+
+    def goals(self):
+        view, outlook, goals = self.view(), new_outlook(), new_goals()
+        take_stock(self.rules, view, self.charter.lore, 0, outlook)
+        chart(self.rules, view, self.charter, self.memory[0], 0.0)
+        set_goals(self.rules, view, self.charter, self.memory[0], outlook, goals)
+        return goals
