@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent
+from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent, Driver
+from fiefdom.agents.specs import caretaker_of
 from fiefdom.agents.task import Task
 from fiefdom.engine.minds import Mind, link
 from fiefdom.engine.records import table
@@ -27,24 +28,19 @@ class Seating:
     """A cast says, for each seat of a game, which of `agents` plays it, by index."""
 
     def __init__(self, worlds: Worlds, agents: Sequence[Agent]) -> None:
-        self.worlds, self.agents = worlds, list(agents)
-        shape = len(worlds), worlds.book.scenario.players
-        self.cast = np.full(shape, LEARNER)
+        self.worlds, shape = worlds, (len(worlds), worlds.book.scenario.players)
+        self.agents: list[Agent] = []
+        self.cast = np.full(shape, LEARNER)  # as each game began
+        self.sitting = self.cast.copy()  # and now that seats have changed hands
         self.minds = table(Mind, *shape)
-        books = worlds.shelf.books
         # By agent and book. The book is None for a driver that serves them all.
-        self._drivers = {
-            (index, book): agent.driver(Task(books[book or 0]), len(worlds))
-            for index, agent in enumerate(agents)
-            if isinstance(agent, DrivenAgent)
-            for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
-        }
-        self._memories = {
-            index: table(agent.Memory, *shape).view(np.uint8).reshape(*shape, -1)
-            for index, agent in enumerate(agents)
-            if isinstance(agent, CompiledAgent) and agent.Memory
-        }
-        self._link()
+        self._drivers: dict[tuple[int, int | None], Driver] = {}
+        self._memories: dict[int, NDArray[np.uint8]] = {}  # by agent, then world and seat
+        self._link(())
+        for agent in agents:
+            self._enrol(agent)
+        caretakers = enumerate(caretaker_of(book.scenario) for book in worlds.shelf.books)
+        self._caretakers = {book: self._enrol(agent) for book, agent in caretakers if agent}
 
     def start(
         self,
@@ -63,7 +59,7 @@ class Seating:
         worlds, seats = np.array(indices, np.int64), self.cast.shape[1]
         self.worlds.start(worlds, seeds, nations)
         self.cast[worlds] = casts
-        cast = self.cast[worlds]
+        self.sitting[worlds] = cast = self.cast[worlds]
         minds = self._blank_minds[self.worlds.drawn[worlds, None], cast]
         learners = cast == LEARNER
         everyone = ~learners.any(axis=1, keepdims=True)
@@ -71,13 +67,18 @@ class Seating:
         if self.agents:
             minds["stream"] = [seat_streams(seed, seats) for seed in seeds]
         self.minds[worlds] = minds
-        for index, memories in self._memories.items():
-            games, own_seats = np.nonzero(cast == index)
-            memories[worlds[games], own_seats] = 0
-        self._point_at_memories()
-        for key, driver in self._drivers.items():
-            games, own_seats = np.nonzero(self._driven_by(*key)[worlds])
-            driver.begin((worlds[games], own_seats.copy()), minds["stream"][games, own_seats])
+        if self._drivers or self._memories:
+            self._welcome(np.repeat(worlds, seats), np.tile(np.arange(seats), len(worlds)))
+
+    def hand_over(self, world: int, seat: int, agent: Agent | None) -> None:
+        """Until its game ends, let `agent` play a seat, or with None the caller.
+
+        The agent starts with no memory. An inactive player's seat stays with its caretaker.
+        """
+        if not self.minds["caretaker"][world, seat]:
+            known = [index for index, one in enumerate(self.agents) if one is agent]
+            index = LEARNER if agent is None else known[0] if known else self._enrol(agent)
+            self._seat(world, seat, index)
 
     def play(
         self,
@@ -90,8 +91,9 @@ class Seating:
 
         `actions`, by world and seat, has the learners'. Both arrays are used up.
         """
-        if not self._drivers:
+        if not self._drivers and not self._caretakers:
             return self.worlds.play(self.minds, actions, pending, until, pairs)
+        self._call_caretakers()
         while pending.any():
             moving = self._moving() & pending[:, None]
             for key, driver in self._drivers.items():
@@ -101,8 +103,9 @@ class Seating:
                         self.worlds, (worlds.copy(), seats.copy())
                     )
             self.worlds.play(self.minds, actions, pending.copy(), until)
+            self._call_caretakers()
             pending &= self.running() & (self.worlds.headers["second"] < until)
-            pending &= ~(self._moving() & (self.cast == LEARNER)).any(axis=1)
+            pending &= ~(self._moving() & (self.sitting == LEARNER)).any(axis=1)
         return self.worlds.observe(pairs)
 
     def play_out(self, until: int = NEVER) -> None:
@@ -120,33 +123,85 @@ class Seating:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._link()
+        self._link(self.agents)
         # Addresses do not outlast a process, and an unpickled dtype makes calls slow.
-        minds, self.minds = self.minds, self._blank_minds[self.worlds.drawn[:, None], self.cast]
-        for field in ("watched", "stream", "notes"):
+        minds, self.minds = self.minds, self._blank_minds[self.worlds.drawn[:, None], self.sitting]
+        for field in ("watched", "caretaker", "stream", "notes"):
             self.minds[field] = minds[field]
-        self._point_at_memories()
+        for agent in self._memories:
+            self._point_at_memories(agent, *np.nonzero(self.sitting == agent))
 
-    def _point_at_memories(self) -> None:
-        for index, memories in self._memories.items():
-            seats = np.flatnonzero(self.cast == index)
-            self.minds["memory"].flat[seats] = memories.ctypes.data + seats * memories.shape[-1]
+    def _enrol(self, agent: Agent) -> int:
+        """Add to `agents`. If the agent cannot play this scenario, nothing changes."""
+        index, books = len(self.agents), self.worlds.shelf.books
+        if isinstance(agent, DrivenAgent):
+            self._drivers |= {
+                (index, book): agent.driver(Task(books[book or 0]), len(self.worlds))
+                for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
+            }
+        self._add_blank_minds(agent)
+        if isinstance(agent, CompiledAgent) and agent.Memory:
+            self._memories[index] = np.zeros(
+                (*self.cast.shape, agent.Memory.dtype.itemsize), np.uint8
+            )
+        self.agents.append(agent)
+        return index
+
+    def _link(self, agents: Sequence[Agent]) -> None:
+        self._settings: list[NDArray[Any]] = []  # kept alive, since minds hold their addresses
+        self._blank_minds = table(Mind, len(self.worlds.shelf.books), 1)  # the last is LEARNER's
+        for agent in agents:
+            self._add_blank_minds(agent)
+
+    def _add_blank_minds(self, agent: Agent) -> None:
+        books, count = self._blank_minds.shape
+        minds = table(Mind, books, count + 1)
+        minds[:, :count] = self._blank_minds
+        if isinstance(agent, CompiledAgent):
+            for book, mind in zip(self.worlds.shelf.books, minds[:, -2], strict=True):
+                routine, settings = agent.routine(book)
+                self._settings.append(settings)
+                mind.routine, mind.settings = link(routine, settings)
+                mind.wants_details, mind.may_nap = agent.wants_details, agent.may_nap
+        self._blank_minds = minds
+
+    def _seat(self, world: int, seat: int, agent: int) -> None:
+        state: Any = self.worlds.open(world)
+        watched = self.minds["watched"][world, seat]
+        self.sitting[world, seat] = agent
+        self.minds[world, seat] = self._blank_minds[self.worlds.drawn[world], agent]
+        self.minds["watched"][world, seat] = watched
+        self.minds["stream"][world, seat] = seat_streams(int(state.seed), seat + 1)[seat]
+        state.naps["wish"]["until"][state.cities["owner"] == seat] = 0  # they were the last bot's
+        self._welcome(np.array([world]), np.array([seat]))
+
+    def _welcome(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:
+        """Tell the agents that now sit in these seats, and wipe their memory of them."""
+        for agent, memories in self._memories.items():
+            own = self.sitting[worlds, seats] == agent
+            memories[worlds[own], seats[own]] = 0
+            self._point_at_memories(agent, worlds[own], seats[own])
+        for key, driver in self._drivers.items():
+            own = self._driven_by(*key)[worlds, seats]
+            driver.begin((worlds[own], seats[own]), self.minds["stream"][worlds[own], seats[own]])
+
+    def _point_at_memories(self, agent: int, worlds: NDArray[Any], seats: NDArray[Any]) -> None:
+        memories = self._memories[agent]
+        offsets = worlds * memories.strides[0] + seats * memories.strides[1]
+        self.minds["memory"][worlds, seats] = memories.ctypes.data + offsets
+
+    def _call_caretakers(self) -> None:
+        if not self._caretakers:
+            return
+        since = self.worlds.table("players")["inactive_second"][:, :-1]
+        lapsed = (since <= self.worlds.headers["second"][:, None]) & ~self.minds["caretaker"]
+        for world, seat in np.argwhere(lapsed & self._moving()).tolist():
+            self._seat(world, seat, self._caretakers[self.worlds.drawn[world]])
+            self.minds["caretaker"][world, seat] = True
 
     def _driven_by(self, agent: int, book: int | None) -> NDArray[np.bool_]:
-        seats: NDArray[np.bool_] = self.cast == agent
+        seats: NDArray[np.bool_] = self.sitting == agent
         return seats if book is None else seats & (self.worlds.drawn[:, None] == book)
 
     def _moving(self) -> NDArray[np.bool_]:
         return np.asarray(self.worlds.table("players")["turns_left"][:, :-1] > 0)
-
-    def _link(self) -> None:
-        self._settings = []  # kept alive, since minds hold their addresses
-        books = self.worlds.shelf.books
-        self._blank_minds = table(Mind, len(books), len(self.agents) + 1)  # the last is LEARNER's
-        for book, minds in zip(books, self._blank_minds, strict=True):
-            for mind, agent in zip(minds, self.agents, strict=False):
-                if isinstance(agent, CompiledAgent):
-                    routine, settings = agent.routine(book)
-                    self._settings.append(settings)
-                    mind.routine, mind.settings = link(routine, settings)
-                    mind.wants_details, mind.may_nap = agent.wants_details, agent.may_nap

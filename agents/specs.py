@@ -13,7 +13,7 @@ from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.users import UserAgent
 from fiefdom.configs.catalogue import champion_files, versioned
 from fiefdom.configs.documents import parse_document
-from fiefdom.configs.errors import ConfigError, InputError, needs_extra, unknown
+from fiefdom.configs.errors import ConfigError, InputError, KeyPath, needs_extra, unknown
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import fault_line, validate
 
@@ -28,6 +28,8 @@ SHIPPED = {
     "boomer-v0": "fiefdom.agents.styles:Boomer",
     "turtle-v0": "fiefdom.agents.styles:Turtle",
     "veteran-v0": "fiefdom.agents.veteran.bot:VeteranBot",
+    "npc-v0": "fiefdom.agents.npc.bot:NpcBot",
+    "planner-v0": "fiefdom.agents.planner.bot:PlannerBot",
 }
 CHAMPION = "champion-v0"
 _SPEC = re.compile(
@@ -108,18 +110,28 @@ def make_agent(spec: AgentLike) -> Agent:
 
 
 def usual_opponents(scenario: Scenario) -> list[str]:
-    """Those of `learner.opponents`. They are shipped bots, so that opening a file runs no code."""
+    """Those of `learner.opponents`."""
     for index, spec in enumerate(scenario.learner.opponents):
-        try:
-            parts, shipped = read_spec(spec)
-            if not shipped or versioned(parts.source) == CHAMPION:
-                bots = [name.removesuffix("-v0") for name in SHIPPED]
-                raise InputError(unknown("shipped bot", parts.source, bots))
-            _make_shipped(parts)
-        except InputError as error:
-            key = ("learner", "opponents", index)
-            raise ConfigError(fault_line(scenario.name, key, str(error))) from None
+        _bot_in_scenario(spec, scenario, ("learner", "opponents", index))
     return list(scenario.learner.opponents)
+
+
+def caretaker_of(scenario: Scenario) -> Agent | None:
+    """The bot that takes over from inactive players."""
+    spec = scenario.inactivity.caretaker if scenario.inactivity else None
+    return None if spec is None else _bot_in_scenario(spec, scenario, ("inactivity", "caretaker"))
+
+
+def _bot_in_scenario(spec: str, scenario: Scenario, key: KeyPath) -> Agent:
+    """A scenario names only shipped bots, so that opening a file runs no code."""
+    try:
+        parts, shipped = read_spec(spec)
+        if not shipped or versioned(parts.source) == CHAMPION:
+            bots = [name.removesuffix("-v0") for name in SHIPPED]
+            raise InputError(unknown("shipped bot", parts.source, bots))
+        return make_agent(spec)
+    except InputError as error:
+        raise ConfigError(fault_line(scenario.name, key, str(error))) from None
 
 
 def read_spec(spec: str | Path) -> tuple[Spec, bool]:

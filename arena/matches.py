@@ -78,6 +78,7 @@ def match(
     recorded = record(Script.of(world), [entrants[who] for who in cast]) if replay else None
     if recorded and isinstance(replay, str | Path):
         recorded.save(replay)
+    counters = world.all_counters()
     finishers = [
         Finisher(
             **vars(standing),
@@ -85,7 +86,7 @@ def match(
             label=entrants[cast[seat]].label,
             result=result.verdict(seat),
             illegal_actions=result.illegal_actions[seat],
-            counters=world.counters(seat),
+            counters=counters[seat],
         )
         for seat, standing in enumerate(result.standings)
     ]

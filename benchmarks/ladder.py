@@ -4,7 +4,7 @@ python benchmarks/ladder.py [duel] [skirmish]
 """
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -120,8 +120,9 @@ def skirmish() -> Iterator[Line]:
         yield Line(f"two of each: mean outcome of {bot}", mean, below)
 
 
-def main() -> None:
-    tasks, missed = {"duel": duel, "skirmish": skirmish}, False
+def report(*known: Callable[[], Iterator[Line]]) -> None:
+    """Print the tasks that the command line names, or all, and exit 1 on a miss."""
+    tasks, missed = {task.__name__: task for task in known}, False
     for task in sys.argv[1:] or tasks:
         print(task)
         for name, figure, low, high in tasks[task]():
@@ -132,4 +133,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    report(duel, skirmish)

@@ -20,6 +20,10 @@ Curve = Annotated[
 ]
 Growth = Annotated[Number, Field(ge=0, le=100)]
 Level = Annotated[Whole, Field(ge=0, le=MAX_LEVEL)]
+ROLES = (
+    *("construction", "storage", "production", "exchange"),
+    *("housing", "recruitment", "protection", "command"),
+)
 
 
 class LevelNumbers(NamedTuple):
@@ -49,6 +53,8 @@ class Building(Settings):
     cost_growth: Growth = 0.0
     time_growth: Growth = 0.0
     bonus_growth: Growth = 0.0
+    cost_rounding: Annotated[Whole, Field(ge=1, le=10**6)] = 1
+    requires: Named[Level] = {}
 
     construction: Curve | None = None
     storage: Named[Curve] = {}
@@ -60,6 +66,10 @@ class Building(Settings):
     protection: Curve | None = None
     command: bool = False
     icon: Icon | None = None
+
+    @property
+    def roles(self) -> list[str]:
+        return [role for role in ROLES if getattr(self, role)]
 
     @property
     def lowest_level(self) -> int:
@@ -79,16 +89,18 @@ class Building(Settings):
                 return curve[level - 1]
             return curve * (1 + growth) ** (level - 1)
 
-        def whole(curve: float | list[float] | None, growth: float) -> int:
-            return int(value(curve, growth) + 0.5)
+        def whole(curve: float | list[float] | None, growth: float, nearest: int = 1) -> int:
+            return int(value(curve, growth) / nearest + 0.5) * nearest
 
-        bonus = self.bonus_growth
+        bonus, rounding = self.bonus_growth, self.cost_rounding
         if isinstance(self.protection, list):
             wall_factor = 1 + value(self.protection, 0)
         else:
             wall_factor = (1 + (self.protection or 0)) ** level
         return LevelNumbers(
-            cost={name: whole(base, self.cost_growth) for name, base in self.cost.items()},
+            cost={
+                name: whole(base, self.cost_growth, rounding) for name, base in self.cost.items()
+            },
             population=whole(self.population, self.cost_growth),
             seconds=whole(self.seconds, self.time_growth),
             construction=value(self.construction, bonus),

@@ -7,6 +7,7 @@ from fiefdom.configs.errors import KeyPath, WrongKeyError, unknown
 from fiefdom.configs.game import ROLES, Game
 from fiefdom.configs.limits import MAX_BATCHES, MAX_POPULATION
 from fiefdom.configs.schema import require_known
+from fiefdom.configs.trees import check_tree
 
 
 def check_game(game: Game) -> Game:
@@ -27,6 +28,7 @@ def check_game(game: Game) -> Game:
         _check_recruitment(game, name)
         _check_housing(game, name)
         _check_recovery(game, name)
+    check_tree(game)
     return game
 
 
@@ -40,7 +42,7 @@ def _check_resource_names(game: Game) -> None:
     for name, building in game.buildings.items():
         check(building, ["cost", "storage", "production"], ("buildings", name))
     for name, unit in game.units.items():
-        check(unit, ["cost"], ("units", name))
+        check(unit, ["cost", "upkeep"], ("units", name))
     for name, event in game.events.items():
         check(event, ["stock", "production", "per_kill", "annihilation"], ("events", name))
 
@@ -56,10 +58,6 @@ def _check_units(game: Game) -> None:
                 (*path, "type"), f"scouts need the type {unit.type!r} to themselves"
             )
         require_known("unit type", unit.defence, game.unit_types, (*path, "defence"))
-        require_known("building", unit.requires, game.buildings, (*path, "requires"))
-        for building, level in unit.requires.items():
-            if level > (top := game.buildings[building].max_level):
-                raise WrongKeyError((*path, "requires", building), f"is above its max_level {top}")
 
 
 def _check_armies(game: Game) -> None:
@@ -67,6 +65,8 @@ def _check_armies(game: Game) -> None:
     for name, army in game.armies.items():
         require_known("role or unit", army.share, known, ("armies", name, "share"))
         require_known("role or unit", army.at_most, known, ("armies", name, "at_most"))
+        if army.raid and game.combat.kind != "blended":
+            raise WrongKeyError(("armies", name, "raid"), "needs combat.kind 'blended'")
         if army.needs is not None and army.needs not in known:
             raise WrongKeyError(
                 ("armies", name, "needs"), unknown("role or unit", army.needs, known)
@@ -108,8 +108,6 @@ def _check_recruitment(game: Game, nation: str) -> None:
         for name, other in buildings.items():
             if name != building and unit in other.recruitment:
                 raise WrongKeyError(path, f"both {name!r} and {building!r} recruit {unit!r}")
-        for name in game.units[unit].requires.keys() - buildings.keys():
-            raise WrongKeyError(path, f"lacks {name!r}, which its unit {unit!r} requires")
     if (batches := len(set(trained_in.values())) * game.caps.training_queue) > MAX_BATCHES:
         raise WrongKeyError(
             ("caps", "training_queue"),

@@ -1,12 +1,13 @@
 """The schema of a game: what can be built and trained, and the constants of each rule."""
 
-from typing import Annotated, Any, Literal, Self, get_args
+from graphlib import TopologicalSorter
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, PlainValidator, model_validator
 
 from fiefdom.configs import limits
 from fiefdom.configs.buildings import Building, Growth, Level
-from fiefdom.configs.errors import WrongKeyError
+from fiefdom.configs.errors import InputError, WrongKeyError, unknown
 from fiefdom.configs.schema import (
     Amount,
     Distinct,
@@ -21,12 +22,14 @@ from fiefdom.configs.schema import (
     Whole,
     limited_to,
 )
+from fiefdom.configs.technologies import Technology
 
 Role = Literal["attacker", "defender", "scout", "ram", "conqueror"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 Count = Annotated[Whole, Field(ge=0, le=limits.MAX_POPULATION)]
 Pace = Annotated[Number, Field(ge=0.001, le=10**6)]
+Exponent = Annotated[Number, Field(gt=0, le=10)]
 
 
 class Unit(Settings):
@@ -41,6 +44,7 @@ class Unit(Settings):
     defence: Named[Quantity] = {}
     speed: Pace = 10.0
     carry: Annotated[Whole, Field(ge=0, le=10**6)] = 0
+    upkeep: Named[Annotated[Whole, Field(ge=0, le=10**6)]] = {}
     requires: Named[Level] = {}
     icon: Icon | None = None
 
@@ -51,6 +55,7 @@ class Nation(Settings):
     description: str = ""
     buildings: Distinct[Name] | None = None
     units: Distinct[Name] | None = None
+    technologies: Distinct[Name] | None = None
     icon: Icon | None = None
 
 
@@ -61,6 +66,7 @@ class Army(Settings):
     at_most: Named[Annotated[Count, Field(ge=1)]] = {}
     needs: Name | None = None
     orders: Distinct[Literal["attack", "support"]] = ["attack"]
+    raid: bool = False
 
 
 class Range(Settings):
@@ -114,13 +120,25 @@ class Founding(Settings):
     stock: Named[Amount] = {}
 
 
+class LargeBattles(Settings):
+    """With N units, past `above`, the exponent is `scale` x (`offset` - N^`power`), or `least`."""
+
+    above: Amount
+    scale: Exponent
+    offset: Quantity
+    power: Fraction
+    least: Exponent
+
+
 class Combat(Settings):
     """The constants of a battle."""
 
-    loss_exponent: Annotated[Number, Field(gt=0, le=10)] = 1.0
+    kind: Literal["waves", "blended"] = "waves"
+    loss_exponent: Exponent = 1.0
+    large_battles: LargeBattles | None = None
     base_defence: Quantity = 0.0
     ram_damage: Annotated[Number, Field(ge=0, le=10**6)] = 4.0
-    ram_exponent: Annotated[Number, Field(gt=0, le=10)] = 1.5
+    ram_exponent: Exponent = 1.5
     captured_armies: Literal["inherited", "disbanded"] = "inherited"
 
 
@@ -143,6 +161,13 @@ def _train_amount(value: Any) -> int | str:
 TrainAmount = Annotated[int | str, PlainValidator(_train_amount)]
 
 
+class Node(NamedTuple):
+    """Something in a game's tree. `kind` is "building", "unit" or "technology"."""
+
+    kind: str
+    name: str
+
+
 class Game(Settings):
     """The rules of a game, apart from any map or number of players."""
 
@@ -154,6 +179,8 @@ class Game(Settings):
     buildings: Annotated[Named[Building], limited_to(limits.MAX_BUILDINGS)]
     units: Annotated[Named[Unit], limited_to(limits.MAX_UNITS)]
     nations: Annotated[Named[Nation], Field(min_length=1), limited_to(limits.MAX_NATIONS)]
+    technologies: Annotated[Named[Technology], limited_to(limits.MAX_TECHNOLOGIES)] = {}
+    research_scope: Literal["player", "city"] = "player"
     armies: Annotated[Named[Army], limited_to(limits.MAX_ARMIES)]
     events: Annotated[Named[Event], limited_to(limits.MAX_EVENTS)] = {}
     spawning: Spawning = Spawning.model_construct()
@@ -184,3 +211,69 @@ class Game(Settings):
             for unit in building.recruitment
             if own is None or unit in own
         }
+
+    def technologies_of(self, nation: str) -> dict[str, Technology]:
+        """What a city of `nation` can research."""
+        own = self.nations[nation].technologies
+        return {name: one for name, one in self.technologies.items() if own is None or name in own}
+
+    def groups(self) -> dict[str, list[str]]:
+        """Units under "role:..." and "type:...", and buildings under "building:<role>"."""
+        groups: dict[str, list[str]] = {}
+        for name, unit in self.units.items():
+            for key in (f"role:{unit.role}", f"type:{unit.type}"):
+                groups.setdefault(key, []).append(name)
+        for name, building in self.buildings.items():
+            for role in building.roles:
+                groups.setdefault(f"building:{role}", []).append(name)
+        return groups
+
+    def tree(self) -> dict[Node, dict[Node, int]]:
+        """What each thing directly requires: buildings with their levels, technologies with 1."""
+        kinds: dict[str, dict[str, Any]] = {
+            "building": self.buildings,
+            "unit": self.units,
+            "technology": self.technologies,
+        }
+        tree = {
+            Node(kind, name): {Node("building", need): n for need, n in thing.requires.items()}
+            for kind, things in kinds.items()
+            for name, thing in things.items()
+        }
+        for name, technology in self.technologies.items():
+            node = Node("technology", name)
+            tree[node] |= {Node("technology", earlier): 1 for earlier in technology.after}
+            for unit in technology.unlocks.units:
+                tree[Node("unit", unit)][node] = 1
+            for building in technology.unlocks.buildings:
+                tree[Node("building", building)][node] = 1
+        return tree
+
+    def unmet_tree(self) -> dict[Node, dict[Node, int]]:
+        """The same, without the levels that a city starts with."""
+        start = {Node("building", name): one.start_level for name, one in self.buildings.items()}
+        return {
+            node: {need: level for need, level in needs.items() if level > start.get(need, 0)}
+            for node, needs in self.tree().items()
+        }
+
+    def path_to(self, kind: str, name: str, nation: str | None = None) -> dict[Node, int]:
+        """All that a new city must build and research before it can have a thing, in order.
+
+        A unit also needs the building that trains it in `nation`, by default the first that can.
+        """
+        tree, goal = self.unmet_tree(), Node(kind, name)
+        if goal not in tree:
+            raise InputError(unknown(kind, name, [n.name for n in tree if n.kind == kind]))
+        if nation is not None and nation not in self.nations:
+            raise InputError(unknown("nation", nation, self.nations))
+        for one in [nation] if nation else self.nations:
+            if kind == "unit" and (building := self.units_of(one).get(name)):
+                if not self.buildings[building].start_level:
+                    tree[goal].setdefault(Node("building", building), 1)
+                break
+        order, levels = list(TopologicalSorter(tree).static_order()), {goal: 1}
+        for node in reversed(order):
+            for need, level in tree[node].items() if node in levels else ():
+                levels[need] = max(level, levels.get(need, 0))
+        return {node: levels[node] for node in order if node in levels and node != goal}

@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+import math
+from itertools import accumulate
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, PlainValidator, model_validator
 
 from fiefdom.configs import limits
+from fiefdom.configs.attendance import Inactivity, Joining
 from fiefdom.configs.consistency import check_game
 from fiefdom.configs.errors import KeyPath, WrongKeyError
 from fiefdom.configs.game import Game
@@ -39,11 +42,13 @@ class Placement(Settings):
     cities_per_block: Positive = 9
     min_distance: Distance = 6.0
     max_distance: Distance = 8.0
+    within: Annotated[Whole, Field(ge=1, le=16)] = 2  # mirrored teammates, of their first city
 
 
 class Ending(Settings):
-    """The game ends at the first of these, or when one player is left."""
+    """The game ends at the first of these. By `conquest`, it ends when one side is left."""
 
+    conquest: bool = True
     steps: Positive | None = None
     players_out: Positive | None = None
     points: Positive | None = None
@@ -55,6 +60,7 @@ class Slots(Settings):
 
     rivals: Annotated[SlotCount, Field(ge=1)] = 4
     own: SlotCount = 3
+    allies: SlotCount = 3
     events: SlotCount = 2
     sites: SlotCount = 3
     site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4
@@ -92,6 +98,10 @@ class Scenario(Settings):
     map_size: Annotated[Whole, Field(ge=3, le=limits.MAX_MAP_SIZE)]
     placement: Placement = Placement.model_construct()
     nations: list[Name] | None = None
+    teams: Annotated[list[Positive], limited_to(limits.MAX_TEAMS)] | None = None
+    joining: Joining | None = None
+    inactivity: Inactivity | None = None
+    turns: Literal["simultaneous", "sequential"] = "simultaneous"
     step_seconds: Annotated[Seconds, Field(le=10**6)]
     cities_per_step: Annotated[int | str, PlainValidator(_cities_per_step)] = 1
     ending: Ending
@@ -112,9 +122,19 @@ class Scenario(Settings):
         return (self.map_size // self.placement.block_size - 1) // 2
 
     @property
+    def sides(self) -> list[range]:
+        """The seats of each team. Without teams, each seat is a side."""
+        sizes = self.teams or [1] * self.players
+        return [range(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
+
+    @property
+    def players_at_start(self) -> int:
+        return self.joining.at_start if self.joining else self.players
+
+    @property
     def cities_at_start(self) -> int:
         seats = [city.seat for city in self.starting_cities.values()]
-        return self.players + len(seats) - len(set(seats))
+        return self.players_at_start + len(seats) - len(set(seats))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -128,6 +148,8 @@ class Scenario(Settings):
             raise WrongKeyError(
                 ("ending", "players_out"), f"must be under players ({self.players})"
             )
+        self._check_teams()
+        self._check_attendance()
         if self.placement.kind == "mirrored":
             self._check_mirrored()
         else:
@@ -136,6 +158,36 @@ class Scenario(Settings):
         self._check_event_periods()
         self._check_setup()
         return self
+
+    def _check_teams(self) -> None:
+        if self.teams is None:
+            return
+        if len(self.teams) < 2:
+            raise WrongKeyError(("teams",), "lists the size of each team, so at least two numbers")
+        if sum(self.teams) != self.players:
+            raise WrongKeyError(("teams",), f"seat {sum(self.teams)} of {self.players} players")
+        if self.slots.own + self.slots.allies > limits.MAX_SLOTS:
+            raise WrongKeyError(
+                ("slots", "allies"), f"and slots.own may come to {limits.MAX_SLOTS} together"
+            )
+
+    def _check_attendance(self) -> None:
+        if self.players_at_start > self.players:
+            raise WrongKeyError(("joining", "at_start"), f"is above players ({self.players})")
+        if self.joining and (self.goal or self.placement.kind == "mirrored"):
+            raise WrongKeyError(("joining",), "goes with neither a goal nor mirrored placement")
+        for name, city in self.starting_cities.items():
+            if self.players_at_start <= city.seat < self.players:
+                raise WrongKeyError(("starting_cities", name, "seat"), "joins after the start")
+        if not self.inactivity:
+            return
+        steps = self.inactivity.steps
+        if steps.min < 1 or steps.max > 10**9:
+            raise WrongKeyError(("inactivity", "steps"), f"must lie between 1 and {10**9:,}")
+        if (last := max(self.inactivity.seats or [0])) >= self.players:
+            raise WrongKeyError(
+                ("inactivity", "seats"), f"seats are 0 to {self.players - 1}, not {last}"
+            )
 
     def _check_setup(self) -> None:
         if self.goal and self.players != 2:
@@ -155,9 +207,17 @@ class Scenario(Settings):
 
     def _check_mirrored(self) -> None:
         placement = self.placement
-        if self.players != 2:
+        half = self.players // 2
+        if self.players != 2 and self.teams != [half, half]:
             raise WrongKeyError(
-                ("players",), "placement.kind 'mirrored' seats 2 players; use 'rings' for others"
+                ("players",),
+                "placement.kind 'mirrored' seats 2 players or 2 equal teams; others use 'rings'",
+            )
+        if half > (placement.within + 1) ** 2:
+            raise WrongKeyError(("placement", "within"), f"is too small for a team of {half}")
+        if half > 1 and placement.min_distance <= (apart := math.sqrt(8) * placement.within):
+            raise WrongKeyError(
+                ("placement", "min_distance"), f"must be above {apart:.3g} to keep the teams apart"
             )
         if placement.max_distance < placement.min_distance + 2:
             raise WrongKeyError(("placement", "max_distance"), "must be min_distance + 2 or more")

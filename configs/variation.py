@@ -17,6 +17,7 @@ from fiefdom.configs.schema import Fraction, Settings, Whole, validate
 # The keys that vary. Growth rates do not, since they compound; nor do populations and caps.
 BUILDING_KEYS = ("cost", "seconds", "production", "storage", "housing", "protection")
 UNIT_KEYS = ("cost", "seconds", "attack", "defence", "speed", "carry")
+TECHNOLOGY_KEYS = ("cost", "seconds")
 DRAWS = 16  # at each width, before it is halved
 HALVINGS = 8
 
@@ -47,7 +48,7 @@ def vary(scenario: ScenarioLike, seed: int, spread: float = 0.2) -> Scenario:
 
 
 def attainable(game: Game) -> set[tuple[str, str, object]]:
-    """Each level, unit and new city that a nation's city can grow to store the cost of."""
+    """Each level, unit, technology and new city whose cost a nation's city can grow to store."""
     found: set[tuple[str, str, object]] = set()
     for nation in game.nations:
         levels, storage, housing = _grown(game, nation)
@@ -55,6 +56,9 @@ def attainable(game: Game) -> set[tuple[str, str, object]]:
         for name in game.units_of(nation):
             if _fits(game.units[name].cost, storage) and game.units[name].population <= housing:
                 found.add((nation, name, "unit"))
+        for name, technology in game.technologies_of(nation).items():
+            if _fits(technology.cost, storage):
+                found.add((nation, name, "technology"))
         if _fits(game.founding.cost, storage, 1 + game.founding.per_tile):
             found.add((nation, "", "city"))
     return found
@@ -83,6 +87,7 @@ def _vary_game(game: dict[str, Any], lot: str, spread: float) -> None:
     owners = [
         *((f"buildings.{name}", one, BUILDING_KEYS) for name, one in game["buildings"].items()),
         *((f"units.{name}", one, UNIT_KEYS) for name, one in game["units"].items()),
+        *((f"technologies.{n}", one, TECHNOLOGY_KEYS) for n, one in game["technologies"].items()),
         ("founding", game["founding"], ("cost",)),
         ("combat", game["combat"], ("base_defence",)),
     ]

@@ -19,7 +19,7 @@ class ActionTarget(NamedTuple):
 class TableRow(NamedTuple):
     name: str
     verb: Verb
-    subject: int = 0  # the building, unit, slot, or resource given
+    subject: int = 0  # the building, unit, technology, slot, or resource given
     variant: int = 0  # the training amount, army preset, or resource received
     target: ActionTarget | None = None
 
@@ -33,9 +33,15 @@ def event_slots(scenario: Scenario) -> int:
     return scenario.slots.events if scenario.game.events else 0
 
 
+def ally_slots(scenario: Scenario) -> int:
+    return scenario.slots.allies if scenario.teams else 0
+
+
 def action_table(scenario: Scenario) -> list[TableRow]:
     """Its rows depend on a game's names and structure, and not on the game's numbers."""
-    return [TableRow("wait", Verb.WAIT), *_at_home(scenario.game), *_abroad(scenario)]
+    technologies = enumerate(scenario.game.technologies)
+    research = [TableRow(f"research:{name}", Verb.RESEARCH, index) for index, name in technologies]
+    return [TableRow("wait", Verb.WAIT), *_at_home(scenario.game), *_abroad(scenario), *research]
 
 
 def _at_home(game: Game) -> Iterator[TableRow]:
@@ -61,7 +67,8 @@ def _abroad(scenario: Scenario) -> Iterator[TableRow]:
 
     game, counts = scenario.game, scenario.slots
     hostile = slots("rival", counts.rivals) + slots("event", event_slots(scenario))
-    friendly = slots("own", counts.own if game.caps.supports else 0)
+    friendly = slots("own", counts.own) + slots("ally", ally_slots(scenario))
+    friendly = friendly if game.caps.supports else []
     for verb, targets in ((Verb.ATTACK, hostile), (Verb.SUPPORT, friendly)):
         for index, target in enumerate(targets):
             row = aimed(verb, index, target)

@@ -13,6 +13,7 @@ from fiefdom.engine.layout import State
 from fiefdom.engine.marches import check_march, check_recall
 from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
 from fiefdom.engine.recruitment import check_training, training_count
+from fiefdom.engine.research import check_research
 from fiefdom.engine.rounding import round_up
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import City, Order, Surroundings, Tiles
@@ -60,11 +61,12 @@ def write_mask(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
         _mask_verb(rules, city, aims, Verb.EXCHANGE, mask)
     if aims.attacking_presets:
         _mask_verb(rules, city, aims, Verb.ATTACK, mask)
-    if aims.supporting_presets and aims.city_count > 1:
+    if aims.supporting_presets and aims.city_count + rules.ally_slots > 1:
         _mask_verb(rules, city, aims, Verb.SUPPORT, mask)
     _mask_verb(rules, city, aims, Verb.RECALL, mask)
     if can_pay(rules, city, rules.founding_cost, 1):
         _mask_verb(rules, city, aims, Verb.FOUND, mask)
+    _mask_verb(rules, city, aims, Verb.RESEARCH, mask)
 
 
 @inlined
@@ -104,6 +106,8 @@ def _allows(rules: Rules, city: City, aims: Aims, verb: int, subject: int, varia
         refusal = check_recall(city, subject)
     elif verb == Verb.EXCHANGE:
         refusal = check_exchange(city, subject, variant, exchange_offer(rules, city, subject))
+    elif verb == Verb.RESEARCH:
+        refusal = check_research(rules, city, subject)
     elif verb == Verb.FOUND:
         if aims.tiles.sites[subject] == NONE:
             return False
@@ -115,11 +119,11 @@ def _allows(rules: Rules, city: City, aims: Aims, verb: int, subject: int, varia
 def decode(rules: Rules, city: City, aims: Aims, action: int, order: Order) -> None:
     """Write the order that a legal action stands for, all but its city."""
     row = rules.actions[action]
-    order.verb, order.subject = row.verb, row.subject
+    order.verb, order.subject, order.raid = row.verb, row.subject, False
     if row.verb == Verb.TRAIN:
         order.amount = training_count(rules, city, row.subject, rules.train_amounts[row.variant])
     elif row.verb == Verb.ATTACK:
-        order.tile = aims.tiles.targets[row.subject]
+        order.tile, order.raid = aims.tiles.targets[row.subject], rules.presets[row.variant].raid
         fill_preset(rules, city, row.variant, order.troops)
     elif row.verb == Verb.SUPPORT:
         order.tile = aims.tiles.own[row.subject]

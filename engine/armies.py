@@ -4,8 +4,9 @@ Attacks on a player's cities are listed under that player, soonest first. Suppor
 arrived is listed under its host.
 """
 
+from fiefdom.engine.cities import settle
 from fiefdom.engine.codes import NONE, Mission
-from fiefdom.engine.economy import add_troop_population
+from fiefdom.engine.economy import count_troops
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.naps import rouse, sound_alarm
@@ -71,15 +72,17 @@ def owner_of(world: State, army: Army) -> int:
 @kernel
 def lose(rules: Rules, world: State, army: Army, unit: int, count: int) -> None:
     """Take the dead from an army, and free their population at home."""
+    if not count:
+        return
     home = world.cities[army.home]
+    settle(rules, world, home)
     army.troops[unit] -= count
     army.population -= rules.units[unit].population * count
     home.away[unit] -= count
     if army.mission == Mission.STATIONED:
         world.cities[army.target].guests[unit] -= count
-    add_troop_population(world, home, -rules.units[unit].population * count)
-    if count:
-        rouse(world, army.home)
+    count_troops(rules, world, home, unit, -count)
+    rouse(world, army.home)
 
 
 @kernel

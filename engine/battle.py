@@ -1,26 +1,29 @@
 """An attack arrives: the fight, its dead, the loot, the reports, and what becomes of the city.
 
-Ownership is tested on arrival, so an attack on what is now its owner's city, or on an event tile
-that has gone, turns back. Each survivor of a won attack, scouts apart, carries off its capacity of
-each resource, unless the attack captures the city.
+Ownership is tested on arrival, so an attack on what is now its own team's city, or on an event tile
+that has gone, turns back. Each survivor of a won attack or of any raid, scouts apart, carries off
+its capacity of each resource, unless the attack captures the city. A raid captures nothing.
 """
 
 from fiefdom.engine.armies import dismiss, lose, owner_of, unlist_threat
 from fiefdom.engine.capture import capture
 from fiefdom.engine.casualties import bury_defenders
 from fiefdom.engine.cities import settle
-from fiefdom.engine.codes import NONE, Happening, Role
+from fiefdom.engine.codes import NONE, Boost, Happening, Role
 from fiefdom.engine.combat import Battle, fight, new_battle
 from fiefdom.engine.construction import set_level
 from fiefdom.engine.economy import change_stock, held
 from fiefdom.engine.events import pay_bounty, remove_event
+from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import head_home, note_army, target_stands
 from fiefdom.engine.reports import report_to_both
-from fiefdom.engine.rules import Rules
+from fiefdom.engine.rounding import round_down
+from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import Army, City
+from fiefdom.engine.teams import is_friend
 from fiefdom.engine.troops import add_troops, count_of, head_count
 
 
@@ -30,7 +33,9 @@ def strike(rules: Rules, world: State, row: int) -> None:
     target, city = army.target, world.cities[army.target]
     if army.target_owner != NONE:
         unlist_threat(world, row, city.owner)
-    if not target_stands(world, army) or city.owner == owner_of(world, army):
+    if not target_stands(world, army) or is_friend(
+        world.players[owner_of(world, army)], city.owner
+    ):
         head_home(rules, world, row)
         return
 
@@ -38,6 +43,8 @@ def strike(rules: Rules, world: State, row: int) -> None:
     army.target_owner = city.owner
     battle = new_battle()
     _line_up(rules, army, city, battle)
+    if rules.technology_count:
+        _apply_research(rules, world, army, battle)
     wall_before = battle.wall_level
     fight(rules, battle)
     _record(rules, world, row, battle)
@@ -49,8 +56,9 @@ def strike(rules: Rules, world: State, row: int) -> None:
         entry = note(world, Happening.WALL_BROKEN, city.owner, city.tile)
         entry.subject, entry.amount = battle.wall, battle.wall_level
 
-    captured = city.owner != NONE and count_of(rules, army.troops, Role.CONQUEROR) > 0
-    if battle.won and not captured:
+    conquers = not army.raid and count_of(rules, army.troops, Role.CONQUEROR) > 0
+    captured = conquers and city.owner != NONE
+    if not captured and (battle.won or (army.raid and head_count(army.troops) > 0)):
         _loot(rules, world, army, city)
     report_to_both(rules, world, army, battle, wall_before, captured)
     if city.owner == NONE and kills:
@@ -74,6 +82,28 @@ def _line_up(rules: Rules, army: Army, city: City, battle: Battle) -> None:
     add_troops(battle.defenders, city.guests, 1)
     battle.wall = NONE if city.owner == NONE else rules.nations[city.nation].wall
     battle.wall_level = 0 if battle.wall == NONE else city.levels[battle.wall]
+    battle.raid = army.raid
+
+
+@kernel
+def _apply_research(rules: Rules, world: State, army: Army, battle: Battle) -> None:
+    """Troops fight with what their home city knows, so a defending unit has the mean bonus."""
+    city, known = world.cities[army.target], world.cities[army.home].technologies
+    for unit in range(rules.unit_count):
+        battle.attack_bonus[unit] = bonus(rules, known, Boost.ATTACK, unit)
+    _add_defence_bonus(rules, city, city.garrison, battle)
+    row = city.links.first_guest
+    while row != NONE:
+        guest = world.armies[row]
+        _add_defence_bonus(rules, world.cities[guest.home], guest.troops, battle)
+        row = guest.next
+
+
+@kernel
+def _add_defence_bonus(rules: Rules, home: City, stack: Troops, battle: Battle) -> None:
+    for unit in range(rules.unit_count):
+        share = stack[unit] / max(1, battle.defenders[unit])
+        battle.defence_bonus[unit] += share * bonus(rules, home.technologies, Boost.DEFENCE, unit)
 
 
 @kernel
@@ -98,10 +128,11 @@ def _record(rules: Rules, world: State, row: int, battle: Battle) -> None:
 
 @kernel
 def _loot(rules: Rules, world: State, army: Army, city: City) -> None:
-    capacity = 0
+    capacity, known = 0, world.cities[army.home].technologies
     for unit in range(rules.unit_count):
         if rules.units[unit].role != Role.SCOUT:
-            capacity += rules.units[unit].carry * army.troops[unit]
+            load = rules.units[unit].carry * army.troops[unit]
+            capacity += load + round_down(load * bonus(rules, known, Boost.CARRY, unit))
     entry = note(world, Happening.LOOTED, city.owner, city.tile)
     entry.other_player = owner_of(world, army)
     raider, victim = world.players[entry.other_player].counters, world.players[city.owner].counters

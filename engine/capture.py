@@ -24,6 +24,7 @@ from fiefdom.engine.marches import head_home, note_army, take_post
 from fiefdom.engine.naps import sound_alarm
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import ARMY_SLOTS, City
+from fiefdom.engine.teams import is_friend
 
 
 @kernel
@@ -61,11 +62,13 @@ def _hand_over_threats(world: State, city: int, loser: int, captor: int) -> None
 
 @kernel
 def _warn_of_turned_attacks(rules: Rules, world: State, city: City, loser: int) -> None:
-    """The city's attacks on its captor are now harmless, and those on its old owner are not."""
+    """The city's attacks on its captor's team are now harmless; those on its old one are not."""
+    new, old = world.players[city.owner], world.players[loser]
     for slot in range(rules.march_cap):
         if city.missions[slot] == Mission.ATTACK:
             target = world.armies[city.links.armies[slot]].target
-            if world.cities[target].owner == city.owner or world.cities[target].owner == loser:
+            owner = world.cities[target].owner
+            if is_friend(new, owner) or is_friend(old, owner):
                 sound_alarm(world, target)
 
 

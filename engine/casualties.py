@@ -6,7 +6,7 @@ Equal remainders fall on the garrison first, then on the guests that came last.
 from fiefdom.engine.armies import dismiss, lose, owner_of, unstation
 from fiefdom.engine.codes import NONE, Side
 from fiefdom.engine.combat import Battle
-from fiefdom.engine.economy import add_troop_population
+from fiefdom.engine.economy import count_troops
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Record, scratch
@@ -40,7 +40,7 @@ def bury_defenders(rules: Rules, world: State, army: Army, battle: Battle) -> in
     for unit in range(rules.unit_count):
         city.garrison[unit] -= tally.dead[unit]
         if city.owner != NONE:
-            add_troop_population(world, city, -rules.units[unit].population * tally.dead[unit])
+            count_troops(rules, world, city, unit, -tally.dead[unit])
 
     row = city.links.first_guest
     while row != NONE:

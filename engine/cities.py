@@ -5,14 +5,16 @@ A city's points are its building levels above the starting ones.
 
 from fiefdom.engine.chance import draw
 from fiefdom.engine.codes import NONE, Alarm
-from fiefdom.engine.economy import accrue_income, change_stock
+from fiefdom.engine.economy import accrue_income, change_stock, reckon_output
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
+from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import clear
 from fiefdom.engine.recruitment import accrue_recruits
 from fiefdom.engine.rules import Amounts, Rules
 from fiefdom.engine.state import City, Entry
+from fiefdom.engine.teams import move_borders
 from fiefdom.engine.tiles import block_of, is_free, mark_changed, occupy, tile_in_block
 from fiefdom.engine.timers import set_timer
 from fiefdom.engine.turns import join_ring, leave_ring
@@ -46,10 +48,7 @@ def rebuild(
     player.points += points
     world.needs_judging |= player.points >= rules.end_points
     city.housing += new.housing - old.housing
-    for resource in range(rules.resource_count):
-        city.storage[resource] += new.storage[resource] - old.storage[resource]
-        city.income[resource] += new.production[resource] - old.production[resource]
-        player.income += new.production[resource] - old.production[resource]
+    reckon_output(rules, world, city)
     if kind.commands or new.construction != old.construction or new.exchange != old.exchange:
         _find_best_buildings(rules, city)
 
@@ -67,7 +66,7 @@ def _find_best_buildings(rules: Rules, city: City) -> None:
 
 
 @kernel
-def _count_towards_owner(rules: Rules, world: State, city: City, sign: int) -> None:
+def count_towards_owner(rules: Rules, world: State, city: City, sign: int) -> None:
     player = world.players[city.owner]
     player.points += sign * city.points
     player.troop_population += sign * city.troop_population
@@ -86,7 +85,7 @@ def claim_tile(rules: Rules, world: State, tile: int, owner: int) -> int:
         world.free_city = world.cities[row].links.next_in_block
     city = world.cities[row]
     city.tile, city.owner, city.settled_second = tile, owner, world.second
-    city.nation = city.event = city.links.first_guest = NONE
+    city.nation = city.event = city.studying = city.links.first_guest = NONE
     occupy(rules, world, row)
     city.links.serial = world.revision
     return row
@@ -116,36 +115,58 @@ def raise_city(
             rebuild(rules, world, city, building, level, level)
     for resource in range(rules.resource_count):
         change_stock(city, resource, stock[resource], entry)
-    _join_owner(world, row)
-    _settle_block(rules, world, block_of(rules, tile))
+    join_owner(rules, world, row)
+    settle_block(rules, world, block_of(rules, tile))
     return entry
 
 
 @kernel
 def change_owner(rules: Rules, world: State, row: int, owner: int) -> None:
     city = world.cities[row]
-    loser = world.players[city.owner]
+    loser = city.owner
     mark_changed(rules, world, city.tile)
-    _count_towards_owner(rules, world, city, -1)
+    count_towards_owner(rules, world, city, -1)
     leave_ring(world, row)
-    loser.city_count -= 1
-    loser.borders_revision = world.revision
+    world.players[loser].city_count -= 1
+    move_borders(world, world.players[loser])
+    share_research(rules, world, loser)
     city.owner = owner
-    _count_towards_owner(rules, world, city, 1)
-    _join_owner(world, row)
+    count_towards_owner(rules, world, city, 1)
+    join_owner(rules, world, row)
 
 
 @kernel
-def _join_owner(world: State, row: int) -> None:
+def join_owner(rules: Rules, world: State, row: int) -> None:
     player = world.players[world.cities[row].owner]
     join_ring(world, row)
     player.city_count += 1
-    player.borders_revision = world.revision
+    move_borders(world, player)
+    share_research(rules, world, world.cities[row].owner)
     world.needs_judging = True
 
 
 @kernel
-def _settle_block(rules: Rules, world: State, block: int) -> None:
+def share_research(rules: Rules, world: State, owner: int) -> None:
+    """Where research serves the player, tell each of their cities what is known and under way."""
+    if rules.research_by_city or not rules.technology_count:
+        return
+    player = world.players[owner]
+    row, under_way = player.hand, 0
+    for _ in range(player.city_count):
+        city = world.cities[row]
+        under_way |= 0 if city.studying == NONE else 1 << city.studying
+        row = city.links.next_turn
+    for _ in range(player.city_count):
+        city = world.cities[row]
+        settle(rules, world, city)
+        city.technologies, city.under_way = player.technologies, under_way
+        reckon_output(rules, world, city)
+        rouse(world, row)
+        row = city.links.next_turn
+
+
+@kernel
+def settle_block(rules: Rules, world: State, block: int) -> None:
     """Event tiles begin to appear in a block once it has a city."""
     if rules.events_per_block and not world.blocks[block].settled:
         world.blocks[block].settled = True

@@ -5,10 +5,12 @@ from fiefdom.engine.battle import strike
 from fiefdom.engine.codes import Alarm, Ending, Mission
 from fiefdom.engine.construction import finish_job
 from fiefdom.engine.events import regrow, spawn
+from fiefdom.engine.joining import admit_on_schedule
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import arrive
 from fiefdom.engine.outcome import end_game, judge
+from fiefdom.engine.research import finish_research
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.timers import next_second, take_timer
 
@@ -38,6 +40,10 @@ def _ring(rules: Rules, world: State, alarm: int, subject: int) -> None:
         regrow(rules, world, subject)
     elif alarm == Alarm.SPAWNING:
         spawn(rules, world, subject)
+    elif alarm == Alarm.RESEARCH:
+        finish_research(rules, world, subject)
+    elif alarm == Alarm.JOINING:
+        admit_on_schedule(rules, world)
     elif world.armies[subject].mission == Mission.DISBANDED:
         dismiss(world, subject)
     elif alarm == Alarm.ARRIVAL:

@@ -27,6 +27,7 @@ class Verb(IntEnum):
     SUPPORT = 6
     RECALL = 7
     FOUND = 8
+    RESEARCH = 9
 
 
 class Mission(IntEnum):
@@ -48,6 +49,20 @@ class Alarm(IntEnum):
     SPAWNING = 2
     ARRIVAL = 3  # of support, or of an army at home
     ATTACK = 4
+    RESEARCH = 5
+    JOINING = 6
+
+
+class Boost(IntEnum):
+    """The numbers that a technology can raise."""
+
+    ATTACK = 0  # by unit
+    DEFENCE = 1
+    SPEED = 2
+    CARRY = 3
+    TRAINING = 4
+    PRODUCTION = 5  # by resource
+    STORAGE = 6
 
 
 class Side(IntEnum):
@@ -102,6 +117,10 @@ class Refusal(IntEnum):
     NOT_STATIONED = 17
     OUT_OF_SIGHT = 18
     TILE_TAKEN = 19
+    NOT_RESEARCHED = 20
+    ALREADY_RESEARCHED = 21
+    NO_UPKEEP = 22
+    NO_RAIDS = 23
 
 
 class Happening(IntEnum):
@@ -134,3 +153,5 @@ class Happening(IntEnum):
     EVENT_GONE = 24
     ELIMINATED = 25
     ENDED = 26
+    RESEARCH_ORDERED = 27
+    RESEARCHED = 28

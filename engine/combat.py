@@ -3,28 +3,38 @@
 Each type of attacking unit strikes in a wave of its own, in the game's order. A wave meets the
 defenders' defence against that type, plus `base_defence` once a battle, times the wall's factor.
 The weaker side dies, and the stronger loses (weaker / stronger) ^ `loss_exponent`. Defenders that
-list no defence against a type sit its wave out.
+list no defence against a type sit its wave out. In blended combat all types but scouts strike in
+one wave, which meets each defence in proportion to its type's share of the attack.
 
 The attack wins if a fighter other than a scout survives and no defender that fought does. The
 other defenders then die too. Conquerors fight in no wave, and die if the attack loses.
+
+In a raid both sides break off: where the stronger would lose x, it loses x / (1 + x) and the weaker
+1 / (1 + x). Rams do nothing. The raid wins if it was the stronger and a fighter survives.
 """
 
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.lanes import take_bit
 from fiefdom.engine.records import Record, scratch
-from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.rules import Bonuses, Rules, Troops
+from fiefdom.engine.troops import head_count
 
 
 class Battle(Record):
-    """Fill in the first four fields, and `fight` works out the rest."""
+    """Fill in the fields before `attackers_lost`, and `fight` works out the rest."""
 
     attackers: Troops
     defenders: Troops
     wall: int  # a building, or NONE
     wall_level: int  # rams lower it
+    raid: bool
+    attack_bonus: Bonuses  # from research
+    defence_bonus: Bonuses
     attackers_lost: Troops
     defenders_lost: Troops
     won: bool
+    outnumbered: bool  # in a raid
     base_defence_spent: bool
     fought: int  # a bit for each defending unit
 
@@ -35,12 +45,12 @@ new_battle = scratch(Battle)
 @kernel
 def fight(rules: Rules, battle: Battle) -> None:
     for unit_type in range(rules.type_count):
-        _fight_wave(rules, battle, unit_type)
+        _fight_wave(rules, battle, rules.waves[unit_type])
     battle.won = _is_won(rules, battle)
     for unit in range(rules.unit_count):
-        if battle.won:
+        if battle.won and not battle.raid:
             battle.defenders_lost[unit] = battle.defenders[unit]
-        elif rules.units[unit].role == Role.CONQUEROR:
+        elif not battle.won and rules.units[unit].role == Role.CONQUEROR:
             battle.attackers_lost[unit] = battle.attackers[unit]
 
 
@@ -50,45 +60,82 @@ def wall_factor(rules: Rules, wall: int, level: int) -> float:
 
 
 @kernel
-def _fight_wave(rules: Rules, battle: Battle, unit_type: int) -> None:
-    attack = defence = 0.0
-    rams = 0
-    present = scouting = False
+def _fight_wave(rules: Rules, battle: Battle, types: int) -> None:
+    """`types` has a bit for each type of unit that strikes."""
+    attack, rams, present, scouting = 0.0, 0, 0, False
     for unit in range(rules.unit_count):
         kind = rules.units[unit]
-        if battle.attackers[unit] and _strikes(rules, unit, unit_type):
-            present, scouting = True, kind.role == Role.SCOUT
-            attack += battle.attackers[unit] * kind.attack
+        if battle.attackers[unit] and _strikes(rules, unit, types):
+            present, scouting = present | 1 << kind.unit_type, kind.role == Role.SCOUT
+            attack += _attack_of(rules, battle, unit)
             rams += int(battle.attackers[unit]) if kind.role == Role.RAM else 0
-        defence += (battle.defenders[unit] - battle.defenders_lost[unit]) * kind.defence[unit_type]
     if not present:
         return
+    defence, fighters = _muster_defence(rules, battle, present, attack)
     if not scouting and not battle.base_defence_spent:
         defence += rules.base_defence
         battle.base_defence_spent = True
     defence *= wall_factor(rules, battle.wall, battle.wall_level)
 
-    attackers_dead = _share_dead(rules, attack, defence)
-    defenders_dead = _share_dead(rules, defence, attack) if attack else 0.0
+    raid = battle.raid and not scouting
+    attackers_dead, defenders_dead = _shares_dead(attack, defence, _exponent(rules, battle), raid)
+    battle.outnumbered |= raid and attack <= defence
+    battle.fought |= fighters
     for unit in range(rules.unit_count):
-        if _strikes(rules, unit, unit_type):
+        if _strikes(rules, unit, types):
             battle.attackers_lost[unit] = int(battle.attackers[unit] * attackers_dead + 0.5)
-        if rules.units[unit].resists[unit_type]:
+        if fighters >> unit & 1:
             standing = battle.defenders[unit] - battle.defenders_lost[unit]
             battle.defenders_lost[unit] += int(standing * defenders_dead + 0.5)
-            battle.fought |= 1 << unit
-    if rams and battle.wall != NONE:
+    if rams and battle.wall != NONE and not raid:
         _batter(rules, battle, rules.ram_damage * rams * _ram_success(rules, attack, defence))
 
 
 @kernel
-def _strikes(rules: Rules, unit: int, unit_type: int) -> bool:
-    return rules.units[unit].unit_type == unit_type and rules.units[unit].role != Role.CONQUEROR
+def _strikes(rules: Rules, unit: int, types: int) -> bool:
+    kind = rules.units[unit]
+    return types >> kind.unit_type & 1 == 1 and kind.role != Role.CONQUEROR
 
 
 @kernel
-def _share_dead(rules: Rules, own: float, enemy: float) -> float:
-    return 1.0 if own <= enemy else float((enemy / own) ** rules.loss_exponent)
+def _attack_of(rules: Rules, battle: Battle, unit: int) -> float:
+    return battle.attackers[unit] * rules.units[unit].attack * (1 + battle.attack_bonus[unit])
+
+
+@kernel
+def _muster_defence(rules: Rules, battle: Battle, types: int, attack: float) -> tuple[float, int]:
+    """The defence that a wave meets, and a bit for each unit that fights it."""
+    total, fighters = 0.0, 0
+    while types:
+        unit_type, types = take_bit(types)
+        part = defence = 0.0
+        for unit in range(rules.unit_count):
+            kind = rules.units[unit]
+            standing = battle.defenders[unit] - battle.defenders_lost[unit]
+            defence += standing * kind.defence[unit_type] * (1 + battle.defence_bonus[unit])
+            fighters |= int(kind.resists[unit_type]) << unit
+            if _strikes(rules, unit, 1 << unit_type):
+                part += _attack_of(rules, battle, unit)
+        total += defence * (part / attack if attack else 1.0)
+    return total, fighters
+
+
+@kernel
+def _exponent(rules: Rules, battle: Battle) -> float:
+    large, units = rules.large_battles, head_count(battle.attackers) + head_count(battle.defenders)
+    if units <= large.above:
+        return rules.loss_exponent
+    return max(large.least, large.scale * (large.offset - float(units**large.power)))
+
+
+@kernel
+def _shares_dead(attack: float, defence: float, exponent: float, raid: bool) -> tuple[float, float]:
+    """Of the attackers, and of the defenders."""
+    if attack == 0:
+        return 1.0, 0.0
+    stronger = float((min(attack, defence) / max(attack, defence)) ** exponent)
+    weaker = 1 / (1 + stronger) if raid else 1.0
+    return (stronger * weaker, weaker) if attack > defence else (weaker, stronger * weaker)
 
 
 @kernel
@@ -113,7 +160,8 @@ def _batter(rules: Rules, battle: Battle, damage: float) -> None:
 def _is_won(rules: Rules, battle: Battle) -> bool:
     fighter_survives = False
     for unit in range(rules.unit_count):
-        if battle.fought >> unit & 1 and battle.defenders_lost[unit] < battle.defenders[unit]:
+        survives = battle.defenders_lost[unit] < battle.defenders[unit]
+        if battle.outnumbered if battle.raid else battle.fought >> unit & 1 == 1 and survives:
             return False
         role = rules.units[unit].role
         if role != Role.SCOUT and role != Role.CONQUEROR:

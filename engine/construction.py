@@ -8,6 +8,7 @@ that it was ordered at, and nothing is cancelled.
 from fiefdom.engine.cities import rebuild, settle
 from fiefdom.engine.codes import Alarm, Happening, Refusal
 from fiefdom.engine.economy import can_pay, free_population, pay
+from fiefdom.engine.gates import check_gate
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
@@ -27,6 +28,8 @@ def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
     crowded = level.population > max(0, free_population(city))
     refusal = when(not rules.nations[city.nation].builds[building], Refusal.NOT_IN_NATION)
     refusal = or_when(refusal, city.planned[building] >= kind.max_level, Refusal.MAX_LEVEL)
+    if kind.gated and refusal == Refusal.NONE:
+        refusal = check_gate(kind.gate, city)
     refusal = or_when(refusal, city.job_count >= rules.build_queue, Refusal.QUEUE_FULL)
     refusal = or_when(refusal, city.coming_down >> building & 1 == 1, Refusal.OPPOSITE_JOB_QUEUED)
     refusal = or_when(refusal, crowded & (not kind.ignores_housing), Refusal.NO_HOUSING)

@@ -2,9 +2,12 @@
 
 Income is exact: it is added up when a city is next touched, and comes to the same however often
 that is. It stops at the storage cap. Stock that a lowered cap leaves above it is kept.
+Upkeep comes out of a city's production. It stops at nothing left, and starves nobody.
 """
 
-from fiefdom.engine.codes import Happening, Refusal
+from fiefdom.configs.limits import MAX_AMOUNT, MAX_BUILDINGS
+from fiefdom.engine.codes import Boost, Happening, Refusal
+from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.lanes import short_of
@@ -12,6 +15,40 @@ from fiefdom.engine.layout import State
 from fiefdom.engine.rounding import round_down, round_up
 from fiefdom.engine.rules import NEVER, Amounts, Rules
 from fiefdom.engine.state import HOUR, City, Counters, Entry
+
+MOST_OUTPUT = float(MAX_BUILDINGS * MAX_AMOUNT)  # that a bonus adds, so that stock fits in 64 bits
+
+
+@kernel
+def reckon_output(rules: Rules, world: State, city: City) -> None:
+    """Work out a settled city's income and storage from its buildings, research and troops."""
+    for resource in range(rules.resource_count):
+        production = storage = 0
+        for building in range(rules.building_count):
+            level = rules.buildings[building].levels[city.levels[building]]
+            production += level.production[resource]
+            storage += level.storage[resource]
+        city.storage[resource] = _boosted(rules, city, Boost.STORAGE, resource, storage)
+        production = _boosted(rules, city, Boost.PRODUCTION, resource, production)
+        income = max(0, production - upkeep_of(rules, city, resource))
+        world.players[city.owner].income += income - city.income[resource]
+        city.income[resource] = income
+
+
+@kernel
+def _boosted(rules: Rules, city: City, boost: int, resource: int, amount: int) -> int:
+    added = amount * bonus(rules, city.technologies, boost, resource)
+    return amount + round_down(min(added, MOST_OUTPUT))
+
+
+@kernel
+def upkeep_of(rules: Rules, city: City, resource: int) -> int:
+    """What the city's troops use in an hour, wherever they are, from when they are ordered."""
+    upkeep = 0
+    for unit in range(rules.unit_count * rules.has_upkeep):
+        count = int(city.garrison[unit]) + int(city.training[unit]) + int(city.away[unit])
+        upkeep += count * rules.units[unit].upkeep[resource]
+    return upkeep
 
 
 @unchecked
@@ -72,9 +109,13 @@ def free_population(city: City) -> int:
 
 
 @kernel
-def add_troop_population(world: State, city: City, population: int) -> None:
+def count_troops(rules: Rules, world: State, city: City, unit: int, change: int) -> None:
+    """House and feed the troops that a settled city has just gained, or stop for those it lost."""
+    population = rules.units[unit].population * change
     city.troop_population += population
     world.players[city.owner].troop_population += population
+    if rules.has_upkeep and change:
+        reckon_output(rules, world, city)
 
 
 @inlined

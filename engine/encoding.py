@@ -12,8 +12,9 @@ from fiefdom.configs.game import Army, Event, Game, Unit
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.setups import StartingCity, bounds
-from fiefdom.engine.action_table import TableRow, event_slots, trainable_units
-from fiefdom.engine.codes import NONE, Role, Score, Verb
+from fiefdom.configs.technologies import BY_RESOURCE, Technology
+from fiefdom.engine.action_table import TableRow, ally_slots, event_slots, trainable_units
+from fiefdom.engine.codes import NONE, Boost, Role, Score, Verb
 from fiefdom.engine.records import table
 from fiefdom.engine.rules import HALF, MOST, NEVER, Rules
 
@@ -39,6 +40,11 @@ def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any
         _encode_preset(row, army, game)
     for row, event in zip(rules.events, game.events.values(), strict=False):
         _encode_event(row, event, game)
+    for row, technology in zip(rules.technologies, game.technologies.values(), strict=False):
+        _encode_technology(row, technology, game)
+    _encode_gates(rules, game)
+    _encode_combat(rules, game)
+    _encode_attendance(rules.attendance, scenario)
     _encode_actions(rules, actions)
     _encode_setup(rules, scenario)
     return encoded
@@ -59,10 +65,15 @@ def _encode_world(rules: Any, scenario: Scenario) -> None:
     placement, ending, slots = scenario.placement, scenario.ending, scenario.slots
     size, rings = placement.block_size, max(0, scenario.block_rings)
     shift = -((scenario.map_size - (2 * rings + 1) * size) // 2) % size
-    sight = scenario.game.sight or 2 * MAX_MAP_SIZE
+    sight, teams = scenario.game.sight or 2 * MAX_MAP_SIZE, scenario.teams or []
+    rules.team_sizes[: len(teams)] = teams
     _assign(
         rules,
         players=scenario.players,
+        team_count=len(teams),
+        smallest_team=min(teams, default=1),
+        sequential=scenario.turns == "sequential",
+        end_by_conquest=ending.conquest,
         step_seconds=scenario.step_seconds,
         cities_per_step=NEVER if scenario.cities_per_step == "all" else scenario.cities_per_step,
         end_second=ending.steps * scenario.step_seconds if ending.steps else NEVER,
@@ -78,13 +89,27 @@ def _encode_world(rules: Any, scenario: Scenario) -> None:
         mirrored=placement.kind == "mirrored",
         min_start_distance=placement.min_distance,
         max_start_distance=placement.max_distance,
+        team_reach=placement.within,
         sight=sight,
         site_radius=min(sight, slots.site_radius),
         rival_slots=slots.rivals,
         event_slots=event_slots(scenario),
         own_slots=slots.own,
+        ally_slots=ally_slots(scenario),
+        friend_slots=slots.own + ally_slots(scenario),
         site_slots=slots.sites,
     )
+
+
+def _encode_attendance(row: Any, scenario: Scenario) -> None:
+    row.at_start = scenario.players_at_start
+    if joining := scenario.joining:
+        row.period_seconds = (joining.every_steps or 0) * scenario.step_seconds
+        row.at_once = joining.at_once
+    if inactivity := scenario.inactivity:
+        row.lapse_chance, row.caretaker = inactivity.chance, inactivity.caretaker is not None
+        row.soonest_lapse, row.latest_lapse = inactivity.steps.min, inactivity.steps.max
+        row.may_lapse[slice(None) if inactivity.seats is None else inactivity.seats] = True
 
 
 def _encode_setup(rules: Any, scenario: Scenario) -> None:
@@ -117,6 +142,7 @@ def _encode_constants(rules: Any, game: Game) -> None:
         nation_count=len(game.nations),
         preset_count=len(game.armies),
         event_count=len(game.events),
+        technology_count=len(game.technologies),
         train_amount_count=len(game.train_amounts),
         build_queue=game.caps.build_queue,
         training_queue=game.caps.training_queue,
@@ -127,11 +153,8 @@ def _encode_constants(rules: Any, game: Game) -> None:
         founding_growth=game.founding.growth,
         downgrade_time=game.downgrade_time,
         exchange_share=game.exchange_share,
-        loss_exponent=game.combat.loss_exponent,
-        base_defence=game.combat.base_defence,
-        ram_damage=game.combat.ram_damage,
-        ram_exponent=game.combat.ram_exponent,
-        disband_on_capture=game.combat.captured_armies == "disbanded",
+        has_upkeep=any(unit.upkeep for unit in game.units.values()),
+        research_by_city=game.research_scope == "city",
         spawn_seconds=game.spawning.period_seconds,
         events_per_block=game.spawning.per_block if game.events else 0,
     )
@@ -141,6 +164,51 @@ def _encode_constants(rules: Any, game: Game) -> None:
     codes: dict[int | str, int] = {"half": HALF, "max": MOST}
     for index, amount in enumerate(game.train_amounts):
         rules.train_amounts[index] = codes.get(amount, amount)
+
+
+def _encode_combat(rules: Any, game: Game) -> None:
+    combat = game.combat
+    _assign(
+        rules,
+        blended=combat.kind == "blended",
+        loss_exponent=combat.loss_exponent,
+        base_defence=combat.base_defence,
+        ram_damage=combat.ram_damage,
+        ram_exponent=combat.ram_exponent,
+        disband_on_capture=combat.captured_armies == "disbanded",
+    )
+    _assign(rules.large_battles, **dict(combat.large_battles or {"above": NEVER}))
+    scouts = {unit.type for unit in game.units.values() if unit.role == "scout"}
+    blend = [index for index, name in enumerate(game.unit_types) if name not in scouts]
+    for index in range(len(game.unit_types)):
+        rules.waves[blend[0] if rules.blended and index in blend else index] |= 1 << index
+
+
+def _encode_gates(rules: Any, game: Game) -> None:
+    rows = {
+        "building": dict(zip(game.buildings, rules.buildings, strict=False)),
+        "unit": dict(zip(game.units, rules.units, strict=False)),
+        "technology": dict(zip(game.technologies, rules.technologies, strict=False)),
+    }
+    for node, needs in game.tree().items():
+        row = rows[node.kind][node.name]
+        for need, level in needs.items():
+            index = list(rows[need.kind]).index(need.name)
+            if need.kind == "technology":
+                row.gate.technologies |= 1 << index
+            else:
+                row.gate.buildings[row.gate.count], row.gate.levels[row.gate.count] = index, level
+                row.gate.count += 1
+        if node.kind == "building":
+            row.gated = bool(needs)
+
+
+def _encode_technology(row: Any, technology: Technology, game: Game) -> None:
+    row.seconds = technology.seconds
+    spread(row.cost, technology.cost, game.resources)
+    for key, bonuses in technology.boosts:
+        names = game.resources if key in BY_RESOURCE else list(game.units)
+        spread(row.boosts[Boost[key.upper()]], bonuses, names)
 
 
 def _encode_actions(rules: Any, actions: Sequence[TableRow]) -> None:
@@ -199,14 +267,11 @@ def _encode_unit(row: Any, unit: Unit, game: Game) -> None:
         carry=unit.carry,
         attack=unit.attack,
         speed=unit.speed * game.march_speed,
-        requirement_count=len(unit.requires),
     )
     spread(row.cost, unit.cost, game.resources)
     spread(row.defence, unit.defence, game.unit_types)
     spread(row.resists, dict.fromkeys(unit.defence, True), game.unit_types)
-    for index, (building, level) in enumerate(unit.requires.items()):
-        row.required_buildings[index] = list(game.buildings).index(building)
-        row.required_levels[index] = level
+    spread(row.upkeep, unit.upkeep, game.resources)
 
 
 def _encode_nation(row: Any, nation: str, game: Game) -> None:
@@ -217,9 +282,12 @@ def _encode_nation(row: Any, nation: str, game: Game) -> None:
     row.trains_in[:] = NONE
     trains_in = {unit: names.index(building) for unit, building in game.units_of(nation).items()}
     spread(row.trains_in, trains_in, list(game.units))
+    own = game.technologies_of(nation)
+    row.technologies = sum((name in own) << bit for bit, name in enumerate(game.technologies))
 
 
 def _encode_preset(row: Any, army: Army, game: Game) -> None:
+    row.raid = army.raid
     for index, (name, unit) in enumerate(game.units.items()):
         row.share[index] = army.share.get(name, army.share.get(unit.role, 0))
         if row.share[index]:

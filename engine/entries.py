@@ -26,7 +26,7 @@ from fiefdom.engine.records import Array
 from fiefdom.engine.room import has_room
 from fiefdom.engine.sheet import squash
 from fiefdom.engine.step import play_round
-from fiefdom.engine.turns import begin_step
+from fiefdom.engine.turns import begin_step, is_inactive
 from fiefdom.engine.view import add_details, build_view, new_view
 from fiefdom.engine.warming import warm_up
 
@@ -86,7 +86,10 @@ def play(
 @kernel
 def _plays_itself(world: State, minds: Array[Mind]) -> bool:
     for index in range(world.mover_count):
-        if not minds[world.movers[index]].routine:
+        seat = world.movers[index]
+        if not minds[seat].routine:
+            return False
+        if is_inactive(world, world.players[seat]) and not minds[seat].caretaker:
             return False
     for seat in range(len(minds)):
         if minds[seat].watched and world.players[seat].rank == 0:

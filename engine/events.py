@@ -39,7 +39,7 @@ def spawn(rules: Rules, world: State, block: int) -> None:
             guard_kinds |= 1 << unit
     tile = draw_free_tile(rules, world, block)
     if guard_kinds and tile != NONE:
-        _place(rules, world, event, tile, guard_kinds)
+        place_event(rules, world, event, tile, guard_kinds)
         world.blocks[block].event_count += 1
 
 
@@ -94,7 +94,7 @@ def remove_event(rules: Rules, world: State, row: int) -> None:
 
 
 @kernel
-def _place(rules: Rules, world: State, event: int, tile: int, guard_kinds: int) -> None:
+def place_event(rules: Rules, world: State, event: int, tile: int, guard_kinds: int) -> None:
     row = claim_tile(rules, world, tile, NONE)
     city, template = world.cities[row], rules.events[event]
     entry = note(world, Happening.EVENT_APPEARED, NONE, tile)

@@ -11,8 +11,10 @@ from fiefdom.engine.layout import State
 from fiefdom.engine.marches import check_march, check_recall, recall, send
 from fiefdom.engine.naps import rouse
 from fiefdom.engine.recruitment import check_training, order_training
+from fiefdom.engine.research import check_research, order_research
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import City, Order
+from fiefdom.engine.teams import is_friend
 from fiefdom.engine.tiles import city_at, is_free
 
 
@@ -35,6 +37,8 @@ def check_order(rules: Rules, world: State, player: int, order: Order) -> Refusa
         return check_recall(city, order.subject)
     if order.verb == Verb.EXCHANGE:
         return check_exchange(city, order.subject, order.wanted, order.amount)
+    if order.verb == Verb.RESEARCH:
+        return check_research(rules, city, order.subject)
     if order.verb == Verb.FOUND:
         return _check_site(rules, world, city, order.tile)
     return _check_sending(rules, world, city, order)
@@ -53,9 +57,10 @@ def carry_out(rules: Rules, world: State, order: Order) -> None:
         recall(rules, world, city, order.subject)
     elif order.verb == Verb.EXCHANGE:
         exchange(world, city, order.subject, order.wanted, order.amount)
+    elif order.verb == Verb.RESEARCH:
+        order_research(rules, world, order.city, order.subject)
     elif order.verb != Verb.FOUND:
-        target = city_at(rules, world, order.tile)
-        send(rules, world, order.city, _mission(order), order.troops, target)
+        send(rules, world, order, _mission(order))
     elif is_free(rules, world, order.tile):  # whoever loses a race for it pays nothing
         found(rules, world, city, order.tile)
 
@@ -79,8 +84,11 @@ def _check_sending(rules: Rules, world: State, city: City, order: Order) -> Refu
     target = city_at(rules, world, order.tile)
     if target == NONE or target == order.city or not knows(rules, world, city.owner, target):
         return Refusal.NO_KNOWN_TARGET
-    if order.verb == Verb.ATTACK and world.cities[target].owner == city.owner:
+    friendly = is_friend(world.players[city.owner], world.cities[target].owner)
+    if order.verb == Verb.ATTACK and friendly:
         return Refusal.NO_KNOWN_TARGET
+    if order.raid and not rules.blended:
+        return Refusal.NO_RAIDS
     for unit in range(rules.unit_count):
         if order.troops[unit] > city.garrison[unit]:
             return Refusal.TOO_FEW_TROOPS

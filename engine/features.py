@@ -20,6 +20,7 @@ from fiefdom.engine.view import Threat, View
 
 POINTS = 20.0  # typical magnitudes that no game's numbers change
 CITIES = 3.0
+TEAMMATES = 4.0
 TILES = 5.0
 WALL_LEVEL = 4.0
 
@@ -40,12 +41,17 @@ def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
     for slot in range(rules.rival_slots, rules.rival_slots + rules.event_slots):
         at = _event(rules, view, view.targets[slot], force, sheet, at)
     for slot in range(rules.own_slots):
-        at = _own(rules, view, slot, sheet, at)
+        begin(sheet, "own{slot}")
+        at = _friend(rules, view, slot, sheet, at)
     for slot in range(rules.site_slots):
         begin(sheet, "site{slot}")
         at = _place(view, view.aims.tiles.sites[slot], sheet, at)
     for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
         at = _support(rules, view, slot, sheet, at)
+    if rules.technology_count:
+        at = _research(rules, view, sheet, at)
+    if rules.team_count:
+        at = _team(rules, view, sheet, at)
 
 
 @unchecked
@@ -183,8 +189,29 @@ def _target(rules: Rules, view: View, target: Sighting, force: Force, sheet: She
 
 
 @unchecked
-def _own(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
-    begin(sheet, "own{slot}")
+def _research(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    begin(sheet, "research")
+    city = view.city
+    for bit in range(rules.technology_count):
+        at = put_flag(sheet, at, "known.{technology}", city.technologies >> bit & 1 == 1)
+        at = put_flag(sheet, at, "under_way.{technology}", city.under_way >> bit & 1 == 1)
+    finish = NONE if city.studying == NONE else city.study_second
+    return _time(rules, view, sheet, at, "learned_soon", finish)
+
+
+@unchecked
+def _team(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    begin(sheet, "team")
+    at = put_size(sheet, at, "points", view.team_points, TEAMMATES * CITIES * POINTS)
+    at = put_size(sheet, at, "cities", view.team_cities, TEAMMATES * CITIES)
+    for slot in range(rules.own_slots, rules.friend_slots):
+        begin(sheet, "ally{slot}")
+        at = _friend(rules, view, slot, sheet, at)
+    return at
+
+
+@unchecked
+def _friend(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
     own = view.own[slot]
     at = _place(view, own.tile, sheet, at)
     at = put_size(sheet, at, "points", own.points, POINTS)

@@ -1,7 +1,7 @@
 """What a player may know of the map. Everything that shows a city to a player asks here.
 
 A player knows the place, owner, nation and points of each city within `sight` of one of their
-own, and nothing of those beyond, except that a player who sees no rival is shown the nearest one.
+team's, and nothing of those beyond, except that a team that sees no rival is shown the nearest one.
 """
 
 from fiefdom.configs.limits import MAX_MAP_SIZE
@@ -10,6 +10,7 @@ from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.teams import is_friend
 from fiefdom.engine.tiles import squared_distance
 
 TILES = MAX_MAP_SIZE**2
@@ -25,23 +26,27 @@ def nearness(world: State, origin: int, tile: int) -> int:
 
 @kernel
 def in_sight(rules: Rules, world: State, player: int, tile: int) -> bool:
-    row = world.players[player].hand
-    for _ in range(world.players[player].city_count):
-        if squared_distance(world.cities[row].tile, tile) <= rules.sight * rules.sight:
-            return True
-        row = world.cities[row].links.next_turn
+    first = world.players[player].team
+    for seat in range(first, first + world.players[player].team_size):
+        row = world.players[seat].hand
+        for _ in range(world.players[seat].city_count):
+            if squared_distance(world.cities[row].tile, tile) <= rules.sight * rules.sight:
+                return True
+            row = world.cities[row].links.next_turn
     return False
 
 
 @kernel
 def nearest_rival(world: State, player: int) -> int:
-    """The rival city closest to any of the player's own, or NONE."""
-    nearest, best = NONE, NEVER
+    """The rival city closest to any of the team's own, or NONE."""
+    nearest, best, viewer = NONE, NEVER, world.players[player]
     for row in range(world.city_rows):
         rival = world.cities[row]
-        if rival.owner != NONE and rival.owner != player:
-            own = world.players[player].hand
-            for _ in range(world.players[player].city_count):
+        if rival.owner == NONE or is_friend(viewer, rival.owner):
+            continue
+        for seat in range(viewer.team, viewer.team + viewer.team_size):
+            own = world.players[seat].hand
+            for _ in range(world.players[seat].city_count):
                 key = nearness(world, world.cities[own].tile, rival.tile)
                 if key < best:
                     nearest, best = row, key

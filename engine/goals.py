@@ -12,12 +12,12 @@ from fiefdom.engine.state import Player
 
 @kernel
 def lead_over_par(rules: Rules, player: Player) -> float:
-    score = _score(rules, player)
+    score = goal_score(rules, player)
     return (score - rules.goal.par) / (score + rules.goal.par)
 
 
 @kernel
-def _score(rules: Rules, player: Player) -> int:
+def goal_score(rules: Rules, player: Player) -> int:
     if rules.goal.score == Score.POINTS:
         return player.points
     if rules.goal.score == Score.INCOME:

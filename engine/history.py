@@ -37,6 +37,8 @@ _WORDING = {
     Happening.EVENT_GONE: "{subject} at {place} is gone",
     Happening.ELIMINATED: "{player} is out, in place {amount}",
     Happening.ENDED: "the game ends by {subject}",
+    Happening.RESEARCH_ORDERED: "{player} at {place} researches {subject}, due {amount}",
+    Happening.RESEARCHED: "{player} at {place} knows {subject}",
 }
 # What `subject` is an index into.
 SUBJECTS = {
@@ -45,6 +47,7 @@ SUBJECTS = {
         "nations": "STARTED FOUNDED",
         "buildings": "UPGRADE_ORDERED UPGRADED DOWNGRADE_ORDERED DOWNGRADED WALL_BROKEN",
         "events": "EVENT_APPEARED EVENT_GONE",
+        "technologies": "RESEARCH_ORDERED RESEARCHED",
         "endings": "ENDED",
         "slots": "ATTACK_SENT SUPPORT_SENT SUPPORT_ARRIVED HEADING_HOME RETURNED BATTLE DISBANDED",
     }.items()
@@ -60,7 +63,7 @@ class JournalEntry:
     place: Place | None
     other_player: int | None
     other_place: Place | None
-    subject: str | int | None  # a nation, building, event or ending; or an army's slot at home
+    subject: str | int | None  # the name of a thing or an ending; or an army's slot at home
     amount: int  # a level, second of arrival, count of kills or rank; 1 for a battle that was won
     resources: dict[str, int]
     troops: dict[str, int]

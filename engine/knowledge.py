@@ -33,13 +33,19 @@ class IncomingAttack:
 
 
 @dataclass(frozen=True)
+class AlliedCity(KnownCity):
+    troop_population: int
+
+
+@dataclass(frozen=True)
 class Knowledge:
     second: int
     player: int
     players_alive: int
     cities: tuple[City, ...]  # the player's own
     armies: tuple[Army, ...]
-    incoming: tuple[IncomingAttack, ...]
+    incoming: tuple[IncomingAttack, ...]  # on the team's cities
+    allies: tuple[AlliedCity, ...]
     rivals: tuple[KnownCity, ...]
     events: tuple[KnownCity, ...]
     reports: tuple[Report, ...]  # oldest first
@@ -52,7 +58,10 @@ def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
     entries.find_known(book.table, buffer, player, known)
     rows = sorted(world.cities[known], key=lambda row: place(row["tile"]))
     own = [row for row in rows if row["owner"] == player]
-    others = [KnownCity(*public_facts(book, row)) for row in rows if row["owner"] != player]
+    first, size = (int(world.players[player][key]) for key in ("team", "team_size"))
+    team = range(first, first + size)
+    allied = [row for row in rows if row["owner"] != player and int(row["owner"]) in team]
+    others = [KnownCity(*public_facts(book, row)) for row in rows if int(row["owner"]) not in team]
     count = int(world.players[player]["report_count"])
     numbers = range(oldest_report(book.rules, world, player), count)
     return Knowledge(
@@ -61,7 +70,10 @@ def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
         players_alive=int(world.players_alive),
         cities=tuple(read_city(book, row) for row in own),
         armies=tuple(army for row in own for army in armies_of(book, world, row)),
-        incoming=tuple(sorted(_incoming(world, player))),
+        incoming=tuple(sorted(attack for seat in team for attack in _incoming(world, seat, team))),
+        allies=tuple(
+            AlliedCity(*public_facts(book, row), int(row["troop_population"])) for row in allied
+        ),
         rivals=tuple(city for city in others if city.event is None),
         events=tuple(city for city in others if city.event is not None),
         reports=tuple(
@@ -76,12 +88,12 @@ def armies_of(book: Rulebook, world: Any, city: Any) -> list[Army]:
     return [read_army(book, world.armies[row], city) for row in rows]
 
 
-def _incoming(world: Any, player: int) -> list[IncomingAttack]:
+def _incoming(world: Any, player: int, team: range) -> list[IncomingAttack]:
     attacks, row = [], world.players[player]["first_threat"]
     while row != NONE:
         army = world.armies[row]
         home, row = world.cities[army["home"]], army["next"]
-        if home["owner"] != player:
+        if int(home["owner"]) not in team:
             second = int(army["arrival_second"])
             attacks.append(IncomingAttack(second, place(home["tile"]), place(army["tile"])))
     return attacks

@@ -58,7 +58,8 @@ class Header(Record):
     tile_salt: int  # breaks ties between tiles
     second: int
     ending: int
-    players_alive: int
+    players_alive: int  # those yet to join too
+    joined: int  # the seats before this one have had their chance to join
     needs_judging: bool
     mover_count: int
     timer_count: int

@@ -18,15 +18,16 @@ from fiefdom.engine.armies import (
     unstation,
 )
 from fiefdom.engine.cities import settle
-from fiefdom.engine.codes import NONE, Alarm, Happening, Mission, Refusal, Role
+from fiefdom.engine.codes import NONE, Alarm, Boost, Happening, Mission, Refusal, Role
 from fiefdom.engine.economy import receive
+from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Army, City, Entry
-from fiefdom.engine.tiles import distance
+from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Army, City, Entry, Order
+from fiefdom.engine.tiles import city_at, distance
 from fiefdom.engine.timers import set_timer
 from fiefdom.engine.troops import add_troops, count_of, head_count, population_of
 from fiefdom.engine.turns import take_in_hand
@@ -50,20 +51,23 @@ def check_recall(city: City, support: int) -> Refusal:
 
 
 @kernel
-def travel_seconds(rules: Rules, troops: Troops, start: int, end: int) -> int:
+def travel_seconds(rules: Rules, technologies: int, troops: Troops, start: int, end: int) -> int:
+    """For troops whose home city knows these technologies."""
     speed = math.inf
     for unit in range(rules.unit_count):
         if troops[unit]:
-            speed = min(speed, rules.units[unit].speed)
+            faster = bonus(rules, technologies, Boost.SPEED, unit)
+            speed = min(speed, rules.units[unit].speed * (1 + faster))
     return max(rules.step_seconds + 1, duration(distance(start, end) * HOUR / speed))
 
 
 @kernel
-def send(rules: Rules, world: State, home: int, mission: int, troops: Troops, target: int) -> None:
+def send(rules: Rules, world: State, order: Order, mission: int) -> None:
+    home, troops, target = order.city, order.troops, city_at(rules, world, order.tile)
     city, goal = world.cities[home], world.cities[target]
     row = muster(world, home, free_slot(rules, city, mission))
     army = world.armies[row]
-    army.target, army.tile = target, goal.tile
+    army.target, army.tile, army.raid = target, goal.tile, order.raid
     army.target_serial, army.target_owner = goal.links.serial, goal.owner
     add_troops(army.troops, troops, 1)
     army.population = population_of(rules, troops)
@@ -133,7 +137,8 @@ def note_army(rules: Rules, world: State, happening: int, row: int) -> Entry:
 @kernel
 def _set_off(rules: Rules, world: State, row: int, mission: int, happening: int) -> None:
     army = world.armies[row]
-    seconds = travel_seconds(rules, army.troops, world.cities[army.home].tile, army.tile)
+    home = world.cities[army.home]
+    seconds = travel_seconds(rules, home.technologies, army.troops, home.tile, army.tile)
     army.arrival_second = world.second + seconds
     set_mission(world, army, mission)
     alarm = Alarm.ATTACK if mission == Mission.ATTACK else Alarm.ARRIVAL

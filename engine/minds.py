@@ -5,6 +5,7 @@ nothing else of the world. So each bot is compiled and cached apart, and only if
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -29,6 +30,7 @@ class Mind(Record):
     settings: int
     memory: int  # the address of a record of the routine's own, for which `notes` are too small
     watched: bool  # a world stops once none of its watched seats is alive
+    caretaker: bool  # a world stops for a seat that has gone inactive, until this is set
     wants_details: bool  # the troops and stock in its view's reports, which cost time to copy
     may_nap: bool  # or its wishes are ignored
     wish: Wish  # blank when it is asked; it may fill this in if it waits. See `naps.py`
@@ -45,8 +47,12 @@ def link(routine: Routine, settings: NDArray[Any]) -> tuple[int, int]:
     """The addresses of a routine and its one row of settings, which the caller must keep alive."""
     if not COMPILED:
         _settings[settings.ctypes.data] = settings[0]
-    kinds = tuple(map(from_dtype, (Rules.dtype, View.dtype, Mind.dtype, settings.dtype)))
-    return address_of(routine, kinds), settings.ctypes.data
+    return address_of(routine, _kinds(settings.dtype)), settings.ctypes.data
+
+
+@cache
+def _kinds(settings: np.dtype[Any]) -> tuple[Any, ...]:
+    return tuple(map(from_dtype, (Rules.dtype, View.dtype, Mind.dtype, settings)))
 
 
 def remembered(record: type[Row]) -> Callable[[Mind], Row]:

@@ -67,7 +67,7 @@ def _is_in_band(player: Player, wish: Wish) -> bool:
 @kernel
 def _own_alarms(rules: Rules, world: State, near: Surroundings) -> int:
     alarms = 0
-    for slot in range(rules.own_slots):
+    for slot in range(rules.friend_slots):
         if near.own_cities[slot] != NONE:
             alarms += world.naps[near.own_cities[slot]].alarms
     return alarms

@@ -49,6 +49,7 @@ class Attack(_Order):
     verb: Literal["attack"] = "attack"
     target: Place
     troops: Troops
+    raid: bool = False
 
 
 class Support(_Order):
@@ -74,7 +75,12 @@ class Exchange(_Order):
     amount: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)]  # given
 
 
-Order = Upgrade | Downgrade | Train | Attack | Support | Recall | Found | Exchange
+class Research(_Order):
+    verb: Literal["research"] = "research"
+    technology: str
+
+
+Order = Upgrade | Downgrade | Train | Attack | Support | Recall | Found | Exchange | Research
 OrderLike = Order | Mapping[str, Any] | str
 
 _REASONS = {
@@ -87,7 +93,7 @@ _REASONS = {
     Refusal.QUEUE_FULL: "the queue is full",
     Refusal.TOO_POOR: "the city cannot pay for it",
     Refusal.NO_HOUSING: "the city has too little free population",
-    Refusal.BUILDINGS_TOO_LOW: "a building that the unit needs is too low",
+    Refusal.BUILDINGS_TOO_LOW: "a building that it needs is too low",
     Refusal.NO_MARKET: "the city has no building that exchanges",
     Refusal.NOTHING_GAINED: "the city would receive nothing",
     Refusal.NO_COMMAND: "the city has no command building",
@@ -97,6 +103,10 @@ _REASONS = {
     Refusal.NOT_STATIONED: "no support in that slot has arrived",
     Refusal.OUT_OF_SIGHT: "the tile is out of sight",
     Refusal.TILE_TAKEN: "the tile is taken",
+    Refusal.NOT_RESEARCHED: "a technology that it needs is not known",
+    Refusal.ALREADY_RESEARCHED: "the technology is known, or under way",
+    Refusal.NO_UPKEEP: "the city's income cannot keep those troops",
+    Refusal.NO_RAIDS: "only blended combat has raids",
 }
 
 
@@ -150,9 +160,11 @@ def encode_order(book: Rulebook, world: State, order: Order) -> NDArray[Any]:
         case Train():
             record.subject, record.amount = index("unit", order.unit, book.units), order.count
         case Attack() | Support():
-            record.tile = tile(order.target)
+            record.tile, record.raid = tile(order.target), isinstance(order, Attack) and order.raid
             for unit, count in order.troops.items():
                 record.troops[index("unit", unit, book.units)] = count
+        case Research():
+            record.subject = index("technology", order.technology, book.technologies)
         case Recall():
             record.subject = order.support
         case Found():
@@ -172,9 +184,13 @@ def decode_order(book: Rulebook, city: tuple[int, int], record: Any) -> Order:
     if verb in (Verb.UPGRADE, Verb.DOWNGRADE):
         job = Upgrade if verb == Verb.UPGRADE else Downgrade
         return job(city=city, building=book.buildings[subject])
-    if verb in (Verb.ATTACK, Verb.SUPPORT):
-        march = Attack if verb == Verb.ATTACK else Support
-        return march(city=city, target=target, troops=book.name_troops(record.troops))
+    troops = book.name_troops(record.troops)
+    if verb == Verb.ATTACK:
+        return Attack(city=city, target=target, troops=troops, raid=bool(record.raid))
+    if verb == Verb.SUPPORT:
+        return Support(city=city, target=target, troops=troops)
+    if verb == Verb.RESEARCH:
+        return Research(city=city, technology=book.technologies[subject])
     if verb == Verb.TRAIN:
         return Train(city=city, unit=book.units[subject], count=int(record.amount))
     if verb == Verb.EXCHANGE:

@@ -1,9 +1,10 @@
 """Elimination, the ways that a game ends, and the ranking.
 
-Players rank by order of elimination, then by whether they reached the milestone that ended the
-game, then by points. A player's outcome is (players beaten - players lost to) / (players - 1): it
-lies in [-1, 1], sums to zero, and is shared between equals. A game with a goal that ends with both
-its players alive goes by the goal instead: the outcome of its seat is the lead over par.
+A team is out when none of its players has a city or has yet to join. Teams rank by order of
+elimination, then by whether a player reached the milestone that ended the game, then by their total
+points. A player's outcome is (players beaten - players lost to) / (players outside the smallest
+team): it lies in [-1, 1], sums to zero, and is shared between equals. A game with a goal that ends
+with both its players alive goes by the goal instead: the outcome of its seat is the lead over par.
 """
 
 from fiefdom.engine.codes import NONE, Ending, Happening
@@ -14,25 +15,30 @@ from fiefdom.engine.layout import State
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import Player
 
+OUT = -1  # the standing of a team that is out
+
 
 @kernel
 def judge(rules: Rules, world: State) -> None:
-    """Put out the players who have no city, and end the game if a rule says so."""
+    """Put out the teams that have no city, and end the game if a rule says so."""
     world.needs_judging = False
-    already_out, ending = rules.players - world.players_alive, Ending.NOT_YET
+    already_out, ending, teams = rules.players - world.players_alive, Ending.NOT_YET, 0
+    _take_standings(rules, world)
+    world.players_alive = 0
     for seat in range(rules.players):
         player = world.players[seat]
-        if player.city_count == 0 and player.rank == 0:
-            world.players_alive -= 1
-        elif _milestone(rules, player) != Ending.NOT_YET and player.rank == 0:
-            ending = _milestone(rules, player)
+        if world.seats[seat].standing != OUT:
+            world.players_alive += 1
+            teams += player.team == seat
+            if _milestone(rules, player) != Ending.NOT_YET:
+                ending = _milestone(rules, player)
     for seat in range(rules.players):
         player = world.players[seat]
-        if player.city_count == 0 and player.rank == 0:
+        if world.seats[seat].standing == OUT and player.rank == 0:
             _place(rules, player, world.players_alive, already_out)
             player.out_second = world.second
             note(world, Happening.ELIMINATED, seat, NONE).amount = player.rank
-    if world.players_alive == 1 and rules.players > 1:
+    if teams == 1 and rules.players > 1 and rules.end_by_conquest:
         ending = Ending.CONQUEST
     elif rules.players - world.players_alive >= rules.end_players_out and ending == Ending.NOT_YET:
         ending = Ending.PLAYERS_OUT
@@ -60,14 +66,30 @@ def _place_by_goal(rules: Rules, world: State) -> None:
 
 @kernel
 def _place_the_living(rules: Rules, world: State) -> None:
+    _take_standings(rules, world)
     for seat in range(rules.players):
-        player = world.players[seat]
-        if player.city_count:
-            standing, better, worse = _standing(rules, player), 0, 0
+        standing, better, worse = world.seats[seat].standing, 0, 0
+        if standing != OUT:
             for other in range(rules.players):
-                better += _standing(rules, world.players[other]) > standing
-                worse += _standing(rules, world.players[other]) < standing
-            _place(rules, player, better, worse)
+                better += world.seats[other].standing > standing
+                worse += world.seats[other].standing < standing
+            _place(rules, world.players[seat], better, worse)
+
+
+@kernel
+def _take_standings(rules: Rules, world: State) -> None:
+    """Give each seat its team's standing, in which more is better."""
+    first = 0
+    while first < rules.players:
+        end, points, alive, reached = first + world.players[first].team_size, 0, False, False
+        for seat in range(first, end):
+            player = world.players[seat]
+            points += player.points
+            alive |= player.city_count > 0 or seat >= world.joined
+            reached |= _milestone(rules, player) != Ending.NOT_YET
+        for seat in range(first, end):
+            world.seats[seat].standing = points + NEVER * reached if alive else OUT
+        first = end
 
 
 @kernel
@@ -80,13 +102,6 @@ def _milestone(rules: Rules, player: Player) -> Ending:
 
 
 @kernel
-def _standing(rules: Rules, player: Player) -> int:
-    if player.city_count == 0:
-        return -1
-    return player.points + (NEVER if _milestone(rules, player) != Ending.NOT_YET else 0)
-
-
-@kernel
 def _place(rules: Rules, player: Player, better: int, worse: int) -> None:
     player.rank = better + 1
-    player.outcome = (worse - better) / max(1, rules.players - 1)
+    player.outcome = (worse - better) / max(1, rules.players - rules.smallest_team)

@@ -2,18 +2,21 @@
 
 In `rings` (Fibich's section 3.7.2) each player draws one of eight directions and takes the first
 block with room, searching outwards from the centre; then the other directions. In `mirrored`, two
-players of one nation face each other through the centre. Seats are shuffled, so none is favoured.
+players of one nation face each other through the centre, and so does each further pair of two
+teams. Seats are shuffled, so none is favoured.
 """
 
-from fiefdom.engine.chance import NOISE_RANGE, deal, draw
+from fiefdom.engine.chance import NOISE_RANGE, deal, draw, roll
 from fiefdom.engine.cities import draw_free_tile
-from fiefdom.engine.codes import NONE
+from fiefdom.engine.codes import NONE, Alarm
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.starts import raise_first_city, raise_further_cities
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.starts import draw_tile_near, raise_first_city, raise_further_cities
+from fiefdom.engine.teams import form_teams
 from fiefdom.engine.tiles import block_at, block_place, distance, place_of, ring_offset, tile_at
+from fiefdom.engine.timers import set_timer
 from fiefdom.engine.turns import begin_step
 
 DIRECTIONS = 8
@@ -22,28 +25,77 @@ DIRECTIONS = 8
 @kernel
 def start_game(rules: Rules, world: State, seed: int, nations: Array[int]) -> None:
     """Set up a blank world. `nations` holds each seat's nation, or NONE to draw it."""
-    world.seed, world.players_alive = seed, rules.players
+    world.seed, world.players_alive, world.joined = seed, rules.players, rules.attendance.at_start
     world.free_city = world.free_army = NONE
     world.tile_salt = draw(world, NOISE_RANGE)
+    form_teams(rules, world)
     for seat in range(rules.players):
         deal(world, seat, seat)
-    first_nation, tile = draw(world, rules.nation_count), NONE
+    first_nation = draw(world, rules.nation_count)
     for turn in range(rules.players):
         seat = world.shuffled[turn]
         player = world.players[seat]
-        player.hand = player.first_threat = player.out_second = NONE
-        if rules.mirrored:
-            player.nation = first_nation
-            tile = _mirror(rules, tile) if turn else _draw_mirrored_start(rules, world)
-        else:
-            player.nation = (first_nation + turn) % rules.nation_count
-            tile = draw_free_tile(rules, world, _draw_block(rules, world))
+        player.hand = player.first_threat = player.joined_second = player.out_second = NONE
+        player.inactive_second = NEVER
+        place = seat % player.team_size if rules.mirrored else turn
+        player.nation = (first_nation + place) % rules.nation_count
         if nations[seat] != NONE:
             player.nation = nations[seat]
-        raise_first_city(rules, world, seat, tile)
+    if rules.mirrored:
+        _place_mirrored(rules, world)
+    else:
+        for turn in range(rules.players):
+            seat = world.shuffled[turn]
+            if seat < world.joined:
+                sit_down(rules, world, seat, find_start(rules, world, world.players[seat].nation))
     raise_further_cities(rules, world)
+    await_joiners(rules, world)
     world.needs_judging = False
     begin_step(rules, world)
+
+
+@kernel
+def sit_down(rules: Rules, world: State, seat: int, tile: int) -> None:
+    """Give a player their first city, and draw whether and when they will stop playing."""
+    player, attendance = world.players[seat], rules.attendance
+    player.joined_second = world.second
+    raise_first_city(rules, world, seat, tile)
+    if attendance.may_lapse[seat] and roll(world, attendance.lapse_chance):
+        later = draw(world, attendance.latest_lapse - attendance.soonest_lapse + 1)
+        steps = attendance.soonest_lapse + later
+        player.inactive_second = world.second + steps * rules.step_seconds
+
+
+@kernel
+def await_joiners(rules: Rules, world: State) -> None:
+    if rules.attendance.period_seconds and world.joined < rules.players:
+        set_timer(world, world.second + rules.attendance.period_seconds, Alarm.JOINING, NONE)
+
+
+@kernel
+def find_start(rules: Rules, world: State, nation: int) -> int:
+    """A tile for a new player of `nation`, or NONE if the map has no room."""
+    block = _draw_block(rules, world)
+    if block != NONE:
+        return draw_free_tile(rules, world, block)
+    blocks = rules.blocks_across * rules.blocks_across
+    first = draw(world, blocks)
+    for step in range(blocks):  # founding has crowded every block, so any free tile will do
+        tile = draw_free_tile(rules, world, (first + step) % blocks)
+        if tile != NONE:
+            return tile
+    return NONE
+
+
+@kernel
+def _place_mirrored(rules: Rules, world: State) -> None:
+    half, first = rules.players // 2, _draw_mirrored_start(rules, world)
+    side, leader = divmod(int(world.shuffled[0]), half)
+    for turn in range(half):
+        member = (leader + turn) % half
+        tile = draw_tile_near(rules, world, first, rules.team_reach) if turn else first
+        sit_down(rules, world, side * half + member, tile)
+        sit_down(rules, world, (1 - side) * half + member, _mirror(rules, tile))
 
 
 @kernel
@@ -61,7 +113,7 @@ def _draw_block(rules: Rules, world: State) -> int:
                 block = block_at(rules, column + east, row + south)
                 if world.blocks[block].city_count < rules.cities_per_block:
                     return block
-    return NONE  # never reached: the scenario's checks leave room for every player
+    return NONE
 
 
 @kernel

@@ -42,6 +42,12 @@ class TrainingBatch:
 
 
 @dataclass(frozen=True)
+class Study:
+    technology: str
+    finish_second: int
+
+
+@dataclass(frozen=True)
 class KnownCity:
     """What anyone in sight knows of a city or event tile."""
 
@@ -57,7 +63,7 @@ class City(KnownCity):
     """A city as its owner knows it."""
 
     stock: dict[str, int]
-    income: dict[str, int]  # an hour
+    income: dict[str, int]  # an hour, after upkeep
     storage: dict[str, int]
     population: int
     housing: int
@@ -67,6 +73,8 @@ class City(KnownCity):
     guests: dict[str, int]
     build_queue: tuple[BuildJob, ...]
     training_queue: tuple[TrainingBatch, ...]
+    technologies: tuple[str, ...]
+    study: Study | None
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,7 @@ class Army:
     home: Place
     target: Place  # where it was sent
     mission: str  # "attack", "support", "stationed" or "return"
+    raid: bool
     support_slot: int | None  # what a recall names
     arrival_second: int
     troops: dict[str, int]
@@ -123,6 +132,7 @@ def read_city(book: Rulebook, row: Any) -> City:
     built = [] if nation == NONE else book.table["nations"]["builds"][0, nation].tolist()
     levels = zip(book.buildings, row["levels"].tolist(), built, strict=False)
     jobs, batches = row["jobs"][: row["job_count"]], row["batches"][: row["batch_count"]]
+    studying = _name(book.technologies, row["studying"])
     return City(
         *public_facts(book, row),
         stock=book.name_amounts(row["stock"] // HOUR),
@@ -138,6 +148,8 @@ def read_city(book: Rulebook, row: Any) -> City:
         training_queue=tuple(
             TrainingBatch(book.units[one[0]], *one[1:]) for one in batches.tolist()
         ),
+        technologies=book.name_technologies(int(row["technologies"])),
+        study=Study(studying, int(row["study_second"])) if studying else None,
     )
 
 
@@ -147,6 +159,7 @@ def read_army(book: Rulebook, row: Any, home: Any) -> Army:
         home=place(home["tile"]),
         target=place(row["tile"]),
         mission=Mission(row["mission"]).name.lower(),
+        raid=bool(row["raid"]),
         support_slot=slot - FIRST_SUPPORT if slot >= FIRST_SUPPORT else None,
         arrival_second=int(row["arrival_second"]),
         troops=book.name_troops(row["troops"]),

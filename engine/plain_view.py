@@ -52,7 +52,7 @@ class Sighting(KnownCity):
 
 @dataclass(frozen=True)
 class Holding:
-    """Another of the player's cities."""
+    """Another of the player's cities, or an ally's."""
 
     place: Place
     points: int
@@ -80,6 +80,8 @@ class View:
     city_count: int
     income: int  # an hour, of all resources in all cities
     troop_population: int
+    team_points: int  # these two are the player's own in a game without teams
+    team_cities: int
     threat: Threat | None  # to any of the player's cities
     last_raid: Intel | None  # the last army that attacked the player
     city: City  # the city in hand
@@ -87,6 +89,7 @@ class View:
     rivals: tuple[Sighting, ...]
     events: tuple[Sighting, ...]
     own: tuple[Holding, ...]
+    allies: tuple[Holding, ...]
     sites: tuple[Place, ...]
     attacks: tuple[March, ...]
     supports: dict[int, March]  # by slot
@@ -102,7 +105,8 @@ def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
 
 def view_of(worlds: Worlds, index: int, player: int) -> View:
     book, (records, mask) = worlds.book_of(index), look(worlds, index, player)
-    record, slots = records[0], book.scenario.slots
+    record, slots, teams = records[0], book.scenario.slots, book.scenario.teams
+    allied = record["own"][slots.own : book.rules.friend_slots]
     moving = worlds.table("players")["turns_left"][index, player] > 0
     legal = np.flatnonzero(mask) if moving else [WAIT]
     targets, missions = record["targets"], record["city"]["missions"].tolist()
@@ -122,6 +126,8 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
     return View(
         **{name: record[name].item() for name in totals},
         city_count=int(record["aims"]["city_count"]),
+        team_points=int(record["team_points" if teams else "points"]),
+        team_cities=int(record["team_cities"] if teams else record["aims"]["city_count"]),
         threat=_read_threat(record["threat"]),
         last_raid=read_intel(book, record["last_raid"], record["raid_details"]),
         city=read_city(book, record["city"]),
@@ -129,6 +135,7 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
         rivals=sightings(0, slots.rivals),
         events=sightings(slots.rivals, book.rules.event_slots),
         own=tuple(_read_holding(row) for row in _present(record["own"][: slots.own])),
+        allies=tuple(_read_holding(row) for row in _present(allied)),
         sites=tuple(place(tile) for tile in sites if tile != NONE),
         attacks=tuple(march for slot, march in marches.items() if slot < FIRST_SUPPORT),
         supports={

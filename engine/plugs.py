@@ -53,8 +53,7 @@ def address_of(entry: Any, kinds: tuple[Any, ...]) -> int:
     if not COMPILED:
         _interpreted[id(entry)] = entry
         return id(entry)
-    entry.compile(types.int64(*kinds))
-    compiled = entry.overloads[kinds]
+    compiled = entry.get_compile_result(types.int64(*kinds))
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
@@ -87,7 +86,7 @@ def pointer(record: type[Row]) -> Callable[[int], Row]:
     @compiled_as(define)
     def record_at(address: int) -> Row:
         memory = (ctypes.c_char * record.dtype.itemsize).from_address(int(address))
-        return cast(Row, np.frombuffer(memory, record.dtype)[0])
+        return cast(Row, np.frombuffer(memoryview(memory), record.dtype)[0])
 
     return record_at
 

@@ -3,14 +3,15 @@
 Each recruiting building has a queue of its own. A batch keeps the pace that it was ordered at.
 """
 
-from fiefdom.engine.codes import NONE, Happening, Refusal
-from fiefdom.engine.economy import add_troop_population, can_pay, free_population, held, pay
+from fiefdom.engine.codes import NONE, Boost, Happening, Refusal
+from fiefdom.engine.economy import can_pay, count_troops, free_population, held, pay
+from fiefdom.engine.gates import bonus, too_low
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear, copy_record
 from fiefdom.engine.rounding import duration
-from fiefdom.engine.rules import HALF, Rules
+from fiefdom.engine.rules import HALF, NEVER, Rules
 from fiefdom.engine.state import City, Counters
 
 
@@ -22,10 +23,14 @@ def check_training(rules: Rules, city: City, unit: int, count: int) -> Refusal:
         return Refusal.NOT_IN_NATION
     if missing_building(rules, city, unit) != NONE:
         return Refusal.BUILDINGS_TOO_LOW
+    if rules.units[unit].gate.technologies & ~city.technologies:
+        return Refusal.NOT_RESEARCHED
     if _queue_of(rules, city, building)[0] >= rules.training_queue:
         return Refusal.QUEUE_FULL
     if rules.units[unit].population * count > free_population(city):
         return Refusal.NO_HOUSING
+    if rules.has_upkeep and most_kept(rules, city, unit) < count:
+        return Refusal.NO_UPKEEP
     if not can_pay(rules, city, rules.units[unit].cost, count):
         return Refusal.TOO_POOR
     return Refusal.NONE
@@ -35,20 +40,24 @@ def check_training(rules: Rules, city: City, unit: int, count: int) -> Refusal:
 def missing_building(rules: Rules, city: City, unit: int) -> int:
     """A building that must rise before `city` can train one of its nation's units, or NONE."""
     building = int(rules.nations[city.nation].trains_in[unit])
-    if city.levels[building] == 0:
-        return building
-    kind = rules.units[unit]
-    for index in range(kind.requirement_count):
-        if city.levels[kind.required_buildings[index]] < kind.required_levels[index]:
-            return int(kind.required_buildings[index])
-    return NONE
+    return building if city.levels[building] == 0 else too_low(rules.units[unit].gate, city)
+
+
+@unchecked
+def most_kept(rules: Rules, city: City, unit: int) -> int:
+    """How many more of `unit` the city's income can keep."""
+    most, upkeep = NEVER, rules.units[unit].upkeep
+    for resource in range(rules.resource_count):
+        if upkeep[resource]:
+            most = min(most, city.income[resource] // upkeep[resource])
+    return most
 
 
 @kernel
 def most_trainable(rules: Rules, city: City, unit: int) -> int:
-    """How many of `unit` the city can pay for and house."""
+    """How many of `unit` the city can pay for, house and keep."""
     kind = rules.units[unit]
-    most = max(0, free_population(city)) // kind.population
+    most = min(max(0, free_population(city)) // kind.population, most_kept(rules, city, unit))
     for resource in range(rules.resource_count):
         if kind.cost[resource]:
             most = min(most, held(city, resource) // kind.cost[resource])
@@ -70,14 +79,15 @@ def order_training(rules: Rules, world: State, city: City, unit: int, count: int
     entry = note(world, Happening.TRAINING_ORDERED, city.owner, city.tile)
     entry.troops[unit] = count
     pay(rules, city, kind.cost, count, entry)
-    add_troop_population(world, city, kind.population * count)
     speed = rules.buildings[building].levels[city.levels[building]].training_speed
+    speed *= 1 + bonus(rules, city.technologies, Boost.TRAINING, unit)
     batch = city.batches[city.batch_count]
     batch.unit, batch.count = unit, count
     batch.seconds_each = duration(kind.seconds / speed)
     batch.next_second = _queue_of(rules, city, building)[1] + batch.seconds_each
     city.batch_count += 1
     city.training[unit] += count
+    count_troops(rules, world, city, unit, count)
 
 
 @kernel

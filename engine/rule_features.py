@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from fiefdom.configs.buildings import Building
 from fiefdom.configs.game import Unit
 from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.technologies import Technology
 from fiefdom.engine.action_table import trainable_units
 from fiefdom.engine.rules import Scales
 from fiefdom.engine.state import HOUR
@@ -25,6 +26,8 @@ def rule_features(scenario: Scenario, scales: Scales) -> dict[str, float]:
         sizes += _within(f"building.{name}", _building(building, scenario, scales))
     for name in trainable_units(game):
         sizes += _within(f"unit.{name}", _unit(game.units[name], scenario, scales))
+    for name, technology in game.technologies.items():
+        sizes += _within(f"technology.{name}", _technology(technology, scenario, scales))
     return {
         name: math.sqrt(quantity) / (math.sqrt(quantity) + math.sqrt(typical))
         for name, quantity, typical in _within(GROUP, iter(sizes))
@@ -77,3 +80,14 @@ def _unit(unit: Unit, scenario: Scenario, scales: Scales) -> Sizes:
         yield f"defence.{unit_type}", unit.defence.get(unit_type, 0), strength
     yield "speed", unit.speed * game.march_speed * scenario.step_seconds / HOUR, 0.5
     yield "carry", unit.carry, scales.stock / scales.population
+    for resource in unit.upkeep:
+        yield f"upkeep.{resource}", unit.upkeep[resource], scales.income / scales.population
+
+
+def _technology(technology: Technology, scenario: Scenario, scales: Scales) -> Sizes:
+    for resource in scenario.game.resources:
+        yield f"cost.{resource}", technology.cost.get(resource, 0), scales.stock
+    yield "seconds", technology.seconds, scales.seconds
+    for boost, bonuses in technology.boosts:
+        for name, bonus in bonuses.items():
+            yield f"{boost}.{name}", bonus, 0.1

@@ -10,6 +10,7 @@ from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.action_table import action_table, trainable_units
 from fiefdom.engine.encoding import encode_rules
 from fiefdom.engine.features import write_features
+from fiefdom.engine.joining import ADMISSION, admit
 from fiefdom.engine.layout import blank_world, open_world
 from fiefdom.engine.overview import write_overview
 from fiefdom.engine.records import table
@@ -33,13 +34,13 @@ def rulebook_of(scenario: Scenario) -> "Rulebook":
 
 
 class Rulebook:
-    """Never changed once made, so copies and threads share it."""
+    """Never changed once made and plugged in, so copies and threads share it."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, game = scenario, scenario.game
         self.resources, self.units = list(game.resources), list(game.units)
         self.buildings, self.nations = list(game.buildings), list(game.nations)
-        self.events = list(game.events)
+        self.events, self.technologies = list(game.events), list(game.technologies)
         actions = action_table(scenario)
         self.action_names = tuple(action.name for action in actions)
         self.action_targets = tuple(action.target for action in actions)
@@ -55,6 +56,11 @@ class Rulebook:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return rulebook_of, (self.scenario,)
+
+    def plug_in(self) -> None:
+        """Compile the optional parts of the engine that the scenario needs, to play it."""
+        if self.scenario.joining:
+            self.rules.attendance.admit = ADMISSION.address(admit)
 
     def action_index(self, action: object) -> int:
         """The index of an action that is given by name or by index."""
@@ -77,6 +83,9 @@ class Rulebook:
         return {
             unit: count for unit, count in zip(self.units, troops.tolist(), strict=False) if count
         }
+
+    def name_technologies(self, bits: int) -> tuple[str, ...]:
+        return tuple(name for bit, name in enumerate(self.technologies) if bits >> bit & 1)
 
     def name_amounts(self, amounts: NDArray[Any]) -> dict[str, int]:
         """An amount for each resource, by name."""
@@ -126,5 +135,6 @@ class Rulebook:
                 "type": game.unit_types,
                 "nation": self.nations,
                 "event": self.events,
+                "technology": self.technologies,
             }
         )

@@ -11,18 +11,22 @@ from fiefdom.configs.limits import (
     MAX_EVENTS,
     MAX_LEVEL,
     MAX_NATIONS,
+    MAX_PLAYERS,
     MAX_RESOURCES,
     MAX_STARTING_CITIES,
+    MAX_TEAMS,
+    MAX_TECHNOLOGIES,
     MAX_UNIT_TYPES,
     MAX_UNITS,
 )
-from fiefdom.engine.codes import Verb
+from fiefdom.engine.codes import Boost, Verb
 from fiefdom.engine.records import Array, Record
 
 Amounts = Annotated[Array[int], np.int64, MAX_RESOURCES]  # by resource
 Troops = Annotated[Array[int], np.int32, MAX_UNITS]  # by unit
 Levels = Annotated[Array[int], np.int16, MAX_BUILDINGS]  # by building
 Strengths = Annotated[Array[float], np.float64, MAX_UNIT_TYPES]  # by unit type
+Bonuses = Annotated[Array[float], np.float64, MAX_UNITS]  # by unit
 
 NEVER = 2**62  # a second, or any other threshold, that is not reached
 HALF, MOST = -1, -2  # training amounts that depend on what a city can afford
@@ -44,12 +48,23 @@ class Level(Record):
     wall_factor: float
 
 
+class Gate(Record):
+    """What a city must have before it can upgrade, train or research something."""
+
+    technologies: int  # a bit for each
+    count: int
+    buildings: Levels  # a list, with `levels` beside it
+    levels: Levels
+
+
 class Building(Record):
     start_level: int
     min_level: int
     max_level: int
     commands: bool
     ignores_housing: bool  # it houses, stores or commands, and so is a way out of a full city
+    gated: bool
+    gate: Gate
     levels: Annotated[Array[Level], Level, MAX_LEVEL + 2]  # so that each has a next one
 
 
@@ -65,21 +80,29 @@ class Unit(Record):
     cost: Amounts
     defence: Strengths
     resists: Annotated[Array[bool], np.int8, MAX_UNIT_TYPES]  # whether `defence` lists the type
-    requirement_count: int
-    required_buildings: Levels  # a list, with `required_levels` beside it
-    required_levels: Levels
+    gate: Gate
+    upkeep: Amounts  # an hour
+
+
+class Technology(Record):
+    cost: Amounts
+    seconds: int
+    gate: Gate
+    boosts: Annotated[Array[float], np.float64, len(Boost), MAX_UNITS]
 
 
 class Nation(Record):
     wall: int  # a building, or NONE
     builds: Annotated[Array[bool], np.int8, MAX_BUILDINGS]
     trains_in: Annotated[Array[int], np.int16, MAX_UNITS]  # a building, or NONE
+    technologies: int  # a bit for each that it can research
 
 
 class Preset(Record):
     """An army that the action table offers."""
 
     needed: int  # a bit for each unit of which one must be present
+    raid: bool
     share: Annotated[Array[float], np.float64, MAX_UNITS]
     at_most: Troops  # 0 for the units that it leaves at home
 
@@ -121,6 +144,28 @@ class Goal(Record):
     par: float
 
 
+class LargeBattles(Record):
+    above: int  # NEVER if the exponent is the same in all battles
+    scale: float
+    offset: float
+    power: float
+    least: float
+
+
+class Attendance(Record):
+    """Who joins late, and who stops playing."""
+
+    at_start: int
+    period_seconds: int  # 0 if there is no schedule
+    at_once: int
+    admit: int  # the address of `joining.admit`, if any seat joins late
+    lapse_chance: float
+    soonest_lapse: int  # in steps
+    latest_lapse: int
+    caretaker: bool
+    may_lapse: Annotated[Array[bool], np.int8, MAX_PLAYERS]
+
+
 class Action(Record):
     """A row of the action table. `action_table.py` says what each verb's two numbers mean."""
 
@@ -147,11 +192,16 @@ class Rules(Record):
     nation_count: int
     preset_count: int
     event_count: int
+    technology_count: int
     action_count: int
 
     players: int
+    team_count: int  # 0 without teams
+    smallest_team: int
+    sequential: bool
     step_seconds: int
     cities_per_step: int  # NEVER for all of them
+    end_by_conquest: bool
     end_second: int
     end_players_out: int
     end_points: int
@@ -167,12 +217,15 @@ class Rules(Record):
     mirrored: bool
     min_start_distance: float
     max_start_distance: float
+    team_reach: int
 
     sight: float  # wider than the map, if sight is unlimited
     site_radius: float
     rival_slots: int
     event_slots: int
     own_slots: int
+    ally_slots: int
+    friend_slots: int  # the two together: allied cities follow own ones in the same arrays
     site_slots: int
 
     build_queue: int
@@ -188,7 +241,13 @@ class Rules(Record):
     founding_growth: float
     downgrade_time: float
     exchange_share: float
+    has_upkeep: bool
+    research_by_city: bool
+    blended: bool
+    # By unit type, a bit for each type that strikes in its wave; 0 if it struck in an earlier one.
+    waves: Annotated[Array[int], np.int64, MAX_UNIT_TYPES]
     loss_exponent: float
+    large_battles: LargeBattles
     base_defence: float
     ram_damage: float
     ram_exponent: float
@@ -208,5 +267,8 @@ class Rules(Record):
     # by verb, subject and variant; NONE where the table has no such action
     action_index: Annotated[Array[int], np.int16, len(Verb), MAX_UNITS, MAX_ARMIES]
     buildings: Annotated[Array[Building], Building, MAX_BUILDINGS]
+    technologies: Annotated[Array[Technology], Technology, MAX_TECHNOLOGIES]
+    team_sizes: Annotated[Array[int], np.int32, MAX_TEAMS]
+    attendance: Attendance
     start_count: int
     starts: Annotated[Array[Start], Start, MAX_STARTING_CITIES]

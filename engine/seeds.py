@@ -1,7 +1,7 @@
 """Seeds for games and for the agents in them.
 
 A game's seed is a number below 2**53, so that JSON keeps it exactly. Those derived for different
-purposes come from ranges that do not overlap: no evaluation game was ever trained on.
+purposes come from ranges that do not overlap: no evaluation game has a seed that was trained on.
 """
 
 import operator

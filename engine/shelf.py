@@ -26,6 +26,7 @@ class Shelf:
                     f"scenario {index} of the list, {book.scenario.name}, does not fit with "
                     f"the first, {books[0].scenario.name}: {fault}"
                 )
+            book.plug_in()
         # A row for each book, as entries take them.
         self.table = books[0].table
         if len(books) > 1:

@@ -3,7 +3,7 @@
 from fiefdom.engine.chance import draw
 from fiefdom.engine.cities import raise_city, rebuild
 from fiefdom.engine.codes import NONE, Happening
-from fiefdom.engine.economy import add_troop_population, change_stock
+from fiefdom.engine.economy import change_stock, count_troops
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.rules import Rules, Start
@@ -27,7 +27,7 @@ def raise_further_cities(rules: Rules, world: State) -> None:
         start = rules.starts[index]
         if start.further:
             first = world.cities[world.players[start.seat].hand].tile
-            _raise_listed(rules, world, start, _draw_tile_near(rules, world, first, start.within))
+            _raise_listed(rules, world, start, draw_tile_near(rules, world, first, start.within))
 
 
 @kernel
@@ -45,11 +45,11 @@ def _raise_listed(rules: Rules, world: State, start: Start, tile: int) -> None:
     for unit in range(rules.unit_count):
         count = start.fewest[unit] + draw(world, start.most[unit] - start.fewest[unit] + 1)
         city.garrison[unit] = entry.troops[unit] = count
-        add_troop_population(world, city, count * rules.units[unit].population)
+        count_troops(rules, world, city, unit, count)
 
 
 @kernel
-def _draw_tile_near(rules: Rules, world: State, centre: int, reach: int) -> int:
+def draw_tile_near(rules: Rules, world: State, centre: int, reach: int) -> int:
     """A free tile at most `reach` columns and rows away, or else as few more as it takes."""
     (x, y), chosen, seen = place_of(centre), NONE, 0
     while chosen == NONE:  # the scenario's checks leave a tile for every city

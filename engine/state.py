@@ -65,7 +65,7 @@ class City(Record):
 
     settled_second: int
     stock: Amounts  # in 1/3600ths
-    income: Amounts  # an hour
+    income: Amounts  # an hour, after upkeep
     storage: Amounts
     housing: int
     building_population: int
@@ -73,6 +73,10 @@ class City(Record):
     exchange: float
     commands: bool
     guard_kinds: int  # on an event tile, a bit for each unit that regrows
+    technologies: int  # a bit for each that is known here
+    under_way: int  # and for each that is being researched, here or for the whole player
+    studying: int  # the technology that this city is researching, or NONE
+    study_second: int  # when it finishes
 
     levels: Levels
     planned: Levels  # once the build queue has run
@@ -93,6 +97,7 @@ class Army(Record):
     """Troops away from home. They belong to whoever owns their home city."""
 
     mission: int
+    raid: bool
     home: int
     slot: int  # in its home city
     target: int
@@ -126,6 +131,7 @@ class Counters(Record):
     upgrades: int
     downgrades: int
     exchanges: int
+    researches: int
     produced: Amounts  # in 1/3600ths
     looted: Amounts
     lost_to_raids: Amounts
@@ -136,6 +142,8 @@ class Player(Record):
     """A seat. One more row, reached by the index NONE, stands for the owner of event tiles."""
 
     nation: int  # that it started as
+    team: int  # the first seat of its team, whose seats are in a row. Without teams, its own
+    team_size: int
     city_count: int
     points: int
     income: int  # an hour, of all resources
@@ -144,10 +152,13 @@ class Player(Record):
     turns_left: int  # before the clock moves
     first_threat: int  # the army that will reach one of its cities soonest
     report_count: int  # ever received
-    borders_revision: int  # when it last gained or lost a city
+    borders_revision: int  # when its team last gained or lost a city
     rank: int  # 0 while it plays; 1 is best
     outcome: float
+    joined_second: int  # NONE until it joins
+    inactive_second: int  # when its player stops playing, or NEVER
     out_second: int  # NONE unless it was eliminated
+    technologies: int  # unless research is by city
     counters: Counters
 
 
@@ -212,10 +223,11 @@ class Order(Record):
 
     verb: int
     city: int
-    subject: int  # the building, unit, support slot, or resource given
+    subject: int  # the building, unit, technology, support slot, or resource given
     wanted: int  # the resource received
     amount: int
     tile: int
+    raid: bool
     troops: Troops
 
 
@@ -223,6 +235,7 @@ class Seat(Record):
     """What a round keeps for each player. It is no part of the game, so it is not saved."""
 
     illegal_actions: int
+    standing: int  # while players are ranked
     order: Order
 
 
@@ -256,7 +269,7 @@ class Tiles(Record):
     """The tile in each slot of a city, or NONE."""
 
     targets: Annotated[Array[int], np.int32, TARGET_SLOTS]
-    own: Slots
+    own: Slots  # then the allied cities
     sites: Slots
 
 
@@ -285,7 +298,7 @@ class Wish(Record):
     """The nap that a bot asks for, and the news, beyond the usual, that should end it."""
 
     until: int  # a second; there is no nap if it has come
-    own_threats: bool  # the attacks on a city in an own slot change
+    own_threats: bool  # the attacks on a city in an own or allied slot change
     rival_points: bool  # the points in a rival slot change
     last_raid: bool
     least_points: float  # the player's points for each city enter or leave this band

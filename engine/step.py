@@ -18,7 +18,7 @@ from fiefdom.engine.outcome import judge
 from fiefdom.engine.records import Array, clear
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.survey import look_around
-from fiefdom.engine.turns import begin_step, end_turns
+from fiefdom.engine.turns import begin_step, deal_turns, end_turns
 from fiefdom.engine.view import View, add_details, build_view
 
 
@@ -28,11 +28,14 @@ def play_round(
 ) -> None:
     """Play one round. `actions` serves the seats that have no routine; `view` is working space."""
     orders = _take_orders(rules, world, minds, actions, view)
+    following = world.movers[0] + 1 if rules.sequential and world.mover_count else rules.players
     end_turns(world)
     for index in range(orders):
         carry_out(rules, world, world.seats[world.shuffled[index]].order)
     if world.needs_judging:
         judge(rules, world)
+    if world.mover_count == 0:
+        deal_turns(rules, world, following)
     if world.mover_count == 0 or world.ending != Ending.NOT_YET:
         run_clock(rules, world, rules.step_seconds)
         begin_step(rules, world)

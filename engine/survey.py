@@ -1,4 +1,4 @@
-"""Filling a city's slots with the nearest known rivals, event tiles, own cities and free sites.
+"""Filling a city's slots with the nearest known rivals, event tiles, friends and free sites.
 
 The result is cached until a tile changes hands close enough to matter, so the cost of a decision
 does not grow with the map. The cache never shows: a fresh survey gives the same slots.
@@ -20,6 +20,7 @@ from fiefdom.engine.records import Array, Record, scratch, sqrt
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.staleness import is_stale
 from fiefdom.engine.state import City, Slots, Surroundings
+from fiefdom.engine.teams import is_friend
 from fiefdom.engine.tiles import (
     block_at,
     block_place,
@@ -60,10 +61,11 @@ def look_around(rules: Rules, world: State, row: int) -> Surroundings:
 
 @kernel
 def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
-    city = world.cities[row]
-    rivals, events, own, sites = new_shortlist(), new_shortlist(), new_shortlist(), new_shortlist()
+    city, own, allies = world.cities[row], new_shortlist(), new_shortlist()
+    rivals, events, sites = new_shortlist(), new_shortlist(), new_shortlist()
     _begin(own, rules.own_slots, NEVER)
-    horizon = _list_own(world, row, own) + rules.sight  # the player sees nothing further off
+    _begin(allies, rules.ally_slots, NEVER)
+    horizon = _list_friends(world, city, own, allies) + rules.sight  # nothing further off is seen
     _begin(rivals, rules.rival_slots, math.ceil(horizon * horizon))
     _begin(events, rules.event_slots, math.ceil(horizon * horizon))
     _begin(sites, rules.site_slots, int(rules.site_radius * rules.site_radius))
@@ -74,7 +76,7 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     near.own_bound = own.bound if own.count == own.slots else NONE  # then its borders count
     reach = sqrt(max(rivals.bound, events.bound, sites.bound))
     full = own.count == own.slots and rivals.count == rivals.slots and events.count == events.slots
-    self_contained = full and reach <= rules.sight
+    self_contained = full and reach <= rules.sight and not rules.team_count
     near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
     near.reach = math.ceil(max(reach, sqrt(max(0, near.own_bound))))
     if rivals.count == 0:
@@ -85,9 +87,10 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
 
     _fill(near.tiles.targets, 0, rivals)
     _fill(near.tiles.targets, rivals.slots, events)
-    if _fill(near.tiles.own, 0, own) | _fill(near.tiles.sites, 0, sites):
+    changed = _fill(near.tiles.own, 0, own) | _fill(near.tiles.own, own.slots, allies)
+    if changed | _fill(near.tiles.sites, 0, sites):
         rouse(world, row)
-    for slot in range(own.slots):
+    for slot in range(rules.friend_slots):
         tile = near.tiles.own[slot]
         near.own_cities[slot] = NONE if tile == NONE else city_at(rules, world, tile)
     if near.revision == 0 or near.player != city.owner or not contacts_stand(rules, world, near):
@@ -96,14 +99,16 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
 
 
 @kernel
-def _list_own(world: State, row: int, own: Shortlist) -> float:
-    """Offer the owner's other cities, and return the distance to the furthest."""
-    origin, furthest = world.cities[row].tile, 0
-    other = world.cities[row].links.next_turn
-    while other != row:
-        _offer(world, own, origin, world.cities[other].tile)
-        furthest = max(furthest, squared_distance(origin, world.cities[other].tile))
-        other = world.cities[other].links.next_turn
+def _list_friends(world: State, city: City, own: Shortlist, allies: Shortlist) -> float:
+    """Offer the team's other cities, and return the distance to the furthest."""
+    player, furthest = world.players[city.owner], 0
+    for seat in range(player.team, player.team + player.team_size):
+        row = world.players[seat].hand
+        for _ in range(world.players[seat].city_count):
+            tile, row = world.cities[row].tile, world.cities[row].links.next_turn
+            if tile != city.tile:
+                _offer(world, own if seat == city.owner else allies, city.tile, tile)
+                furthest = max(furthest, squared_distance(city.tile, tile))
     return sqrt(furthest)
 
 
@@ -111,7 +116,7 @@ def _list_own(world: State, row: int, own: Shortlist) -> float:
 def _list_targets(
     rules: Rules, world: State, city: City, rivals: Shortlist, events: Shortlist
 ) -> None:
-    column, row = block_place(rules, city.tile)
+    (column, row), player = block_place(rules, city.tile), world.players[city.owner]
     for radius in range(rules.blocks_across):
         closest = max(0, (radius - 1) * rules.block_size + 1)
         if closest * closest > max(rivals.bound, events.bound):
@@ -125,7 +130,7 @@ def _list_targets(
             found = world.blocks[block].first_city
             for _ in range(world.blocks[block].city_count):
                 other = world.cities[found]
-                if other.owner != city.owner and _is_seen(rules, world, city, other.tile):
+                if not is_friend(player, other.owner) and _is_seen(rules, world, city, other.tile):
                     _offer(world, events if other.owner == NONE else rivals, city.tile, other.tile)
                 found = other.links.next_in_block
 

@@ -2,13 +2,15 @@
 
 A player's cities form a ring. The one in hand has waited longest, unless another has newly come
 under attack. Before the clock moves, each player acts for up to `cities_per_step` cities, one a
-round.
+round: all in the same rounds or, in sequential turns, one player after another in order of seat.
+An inactive player has no turns, unless a caretaker is to take them.
 """
 
 from fiefdom.engine.codes import NONE, Ending
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.state import Player
 
 
 @kernel
@@ -45,14 +47,28 @@ def take_in_hand(rules: Rules, world: State, city: int) -> None:
 @kernel
 def begin_step(rules: Rules, world: State) -> None:
     """Deal out the turns that come before the clock next moves."""
+    for index in range(world.mover_count):
+        world.players[world.movers[index]].turns_left = 0
+    deal_turns(rules, world, 0)
+
+
+@kernel
+def deal_turns(rules: Rules, world: State, first: int) -> None:
+    """Deal to the seats from `first` on: to all, or in sequential turns to one that can act."""
     world.mover_count = 0
-    for seat in range(rules.players):
+    for seat in range(first, world.joined if world.ending == Ending.NOT_YET else 0):
         player = world.players[seat]
-        playing = world.ending == Ending.NOT_YET
-        player.turns_left = min(rules.cities_per_step, player.city_count) if playing else 0
-        if player.turns_left:
+        if player.city_count and (rules.attendance.caretaker or not is_inactive(world, player)):
+            player.turns_left = min(rules.cities_per_step, player.city_count)
             world.movers[world.mover_count] = seat
             world.mover_count += 1
+            if rules.sequential:
+                return
+
+
+@inlined
+def is_inactive(world: State, player: Player) -> bool:
+    return world.second >= player.inactive_second
 
 
 @kernel

@@ -1,6 +1,7 @@
 """The view: the fixed-size excerpt of a player's knowledge that features, masks and bots read.
 
-Of an incoming attack a player knows the source and the time of arrival, but not the troops.
+Of an incoming attack a player knows the source and the time of arrival, but not the troops. They
+know the same of attacks on their allies.
 """
 
 from typing import Annotated
@@ -26,6 +27,7 @@ from fiefdom.engine.state import (
     Sighting,
 )
 from fiefdom.engine.survey import look_around
+from fiefdom.engine.teams import is_friend
 
 
 class Threat(Record):
@@ -38,7 +40,7 @@ class Threat(Record):
 
 
 class Holding(Record):
-    """Another of the player's cities."""
+    """Another of the player's cities, or an ally's."""
 
     tile: int
     points: int
@@ -52,22 +54,25 @@ class March(Record):
     tile: int  # where it was sent
     arrival_second: int
     population: int
-    threat: Threat  # to where it was sent, if that is the player's
+    threat: Threat  # to where it was sent, if that is the team's
 
 
 class View(Record):
     second: int
     player: int
     players_alive: int
+    joined_second: int
     points: int
     income: int
     troop_population: int
+    team_points: int  # these two only in a game with teams
+    team_cities: int
     threat: Threat
     last_raid: Intel  # the last army that attacked the player
     city: City
     city_threat: Threat
     aims: Aims
-    own: Annotated[Array[Holding], Holding, MAX_SLOTS]
+    own: Annotated[Array[Holding], Holding, MAX_SLOTS]  # then the allied cities
     targets: Annotated[Array[Sighting], Sighting, TARGET_SLOTS]
     marches: Annotated[Array[March], March, ARMY_SLOTS]
     raid_details: Details  # these two only after `add_details`
@@ -84,7 +89,7 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive
     view.points, view.income = player.points, player.income
-    view.troop_population = player.troop_population
+    view.troop_population, view.joined_second = player.troop_population, player.joined_second
     copy_record(view.last_raid, near.raid_intel)
     settle(rules, world, city)
     copy_record(view.city, city)
@@ -95,13 +100,17 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
         copy_record(view.targets[slot], contact.sighting)
         if contact.city != NONE:
             view.targets[slot].points = world.cities[contact.city].points
-    for slot in range(rules.own_slots):
+    for slot in range(rules.friend_slots):
         _hold(world, near.own_cities[slot], view.own[slot])
     for slot in range(rules.march_cap):
         _follow(rules, world, city, slot, view)
     for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
         _follow(rules, world, city, slot, view)
-    _warn(rules, world, view)
+    _calm(view.threat)
+    _calm(view.city_threat)
+    _warn(rules, world, seat, view)
+    if rules.team_count:
+        _hear_from_allies(rules, world, view)
 
 
 @kernel
@@ -148,21 +157,33 @@ def _follow(rules: Rules, world: State, city: City, slot: int, view: View) -> No
 
 
 @kernel
-def _warn(rules: Rules, world: State, view: View) -> None:
-    _calm(view.threat)
-    _calm(view.city_threat)
-    row = world.players[view.player].first_threat
+def _hear_from_allies(rules: Rules, world: State, view: View) -> None:
+    player = world.players[view.player]
+    view.team_points = view.team_cities = 0
+    for seat in range(player.team, player.team + player.team_size):
+        view.team_points += world.players[seat].points
+        view.team_cities += world.players[seat].city_count
+        if seat != view.player:
+            _warn(rules, world, seat, view)
+
+
+@kernel
+def _warn(rules: Rules, world: State, defender: int, view: View) -> None:
+    """Count the attacks on the cities of the player, or of one ally."""
+    player = world.players[defender]
+    row = player.first_threat
     while row != NONE:
         army = world.armies[row]
         row = army.next
-        if owner_of(world, army) == view.player:  # a capture has made it harmless
+        if is_friend(player, owner_of(world, army)):  # a capture has made it harmless
             continue
-        _count(world, army, army.tile, view.threat)
-        _count(world, army, view.city.tile, view.city_threat)
-        source = world.cities[army.home].tile
-        for slot in range(rules.rival_slots):
-            view.targets[slot].attacks_incoming += view.targets[slot].tile == source
-        for slot in range(rules.own_slots):
+        if defender == view.player:
+            _count(world, army, army.tile, view.threat)
+            _count(world, army, view.city.tile, view.city_threat)
+            source = world.cities[army.home].tile
+            for slot in range(rules.rival_slots):
+                view.targets[slot].attacks_incoming += view.targets[slot].tile == source
+        for slot in range(rules.friend_slots):
             _count(world, army, view.own[slot].tile, view.own[slot].threat)
         for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
             _count(world, army, view.marches[slot].tile, view.marches[slot].threat)

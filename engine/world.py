@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.configs.errors import InputError
+from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.limits import MAX_SECONDS
 from fiefdom.configs.loader import ScenarioLike, load_scenario
@@ -18,6 +18,7 @@ from fiefdom.engine import entries, state
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Ending, Refusal
 from fiefdom.engine.history import JournalEntry, read_journal
+from fiefdom.engine.joining import admit_now
 from fiefdom.engine.knowledge import Knowledge, armies_of, knowledge_of
 from fiefdom.engine.layout import open_world, table_of
 from fiefdom.engine.minds import Mind
@@ -46,10 +47,13 @@ class Standing:
 
     player: int
     nation: str
+    team: int  # counted from 0. In a game without teams, the same as `player`
     cities: int
     points: int
     rank: int | None  # once they are out or the game is over; 1 is best, and equals share it
     outcome: float  # in [-1, 1]; 0 until they have a rank
+    joined_second: int | None
+    inactive: bool
     out_second: int | None
 
 
@@ -127,9 +131,12 @@ class World:
         return self._worlds, self._index
 
     def living(self, player: int) -> int:
-        """`player`, checked to be in the game still. Not a stable interface."""
-        if not self._state.players[self._seat(player)]["city_count"]:
-            raise InputError(f"player {player} is out of the game, and has no city in hand")
+        """`player`, checked to have a city. Not a stable interface."""
+        row = self._state.players[self._seat(player)]
+        if not row["city_count"]:
+            why = "is out of the game" if row["out_second"] != NONE else "has lost their cities"
+            why = "has not joined" if row["joined_second"] == NONE else why
+            raise InputError(f"player {player} {why}, and has no city in hand")
         return int(player)
 
     def view(self, player: int) -> View:
@@ -151,16 +158,26 @@ class World:
         players = table_of(self._worlds.settled(self._index), "players")
         return read_counters(self._book, players[self._seat(player)])
 
+    def all_counters(self) -> list[dict[str, int]]:
+        """By player. It costs little more than one player's."""
+        players = table_of(self._worlds.settled(self._index), "players")
+        return [read_counters(self._book, player) for player in players[:-1]]
+
     def standings(self) -> list[Standing]:
         """By player."""
+        teams = [team for team, seats in enumerate(self.scenario.sides) for _ in seats]
+        now = self.second
         return [
             Standing(
                 player=player,
                 nation=self._book.nations[row["nation"]],
+                team=teams[player],
                 cities=int(row["city_count"]),
                 points=int(row["points"]),
                 rank=int(row["rank"]) or None,
                 outcome=float(row["outcome"]),
+                joined_second=optional(row["joined_second"]),
+                inactive=bool(row["inactive_second"] <= now),
                 out_second=optional(row["out_second"]),
             )
             for player, row in enumerate(self._state.players[:-1])
@@ -229,6 +246,29 @@ class World:
             entries.pass_time(self._book.table, buffer, stretch)
             worlds.note_intervention(self._index, seconds=stretch)
             self._tidy()
+
+    def add_player(self, nation: str | None = None) -> int:
+        """Let the next seat that has yet to join do so now, and return it.
+
+        It acts from the next step on. By default, its nation is the one that the seed gave it.
+        """
+        book, seats = self._book, self.scenario.players
+        if nation is not None and nation not in book.nations:
+            raise InputError(unknown("nation", nation, book.nations))
+        if self.over:
+            raise InputError("nobody can join: the game is over")
+        if self._state.joined == seats:
+            raise InputError(
+                f"nobody can join: none of the {seats:,} seats is free; "
+                "a scenario keeps some free with joining.at_start"
+            )
+        wanted = NONE if nation is None else book.nations.index(nation)
+        seat = admit_now(book.table, self._worlds.buffers[self._index], wanted)
+        if seat == NONE:
+            raise InputError(f"player {self._state.joined} cannot join: the map has no free tile")
+        self._worlds.note_intervention(self._index, joiner=nation)
+        self._tidy()
+        return int(seat)
 
     def clone(self) -> Self:
         """A copy that goes its own way."""

@@ -1,6 +1,5 @@
 """Many worlds, side by side in one array. This is what calls the entries."""
 
-import copy
 import os
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -59,7 +58,7 @@ class Worlds:
         self.journaling, self.transcribing = journal, bool(transcript)
         self._transcribed = np.zeros(count, bool)
         self._transcribed[transcript if isinstance(transcript, bool) else list(transcript)] = True
-        # By world: the calls of `World.order` and `World.advance` that its transcript leaves out.
+        # By world: the calls of `order`, `advance` and `add_player` that its transcript leaves out.
         self.interventions: dict[int, list[dict[str, Any]]] = {}
         # What has been drained from each world's journal and transcript since its game began.
         self._logs: dict[str, list[list[NDArray[Any]]]] = {
@@ -69,7 +68,9 @@ class Worlds:
         }
         players = self.book.scenario.players
         cities = max(
-            one.scenario.cities_at_start + players * (3 if one.events else 1)
+            one.scenario.cities_at_start
+            + (players - one.scenario.players_at_start)
+            + players * (3 if one.events else 1)
             for one in self.shelf.books
         )
         self.lengths = self._lengths(cities, players)
@@ -182,14 +183,17 @@ class Worlds:
 
     def extract(self, index: int) -> Self:
         """A copy of one world."""
-        single = copy.copy(self)
+        single = object.__new__(type(self))  # planners do this often, and `copy.copy` is slow
+        single.__dict__ = self.__dict__.copy()
         single.buffers, single.threads = self.buffers[index : index + 1].copy(), 1
-        single.book, single.drawn = self.book_of(index), np.zeros(1, np.int64)
-        if len(self.shelf.books) > 1:
-            single.shelf = Shelf([single.book])
-        single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
+        single.drawn, single.interventions = np.zeros(1, np.int64), {}
         single._transcribed = self._transcribed[index : index + 1]
-        single.interventions = {0: list(self.interventions.get(index, ()))}
+        if len(self.shelf.books) > 1:
+            single.book = self.book_of(index)
+            single.shelf = Shelf([single.book])
+        if self._logs:
+            single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
+            single.interventions[0] = list(self.interventions.get(index, ()))
         return single
 
     def settled(self, index: int) -> NDArray[np.uint8]:
@@ -252,7 +256,8 @@ class Worlds:
             "surroundings": cities,
             "naps": cities,
             "contacts": cities * (self.book.rules.rival_slots + self.book.rules.event_slots),
-            "timers": 2 * cities + armies,  # one for each city, settled block and army
+            # One for each city's building and research, each settled block and army, and joiners.
+            "timers": (3 if self.book.technologies else 2) * cities + armies + 1,
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
         }
 

@@ -98,7 +98,9 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
     marches, armies = [], state.armies[: state.army_rows]
     for army in pick(armies, np.isin(armies["mission"], _MARCHING)):
         home = state.cities[army["home"]]
-        walk = travel_seconds(rules, army["troops"], home["tile"], army["tile"])
+        walk = travel_seconds(
+            rules, home["technologies"], army["troops"], home["tile"], army["tile"]
+        )
         route = place(home["tile"]), place(army["tile"]), home["owner"]
         marches.append(_march(army, *route, army["arrival_second"] - walk, world.second))
     reports = state.reports

@@ -49,6 +49,8 @@ class Moment:
                 guests=self._troops(troops["guests"]),
                 build_queue=tuple(jobs[city["tile"]]),
                 training_queue=tuple(batches[city["tile"]]),
+                technologies=(),
+                study=None,
             )
             for city, built, stock, troops in zip(*parts, strict=True)
             if owner in (None, city["owner"])
@@ -61,6 +63,7 @@ class Moment:
                 home=self._place(row["home"]),
                 target=self._place(row["target"]),
                 mission=Mission(row["mission"]).name.lower(),
+                raid=False,
                 support_slot=optional(max(NONE, row["slot"] - FIRST_SUPPORT)),
                 arrival_second=int(row["arrival_second"]),
                 troops=self._troops(row["troops"]),
@@ -86,6 +89,7 @@ class Moment:
             cities=tuple(self.cities(player)),
             armies=tuple(self.armies(player)),
             incoming=tuple(sorted(incoming)),
+            allies=(),
             rivals=tuple(city for city in others if city.event is None),
             events=tuple(city for city in others if city.event is not None),
             reports=tuple(map(self._report, reports[-self.header.report_cap :])),
