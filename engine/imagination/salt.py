@@ -1,0 +1,56 @@
+"""Breaking ties between tiles as the real world does, so that an action aims at the same tile.
+
+The real salt would betray the game's seed. So salts are drawn until one fills the slots of the
+city in hand as the player sees them. Other cities may order tiles at equal distance differently.
+"""
+
+from fiefdom.engine.chance import NOISE_RANGE, draw
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.fog import nearness
+from fiefdom.engine.imagination.dossier import Facts
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.records import Array
+from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import Tiles
+from fiefdom.engine.survey import look_around
+
+EFFORT = 2**22  # in quick tests, after which the last salt has to do
+SURVEY_EFFORT = 64
+
+
+@kernel
+def draw_salt(rules: Rules, world: State, facts: Facts) -> None:
+    hand, slots, effort = world.players[facts.seat].hand, facts.slots, 0
+    origin = world.cities[hand].tile
+    while effort < EFFORT:
+        world.tile_salt = draw(world, NOISE_RANGE)
+        effort += 1
+        if (
+            _ascends(world, origin, slots.sites, rules.site_slots)
+            and _ascends(world, origin, slots.own, rules.own_slots)
+            and _ascends(world, origin, slots.targets, rules.rival_slots)
+        ):
+            effort += SURVEY_EFFORT
+            if _agree(look_around(rules, world, hand).tiles, slots):
+                return
+            world.surroundings[hand].revision = 0
+
+
+@kernel
+def _ascends(world: State, origin: int, tiles: Array[int], count: int) -> bool:
+    for slot in range(1, count):
+        tile, before = tiles[slot], tiles[slot - 1]
+        if tile != NONE and nearness(world, origin, tile) < nearness(world, origin, before):
+            return False
+    return True
+
+
+@kernel
+def _agree(one: Tiles, other: Tiles) -> bool:
+    differences = 0
+    for slot in range(len(one.sites)):
+        differences += one.sites[slot] != other.sites[slot] or one.own[slot] != other.own[slot]
+    for slot in range(len(one.targets)):
+        differences += one.targets[slot] != other.targets[slot]
+    return differences == 0
