@@ -1,4 +1,4 @@
-"""Users' own agents, in their three forms: `act`, `act_view` and `act_batch`."""
+"""Users' own agents, in their four forms: `act`, `act_view`, `act_knowledge` and `act_batch`."""
 
 import copy
 import sysconfig
@@ -15,11 +15,16 @@ from numpy.typing import NDArray
 from fiefdom.agents.base import AgentError, DrivenAgent, Driver
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
+from fiefdom.engine.knowledge import knowledge_of
 from fiefdom.engine.plain_view import view_of
 from fiefdom.engine.worlds import Pairs, Worlds
 
 Pair = tuple[int, int]  # a world and a seat
-FORMS = ("act_batch", "act_view", "act")  # the first that an agent has is the one used
+FORMS = ("act_batch", "act_knowledge", "act_view", "act")  # an agent's first is the one used
+_READERS: dict[str, tuple[Callable[[Worlds, int, int], object], ...]] = {
+    "act_knowledge": (knowledge_of, view_of),
+    "act_view": (view_of,),
+}
 
 
 def form_of(candidate: object) -> str | None:
@@ -86,9 +91,9 @@ def is_library(file: str | Path) -> bool:
 
 
 def sights(form: str, worlds: Worlds, pairs: Pairs) -> tuple[Any, ...]:
-    """All that an agent is shown: views, or features and masks, with a row for each seat."""
-    if form == "act_view":
-        return ([view_of(worlds, *pair) for pair in each_pair(pairs)],)
+    """All that an agent is shown: a column for each of its method's arguments, a row a seat."""
+    if readers := _READERS.get(form):
+        return tuple([read(worlds, *pair) for pair in each_pair(pairs)] for read in readers)
     return worlds.observe(pairs)[:2]
 
 

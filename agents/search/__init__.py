@@ -1,0 +1,1 @@
+"""Bots that plan by playing imagined worlds forward: `osla`, `mcts` and `rhea`."""

@@ -1,0 +1,95 @@
+"""What the search bots share: search once a stride, and hold to the first move of the best plan."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.agents.base import DrivenAgent, Driver
+from fiefdom.agents.search.model import ForwardModel
+from fiefdom.agents.search.moves import SCRIPT, Plan
+from fiefdom.agents.search.parameters import SearchParameters
+from fiefdom.agents.task import Task
+from fiefdom.agents.users import Pair, each_pair
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.chance import noise
+from fiefdom.engine.imagination.dossier import dossier_of
+from fiefdom.engine.plain_view import look
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.rules import NEVER
+from fiefdom.engine.seeds import seat_streams
+from fiefdom.engine.world import World
+from fiefdom.engine.worlds import Pairs, Worlds
+
+
+class SearchBot(DrivenAgent):
+    Parameters: ClassVar[type[SearchParameters]] = SearchParameters
+    reads_rules = True
+    may_nap = True  # its scripts, in rollouts: a game is the same either way, but slower without
+
+    def __init__(self, parameters: Any) -> None:
+        self.parameters = parameters
+
+    @abstractmethod
+    def search(self, model: ForwardModel, rest: Plan, dice: Random) -> Plan:
+        """The best plan found within the budget. `rest` is what is left of the last one."""
+
+    def driver(self, task: Task, worlds: int) -> Driver:
+        return SearchDriver(self, task.book)
+
+    def choose(self, world: World, player: int) -> int:
+        """The action that the bot takes for `player` now, as it would if it had just sat down."""
+        worlds, index = world.location
+        stream = seat_streams(world.seed, world.scenario.players)[world.living(player)]
+        if player not in world.movers:
+            return WAIT
+        driver = SearchDriver(self, worlds.book_of(index))
+        return driver.act(Intent(int(stream)), worlds, index, player)
+
+
+@dataclass
+class Intent:
+    """All that is remembered of a seat."""
+
+    stream: int
+    plan: Plan = ()
+    second: int = -NEVER  # of the last search
+    turns: int = 0  # since then
+
+
+class SearchDriver(Driver):
+    def __init__(self, bot: SearchBot, book: Rulebook) -> None:
+        self.bot, self.book = bot, book
+        self.intents: dict[Pair, Intent] = {}
+
+    @cached_property
+    def model(self) -> ForwardModel:
+        return ForwardModel(self.book, self.bot.parameters, self.bot.may_nap)
+
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+        self.intents.update(zip(each_pair(pairs), map(Intent, streams.tolist()), strict=True))
+
+    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
+        actions = [self.act(self.intents[pair], worlds, *pair) for pair in each_pair(pairs)]
+        return np.array(actions, np.int64)
+
+    def act(self, intent: Intent, worlds: Worlds, index: int, seat: int) -> int:
+        model, view = self.model, look(worlds, index, seat)[0][0]
+        second = int(view["second"])
+        if second >= intent.second + model.stride * self.book.scenario.step_seconds:
+            seed = noise(intent.stream, second)
+            model.begin(dossier_of(worlds, index, seat), seed)
+            rest, intent.plan, intent.second, intent.turns = intent.plan[1:], (), second, 0
+            if model.sequels(()):
+                intent.plan = self.bot.search(model, rest, Random(seed))
+        move = intent.plan[0] if intent.plan else SCRIPT
+        intent.turns += 1
+        return model.follow(view, move, intent.second, intent.turns - 1, intent.stream)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The model holds addresses, and nothing that outlasts a search."""
+        return {key: value for key, value in vars(self).items() if key != "model"}

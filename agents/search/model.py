@@ -1,0 +1,111 @@
+"""The forward model of a search: a few imagined worlds, in which plans are tried on a budget."""
+
+import math
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.agents.base import CompiledAgent
+from fiefdom.agents.search.moves import (
+    MAX_DEPTH,
+    Course,
+    Plan,
+    candidate_moves,
+    is_march,
+    play_course,
+)
+from fiefdom.agents.search.parameters import SearchParameters
+from fiefdom.agents.search.worth import appraise
+from fiefdom.agents.specs import make_agent
+from fiefdom.engine.chance import noise
+from fiefdom.engine.imagination.building import imagine_into
+from fiefdom.engine.imagination.dossier import Dossier
+from fiefdom.engine.minds import Mind, link
+from fiefdom.engine.records import table
+from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.worlds import Worlds
+
+
+class ForwardModel:
+    """It serves one search at a time. A rollout is fixed by its plan and its sample."""
+
+    def __init__(self, book: Rulebook, parameters: SearchParameters, may_nap: bool) -> None:
+        self.book, self.parameters, self.samples = book, parameters, parameters.samples
+        self._may_nap = may_nap
+        self.stride = parameters.stride_in(book.scenario)
+        self._candidates = np.array(candidate_moves(book))
+        self._settings: list[NDArray[Any]] = []  # kept alive, since minds hold their addresses
+        self._course, self._rival = table(Course, 1), self._mind_of(parameters.rivals)
+        self._course["script"] = self._mind_of(parameters.script)
+        self._course["stride_seconds"] = self.stride * book.scenario.step_seconds
+        self._own = self._course["script"].copy()
+        self._own["routine"], self._own["settings"] = link(play_course, self._course)
+        self._own["watched"] = True
+        self._worlds = Worlds(book, self.samples + 1)  # the last is the one that is played
+        self._minds = table(Mind, self.samples + 1, book.scenario.players)
+        self._actions = np.zeros(self._minds.shape, np.int64)
+
+    def begin(self, dossier: Dossier, seed: int) -> None:
+        """Imagine new worlds, and renew the budget."""
+        self._seeds = [noise(seed, sample) for sample in range(self.samples)]
+        imagine_into(self._worlds, dossier, self._seeds)
+        self._seat, self._second = int(dossier.facts["seat"][0]), int(dossier.facts["second"][0])
+        self._minds[-1], self._minds[-1, self._seat] = self._rival, self._own[0]
+        self._course["start_second"] = self._second
+        self._values: dict[tuple[Plan, int], float] = {}
+        self._moves: dict[Plan, list[int]] = {}
+        self.steps_left = self.parameters.budget
+        steps = (self.book.rules.end_second - self._second) // self.book.scenario.step_seconds
+        strides = math.ceil(min(steps, self.parameters.horizon) / self.stride)
+        self.depth = max(1, min(MAX_DEPTH, strides))  # the most moves that a plan can use
+
+    def sequels(self, plan: Plan) -> list[Plan]:
+        """The ways to go on from `plan`: each open move once, and each purchase from then on."""
+        if plan not in self._moves:
+            self._roll_out(plan, 0)
+        moves, rules, left = self._moves[plan], self.book.rules, self.depth - len(plan)
+        lasting = [(move,) * left for move in moves if left > 1 and not is_march(rules, move)]
+        return [*lasting, *((move,) for move in moves)]
+
+    def gain(self, plan: Plan, sample: int) -> float:
+        """How much better `plan` does than the script alone, in one of the imagined worlds."""
+        if ((), sample) not in self._values:
+            self._roll_out((), sample)
+        if (plan, sample) in self._values:
+            self.steps_left -= self.parameters.horizon  # or a search might never end
+        else:
+            self._roll_out(plan, sample)
+        return self._values[plan, sample] - self._values[(), sample]
+
+    def follow(self, view: Any, move: int, second: int, turns: int, stream: int) -> int:
+        """The action in a real view, `turns` turns into a move that began at `second`."""
+        course = self._course[0]
+        course["start_second"], course["length"], course["moves"][0] = second, 1, move
+        course["stride"], course["turns"], course["script"]["stream"] = 0, turns, stream
+        return int(play_course(self.book.rules, view, self._own[0], course))
+
+    def _roll_out(self, plan: Plan, sample: int) -> None:
+        worlds, course, step = self._worlds, self._course[0], self.book.scenario.step_seconds
+        worlds.buffers[-1] = worlds.buffers[sample]
+        course["length"], course["moves"][: len(plan)] = len(plan), plan
+        course["turns"] = course["open_moves"] = 0
+        course["script"]["stream"] = self._seeds[sample]
+        self._minds["stream"][-1] = self._seeds[sample] + np.arange(self._minds.shape[1])
+        pending = np.arange(len(worlds)) == self.samples
+        until = self._second + self.parameters.horizon * step
+        worlds.play(self._minds, self._actions, pending, until)
+        self.steps_left -= self.parameters.horizon
+        self._values[plan, sample] = appraise(self.book.table, worlds.buffers[-1], self._seat)
+        if plan not in self._moves:
+            is_open = course["open_moves"][self._candidates] > 0
+            self._moves[plan] = self._candidates[is_open].tolist()
+
+    def _mind_of(self, script: str) -> NDArray[Any]:
+        bot, mind = cast(CompiledAgent, make_agent(script)), table(Mind, 1)
+        routine, settings = bot.routine(self.book)
+        self._settings.append(settings)
+        mind["routine"], mind["settings"] = link(routine, settings)
+        mind["wants_details"], mind["may_nap"] = bot.wants_details, bot.may_nap and self._may_nap
+        mind["caretaker"] = True  # or a joiner who lapses would stop the rollout
+        return mind
