@@ -25,7 +25,9 @@ from fiefdom.engine.worlds import Worlds
 Table = NDArray[Any]
 
 
-def imagine(dossier: Dossier, seed: int | None) -> World:
+def imagine(dossier: Dossier | None, seed: int | None) -> World:
+    if dossier is None:
+        raise InputError("only knowledge that comes from a World can imagine one, not a replay's")
     worlds = Worlds(dossier.book, 1)
     imagine_into(worlds, dossier, [fresh_seed() if seed is None else check_seed(seed)])
     return World.within(worlds, 0)
@@ -46,12 +48,14 @@ def imagine_into(worlds: Worlds, dossier: Dossier, seeds: Sequence[int]) -> None
     buffers = worlds.buffers[: len(seeds)]
     buffers[:] = blank_world(worlds.lengths)
     public = dossier.book.table, worlds.shelf.nations[0]
-    _build(*public, *dossier.tables(), buffers, np.array(seeds, np.int64))
+    _build(buffers, np.array(seeds, np.int64), *public, *dossier.tables())
     worlds.make_room()
 
 
 @entry
 def _build(
+    buffers: Buffers,
+    seeds: Table,
     rule_table: Table,
     nations: Table,
     fact_table: Table,
@@ -60,8 +64,6 @@ def _build(
     landmarks: Table,
     omens: Table,
     reports: Table,
-    buffers: Buffers,
-    seeds: Table,
 ) -> None:
     rules, facts = rule_table[0], fact_table[0]
     for index in range(len(seeds)):
