@@ -6,6 +6,7 @@ from fiefdom.configs.buildings import Building
 from fiefdom.configs.errors import KeyPath, WrongKeyError, unknown
 from fiefdom.configs.game import ROLES, Game
 from fiefdom.configs.limits import MAX_BATCHES, MAX_POPULATION
+from fiefdom.configs.maps import check_terrain
 from fiefdom.configs.schema import require_known
 from fiefdom.configs.trees import check_tree
 
@@ -16,6 +17,7 @@ def check_game(game: Game) -> Game:
     _check_units(game)
     _check_armies(game)
     _check_founding(game)
+    check_terrain(game)
     for name, building in game.buildings.items():
         require_known("unit", building.recruitment, game.units, ("buildings", name, "recruitment"))
     for name, event in game.events.items():

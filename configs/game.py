@@ -23,6 +23,7 @@ from fiefdom.configs.schema import (
     limited_to,
 )
 from fiefdom.configs.technologies import Technology
+from fiefdom.configs.terrain import Terrain
 
 Role = Literal["attacker", "defender", "scout", "ram", "conqueror"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -183,6 +184,7 @@ class Game(Settings):
     research_scope: Literal["player", "city"] = "player"
     armies: Annotated[Named[Army], limited_to(limits.MAX_ARMIES)]
     events: Annotated[Named[Event], limited_to(limits.MAX_EVENTS)] = {}
+    terrain: Annotated[Named[Terrain], limited_to(limits.MAX_TERRAINS)] = {}
     spawning: Spawning = Spawning.model_construct()
     founding: Founding
     combat: Combat = Combat.model_construct()

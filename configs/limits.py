@@ -8,6 +8,7 @@ MAX_LEVEL = 40
 MAX_TECHNOLOGIES = 32
 MAX_NATIONS = 8
 MAX_EVENTS = 8  # kinds of event tile
+MAX_TERRAINS = 31  # types of tile
 MAX_ARMIES = 12  # presets
 MAX_ACTIONS = 1024
 
@@ -23,6 +24,9 @@ MAX_TEAMS = 256
 MAX_STARTING_CITIES = 32  # that a scenario lists
 MAX_SCENARIOS = 256  # in an environment's list
 MAX_MAP_SIZE = 2048
+MAX_DRAWING_SIZE = 256  # of a map that is drawn
+MAX_DRAWN_STARTS = 256
+MAX_PLANE_RADIUS = 32
 MAX_POPULATION = 10**6  # of one city
 MAX_SECONDS = 10**9  # of any one duration
 MAX_AMOUNT = 2**53 // 3600  # of any cost or output: stock is kept exactly, in 1/3600ths

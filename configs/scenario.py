@@ -13,6 +13,7 @@ from fiefdom.configs.attendance import Inactivity, Joining
 from fiefdom.configs.consistency import check_game
 from fiefdom.configs.errors import KeyPath, WrongKeyError
 from fiefdom.configs.game import Game
+from fiefdom.configs.maps import check_drawn, check_generated
 from fiefdom.configs.schema import (
     Name,
     Named,
@@ -24,9 +25,10 @@ from fiefdom.configs.schema import (
     require_known,
 )
 from fiefdom.configs.setups import Goal, Learner, StartingCity
+from fiefdom.configs.terrain import Map
 
 MAX_WORLD_REPORTS = 16 * limits.MAX_PLAYERS  # each takes about 1 kB from the start of a game
-LABELS = ("name", "description", "icon", "rule_features")  # keys that do not affect play
+LABELS = ("name", "description", "icon", "colour", "rule_features")  # keys that do not affect play
 
 CheckedGame = Annotated[Game, AfterValidator(check_game)]
 Positive = Annotated[Whole, Field(ge=1, le=10**9)]
@@ -96,6 +98,7 @@ class Scenario(Settings):
     game: CheckedGame
     players: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
     map_size: Annotated[Whole, Field(ge=3, le=limits.MAX_MAP_SIZE)]
+    map: Map = Map.model_construct()
     placement: Placement = Placement.model_construct()
     nations: list[Name] | None = None
     teams: Annotated[list[Positive], limited_to(limits.MAX_TEAMS)] | None = None
@@ -136,6 +139,10 @@ class Scenario(Settings):
         seats = [city.seat for city in self.starting_cities.values()]
         return self.players_at_start + len(seats) - len(set(seats))
 
+    @property
+    def has_generated_map(self) -> bool:
+        return bool(self.game.terrain) and self.map.drawing is None
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.nations is not None:
@@ -150,10 +157,7 @@ class Scenario(Settings):
             )
         self._check_teams()
         self._check_attendance()
-        if self.placement.kind == "mirrored":
-            self._check_mirrored()
-        else:
-            self._check_rings()
+        self._check_map()
         self._check_reports()
         self._check_event_periods()
         self._check_setup()
@@ -189,6 +193,19 @@ class Scenario(Settings):
                 ("inactivity", "seats"), f"seats are 0 to {self.players - 1}, not {last}"
             )
 
+    def _check_map(self) -> None:
+        if not self.game.terrain and _essence(self.map):
+            raise WrongKeyError(("map",), "needs a game that lists types under 'terrain'")
+        if self.map.drawing is not None:
+            check_drawn(self.game, self.map, self.map_size, self.players, self.cities_at_start)
+            return
+        if self.has_generated_map:
+            check_generated(self.game, self.map)
+        if self.placement.kind == "mirrored":
+            self._check_mirrored()
+        else:
+            self._check_rings()
+
     def _check_setup(self) -> None:
         if self.goal and self.players != 2:
             raise WrongKeyError(("goal",), f"is for games of 2 players, not of {self.players}")
@@ -219,6 +236,8 @@ class Scenario(Settings):
             raise WrongKeyError(
                 ("placement", "min_distance"), f"must be above {apart:.3g} to keep the teams apart"
             )
+        if self.map.tiles == "hex" and self.map_size % 2:
+            raise WrongKeyError(("map_size",), "must be even, for hexes to mirror")
         if placement.max_distance < placement.min_distance + 2:
             raise WrongKeyError(("placement", "max_distance"), "must be min_distance + 2 or more")
         if self.map_size - 1 < placement.min_distance + 2:

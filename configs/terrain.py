@@ -1,22 +1,25 @@
 """The schema of terrain: a game's types of tile, and a scenario's map of them."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from fiefdom.configs.limits import MAX_DRAWN_STARTS
 from fiefdom.configs.schema import Icon, Named, Number, Settings, Whole, limited_to
-
-MAX_TERRAINS = 31
-MAX_DRAWN_STARTS = 256
-
-Place = tuple[int, int]
 
 
 def _usable_symbol(symbol: str) -> str:
     if len(symbol) != 1 or not symbol.isprintable() or symbol.isspace():
         raise ValueError(f"a symbol is one visible character, not {symbol!r:.60}")
     return symbol
+
+
+def _usable_colour(colour: str) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+        raise ValueError(f'a colour is written as "#88aa44", in quotes, not {colour!r:.60}')
+    return colour
 
 
 Factor = Annotated[Number, Field(ge=0.1, le=10)]
@@ -42,6 +45,7 @@ class Terrain(Settings):
     nations: Named[Affinity] = {}
     share: Annotated[Number, Field(ge=0, le=10**6)] = 1.0
     icon: Icon | None = None
+    colour: Annotated[str, AfterValidator(_usable_colour)] | None = None
 
     @property
     def holds_cities(self) -> bool:

@@ -121,6 +121,7 @@ class Refusal(IntEnum):
     ALREADY_RESEARCHED = 21
     NO_UPKEEP = 22
     NO_RAIDS = 23
+    UNINHABITABLE = 24
 
 
 class Happening(IntEnum):

@@ -10,6 +10,7 @@ from fiefdom.engine.codes import Boost, Happening, Refusal
 from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
+from fiefdom.engine.land.ground import fertility
 from fiefdom.engine.lanes import short_of
 from fiefdom.engine.layout import State
 from fiefdom.engine.rounding import round_down, round_up
@@ -21,7 +22,7 @@ MOST_OUTPUT = float(MAX_BUILDINGS * MAX_AMOUNT)  # that a bonus adds, so that st
 
 @kernel
 def reckon_output(rules: Rules, world: State, city: City) -> None:
-    """Work out a settled city's income and storage from its buildings, research and troops."""
+    """Work out a settled city's income and storage from its buildings, ground and the rest."""
     for resource in range(rules.resource_count):
         production = storage = 0
         for building in range(rules.building_count):
@@ -29,6 +30,8 @@ def reckon_output(rules: Rules, world: State, city: City) -> None:
             production += level.production[resource]
             storage += level.storage[resource]
         city.storage[resource] = _boosted(rules, city, Boost.STORAGE, resource, storage)
+        if rules.land.kind_count:
+            production = round_down(production * fertility(rules, world, city, resource))
         production = _boosted(rules, city, Boost.PRODUCTION, resource, production)
         income = max(0, production - upkeep_of(rules, city, resource))
         world.players[city.owner].income += income - city.income[resource]

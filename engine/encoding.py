@@ -15,6 +15,7 @@ from fiefdom.configs.setups import StartingCity, bounds
 from fiefdom.configs.technologies import BY_RESOURCE, Technology
 from fiefdom.engine.action_table import TableRow, ally_slots, event_slots, trainable_units
 from fiefdom.engine.codes import NONE, Boost, Role, Score, Verb
+from fiefdom.engine.land.encoding import encode_land
 from fiefdom.engine.records import table
 from fiefdom.engine.rules import HALF, MOST, NEVER, Rules
 
@@ -47,6 +48,8 @@ def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any
     _encode_attendance(rules.attendance, scenario)
     _encode_actions(rules, actions)
     _encode_setup(rules, scenario)
+    if game.terrain:
+        encode_land(rules.land, scenario)
     return encoded
 
 

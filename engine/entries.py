@@ -155,7 +155,7 @@ def settle_all(rules: Table, buffers: Buffers) -> None:
 def find_known(rules: Table, buffer: Buffers, player: int, known: NDArray[np.bool_]) -> None:
     """Mark the rows of the cities and event tiles that `player` knows of."""
     world = open_world(buffer)
-    nearest = nearest_rival(world, player)
+    nearest = nearest_rival(rules[0], world, player)
     for row in range(world.city_rows):
         tile = world.cities[row].tile
         known[row] = tile != NONE and (row == nearest or in_sight(rules[0], world, player, tile))

@@ -15,7 +15,7 @@ from fiefdom.engine.research import check_research, order_research
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import City, Order
 from fiefdom.engine.teams import is_friend
-from fiefdom.engine.tiles import city_at, is_free
+from fiefdom.engine.tiles import city_at, is_free, is_habitable
 
 
 @kernel
@@ -74,6 +74,8 @@ def _mission(order: Order) -> Mission:
 def _check_site(rules: Rules, world: State, city: City, tile: int) -> Refusal:
     if not in_sight(rules, world, city.owner, tile):
         return Refusal.OUT_OF_SIGHT
+    if not is_habitable(rules, world, tile):
+        return Refusal.UNINHABITABLE
     if not is_free(rules, world, tile):
         return Refusal.TILE_TAKEN
     return check_founding(rules, city, world.players[city.owner].city_count, tile)

@@ -11,6 +11,8 @@ from fiefdom.engine.economy import free_population
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.founding import founding_markup, founding_price
 from fiefdom.engine.kernels import inlined, unchecked
+from fiefdom.engine.land.features import write_ground, write_route, write_site
+from fiefdom.engine.land.geometry import centre
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.sheet import Sheet, begin, put, put_closeness, put_flag, put_signed, put_size
 from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Sighting
@@ -32,6 +34,8 @@ def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
     at = _empire(rules, view, sheet, at)
     begin(sheet, "city")
     at = _economy(rules, view, sheet, at)
+    if rules.land.kind_count:
+        at = write_ground(rules, view, sheet, at)
     at = _buildings(rules, view, sheet, at)
     at = _troops(rules, view, sheet, at)
     force = new_force()
@@ -45,7 +49,9 @@ def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
         at = _friend(rules, view, slot, sheet, at)
     for slot in range(rules.site_slots):
         begin(sheet, "site{slot}")
-        at = _place(view, view.aims.tiles.sites[slot], sheet, at)
+        at = _place(rules, view, view.aims.tiles.sites[slot], sheet, at)
+        if rules.land.kind_count:
+            at = write_site(rules, view, view.aims.tiles.sites[slot], sheet, at)
     for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
         at = _support(rules, view, slot, sheet, at)
     if rules.technology_count:
@@ -176,7 +182,7 @@ def _event(rules: Rules, view: View, event: Sighting, force: Force, sheet: Sheet
 @inlined
 def _target(rules: Rules, view: View, target: Sighting, force: Force, sheet: Sheet, at: int) -> int:
     intel = target.intel
-    at = _place(view, target.tile, sheet, at)
+    at = _place(rules, view, target.tile, sheet, at)
     at = put_size(sheet, at, "attacks_under_way", target.attacks_under_way, 1.0)
     at = _time(rules, view, sheet, at, "attacked_recent", target.attacked_second)
     at = put_flag(sheet, at, "attack_won", target.attack_won)
@@ -213,7 +219,7 @@ def _team(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
 @unchecked
 def _friend(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
     own = view.own[slot]
-    at = _place(view, own.tile, sheet, at)
+    at = _place(rules, view, own.tile, sheet, at)
     at = put_size(sheet, at, "points", own.points, POINTS)
     at = put_size(sheet, at, "troops", own.troop_population, rules.scales.population)
     return _threat(rules, view, own.threat, sheet, at)
@@ -223,21 +229,24 @@ def _friend(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
 def _support(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
     begin(sheet, "support{slot}")
     march = view.marches[slot]
-    at = _place(view, march.tile, sheet, at)
+    at = _place(rules, view, march.tile, sheet, at)
     at = put_flag(sheet, at, "stationed", view.city.missions[slot] == Mission.STATIONED)
     at = put_size(sheet, at, "troops", march.population, rules.scales.population)
     return _threat(rules, view, march.threat, sheet, at)
 
 
 @inlined
-def _place(view: View, tile: int, sheet: Sheet, at: int) -> int:
+def _place(rules: Rules, view: View, tile: int, sheet: Sheet, at: int) -> int:
     origin = view.city.tile
     at = put_flag(sheet, at, "present", tile != NONE)
-    tile = origin if tile == NONE else tile
+    if rules.land.kind_count:
+        at = write_route(view, tile, TILES, sheet, at)
+    tile, hexagonal = origin if tile == NONE else tile, rules.land.hexagonal
     (x, y), (home_x, home_y) = place_of(tile), place_of(origin)
-    at = put_signed(sheet, at, "east", x - home_x, TILES)
-    at = put_signed(sheet, at, "south", y - home_y, TILES)
-    return put_size(sheet, at, "distance", squared_distance(origin, tile), TILES * TILES)
+    (east, south), home = centre(hexagonal, x, y), centre(hexagonal, home_x, home_y)
+    at = put_signed(sheet, at, "east", east - home[0], TILES)
+    at = put_signed(sheet, at, "south", south - home[1], TILES)
+    return put_size(sheet, at, "distance", squared_distance(rules, origin, tile), TILES * TILES)
 
 
 @inlined

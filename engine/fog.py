@@ -2,12 +2,14 @@
 
 A player knows the place, owner, nation and points of each city within `sight` of one of their
 team's, and nothing of those beyond, except that a team that sees no rival is shown the nearest one.
+Terrain that blocks sight hides what lies behind it.
 """
 
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.engine.chance import noise
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.sockets import has_clear_line
 from fiefdom.engine.layout import State
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.teams import is_friend
@@ -18,10 +20,17 @@ LOTS = 2**14
 
 
 @kernel
-def nearness(world: State, origin: int, tile: int) -> int:
+def nearness(rules: Rules, world: State, origin: int, tile: int) -> int:
     """A key that sorts tiles by distance, and ties by a seeded hash: a row number would leak."""
     lot = noise(world.tile_salt, tile) % LOTS
-    return (squared_distance(origin, tile) * LOTS + lot) * TILES + tile
+    return (squared_distance(rules, origin, tile) * LOTS + lot) * TILES + tile
+
+
+@kernel
+def sees(rules: Rules, world: State, row: int, tile: int) -> bool:
+    """Whether the city in `row` does."""
+    close = squared_distance(rules, world.cities[row].tile, tile) <= rules.sight * rules.sight
+    return close and has_clear_line(rules, world, row, tile)
 
 
 @kernel
@@ -30,24 +39,29 @@ def in_sight(rules: Rules, world: State, player: int, tile: int) -> bool:
     for seat in range(first, first + world.players[player].team_size):
         row = world.players[seat].hand
         for _ in range(world.players[seat].city_count):
-            if squared_distance(world.cities[row].tile, tile) <= rules.sight * rules.sight:
+            if sees(rules, world, row, tile):
                 return True
             row = world.cities[row].links.next_turn
     return False
 
 
 @kernel
-def nearest_rival(world: State, player: int) -> int:
-    """The rival city closest to any of the team's own, or NONE."""
+def nearest_rival(rules: Rules, world: State, player: int) -> int:
+    """The rival city closest to any of the team's own, or NONE.
+
+    Terrain may hide it while another is in sight. Then that one is given, which tells nothing new.
+    """
     nearest, best, viewer = NONE, NEVER, world.players[player]
     for row in range(world.city_rows):
         rival = world.cities[row]
         if rival.owner == NONE or is_friend(viewer, rival.owner):
             continue
+        if rules.land.hides and in_sight(rules, world, player, rival.tile):
+            return row
         for seat in range(viewer.team, viewer.team + viewer.team_size):
             own = world.players[seat].hand
             for _ in range(world.players[seat].city_count):
-                key = nearness(world, world.cities[own].tile, rival.tile)
+                key = nearness(rules, world, world.cities[own].tile, rival.tile)
                 if key < best:
                     nearest, best = row, key
                 own = world.cities[own].links.next_turn
@@ -57,6 +71,5 @@ def nearest_rival(world: State, player: int) -> int:
 @kernel
 def knows(rules: Rules, world: State, player: int, row: int) -> bool:
     """Whether `player` knows of the city or event tile in `row`."""
-    return in_sight(rules, world, player, world.cities[row].tile) or row == nearest_rival(
-        world, player
-    )
+    seen = in_sight(rules, world, player, world.cities[row].tile)
+    return seen or row == nearest_rival(rules, world, player)

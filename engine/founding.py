@@ -17,7 +17,7 @@ from fiefdom.engine.tiles import distance
 @kernel
 def founding_markup(rules: Rules, city: City, city_count: int, tile: int) -> float:
     """What the base cost is multiplied by."""
-    markup = 1 + rules.founding_per_tile * distance(city.tile, tile)
+    markup = 1 + rules.founding_per_tile * distance(rules, city.tile, tile)
     if rules.founding_growth:
         for _ in range(city_count - 1):  # not a power: its last digit differs between systems
             markup = min(markup * (1 + rules.founding_growth), float(NEVER))

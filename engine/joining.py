@@ -23,7 +23,7 @@ def admit(rules: Rules, world: State, nation: int) -> int:
     """Seat the next player, as `nation` unless that is NONE. With no room, NONE, and no change."""
     seat, draws = world.joined, world.draws
     nation = world.players[seat].nation if nation == NONE else nation
-    tile = find_start(rules, world, nation)
+    tile = find_start(rules, world, seat, nation)
     if tile == NONE:
         world.draws = draws
         return NONE

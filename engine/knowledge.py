@@ -1,12 +1,13 @@
 """Everything that one player knows, as plain Python values. Lists are in order of place or time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from fiefdom.engine import entries
 from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.land.atlas import Atlas
 from fiefdom.engine.layout import open_world
 from fiefdom.engine.plain import (
     Army,
@@ -49,6 +50,7 @@ class Knowledge:
     rivals: tuple[KnownCity, ...]
     events: tuple[KnownCity, ...]
     reports: tuple[Report, ...]  # oldest first
+    terrain: dict[Place, str] = field(default_factory=dict)  # of the tiles in sight
 
 
 def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
@@ -80,7 +82,15 @@ def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
             read_report(book, world.reports[report_row(book.rules, player, number)])
             for number in numbers
         ),
+        terrain=_terrain_in_sight(book, world, own + allied),
     )
+
+
+def _terrain_in_sight(book: Rulebook, world: Any, cities: list[Any]) -> dict[Place, str]:
+    if not book.scenario.game.terrain:
+        return {}
+    atlas = Atlas(book, world.ground)
+    return atlas.terrain_where(atlas.seen_from(place(row["tile"]) for row in cities))
 
 
 def armies_of(book: Rulebook, world: Any, city: Any) -> list[Army]:

@@ -15,6 +15,7 @@ from numba.extending import lower_getattr, register_model
 from numpy.typing import NDArray
 
 from fiefdom.engine.compiler import WRAPPING
+from fiefdom.engine.land.records import Lookout, Trail
 from fiefdom.engine.records import CACHE_LINE, Array, Record, compiled_as
 from fiefdom.engine.state import (
     Army,
@@ -47,6 +48,9 @@ TABLES: dict[str, np.dtype[Any]] = {
     "naps": Nap.dtype,  # one for each city
     "armies": Army.dtype,
     "reports": Report.dtype,  # a ring for each player
+    "ground": np.dtype(np.uint8),  # these three have rows only in a game with terrain
+    "trails": Trail.dtype,
+    "lookouts": Lookout.dtype,  # one for each city
     "journal": Entry.dtype,
     "transcript": np.dtype(np.int16),  # each round's actions, in the order of its movers
 }
@@ -69,6 +73,8 @@ class Header(Record):
     free_army: int
     settled_blocks: int
     revision: int  # counts the times that a tile has changed hands
+    land_revision: int  # the revision at which the ground last changed
+    searches: int  # counts the uses of `trails`
     journal_count: int
     transcript_count: int
     directory: Annotated[Array[int], np.int64, len(TABLES), 2]  # each table's offset and length
@@ -93,6 +99,9 @@ if TYPE_CHECKING:
         naps: Array[Nap]
         armies: Array[Army]
         reports: Array[Report]
+        ground: Array[int]
+        trails: Array[Trail]
+        lookouts: Array[Lookout]
         journal: Array[Entry]
         transcript: Array[int]
 else:

@@ -1,6 +1,7 @@
 """Sending troops out, and their coming back.
 
-An army walks in a straight line at its slowest unit's speed, and always for longer than one step.
+An army walks at its slowest unit's speed, and always for longer than one step. It goes in a
+straight line, or over terrain by the route that is shortest for its home city's nation.
 Only support that has arrived can be recalled. Support turns back if its target has changed owner
 or gone.
 """
@@ -23,6 +24,7 @@ from fiefdom.engine.economy import receive
 from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.sockets import find_route
 from fiefdom.engine.layout import State
 from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Rules, Troops
@@ -52,13 +54,19 @@ def check_recall(city: City, support: int) -> Refusal:
 
 @kernel
 def travel_seconds(rules: Rules, technologies: int, troops: Troops, start: int, end: int) -> int:
-    """For troops whose home city knows these technologies."""
+    """In a straight line."""
+    return walk_seconds(rules, technologies, troops, distance(rules, start, end))
+
+
+@kernel
+def walk_seconds(rules: Rules, technologies: int, troops: Troops, length: float) -> int:
+    """Over a route of this length, for troops whose home city knows these technologies."""
     speed = math.inf
     for unit in range(rules.unit_count):
         if troops[unit]:
             faster = bonus(rules, technologies, Boost.SPEED, unit)
             speed = min(speed, rules.units[unit].speed * (1 + faster))
-    return max(rules.step_seconds + 1, duration(distance(start, end) * HOUR / speed))
+    return max(rules.step_seconds + 1, duration(length * HOUR / speed))
 
 
 @kernel
@@ -138,8 +146,11 @@ def note_army(rules: Rules, world: State, happening: int, row: int) -> Entry:
 def _set_off(rules: Rules, world: State, row: int, mission: int, happening: int) -> None:
     army = world.armies[row]
     home = world.cities[army.home]
-    seconds = travel_seconds(rules, home.technologies, army.troops, home.tile, army.tile)
-    army.arrival_second = world.second + seconds
+    if rules.land.kind_count:
+        length = find_route(rules, world, army.home, army.tile)
+    else:
+        length = distance(rules, home.tile, army.tile)
+    army.arrival_second = world.second + walk_seconds(rules, home.technologies, army.troops, length)
     set_mission(world, army, mission)
     alarm = Alarm.ATTACK if mission == Mission.ATTACK else Alarm.ARRIVAL
     set_timer(world, army.arrival_second, alarm, row)

@@ -102,6 +102,7 @@ _REASONS = {
     Refusal.NO_KNOWN_TARGET: "the player knows of no such target there",
     Refusal.NOT_STATIONED: "no support in that slot has arrived",
     Refusal.OUT_OF_SIGHT: "the tile is out of sight",
+    Refusal.UNINHABITABLE: "no city can stand on that terrain",
     Refusal.TILE_TAKEN: "the tile is taken",
     Refusal.NOT_RESEARCHED: "a technology that it needs is not known",
     Refusal.ALREADY_RESEARCHED: "the technology is known, or under way",

@@ -3,19 +3,28 @@
 In `rings` (Fibich's section 3.7.2) each player draws one of eight directions and takes the first
 block with room, searching outwards from the centre; then the other directions. In `mirrored`, two
 players of one nation face each other through the centre, and so does each further pair of two
-teams. Seats are shuffled, so none is favoured.
+teams. Seats are shuffled, so none is favoured. A drawn map lists its own starts.
 """
 
 from fiefdom.engine.chance import NOISE_RANGE, deal, draw, roll
 from fiefdom.engine.cities import draw_free_tile
 from fiefdom.engine.codes import NONE, Alarm
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.sockets import generate_land
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.starts import draw_tile_near, raise_first_city, raise_further_cities
 from fiefdom.engine.teams import form_teams
-from fiefdom.engine.tiles import block_at, block_place, distance, place_of, ring_offset, tile_at
+from fiefdom.engine.tiles import (
+    block_at,
+    block_place,
+    distance,
+    is_free,
+    mirror,
+    ring_offset,
+    tile_at,
+)
 from fiefdom.engine.timers import set_timer
 from fiefdom.engine.turns import begin_step
 
@@ -41,14 +50,17 @@ def start_game(rules: Rules, world: State, seed: int, nations: Array[int]) -> No
         player.nation = (first_nation + place) % rules.nation_count
         if nations[seat] != NONE:
             player.nation = nations[seat]
-    if rules.mirrored:
+    if rules.mirrored and not rules.land.start_count:
         _place_mirrored(rules, world)
     else:
         for turn in range(rules.players):
             seat = world.shuffled[turn]
             if seat < world.joined:
-                sit_down(rules, world, seat, find_start(rules, world, world.players[seat].nation))
+                tile = find_start(rules, world, seat, world.players[seat].nation)
+                sit_down(rules, world, seat, tile)
     raise_further_cities(rules, world)
+    if rules.land.generated:
+        generate_land(rules, world)
     await_joiners(rules, world)
     world.needs_judging = False
     begin_step(rules, world)
@@ -73,14 +85,17 @@ def await_joiners(rules: Rules, world: State) -> None:
 
 
 @kernel
-def find_start(rules: Rules, world: State, nation: int) -> int:
+def find_start(rules: Rules, world: State, seat: int, nation: int) -> int:
     """A tile for a new player of `nation`, or NONE if the map has no room."""
+    if rules.land.start_count and is_free(rules, world, rules.land.starts[seat]):
+        return int(rules.land.starts[seat])
     block = _draw_block(rules, world)
-    if block != NONE:
-        return draw_free_tile(rules, world, block)
+    tile = NONE if block == NONE else draw_free_tile(rules, world, block)
+    if tile != NONE:
+        return tile
     blocks = rules.blocks_across * rules.blocks_across
     first = draw(world, blocks)
-    for step in range(blocks):  # founding has crowded every block, so any free tile will do
+    for step in range(blocks):  # the blocks are crowded or barren, so any free tile will do
         tile = draw_free_tile(rules, world, (first + step) % blocks)
         if tile != NONE:
             return tile
@@ -95,7 +110,7 @@ def _place_mirrored(rules: Rules, world: State) -> None:
         member = (leader + turn) % half
         tile = draw_tile_near(rules, world, first, rules.team_reach) if turn else first
         sit_down(rules, world, side * half + member, tile)
-        sit_down(rules, world, (1 - side) * half + member, _mirror(rules, tile))
+        sit_down(rules, world, (1 - side) * half + member, mirror(rules, tile))
 
 
 @kernel
@@ -122,12 +137,6 @@ def _draw_mirrored_start(rules: Rules, world: State) -> int:
     corner = (rules.map_size - width) // 2
     while True:
         tile = tile_at(rules, corner + draw(world, width), corner + draw(world, width))
-        apart = distance(tile, _mirror(rules, tile))
+        apart = distance(rules, tile, mirror(rules, tile))
         if rules.min_start_distance <= apart <= rules.max_start_distance:
             return tile
-
-
-@kernel
-def _mirror(rules: Rules, tile: int) -> int:
-    x, y = place_of(tile)
-    return tile_at(rules, rules.map_size - 1 - x, rules.map_size - 1 - y)

@@ -11,6 +11,7 @@ import numpy as np
 from fiefdom.engine import entries, view
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.land.records import VOID
 from fiefdom.engine.plain import (
     City,
     Intel,
@@ -94,6 +95,9 @@ class View:
     attacks: tuple[March, ...]
     supports: dict[int, March]  # by slot
     legal_actions: tuple[str, ...]
+    # These two are empty in a game without terrain.
+    terrain: dict[Place, str]  # under the city in hand and the sites
+    routes: dict[Place, float]  # how far the city's armies must walk to each slot
 
 
 def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
@@ -142,7 +146,22 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
             slot - FIRST_SUPPORT: march for slot, march in marches.items() if slot >= FIRST_SUPPORT
         },
         legal_actions=tuple(book.action_names[action] for action in legal),
+        terrain=_read_terrain(book, record),
+        routes=_read_routes(record),
     )
+
+
+def _read_terrain(book: Rulebook, record: Any) -> dict[Place, str]:
+    land, names = record["land"], list(book.scenario.game.terrain)
+    ways = land["ways"][["end", "ground"]][: land["way_count"]].tolist()
+    kinds = [(record["city"]["tile"], land["ground"]), *ways]
+    return {place(tile): names[kind - 1] for tile, kind in kinds if kind != VOID}
+
+
+def _read_routes(record: Any) -> dict[Place, float]:
+    land, home = record["land"], record["city"]["tile"]
+    ways = land["ways"][["start", "end", "length"]][: land["way_count"]].tolist()
+    return {place(end): length for start, end, length in reversed(ways) if start == home}
 
 
 def _present(rows: Any) -> list[Any]:

@@ -11,6 +11,8 @@ from fiefdom.engine.action_table import action_table, trainable_units
 from fiefdom.engine.encoding import encode_rules
 from fiefdom.engine.features import write_features
 from fiefdom.engine.joining import ADMISSION, admit
+from fiefdom.engine.land.encoding import first_ground
+from fiefdom.engine.land.plugs import plug_in_land
 from fiefdom.engine.layout import blank_world, open_world
 from fiefdom.engine.overview import write_overview
 from fiefdom.engine.records import table
@@ -47,10 +49,13 @@ class Rulebook:
         self._action_indices = {name: index for index, name in enumerate(self.action_names)}
         self.table = encode_rules(scenario, actions)  # one row, as entries take it
         self.rules = cast(Rules, self.table[0])
+        self.ground = first_ground(scenario, self.rules.land)
         # The tables of a world whose lengths the rules fix.
         self.lengths = {
             "blocks": int(self.rules.blocks_across) ** 2,
             "grid": scenario.map_size**2,
+            "ground": len(self.ground),
+            "trails": len(self.ground),
             "reports": scenario.players * game.caps.reports,
         }
 
@@ -61,6 +66,8 @@ class Rulebook:
         """Compile the optional parts of the engine that the scenario needs, to play it."""
         if self.scenario.joining:
             self.rules.attendance.admit = ADMISSION.address(admit)
+        if self.scenario.game.terrain:
+            plug_in_land(self.rules.land)
 
     def action_index(self, action: object) -> int:
         """The index of an action that is given by name or by index."""
@@ -135,6 +142,7 @@ class Rulebook:
                 "type": game.unit_types,
                 "nation": self.nations,
                 "event": self.events,
+                "terrain": list(game.terrain),
                 "technology": self.technologies,
             }
         )

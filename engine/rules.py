@@ -20,6 +20,7 @@ from fiefdom.configs.limits import (
     MAX_UNITS,
 )
 from fiefdom.engine.codes import Boost, Verb
+from fiefdom.engine.land.records import Land
 from fiefdom.engine.records import Array, Record
 
 Amounts = Annotated[Array[int], np.int64, MAX_RESOURCES]  # by resource
@@ -270,5 +271,6 @@ class Rules(Record):
     technologies: Annotated[Array[Technology], Technology, MAX_TECHNOLOGIES]
     team_sizes: Annotated[Array[int], np.int32, MAX_TEAMS]
     attendance: Attendance
+    land: Land
     start_count: int
     starts: Annotated[Array[Start], Start, MAX_STARTING_CITIES]

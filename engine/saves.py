@@ -31,7 +31,14 @@ _STORED = {
     "armies": "army_rows",
     "reports": None,
 }
-_NOT_STORED = ("directory", "changed_tiles", "journal_count", "transcript_count")
+_NOT_STORED = (
+    "directory",
+    "land_revision",
+    "searches",
+    "changed_tiles",
+    "journal_count",
+    "transcript_count",
+)
 
 
 def digest_world(worlds: Worlds, index: int) -> str:
@@ -59,6 +66,8 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
             if arrays[name].shape != column.shape:
                 raise ValueError(f"{name} has the wrong shape")
             column[...] = arrays[name]
+        if worlds.table("ground").max(initial=0) > len(worlds.book.scenario.game.terrain):
+            raise ValueError("its ground has a type that its game lacks")
     except KeyError as error:
         raise InputError(f"{path}: damaged: it lacks {error}") from None
     except (ValueError, TypeError) as error:
@@ -84,3 +93,5 @@ def _fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, ND
     for name, count in _STORED.items():
         rows = int(header[count]) if count else book.lengths.get(name)
         yield from columns(table_of(buffer, name)[:rows], name)
+    if book.scenario.game.terrain:
+        yield "ground", table_of(buffer, "ground")[: book.lengths["ground"]]

@@ -2,10 +2,15 @@
 
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.geometry import lines_spanned
 from fiefdom.engine.layout import RECENT_CHANGES, State
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import City, Surroundings
-from fiefdom.engine.tiles import block_at, block_place, city_at, place_of, squared_distance, tile_at
+from fiefdom.engine.tiles import (
+    city_at,
+    has_changed_near,
+    squared_distance,
+)
 
 
 @kernel
@@ -15,8 +20,12 @@ def is_stale(rules: Rules, world: State, city: City, near: Surroundings) -> bool
         return True
     if NONE < near.borders_revision < world.players[city.owner].borders_revision:
         return True
-    if world.revision - near.revision > RECENT_CHANGES:
-        return _has_a_block_changed(rules, world, city, near)
+    new_land = world.land_revision > near.revision
+    if new_land or world.revision - near.revision > RECENT_CHANGES:
+        # A line of sight to a tile within reach may begin at a city that is further off.
+        reach = near.reach + rules.sight * (new_land and rules.land.hides)
+        lines = lines_spanned(rules.land.hexagonal, reach)
+        return has_changed_near(rules, world, city.tile, lines, near.revision)
     for revision in range(near.revision + 1, world.revision + 1):
         if _matters(rules, world, city, near, world.changed_tiles[revision % RECENT_CHANGES]):
             return True
@@ -26,7 +35,7 @@ def is_stale(rules: Rules, world: State, city: City, near: Surroundings) -> bool
 @kernel
 def _matters(rules: Rules, world: State, city: City, near: Surroundings, tile: int) -> bool:
     """Whether a tile that has changed is in a slot, or could now get into one."""
-    apart = squared_distance(city.tile, tile)
+    apart = squared_distance(rules, city.tile, tile)
     if apart > near.reach * near.reach:
         return False
     row = city_at(rules, world, tile)
@@ -49,16 +58,3 @@ def _is_in_a_slot(rules: Rules, near: Surroundings, tile: int) -> bool:
     for slot in range(rules.site_slots):
         found |= near.tiles.sites[slot] == tile
     return found
-
-
-@kernel
-def _has_a_block_changed(rules: Rules, world: State, city: City, near: Surroundings) -> bool:
-    (x, y), last = place_of(city.tile), rules.map_size - 1
-    west, north = block_place(rules, tile_at(rules, max(0, x - near.reach), max(0, y - near.reach)))
-    corner = tile_at(rules, min(last, x + near.reach), min(last, y + near.reach))
-    east, south = block_place(rules, corner)
-    for row in range(north, south + 1):
-        for column in range(west, east + 1):
-            if world.blocks[block_at(rules, column, row)].revision > near.revision:
-                return True
-    return False

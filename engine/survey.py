@@ -12,7 +12,7 @@ import numpy as np
 from fiefdom.configs.limits import MAX_SLOTS
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.contacts import contacts_stand, open_contacts, take_in_reports
-from fiefdom.engine.fog import LOTS, TILES, in_sight, nearest_rival, nearness
+from fiefdom.engine.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.naps import rouse
@@ -26,6 +26,7 @@ from fiefdom.engine.tiles import (
     block_place,
     city_at,
     is_free,
+    least_squared_distance,
     place_of,
     ring_offset,
     squared_distance,
@@ -51,6 +52,8 @@ def look_around(rules: Rules, world: State, row: int) -> Surroundings:
     """The current surroundings of a player's city."""
     city, near = world.cities[row], world.surroundings[row]
     if near.revision != world.revision:
+        if near.revision < world.land_revision:  # a route may have changed
+            rouse(world, row)
         if is_stale(rules, world, city, near):
             _survey(rules, world, row, near)
         near.revision = world.revision
@@ -65,25 +68,27 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     rivals, events, sites = new_shortlist(), new_shortlist(), new_shortlist()
     _begin(own, rules.own_slots, NEVER)
     _begin(allies, rules.ally_slots, NEVER)
-    horizon = _list_friends(world, city, own, allies) + rules.sight  # nothing further off is seen
+    horizon = (
+        _list_friends(rules, world, city, own, allies) + rules.sight
+    )  # nothing further off is seen
     _begin(rivals, rules.rival_slots, math.ceil(horizon * horizon))
     _begin(events, rules.event_slots, math.ceil(horizon * horizon))
     _begin(sites, rules.site_slots, int(rules.site_radius * rules.site_radius))
-    _list_targets(rules, world, city, rivals, events)
-    _list_sites(rules, world, city.tile, sites)
+    _list_targets(rules, world, row, rivals, events)
+    _list_sites(rules, world, row, sites)
 
     near.rival_bound, near.event_bound, near.site_bound = rivals.bound, events.bound, sites.bound
     near.own_bound = own.bound if own.count == own.slots else NONE  # then its borders count
     reach = sqrt(max(rivals.bound, events.bound, sites.bound))
     full = own.count == own.slots and rivals.count == rivals.slots and events.count == events.slots
-    self_contained = full and reach <= rules.sight and not rules.team_count
+    self_contained = full and reach <= rules.sight and not (rules.team_count or rules.land.hides)
     near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
     near.reach = math.ceil(max(reach, sqrt(max(0, near.own_bound))))
     if rivals.count == 0:
         near.reach, rivals.bound = rules.map_size, NEVER
-        rival = nearest_rival(world, city.owner)
+        rival = nearest_rival(rules, world, city.owner)
         if rival != NONE:
-            _offer(world, rivals, city.tile, world.cities[rival].tile)
+            _offer(rules, world, rivals, city.tile, world.cities[rival].tile)
 
     _fill(near.tiles.targets, 0, rivals)
     _fill(near.tiles.targets, rivals.slots, events)
@@ -99,7 +104,9 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
 
 
 @kernel
-def _list_friends(world: State, city: City, own: Shortlist, allies: Shortlist) -> float:
+def _list_friends(
+    rules: Rules, world: State, city: City, own: Shortlist, allies: Shortlist
+) -> float:
     """Offer the team's other cities, and return the distance to the furthest."""
     player, furthest = world.players[city.owner], 0
     for seat in range(player.team, player.team + player.team_size):
@@ -107,19 +114,20 @@ def _list_friends(world: State, city: City, own: Shortlist, allies: Shortlist) -
         for _ in range(world.players[seat].city_count):
             tile, row = world.cities[row].tile, world.cities[row].links.next_turn
             if tile != city.tile:
-                _offer(world, own if seat == city.owner else allies, city.tile, tile)
-                furthest = max(furthest, squared_distance(city.tile, tile))
+                _offer(rules, world, own if seat == city.owner else allies, city.tile, tile)
+                furthest = max(furthest, squared_distance(rules, city.tile, tile))
     return sqrt(furthest)
 
 
 @kernel
 def _list_targets(
-    rules: Rules, world: State, city: City, rivals: Shortlist, events: Shortlist
+    rules: Rules, world: State, home: int, rivals: Shortlist, events: Shortlist
 ) -> None:
+    city = world.cities[home]
     (column, row), player = block_place(rules, city.tile), world.players[city.owner]
     for radius in range(rules.blocks_across):
         closest = max(0, (radius - 1) * rules.block_size + 1)
-        if closest * closest > max(rivals.bound, events.bound):
+        if least_squared_distance(rules, closest, 0) > max(rivals.bound, events.bound):
             return
         for index in range(max(1, 8 * radius)):
             east, south = ring_offset(radius, index)
@@ -130,26 +138,34 @@ def _list_targets(
             found = world.blocks[block].first_city
             for _ in range(world.blocks[block].city_count):
                 other = world.cities[found]
-                if not is_friend(player, other.owner) and _is_seen(rules, world, city, other.tile):
-                    _offer(world, events if other.owner == NONE else rivals, city.tile, other.tile)
+                if not is_friend(player, other.owner) and _is_seen(rules, world, home, other.tile):
+                    _offer(
+                        rules,
+                        world,
+                        events if other.owner == NONE else rivals,
+                        city.tile,
+                        other.tile,
+                    )
                 found = other.links.next_in_block
 
 
 @kernel
-def _is_seen(rules: Rules, world: State, city: City, tile: int) -> bool:
-    close = squared_distance(city.tile, tile) <= rules.sight * rules.sight
-    return close or in_sight(rules, world, city.owner, tile)
+def _is_seen(rules: Rules, world: State, home: int, tile: int) -> bool:
+    return sees(rules, world, home, tile) or in_sight(rules, world, world.cities[home].owner, tile)
 
 
 @kernel
-def _list_sites(rules: Rules, world: State, origin: int, sites: Shortlist) -> None:
+def _list_sites(rules: Rules, world: State, home: int, sites: Shortlist) -> None:
+    origin = world.cities[home].tile
     (x, y), radius = place_of(origin), 1
-    while radius * radius <= sites.bound:
+    while least_squared_distance(rules, radius, 0) <= sites.bound:
         for index in range(8 * radius):
             east, south = ring_offset(radius, index)
             tile = tile_at(rules, x + east, y + south)
-            if is_free(rules, world, tile):
-                _offer(world, sites, origin, tile)
+            if is_free(rules, world, tile) and (
+                not rules.land.hides or _is_seen(rules, world, home, tile)
+            ):
+                _offer(rules, world, sites, origin, tile)
         radius += 1
 
 
@@ -159,10 +175,10 @@ def _begin(shortlist: Shortlist, slots: int, bound: int) -> None:
 
 
 @kernel
-def _offer(world: State, shortlist: Shortlist, origin: int, tile: int) -> None:
-    if squared_distance(origin, tile) > shortlist.bound:
+def _offer(rules: Rules, world: State, shortlist: Shortlist, origin: int, tile: int) -> None:
+    if squared_distance(rules, origin, tile) > shortlist.bound:
         return
-    key, place = nearness(world, origin, tile), shortlist.count
+    key, place = nearness(rules, world, origin, tile), shortlist.count
     while place > 0 and shortlist.keys[place - 1] > key:
         shortlist.keys[place] = shortlist.keys[place - 1]
         place -= 1

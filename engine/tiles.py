@@ -6,6 +6,7 @@ A tile is one number, x + y * MAX_MAP_SIZE. North is towards y = 0.
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.geometry import to_axial
 from fiefdom.engine.layout import RECENT_CHANGES, State
 from fiefdom.engine.records import sqrt
 from fiefdom.engine.rules import Rules
@@ -23,14 +24,32 @@ def place_of(tile: int) -> tuple[int, int]:
 
 
 @kernel
-def squared_distance(one: int, other: int) -> int:
+def squared_distance(rules: Rules, one: int, other: int) -> int:
+    """In a straight line between the tiles' centres."""
     (x, y), (other_x, other_y) = place_of(one), place_of(other)
-    return (x - other_x) * (x - other_x) + (y - other_y) * (y - other_y)
+    across, down = x - other_x, y - other_y
+    if rules.land.hexagonal:
+        across = to_axial(True, x, y) - to_axial(True, other_x, other_y)
+        return across * across + across * down + down * down
+    return across * across + down * down
 
 
 @kernel
-def distance(one: int, other: int) -> float:
-    return sqrt(squared_distance(one, other))
+def distance(rules: Rules, one: int, other: int) -> float:
+    return sqrt(squared_distance(rules, one, other))
+
+
+@kernel
+def least_squared_distance(rules: Rules, across: int, down: int) -> int:
+    """Between tiles that are at least this many columns and rows apart."""
+    return (across * across + down * down) // (2 if rules.land.hexagonal else 1)
+
+
+@kernel
+def mirror(rules: Rules, tile: int) -> int:
+    """The tile opposite, through the map's centre."""
+    x, y = place_of(tile)
+    return tile_at(rules, rules.map_size - 1 - x, rules.map_size - 1 - y)
 
 
 @kernel
@@ -59,11 +78,11 @@ def block_at(rules: Rules, column: int, row: int) -> int:
 
 @kernel
 def squared_distance_to_block(rules: Rules, tile: int, column: int, row: int) -> int:
-    """From `tile` to the nearest tile of the block in this column and row."""
+    """No tile of the block in this column and row is nearer to `tile` than this."""
     (x, y), size = place_of(tile), rules.block_size
     west, north = column * size - rules.block_shift, row * size - rules.block_shift
     across, down = max(0, west - x, x - west - size + 1), max(0, north - y, y - north - size + 1)
-    return across * across + down * down
+    return least_squared_distance(rules, across, down)
 
 
 @kernel
@@ -94,8 +113,15 @@ def city_at(rules: Rules, world: State, tile: int) -> int:
 
 
 @kernel
+def is_habitable(rules: Rules, world: State, tile: int) -> bool:
+    land = rules.land
+    return not land.kind_count or bool(land.kinds[world.ground[grid_index(rules, tile)]].habitable)
+
+
+@kernel
 def is_free(rules: Rules, world: State, tile: int) -> bool:
-    return tile != NONE and city_at(rules, world, tile) == NONE
+    """Whether a city or an event tile could be put on `tile`."""
+    return tile != NONE and city_at(rules, world, tile) == NONE and is_habitable(rules, world, tile)
 
 
 @kernel
@@ -104,6 +130,19 @@ def mark_changed(rules: Rules, world: State, tile: int) -> None:
     world.revision += 1
     world.changed_tiles[world.revision % RECENT_CHANGES] = tile
     world.blocks[block_of(rules, tile)].revision = world.revision
+
+
+@kernel
+def has_changed_near(rules: Rules, world: State, tile: int, reach: int, revision: int) -> bool:
+    """Whether any block within `reach` columns and rows has changed since `revision`."""
+    (x, y), last = place_of(tile), rules.map_size - 1
+    west, north = block_place(rules, tile_at(rules, max(0, x - reach), max(0, y - reach)))
+    east, south = block_place(rules, tile_at(rules, min(last, x + reach), min(last, y + reach)))
+    for row in range(north, south + 1):
+        for column in range(west, east + 1):
+            if world.blocks[block_at(rules, column, row)].revision > revision:
+                return True
+    return False
 
 
 @kernel

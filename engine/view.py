@@ -12,7 +12,9 @@ from fiefdom.engine.armies import owner_of
 from fiefdom.engine.cities import settle
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.kernels import inlined, kernel
+from fiefdom.engine.land.records import Prospect
 from fiefdom.engine.layout import State
+from fiefdom.engine.plugs import Socket
 from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
 from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rules import Rules
@@ -75,11 +77,14 @@ class View(Record):
     own: Annotated[Array[Holding], Holding, MAX_SLOTS]  # then the allied cities
     targets: Annotated[Array[Sighting], Sighting, TARGET_SLOTS]
     marches: Annotated[Array[March], March, ARMY_SLOTS]
+    land: Prospect
     raid_details: Details  # these two only after `add_details`
     target_details: Annotated[Array[Details], Details, TARGET_SLOTS]
 
 
 new_view = scratch(View)
+PROSPECT = Socket(Rules, State, View)
+_add_prospect = PROSPECT.call
 
 
 @kernel
@@ -111,6 +116,8 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
     _warn(rules, world, seat, view)
     if rules.team_count:
         _hear_from_allies(rules, world, view)
+    if rules.land.kind_count:
+        _add_prospect(rules.land.prospect_plug, (rules, world, view))
 
 
 @kernel

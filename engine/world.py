@@ -20,6 +20,8 @@ from fiefdom.engine.codes import NONE, Ending, Refusal
 from fiefdom.engine.history import JournalEntry, read_journal
 from fiefdom.engine.joining import admit_now
 from fiefdom.engine.knowledge import Knowledge, armies_of, knowledge_of
+from fiefdom.engine.land.atlas import Atlas
+from fiefdom.engine.land.planes import RADIUS, draw_planes, plane_names
 from fiefdom.engine.layout import open_world, table_of
 from fiefdom.engine.minds import Mind
 from fiefdom.engine.orders import (
@@ -36,7 +38,7 @@ from fiefdom.engine.records import table
 from fiefdom.engine.rulebook import Rulebook, rulebook_of
 from fiefdom.engine.saves import digest_world, load_world, save_world
 from fiefdom.engine.seeds import check_seed, fresh_seed
-from fiefdom.engine.worlds import Observations, Worlds
+from fiefdom.engine.worlds import Observations, Pairs, Worlds
 
 ActionLike = int | str | np.integer[Any]
 
@@ -60,7 +62,7 @@ class Standing:
 class World:
     """A game. Players are numbered from 0.
 
-    `view`, `knowledge`, `observe` and `action_mask` respect the fog. The rest sees everything.
+    Only `view`, `knowledge`, `observe`, `planes` and `action_mask` respect the fog.
     """
 
     def __init__(
@@ -94,6 +96,10 @@ class World:
     @property
     def feature_names(self) -> tuple[str, ...]:
         return self._book.feature_names
+
+    @property
+    def plane_names(self) -> tuple[str, ...]:
+        return plane_names(self.scenario)
 
     @property
     def seed(self) -> int:
@@ -151,6 +157,10 @@ class World:
         """The player's view as the environments' feature vector."""
         return self._observe(player).features.reshape(-1)
 
+    def planes(self, player: int, radius: int = RADIUS) -> NDArray[np.float32]:
+        """The map around the player's city in hand, by plane, row and column."""
+        return draw_planes(self._worlds, self._pair(player), radius).squeeze(0)
+
     def action_mask(self, player: int) -> NDArray[np.int8]:
         return self._observe(player).masks.reshape(-1)
 
@@ -186,6 +196,10 @@ class World:
     def cities(self) -> list[City]:
         """Every city and event tile, in order of place."""
         return [read_city(self._book, row) for row in self._city_rows()]
+
+    def atlas(self) -> Atlas:
+        """The terrain, with its routes and lines of sight, in a game that has any."""
+        return Atlas(self._book, self._state.ground)
 
     def armies(self) -> list[Army]:
         """Every army that is away from home."""
@@ -304,8 +318,11 @@ class World:
         return operator.index(player)
 
     def _observe(self, player: int) -> Observations:
+        return self._worlds.observe(self._pair(player))
+
+    def _pair(self, player: int) -> Pairs:
         index, seat = np.array([[self._index], [self._seat(player)]], np.int64)
-        return self._worlds.observe((index, seat))
+        return index, seat
 
     def _city_rows(self) -> list[Any]:
         world: Any = open_world(self._worlds.settled(self._index))

@@ -125,6 +125,8 @@ class Worlds:
         if nations is not None:
             by_seat[:] = nations
         self.buffers[worlds] = blank_world(self.lengths)
+        if self.lengths["ground"]:
+            self._lay_ground(worlds)
         for logs in self._logs.values():
             for index in worlds:
                 logs[index] = []
@@ -236,6 +238,12 @@ class Worlds:
             table_of(grown, name).view(np.uint8)[:, : rows.shape[1]] = rows
         self.buffers = grown
 
+    def _lay_ground(self, worlds: NDArray[np.int64]) -> None:
+        ground = self.table("ground")
+        for index in worlds.tolist():
+            first = self.book_of(index).ground
+            ground[index, : len(first)] = first
+
     def _lengths(self, cities: int, armies: int) -> dict[str, int]:
         players, fixed = self.book.scenario.players, [one.lengths for one in self.shelf.books]
         cities, armies = int(cities * HEADROOM), int(armies * HEADROOM) + 8
@@ -255,6 +263,7 @@ class Worlds:
         return {
             "surroundings": cities,
             "naps": cities,
+            "lookouts": cities if self.book.scenario.game.terrain else 0,
             "contacts": cities * (self.book.rules.rival_slots + self.book.rules.event_slots),
             # One for each city's building and research, each settled block and army, and joiners.
             "timers": (3 if self.book.technologies else 2) * cities + armies + 1,

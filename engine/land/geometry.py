@@ -5,6 +5,8 @@ tiles that share a side are 1 apart. Axial places, (q, y), slant with the hexes,
 adds the same two numbers wherever it is taken.
 """
 
+import math
+
 from fiefdom.engine.kernels import kernel
 
 ROW_HEIGHT = 0.8660254037844386  # of hexes: half the root of 3
@@ -52,3 +54,9 @@ def centre(hexagonal: bool, x: int, y: int) -> tuple[float, float]:
 def hex_steps(across: int, down: int) -> int:
     """How many hexes long an axial offset is."""
     return max(abs(across), abs(down), abs(across + down))
+
+
+@kernel
+def lines_spanned(hexagonal: bool, length: float) -> int:
+    """A tile within this straight distance is no more columns or rows away than this."""
+    return math.ceil(length / ROW_HEIGHT + 0.5 if hexagonal else length)

@@ -1,12 +1,34 @@
-"""How long a march would take, as far as a view tells."""
+"""What a view tells of routes: how long each is, and nothing of the land that it crosses."""
 
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.land.records import Way
+from fiefdom.engine.marches import walk_seconds
 from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.tiles import distance
 from fiefdom.engine.view import View
 
 
 @kernel
+def way_between(view: View, start: int, end: int) -> Way:
+    """It is blank if the view does not have it."""
+    ways, index = view.land.ways, 0
+    while index < view.land.way_count and (ways[index].start != start or ways[index].end != end):
+        index += 1
+    return ways[index]
+
+
+@kernel
+def route_length(rules: Rules, view: View, start: int, end: int) -> float:
+    """From the city in hand to a tile in one of its slots, or from a threat's source to its aim.
+
+    Of any other two tiles a player knows only the straight distance, so that is what is returned.
+    """
+    return way_between(view, start, end).length or distance(rules, start, end)
+
+
+@kernel
 def march_seconds(rules: Rules, view: View, troops: Troops, start: int, end: int) -> int:
-    """From the city in hand to a tile in one of its slots, or from a threat's source to its aim."""
-    return travel_seconds(rules, view.city.technologies, troops, start, end)
+    """How long `troops` would take over the `route_length` between two tiles."""
+    return walk_seconds(
+        rules, view.city.technologies, troops, route_length(rules, view, start, end)
+    )

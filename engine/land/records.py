@@ -7,13 +7,22 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.configs.limits import MAX_NATIONS, MAX_RESOURCES, MAX_SLOTS
-from fiefdom.configs.terrain import MAX_DRAWN_STARTS, MAX_TERRAINS
+from fiefdom.configs.limits import (
+    MAX_DRAWN_STARTS,
+    MAX_NATIONS,
+    MAX_RESOURCES,
+    MAX_SLOTS,
+    MAX_TERRAINS,
+)
 from fiefdom.engine.records import Array, Record
 
 VOID = 0  # no land: past the end of a drawing, or where a map has yet to grow
 PLAIN_COST = 100  # travel costs are kept in hundredths
-KEPT_ROUTES = 6 * MAX_SLOTS
+STRAIGHT, DIAGONAL = 1000, 1414  # the lengths of steps, in thousandths
+PLAIN_STEP = 2 * PLAIN_COST * STRAIGHT  # a step costs its length times the costs of both its tiles
+KEPT_ROUTES = 8 * MAX_SLOTS
+KEPT_SIGHT = 15  # columns and rows each way, so that a row's bits fit in an int32
+MAX_WAYS = 8 * MAX_SLOTS + 2  # to each slot and support, and from each threat
 
 
 class Affinity(Record):
@@ -43,6 +52,10 @@ class Land(Record):
     patch_size: int
     home: int  # the kind under the starting cities of a generated map
     start_count: int  # of a drawn map
+    route_plug: int
+    sight_plug: int
+    prospect_plug: int
+    generation_plug: int
     least_costs: Annotated[Array[int], np.int64, MAX_NATIONS]  # over the walkable kinds
     kinds: Annotated[Array[Ground], Ground, MAX_TERRAINS + 1]
     starts: Annotated[Array[int], np.int32, MAX_DRAWN_STARTS]  # tiles, by seat
@@ -51,18 +64,39 @@ class Land(Record):
 class Trail(Record):
     """Working space for searches, a row for each tile. Not saved."""
 
-    search: int  # the last one that came here. The next two fields are that search's
+    search: int  # the last one that came here. The next three fields are that search's
     cost: int
+    key: int  # orders the queue
     place: int  # in the queue
     queued: int  # the queue itself: its entry at this row's number
 
 
-class Routes(Record):
-    """A cache of the routes from one city. Not saved."""
+class Lookout(Record):
+    """A cache of the routes and lines of sight from one city. Not saved."""
 
     serial: int  # of the city
     revision: int  # of the map when last checked
-    reach: int  # land further away than this cannot alter them
-    count: int
+    reach: int  # land more columns or rows away than this cannot alter it
+    route_count: int
     ends: Annotated[Array[int], np.int32, KEPT_ROUTES]
-    lengths: Annotated[Array[float], np.float64, KEPT_ROUTES]
+    costs: Annotated[Array[int], np.int64, KEPT_ROUTES]
+    # A bit for each tile nearby, by row: whether the line to it was tried, and whether it is clear.
+    tried: Annotated[Array[int], np.int32, 2 * KEPT_SIGHT + 1]
+    clear: Annotated[Array[int], np.int32, 2 * KEPT_SIGHT + 1]
+
+
+class Way(Record):
+    """What a player is told of the route between two tiles."""
+
+    start: int
+    end: int
+    length: float  # in tiles of travel cost 1
+    ground: int  # at its end, if that is a site; else VOID
+
+
+class Prospect(Record):
+    """`View.land`. It is all zeros in a game without terrain."""
+
+    ground: int  # under the city in hand
+    way_count: int
+    ways: Annotated[Array[Way], Way, MAX_WAYS + 1]  # so that a blank one follows the last
