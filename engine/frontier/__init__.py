@@ -1,0 +1,1 @@
+"""Maps that grow: a zone for each player who joins, and barriers where nobody came."""

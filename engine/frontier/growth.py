@@ -1,0 +1,118 @@
+"""How a map grows (Pereira, Santos and Prada, section 3.1).
+
+Around each player's zone lie three neutral zones and three places for players, by turns. When a
+player joins, those that are new are opened, clockwise, and go to the back of one spiral. A joiner
+takes the first place in it, and the neutral zones ahead of that are laid with theirs. So the map
+grows in a spiral. A zone that waits too long becomes a barrier, and when no place is left the map
+has closed. Nothing here looks at more than one zone and its neighbours.
+"""
+
+from fiefdom.engine.chance import draw
+from fiefdom.engine.codes import NONE, Alarm, Happening
+from fiefdom.engine.frontier.records import Zone
+from fiefdom.engine.frontier.zones import SIDES, lay_barrier, lay_homeland, lay_neutral, zone_beside
+from fiefdom.engine.journal import note
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.layout import State
+from fiefdom.engine.rules import NEVER, Rules
+from fiefdom.engine.tiles import place_of, tile_at
+from fiefdom.engine.timers import set_timer
+
+
+@kernel
+def grow_for(rules: Rules, world: State, nation: int) -> int:
+    """Lay a zone for a player of `nation`. Return its centre, or NONE if the map has closed."""
+    if not world.spiral.begun:
+        _begin(rules, world)
+    _expire_zones(rules, world)  # the timer may be due in this same second
+    if world.spiral.places == 0:
+        return NONE
+    zone = _take_oldest(world)
+    while zone.neutral:
+        lay_neutral(rules, world, zone.centre)
+        zone = _take_oldest(world)
+    lay_homeland(rules, world, zone.centre, nation)
+    for turn in range(1, SIDES + 1):
+        side = (zone.back + turn) % SIDES
+        _open(rules, world, zone_beside(rules, zone.centre, side), turn % 2 == 1, side)
+    _note_closing(world, zone, False)
+    return zone.centre
+
+
+@kernel
+def ring_expiry(rules: Rules, world: State) -> None:
+    """The map's one timer has rung."""
+    _expire_zones(rules, world)
+    _set_expiry_timer(world)
+
+
+@kernel
+def zone_row(rules: Rules, centre: int) -> int:
+    """The map is cut into squares too small to hold two centres, and each has a row."""
+    (x, y), side = place_of(centre), rules.frontier.zone_radius + 1
+    return x // side + y // side * (rules.map_size // side + 1)
+
+
+@kernel
+def _begin(rules: Rules, world: State) -> None:
+    middle = (rules.map_size - 1) // 2
+    world.spiral.begun = True
+    _open(rules, world, tile_at(rules, middle, middle), False, draw(world, SIDES))
+    _set_expiry_timer(world)
+
+
+@kernel
+def _open(rules: Rules, world: State, centre: int, neutral: bool, heading: int) -> None:
+    if centre == NONE or world.zones[zone_row(rules, centre)].expiry_second:
+        return
+    spiral, row = world.spiral, zone_row(rules, centre)
+    zone = world.zones[row]
+    zone.centre, zone.neutral, zone.back = centre, neutral, (heading + SIDES // 2) % SIDES
+    zone.expiry_second = world.second + rules.frontier.expiry_seconds
+    if spiral.waiting:
+        world.zones[spiral.last].next = row
+    else:
+        spiral.first = row
+    spiral.last = row
+    spiral.waiting += 1
+    spiral.places += not neutral
+
+
+@kernel
+def _take_oldest(world: State) -> Zone:
+    spiral = world.spiral
+    zone = world.zones[spiral.first]
+    spiral.first = zone.next
+    spiral.waiting -= 1
+    spiral.places -= not zone.neutral
+    return zone
+
+
+@kernel
+def _expire_zones(rules: Rules, world: State) -> None:
+    while _next_expiry(world) <= world.second:
+        zone = _take_oldest(world)
+        lay_barrier(rules, world, zone.centre)
+        if not zone.neutral:
+            note(world, Happening.PLACE_EXPIRED, NONE, zone.centre)
+            _note_closing(world, zone, True)
+
+
+@kernel
+def _next_expiry(world: State) -> int:
+    return world.zones[world.spiral.first].expiry_second if world.spiral.waiting else NEVER
+
+
+@kernel
+def _set_expiry_timer(world: State) -> None:
+    if _next_expiry(world) < NEVER:
+        set_timer(world, _next_expiry(world), Alarm.EXPIRY, NONE)
+
+
+@kernel
+def _note_closing(world: State, zone: Zone, expired: bool) -> None:
+    """The map closes if this was its last place."""
+    spiral = world.spiral
+    if spiral.places == 0:
+        spiral.closed_second, spiral.last_place, spiral.expired = world.second, zone.centre, expired
+        note(world, Happening.MAP_CLOSED, NONE, zone.centre)
