@@ -12,6 +12,7 @@ from fiefdom.configs import limits
 from fiefdom.configs.attendance import Inactivity, Joining
 from fiefdom.configs.consistency import check_game
 from fiefdom.configs.errors import KeyPath, WrongKeyError
+from fiefdom.configs.frontier import Frontier
 from fiefdom.configs.game import Game
 from fiefdom.configs.maps import check_drawn, check_generated
 from fiefdom.configs.schema import (
@@ -99,6 +100,7 @@ class Scenario(Settings):
     players: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
     map_size: Annotated[Whole, Field(ge=3, le=limits.MAX_MAP_SIZE)]
     map: Map = Map.model_construct()
+    frontier: Frontier | None = None
     placement: Placement = Placement.model_construct()
     nations: list[Name] | None = None
     teams: Annotated[list[Positive], limited_to(limits.MAX_TEAMS)] | None = None
@@ -141,7 +143,7 @@ class Scenario(Settings):
 
     @property
     def has_generated_map(self) -> bool:
-        return bool(self.game.terrain) and self.map.drawing is None
+        return bool(self.game.terrain) and self.map.drawing is None and self.frontier is None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -193,7 +195,23 @@ class Scenario(Settings):
                 ("inactivity", "seats"), f"seats are 0 to {self.players - 1}, not {last}"
             )
 
+    def _check_frontier(self, frontier: Frontier) -> None:
+        frontier.check(self.game, self.players, self.map_size)
+        clashes: dict[KeyPath, object] = {
+            ("map", "drawing"): self.map.drawing is not None,
+            ("map", "starts"): self.map.starts,
+            ("placement", "kind"): self.placement.kind == "mirrored",
+        }
+        for path, clashing in clashes.items():
+            if clashing:
+                raise WrongKeyError(path, "cannot go with 'frontier', which places players itself")
+        if self.cities_at_start > self.players_at_start:
+            raise WrongKeyError(("starting_cities",), "with 'frontier' a seat starts with one city")
+
     def _check_map(self) -> None:
+        if self.frontier:
+            self._check_frontier(self.frontier)
+            return
         if not self.game.terrain and _essence(self.map):
             raise WrongKeyError(("map",), "needs a game that lists types under 'terrain'")
         if self.map.drawing is not None:

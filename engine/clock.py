@@ -5,6 +5,7 @@ from fiefdom.engine.battle import strike
 from fiefdom.engine.codes import Alarm, Ending, Mission
 from fiefdom.engine.construction import finish_job
 from fiefdom.engine.events import regrow, spawn
+from fiefdom.engine.frontier.sockets import expire_zones
 from fiefdom.engine.joining import admit_on_schedule
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.layout import State
@@ -38,6 +39,8 @@ def _ring(rules: Rules, world: State, alarm: int, subject: int) -> None:
         finish_job(rules, world, subject)
     elif alarm == Alarm.REGROWTH:
         regrow(rules, world, subject)
+    elif alarm == Alarm.EXPIRY:
+        expire_zones(rules, world)
     elif alarm == Alarm.SPAWNING:
         spawn(rules, world, subject)
     elif alarm == Alarm.RESEARCH:

@@ -51,6 +51,7 @@ class Alarm(IntEnum):
     ATTACK = 4
     RESEARCH = 5
     JOINING = 6
+    EXPIRY = 7  # of the oldest open zone of a growing map
 
 
 class Boost(IntEnum):
@@ -156,3 +157,5 @@ class Happening(IntEnum):
     ENDED = 26
     RESEARCH_ORDERED = 27
     RESEARCHED = 28
+    PLACE_EXPIRED = 29
+    MAP_CLOSED = 30

@@ -37,6 +37,8 @@ _WORDING = {
     Happening.EVENT_GONE: "{subject} at {place} is gone",
     Happening.ELIMINATED: "{player} is out, in place {amount}",
     Happening.ENDED: "the game ends by {subject}",
+    Happening.PLACE_EXPIRED: "the place for a player at {place} becomes a barrier",
+    Happening.MAP_CLOSED: "the map closes at {place}",
     Happening.RESEARCH_ORDERED: "{player} at {place} researches {subject}, due {amount}",
     Happening.RESEARCHED: "{player} at {place} knows {subject}",
 }

@@ -15,6 +15,7 @@ from numba.extending import lower_getattr, register_model
 from numpy.typing import NDArray
 
 from fiefdom.engine.compiler import WRAPPING
+from fiefdom.engine.frontier.records import Spiral, Zone
 from fiefdom.engine.land.records import Lookout, Trail
 from fiefdom.engine.records import CACHE_LINE, Array, Record, compiled_as
 from fiefdom.engine.state import (
@@ -51,6 +52,7 @@ TABLES: dict[str, np.dtype[Any]] = {
     "ground": np.dtype(np.uint8),  # these three have rows only in a game with terrain
     "trails": Trail.dtype,
     "lookouts": Lookout.dtype,  # one for each city
+    "zones": Zone.dtype,  # of a growing map
     "journal": Entry.dtype,
     "transcript": np.dtype(np.int16),  # each round's actions, in the order of its movers
 }
@@ -79,6 +81,7 @@ class Header(Record):
     transcript_count: int
     directory: Annotated[Array[int], np.int64, len(TABLES), 2]  # each table's offset and length
     changed_tiles: Annotated[Array[int], np.int32, RECENT_CHANGES]  # a ring, by revision
+    spiral: Spiral
 
 
 if TYPE_CHECKING:
@@ -102,6 +105,7 @@ if TYPE_CHECKING:
         ground: Array[int]
         trails: Array[Trail]
         lookouts: Array[Lookout]
+        zones: Array[Zone]
         journal: Array[Entry]
         transcript: Array[int]
 else:

@@ -9,6 +9,7 @@ teams. Seats are shuffled, so none is favoured. A drawn map lists its own starts
 from fiefdom.engine.chance import NOISE_RANGE, deal, draw, roll
 from fiefdom.engine.cities import draw_free_tile
 from fiefdom.engine.codes import NONE, Alarm
+from fiefdom.engine.frontier.sockets import grow_map
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.sockets import generate_land
 from fiefdom.engine.layout import State
@@ -87,6 +88,8 @@ def await_joiners(rules: Rules, world: State) -> None:
 @kernel
 def find_start(rules: Rules, world: State, seat: int, nation: int) -> int:
     """A tile for a new player of `nation`, or NONE if the map has no room."""
+    if rules.frontier.zone_radius:
+        return grow_map(rules, world, nation)
     if rules.land.start_count and is_free(rules, world, rules.land.starts[seat]):
         return int(rules.land.starts[seat])
     block = _draw_block(rules, world)

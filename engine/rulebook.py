@@ -10,6 +10,8 @@ from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.action_table import action_table, trainable_units
 from fiefdom.engine.encoding import encode_rules
 from fiefdom.engine.features import write_features
+from fiefdom.engine.frontier.plugs import plug_in_frontier
+from fiefdom.engine.frontier.prototypes import encode_frontier, zone_rows
 from fiefdom.engine.joining import ADMISSION, admit
 from fiefdom.engine.land.encoding import first_ground
 from fiefdom.engine.land.plugs import plug_in_land
@@ -49,6 +51,8 @@ class Rulebook:
         self._action_indices = {name: index for index, name in enumerate(self.action_names)}
         self.table = encode_rules(scenario, actions)  # one row, as entries take it
         self.rules = cast(Rules, self.table[0])
+        if scenario.frontier:
+            encode_frontier(self.rules.frontier, scenario.frontier, scenario)
         self.ground = first_ground(scenario, self.rules.land)
         # The tables of a world whose lengths the rules fix.
         self.lengths = {
@@ -56,6 +60,7 @@ class Rulebook:
             "grid": scenario.map_size**2,
             "ground": len(self.ground),
             "trails": len(self.ground),
+            "zones": zone_rows(scenario),
             "reports": scenario.players * game.caps.reports,
         }
 
@@ -68,6 +73,8 @@ class Rulebook:
             self.rules.attendance.admit = ADMISSION.address(admit)
         if self.scenario.game.terrain:
             plug_in_land(self.rules.land)
+        if self.scenario.frontier:
+            plug_in_frontier(self.rules.frontier)
 
     def action_index(self, action: object) -> int:
         """The index of an action that is given by name or by index."""

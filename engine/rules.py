@@ -20,6 +20,7 @@ from fiefdom.configs.limits import (
     MAX_UNITS,
 )
 from fiefdom.engine.codes import Boost, Verb
+from fiefdom.engine.frontier.records import Prototypes
 from fiefdom.engine.land.records import Land
 from fiefdom.engine.records import Array, Record
 
@@ -272,5 +273,6 @@ class Rules(Record):
     team_sizes: Annotated[Array[int], np.int32, MAX_TEAMS]
     attendance: Attendance
     land: Land
+    frontier: Prototypes
     start_count: int
     starts: Annotated[Array[Start], Start, MAX_STARTING_CITIES]

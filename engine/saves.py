@@ -34,6 +34,7 @@ _STORED = {
 _NOT_STORED = (
     "directory",
     "land_revision",
+    "spiral",  # but where the map grows
     "searches",
     "changed_tiles",
     "journal_count",
@@ -88,10 +89,13 @@ def _row_count(arrays: dict[str, Any], name: str) -> int:
 def _fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
     header = header_of(buffer)
     for name, column in columns(header, "world"):
-        if name.removeprefix("world.") not in _NOT_STORED:
+        if name.split(".")[1] not in _NOT_STORED:
             yield name, column
     for name, count in _STORED.items():
         rows = int(header[count]) if count else book.lengths.get(name)
         yield from columns(table_of(buffer, name)[:rows], name)
     if book.scenario.game.terrain:
         yield "ground", table_of(buffer, "ground")[: book.lengths["ground"]]
+    if book.scenario.frontier:
+        yield from columns(header["spiral"], "spiral")
+        yield from columns(table_of(buffer, "zones")[: book.lengths["zones"]], "zones")

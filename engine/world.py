@@ -17,6 +17,7 @@ from fiefdom.configs.scenario import Scenario
 from fiefdom.engine import entries, state
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Ending, Refusal
+from fiefdom.engine.frontier.prototypes import why_closed
 from fiefdom.engine.history import JournalEntry, read_journal
 from fiefdom.engine.joining import admit_now
 from fiefdom.engine.knowledge import Knowledge, armies_of, knowledge_of
@@ -271,6 +272,8 @@ class World:
             raise InputError(unknown("nation", nation, book.nations))
         if self.over:
             raise InputError("nobody can join: the game is over")
+        if closed := why_closed(self.scenario, self._state):
+            raise InputError(f"nobody can join: {closed}")
         if self._state.joined == seats:
             raise InputError(
                 f"nobody can join: none of the {seats:,} seats is free; "

@@ -265,8 +265,8 @@ class Worlds:
             "naps": cities,
             "lookouts": cities if self.book.scenario.game.terrain else 0,
             "contacts": cities * (self.book.rules.rival_slots + self.book.rules.event_slots),
-            # One for each city's building and research, each settled block and army, and joiners.
-            "timers": (3 if self.book.technologies else 2) * cities + armies + 1,
+            # One for each city's building and research, each settled block and army, and two more.
+            "timers": (3 if self.book.technologies else 2) * cities + armies + 2,
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
         }
 
