@@ -39,7 +39,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
         return f"unknown {kind} {name!r:.80}; did you mean {near!r}?"
     shown = ", ".join(choices[:24]) + (", ..." if len(choices) > 24 else "")
     advice = f"choose from {shown}" if choices else "there are none"
-    return f"unknown {kind} {name!r:.80}; {advice}"
+    return f"unknown {kind} {name!r:.60}; {advice}"
 
 
 @contextmanager
