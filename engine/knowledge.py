@@ -1,12 +1,13 @@
 """Everything that one player knows, as plain Python values. Lists are in order of place or time."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fiefdom.engine import entries
 from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.imagination.dossier import Dossier, dossier_of
 from fiefdom.engine.land.atlas import Atlas
 from fiefdom.engine.layout import open_world
 from fiefdom.engine.plain import (
@@ -24,6 +25,9 @@ from fiefdom.engine.plain import (
 from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.worlds import Worlds
+
+if TYPE_CHECKING:
+    from fiefdom.engine.world import World
 
 
 @dataclass(frozen=True, order=True)
@@ -51,6 +55,13 @@ class Knowledge:
     events: tuple[KnownCity, ...]
     reports: tuple[Report, ...]  # oldest first
     terrain: dict[Place, str] = field(default_factory=dict)  # of the tiles in sight
+    _dossier: Dossier | None = field(default=None, repr=False, compare=False)  # as records
+
+    def imagine(self, seed: int | None = None) -> "World":
+        """A whole world that agrees with this knowledge. The rest is drawn from `seed`."""
+        from fiefdom.engine.imagination.building import imagine
+
+        return imagine(self._dossier, seed)
 
 
 def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
@@ -83,6 +94,7 @@ def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
             for number in numbers
         ),
         terrain=_terrain_in_sight(book, world, own + allied),
+        _dossier=dossier_of(worlds, index, player),
     )
 
 
