@@ -72,7 +72,7 @@ def influence(
     for index in range(atlas.place_count):
         place = atlas.places[index]
         if place.trusted_until > view.second:
-            apart = squared_distance(place.tile, tile) / (charter.reach * charter.reach)
+            apart = squared_distance(rules, place.tile, tile) / (charter.reach * charter.reach)
             if place.owner == view.player:
                 friendly += place.strength / (1 + apart)
             else:
