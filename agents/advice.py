@@ -27,6 +27,7 @@ def adviser(agent: Agent, task: Task, worlds: int) -> Driver:
 class _BotDriver(Driver):
     def __init__(self, bot: CompiledAgent, task: Task, worlds: int) -> None:
         routine, self._settings = bot.routine(task.book)  # kept, since minds hold its address
+        self._rules = task.book.table
         self._minds = table(Mind, worlds, task.seats)
         self._minds["routine"], self._minds["settings"] = link(routine, self._settings)
         self._minds["wants_details"] = bot.wants_details
@@ -41,7 +42,7 @@ class _BotDriver(Driver):
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
         actions = np.empty(len(pairs[0]), np.int64)
-        _advise(worlds.book.table, worlds.buffers, self._minds, *pairs, actions)
+        _advise(self._rules, worlds.buffers, self._minds, *pairs, actions)
         return actions
 
 

@@ -63,6 +63,8 @@ def _next_price(rules: Rules, view: View, resource: int) -> int:
             price = _lower(city, resource, price, cost)
             for variant in range(rules.train_amount_count):
                 price = _lower(city, resource, price, cost * rules.train_amounts[variant])
+    for technology in range(rules.technology_count):
+        price = _lower(city, resource, price, rules.technologies[technology].cost[resource])
     for slot in range(rules.site_slots):
         if view.aims.tiles.sites[slot] != NONE:
             markup = founding_markup(rules, city, view.aims.city_count, view.aims.tiles.sites[slot])

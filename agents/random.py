@@ -1,7 +1,8 @@
 """Fibich's random player (section 3.9.1), with one action a turn.
 
-Of its five routines (upgrade, found, train, attack, and support an own city that is under attack)
-it draws one that is possible, and then one of that routine's legal actions.
+Of its five routines (upgrade, found, train, attack, and support a friendly city that is under
+attack) it draws one that is possible, and then one of that routine's legal actions. Research is a
+sixth, in games that have it.
 """
 
 from typing import Any
@@ -20,7 +21,9 @@ from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.view import View
 
-ROUTINES = tuple(map(int, (Verb.UPGRADE, Verb.FOUND, Verb.TRAIN, Verb.ATTACK, Verb.SUPPORT)))
+ROUTINES = tuple(
+    map(int, (Verb.UPGRADE, Verb.FOUND, Verb.TRAIN, Verb.ATTACK, Verb.SUPPORT, Verb.RESEARCH))
+)
 
 
 class RandomBot(ScriptedBot):

@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from fiefdom.cli.balance import balance
+from fiefdom.cli.battle import battle
 from fiefdom.cli.benchmark import benchmark
 from fiefdom.cli.check import check
 from fiefdom.cli.evaluate import evaluate
@@ -37,6 +38,7 @@ COMMANDS: dict[str, Any] = {
     "balance": balance,
     "train": train,
     "watch": watch,
+    "battle": battle,
 }
 
 

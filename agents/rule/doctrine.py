@@ -145,8 +145,8 @@ def _points_to_found(game: Game, nation: str, urge: float) -> int:
 def _choose_presets(book: Rulebook, record: Any) -> None:
     """Presets are told apart by what they take, since their names are the game's own."""
     roles = book.table["units"]["role"][0, : len(book.units)]
-    attacks, supports = {}, {}
-    for index, army in enumerate(book.scenario.game.armies.values()):
+    attacks, supports, armies = {}, {}, list(book.scenario.game.armies.values())
+    for index, army in enumerate(armies):
         shares = book.table["presets"]["share"][0, index, : len(book.units)]
         taken = {role: shares[roles == role].max(initial=0) for role in Role}
         if "attack" in army.orders:
@@ -162,9 +162,13 @@ def _choose_presets(book: Rulebook, record: Any) -> None:
 
     fighting = {index: taken for index, taken in attacks.items() if taken[Role.ATTACKER]}
     plain = {index: taken for index, taken in fighting.items() if not taken[Role.CONQUEROR]}
-    record.conquests = heaviest({index: fighting[index] for index in fighting.keys() - plain})
-    record.assaults = heaviest(plain or fighting)
-    record.raid = min(plain, key=lambda index: sum(plain[index].values()), default=NONE)
+    earnest = {index: taken for index, taken in fighting.items() if not armies[index].raid}
+    raids = [index for index in plain if armies[index].raid]
+    record.conquests = heaviest({index: earnest[index] for index in earnest.keys() - plain})
+    record.assaults = heaviest(
+        {index: plain[index] for index in plain.keys() - raids} or plain or fighting
+    )
+    record.raid = min(raids or plain, key=lambda index: sum(plain[index].values()), default=NONE)
     record.support = min(supports, key=lambda index: supports[index][Role.ATTACKER], default=NONE)
     scouting = [
         index for index, taken in attacks.items() if 0 < taken[Role.SCOUT] == sum(taken.values())

@@ -1,4 +1,4 @@
-"""Spending: keep each city's population in the doctrine's ratios, found, and raise a conqueror.
+"""Spending: keep each city's population in the doctrine's ratios, found, conquer and research.
 
 The category that is furthest under its share is served first. If it can do nothing now, the next
 one is. Each function returns an action, WAIT to save up, or NONE.
@@ -10,6 +10,7 @@ import numpy as np
 
 from fiefdom.agents.foresight import wake_after
 from fiefdom.agents.rule.doctrine import CATEGORIES, Category, Doctrine
+from fiefdom.agents.rule.learning import research
 from fiefdom.agents.rule.needs import COMMAND, HOUSING, build, if_legal, provider, save_for, train
 from fiefdom.agents.rule.picks import pick_building, pick_unit
 from fiefdom.engine.actions import WAIT
@@ -56,6 +57,8 @@ def spend(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
         action = _raise_conqueror(rules, view, doctrine, census, wish)
         if action == NONE:
             action = _found(rules, view, doctrine, wish)
+        if action == NONE and rules.technology_count:
+            action = research(rules, view, doctrine, wish)
     if action == NONE:
         action = _make_room(rules, view, doctrine, census)
     tried = 0

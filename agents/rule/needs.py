@@ -1,22 +1,27 @@
-"""Getting a thing built or trained, or clearing what stands in its way.
+"""Getting a thing built, researched or trained, or clearing what stands in its way.
 
 Each function returns an action, WAIT to save up for it, or NONE if there is nothing to do for it.
 """
 
 from fiefdom.agents.foresight import next_chance, wake_by
+from fiefdom.agents.rule.goals import STUDY, action_towards, first_step, is_under_way, unit_needs
 from fiefdom.agents.rule.rest import watch_savings
+from fiefdom.configs.limits import MAX_RESOURCES
 from fiefdom.engine.actions import WAIT, is_legal
-from fiefdom.engine.codes import NONE, Refusal, Verb
+from fiefdom.engine.codes import NONE, Refusal, Role, Verb
 from fiefdom.engine.construction import check_upgrade, next_level
-from fiefdom.engine.economy import held, room_for
+from fiefdom.engine.economy import held, room_for, upkeep_of
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.recruitment import check_training, missing_building, training_count
+from fiefdom.engine.recruitment import check_training, training_count
+from fiefdom.engine.research import check_research
 from fiefdom.engine.rules import NEVER, Amounts, Rules
 from fiefdom.engine.state import City, Wish
 from fiefdom.engine.view import View
 
 # What `provider` looks for, beside the storage of a resource, which goes by the resource's index.
 HOUSING, MARKET, COMMAND = -1, -2, -3
+INCOME = MAX_RESOURCES  # plus the index of a resource
+RESERVE = 0.25  # of the production of a resource, which only a conqueror's upkeep may eat
 
 
 @kernel
@@ -38,15 +43,21 @@ def can_rise(rules: Rules, city: City, building: int) -> bool:
 
 @kernel
 def upgrade_price(rules: Rules, city: City, building: int) -> int:
+    return total(rules, next_level(rules, city, building).cost)
+
+
+@kernel
+def total(rules: Rules, cost: Amounts) -> int:
+    """Over all resources, and 1 more so that nothing is free."""
     price = 1
     for resource in range(rules.resource_count):
-        price += next_level(rules, city, building).cost[resource]
+        price += cost[resource]
     return price
 
 
 @kernel
 def provider(rules: Rules, city: City, need: int) -> int:
-    """The cheapest building whose next level meets `need`, or NONE."""
+    """The cheapest building whose next level meets `need`, or NONE. Barred ones come last."""
     best, best_price = NONE, NEVER
     for building in range(rules.building_count):
         if not can_rise(rules, city, building):
@@ -58,30 +69,48 @@ def provider(rules: Rules, city: City, need: int) -> int:
             helps = level.exchange > 0
         elif need == COMMAND:
             helps = rules.buildings[building].commands
+        elif need >= INCOME:
+            helps = level.production[need - INCOME] > 0
         else:
             helps = level.storage[need] > 0
-        if helps and upgrade_price(rules, city, building) < best_price:
-            best, best_price = building, upgrade_price(rules, city, building)
+        if helps:
+            barred = (
+                rules.buildings[building].gated and first_step(rules, city, building) != building
+            )
+            price = upgrade_price(rules, city, building) + barred * (NEVER // 2)
+            if price < best_price:
+                best, best_price = building, price
     return best
 
 
 @kernel
-def build(rules: Rules, view: View, building: int, wish: Wish) -> int:
-    """Work towards the next level of `building`, which may be NONE."""
+def build(rules: Rules, view: View, goal: int, wish: Wish) -> int:
+    """Work towards a goal, which may be NONE."""
+    city = view.city
     for _ in range(3):  # it, then the housing or storage that it needs, then what those need
-        if building == NONE:
+        goal = first_step(rules, city, goal)
+        if goal == NONE:
             return NONE
-        refusal = check_upgrade(rules, view.city, building)
+        if goal >= STUDY:
+            refusal = check_research(rules, city, goal - STUDY)
+            cost = rules.technologies[goal - STUDY].cost
+        else:
+            refusal, cost = check_upgrade(rules, city, goal), next_level(rules, city, goal).cost
         if refusal == Refusal.NONE:
-            return action_for(rules, Verb.UPGRADE, building, 0)
+            return action_towards(rules, goal)
         if refusal != Refusal.TOO_POOR and refusal != Refusal.NO_HOUSING:
             return NONE
-        cost = next_level(rules, view.city, building).cost
-        cramped = _too_small_store(rules, view.city, cost, 1.0)
+        cramped = _too_small_store(rules, city, cost, 1.0)
         if refusal == Refusal.TOO_POOR and cramped == NONE:
             return _trade(rules, view, cost, 1.0, wish)
-        building = _relief(rules, view.city, cramped if refusal == Refusal.TOO_POOR else HOUSING)
+        goal = _relief(rules, city, cramped if refusal == Refusal.TOO_POOR else HOUSING)
     return NONE
+
+
+@kernel
+def study(rules: Rules, view: View, technology: int, wish: Wish) -> int:
+    """Work towards one of the nation's technologies, which may be NONE."""
+    return NONE if technology == NONE else build(rules, view, STUDY + technology, wish)
 
 
 @kernel
@@ -89,10 +118,13 @@ def train(rules: Rules, view: View, unit: int, wanted: int, wish: Wish) -> int:
     """Work towards about `wanted` of one of the nation's units."""
     city = view.city
     refusal = check_training(rules, city, unit, 1)
-    if refusal == Refusal.BUILDINGS_TOO_LOW:
-        building = missing_building(rules, city, unit)
-        under_way = city.planned[building] > city.levels[building]
-        return NONE if under_way else build(rules, view, building, wish)
+    if refusal == Refusal.BUILDINGS_TOO_LOW or refusal == Refusal.NOT_RESEARCHED:
+        goal = unit_needs(rules, city, unit)
+        return NONE if is_under_way(city, goal) else build(rules, view, goal, wish)
+    most, scarce = _most_to_keep(rules, city, unit)
+    if most < 1:  # saving for that income would starve all others, since troops always want more
+        action = build(rules, view, _relief(rules, city, INCOME + scarce), wish)
+        return NONE if action == WAIT else action
     if refusal == Refusal.NO_HOUSING:
         return build(rules, view, _relief(rules, city, HOUSING), wish)
     if refusal == Refusal.TOO_POOR:
@@ -100,7 +132,8 @@ def train(rules: Rules, view: View, unit: int, wanted: int, wish: Wish) -> int:
     best, best_gap = NONE, NEVER
     for variant in range(rules.train_amount_count):
         action = if_legal(rules, view, Verb.TRAIN, unit, variant)
-        gap = abs(training_count(rules, city, unit, rules.train_amounts[variant]) - wanted)
+        count = training_count(rules, city, unit, rules.train_amounts[variant])
+        gap = NEVER // 2 + count if count > most else abs(count - wanted)
         if action != NONE and gap < best_gap:
             best, best_gap = action, gap
     if best == NONE and refusal == Refusal.NONE:  # the game offers only larger batches
@@ -117,10 +150,23 @@ def save_for(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish)
 
 
 @kernel
+def _most_to_keep(rules: Rules, city: City, unit: int) -> tuple[int, int]:
+    """How many more of `unit` leave the reserve, and the resource that sets that limit."""
+    most, scarce = NEVER, NONE
+    reserve = 0.0 if rules.units[unit].role == Role.CONQUEROR else RESERVE
+    for resource in range(rules.resource_count * rules.has_upkeep):
+        upkeep, income = rules.units[unit].upkeep[resource], city.income[resource]
+        spare = income - reserve * (income + upkeep_of(rules, city, resource))
+        if upkeep and spare / upkeep < most:
+            most, scarce = int(spare / upkeep), resource
+    return most, scarce
+
+
+@kernel
 def _relief(rules: Rules, city: City, need: int) -> int:
     """The building to raise for `need`; NONE if there is none, or it is rising already."""
     building = provider(rules, city, need)
-    return NONE if building == NONE or city.planned[building] > city.levels[building] else building
+    return NONE if building == NONE or is_under_way(city, building) else building
 
 
 @kernel
@@ -150,5 +196,6 @@ def _trade(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -
     wake_by(wish, view.second)
     if city.exchange > 0:
         return max(WAIT, if_legal(rules, view, Verb.EXCHANGE, spare, short))
-    market = _relief(rules, city, MARKET)
-    return WAIT if market == NONE else max(WAIT, if_legal(rules, view, Verb.UPGRADE, market, 0))
+    step = first_step(rules, city, _relief(rules, city, MARKET))
+    action = WAIT if step == NONE else action_towards(rules, step)
+    return action if action != NONE and is_legal(rules, city, view.aims, action) else WAIT

@@ -3,6 +3,7 @@
 import math
 
 from fiefdom.agents.rule.doctrine import Category, Doctrine
+from fiefdom.agents.rule.goals import unit_needs
 from fiefdom.agents.rule.needs import can_rise, upgrade_price
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.construction import next_level
@@ -13,14 +14,14 @@ from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import City, Intel
 from fiefdom.engine.view import View
 
-GOOD_ENOUGH = 0.5  # of the best unit's merit, for one that can be trained without building first
+GOOD_ENOUGH = 0.5  # of the best unit's merit, for one that can be trained at once
 
 
 @kernel
 def pick_building(rules: Rules, view: View, doctrine: Doctrine, category: int) -> int:
     city, best, best_value = view.city, NONE, 0.0
     if category == Category.RECRUITMENT:  # first, whatever unlocks the best attacker
-        unit = _best_unit(rules, view, doctrine, Role.ATTACKER, False)[0]
+        unit = best_unit(rules, view, doctrine, Role.ATTACKER, False)[0]
         if unit != NONE and missing_building(rules, city, unit) != NONE:
             building = missing_building(rules, city, unit)
             if doctrine.category[building] == category and can_rise(rules, city, building):
@@ -35,9 +36,9 @@ def pick_building(rules: Rules, view: View, doctrine: Doctrine, category: int) -
 
 @kernel
 def pick_unit(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
-    """The nation's unit to train for `role`, or NONE. It may need a building first."""
-    best, best_merit = _best_unit(rules, view, doctrine, role, False)
-    ready, ready_merit = _best_unit(rules, view, doctrine, role, True)
+    """The nation's unit to train for `role`, or NONE. It may need a building or research first."""
+    best, best_merit = best_unit(rules, view, doctrine, role, False)
+    ready, ready_merit = best_unit(rules, view, doctrine, role, True)
     return ready if ready != NONE and ready_merit >= GOOD_ENOUGH * best_merit else best
 
 
@@ -76,9 +77,10 @@ def _growth(rules: Rules, city: City, building: int) -> float:
 
 
 @kernel
-def _best_unit(
+def best_unit(
     rules: Rules, view: View, doctrine: Doctrine, role: int, ready: bool
 ) -> tuple[int, float]:
+    """Of the nation's units in a role, or of those that the city can train now; and its merit."""
     best, best_merit = NONE, -1.0
     for unit in range(rules.unit_count):
         if (
@@ -86,7 +88,7 @@ def _best_unit(
             or rules.nations[view.city.nation].trains_in[unit] == NONE
         ):
             continue
-        if ready and missing_building(rules, view.city, unit) != NONE:
+        if ready and unit_needs(rules, view.city, unit) != NONE:
             continue
         merit = 1 / doctrine.price[unit]
         if role == Role.ATTACKER:

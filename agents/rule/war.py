@@ -34,7 +34,7 @@ SMALLEST_ARMY = 0.4  # times the game's typical strength
 @kernel
 def manoeuvre(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
     action = recall(rules, view, mind.wish)
-    if action == NONE and view.threat.count and view.city_threat.count == 0:
+    if action == NONE and (view.threat.count or rules.ally_slots) and view.city_threat.count == 0:
         action = support(rules, view, doctrine)
     if action == NONE and view.aims.attacking_presets:
         action = _attack(rules, view, doctrine, mind)
@@ -56,7 +56,7 @@ def recall(rules: Rules, view: View, wish: Wish) -> int:
 
 @kernel
 def support(rules: Rules, view: View, doctrine: Doctrine) -> int:
-    for slot in range(rules.own_slots):
+    for slot in range(rules.friend_slots):
         own = view.own[slot]
         action = if_legal(rules, view, Verb.SUPPORT, slot, doctrine.support)
         if own.threat.count and action != NONE:
@@ -114,7 +114,9 @@ def _choose_army(
         return pick_army(rules, view, doctrine, doctrine.conquests, target.intel)
     if target.attack_won and not _have_passed(rules, view, REST, target.attacked_second, mind.wish):
         return NONE
-    if chances > OVERWHELMING_ODDS and not looks_stronger and doctrine.raid != NONE:
+    easy = chances > OVERWHELMING_ODDS and not looks_stronger
+    risky = looks_stronger or not informed  # a raid that meets too much breaks off
+    if doctrine.raid != NONE and (easy or (risky and rules.presets[doctrine.raid].raid)):
         return doctrine.raid
     return pick_army(rules, view, doctrine, doctrine.assaults, target.intel)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from fiefdom.agents.rule.learning import research
 from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.veteran.defence import dodge, recall, support
 from fiefdom.agents.veteran.economy import buy_points, expand, invest, meet_needs
@@ -54,7 +55,7 @@ def _manoeuvre(rules: Rules, view: View, plan: Plan) -> int:
         return action
     if is_serious(rules, view, view.city_threat):
         action = dodge(rules, view, plan)
-    if action == NONE and view.threat.count:
+    if action == NONE and (view.threat.count or rules.ally_slots):
         action = support(rules, view, plan)
     if action == NONE:
         action = strike(rules, view, plan, 0.0)
@@ -82,6 +83,8 @@ def _grow(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) ->
         action = raise_army(rules, view, plan, outlook, standing, wish)
     if action == NONE and not is_serious(rules, view, view.city_threat):
         action = expand(rules, view, plan, outlook, wish)
+    if action == NONE and rules.technology_count:
+        action = research(rules, view, plan.doctrine, wish)
     if action == NONE:
         action = invest(rules, view, plan, outlook, wish)
     if action == NONE:

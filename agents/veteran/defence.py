@@ -12,8 +12,9 @@ from fiefdom.agents.veteran.guesses import (
 from fiefdom.agents.veteran.offence import strike
 from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.actions import fill_preset
-from fiefdom.engine.codes import NONE, Mission, Role, Verb
+from fiefdom.engine.codes import NONE, Boost, Mission, Role, Verb
 from fiefdom.engine.combat import fight, new_battle
+from fiefdom.engine.gates import bonus
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.rules import NEVER, Rules
@@ -24,13 +25,13 @@ from fiefdom.engine.view import Threat, View
 
 @kernel
 def dodge(rules: Rules, view: View, plan: Plan) -> int:
-    """Leave at the last safe turn: for another of the bot's cities, or else for a rival's."""
+    """Leave at the last safe turn: for a friendly city, or else for a rival's."""
     turns = 2 + 2 * (view.aims.city_count - 1) // rules.cities_per_step
     if view.city_threat.arrival_second - view.second > turns * rules.step_seconds:
         return NONE
     if not _would_fall(rules, view, plan):
         return NONE
-    for slot in range(rules.own_slots):
+    for slot in range(rules.friend_slots):
         if view.own[slot].tile != NONE and view.own[slot].threat.count == 0:
             return _largest_support(rules, view, plan, slot, NEVER)
     return strike(rules, view, plan, 1.0)
@@ -39,7 +40,7 @@ def dodge(rules: Rules, view: View, plan: Plan) -> int:
 @kernel
 def support(rules: Rules, view: View, plan: Plan) -> int:
     """Send all that can arrive in time to a city that a conqueror is marching on."""
-    for slot in range(rules.own_slots):
+    for slot in range(rules.friend_slots):
         threat = view.own[slot].threat
         if is_conquest(rules, view, threat):
             action = _largest_support(rules, view, plan, slot, threat.arrival_second)
@@ -76,6 +77,7 @@ def _would_fall(rules: Rules, view: View, plan: Plan) -> bool:
     guess_attack(rules, view, plan, battle.attackers)
     for unit in range(rules.unit_count):
         battle.attackers[unit] = int(battle.attackers[unit] * plan.dread)
+        battle.defence_bonus[unit] = bonus(rules, city.technologies, Boost.DEFENCE, unit)
     add_troops(battle.defenders, city.garrison, 1)
     add_troops(battle.defenders, city.guests, 1)
     battle.wall = rules.nations[city.nation].wall

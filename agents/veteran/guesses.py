@@ -1,8 +1,9 @@
 """What the bot believes of its rivals: the last report, plus what could have been trained since."""
 
 from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.codes import NONE, Role
+from fiefdom.engine.codes import NONE, Boost, Role
 from fiefdom.engine.combat import Battle
+from fiefdom.engine.gates import bonus
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.rules import Rules, Troops
@@ -38,13 +39,14 @@ def rival_income(rules: Rules, view: View, rival: Sighting) -> float:
 
 @kernel
 def guess_defence(rules: Rules, view: View, plan: Plan, slot: int, battle: Battle) -> None:
-    """Fill in a target's defenders and wall. Attackers that are marching on the bot are out."""
+    """Fill in a battle, all but the bot's troops. Attackers that are marching on it are out."""
     target, seen = view.targets[slot], view.target_details[slot].troops
     out = view.threat.source == target.tile and is_serious(rules, view, view.threat)
     for unit in range(rules.unit_count):
         roams = rules.units[unit].role == Role.ATTACKER
         at_home = plan.presence * (not out) if roams else 1.0
         battle.defenders[unit] = int(min(at_home * seen[unit] + 0.5, MOST_TROOPS))
+        battle.attack_bonus[unit] = bonus(rules, view.city.technologies, Boost.ATTACK, unit)
     battle.wall, battle.wall_level = NONE, target.intel.wall_level
     if target.owner == NONE:
         for unit in range(rules.unit_count):
@@ -64,11 +66,11 @@ def guess_defence(rules: Rules, view: View, plan: Plan, slot: int, battle: Battl
 @kernel
 def guess_attack(rules: Rules, view: View, plan: Plan, troops: Troops) -> None:
     """The strongest army that is known of: the last to attack, or one that scouts have seen."""
-    best, most = view.raid_details.troops, _attack_of(rules, view.raid_details.troops)
+    best, most = view.raid_details.troops, attack_of(rules, view.raid_details.troops)
     for slot in range(rules.rival_slots):
         seen = view.target_details[slot].troops
-        if _attack_of(rules, seen) > most:
-            best, most = seen, _attack_of(rules, seen)
+        if attack_of(rules, seen) > most:
+            best, most = seen, attack_of(rules, seen)
     for unit in range(rules.unit_count):
         troops[unit] = best[unit] if rules.units[unit].role == Role.ATTACKER else 0
     nearest = view.targets[0]
@@ -108,7 +110,7 @@ def is_conquest(rules: Rules, view: View, threat: Threat) -> bool:
 
 
 @kernel
-def _attack_of(rules: Rules, troops: Troops) -> float:
+def attack_of(rules: Rules, troops: Troops) -> float:
     attack = 0.0
     for unit in range(rules.unit_count):
         attack += (

@@ -1,26 +1,36 @@
 """Raising troops that counter what was seen. Each function returns an action, WAIT or NONE."""
 
+from fiefdom.agents.rule.goals import unit_needs
 from fiefdom.agents.rule.needs import build, can_rise, train, upgrade_price
 from fiefdom.agents.rule.picks import pick_unit
-from fiefdom.agents.veteran.guesses import guess_attack, guess_defence, is_conquest, price_of
+from fiefdom.agents.veteran.guesses import (
+    attack_of,
+    guess_attack,
+    guess_defence,
+    is_conquest,
+    price_of,
+)
 from fiefdom.agents.veteran.offence import could_take, scouts_needed
 from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.combat import Battle, new_battle, wall_factor
+from fiefdom.engine.economy import upkeep_of
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.recruitment import missing_building
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import Wish
 from fiefdom.engine.troops import count_of, new_party
 from fiefdom.engine.view import View
 
-LOCKED = 0.8  # the merit that is left to a unit which needs a building first
+LOCKED = 0.8  # the merit that is left to a unit which needs a building or research first
 FIRST_SCOUT = 15  # steps: there is nothing to see before
 BACKLOG = 8  # steps of training in the queue, beyond which its building is raised
 MOST_CONQUERORS = 2
 WINNING_WELL = 1.5  # attack over defence
 WALL_WORTH_RAMMING = 4
+# Shares of production that go on upkeep, where that and not price limits an army.
+FULL_GUARD = 0.25
+FULL_ESCORT = 0.25
 
 
 @kernel
@@ -42,6 +52,7 @@ def raise_defence(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: 
     wanted = max(plan.caution * attack, plan.guard * outlook.age * outlook.income / outlook.temper)
     besieged = is_conquest(rules, view, view.city_threat)
     burdened = outlook.price[Role.DEFENDER.value] > plan.burden * outlook.income
+    burdened |= _share_eaten(rules, view, outlook, Role.DEFENDER) > FULL_GUARD
     if best == NONE or ((defence * factor >= wanted or burdened) and not besieged):
         return NONE
     if wall != NONE and can_rise(rules, city, wall) and city.job_count < rules.build_queue:
@@ -79,7 +90,8 @@ def raise_conqueror(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish
         return NONE
     unit = pick_unit(rules, view, plan.doctrine, Role.CONQUEROR)
     escort = outlook.price[Role.ATTACKER.value] / (1 + conquerors)
-    if unit == NONE or escort < plan.escort * plan.doctrine.price[unit]:
+    full = _share_eaten(rules, view, outlook, Role.ATTACKER) > FULL_ESCORT * (1 + conquerors)
+    if unit == NONE or (escort < plan.escort * plan.doctrine.price[unit] and not full):
         return NONE
     if 2 * rules.units[unit].seconds > outlook.steps_left * rules.step_seconds:
         return NONE
@@ -110,6 +122,20 @@ def raise_army(
 
 
 @kernel
+def _share_eaten(rules: Rules, view: View, outlook: Outlook, role: int) -> float:
+    """The largest share of any resource's production that goes on the troops of a role."""
+    share = 0.0
+    for resource in range(rules.resource_count * rules.has_upkeep):
+        eaten = 0
+        for unit in range(rules.unit_count):
+            if rules.units[unit].role == role:
+                eaten += outlook.troops[unit] * rules.units[unit].upkeep[resource]
+        production = view.city.income[resource] + upkeep_of(rules, view.city, resource)
+        share = max(share, eaten / max(1, production))
+    return share
+
+
+@kernel
 def _find_weakest(rules: Rules, view: View, plan: Plan, weakest: Battle) -> bool:
     best, least = NONE, 0.0
     for slot in range(rules.rival_slots):
@@ -135,6 +161,8 @@ def _counter(
         merit = _merit(rules, view, plan, unit, Role.ATTACKER) * kind.attack
         if merit:
             attack, defence = outlook.troops[unit] * kind.attack, rules.base_defence + 1
+            if rules.blended:  # the whole army is in its wave
+                attack = attack_of(rules, outlook.troops)
             for other in range(rules.unit_count):
                 defence += battle.defenders[other] * rules.units[other].defence[kind.unit_type]
             defence *= wall_factor(rules, battle.wall, battle.wall_level)
@@ -149,7 +177,7 @@ def _merit(rules: Rules, view: View, plan: Plan, unit: int, role: int) -> float:
     """How many of `unit` a coin buys; 0 if it has another role, or the nation lacks it."""
     if rules.units[unit].role != role or rules.nations[view.city.nation].trains_in[unit] == NONE:
         return 0.0
-    ready = missing_building(rules, view.city, unit) == NONE
+    ready = unit_needs(rules, view.city, unit) == NONE
     return (1.0 if ready else LOCKED) / plan.doctrine.price[unit]
 
 

@@ -5,8 +5,9 @@ from fiefdom.agents.veteran.guesses import guess_defence, price_of, rival_income
 from fiefdom.agents.veteran.outlook import HORIZON
 from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.actions import fill_preset
-from fiefdom.engine.codes import NONE, Role, Verb
+from fiefdom.engine.codes import NONE, Boost, Role, Verb
 from fiefdom.engine.combat import Battle, fight, new_battle
+from fiefdom.engine.gates import bonus
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.records import copy_record
@@ -42,7 +43,9 @@ def scouts_needed(rules: Rules, view: View, plan: Plan, target: Sighting) -> int
     """If the last attack brought no news, more the longer that the city has kept its secret."""
     if target.attacked_second <= target.intel.second:
         return 1
-    steps = (target.attacked_second - max(0, target.intel.second)) / rules.step_seconds
+    steps = (
+        target.attacked_second - max(view.joined_second, target.intel.second)
+    ) / rules.step_seconds
     return int(2 * plan.scouts + plan.spying * min(HORIZON, steps))
 
 
@@ -63,6 +66,7 @@ def strike(rules: Rules, view: View, plan: Plan, at_stake: float) -> int:
                 battle = new_battle()
                 copy_record(battle, expected)
                 fill_preset(rules, view.city, preset, battle.attackers)
+                battle.raid = rules.presets[preset].raid
                 rate = _rate(rules, view, plan, slot, battle, at_stake)
                 if rate > best_rate:
                     best, best_rate = action, rate
@@ -88,7 +92,7 @@ def _rate(
     """What an attack gains for each second of its march."""
     target, price = view.targets[slot], price_of(rules, plan, battle.attackers)
     seconds = march_seconds(rules, view, battle.attackers, view.city.tile, target.tile)
-    conquers = count_of(rules, battle.attackers, Role.CONQUEROR) > 0
+    conquers = not battle.raid and count_of(rules, battle.attackers, Role.CONQUEROR) > 0
     if view.second + seconds > rules.end_second or (conquers and target.owner == NONE):
         return 0.0
     if target.attacks_under_way and not conquers and not at_stake:
@@ -102,7 +106,7 @@ def _rate(
     gain = plan.bloodlust * slain / (1 + plan.margin) - price_of(rules, plan, battle.attackers_lost)
     if battle.won and conquers:
         gain += CAPTURE_WORTH * rival_income(rules, view, target)
-    elif battle.won:
+    elif battle.won or battle.raid:
         gain += _loot(rules, view, slot, battle)
     return (gain + (at_stake - DUTY) * price) / seconds
 
@@ -112,6 +116,7 @@ def _loot(rules: Rules, view: View, slot: int, battle: Battle) -> float:
     target, capacity = view.targets[slot], 0.0
     for unit in range(rules.unit_count):
         survivors = battle.attackers[unit] - battle.attackers_lost[unit]
-        capacity += survivors * rules.units[unit].carry * rules.resource_count
+        load = 1 + bonus(rules, view.city.technologies, Boost.CARRY, unit)
+        capacity += survivors * rules.units[unit].carry * rules.resource_count * load
     saved = min(MOST_SAVED, steps_since(rules, view, target.intel.second))
     return min(capacity, target.intel.stock + saved * rival_income(rules, view, target))

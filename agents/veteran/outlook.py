@@ -19,7 +19,7 @@ HORIZON = 1000.0  # steps: the bot looks no further ahead, or back
 
 class Outlook(Record):
     income: float  # a step's, of all resources
-    age: float  # of the game, in steps
+    age: float  # in steps since the player joined
     steps_left: float
     temper: float  # from 0.7 to 1.3, drawn for each game, so that its timing cannot be learned
     troops: Troops  # at home, away and in training
@@ -34,7 +34,7 @@ def take_stock(rules: Rules, view: View, plan: Plan, stream: int, outlook: Outlo
     city = view.city
     for resource in range(rules.resource_count):
         outlook.income += city.income[resource] * rules.step_seconds / HOUR
-    outlook.age = min(HORIZON, view.second / rules.step_seconds)
+    outlook.age = min(HORIZON, (view.second - view.joined_second) / rules.step_seconds)
     outlook.steps_left = min(HORIZON, (rules.end_second - view.second) / rules.step_seconds)
     outlook.temper = 0.7 + 0.6 * noise(stream, 0) / NOISE_RANGE
     for unit in range(rules.unit_count):

@@ -7,7 +7,8 @@ resources: [wood, stone, silver]
 starting_stock: {wood: 600, stone: 600, silver: 600}
 unit_types: [scout, distance, sharp, blunt]  # waves attack in this order
 sight: 10
-march_speed: 2.5
+march_speed: 3
+research_scope: city
 
 buildings:
   senate:
@@ -66,6 +67,7 @@ buildings:
   academy:
     icon: 📜
     <<: *growth
+    requires: {senate: 2, barracks: 1}
     max_level: 6
     cost: {wood: 100, stone: 160, silver: 100}
     population: 2
@@ -75,6 +77,7 @@ buildings:
     <<: *growth
     bonus_growth: 0.08
     exchange: 0.6
+    requires: {senate: 2, warehouse: 2}
     max_level: 5
     cost: {wood: 130, stone: 110, silver: 60}
     population: 2
@@ -82,6 +85,7 @@ buildings:
   wall:
     icon: 🧱
     protection: 0.037  # published
+    requires: {senate: 3}
     max_level: 15
     cost: {wood: 40, stone: 140, silver: 40}
     population: 1
@@ -121,6 +125,85 @@ units:
   colonist:
     {type: blunt, role: conqueror, cost: {wood: 1400, stone: 1400, silver: 1400}, population: 15,
      seconds: 1500, defence: {blunt: 10, sharp: 10, distance: 10}, speed: 9, icon: 👑}
+
+technologies:  # each city researches for itself
+  slingers:
+    requires: {academy: 1}
+    cost: {wood: 150, stone: 250, silver: 100}
+    seconds: 180
+    unlocks: {units: [slinger]}
+  archers:
+    requires: {academy: 1}
+    cost: {wood: 300, stone: 100, silver: 200}
+    seconds: 180
+    unlocks: {units: [archer]}
+  espionage:
+    requires: {academy: 1}
+    cost: {wood: 100, stone: 100, silver: 200}
+    seconds: 120
+    unlocks: {units: [spy]}
+  hoplites:
+    requires: {academy: 2}
+    cost: {wood: 300, stone: 200, silver: 400}
+    seconds: 300
+    unlocks: {units: [hoplite]}
+  pottery:
+    requires: {academy: 2}
+    cost: {wood: 300, stone: 500, silver: 300}
+    seconds: 300
+    boosts: {storage: {wood: 0.25, stone: 0.25, silver: 0.25}}
+  booty:
+    requires: {academy: 2}
+    after: [slingers]
+    cost: {wood: 500, stone: 300, silver: 400}
+    seconds: 300
+    boosts: {carry: {slinger: 0.5, rider: 0.5, chariot: 0.5}}
+  riders:
+    requires: {academy: 3}
+    after: [slingers]
+    cost: {wood: 700, stone: 400, silver: 900}
+    seconds: 480
+    unlocks: {units: [rider]}
+  instructor:
+    requires: {academy: 3}
+    cost: {wood: 500, stone: 700, silver: 600}
+    seconds: 480
+    boosts:
+      training:
+        {swordsman: 0.2, slinger: 0.2, archer: 0.2, hoplite: 0.2, rider: 0.2, chariot: 0.2}
+  crane:
+    requires: {academy: 3}
+    after: [pottery]
+    cost: {wood: 1100, stone: 900, silver: 700}
+    seconds: 600
+    boosts: {production: {wood: 0.1, stone: 0.1, silver: 0.1}}
+  conquest:
+    requires: {academy: 4}
+    after: [espionage]
+    cost: {wood: 900, stone: 900, silver: 900}
+    seconds: 600
+    unlocks: {units: [colonist]}
+  chariots:
+    requires: {academy: 4}
+    after: [riders, hoplites]
+    cost: {wood: 900, stone: 1100, silver: 900}
+    seconds: 600
+    unlocks: {units: [chariot]}
+  catapults:
+    requires: {academy: 5}
+    after: [crane]
+    cost: {wood: 1500, stone: 1200, silver: 1200}
+    seconds: 720
+    unlocks: {units: [catapult]}
+  phalanx:
+    requires: {academy: 6}
+    after: [hoplites, instructor]
+    cost: {wood: 1800, stone: 1800, silver: 2600}
+    seconds: 900
+    boosts:
+      attack: &army
+        {swordsman: 0.1, slinger: 0.1, archer: 0.1, hoplite: 0.1, rider: 0.1, chariot: 0.1}
+      defence: *army
 
 nations:
   greeks: {description: Builds and trains everything., icon: 🏺}

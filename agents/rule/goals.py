@@ -1,0 +1,61 @@
+"""Goals, and the way to them through what they require.
+
+A goal is the next level of a building, which goes by the building's index, or a technology, which
+goes by `STUDY` plus its own.
+"""
+
+from fiefdom.configs.limits import MAX_BUILDINGS
+from fiefdom.engine.codes import NONE, Verb
+from fiefdom.engine.gates import too_low
+from fiefdom.engine.kernels import kernel
+from fiefdom.engine.lanes import take_bit
+from fiefdom.engine.recruitment import missing_building
+from fiefdom.engine.rules import Gate, Rules
+from fiefdom.engine.state import City
+
+STUDY = MAX_BUILDINGS
+
+
+@kernel
+def action_towards(rules: Rules, goal: int) -> int:
+    verb = Verb.RESEARCH if goal >= STUDY else Verb.UPGRADE
+    return int(rules.action_index[verb.value, goal % STUDY, 0])
+
+
+@kernel
+def is_under_way(city: City, goal: int) -> bool:
+    if goal >= STUDY:
+        return city.under_way >> goal - STUDY & 1 == 1
+    return city.planned[goal] > city.levels[goal]
+
+
+@kernel
+def first_step(rules: Rules, city: City, goal: int) -> int:
+    """The goal itself if nothing bars it, else the first thing that it needs.
+
+    It is NONE while that is under way, and if downgrades have left two things barring each other.
+    """
+    for _ in range(rules.building_count + rules.technology_count):
+        if goal == NONE:
+            break
+        gate = (
+            rules.technologies[goal - STUDY].gate if goal >= STUDY else rules.buildings[goal].gate
+        )
+        need = _lacking(gate, city)
+        if need == NONE:
+            return goal
+        goal = NONE if is_under_way(city, need) else need
+    return NONE
+
+
+@kernel
+def unit_needs(rules: Rules, city: City, unit: int) -> int:
+    """A goal to reach before `city` can train one of its nation's units, or NONE."""
+    building = missing_building(rules, city, unit)
+    return building if building != NONE else _lacking(rules.units[unit].gate, city)
+
+
+@kernel
+def _lacking(gate: Gate, city: City) -> int:
+    building, unknown = too_low(gate, city), gate.technologies & ~city.technologies
+    return building if building != NONE or not unknown else STUDY + take_bit(unknown)[0]
