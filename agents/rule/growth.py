@@ -12,7 +12,7 @@ from fiefdom.agents.foresight import wake_after
 from fiefdom.agents.rule.doctrine import CATEGORIES, Category, Doctrine
 from fiefdom.agents.rule.learning import research
 from fiefdom.agents.rule.needs import COMMAND, HOUSING, build, if_legal, provider, save_for, train
-from fiefdom.agents.rule.picks import pick_building, pick_unit
+from fiefdom.agents.rule.picks import pick_building, pick_site, pick_unit
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.economy import free_population, held
@@ -164,15 +164,16 @@ def _has_a_victim(rules: Rules, view: View) -> bool:
 def _found(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     """Only a city that is no smaller than the average founds, and a new one lowers the average."""
     city, cities = view.city, view.aims.city_count
-    if rules.site_slots == 0 or view.aims.tiles.sites[0] == NONE:
+    slot = pick_site(rules, view)
+    if slot == NONE:
         return NONE
     wish.least_points, wish.most_points = doctrine.points_to_found[city.nation], city.points
     if not wish.least_points * cities <= view.points <= wish.most_points * cities:
         return NONE
-    markup = founding_markup(rules, city, cities, view.aims.tiles.sites[0])
+    markup = founding_markup(rules, city, cities, view.aims.tiles.sites[slot])
     if not _within_reach(rules, view, rules.founding_cost, markup, wish):
         return NONE
-    action = if_legal(rules, view, Verb.FOUND, 0, 0)
+    action = if_legal(rules, view, Verb.FOUND, slot, 0)
     return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
 
 

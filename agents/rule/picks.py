@@ -1,4 +1,4 @@
-"""Which building, unit or army serves a purpose best."""
+"""Which building, unit, army or site serves a purpose best."""
 
 import math
 
@@ -7,7 +7,9 @@ from fiefdom.agents.rule.goals import unit_needs
 from fiefdom.agents.rule.needs import can_rise, upgrade_price
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.construction import next_level
+from fiefdom.engine.founding import founding_markup
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.journeys import way_between
 from fiefdom.engine.records import sqrt
 from fiefdom.engine.recruitment import missing_building
 from fiefdom.engine.rules import Rules
@@ -63,6 +65,24 @@ def pick_army(rules: Rules, view: View, doctrine: Doctrine, presets: int, intel:
                 worth += sent * doctrine.price[unit] * surplus
             if worth > best_worth:
                 best, best_worth = preset, worth
+    return best
+
+
+@kernel
+def pick_site(rules: Rules, view: View) -> int:
+    """The slot of the site to found on, or NONE. Yield lasts, so it counts for more than price."""
+    city, best, best_value = view.city, NONE, -1.0
+    for slot in range(rules.site_slots):
+        site = view.aims.tiles.sites[slot]
+        if site != NONE:
+            if not rules.land.kind_count:  # all ground is alike, and the first is the nearest
+                return slot
+            ground, fertility = rules.land.kinds[way_between(view, city.tile, site).ground], 0.0
+            for resource in range(rules.resource_count):
+                fertility += ground.nations[city.nation].production[resource]
+            value = fertility * fertility / founding_markup(rules, city, 1, site)
+            if value > best_value:
+                best, best_value = slot, value
     return best
 
 

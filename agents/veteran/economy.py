@@ -10,7 +10,7 @@ from fiefdom.agents.rule.needs import (
     save_for,
     upgrade_price,
 )
-from fiefdom.agents.rule.picks import pick_building
+from fiefdom.agents.rule.picks import pick_building, pick_site
 from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.agents.veteran.plan import Plan
 from fiefdom.engine.codes import NONE, Verb
@@ -68,15 +68,16 @@ def invest(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -
 @kernel
 def expand(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
     """Found a city, once that costs only a few steps of this one's income."""
-    if rules.site_slots == 0 or view.aims.tiles.sites[0] == NONE:
+    slot = pick_site(rules, view)
+    if slot == NONE:
         return NONE
-    markup = founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[0])
+    markup = founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[slot])
     price = 0.0
     for resource in range(rules.resource_count):
         price += rules.founding_cost[resource] * markup
     if price > outlook.income * min(plan.founding / outlook.temper, outlook.steps_left / 2):
         return NONE
-    action = if_legal(rules, view, Verb.FOUND, 0, 0)
+    action = if_legal(rules, view, Verb.FOUND, slot, 0)
     return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
 
 

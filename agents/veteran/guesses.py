@@ -5,7 +5,8 @@ from fiefdom.engine.codes import NONE, Boost, Role
 from fiefdom.engine.combat import Battle
 from fiefdom.engine.gates import bonus
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import march_seconds
+from fiefdom.engine.land.journeys import route_length
+from fiefdom.engine.marches import walk_seconds
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import HOUR, Sighting
 from fiefdom.engine.troops import new_party
@@ -82,16 +83,20 @@ def guess_attack(rules: Rules, view: View, plan: Plan, troops: Troops) -> None:
 def may_be_led_by(rules: Rules, view: View, threat: Threat, role: int) -> bool:
     """Whether a unit of `role` could be the slowest in an attack.
 
-    Armies set out on a step, so the second of arrival gives their pace away.
+    Armies set out on a step, so the second of arrival gives their pace away. A rival's research is
+    hidden, so the pace with none of it and the pace with all of it are both tried.
     """
+    length = route_length(rules, view, threat.source, threat.tile)
     for unit in range(rules.unit_count):
         if rules.units[unit].role == role and rules.units[unit].trainable:
             troops = new_party().troops
             troops[unit] = 1
-            seconds = march_seconds(rules, view, troops, threat.source, threat.tile)
-            start = threat.arrival_second - seconds
-            if start <= view.second and start % rules.step_seconds == 0:
-                return True
+            for known in (0, (1 << rules.technology_count) - 1):
+                start = threat.arrival_second - walk_seconds(rules, known, troops, length)
+                if start <= view.second and start % rules.step_seconds == 0:
+                    return True
+                if not rules.technology_count:
+                    break
     return False
 
 
