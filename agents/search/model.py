@@ -34,7 +34,8 @@ class ForwardModel:
         self.book, self.parameters, self.samples = book, parameters, parameters.samples
         self._may_nap = may_nap
         self.stride = parameters.stride_in(book.scenario)
-        self._candidates = np.array(candidate_moves(book))
+        self._candidates = np.array(candidates := candidate_moves(book))
+        self._marches = {move for move in candidates if is_march(book.rules, move)}
         self._settings: list[NDArray[Any]] = []  # kept alive, since minds hold their addresses
         self._course, self._rival = table(Course, 1), self._mind_of(parameters.rivals)
         self._course["script"] = self._mind_of(parameters.script)
@@ -64,8 +65,8 @@ class ForwardModel:
         """The ways to go on from `plan`: each open move once, and each purchase from then on."""
         if plan not in self._moves:
             self._roll_out(plan, 0)
-        moves, rules, left = self._moves[plan], self.book.rules, self.depth - len(plan)
-        lasting = [(move,) * left for move in moves if left > 1 and not is_march(rules, move)]
+        moves, left = self._moves[plan], self.depth - len(plan)
+        lasting = [(move,) * left for move in moves if left > 1 and move not in self._marches]
         return [*lasting, *((move,) for move in moves)]
 
     def gain(self, plan: Plan, sample: int) -> float:
