@@ -10,6 +10,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.engine.codes import NONE, Ending
 from fiefdom.engine.imagination.allies import arm_allies, explain_guests
 from fiefdom.engine.imagination.dossier import Dossier
+from fiefdom.engine.imagination.landscape import lay_ground
 from fiefdom.engine.imagination.own import restore_armies, restore_cities, restore_reports
 from fiefdom.engine.imagination.salt import draw_salt
 from fiefdom.engine.imagination.seats import lay_seats, resume_turns, retire_the_rest
@@ -47,6 +48,7 @@ def imagine_into(worlds: Worlds, dossier: Dossier, seeds: Sequence[int]) -> None
     worlds.reserve(min(cities, dossier.book.lengths["grid"]), armies + int(hosts) * lenders)
     buffers = worlds.buffers[: len(seeds)]
     buffers[:] = blank_world(worlds.lengths)
+    dossier.book.plug_in()
     public = dossier.book.table, worlds.shelf.nations[0]
     _build(buffers, np.array(seeds, np.int64), *public, *dossier.tables())
     worlds.make_room()
@@ -64,12 +66,15 @@ def _build(
     landmarks: Table,
     omens: Table,
     reports: Table,
+    ground: Table,
+    lookouts: Table,
 ) -> None:
     rules, facts = rule_table[0], fact_table[0]
     for index in range(len(seeds)):
         world = open_world(buffers[index])
         world.seed, world.second = seeds[index], facts.second
         world.free_city = world.free_army = NONE
+        lay_ground(rules, world, ground, lookouts)
         lay_seats(rules, world, facts, nations)
         restore_cities(rules, world, facts, cities)
         restore_reports(rules, world, facts, reports)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from fiefdom.engine import entries
 from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.imagination.landscape import known_ground
 from fiefdom.engine.layout import open_world
 from fiefdom.engine.plain_view import look
 from fiefdom.engine.records import Record, table
@@ -67,12 +68,15 @@ class Dossier:
     landmarks: NDArray[Any]  # in order of tile
     omens: NDArray[Any]  # by defender, soonest first
     reports: NDArray[Any]  # the player's ring
+    ground: NDArray[np.uint8]  # as `known_ground` gives it
+    lookouts: NDArray[np.int64]  # the tiles of the team's cities
 
     def tables(self) -> tuple[NDArray[Any], ...]:
         """Under the module's own dtypes: one that has been unpickled makes calls slow."""
         held = self.facts, self.cities, self.armies, self.landmarks, self.omens, self.reports
         records = Facts, City, Army, Landmark, Omen, Report
-        return tuple(rows.view(one.dtype) for rows, one in zip(held, records, strict=True))
+        viewed = (rows.view(one.dtype) for rows, one in zip(held, records, strict=True))
+        return *viewed, self.ground, self.lookouts
 
 
 def dossier_of(worlds: Worlds, index: int, seat: int) -> Dossier:
@@ -92,7 +96,10 @@ def dossier_of(worlds: Worlds, index: int, seat: int) -> Dossier:
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
     reports = _rows(world.reports, range(seat * cap, (seat + 1) * cap))
     omens = np.array([omen for one in team for omen in _omens(world, one, team)], Omen.dtype)
-    return Dossier(book, facts, cities, armies, landmarks, omens, reports)
+    lookouts = np.sort(world.cities["tile"][known & np.isin(world.cities["owner"], team)])
+    settled = [*landmarks["tile"], *omens["source"], *armies["tile"]]
+    ground = known_ground(book, world, lookouts, settled)
+    return Dossier(book, facts, cities, armies, landmarks, omens, reports, ground, lookouts)
 
 
 def _rows(rows: NDArray[Any], indices: Any) -> NDArray[Any]:

@@ -15,34 +15,36 @@ from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import Tiles
 from fiefdom.engine.survey import look_around
 
-EFFORT = 2**22  # in quick tests, after which the last salt has to do
-SURVEY_EFFORT = 64
+EFFORT = 2**22  # in quick tests, after which the last salt that passed one has to do
+SURVEY_EFFORT = 2**11
 
 
 @kernel
 def draw_salt(rules: Rules, world: State, facts: Facts) -> None:
     hand, slots, effort = world.players[facts.seat].hand, facts.slots, 0
-    origin = world.cities[hand].tile
+    origin, fallback = world.cities[hand].tile, 0
     while effort < EFFORT:
         world.tile_salt = draw(world, NOISE_RANGE)
         effort += 1
         if (
-            _ascends(world, origin, slots.sites, rules.site_slots)
-            and _ascends(world, origin, slots.own, rules.own_slots)
-            and _ascends(world, origin, slots.targets, rules.rival_slots)
+            _ascends(rules, world, origin, slots.sites, rules.site_slots)
+            and _ascends(rules, world, origin, slots.own, rules.own_slots)
+            and _ascends(rules, world, origin, slots.targets, rules.rival_slots)
         ):
-            effort += SURVEY_EFFORT
+            effort, fallback = effort + SURVEY_EFFORT, world.tile_salt
             if _agree(look_around(rules, world, hand).tiles, slots):
                 return
             world.surroundings[hand].revision = 0
+    world.tile_salt = fallback
 
 
 @kernel
-def _ascends(world: State, origin: int, tiles: Array[int], count: int) -> bool:
+def _ascends(rules: Rules, world: State, origin: int, tiles: Array[int], count: int) -> bool:
     for slot in range(1, count):
-        tile, before = tiles[slot], tiles[slot - 1]
-        if tile != NONE and nearness(world, origin, tile) < nearness(world, origin, before):
-            return False
+        if tiles[slot] != NONE:
+            before = nearness(rules, world, origin, tiles[slot - 1])
+            if nearness(rules, world, origin, tiles[slot]) < before:
+                return False
     return True
 
 

@@ -38,6 +38,8 @@ def _await_joiners(rules: Rules, world: State, facts: Facts) -> None:
     world.joined = min(rules.players, max(scheduled, facts.last_seat_known + 1))
     if rules.players - world.joined >= facts.players_alive:  # the map has had no room for them
         world.joined = rules.players
+    if rules.frontier.zone_radius:  # where it would grow is unknown, so it has grown and closed
+        world.joined, world.spiral.begun = rules.players, True
     for seat in range(world.joined, rules.players):
         revive(world, seat)
     if period and world.joined < rules.players:

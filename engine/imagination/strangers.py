@@ -10,12 +10,13 @@ from fiefdom.engine.imagination.dossier import Omen
 from fiefdom.engine.imagination.levies import enlist
 from fiefdom.engine.imagination.own import dispatch
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.land.sockets import find_route
 from fiefdom.engine.layout import State
-from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.marches import walk_seconds
 from fiefdom.engine.records import Array
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import City
-from fiefdom.engine.tiles import city_at
+from fiefdom.engine.tiles import city_at, distance
 from fiefdom.engine.troops import add_troops, new_party, population_of
 
 LEAST_SENT = 0.6  # of the attackers in a city
@@ -66,12 +67,14 @@ def _draw_army(rules: Rules, world: State, city: City, omen: Omen, troops: Troop
 @kernel
 def _draw_slowest(rules: Rules, world: State, city: City, omen: Omen) -> int:
     """A unit whose pace fits the arrival if any does. One that the city has is the likelier."""
-    chosen, best = 0, 0.0
+    chosen, best, length = 0, 0.0, distance(rules, omen.source, omen.tile)
+    if rules.land.kind_count:
+        length = find_route(rules, world, city_at(rules, world, omen.source), omen.tile)
     for unit in range(rules.unit_count):
         if rules.nations[city.nation].trains_in[unit] != NONE or city.garrison[unit]:
             alone = new_party().troops
             alone[unit] = 1
-            seconds = travel_seconds(rules, city.technologies, alone, omen.source, omen.tile)
+            seconds = walk_seconds(rules, city.technologies, alone, length)
             start = omen.arrival_second - seconds
             possible = 0 <= start <= world.second
             fit = 4 * possible + 2 * (possible and start % rules.step_seconds == 0)

@@ -49,7 +49,7 @@ def raise_unseen(rules: Rules, world: State, facts: Facts) -> None:
     for offset in range(world.joined):
         if may_revive(world, facts, (first + offset) % world.joined):
             revive(world, (first + offset) % world.joined)
-    for seat in range(world.joined if rules.sight < 2 * rules.map_size else 0):
+    for seat in range(world.joined if rules.sight < 2 * rules.map_size or rules.land.hides else 0):
         player = world.players[seat]
         if player.rank or is_friend(facts.player, seat):
             continue
@@ -105,9 +105,12 @@ def _hides(rules: Rules, world: State, facts: Facts, tile: int, horizon: int) ->
 
 @kernel
 def _horizon(rules: Rules, world: State, facts: Facts) -> int:
-    """The nearest rival is always shown, so no unseen one is nearer."""
-    rival = nearest_rival(world, facts.seat)
-    return NEVER if rival == NONE else _remoteness(rules, world, facts, world.cities[rival].tile)
+    """A team that sees no rival is shown the nearest, so then no other is nearer."""
+    rival = nearest_rival(rules, world, facts.seat)
+    if rival == NONE:
+        return NEVER
+    tile = world.cities[rival].tile
+    return 0 if in_sight(rules, world, facts.seat, tile) else _remoteness(rules, world, facts, tile)
 
 
 @kernel
@@ -117,6 +120,6 @@ def _remoteness(rules: Rules, world: State, facts: Facts, tile: int) -> int:
     for seat in range(first, first + facts.player.team_size):
         row = world.players[seat].hand
         for _ in range(world.players[seat].city_count):
-            least = min(least, squared_distance(world.cities[row].tile, tile))
+            least = min(least, squared_distance(rules, world.cities[row].tile, tile))
             row = world.cities[row].links.next_turn
     return least
