@@ -16,6 +16,7 @@ from fiefdom.engine.state import Intel, Sighting
 from fiefdom.engine.tiles import squared_distance
 from fiefdom.engine.view import Threat, View
 
+ALLY = -2  # the owner of an allied city, since a view does not say which ally
 PLACES = 32  # beyond that, the one unseen for longest is forgotten
 FORGOTTEN = 60  # steps unseen, beside two turns of each city, after which a place may have fallen
 UNSEEN_ARMY = 4  # steps of its income that a rival city is taken to hold in attackers, at least
@@ -28,9 +29,10 @@ class Place(Record):
     owner: int
     last_view: int  # the number of the last that showed it
     trusted_until: int
-    strength: float  # a rival's attack, or the defence of one of the bot's cities
+    strength: float  # a rival's attack, or the defence of a friendly city
     # Of the bot's own city:
     army: Troops
+    raiding: bool  # its battles are fought as raids
     busy_until: int  # the army is home again
     # Of a target:
     hostile_second: int  # it last attacked the bot or an ally
@@ -67,13 +69,13 @@ def place_at(atlas: Atlas, tile: int) -> Place:
 def influence(
     rules: Rules, view: View, charter: Charter, atlas: Atlas, tile: int
 ) -> tuple[float, float]:
-    """The strength of the bot's cities, and of its rivals', as it is felt at `tile`."""
+    """The strength of the bot's side, and of its rivals, as it is felt at `tile`."""
     friendly = hostile = 0.0
     for index in range(atlas.place_count):
         place = atlas.places[index]
         if place.trusted_until > view.second:
             apart = squared_distance(rules, place.tile, tile) / (charter.reach * charter.reach)
-            if place.owner == view.player:
+            if place.owner == view.player or place.owner == ALLY:
                 friendly += place.strength / (1 + apart)
             else:
                 hostile += place.strength / (1 + apart)
@@ -105,6 +107,12 @@ def chart(rules: Rules, view: View, charter: Charter, atlas: Atlas, defence: flo
     if _attack_in(rules, charter, view.last_raid):
         prolong_war(rules, charter, atlas, view.last_raid.second)
     _take_offence(rules, view, charter, atlas, view.threat)
+    for slot in range(rules.own_slots, rules.friend_slots * charter.loyal):
+        ally = view.own[slot]
+        if ally.tile != NONE:
+            strength = ally.troop_population * charter.defence_a_head
+            _visit(rules, view, atlas, ally.tile, ALLY).strength = strength
+            _take_offence(rules, view, charter, atlas, ally.threat)
 
 
 @kernel

@@ -11,7 +11,9 @@ from fiefdom.agents.planner.economy import plan_economy
 from fiefdom.agents.planner.facilities import improve_facilities
 from fiefdom.agents.planner.purse import buy_site
 from fiefdom.agents.planner.recruitment import defence_of, fill_garrison, raise_army
-from fiefdom.agents.planner.strategy import Goals, new_goals, set_goals
+from fiefdom.agents.planner.goals import Goals, new_goals
+from fiefdom.agents.planner.strategy import set_goals
+from fiefdom.agents.rule.needs import build
 from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.veteran.defence import recall
 from fiefdom.agents.veteran.economy import buy_points
@@ -75,7 +77,10 @@ def _spend(
     if action == WAIT:
         clear(goals.production)
     planned = plan_economy(rules, view, charter, goals)
-    action = action if planned == NONE else planned
+    if planned != NONE:
+        action = planned
+    elif action == NONE:  # the search raises nothing that needs another building or research first
+        action = build(rules, view, goals.producer, wish)
     if action > WAIT or (action == WAIT and not _is_overflowing(rules, view.city)):
         return action
     action = buy_points(rules, view, goals.bargain, wish)

@@ -49,6 +49,7 @@ class PlannerParameters(Settings):
     trifle: Steps = 1
     plenty: Steps = 30
     fresh: Steps = 12
+    loyal: bool = True
 
 
 class Charter(Record):
@@ -72,6 +73,8 @@ class Charter(Record):
     trifle: float
     plenty: float
     fresh: float
+    loyal: bool
+    plundering: int  # a bit for each preset that the bot sends without a conqueror
     # The price of all the attackers, or all the defenders, that a full-grown city can house.
     army_room: ByNation
     guard_room: ByNation
@@ -80,6 +83,7 @@ class Charter(Record):
     importance: Quantities  # each resource's share of what things cost
     fights: Strengths  # 1 for each type of unit but the scouts', which is 0
     defence: ByUnit  # against the mix of attacks that the game's attackers make
+    defence_a_head: float  # of a typical soldier, for each unit of its population
     lore: Plan  # the prices, presets and guesses at garrisons that it shares with `veteran`
 
 
@@ -92,6 +96,8 @@ def make_charter(book: Rulebook, parameters: PlannerParameters) -> NDArray[Any]:
     charter["lore"] = make_plan(book, VeteranParameters.model_validate({"fresh": parameters.fresh}))
     record = charter[0]
     record.importance[: len(game.resources)] = _importance(game)
+    raids = [army.raid and "attack" in army.orders for army in game.armies.values()]
+    record.plundering = record.lore.doctrine.assaults | sum(raid << bit for bit, raid in enumerate(raids))
     _size_up_units(book, record)
     for index, nation in enumerate(game.nations):
         units = [game.units[name] for name in game.units_of(nation)]
@@ -108,6 +114,8 @@ def _size_up_units(book: Rulebook, record: Any) -> None:
     record.fights[fighters["unit_type"]] = 1
     mix = np.bincount(attackers["unit_type"], minlength=MAX_UNIT_TYPES) / max(1, len(attackers))
     record.defence[: len(units)] = (units["defence"] * mix).sum(axis=1)
+    heads = np.maximum(1, fighters["population"]).sum()
+    record.defence_a_head = (fighters["defence"] * mix).sum() / max(1, heads)
     pace = np.median(fighters["speed"]) if len(fighters) else 0
     record.reach = max(1, pace * REACH * book.scenario.step_seconds / HOUR)
 

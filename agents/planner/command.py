@@ -4,7 +4,7 @@ from fiefdom.agents.planner.atlas import Atlas, Place, place_at, prolong_war
 from fiefdom.agents.planner.charter import Charter
 from fiefdom.agents.planner.prospects import enlist
 from fiefdom.agents.planner.schedule import ARMIES, first_target, new_campaign
-from fiefdom.agents.planner.strategy import Goals
+from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.veteran.guesses import (
     is_conquest,
@@ -23,18 +23,18 @@ from fiefdom.engine.view import View
 
 @kernel
 def send_help(rules: Rules, view: View, charter: Charter) -> int:
-    """Send the defenders to a city that is under attack, if they would be there first."""
+    """Defenders go to an ally under attack, or against a conqueror, if they would be in time."""
     preset = charter.lore.doctrine.support
     if preset == NONE or is_serious(rules, view, view.city_threat):
         return NONE
     troops = new_party().troops
     fill_preset(rules, view.city, preset, troops)
-    for slot in range(rules.own_slots):
-        host = view.own[slot]
+    for slot in range(rules.friend_slots if charter.loyal else rules.own_slots):
+        threat, allied = view.own[slot].threat, slot >= rules.own_slots
         action = if_legal(rules, view, Verb.SUPPORT, slot, preset)
-        if action != NONE and is_conquest(rules, view, host.threat):
-            seconds = march_seconds(rules, view, troops, view.city.tile, host.tile)
-            if view.second + seconds <= host.threat.arrival_second:
+        if action != NONE and (is_serious(rules, view, threat) if allied else is_conquest(rules, view, threat)):
+            seconds = march_seconds(rules, view, troops, view.city.tile, threat.tile)
+            if view.second + seconds <= threat.arrival_second:
                 return action
     return NONE
 
@@ -45,11 +45,12 @@ def send_army(rules: Rules, view: View, charter: Charter, atlas: Atlas, goals: G
     home = place_at(atlas, view.city.tile)
     if home.busy_until > view.second:
         return NONE
-    assault = _largest(rules, view, charter, charter.lore.doctrine.assaults * goals.raiding)
+    assault = _largest(rules, view, charter, charter.plundering * goals.raiding)
     conquest = _largest(rules, view, charter, charter.lore.doctrine.conquests)
     preset = assault if conquest == NONE else conquest
     if preset != NONE:
         fill_preset(rules, view.city, preset, home.army)
+        home.raiding = rules.presets[preset].raid
     if preset == NONE or price_of(rules, charter.lore, home.army) <= goals.mass:
         clear(home.army)
         return NONE
@@ -81,13 +82,14 @@ def _choose_target(
 
 @kernel
 def _largest(rules: Rules, view: View, charter: Charter, presets: int) -> int:
-    """Of the presets in a bit set, the one that takes most; NONE if none can set out."""
+    """Of the presets in a bit set, the one that takes most, or NONE. A raid wins a tie."""
     best, most, troops = NONE, 0.0, new_party().troops
     for preset in range(rules.preset_count):
         if (presets & view.aims.attacking_presets) >> preset & 1:
             fill_preset(rules, view.city, preset, troops)
-            if price_of(rules, charter.lore, troops) > most:
-                best, most = preset, price_of(rules, charter.lore, troops)
+            price = price_of(rules, charter.lore, troops)
+            if price > most or (0 < price == most and rules.presets[preset].raid):
+                best, most = preset, price
     return best
 
 

@@ -20,7 +20,7 @@ from fiefdom.agents.planner.operators import (
     save_up,
     upgrade,
 )
-from fiefdom.agents.planner.strategy import Goals
+from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.rule.needs import action_for
 from fiefdom.engine.actions import WAIT, is_legal
 from fiefdom.engine.codes import NONE, Verb

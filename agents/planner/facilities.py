@@ -5,7 +5,7 @@ Each function returns an action, WAIT to save up, or NONE.
 
 from fiefdom.agents.planner.charter import Charter
 from fiefdom.agents.planner.purse import buy_level
-from fiefdom.agents.planner.strategy import Goals
+from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.rule.doctrine import Category
 from fiefdom.agents.rule.needs import COMMAND, can_rise, provider, upgrade_price
 from fiefdom.engine.codes import NONE

@@ -5,7 +5,7 @@ ratio, which is the same for every resource.
 """
 
 from fiefdom.agents.planner.charter import Quantities
-from fiefdom.agents.planner.strategy import Goals
+from fiefdom.agents.planner.goals import Goals
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import Record
 from fiefdom.engine.rules import Levels, Rules
@@ -25,6 +25,7 @@ class Forecast(Record):
     seconds: float  # from now
     stock: Quantities
     production: Quantities  # an hour
+    yields: Quantities  # what the ground and research multiply a building's output by
     storage: Quantities
     levels: Levels
     free_population: int

@@ -2,8 +2,10 @@
 
 from fiefdom.agents.planner.charter import Charter
 from fiefdom.agents.planner.forecasts import Forecast
-from fiefdom.agents.planner.strategy import Goals
-from fiefdom.engine.codes import NONE
+from fiefdom.agents.planner.goals import Goals
+from fiefdom.agents.planner.investments import yield_on
+from fiefdom.engine.codes import NONE, Refusal
+from fiefdom.engine.gates import check_gate
 from fiefdom.engine.economy import free_population, held
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.rules import Amounts, Level, Rules
@@ -21,6 +23,7 @@ def read_city(rules: Rules, view: View, root: Forecast) -> None:
     for resource in range(rules.resource_count):
         root.stock[resource], root.storage[resource] = held(city, resource), city.storage[resource]
         root.production[resource] = city.income[resource]
+        root.yields[resource] = yield_on(rules, city, view.land.ground, resource)
     for building in range(rules.building_count):
         root.levels[building] = city.planned[building]
         levels = rules.buildings[building].levels
@@ -113,8 +116,9 @@ def is_worth_raising(rules: Rules, city: City, goals: Goals, node: Forecast, bui
 
 @kernel
 def _can_rise(rules: Rules, city: City, node: Forecast, building: int) -> bool:
-    builds = rules.nations[city.nation].builds[building] != 0
-    return builds and node.levels[building] < rules.buildings[building].max_level
+    kind, builds = rules.buildings[building], rules.nations[city.nation].builds[building] != 0
+    barred = kind.gated and check_gate(kind.gate, city) != Refusal.NONE
+    return builds and not barred and node.levels[building] < kind.max_level
 
 
 @kernel
@@ -133,7 +137,7 @@ def _raise(rules: Rules, node: Forecast, old: Level, new: Level) -> None:
     node.free_population += new.housing - old.housing
     node.exchange = max(node.exchange, new.exchange)
     for resource in range(rules.resource_count):
-        node.production[resource] += new.production[resource] - old.production[resource]
+        node.production[resource] += (new.production[resource] - old.production[resource]) * node.yields[resource]
         node.storage[resource] += new.storage[resource] - old.storage[resource]
 
 

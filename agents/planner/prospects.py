@@ -3,7 +3,7 @@
 from fiefdom.agents.planner.atlas import Atlas, Place, is_enemy, place_at
 from fiefdom.agents.planner.charter import Charter
 from fiefdom.agents.planner.schedule import Campaign
-from fiefdom.agents.planner.strategy import Goals, Stance
+from fiefdom.agents.planner.goals import Goals, Stance
 from fiefdom.agents.veteran.guesses import guess_defence, price_of, rival_income
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.combat import Battle, fight, new_battle
@@ -65,6 +65,7 @@ def _gain(
     target, battle = view.targets[slot], new_battle()
     _expect(rules, view, charter, slot, place_at(atlas, target.tile).setbacks, battle)
     add_troops(battle.attackers, home.army, 1)
+    battle.raid = home.raiding
     fight(rules, battle)
     if not battle.won:
         return 0.0
@@ -96,6 +97,7 @@ def _spoils(rules: Rules, view: View, charter: Charter, target: Sighting, battle
         capacity += (battle.attackers[unit] - battle.attackers_lost[unit]) * rules.units[unit].carry
     spoils = min(capacity * rules.resource_count, target.intel.stock + SAVINGS * income)
     if target.owner != NONE:
+        conquers = not battle.raid and count_of(rules, battle.attackers, Role.CONQUEROR) > 0
         spoils += MALICE * price_of(rules, charter.lore, battle.defenders_lost)
-        spoils += CITY_WORTH * income * (count_of(rules, battle.attackers, Role.CONQUEROR) > 0)
+        spoils += CITY_WORTH * income * conquers
     return spoils

@@ -3,7 +3,7 @@
 Each function returns an action, WAIT to save up, or NONE if there is nothing to do for it.
 """
 
-from fiefdom.agents.planner.strategy import Goals
+from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.rule.needs import build, if_legal, save_for, train
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Refusal, Verb

@@ -4,7 +4,8 @@ import fiefdom
 from fiefdom.agents.planner.atlas import Atlas, chart
 from fiefdom.agents.planner.bot import PlannerBot
 from fiefdom.agents.planner.charter import PlannerParameters
-from fiefdom.agents.planner.strategy import new_goals, set_goals
+from fiefdom.agents.planner.goals import new_goals
+from fiefdom.agents.planner.strategy import set_goals
 from fiefdom.agents.veteran.outlook import new_outlook, take_stock
 from fiefdom.engine.minds import Mind
 from fiefdom.engine.plain_view import look

@@ -6,7 +6,7 @@ from support.tiny import A, build, tiny_world
 
 from fiefdom.agents.planner.economy import new_search, plan_economy, run_search
 from fiefdom.agents.planner.forecasts import DOUBLING, TURN, Forecast, shortfall, state_value
-from fiefdom.agents.planner.strategy import new_goals
+from fiefdom.agents.planner.goals import new_goals
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.records import table
 

@@ -6,7 +6,7 @@ from support.planning import GROWN, Seated, staged
 
 from fiefdom.agents.planner.atlas import PLACES, Atlas, influence, place_at
 from fiefdom.agents.planner.schedule import first_target, new_campaign
-from fiefdom.agents.planner.strategy import Stance
+from fiefdom.agents.planner.goals import Stance
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.orders import Attack
 from fiefdom.engine.records import table
