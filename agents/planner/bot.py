@@ -9,9 +9,9 @@ from fiefdom.agents.planner.charter import Charter, PlannerParameters, make_char
 from fiefdom.agents.planner.command import send_army, send_help
 from fiefdom.agents.planner.economy import plan_economy
 from fiefdom.agents.planner.facilities import improve_facilities
+from fiefdom.agents.planner.goals import Goals, new_goals
 from fiefdom.agents.planner.purse import buy_site
 from fiefdom.agents.planner.recruitment import defence_of, fill_garrison, raise_army
-from fiefdom.agents.planner.goals import Goals, new_goals
 from fiefdom.agents.planner.strategy import set_goals
 from fiefdom.agents.rule.needs import build
 from fiefdom.agents.scripted import ScriptedBot

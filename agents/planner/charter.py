@@ -74,7 +74,7 @@ class Charter(Record):
     plenty: float
     fresh: float
     loyal: bool
-    plundering: int  # a bit for each preset that the bot sends without a conqueror
+    raids: int  # a bit for each preset that fights as a raid
     # The price of all the attackers, or all the defenders, that a full-grown city can house.
     army_room: ByNation
     guard_room: ByNation
@@ -97,7 +97,7 @@ def make_charter(book: Rulebook, parameters: PlannerParameters) -> NDArray[Any]:
     record = charter[0]
     record.importance[: len(game.resources)] = _importance(game)
     raids = [army.raid and "attack" in army.orders for army in game.armies.values()]
-    record.plundering = record.lore.doctrine.assaults | sum(raid << bit for bit, raid in enumerate(raids))
+    record.raids = sum(raid << bit for bit, raid in enumerate(raids))
     _size_up_units(book, record)
     for index, nation in enumerate(game.nations):
         units = [game.units[name] for name in game.units_of(nation)]

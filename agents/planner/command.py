@@ -2,10 +2,10 @@
 
 from fiefdom.agents.planner.atlas import Atlas, Place, place_at, prolong_war
 from fiefdom.agents.planner.charter import Charter
+from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.planner.prospects import enlist
 from fiefdom.agents.planner.schedule import ARMIES, first_target, new_campaign
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.rule.needs import if_legal
+from fiefdom.agents.rule.needs import action_for, if_legal
 from fiefdom.agents.veteran.guesses import (
     is_conquest,
     is_serious,
@@ -32,7 +32,9 @@ def send_help(rules: Rules, view: View, charter: Charter) -> int:
     for slot in range(rules.friend_slots if charter.loyal else rules.own_slots):
         threat, allied = view.own[slot].threat, slot >= rules.own_slots
         action = if_legal(rules, view, Verb.SUPPORT, slot, preset)
-        if action != NONE and (is_serious(rules, view, threat) if allied else is_conquest(rules, view, threat)):
+        if action != NONE and (
+            is_serious(rules, view, threat) if allied else is_conquest(rules, view, threat)
+        ):
             seconds = march_seconds(rules, view, troops, view.city.tile, threat.tile)
             if view.second + seconds <= threat.arrival_second:
                 return action
@@ -45,23 +47,22 @@ def send_army(rules: Rules, view: View, charter: Charter, atlas: Atlas, goals: G
     home = place_at(atlas, view.city.tile)
     if home.busy_until > view.second:
         return NONE
-    assault = _largest(rules, view, charter, charter.plundering * goals.raiding)
-    conquest = _largest(rules, view, charter, charter.lore.doctrine.conquests)
-    preset = assault if conquest == NONE else conquest
-    if preset != NONE:
-        fill_preset(rules, view.city, preset, home.army)
-        home.raiding = rules.presets[preset].raid
-    if preset == NONE or price_of(rules, charter.lore, home.army) <= goals.mass:
-        clear(home.army)
-        return NONE
-    slot = _choose_target(rules, view, charter, atlas, goals, home)
-    if slot == NONE:
-        return NONE
-    preset = assault if view.targets[slot].owner == NONE else preset
-    action = if_legal(rules, view, Verb.ATTACK, slot, preset)
-    if action != NONE:
-        _book(rules, view, charter, atlas, home, slot)
-    return action
+    doctrine = charter.lore.doctrine
+    for presets in (
+        doctrine.conquests,
+        charter.raids * goals.raiding,
+        doctrine.assaults * goals.raiding,
+    ):
+        preset = _largest(rules, view, charter, presets, goals.mass)
+        if preset != NONE:
+            fill_preset(rules, view.city, preset, home.army)
+            home.raiding = rules.presets[preset].raid
+            slot = _choose_target(rules, view, charter, atlas, goals, home)
+            if slot != NONE:
+                _book(rules, view, charter, atlas, home, slot)
+                return action_for(rules, Verb.ATTACK, slot, preset)
+    clear(home.army)
+    return NONE
 
 
 @kernel
@@ -81,15 +82,14 @@ def _choose_target(
 
 
 @kernel
-def _largest(rules: Rules, view: View, charter: Charter, presets: int) -> int:
-    """Of the presets in a bit set, the one that takes most, or NONE. A raid wins a tie."""
-    best, most, troops = NONE, 0.0, new_party().troops
+def _largest(rules: Rules, view: View, charter: Charter, presets: int, least: float) -> int:
+    """Of the presets in a bit set, the one whose troops cost most, if that is over `least`."""
+    best, troops = NONE, new_party().troops
     for preset in range(rules.preset_count):
         if (presets & view.aims.attacking_presets) >> preset & 1:
             fill_preset(rules, view.city, preset, troops)
-            price = price_of(rules, charter.lore, troops)
-            if price > most or (0 < price == most and rules.presets[preset].raid):
-                best, most = preset, price
+            if price_of(rules, charter.lore, troops) > least:
+                best, least = preset, price_of(rules, charter.lore, troops)
     return best
 
 

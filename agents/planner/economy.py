@@ -10,6 +10,7 @@ from typing import Annotated
 
 from fiefdom.agents.planner.charter import MAX_NODES, Charter
 from fiefdom.agents.planner.forecasts import Forecast, shortfall, state_value, turns_passed
+from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.planner.operators import (
     exchange,
     is_worth_raising,
@@ -20,7 +21,6 @@ from fiefdom.agents.planner.operators import (
     save_up,
     upgrade,
 )
-from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.rule.needs import action_for
 from fiefdom.engine.actions import WAIT, is_legal
 from fiefdom.engine.codes import NONE, Verb

@@ -40,5 +40,3 @@ class Goals(Record):
 
 
 new_goals = scratch(Goals)
-
-

@@ -22,7 +22,9 @@ MOST_LAG = 2.0
 
 
 @kernel
-def set_production(rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals) -> float:
+def set_production(
+    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals
+) -> float:
     """Ask for more of each resource that still pays, and most of those that lag behind their use.
 
     Return the steps in which the best upgrade would pay for itself.
@@ -49,7 +51,9 @@ def choose_site(rules: Rules, view: View, charter: Charter, atlas: Atlas, outloo
             ground, price, harvest = way_between(view, view.city.tile, tile).ground, 0.0, 0.0
             for resource in range(rules.resource_count):
                 price += founding_price(rules, markup, resource)
-                harvest += charter.importance[resource] * yield_on(rules, view.city, ground, resource)
+                harvest += charter.importance[resource] * yield_on(
+                    rules, view.city, ground, resource
+                )
             friendly, hostile = influence(rules, view, charter, atlas, tile)
             price *= 1 - SAFE_SITE * friendly / (friendly + hostile + 1)
             if price < least * harvest:

@@ -5,8 +5,8 @@ from fiefdom.agents.planner.forecasts import Forecast
 from fiefdom.agents.planner.goals import Goals
 from fiefdom.agents.planner.investments import yield_on
 from fiefdom.engine.codes import NONE, Refusal
-from fiefdom.engine.gates import check_gate
 from fiefdom.engine.economy import free_population, held
+from fiefdom.engine.gates import check_gate
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.rules import Amounts, Level, Rules
 from fiefdom.engine.state import HOUR, City
@@ -137,7 +137,9 @@ def _raise(rules: Rules, node: Forecast, old: Level, new: Level) -> None:
     node.free_population += new.housing - old.housing
     node.exchange = max(node.exchange, new.exchange)
     for resource in range(rules.resource_count):
-        node.production[resource] += (new.production[resource] - old.production[resource]) * node.yields[resource]
+        node.production[resource] += (
+            new.production[resource] - old.production[resource]
+        ) * node.yields[resource]
         node.storage[resource] += new.storage[resource] - old.storage[resource]
 
 

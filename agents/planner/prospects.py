@@ -2,8 +2,8 @@
 
 from fiefdom.agents.planner.atlas import Atlas, Place, is_enemy, place_at
 from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.schedule import Campaign
 from fiefdom.agents.planner.goals import Goals, Stance
+from fiefdom.agents.planner.schedule import Campaign
 from fiefdom.agents.veteran.guesses import guess_defence, price_of, rival_income
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.combat import Battle, fight, new_battle
@@ -36,10 +36,14 @@ def enlist(
 ) -> None:
     """Add a city's army to the campaign, if there is a target that it could gain by."""
     army, useful = campaign.army_count, False
+    conquering = count_of(rules, home.army, Role.CONQUEROR) > 0
     campaign.free[army] = max(0, home.busy_until - view.second) / rules.step_seconds
     for slot in range(campaign.target_count):
         target, gain = view.targets[slot], 0.0
-        if _is_fair_game(goals, target) and place_at(atlas, target.tile).due_second == 0:
+        if (
+            _is_fair_game(goals, target, conquering)
+            and place_at(atlas, target.tile).due_second == 0
+        ):
             seconds = march_seconds(rules, view, home.army, home.tile, target.tile)
             campaign.steps[army, slot] = seconds / rules.step_seconds
             if view.second + seconds <= rules.end_second:
@@ -50,10 +54,10 @@ def enlist(
 
 
 @kernel
-def _is_fair_game(goals: Goals, target: Sighting) -> bool:
-    """At peace, only what belongs to nobody."""
+def _is_fair_game(goals: Goals, target: Sighting, conquering: bool) -> bool:
+    """At peace, only what belongs to nobody, which cannot be captured."""
     if target.owner == NONE:
-        return target.tile != NONE and goals.raiding
+        return target.tile != NONE and not conquering
     return goals.stance != Stance.PEACE
 
 

@@ -5,8 +5,8 @@ returns an action, WAIT to save up, or NONE.
 """
 
 from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.purse import buy_level, buy_troops
 from fiefdom.agents.planner.goals import Goals
+from fiefdom.agents.planner.purse import buy_level, buy_troops
 from fiefdom.agents.rule.needs import can_rise, upgrade_price
 from fiefdom.agents.rule.picks import pick_unit
 from fiefdom.agents.veteran.guesses import is_conquest

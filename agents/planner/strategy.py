@@ -1,21 +1,15 @@
 """The strategy agent: a decision tree that sets the other agents' goals for the city in hand."""
 
 import math
-from enum import IntEnum
 
 from fiefdom.agents.planner.atlas import Atlas, influence
-from fiefdom.agents.planner.charter import Charter, Quantities
+from fiefdom.agents.planner.charter import Charter
 from fiefdom.agents.planner.goals import Goals, Stance
 from fiefdom.agents.planner.investments import choose_site, set_production
-from fiefdom.agents.rule.needs import can_rise, upgrade_price
 from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.engine.codes import NONE
-from fiefdom.engine.construction import next_level
-from fiefdom.engine.founding import founding_markup, founding_price
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Record, scratch
-from fiefdom.engine.rules import Amounts, Rules
-from fiefdom.engine.state import HOUR, City
+from fiefdom.engine.rules import Rules
 from fiefdom.engine.view import View
 
 # The most that each may take of the troops that a full-grown city can house.
@@ -89,5 +83,3 @@ def _sprint(view: View, goals: Goals) -> None:
 def _is_stronghold(view: View) -> bool:
     """Attackers are raised in the better half of the cities, which have the better facilities."""
     return view.city.points * view.aims.city_count >= view.points
-
-
