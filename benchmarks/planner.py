@@ -21,6 +21,7 @@ MOST_MILLISECONDS = 2
 CROWD = {"players": 24, "map_size": 29, "joining": None}
 LEAVERS = list(range(0, 24, 4))
 LAPSE = {"seats": LEAVERS, "steps": {"min": 120, "max": 240}}
+TOO_LATE = LAPSE | {"steps": {"min": 1000, "max": 1000}}  # draws as much, and so gives the same map
 NEIGHBOURS = 2  # of each leaver: the nearest of those who stay
 
 
@@ -88,7 +89,7 @@ def inactivity() -> Iterator[Line]:
 
 def _three_games(bot: str, seed: int) -> list[NDArray[Any]]:
     """The neighbours' mean points and outcome if all stay, if some leave, and with a caretaker."""
-    lapses = [LAPSE | {"chance": 0}, LAPSE, LAPSE | {"caretaker": "planner"}]
+    lapses = [TOO_LATE, LAPSE, LAPSE | {"caretaker": "planner"}]
     variants = [CROWD | {"inactivity": lapse} for lapse in lapses]
     starts = [_homes(fiefdom.World("realm", seed, overrides=one)) for one in variants]
     assert starts[0] == starts[1] == starts[2]
