@@ -12,6 +12,7 @@ from fiefdom.configs.buildings import Building
 from fiefdom.configs.game import Unit
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.technologies import Technology
+from fiefdom.configs.terrain import Terrain
 from fiefdom.engine.action_table import trainable_units
 from fiefdom.engine.rules import Scales
 from fiefdom.engine.state import HOUR
@@ -28,6 +29,8 @@ def rule_features(scenario: Scenario, scales: Scales) -> dict[str, float]:
         sizes += _within(f"unit.{name}", _unit(game.units[name], scenario, scales))
     for name, technology in game.technologies.items():
         sizes += _within(f"technology.{name}", _technology(technology, scenario, scales))
+    for name, kind in game.terrain.items():
+        sizes += _within(f"terrain.{name}", _terrain(kind, scenario))
     return {
         name: math.sqrt(quantity) / (math.sqrt(quantity) + math.sqrt(typical))
         for name, quantity, typical in _within(GROUP, iter(sizes))
@@ -91,3 +94,12 @@ def _technology(technology: Technology, scenario: Scenario, scales: Scales) -> S
     for boost, bonuses in technology.boosts:
         for name, bonus in bonuses.items():
             yield f"{boost}.{name}", bonus, 0.1
+
+
+def _terrain(kind: Terrain, scenario: Scenario) -> Sizes:
+    for nation in scenario.game.nations:
+        yield f"travel_cost.{nation}", kind.travel_cost_for(nation) * kind.walkable, 1
+        for resource in scenario.game.resources:
+            factor = kind.production_for(nation).get(resource, 1) * kind.holds_cities
+            yield f"yield.{nation}.{resource}", factor, 1
+    yield "blocks_sight", kind.blocks_sight, 1

@@ -25,6 +25,7 @@ from fiefdom.engine.tiles import (
     block_at,
     block_place,
     city_at,
+    distance,
     is_free,
     least_squared_distance,
     place_of,
@@ -85,10 +86,7 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
     near.reach = math.ceil(max(reach, sqrt(max(0, near.own_bound))))
     if rivals.count == 0:
-        near.reach, rivals.bound = rules.map_size, NEVER
-        rival = nearest_rival(rules, world, city.owner)
-        if rival != NONE:
-            _offer(rules, world, rivals, city.tile, world.cities[rival].tile)
+        _show_nearest_rival(rules, world, city, horizon, rivals, near)
 
     _fill(near.tiles.targets, 0, rivals)
     _fill(near.tiles.targets, rivals.slots, events)
@@ -101,6 +99,18 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     if near.revision == 0 or near.player != city.owner or not contacts_stand(rules, world, near):
         near.player = city.owner
         open_contacts(rules, world, row, near)
+
+
+@kernel
+def _show_nearest_rival(
+    rules: Rules, world: State, city: City, horizon: float, rivals: Shortlist, near: Surroundings
+) -> None:
+    rival, reach = nearest_rival(rules, world, city.owner), 2 * rules.map_size
+    if rival != NONE:
+        tile, rivals.bound = world.cities[rival].tile, NEVER
+        _offer(rules, world, rivals, city.tile, tile)
+        reach = math.ceil(horizon + distance(rules, city.tile, tile))  # any nearer is within this
+    near.reach, near.rival_bound = max(near.reach, reach), reach * reach
 
 
 @kernel

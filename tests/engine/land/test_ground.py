@@ -38,6 +38,14 @@ def test_features_give_the_ground_the_yield_and_the_route():
     assert features["rival0.distance"] == pytest.approx(2 / (2 + 5))
 
 
+def test_rule_features_give_each_types_numbers():
+    world = drawn_world("0n1", {"rule_features": True})
+    features = dict(zip(world.feature_names, world.observe(0).tolist(), strict=True))
+    assert features["rules.terrain.hill.travel_cost.south"] == 0.5
+    assert features["rules.terrain.hill.travel_cost.north"] == pytest.approx(3**0.5 / (3**0.5 + 1))
+    assert features["rules.terrain.lake.yield.north.wood"] == 0
+
+
 def test_event_tiles_appear_only_where_a_city_could_stand():
     world = drawn_world("0===1 ~~n~~ ~~~~~", DEN)
     world.advance(500)
@@ -63,6 +71,31 @@ def test_mirrored_starts_have_the_same_land_before_them(tiles):
         assert (ground == ground[::-1, ::-1]).all()
         mine, theirs = world.knowledge(0).terrain, world.knowledge(1).terrain
         assert mine == {(13 - x, 13 - y): name for (x, y), name in theirs.items()}
+
+
+def test_mirrored_teams_have_the_same_land_before_them():
+    teams = {"players": 6, "teams": [3, 3], "map_size": 14}
+    for seed in range(4):
+        world = generated_world("hex", seed, MIRRORED | teams)
+        mine, theirs = world.knowledge(0).terrain, world.knowledge(3).terrain
+        assert mine == {(13 - x, 13 - y): name for (x, y), name in theirs.items()}
+        assert mine == world.knowledge(2).terrain
+
+
+def test_joiners_find_the_land_that_is_left_on_a_wet_map():
+    seats = {"players": 30, "nations": None, "joining.at_start": 2}
+    world = generated_world("hex", 0, WET | seats)
+    for _ in range(28):
+        world.add_player()
+    land = land_of(world)
+    assert {land[one.place] for one in world.cities()} <= {"plain", "hill", "wood"}
+
+
+def test_a_joiner_takes_their_drawn_start_or_else_what_is_free():
+    world = drawn_world("01=2=3 ~~~~~n", {"joining.at_start": 2})
+    found(world, (1, 0), (5, 0))
+    assert (world.add_player(), world.add_player()) == (2, 3)
+    assert (city(world, (3, 0)).owner, city(world, (5, 1)).owner) == (2, 3)
 
 
 def test_types_cover_a_generated_map_by_their_shares():

@@ -6,7 +6,9 @@ from support.lands import drawn_world, generated_world, land_of, route_lengths, 
 from support.tiny import advance_to, city, recruit, send
 
 from fiefdom import InputError
+from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.orders import Attack
+from fiefdom.engine.plain_view import look
 
 DETOUR = """
     0~1
@@ -54,6 +56,16 @@ def test_an_army_walks_round_a_lake_there_and_back():
     advance_to(world, send(world, Attack, (0, 0), (2, 0), axe=1))
     assert world.second - left == 6 * 20
     assert world.armies()[0].arrival_second - left == 2 * 6 * 20
+
+
+def test_a_bot_is_given_the_true_time_of_a_march_and_of_a_threat():
+    world = drawn_world(DETOUR)
+    recruit(world, (0, 0), axe=1)
+    seconds = send(world, Attack, (0, 0), (2, 0), axe=1) - world.second
+    (worlds, index), troops = world.location, world.location[0].table("armies")[0, 0]["troops"]
+    rules, (mine, theirs) = worlds.book.rules, (look(worlds, index, seat)[0][0] for seat in (0, 1))
+    assert march_seconds(rules, mine, troops, mine.city.tile, mine.targets[0].tile) == seconds
+    assert march_seconds(rules, theirs, troops, theirs.threat.source, theirs.threat.tile) == seconds
 
 
 def test_each_nation_walks_at_its_own_cost():

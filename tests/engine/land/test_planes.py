@@ -52,6 +52,12 @@ def test_planes_show_attacks_slots_and_troops_in_a_game_without_terrain():
     assert not marks(world, 1)["threat_source"]
 
 
+def test_planes_show_an_ally_and_what_the_ally_sees():
+    planes = marks(drawn_world("0T1.2", {"teams": [2, 1]}), 0)
+    assert (planes["ally"], planes["rival"]) == ({(2, 0): 1}, {(4, 0): 1})
+    assert (3, 0) in planes["terrain.plain"]
+
+
 def test_what_lies_past_the_radius_is_left_out():
     world = tiny_world()
     found(world, (5, 5), (6, 5))

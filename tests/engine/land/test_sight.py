@@ -94,6 +94,13 @@ def test_one_who_sees_no_rival_is_shown_the_nearest_but_not_its_ground():
     assert (0, 0) not in world.knowledge(0).terrain | world.view(0).terrain
 
 
+def test_the_nearest_rival_changes_when_an_unseen_one_is_founded_nearer():
+    world = drawn_world("0.......1" + "." * 20, {"game.sight": 2})
+    assert world.view(0).rivals[0].place == (8, 0)
+    found(world, (8, 0), (7, 0))
+    assert world.view(0).rivals[0].place == (7, 0)
+
+
 def test_founding_out_of_sight_tells_nothing_of_what_is_there():
     world = drawn_world("1.=~0T.=2~ .....^^^^^")
     fill_stores(world)
