@@ -40,10 +40,10 @@ class Frontier(Settings):
 
     def map_size_for(self, players: int) -> int:
         """A width in which so many can join without meeting the edge, if no place expires."""
-        rings, places = 0, 1
+        rings, places = 0, 0
         while places < players:
             rings += 1
-            places += 3 * rings
+            places += 6 * ((rings + 1) // 2)
         return (2 * rings + 1) * (2 * self.zone_radius + 1)
 
     @model_validator(mode="after")

@@ -1,10 +1,10 @@
 """How a map grows (Pereira, Santos and Prada, section 3.1).
 
-Around each player's zone lie three neutral zones and three places for players, by turns. When a
-player joins, those that are new are opened, clockwise, and go to the back of one spiral. A joiner
-takes the first place in it, and the neutral zones ahead of that are laid with theirs. So the map
-grows in a spiral. A zone that waits too long becomes a barrier, and when no place is left the map
-has closed. Nothing here looks at more than one zone and its neighbours.
+Around each player's zone lie three neutral zones and three places for players, by turns. A queue
+begins with a neutral zone in the middle of the map and the six places around it. A joiner takes
+the first place in the queue, and the neutral zones ahead of that are laid with theirs. Their new
+neighbours are opened, clockwise, and go to the back. So the map grows in a spiral. A zone that
+waits too long becomes a barrier, and when no place is left the map has closed.
 """
 
 from fiefdom.engine.chance import draw
@@ -32,7 +32,7 @@ def grow_for(rules: Rules, world: State, nation: int) -> int:
         lay_neutral(rules, world, zone.centre)
         zone = _take_oldest(world)
     lay_homeland(rules, world, zone.centre, nation)
-    for turn in range(1, SIDES + 1):
+    for turn in range(1, SIDES):
         side = (zone.back + turn) % SIDES
         _open(rules, world, zone_beside(rules, zone.centre, side), turn % 2 == 1, side)
     _note_closing(world, zone, False)
@@ -56,8 +56,11 @@ def zone_row(rules: Rules, centre: int) -> int:
 @kernel
 def _begin(rules: Rules, world: State) -> None:
     middle = (rules.map_size - 1) // 2
+    centre, first = tile_at(rules, middle, middle), draw(world, SIDES)
     world.spiral.begun = True
-    _open(rules, world, tile_at(rules, middle, middle), False, draw(world, SIDES))
+    _open(rules, world, centre, True, 0)
+    for side in range(first, first + SIDES):  # each is reached from the one before it
+        _open(rules, world, zone_beside(rules, centre, side % SIDES), False, side + 1)
     _set_expiry_timer(world)
 
 

@@ -4,7 +4,7 @@ A zone is every tile within `zone_radius` steps of its centre: a hexagon of hexe
 squares laid like bricks. Either way it touches six others, and zones leave no gaps.
 
 Only the inside of a neutral zone and the whole of an expired one can be impassable. Each other
-zone touches the player's zone that opened it, so the walkable land is always in one piece.
+zone touches one that was laid before it, so the walkable land is always in one piece.
 """
 
 from fiefdom.engine.chance import draw
