@@ -7,6 +7,7 @@ second decides whether to scout, go on mustering, raid, assault or conquer.
 from fiefdom.agents.npc.character import Character
 from fiefdom.agents.npc.memory import Stage, Strategy, Town
 from fiefdom.agents.npc.situation import Situation, whim
+from fiefdom.agents.npc.unlocks import readiness
 from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.rule.picks import pick_army
 from fiefdom.engine.chance import noise
@@ -14,7 +15,6 @@ from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.journeys import march_seconds
-from fiefdom.engine.recruitment import missing_building
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import Intel, Sighting
 from fiefdom.engine.troops import count_of
@@ -27,7 +27,6 @@ REST = 10  # between raids on one target, so that there is something to take
 
 GRUDGE = 1.5  # the appeal of a city that has attacked the player, beside another's
 WILDS = 0.4  # and of an event tile
-LOCKED = 0.8  # the merit that is left to an attacker which cannot be trained yet
 GOOD_ODDS, OVERWHELMING_ODDS = 0.65, 0.93
 MUSTERED = 0.7  # of the army that a town wants: enough to march with no news
 
@@ -45,7 +44,10 @@ def keep_a_goal(rules: Rules, view: View, character: Character, now: Situation, 
         town.stage = Stage.IDLE if now.goal == NONE else Stage.MUSTERING
     if now.goal != NONE:
         goal, key = view.targets[now.goal], noise(now.key, town.goal_until)
-        town.goal, town.weapon = goal.tile, _pick_weapon(rules, view, character, goal.intel, key)
+        town.goal, town.weapon = (
+            goal.tile,
+            _pick_weapon(rules, view, character, now, goal.intel, key),
+        )
 
 
 @kernel
@@ -135,7 +137,9 @@ def _pick_target(rules: Rules, view: View, character: Character, now: Situation)
 
 
 @kernel
-def _pick_weapon(rules: Rules, view: View, character: Character, intel: Intel, key: int) -> int:
+def _pick_weapon(
+    rules: Rules, view: View, character: Character, now: Situation, intel: Intel, key: int
+) -> int:
     """The attacker that the fight table rates best, allowing for the defence against its type."""
     best, best_merit = NONE, -1.0
     for unit in range(rules.unit_count):
@@ -143,7 +147,9 @@ def _pick_weapon(rules: Rules, view: View, character: Character, intel: Intel, k
         if kind.role == Role.ATTACKER and rules.nations[view.city.nation].trains_in[unit] != NONE:
             merit = character.offence[unit] * whim(character, key, unit)
             merit /= rules.scales.strength + intel.defence[kind.unit_type]
-            merit *= 1.0 if missing_building(rules, view.city, unit) == NONE else LOCKED
+            merit *= readiness(
+                rules, view.city, character.tree, unit, character.military * now.worth
+            )
             if merit > best_merit:
                 best, best_merit = unit, merit
     return best

@@ -7,6 +7,7 @@ sends them off with a conqueror as soon as a few are ready. Only spare turns go 
 from fiefdom.agents.npc.character import Character
 from fiefdom.agents.npc.desires import Desires, desire
 from fiefdom.agents.npc.situation import Situation
+from fiefdom.agents.rule.goals import unit_needs
 from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.rule.picks import pick_army, pick_unit
 from fiefdom.engine.codes import NONE, Role, Verb
@@ -14,7 +15,6 @@ from fiefdom.engine.economy import free_population
 from fiefdom.engine.estimates import new_force, size_up
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import sqrt
-from fiefdom.engine.recruitment import missing_building
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import Sighting
 from fiefdom.engine.troops import population_of
@@ -84,7 +84,7 @@ def _swiftest(rules: Rules, view: View, character: Character, now: Situation) ->
         if kind.role == Role.ATTACKER and rules.nations[view.city.nation].trains_in[unit] != NONE:
             earning = character.doctrine.price[unit] / now.income * rules.step_seconds
             merit = kind.attack * sqrt(kind.speed / kind.population / max(earning, kind.seconds))
-            merit *= 1.0 if missing_building(rules, view.city, unit) == NONE else LOCKED
+            merit *= 1.0 if unit_needs(rules, view.city, unit) == NONE else LOCKED
             if merit > best_merit:
                 best, best_merit = unit, merit
     return best

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fiefdom.agents.npc.attack import keep_a_goal, pursue_goal
 from fiefdom.agents.npc.blitz import charge, wish_for_a_blitz
 from fiefdom.agents.npc.character import Character, NpcParameters, make_character
-from fiefdom.agents.npc.construction import wish_for_a_town, wish_for_buildings
+from fiefdom.agents.npc.construction import wish_for_a_town, wish_for_buildings, wish_for_research
 from fiefdom.agents.npc.desires import Desires, choose, new_desires
 from fiefdom.agents.npc.memory import Memory, Strategy, Town, town_in_hand
 from fiefdom.agents.npc.recruitment import wish_for_an_army, wish_for_defenders
@@ -89,6 +89,8 @@ def _gather(
 ) -> None:
     if character.construction:
         wish_for_buildings(rules, view, character, now, town, desires)
+    if character.research:
+        wish_for_research(rules, desires)
     if character.founding:
         wish_for_a_town(rules, view, now, town, desires)
     if character.recruitment and town.strategy == Strategy.BLITZ:

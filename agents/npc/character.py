@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
 from fiefdom.agents.npc.fights import learn_fights
+from fiefdom.agents.npc.unlocks import Tree, fill_tree
 from fiefdom.agents.rule.doctrine import ByUnit, Doctrine, Percent, RuleParameters, make_doctrine
 from fiefdom.configs.limits import (
-    MAX_BUILDINGS,
-    MAX_LEVEL,
     MAX_NATIONS,
     MAX_SECONDS,
     MAX_UNIT_TYPES,
@@ -67,9 +66,7 @@ class Character(Record):
     offence: ByUnit
     defence: Annotated[Array[float], np.float64, MAX_UNIT_TYPES, MAX_UNITS]
     is_threat: Annotated[Array[bool], np.int8, MAX_UNIT_TYPES]  # some fighter attacks with it
-    # By building and level: the price of that level and those below it.
-    invested: Annotated[Array[float], np.float64, MAX_BUILDINGS, MAX_LEVEL + 2]
-    dependants: Annotated[Array[int], np.int64, MAX_BUILDINGS, MAX_LEVEL + 2]  # of a higher level
+    tree: Tree
     room: ByNation  # for troops, in a full-grown town
     may_blitz: Annotated[Array[bool], np.int8, MAX_NATIONS]
     soldier_price: ByNation  # of its cheapest attacker, for each of population
@@ -86,19 +83,11 @@ def make_character(book: Rulebook, parameters: NpcParameters) -> NDArray[Any]:
     record, (types, units) = character[0], fights.defence.shape
     record.offence[:units], record.defence[:types, :units] = fights.offence, fights.defence
     record.is_threat[:types] = fights.defence.any(axis=1)
-    record.invested[:] = book.table["buildings"]["levels"]["cost"][0].sum(axis=2).cumsum(axis=1)
-    _count_dependants(book, record)
+    fill_tree(book, record.tree)
     for index, nation in enumerate(book.nations):
         record.room[index] = _room(book, nation)
         _price_a_blitz(book, index, record)
     return character
-
-
-def _count_dependants(book: Rulebook, record: Any) -> None:
-    game = book.scenario.game
-    for thing in game.units.values():
-        for building, level in thing.requires.items():
-            record.dependants[list(game.buildings).index(building), :level] += 1
 
 
 def _price_a_blitz(book: Rulebook, nation: int, record: Any) -> None:

@@ -1,4 +1,4 @@
-"""The modules that wish for buildings and new towns (Engel's section 6.3.4).
+"""The modules that wish for buildings, research and new towns (Engel's section 6.3.4).
 
 A building's urgency is its priority, times how cheap its next level is. Each strategy has an
 important building. The priority rises for housing when the town is nearly full, for storage when
@@ -10,7 +10,8 @@ from fiefdom.agents.npc.desires import Desires, desire
 from fiefdom.agents.npc.memory import Strategy, Town
 from fiefdom.agents.npc.situation import Situation
 from fiefdom.agents.rule.doctrine import Category
-from fiefdom.agents.rule.needs import can_rise, upgrade_price
+from fiefdom.agents.rule.needs import can_rise, total, upgrade_price
+from fiefdom.agents.rule.picks import pick_site
 from fiefdom.engine.codes import NONE, Verb
 from fiefdom.engine.construction import next_level
 from fiefdom.engine.economy import free_population, room_for
@@ -27,6 +28,7 @@ PRESSING = 2.0
 VITAL = 20.0
 PER_DEPENDANT = 0.1
 FOUNDING = 3.0
+RESEARCH = 1.5  # an urgency
 
 NEARLY_FULL = 0.1  # of housing or storage is left
 LEAST_TIME_TO_GROW = 30  # steps that must be left, for a new town
@@ -45,16 +47,22 @@ def wish_for_buildings(
 
 
 @kernel
+def wish_for_research(rules: Rules, desires: Desires) -> None:
+    """For whatever would add most to this town's income or troops, if that is worth its price."""
+    if rules.technology_count:
+        desire(desires, Verb.RESEARCH, 0, 1, RESEARCH)
+
+
+@kernel
 def wish_for_a_town(rules: Rules, view: View, now: Situation, town: Town, desires: Desires) -> None:
-    site = view.aims.tiles.sites[0] if rules.site_slots else NONE
-    if site == NONE or now.steps_left < LEAST_TIME_TO_GROW:
+    slot = pick_site(rules, view)
+    if slot == NONE or now.steps_left < LEAST_TIME_TO_GROW:
         return
-    price, markup = 1.0, founding_markup(rules, view.city, view.aims.city_count, site)
-    for resource in range(rules.resource_count):
-        price += rules.founding_cost[resource] * markup
+    markup = founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[slot])
+    price = total(rules, rules.founding_cost) * markup
     if price < now.income * now.steps_left / 3:
         cheapness = FOUNDING if town.strategy == Strategy.BLITZ else now.yardstick / price
-        desire(desires, Verb.FOUND, 0, 1, FOUNDING * cheapness)
+        desire(desires, Verb.FOUND, slot, 1, FOUNDING * cheapness)
 
 
 @kernel
@@ -73,7 +81,7 @@ def _priority(rules: Rules, city: City, character: Character, town: Town, buildi
                 priority = max(priority, IMPORTANT)
     if category == Category.PRODUCTION:
         priority = max(priority, _lag(rules, city, building))
-    return priority + PER_DEPENDANT * character.dependants[building, city.planned[building]]
+    return priority + PER_DEPENDANT * character.tree.dependants[building, city.planned[building]]
 
 
 @kernel

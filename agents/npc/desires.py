@@ -10,6 +10,7 @@ from typing import Annotated
 from fiefdom.agents.npc.character import Character
 from fiefdom.agents.npc.memory import Town, rotation
 from fiefdom.agents.npc.situation import Situation, whim
+from fiefdom.agents.rule.learning import research
 from fiefdom.agents.rule.needs import build, if_legal, save_for, train
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
 from fiefdom.engine.actions import WAIT
@@ -25,12 +26,12 @@ from fiefdom.engine.view import View
 # How long a town saves, on average, before it buys something less urgent: the longer of
 PATIENCE = 40  # steps, and the time in which it earns
 SAVINGS = 6  # rises in production
-MOST_DESIRES = MAX_BUILDINGS + 2 * MAX_UNITS + 1
+MOST_DESIRES = MAX_BUILDINGS + MAX_UNITS + 3  # and a town, a study, and a guard that also attacks
 
 
 class Desire(Record):
     verb: int
-    subject: int  # the building, unit, technology or site slot
+    subject: int  # the building, unit or site slot
     amount: int
     urgency: float
 
@@ -67,7 +68,7 @@ def choose(
         one.urgency *= whim(character, noise(key, one.verb), one.subject)
     for _ in range(desires.count):
         one = _take_most_urgent(desires)
-        action = _pursue(rules, view, one, wish)
+        action = _pursue(rules, view, character, one, wish)
         if action > WAIT:
             town.deeds += 1
             return action
@@ -87,11 +88,13 @@ def _take_most_urgent(desires: Desires) -> Desire:
 
 
 @kernel
-def _pursue(rules: Rules, view: View, one: Desire, wish: Wish) -> int:
+def _pursue(rules: Rules, view: View, character: Character, one: Desire, wish: Wish) -> int:
     if one.verb == Verb.UPGRADE:
         return build(rules, view, one.subject, wish)
     if one.verb == Verb.TRAIN:
         return train(rules, view, one.subject, one.amount, wish)
+    if one.verb == Verb.RESEARCH:
+        return research(rules, view, character.doctrine, wish)
     action = if_legal(rules, view, Verb.FOUND, one.subject, 0)
     site = view.aims.tiles.sites[one.subject]
     markup = founding_markup(rules, view.city, view.aims.city_count, site)

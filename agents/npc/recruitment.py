@@ -9,6 +9,7 @@ from fiefdom.agents.npc.character import Character
 from fiefdom.agents.npc.desires import Desires, desire
 from fiefdom.agents.npc.memory import Memory, Stage, Strategy, Town
 from fiefdom.agents.npc.situation import Situation
+from fiefdom.agents.npc.unlocks import readiness, unlock_price
 from fiefdom.agents.rule.doctrine import ByUnit
 from fiefdom.agents.rule.picks import pick_unit
 from fiefdom.engine.codes import NONE, Role, Verb
@@ -31,7 +32,8 @@ BATCH = 0.25  # of what is wanted: the least that is worth a turn
 
 
 class Mix(Record):
-    shares: ByUnit  # of the defenders' price
+    price: float  # of all the defenders that are wanted
+    shares: ByUnit
 
 
 new_mix = scratch(Mix)
@@ -51,12 +53,13 @@ def wish_for_defenders(
     room = weight * character.room[view.city.nation]
     weight *= ALARM if view.city_threat.count else 1.0 if memory.raid_second else PEACE
     mix = new_mix()
+    mix.price = weight * character.military * now.worth
     _mix_defenders(rules, view, character, memory, town, mix)
     for unit in range(rules.unit_count):
         most = mix.shares[unit] * room / rules.units[unit].population - now.troops[unit]
-        wanted = mix.shares[unit] * weight * character.military * now.worth
+        wanted = mix.shares[unit] * mix.price
         held = now.troops[unit] * character.doctrine.price[unit]
-        _wish_for(character, now, unit, held, wanted, most, desires)
+        _wish_for(rules, view, character, now, unit, held, wanted, most, desires)
 
 
 @kernel
@@ -69,7 +72,7 @@ def _mix_defenders(
         raids += memory.raids[unit_type] * character.adaptation
     base = character.base_mix if raids else 1.0
     for unit_type in range(rules.type_count):
-        unit = _best_defender(rules, view, character, town, unit_type)
+        unit = _best_defender(rules, view, character, town, unit_type, mix.price)
         if unit != NONE:
             seen = memory.raids[unit_type] / raids if raids else 0.0
             mix.shares[unit] += base / types + (1 - base) * seen
@@ -94,20 +97,21 @@ def wish_for_an_army(
     )
     room = ARMY_ROOM * character.room[view.city.nation] - now.population[Role.ATTACKER.value]
     wanted, most = character.military * now.worth, room / rules.units[town.weapon].population
-    _wish_for(character, now, town.weapon, army, wanted, most, desires)
+    _wish_for(rules, view, character, now, town.weapon, army, wanted, most, desires)
     for role in (Role.SCOUT.value, Role.RAM.value, Role.CONQUEROR.value):
         unit = pick_unit(rules, view, doctrine, role)
         if unit == NONE or army == 0:
             continue
         held, price = now.price[role], doctrine.price[unit]
         if role == Role.CONQUEROR:
+            price += unlock_price(rules, view.city, character.tree, unit) / 2
             if held == 0 and army >= ESCORT * price and _is_ripe(character, goal):
                 desire(desires, Verb.TRAIN, unit, 1, CONQUEST)
             continue
         wanted = RAMS * army * (goal.intel.wall_level >= WALL_WORTH_RAMMING)
         if role == Role.SCOUT:
             wanted = max(FEWEST_SCOUTS * price, SCOUTS * army) * (doctrine.scouting != NONE)
-        _wish_for(character, now, unit, held, wanted, (wanted - held) / price, desires)
+        _wish_for(rules, view, character, now, unit, held, wanted, (wanted - held) / price, desires)
 
 
 @kernel
@@ -118,6 +122,8 @@ def _is_ripe(character: Character, goal: Sighting) -> bool:
 
 @kernel
 def _wish_for(
+    rules: Rules,
+    view: View,
     character: Character,
     now: Situation,
     unit: int,
@@ -133,12 +139,13 @@ def _wish_for(
     if wanted and most >= 1:
         count = max(wanted - held, BATCH * wanted) / character.doctrine.price[unit]
         urgency = 3 * wanted / (wanted + 2 * held) * (0.01 if now.closing else 1.0)
+        urgency *= readiness(rules, view.city, character.tree, unit, wanted)
         desire(desires, Verb.TRAIN, unit, int(min(1 + count, most)), urgency)
 
 
 @kernel
 def _best_defender(
-    rules: Rules, view: View, character: Character, town: Town, unit_type: int
+    rules: Rules, view: View, character: Character, town: Town, unit_type: int, wanted: float
 ) -> int:
     """An attacker may be the best, but only where it would not be sent off with the army."""
     best, best_score = NONE, 0.0
@@ -149,5 +156,8 @@ def _best_defender(
             role == Role.ATTACKER and town.strategy == Strategy.DEFENSIVE
         )
         if trains and stays and character.defence[unit_type, unit] > best_score:
-            best, best_score = unit, character.defence[unit_type, unit]
+            score = character.defence[unit_type, unit]
+            score *= readiness(rules, view.city, character.tree, unit, wanted)
+            if score > best_score:
+                best, best_score = unit, score
     return best

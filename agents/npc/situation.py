@@ -16,6 +16,7 @@ from fiefdom.engine.state import HOUR
 from fiefdom.engine.view import View
 
 ByRole = Annotated[Array[float], np.float64, len(Role)]
+TRICKLE = 1e-9  # added to income, which upkeep can use up, so that it may divide
 CLOSING = 0.12  # of a game: in this last part only points and survival count
 
 
@@ -38,6 +39,7 @@ new_situation = scratch(Situation)
 @kernel
 def size_up_town(rules: Rules, view: View, character: Character, now: Situation) -> None:
     city = view.city
+    now.income = TRICKLE
     for resource in range(rules.resource_count):
         now.income += city.income[resource] * rules.step_seconds / HOUR
     now.steps_left = (rules.end_second - view.second) / rules.step_seconds
@@ -60,7 +62,7 @@ def whim(character: Character, key: int, count: int) -> float:
 def _value_buildings(rules: Rules, view: View, character: Character, now: Situation) -> None:
     city, cheapest, dearest = view.city, NEVER, 1
     for building in range(rules.building_count):
-        now.worth += character.invested[building, city.planned[building]]
+        now.worth += character.tree.invested[building, city.planned[building]]
         if can_rise(rules, city, building):
             price = upgrade_price(rules, city, building)
             dearest = max(dearest, price)
