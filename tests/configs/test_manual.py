@@ -7,14 +7,14 @@ import pytest
 from pydantic import BaseModel
 
 import fiefdom
-from fiefdom.configs import buildings, game, scenario, setups
+from fiefdom.configs import attendance, buildings, game, scenario, setups, technologies
 from fiefdom.configs.documents import parse_document
 from fiefdom.configs.schema import Settings
 
 PAGE = (Path(__file__).parents[2] / "docs" / "games.md").read_text(encoding="utf-8")
 MODELS = {
     model.__name__: model
-    for module in (buildings, game, scenario, setups)
+    for module in (attendance, buildings, game, scenario, setups, technologies)
     for model in vars(module).values()
     if isinstance(model, type) and issubclass(model, Settings)
     if model not in (Settings, game.Range)

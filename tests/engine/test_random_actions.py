@@ -7,7 +7,7 @@ from support.play import moments
 
 from fiefdom import BatchEnv, make_agent
 from fiefdom.engine.codes import Refusal
-from fiefdom.engine.orders import Attack, Downgrade, Found, Recall, Train, Upgrade
+from fiefdom.engine.orders import Attack, Downgrade, Found, Recall, Research, Train, Upgrade
 
 SPENDING = ("upgrades", "cities_founded", "attackers_trained", "defenders_trained")
 
@@ -27,6 +27,8 @@ def plain_order(view, name):
             return Downgrade(city=home, building=building)
         case ["train", unit, amount]:
             return Train(city=home, unit=unit, count=int(amount) if amount.isdigit() else 1)
+        case ["research", technology]:
+            return Research(city=home, technology=technology)
         case ["recall", slot]:
             return Recall(city=home, support=int(slot[-1]))
         case ["found", slot] if int(slot[-1]) < len(view.sites):

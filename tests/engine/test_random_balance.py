@@ -7,6 +7,7 @@ from support.games import over_random_games
 from support.play import moments, played_out
 from support.tiny import city
 
+from fiefdom import load_scenario
 from fiefdom.engine.codes import NONE, Happening, Refusal
 from fiefdom.engine.layout import open_world
 from fiefdom.engine.orders import Downgrade, Upgrade
@@ -91,12 +92,18 @@ def test_the_totals_in_a_view_equal_sums_over_buildings_cities_and_armies(scenar
     def population(troops):
         return sum(game.units[unit].population * count for unit, count in troops.items())
 
+    def boosted(city, levels, key):
+        bonus = total(getattr(game.technologies[name].boosts, key) for name in city.technologies)
+        plain = total(getattr(level, key) for level in levels)
+        return Counter({name: int(amount * (1 + bonus[name])) for name, amount in plain.items()})
+
     for world in moments(scenario, seed, every=40):
         for player in world.movers[:1]:
             view, known = world.view(player), world.knowledge(player)
             levels = [game.buildings[name].at(level) for name, level in view.city.levels.items()]
-            assert view.city.income == total(level.production for level in levels)
-            assert view.city.storage == total(level.storage for level in levels)
+            upkeep = total(game.units[u].upkeep for u in troops_of(view.city).elements())
+            assert +Counter(view.city.income) == boosted(view.city, levels, "production") - upkeep
+            assert view.city.storage == boosted(view.city, levels, "storage")
             assert view.city.housing == sum(level.housing for level in levels)
             assert view.income == sum(sum(one.income.values()) for one in known.cities)
             assert view.troop_population == population(total(map(troops_of, known.cities)))
@@ -127,6 +134,7 @@ def test_counters_agree_with_the_journal(scenario, seed):
             "upgrades": as_player[player, "upgraded"],
             "downgrades": as_player[player, "downgraded"],
             "exchanges": as_player[player, "exchanged"],
+            "researches": as_player[player, "researched"],
             "lost_attacking": dead[player, "attackers_lost"],
             "resources_looted": sum(one.amount for one in loot if one.other_player == player),
             "resources_lost_to_raids": sum(one.amount for one in loot if one.player == player),
@@ -135,7 +143,16 @@ def test_counters_agree_with_the_journal(scenario, seed):
         assert {name: counters[name] for name in expected} == expected
 
 
-@over_random_games(10, endings=False)
+@over_random_games(12)
+def test_outcomes_sum_to_zero_and_are_shared_within_a_team(scenario, seed):
+    brief = load_scenario(scenario, {"ending.steps": 40})
+    outcomes = [standing.outcome for standing in played_out(brief, seed).standings()]
+    assert abs(sum(outcomes)) < 1e-9
+    assert max(map(abs, outcomes)) <= 1
+    assert all(len({outcomes[seat] for seat in side}) == 1 for side in scenario.sides)
+
+
+@over_random_games(10, endings=False, switches=["research", "prerequisites", "teams"])
 def test_a_city_that_is_pulled_down_after_random_play_can_grow_and_march_again(scenario, seed):
     world = next(moments(scenario, seed, every=50))
     world.advance(500)  # every army lands

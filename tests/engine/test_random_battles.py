@@ -25,8 +25,9 @@ def test_the_combat_kernel_agrees_with_the_oracle(scenario, seed):
         spread(battle.attackers, attackers, book.units)
         spread(battle.defenders, defenders, book.units)
         battle.wall, battle.wall_level = book.buildings.index("wall"), level
+        battle.raid = raid = scenario.game.combat.kind == "blended" and dice.random() < 0.5
         combat.fight(book.rules, battle)
-        assert oracle.fight(scenario.game, attackers, defenders, level) == (
+        assert oracle.fight(scenario.game, attackers, defenders, level, raid) == (
             battle.won,
             book.name_troops(battle.attackers - battle.attackers_lost),
             book.name_troops(battle.defenders - battle.defenders_lost),
@@ -34,7 +35,7 @@ def test_the_combat_kernel_agrees_with_the_oracle(scenario, seed):
         )
 
 
-@over_random_games(12)
+@over_random_games(12, switches=["teams", "joining"])  # a report names neither research nor a raid
 def test_the_battles_of_random_play_agree_with_the_oracle(scenario, seed):
     def left(troops, lost):
         return {unit: n - lost.get(unit, 0) for unit, n in troops.items() if n > lost.get(unit, 0)}

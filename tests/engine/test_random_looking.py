@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from support.games import over_random_games
-from support.play import living, moments, random_action, random_actions
+from support.play import living, moments, random_action, random_actions, team_of
 from support.scramble import forget_surveys
 
 from fiefdom import BatchEnv, World
@@ -50,10 +50,12 @@ def test_slots_and_knowledge_equal_a_search_of_the_whole_map(scenario, seed):
     for world in moments(scenario, seed, every=40):
         cities, player = world.cities(), random.Random(world.second).choice(living(world))
         view, knowledge = world.view(player), world.knowledge(player)
-        here, homes = view.city.place, [one.place for one in cities if one.owner == player]
-        reach = {one.place: min(math.dist(one.place, home) for home in homes) for one in cities}
+        here, team = view.city.place, team_of(world, player)
+        homes = [one.place for one in cities if one.owner == player]
+        eyes = [one.place for one in cities if one.owner in team]
+        reach = {one.place: min(math.dist(one.place, eye) for eye in eyes) for one in cities}
         events = [one.place for one in cities if one.event and reach[one.place] <= sight]
-        rivals = [one.place for one in cities if one.owner not in (None, player)]
+        rivals = [one.place for one in cities if one.owner not in (None, *team)]
         known = [one.place for one in knowledge.rivals]
         if in_sight := [place for place in rivals if reach[place] <= sight]:
             assert known == in_sight
@@ -66,6 +68,7 @@ def test_slots_and_knowledge_equal_a_search_of_the_whole_map(scenario, seed):
         assert_nearest([one.place for one in view.rivals], known, slots.rivals, here)
         assert_nearest([one.place for one in view.events], events, slots.events, here)
         assert_nearest([one.place for one in view.own], set(homes) - {here}, slots.own, here)
+        assert_nearest([one.place for one in view.allies], {*eyes} - {*homes}, slots.allies, here)
         assert_nearest(view.sites, sites, slots.sites, here)
 
 
@@ -76,7 +79,7 @@ def test_looking_changes_neither_the_digest_nor_the_rest_of_the_game(scenario, s
         if watched.over:
             break
         if played % 25 == 24:
-            before, player = watched.digest(), watched.movers[0]
+            before, player = watched.digest(), living(watched)[0]
             for look in (watched.view, watched.knowledge, watched.observe, watched.counters):
                 look(player)
             for own in watched.knowledge(player).cities:

@@ -2,6 +2,7 @@
 
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
+from support.switches import random_switches
 
 from fiefdom import load_scenario
 
@@ -23,10 +24,11 @@ def over_random_games(examples, **choices):
 
 
 @st.composite
-def scenarios(draw, endings=True, starts=False):
+def scenarios(draw, endings=True, starts=False, switches=True):
     """A checked scenario. Without `endings`, only conquest ends it.
 
-    With `starts`, some seats start with other cities than the usual one.
+    With `starts`, some seats start with other cities than the usual one. `switches` is True to
+    draw on every optional mechanic, or lists those to draw on.
     """
     dice = draw(st.randoms(use_true_random=True))
     mirrored = dice.random() < 0.2
@@ -46,6 +48,7 @@ def scenarios(draw, endings=True, starts=False):
             "slots": slots | {"rivals": dice.randint(1, 4), "site_radius": dice.randint(1, 5)},
         }
     )
+    scenario = load_scenario(scenario, random_switches(dice, scenario, switches))
     return load_scenario(scenario, _starts(dice, scenario)) if starts else scenario
 
 
@@ -53,7 +56,7 @@ def _starts(dice, scenario):
     game, cities = scenario.game, {}
     nations = [dice.choice(list(game.nations)) for _ in range(scenario.players)]
     for index in range(dice.randint(0, 5)):
-        seat = dice.randrange(scenario.players)
+        seat = dice.randrange(scenario.players_at_start)
         buildings = game.buildings_of(nations[seat]).items()
         cities[f"city{index}"] = {
             "seat": seat,

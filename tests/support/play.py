@@ -25,10 +25,12 @@ def random_actions(world, dice):
 
 
 def moments(scenario, seed, every):
-    """Play a game at random, and yield its world every so many rounds and after the last."""
+    """Play a game at random, and yield its world every so many turns and after the last."""
     world, dice = World(scenario, seed, journal=True), random.Random(seed)
     for played in range(1, ROUNDS + 1):
-        world.step(random_actions(world, dice))
+        for _ in range(scenario.players if scenario.turns == "sequential" else 1):
+            if not world.over:
+                world.step(random_actions(world, dice))
         if played % every == 0 or played == ROUNDS or world.over:
             yield world
         if world.over:
@@ -38,6 +40,10 @@ def moments(scenario, seed, every):
 def played_out(scenario, seed):
     """The world after a spell of random play."""
     return next(moments(scenario, seed, ROUNDS))
+
+
+def team_of(world, player):
+    return next(side for side in world.scenario.sides if player in side)
 
 
 def living(world):

@@ -4,6 +4,7 @@ import math
 from itertools import product
 
 import numpy as np
+from support.play import team_of
 
 from fiefdom.engine.cities import raise_city
 from fiefdom.engine.codes import NONE, Happening, Mission
@@ -14,6 +15,7 @@ from fiefdom.engine.tiles import place_of, tile_at
 _CITY_FRAME = ("tile", "owner", "nation", "event", "links")
 _ARMY_FRAME = ("mission", "home", "slot", "target", "next")
 _PLAYER_FRAME = ("city_count", "hand", "turns_left", "first_threat", "rank", "outcome")
+_PLAYER_FRAME += ("team", "team_size", "inactive_second")
 _OWN_COUNTS = ("cities_captured", "cities_founded", "killed_defending", "looted")  # they end games
 
 
@@ -21,8 +23,9 @@ def scramble(world, player, seed):
     """Overwrite, in place, each field that is not listed as known to `player`, and hide a city."""
     dice, (worlds, index) = np.random.default_rng(seed), world.location
     cities = world.cities()
-    homes = [city.place for city in cities if city.owner == player]
-    rivals = [city for city in cities if city.owner not in (None, player)]
+    team = team_of(world, player)
+    homes = [city.place for city in cities if city.owner in team]
+    rivals = [city for city in cities if city.owner not in (None, *team)]
     sight = world.scenario.game.sight or math.inf
 
     def range_of(place):
@@ -34,19 +37,22 @@ def scramble(world, player, seed):
         _found_city(world, rivals[0].owner, far[dice.integers(len(far))])
 
     state = worlds.open(index)
-    _scramble_armies(state, player, dice)
+    _scramble_armies(state, player, team, dice)
     for row in range(state.city_rows):
         city = state.cities[row]
         if city.tile != NONE and city.owner != player:
             seen = range_of(place_of(int(city.tile))) <= (sight if city.owner == NONE else horizon)
-            _overwrite(state.cities, row, dice, _CITY_FRAME + ("points",) * bool(seen))
+            shared = ("troop_population",) * (city.owner in team)
+            _overwrite(state.cities, row, dice, _CITY_FRAME + ("points",) * bool(seen) + shared)
+            if not world.scenario.game.technologies:
+                city.studying = NONE
             if not seen and city.owner != NONE:
                 city.nation = dice.integers(len(world.scenario.game.nations))
     reports = state.reports.reshape(world.scenario.players, -1)
     for other in range(world.scenario.players):
         _overwrite(state.players["counters"], other, dice, _OWN_COUNTS * (other == player))
         if other != player:
-            _overwrite(state.players, other, dice, _PLAYER_FRAME)
+            _overwrite(state.players, other, dice, _PLAYER_FRAME + ("points",) * (other in team))
             _overwrite(reports, other, dice)
     state.draws += 1
     forget_surveys(world)
@@ -66,11 +72,11 @@ def _found_city(world, owner, place):
     worlds.make_room()
 
 
-def _scramble_armies(state, player, dice):
+def _scramble_armies(state, player, team, dice):
     for row in range(state.army_rows):
         army = state.armies[row]
         if army.mission != Mission.UNUSED and state.cities[army.home].owner != player:
-            incoming = army.mission == Mission.ATTACK and state.cities[army.target].owner == player
+            incoming = army.mission == Mission.ATTACK and state.cities[army.target].owner in team
             _overwrite(
                 state.armies, row, dice, _ARMY_FRAME + ("tile", "arrival_second") * bool(incoming)
             )

@@ -1,0 +1,89 @@
+"""The optional mechanics, drawn at random as overrides of a game from `games.py`."""
+
+CHANCE = 0.4  # of each
+
+
+def random_switches(dice, scenario, wanted):
+    overrides = {}
+    for name, switch in SWITCHES.items():
+        if (wanted is True or name in wanted) and dice.random() < CHANCE:
+            overrides |= switch(dice, scenario)
+    return overrides
+
+
+def _research(dice, scenario):
+    game = scenario.game
+
+    def technology(**keys):
+        bonus = dice.choice([0.25, 0.5, 1])
+        boosts = {key: {dice.choice(list(game.units)): bonus} for key in ("speed", "training")}
+        boosts |= {key: {dice.choice(game.resources): bonus} for key in ("production", "storage")}
+        boosts |= {"attack": {"axe": bonus}, "carry": {"axe": bonus}, "defence": {"guard": bonus}}
+        return keys | {
+            "cost": {game.resources[0]: dice.randint(0, 60)},
+            "seconds": dice.randint(1, 120),
+            "boosts": {key: value for key, value in boosts.items() if dice.random() < 0.4},
+        }
+
+    return {
+        "game.research_scope": dice.choice(["player", "city"]),
+        "game.technologies": {
+            "drill": technology(unlocks={"units": ["ram"]}),
+            "masonry": technology(requires={"hall": 2}, unlocks={"buildings": ["wall"]}),
+            "tactics": technology(after=["drill"]),
+        },
+        f"game.nations.{dice.choice(list(game.nations))}.technologies": ["drill", "masonry"],
+    }
+
+
+def _prerequisites(dice, _):
+    return {"game.buildings.market.requires": {dice.choice(["store", "mine"]): 2}}
+
+
+def _upkeep(dice, scenario):
+    resource = dice.choice(scenario.game.resources)
+    return {f"game.units.{u}.upkeep": {resource: dice.randint(50, 600)} for u in ("axe", "guard")}
+
+
+def _blended(dice, _):
+    large = {"above": 20, "scale": 2, "offset": 1.8, "power": 0.04, "least": 1.2}
+    return {
+        "game.combat.kind": "blended",
+        "game.combat.large_battles": dice.choice([None, large]),
+        "game.armies.raid.raid": True,
+    }
+
+
+def _teams(dice, scenario):
+    if scenario.placement.kind == "mirrored":
+        return {"players": 4, "teams": [2, 2], "placement.within": 1}
+    first = dice.randint(1, scenario.players - 1)
+    return {"teams": [first, scenario.players - first], "slots.allies": dice.randint(0, 3)}
+
+
+def _sequential(*_):
+    return {"turns": "sequential"}
+
+
+def _joining(dice, scenario):
+    if scenario.placement.kind == "mirrored":
+        return {}
+    schedule = {"every_steps": dice.randint(1, 12), "at_once": dice.randint(1, 2)}
+    return {"joining": schedule | {"at_start": dice.randint(1, scenario.players - 1)}}
+
+
+def _inactivity(dice, _):
+    steps = {"min": 5, "max": 60}
+    return {"inactivity": {"steps": steps, "seats": [1], "caretaker": dice.choice([None, "rule"])}}
+
+
+SWITCHES = {
+    "research": _research,
+    "prerequisites": _prerequisites,
+    "upkeep": _upkeep,
+    "blended": _blended,
+    "teams": _teams,
+    "sequential": _sequential,
+    "joining": _joining,
+    "inactivity": _inactivity,
+}
