@@ -30,6 +30,9 @@ SHIPPED = {
     "veteran-v0": "fiefdom.agents.veteran.bot:VeteranBot",
     "npc-v0": "fiefdom.agents.npc.bot:NpcBot",
     "planner-v0": "fiefdom.agents.planner.bot:PlannerBot",
+    "osla-v0": "fiefdom.agents.search.osla:OslaBot",
+    "mcts-v0": "fiefdom.agents.search.mcts:MctsBot",
+    "rhea-v0": "fiefdom.agents.search.rhea:RheaBot",
 }
 CHAMPION = "champion-v0"
 _SPEC = re.compile(
