@@ -3,10 +3,10 @@
 import pickle
 
 import pytest
+from support.bots import QUICK_BOTS
 from support.games import over_random_games
 
 import fiefdom
-from fiefdom.agents.specs import SHIPPED
 
 
 def played(env, steps):
@@ -17,7 +17,7 @@ def played(env, steps):
     return env.world().digest()
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", QUICK_BOTS)
 @over_random_games(5)
 def test_a_bot_plays_any_game_legally_and_the_same_with_naps_and_without(name, scenario, seed):
     digests = []
@@ -32,7 +32,7 @@ def test_a_bot_plays_any_game_legally_and_the_same_with_naps_and_without(name, s
     assert digests[0] == digests[1]
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", QUICK_BOTS)
 def test_a_bot_plays_on_as_before_once_its_game_has_been_pickled(name):
     env = fiefdom.BatchEnv("duel", 1, {1: name})
     env.reset(0)

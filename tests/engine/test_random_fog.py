@@ -5,16 +5,16 @@ import random
 
 import numpy as np
 import pytest
+from support.bots import QUICK_BOTS
 from support.games import over_random_games
 from support.play import living, moments, random_action
 from support.scramble import scramble
 from support.tiny import A, B, C, city, recruit, send, tiny_world
 
 from fiefdom import BatchEnv, make_agent
-from fiefdom.agents.specs import SHIPPED
 from fiefdom.engine.orders import Attack
 
-BOTS = [make_agent(name) for name in SHIPPED]
+BOTS = [make_agent(name) for name in QUICK_BOTS]
 
 
 def all_that_reaches(world, player):

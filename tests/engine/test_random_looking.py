@@ -1,26 +1,16 @@
 """Over random games: what is shown is right and in bounds, and neither looking nor saving shows."""
 
-import math
 import random
 import tempfile
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 from support.games import over_random_games
-from support.play import living, moments, random_action, random_actions, team_of
+from support.play import living, moments, random_action, random_actions
 from support.scramble import forget_surveys
+from support.sight import Sight
 
 from fiefdom import BatchEnv, World
-
-
-def assert_nearest(shown, candidates, slots, origin):
-    def distances(places):
-        return [(x - origin[0]) ** 2 + (y - origin[1]) ** 2 for x, y in places]
-
-    assert len(set(shown)) == len(shown)
-    assert set(shown) <= set(candidates)
-    assert distances(shown) == sorted(distances(candidates))[:slots]
 
 
 @over_random_games(14)
@@ -46,30 +36,37 @@ def test_the_cached_survey_equals_a_fresh_one(scenario, seed):
 
 @over_random_games(14)
 def test_slots_and_knowledge_equal_a_search_of_the_whole_map(scenario, seed):
-    sight, slots = scenario.game.sight or math.inf, scenario.slots
     for world in moments(scenario, seed, every=40):
-        cities, player = world.cities(), random.Random(world.second).choice(living(world))
-        view, knowledge = world.view(player), world.knowledge(player)
-        here, team = view.city.place, team_of(world, player)
-        homes = [one.place for one in cities if one.owner == player]
-        eyes = [one.place for one in cities if one.owner in team]
-        reach = {one.place: min(math.dist(one.place, eye) for eye in eyes) for one in cities}
-        events = [one.place for one in cities if one.event and reach[one.place] <= sight]
-        rivals = [one.place for one in cities if one.owner not in (None, *team)]
-        known = [one.place for one in knowledge.rivals]
-        if in_sight := [place for place in rivals if reach[place] <= sight]:
-            assert known == in_sight
-        else:
-            assert [reach[place] for place in known] == sorted(map(reach.get, rivals))[:1]
-        assert [one.place for one in knowledge.events] == events
+        assert_slots(world, random.Random(world.second).choice(living(world)))
 
-        free = set(product(range(scenario.map_size), repeat=2)) - set(reach)
-        sites = [tile for tile in free if math.dist(tile, here) <= min(sight, slots.site_radius)]
-        assert_nearest([one.place for one in view.rivals], known, slots.rivals, here)
-        assert_nearest([one.place for one in view.events], events, slots.events, here)
-        assert_nearest([one.place for one in view.own], set(homes) - {here}, slots.own, here)
-        assert_nearest([one.place for one in view.allies], {*eyes} - {*homes}, slots.allies, here)
-        assert_nearest(view.sites, sites, slots.sites, here)
+
+def assert_slots(world, player):
+    view, knowledge, sight = world.view(player), world.knowledge(player), Sight(world, player)
+    here, slots = view.city.place, world.scenario.slots
+
+    def places(cities):
+        return [one.place for one in cities]
+
+    def assert_nearest(shown, candidates, count):
+        assert len(set(shown)) == len(shown)
+        assert set(shown) <= set(candidates)
+        nearest = sorted(sight.distance(here, place) for place in candidates)[:count]
+        assert [sight.distance(here, place) for place in shown] == nearest
+
+    known, events = places(knowledge.rivals), places(knowledge.events)
+    if shown := sight.shown_range():
+        assert [sight.range_of(place) for place in known] == [shown]
+    else:
+        assert known == list(filter(sight.sees, places(sight.rivals)))
+    assert events == [one.place for one in sight.cities if one.event and sight.sees(one.place)]
+
+    homes = {one.place for one in sight.cities if one.owner == player}
+    near = [tile for tile in sight.free_tiles() if sight.distance(tile, here) <= slots.site_radius]
+    assert_nearest(places(view.rivals), known, slots.rivals)
+    assert_nearest(places(view.events), events, slots.events)
+    assert_nearest(places(view.own), homes - {here}, slots.own)
+    assert_nearest(places(view.allies), set(sight.eyes) - homes, slots.allies)
+    assert_nearest(view.sites, [tile for tile in near if sight.sees_from(here, tile)], slots.sites)
 
 
 @over_random_games(12)

@@ -49,7 +49,8 @@ def scenarios(draw, endings=True, starts=False, switches=True):
         }
     )
     scenario = load_scenario(scenario, random_switches(dice, scenario, switches))
-    return load_scenario(scenario, _starts(dice, scenario)) if starts else scenario
+    uneven = starts and not scenario.frontier
+    return load_scenario(scenario, _starts(dice, scenario)) if uneven else scenario
 
 
 def _starts(dice, scenario):

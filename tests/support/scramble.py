@@ -1,10 +1,7 @@
 """Changing all that one player cannot know, which is worked out here without the engine's fog."""
 
-import math
-from itertools import product
-
 import numpy as np
-from support.play import team_of
+from support.sight import Sight
 
 from fiefdom.engine.cities import raise_city
 from fiefdom.engine.codes import NONE, Happening, Mission
@@ -22,26 +19,22 @@ _OWN_COUNTS = ("cities_captured", "cities_founded", "killed_defending", "looted"
 def scramble(world, player, seed):
     """Overwrite, in place, each field that is not listed as known to `player`, and hide a city."""
     dice, (worlds, index) = np.random.default_rng(seed), world.location
-    cities = world.cities()
-    team = team_of(world, player)
-    homes = [city.place for city in cities if city.owner in team]
-    rivals = [city for city in cities if city.owner not in (None, *team)]
-    sight = world.scenario.game.sight or math.inf
-
-    def range_of(place):
-        return min(math.dist(place, home) for home in homes)
-
-    horizon = max(sight, min((range_of(rival.place) for rival in rivals), default=0))
-    tiles = set(product(range(world.scenario.map_size), repeat=2)) - {one.place for one in cities}
-    if rivals and (far := sorted(tile for tile in tiles if range_of(tile) > horizon)):
-        _found_city(world, rivals[0].owner, far[dice.integers(len(far))])
+    sight = Sight(world, player)
+    team, shown = sight.team, sight.shown_range()
+    free = map(tuple, dice.permutation(sight.free_tiles()).tolist())
+    far = next(
+        (tile for tile in free if sight.range_of(tile) > shown and not sight.sees(tile)), None
+    )
+    if sight.rivals and far:
+        _found_city(world, sight.rivals[0].owner, far)
 
     state = worlds.open(index)
     _scramble_armies(state, player, team, dice)
     for row in range(state.city_rows):
         city = state.cities[row]
         if city.tile != NONE and city.owner != player:
-            seen = range_of(place_of(int(city.tile))) <= (sight if city.owner == NONE else horizon)
+            place = place_of(int(city.tile))
+            seen = sight.sees(place) or (city.owner != NONE and sight.range_of(place) <= shown)
             shared = ("troop_population",) * (city.owner in team)
             _overwrite(state.cities, row, dice, _CITY_FRAME + ("points",) * bool(seen) + shared)
             if not world.scenario.game.technologies:
@@ -60,7 +53,7 @@ def scramble(world, player, seed):
 
 def forget_surveys(world):
     worlds, index = world.location
-    for cache in ("surroundings", "contacts", "naps"):
+    for cache in ("surroundings", "contacts", "naps", "lookouts"):
         worlds.table(cache)[index].view(np.uint8)[:] = 0
 
 

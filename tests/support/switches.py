@@ -1,5 +1,7 @@
 """The optional mechanics, drawn at random as overrides of a game from `games.py`."""
 
+from support.lands import random_terrain
+
 CHANCE = 0.4  # of each
 
 
@@ -77,6 +79,23 @@ def _inactivity(dice, _):
     return {"inactivity": {"steps": steps, "seats": [1], "caretaker": dice.choice([None, "rule"])}}
 
 
+def _land(dice, scenario):
+    """A generated map, or one that grows."""
+    game, tiles = scenario.game, dice.choice(["square", "hex"])
+    land = {"game.terrain": random_terrain(dice, game.model_dump()), "map.tiles": tiles}
+    if scenario.placement.kind == "mirrored" or dice.random() < 0.6:
+        return land | {"map_size": scenario.map_size // 2 * 2, "map.patch_size": dice.randint(1, 3)}
+    homeland = {"capital": "plain", "terrain": {"plain": 3, "hill": 1, "wood": 1}}
+    frontier = {
+        "homelands": dict.fromkeys(game.nations, homeland),
+        "neutral": {"plain": 2, "road": 1},
+        "landmarks": {"lake": 0.3},
+        "barriers": {"peak": 1},
+        "expiry_steps": dice.choice([None, 30]),
+    }
+    return land | {"map_size": 25, "frontier": frontier}
+
+
 SWITCHES = {
     "research": _research,
     "prerequisites": _prerequisites,
@@ -86,4 +105,5 @@ SWITCHES = {
     "sequential": _sequential,
     "joining": _joining,
     "inactivity": _inactivity,
+    "land": _land,
 }
