@@ -116,7 +116,7 @@ def _neighbours(homes: dict[int, tuple[int, int]]) -> set[int]:
 
 
 def _interval(name: str, values: NDArray[Any], least: float = -np.inf) -> Iterator[Line]:
-    """A mean over seeds, and half the width of its 95% interval, which must stay clear of `least`."""
+    """A mean over seeds, and half the width of its 95% interval, which must lie above `least`."""
     reach = Z * values.std(ddof=1) / math.sqrt(len(values))
     yield Line(name, values.mean(), least + reach)
     yield Line("    plus or minus", reach)

@@ -12,7 +12,7 @@ from fiefdom.agents.rule.doctrine import ByUnit
 from fiefdom.agents.veteran.plan import Plan, Ratio, Steps, VeteranParameters, make_plan
 from fiefdom.configs.game import Game, Unit
 from fiefdom.configs.limits import MAX_NATIONS, MAX_RESOURCES, MAX_UNIT_TYPES
-from fiefdom.configs.schema import Settings, Whole
+from fiefdom.configs.schema import Fraction, Settings, Whole
 from fiefdom.engine.codes import Role
 from fiefdom.engine.records import Array, Record, table
 from fiefdom.engine.rulebook import Rulebook
@@ -38,7 +38,7 @@ class PlannerParameters(Settings):
     sprint: Steps = 90
     daring: Steps = 9
     grudge: Steps = 200
-    peace: Ratio = 0.12
+    peace: Fraction = 0.12
     army: Steps = 70
     facilities: Steps = 1
     caution: Ratio = 2.7

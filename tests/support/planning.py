@@ -14,12 +14,6 @@ from fiefdom.engine.records import table
 GROWN = {"hall": 4, "mine": 12, "vault": 8, "farm": 10, "barracks": 5}
 
 
-def planner(**parameters):
-    bot = PlannerBot(PlannerParameters.model_validate(parameters))
-    bot.name = bot.label = "planner"
-    return bot
-
-
 def staged(*cities, scenario="duel", seed=0, overrides=None):
     """A world with these starting cities. Each is a seat, and then a starting city's other keys."""
     starts = {f"city{index}": {"seat": seat} | keys for index, (seat, keys) in enumerate(cities)}
@@ -32,7 +26,7 @@ class Seated:
     def __init__(self, world, seat=0, **parameters):
         self.world, self.seat = world, seat
         self.book = world.location[0].book
-        self.routine, charters = planner(**parameters).routine(self.book)
+        self.routine, charters = PlannerBot(PlannerParameters(**parameters)).routine(self.book)
         self.rules, self.charter = self.book.rules, charters[0]
         self.memory, self.mind = table(Atlas, 1), table(Mind, 1)
         self.mind["memory"] = self.memory.ctypes.data

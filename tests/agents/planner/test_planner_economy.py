@@ -1,7 +1,7 @@
 """The economy agent: the paper's equations, and the plans that the search finds with them."""
 
 import pytest
-from support.planning import Seated, staged
+from support.planning import GROWN, Seated, staged
 from support.tiny import A, build, tiny_world
 
 from fiefdom.agents.planner.economy import new_search, plan_economy, run_search
@@ -96,3 +96,30 @@ def test_the_budget_counts_nodes_and_a_larger_one_plans_further():
         assert search.count == nodes
         lacking.append(search.nodes[search.best].shortfall)
     assert lacking[1] < lacking[0]
+
+
+def test_it_builds_what_a_producer_requires():
+    world = staged((0, {}), overrides={"game.buildings.mine.requires": {"wall": 1}})
+    assert Seated(world, trifle=0, army=0, caution=0).choice() == "upgrade:wall"
+
+
+def test_it_settles_on_rich_ground_before_nearer_poor_ground():
+    rows = ["." * 9] * 9
+    rows[3] = "...n....."  # diagonally beside the first start, and so dearer than four other sites
+    overrides = {
+        "map_size": 9,
+        "slots.sites": 8,
+        "map": {"tiles": "square", "drawing": "\n".join(rows), "starts": [[2, 2], [7, 7]]},
+    }
+    bot = Seated(staged((0, {"levels": GROWN}), scenario="highlands", overrides=overrides))
+    assert bot.world.view(0).sites[bot.goals().site] == (3, 3)
+
+
+def test_upkeep_leaves_it_an_income():
+    upkeep = {
+        f"game.units.{unit}.upkeep": {"gold": 150} for unit in ("spearman", "axeman", "knight")
+    }
+    bot = Seated(staged((0, {"levels": GROWN}), overrides=upkeep), founding=0)
+    income = bot.world.view(0).income
+    bot.play(100)
+    assert 0.2 * income < bot.world.knowledge(0).cities[0].income["gold"] < 0.5 * income

@@ -2,11 +2,13 @@
 
 import pytest
 from support.games import over_random_games
-from support.planning import Seated, planner
+from support.planning import Seated
 from support.play import living, moments
 from support.scramble import scramble
 
 import fiefdom
+
+POLIS = fiefdom.load_game("polis")
 
 
 @pytest.mark.parametrize(
@@ -14,26 +16,57 @@ import fiefdom
     [("duel", "random", 0.9), ("polis", "random", 0.9), ("duel", "rule", 0.6)],
 )
 def test_it_wins(scenario, rival, least):
-    result = fiefdom.evaluate(planner(), scenario, rival, games=20)
+    result = fiefdom.evaluate("planner", scenario, rival, games=20)
     assert result.win_rate >= least
     assert result.illegal_actions == 0
 
 
-def test_in_skirmish_it_founds_trades_scouts_raids_supports_and_captures():
-    world = fiefdom.match(planner(), "skirmish", seed=0).world
-    wanted = "cities_founded exchanges scoutings raids supports_sent recalls cities_captured"
-    for name in wanted.split():
-        assert sum(world.counters(seat)[name] for seat in range(8)), name
+@pytest.mark.parametrize(
+    ("scenario", "deeds"),
+    [
+        ("polis", "cities_founded exchanges researches scoutings raids supports_sent recalls"),
+        ("highlands", "cities_founded raids cities_captured"),
+    ],
+)
+def test_it_uses_what_a_game_offers(scenario, deeds):
+    games = [fiefdom.match(["planner", "veteran"], scenario, seed).world for seed in range(6)]
+    unused = [deed for deed in deeds.split() if not any(one.counters(0)[deed] for one in games)]
+    assert unused == []
+
+
+def test_it_takes_over_a_seat_and_makes_more_of_it_than_nobody_would():
+    lapse = {"seats": [0], "steps": {"min": 150, "max": 150}}
+    left, kept = (
+        fiefdom.match(["boomer", "random"], overrides={"inactivity": lapse | care}).world
+        for care in ({}, {"caretaker": "planner"})
+    )
+    assert kept.standings()[0].outcome == 1
+    assert kept.standings()[0].points > 2 * left.standings()[0].points
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("depth=3", "nodes.*growth"),
+        ("nodes=257", "nodes.*256"),
+        ("peace=2", "peace.*1"),
+        ("army=-1", "army.*0"),
+    ],
+)
+def test_a_bad_parameter_is_refused_with_what_would_do(options, cause):
+    with pytest.raises(fiefdom.InputError, match=cause):
+        fiefdom.make_agent(f"planner:{options}")
 
 
 @over_random_games(4)
 def test_what_it_cannot_see_reaches_neither_its_choices_nor_its_memory(scenario, seed):
     plain = fooled = None
     for world in moments(scenario, seed, every=20):
-        plain, fooled = plain or Seated(world), fooled or Seated(world)
-        if 0 in living(world):
+        seat = plain.seat if plain else living(world)[0]
+        plain, fooled = plain or Seated(world, seat), fooled or Seated(world, seat)
+        if seat in living(world):
             twin = world.clone()
-            scramble(twin, 0, seed)
+            scramble(twin, seat, seed)
             assert fooled.choice(twin) == plain.choice(world)
             assert fooled.memory.tobytes() == plain.memory.tobytes()
     assert plain.memory["place_count"] > 0
@@ -43,19 +76,20 @@ def test_what_it_cannot_see_reaches_neither_its_choices_nor_its_memory(scenario,
     ("lacking", "counter"),
     [
         ({"game.buildings.marketplace": None}, "exchanges"),
+        ({f"game.technologies.{name}": None for name in POLIS.technologies}, "researches"),
         (
             {
                 "game.units.colonist": None,
                 "game.armies.conquest": None,
+                "game.technologies.conquest": None,
                 "game.buildings.senate.recruitment": [],
             },
             "cities_captured",
         ),
     ],
 )
-def test_it_plays_on_without_a_market_or_a_conqueror(lacking, counter):
-    whole, bare = (
-        fiefdom.match([planner(), "random"], "polis", overrides=one) for one in (None, lacking)
-    )
-    assert whole.world.counters(0)[counter] > 0 == bare.world.counters(0)[counter]
-    assert (bare.standings[0].player, bare.standings[0].illegal_actions) == (0, 0)
+def test_it_plays_on_without_a_market_research_or_a_conqueror(lacking, counter):
+    game = fiefdom.match(["planner", "random"], "polis", overrides=lacking)
+    first = game.standings[0]
+    assert (first.label, first.result, first.illegal_actions) == ("planner", "win", 0)
+    assert first.counters[counter] == 0

@@ -5,13 +5,14 @@ import pytest
 from support.planning import GROWN, Seated, staged
 
 from fiefdom.agents.planner.atlas import PLACES, Atlas, influence, place_at
-from fiefdom.agents.planner.schedule import first_target, new_campaign
 from fiefdom.agents.planner.goals import Stance
+from fiefdom.agents.planner.schedule import first_target, new_campaign
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.orders import Attack
 from fiefdom.engine.records import table
 
 STEP = 60
+ROOMY = {"game.buildings.farm.housing": 500}
 RIVAL = 1, {"troops": {"axeman": 20, "scout": 1, "lord": 1}}
 
 
@@ -96,14 +97,15 @@ def test_the_schedule_takes_a_near_target_before_a_far_one_that_is_richer():
     ("troops", "parameters", "march"),
     [
         ({"knight": 60, "lord": 1}, {}, "attack:rival0:conquest"),
-        ({"knight": 60}, {}, "attack:rival0:assault"),
-        ({"knight": 60}, {"daring": 0}, None),  # at peace
-        ({"knight": 60}, {"mass": 100, "army": 0}, "attack:rival0:assault"),  # room caps the mass
-        ({"knight": 10}, {"mass": 10}, None),
+        ({"knight": 60, "lord": 1}, {"daring": 0}, None),  # at peace
+        ({"knight": 3, "lord": 1}, {"mass": 0}, "attack:rival0:conquest"),
+        ({"knight": 3, "lord": 1}, {"mass": 12}, None),
     ],
 )
 def test_an_army_marches_if_it_has_critical_mass_and_is_not_at_peace(troops, parameters, march):
-    choice = Seated(staged((0, {"levels": GROWN, "troops": troops})), **parameters).choice()
+    choice = Seated(
+        staged((0, {"levels": GROWN, "troops": troops}), overrides=ROOMY), **parameters
+    ).choice()
     assert (choice if choice.startswith("attack") else None) == march
 
 
@@ -120,3 +122,38 @@ def test_it_trains_defenders_when_a_conqueror_is_coming():
     own = {"levels": {"barracks": 1, "mine": 5}, "stock": {"gold": 800}}
     assert attacked({"axeman": 20, "lord": 1}, own, caution=0).choice().startswith("train:spear")
     assert not attacked({"axeman": 20}, own, caution=0).choice().startswith("train:spear")
+
+
+def ally_under_attack(guards, **parameters):
+    """Seat 4 marches on seat 1, too slowly for spearmen from seat 0 to be late."""
+    cities = (0, guards), (4, {"troops": {"axeman": 20}})
+    world = staged(
+        *cities, scenario="teams", overrides={"game.units.axeman.speed": 9, "game.sight": 30}
+    )
+    host = world.view(1).city.place
+    attack(world, 4, host, axeman=20)
+    return Seated(world, **parameters)
+
+
+@pytest.mark.parametrize("loyal", [True, False])
+def test_an_attack_on_an_ally_is_war_and_its_defenders_go_to_help(loyal):
+    bot = ally_under_attack({"troops": {"spearman": 30}}, loyal=loyal)
+    assert (bot.goals().stance == Stance.WAR) == loyal
+    while bot.world.view(1).threat:
+        bot.play(1)
+    assert bot.world.counters(4)["attacks_won"] == (not loyal)
+
+
+def test_it_sends_no_help_that_would_come_too_late():
+    bot = ally_under_attack({"troops": {"spearman": 30}})
+    bot.world.advance(bot.world.view(1).threat.arrival_second - 2 * STEP)
+    assert not bot.choice().startswith("support")
+
+
+def test_it_raids_where_a_game_has_raids():
+    raiding = ROOMY | {"game.armies.raid.raid": True, "game.combat.kind": "blended"}
+    own, rival = {"levels": GROWN, "troops": {"knight": 30, "scout": 1}}, {"stock": {"gold": 800}}
+    for overrides, army in ((ROOMY, "assault"), (raiding, "raid")):
+        choices = Seated(staged((0, own), (1, rival), overrides=overrides)).play(25)
+        marches = [one for one in choices if one.startswith("attack") and "scouts" not in one]
+        assert marches[0] == f"attack:rival0:{army}"
