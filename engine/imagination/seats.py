@@ -88,15 +88,18 @@ def retire_the_rest(rules: Rules, world: State) -> None:
 
 @kernel
 def resume_turns(rules: Rules, world: State, facts: Facts) -> None:
-    """The others have had as many rounds of this step as the player, or have yet to have any."""
+    """The player has the turns that they really have. If that is none, someone else is to move."""
     left = facts.player.turns_left
     deal_turns(rules, world, facts.seat + (left == 0) if rules.sequential else 0)
+    if world.mover_count == 0:
+        deal_turns(rules, world, 0)
     played = 0 if rules.sequential else world.players[facts.seat].turns_left - left
     movers, world.mover_count = world.mover_count, 0
     for index in range(movers):
         seat = world.movers[index]
         player = world.players[seat]
-        player.turns_left = left if seat == facts.seat else max(0, player.turns_left - played)
+        rest = max(int(left == 0), player.turns_left - played)  # after as many rounds as the player
+        player.turns_left = left if seat == facts.seat else rest
         if player.turns_left:
             world.movers[world.mover_count] = seat
             world.mover_count += 1
