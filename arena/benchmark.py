@@ -7,6 +7,7 @@ ladder, count or measure is a new protocol beside this one.
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from fiefdom.arena.evaluation import MAX_GAMES
 from fiefdom.arena.games import LineUp, as_list, check_count, finite_rulebook, provenance
 from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.series import Plan, play_series
+from fiefdom.arena.sides import rotation, turns_a_map, winners
 from fiefdom.arena.tournament.rows import PlayedGame
 from fiefdom.arena.tournament.running import Progress, distinct_bundles
 from fiefdom.arena.tournament.schedules import check_size
@@ -28,6 +30,7 @@ from fiefdom.configs.loader import MODIFIED, ScenarioLike, load_scenario
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import printable
 from fiefdom.engine.seeds import Purpose, derive_seed
+from fiefdom.envs.casting import cast_by_side, count_sides, team_of
 
 PROTOCOL = "ladder-v0"
 SCENARIOS = ("duel-v0", "skirmish-v0")
@@ -37,7 +40,7 @@ GAMES = 1000  # against each of them, rounded up to whole maps
 
 @dataclass(frozen=True)
 class Score:
-    """A mean outcome in [-1, 1], with its 95% interval. A win is sole first place."""
+    """A mean outcome in [-1, 1], with its 95% interval. A win is sole first place for a side."""
 
     label: str
     name: str  # its versioned name or its path, with its parameters
@@ -66,7 +69,7 @@ class Benchmark:
     runs: list[Score]  # of each agent under test, against the ladder
     ladder: list[Score]  # of all runs, against each rung
     also: list[Score]  # and against each further opponent, which is no part of the score
-    rows: list[PlayedGame] = field(repr=False)  # by run, opponent, map and the run's seat
+    rows: list[PlayedGame] = field(repr=False)  # by run, opponent, map and the run's side
 
     def to_json(self) -> dict[str, Any]:
         """What `fiefdom benchmark --json` prints."""
@@ -91,30 +94,32 @@ def benchmark(
     and `skirmish` as shipped, give a result that is marked as not standard.
     """
     book = finite_rulebook(scenario, overrides)
-    seats = book.scenario.players
-    if seats < 2:
-        raise InputError(f"{book.scenario.name} has one seat, and leaves none for the ladder")
-    maps = math.ceil(check_count("games", GAMES if games is None else games, MAX_GAMES) / seats)
+    loaded = book.scenario
+    if loaded.players < 2:
+        raise InputError(f"{loaded.name} has one seat, and leaves none for the ladder")
+    turns = turns_a_map(count_sides(loaded))
+    maps = math.ceil(check_count("games", GAMES if games is None else games, MAX_GAMES) / turns)
     runs = distinct_bundles(as_list(agents), own_labels=False)
     if not runs:
         raise InputError("the list of agents is empty: name at least one")
     opponents = [bundle_spec(spec) for spec in (*LADDER, *as_list(also))]
-    check_size(len(runs) * len(opponents) * maps * seats, seats)
+    check_size(len(runs) * len(opponents) * maps * turns, loaded.players)
+    seats = list(islice(cycle(rotation([side.start for side in loaded.sides])), maps * turns))
     plans = [
-        Plan(book.scenario, _line_ups(run, len(runs) + rung, min(rung, len(LADDER)), maps, seats))
+        Plan(loaded, _line_ups(loaded, run, len(runs) + rung, min(rung, len(LADDER)), seats))
         for run in range(len(runs))
         for rung in range(len(opponents))
     ]
     played = play_series(plans, [*runs, *opponents], workers, cluster, progress)
     rows = [game for series in played for game in series.games]
-    deviations = _deviations(book.scenario, maps)
+    deviations = _deviations(loaded, maps, turns)
     return Benchmark(
         protocol=PROTOCOL + (MODIFIED if deviations else ""),
         standard=not deviations,
         deviations=deviations,
-        games=maps * seats,
+        games=maps * turns,
         rows=rows,
-        **(provenance(book) | _scores(rows, runs, opponents)),
+        **(provenance(book) | _scores(_table(loaded, rows, seats, len(runs)), runs, opponents)),
     )
 
 
@@ -137,28 +142,42 @@ def score_interval(outcomes: NDArray[np.float64]) -> tuple[float, float]:
     return max(-1.0, mean - below), min(1.0, mean + above)
 
 
-def _line_ups(agent: int, opponent: int, rung: int, maps: int, seats: int) -> list[LineUp]:
-    """The agent plays each of the rung's maps from each seat, with the opponent in all others."""
-    casts = np.where(np.eye(seats, dtype=bool), agent, opponent).tolist()
-    seeds = (derive_seed(Purpose.BENCHMARK, 0, rung, number) for number in range(maps))
-    return [LineUp(seed, cast) for seed in seeds for cast in casts]
+def _line_ups(
+    scenario: Scenario, agent: int, opponent: int, rung: int, seats: Sequence[int]
+) -> list[LineUp]:
+    """The agent plays the rung's maps from the sides of `seats`, and the opponent all others."""
+    turns = turns_a_map(count_sides(scenario))
+    return [
+        LineUp(
+            derive_seed(Purpose.BENCHMARK, 0, rung, game // turns),
+            cast_by_side(scenario, seat, agent, [opponent], 0),
+        )
+        for game, seat in enumerate(seats)
+    ]
 
 
-def _deviations(scenario: Scenario, maps: int) -> list[str]:
-    found, seats = [], scenario.players
+def _deviations(scenario: Scenario, maps: int, turns: int) -> list[str]:
+    found = []
     if all(load_scenario(name).digest != scenario.digest for name in SCENARIOS):
         found.append(f"{scenario.name} does not have the rules of {' or '.join(SCENARIOS)}")
-    if maps != (standard := math.ceil(GAMES / seats)):
-        found.append(f"{maps * seats:,} games against each bot, in place of {standard * seats:,}")
+    if maps != (standard := math.ceil(GAMES / turns)):
+        found.append(f"{maps * turns:,} games against each bot, in place of {standard * turns:,}")
     return found
 
 
+def _table(
+    scenario: Scenario, rows: Sequence[PlayedGame], seats: Sequence[int], runs: int
+) -> NDArray[np.float64]:
+    """Each `_result`, by run, opponent, map and turn."""
+    results = [_result(scenario, game, seat) for game, seat in zip(rows, cycle(seats))]
+    turns = turns_a_map(count_sides(scenario))
+    return np.reshape(results, (runs, -1, len(seats) // turns, turns, 3))
+
+
 def _scores(
-    rows: Sequence[PlayedGame], runs: Sequence[Bundle], opponents: Sequence[Bundle]
+    table: NDArray[np.float64], runs: Sequence[Bundle], opponents: Sequence[Bundle]
 ) -> dict[str, Any]:
-    seats, rungs = len(rows[0].seats), len(LADDER)
-    results = [_result(game, number % seats) for number, game in enumerate(rows)]
-    table = np.reshape(results, (len(runs), len(opponents), -1, seats, 3))
+    rungs = len(LADDER)
     overall = _score(runs[0], table[:, :rungs])
     against = [_score(one, table[:, [rung]]) for rung, one in enumerate(opponents)]
     return {
@@ -171,14 +190,14 @@ def _scores(
     }
 
 
-def _result(game: PlayedGame, seat: int) -> tuple[float, bool, int]:
-    own = game.seats[seat]
-    won = own.rank == 1 and sum(row.rank == 1 for row in game.seats) == 1
-    return own.outcome, won, own.illegal_actions
+def _result(scenario: Scenario, game: PlayedGame, seat: int) -> tuple[float, bool, int]:
+    won = winners([row.rank for row in game.seats], scenario.teams)[seat]
+    illegal = sum(game.seats[own].illegal_actions for own in team_of(scenario, seat))
+    return game.seats[seat].outcome, won, illegal
 
 
 def _score(agent: Bundle, results: NDArray[np.float64]) -> Score:
-    """`results` holds each `_result`, by run, opponent, map and seat."""
+    """`results` is a part of the `_table`."""
     outcomes, won, illegal = np.moveaxis(results, -1, 0)
     names = printable(agent.label), printable(agent.name), agent.digest
     interval = score_interval(outcomes.mean(axis=-1))

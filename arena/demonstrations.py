@@ -15,7 +15,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.engine.seeds import Purpose, derive_seed
-from fiefdom.envs.options import MAX_WORLDS, Reward
+from fiefdom.envs.options import MAX_WORLDS, EnvOptions, Reward
 from fiefdom.envs.solo import SoloBatch
 from fiefdom.envs.teaching import Teacher
 
@@ -50,7 +50,8 @@ def demonstrations(
 ) -> Demonstrations:
     """What `agent` sees, does and earns in `games` games, as an environment would give it.
 
-    Each game's seed picks the agent's seat, and the other seats take `against` in turn.
+    Each game's seed picks the agent's seat, and the other sides take `against` in turn.
+    The agent plays its teammates too, but their steps are not kept.
     """
     book, games = finite_rulebook(scenario, overrides), check_count("games", games, MAX_WORLDS)
     task, teacher, others = Task(book), make_agent(agent), make_agents(against)
@@ -58,12 +59,11 @@ def demonstrations(
     _check_size(task, room)
     seeds = [derive_seed(Purpose.PLAY, seed, game) for game in range(games)]
     played: list[list[NDArray[Any]]] = []
-    size = chunk_size(book)
+    size, allies = chunk_size(book), teacher if book.scenario.teams else None
+    options = EnvOptions(reward=reward, shaping_gamma=shaping_gamma)
     for first in range(0, games, size):
         chunk = seeds[first : first + size]
-        batch = SoloBatch(
-            book.scenario, len(chunk), others, None, reward=reward, shaping_gamma=shaping_gamma
-        )
+        batch = SoloBatch(book.scenario, len(chunk), others, None, allies, **options)
         played += _play(batch, teacher, chunk)
         _check_size(task, sum(len(game[0]) for game in played))  # a step may have many rounds
     seen, masks, actions, rewards, outcomes = map(np.concatenate, zip(*played, strict=True))
@@ -87,7 +87,7 @@ def _play(batch: SoloBatch, agent: Agent, seeds: list[int]) -> Iterator[list[NDA
     teacher, step, rows = Teacher(agent, batch), batch.reset(seeds), []
     lengths, playing = np.zeros(len(seeds), np.int64), np.ones(len(seeds), bool)
     while playing.any():
-        actions = teacher.advise(step)[:, None]
+        actions = teacher.advise(step)
         before, step = step, batch.step(actions)
         rows.append((before.obs, before.masks, actions, step.rewards, step.outcome))
         lengths += playing

@@ -1,4 +1,4 @@
-"""How strong one agent is against others. Each map is played from each seat in turn."""
+"""How strong one agent is against others. It plays each side in turn: a team, or a seat."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.seating import cast_around
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.arena.games import (
     LineUp,
     Result,
+    as_list,
     check_count,
     chunks_of,
     finite_rulebook,
@@ -22,26 +22,28 @@ from fiefdom.arena.games import (
     provenance,
 )
 from fiefdom.arena.intervals import outcome_interval, wilson_interval
+from fiefdom.arena.sides import rotation, turns_a_map
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.seeds import Purpose, check_seed, derive_seed
 from fiefdom.engine.world import World
 from fiefdom.engine.worlds import Worlds
+from fiefdom.envs.casting import SELF, cast_by_side, check_allies, team_of
 from fiefdom.viewer.replays.folders import ReplayFolder
 from fiefdom.viewer.replays.recorder import record
 from fiefdom.viewer.replays.scripts import Script
 
 MAX_GAMES = 10**6
-EVALUATED = 0  # in a cast: the agent under test. Its opponents are numbered from 1.
+EVALUATED = 0  # in a cast: the agent under test. Its opponents follow, then its allies.
 
 
 @dataclass(frozen=True)
 class GameRow:
-    """One game, as the evaluated agent had it."""
+    """One game, as the evaluated agent had it. Its cities and points are those of all its seats."""
 
     seed: int
-    seat: int
+    seat: int  # the first, if it played a whole team
     nation: str
     opponents: tuple[str, ...]  # the labels in the other seats, in order
     result: str  # "win", "draw" or "loss"
@@ -57,11 +59,12 @@ class GameRow:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A win is sole first place, and a draw is a shared one. Intervals are at 95%."""
+    """A win is sole first place for a side, and a draw is a shared one. Intervals are at 95%."""
 
     agent: str  # its versioned name or its path, with its parameters
     label: str
     against: tuple[str, ...]
+    allies: tuple[str, ...]  # none if it played its whole side
     scenario: str
     scenario_digest: str
     version: str
@@ -95,12 +98,14 @@ def evaluate(
     games: int = 400,
     seed: int = 0,
     *,
+    allies: AgentLike | Sequence[AgentLike] | None = None,
     overrides: Overrides | None = None,
     replays: str | Path | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Evaluation:
-    """Play `agent` in `games` games, with `against` filling the other seats in a cycle.
+    """Play `agent` in `games` games, with `against` taking the other sides in a cycle.
 
+    It plays a whole team, or one seat of it if `allies` are given for the rest.
     The scenario's `learner` key names the usual opponents, and may fix the agent's seat.
     No game is one that training could have drawn. `progress` is told how many have been played.
     `replays` is a folder to write every game in.
@@ -108,10 +113,14 @@ def evaluate(
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book = finite_rulebook(scenario, overrides)
     against = usual_opponents(book.scenario) if against is None else against
-    agents, seats = [make_agent(agent), *make_agents(against)], book.scenario.players
+    allies = None if as_list(allies) == [SELF] else allies
+    check_allies(book.scenario, allies)
+    rivals, friends = make_agents(against), [] if allies is None else make_agents(allies)
+    agents = [make_agent(agent), *rivals, *friends]
+    line_ups = _line_ups(book.scenario, len(rivals), len(friends), games, seed)
     rows: list[GameRow] = []
     folder = None if replays is None else ReplayFolder(replays)
-    for chunk in chunks_of(book, _line_ups(book.scenario, len(agents), games, seed)):
+    for chunk in chunks_of(book, line_ups):
         worlds = Worlds(book, len(chunk), transcript=folder is not None)
         for index, result in enumerate(play_in(worlds, agents, chunk)):
             row = _row(result, agents)
@@ -125,24 +134,32 @@ def evaluate(
     return Evaluation(
         agent=agents[EVALUATED].name,
         label=agents[EVALUATED].label,
-        against=tuple(opponent.name for opponent in agents[1:]),
+        against=tuple(one.name for one in rivals),
+        allies=tuple(one.name for one in friends),
         seed=seed,
         rows=tuple(rows),
-        **(provenance(book) | _statistics(rows, seats)),
+        **(provenance(book) | _statistics(rows, book.scenario, whole_teams=not friends)),
     )
 
 
-def _line_ups(scenario: Scenario, agents: int, games: int, seed: int) -> Iterator[LineUp]:
-    seats, fixed = scenario.players, scenario.learner.seat
+def _line_ups(
+    scenario: Scenario, opponents: int, allies: int, games: int, seed: int
+) -> Iterator[LineUp]:
+    seats = range(scenario.players) if allies else [side.start for side in scenario.sides]
+    order = rotation(seats) if scenario.learner.seat is None else [scenario.learner.seat]
+    others = range(1, 1 + opponents + allies)
     for game in range(games):
-        map_number, seat = divmod(game, seats) if fixed is None else (game, fixed)
-        cast = cast_around(seats, seat, EVALUATED, range(1, agents), map_number)
+        map_number, seat = game // turns_a_map(len(order)), order[game % len(order)]
+        # One further on with each map, and with each lap, so that no seat keeps its neighbours.
+        turn = game // len(order) + (game % len(order) if turns_a_map(len(order)) == 1 else 0)
+        cast = cast_by_side(scenario, seat, EVALUATED, others[:opponents], turn, others[opponents:])
         yield LineUp(derive_seed(Purpose.EVALUATION, seed, map_number), cast)
 
 
 def _row(result: Result, agents: Sequence[Agent]) -> GameRow:
     seed, cast = result.line_up
     seat = cast.index(EVALUATED)
+    own = slice(seat, seat + cast.count(EVALUATED))
     standing = result.standings[seat]
     return GameRow(
         seed=seed,
@@ -152,23 +169,24 @@ def _row(result: Result, agents: Sequence[Agent]) -> GameRow:
         result=result.verdict(seat),
         rank=standing.rank,
         outcome=standing.outcome,
-        cities=standing.cities,
-        points=standing.points,
+        cities=sum(one.cities for one in result.standings[own]),
+        points=sum(one.points for one in result.standings[own]),
         ending=result.ending,
         steps=result.steps,
-        illegal_actions=result.illegal_actions[seat],
+        illegal_actions=sum(result.illegal_actions[own]),
     )
 
 
-def _statistics(rows: Sequence[GameRow], seats: int) -> dict[str, Any]:
+def _statistics(rows: Sequence[GameRow], scenario: Scenario, whole_teams: bool) -> dict[str, Any]:
     results, outcomes = [row.result for row in rows], [row.outcome for row in rows]
     games, wins = len(rows), results.count("win")
     win_rate_low, win_rate_high = wilson_interval(wins, games)
     maps = np.unique([row.seed for row in rows], return_inverse=True)[1]
     outcome_low, outcome_high = outcome_interval(outcomes, maps)
-    by_seat: list[list[str]] = [[] for _ in range(seats)]
+    by_seat: list[list[str]] = [[] for _ in range(scenario.players)]
     for row in rows:
-        by_seat[row.seat].append(row.result)
+        for seat in team_of(scenario, row.seat) if whole_teams else [row.seat]:
+            by_seat[seat].append(row.result)
     return {
         "games": games,
         "wins": wins,

@@ -10,6 +10,7 @@ import numpy as np
 from fiefdom.agents.base import Agent
 from fiefdom.agents.seating import Seating
 from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.arena.sides import winners
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
@@ -39,13 +40,11 @@ class Result:
     steps: int
     standings: tuple[Standing, ...]  # by seat
     illegal_actions: tuple[int, ...]  # by seat
+    won: tuple[bool, ...]  # by seat: its side is alone in first place
 
     def verdict(self, seat: int) -> str:
-        """A "win" is sole first place, a "draw" is a shared one, and all else is a "loss"."""
-        leaders = [standing.player for standing in self.standings if standing.rank == 1]
-        if seat not in leaders:
-            return "loss"
-        return "win" if len(leaders) == 1 else "draw"
+        """A "draw" is a first place that is shared with another side."""
+        return "win" if self.won[seat] else "draw" if self.standings[seat].rank == 1 else "loss"
 
 
 def finite_rulebook(scenario: ScenarioLike, overrides: Overrides | None) -> Rulebook:
@@ -117,10 +116,12 @@ def play_to_end(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[Line
 
 def _result(worlds: Worlds, index: int, line_up: LineUp) -> Result:
     world = World.within(worlds, index)
+    ranks = worlds.table("players")["rank"][index, :-1]
     return Result(
         line_up=line_up,
         ending=str(world.ending),
         steps=-(-world.second // world.scenario.step_seconds),  # it may end part way through one
         standings=tuple(world.standings()),
         illegal_actions=tuple(worlds.table("seats")["illegal_actions"][index].tolist()),
+        won=tuple(winners(ranks, world.scenario.teams).tolist()),
     )

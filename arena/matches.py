@@ -10,10 +10,12 @@ from fiefdom.arena.games import LineUp, finite_rulebook, make_agents, play_in, p
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.history import JournalEntry
 from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import Standing, World
 from fiefdom.engine.worlds import Worlds
+from fiefdom.envs.casting import by_seat, count_sides
 from fiefdom.viewer.replays.recorder import record
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.scripts import Script
@@ -61,8 +63,9 @@ def match(
     overrides: Overrides | None = None,
     replay: str | Path | bool | None = None,
 ) -> Match:
-    """Play the game that `World(scenario, seed)` starts. `agents` take the seats in a cycle.
+    """Play the game that `World(scenario, seed)` starts. `agents` take the sides in a cycle.
 
+    A side is a team or, without teams, a seat. More agents than teams take the seats instead.
     `replay` is a file to write the game to, or True to have it as `Match.replay` alone.
     """
     seed, book = check_seed(seed), finite_rulebook(scenario, overrides)
@@ -71,7 +74,7 @@ def match(
         raise InputError(
             f"{book.scenario.name} has {seats} seats, too few for {len(entrants)} agents"
         )
-    cast = [seat % len(entrants) for seat in range(seats)]
+    cast = _cast(book.scenario, len(entrants))
     worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
     [result] = play_in(worlds, entrants, [LineUp(seed, cast)])
     world = World.within(worlds, 0)
@@ -99,3 +102,9 @@ def match(
         world=world,
         replay=recorded,
     )
+
+
+def _cast(scenario: Scenario, agents: int) -> list[int]:
+    if agents > count_sides(scenario):
+        return [seat % agents for seat in range(scenario.players)]
+    return by_seat(scenario, [side % agents for side in range(count_sides(scenario))])

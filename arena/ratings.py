@@ -92,6 +92,8 @@ def _checked(players: ArrayLike, ranks: ArrayLike, entrants: int) -> tuple[Integ
         raise InputError(f"players are numbered from 0 to {entrants - 1}")
     if (ranks < 1).any():
         raise InputError("ranks are numbered from 1, the best")
+    if ranks.max(initial=0) > ranks.shape[1]:  # only their order counts
+        ranks = 1 + np.array([np.unique(row, return_inverse=True)[1] for row in ranks])
     return players, ranks
 
 
@@ -119,12 +121,33 @@ def _scores_by_group(
     """What i scored against j in each group, as [i * entrants + j, group]."""
     shape = (entrants**2, groups.max(initial=0) + 1)
     scores = sparse.csr_array(shape)
-    for player, rank in zip(players.T, ranks.T, strict=True):
-        game, rival = np.nonzero((player[:, None] != players) & (rank[:, None] <= ranks))
-        score = np.where(rank[game] < ranks[game, rival], 1.0, 0.5)
+    for player in _present(players).T:
+        own = players == player[:, None]
+        score = _scores_of(own, ranks)
+        game, rival = np.nonzero(~own & (score > 0))
         pair = player[game] * entrants + players[game, rival]
-        scores += sparse.csr_array((score, (pair, groups[game])), shape=shape)
+        scores += sparse.csr_array((score[game, rival], (pair, groups[game])), shape=shape)
     return scores
+
+
+def _present(players: Integers) -> Integers:
+    """By game, each of its entrants once, and then -1."""
+    ordered = np.sort(players, axis=1)
+    column = np.cumsum(np.diff(ordered, axis=1, prepend=-1) > 0, axis=1) - 1
+    present = np.full((len(players), column.max(initial=-1) + 1), -1)
+    np.put_along_axis(present, column, ordered, axis=1)
+    return present
+
+
+def _scores_of(own: NDArray[np.bool_], ranks: Integers) -> Floats:
+    """What each game's `own` seats together score against each of its seats.
+
+    It counts them by rank, since a game of thousands has too many pairs to compare.
+    """
+    games, width = len(ranks), ranks.max(initial=0) + 1
+    cells = np.arange(games)[:, None] * width + ranks
+    level = np.bincount(cells[own], minlength=games * width).reshape(games, width)
+    return np.asarray((level.cumsum(axis=1) - level / 2).reshape(-1)[cells])
 
 
 def _total(scores: sparse.csr_array, entrants: int) -> Floats:

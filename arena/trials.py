@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.seating import Seating
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.schema import Settings
 from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.engine.world import World
 from fiefdom.engine.worlds import Worlds
@@ -34,10 +34,11 @@ def try_out(
     seating = Seating(worlds, [agent])
     seating.start([0], [0], 0)
     seating.play_out(TRIAL_STEPS * loaded.step_seconds)
+    parameters = getattr(agent, "parameters", None)
     return Trial(
         agent=agent.name,
         label=agent.label,
-        parameters=agent.parameters.model_dump() if isinstance(agent, ScriptedBot) else {},
+        parameters=parameters.model_dump() if isinstance(parameters, Settings) else {},
         scenario=loaded.name,
         steps=World.within(worlds, 0).second // loaded.step_seconds,
         illegal_actions=int(worlds.table("seats")["illegal_actions"].sum()),

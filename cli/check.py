@@ -61,11 +61,12 @@ def _check_game(target: str, overrides: Overrides) -> Findings:
 
 
 def _check_scenario(target: str, overrides: Overrides) -> Findings:
-    from fiefdom.agents.specs import usual_opponents
+    from fiefdom.agents.specs import caretaker_of, usual_opponents
     from fiefdom.engine.rulebook import rulebook_of
 
     scenario = load_scenario(target, overrides)
     usual_opponents(scenario)
+    caretaker_of(scenario)
     book = rulebook_of(scenario)
     sizes = f"features: {len(book.feature_names)}, actions: {len(book.action_names)}"
     summary = f"a valid scenario (players: {scenario.players}, {sizes}, digest: {scenario.digest})"

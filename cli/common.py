@@ -15,6 +15,7 @@ from rich.table import Table
 if TYPE_CHECKING:
     from fiefdom.arena.evaluation import Evaluation
 
+SHOWN_SEATS = 16  # with more, only --json has a figure for each
 _diversion = ExitStack()  # holds stdout back for `emit_json`, from the moment that --json is read
 
 
@@ -103,19 +104,23 @@ def progress_bar(what: str, total: int | None = None) -> Iterator[Callable[..., 
 
 def show_evaluation(evaluation: "Evaluation") -> None:
     e, table = evaluation, plain_table("", "")
-    by_seat = " ".join("-" if rate is None else f"{rate:.0%}" for rate in e.win_rate_by_seat)
     outcomes = f"{e.mean_outcome_low:+.3f} to {e.mean_outcome_high:+.3f}"
     for row in {
         "win rate": f"{e.win_rate:.1%}  (95%: {e.win_rate_low:.1%} to {e.win_rate_high:.1%})",
         "wins, draws, losses": f"{e.wins}, {e.draws}, {e.losses}",
         "mean outcome": f"{e.mean_outcome:+.3f}  (95%: {outcomes})",
         "mean rank": f"{e.mean_rank:.2f}",
-        "win rate by seat": by_seat,
+        **_by_seat(e),
         "ended by conquest": str(e.ended_by_conquest),
         "illegal actions": str(e.illegal_actions),
     }.items():
         table.add_row(*row)
-    print(
-        f"{e.label} against {', '.join(e.against)}: {e.games} games of {e.scenario}, seed {e.seed}"
-    )
+    who = f"{e.label} with {', '.join(e.allies)}" if e.allies else e.label
+    print(f"{who} against {', '.join(e.against)}: {e.games} games of {e.scenario}, seed {e.seed}")
     console().print(table)
+
+
+def _by_seat(evaluation: "Evaluation") -> dict[str, str]:
+    rates = evaluation.win_rate_by_seat
+    text = " ".join("-" if rate is None else f"{rate:.0%}" for rate in rates)
+    return {"win rate by seat": text} if len(rates) <= SHOWN_SEATS else {}

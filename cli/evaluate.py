@@ -23,10 +23,14 @@ def evaluate(
     against: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SPEC...", help="Who fills the other seats.", show_default="the scenario's"
+            metavar="SPEC...", help="Who plays the other sides.", show_default="the scenario's"
         ),
     ] = None,
-    games: Annotated[int, typer.Option(help="Each map is played from each seat.")] = 400,
+    allies: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SPEC...", help="Who plays its teammates.", show_default="itself"),
+    ] = None,
+    games: Annotated[int, typer.Option(help="It plays each side in turn.")] = 400,
     seed: SeedOption = 0,
     rows: Annotated[bool, typer.Option("--rows", help="With --json, add each game's row.")] = False,
     replays: Annotated[
@@ -46,6 +50,7 @@ def evaluate(
             opponents,
             games,
             seed,
+            allies=allies or None,
             overrides=overrides,
             replays=replays,
             progress=progress,

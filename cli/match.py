@@ -19,12 +19,13 @@ from fiefdom.configs.layers import parse_overrides
 if TYPE_CHECKING:
     from fiefdom.arena.matches import Match
 
+SHOWN_ROWS = 128
 SHOWN_COUNTERS = {"founded": "cities_founded", "captured": "cities_captured", "raids": "raids"}
 
 
 def match(
     specs: Annotated[
-        list[str], typer.Argument(metavar="SPEC...", help="Agents, who take the seats in a cycle.")
+        list[str], typer.Argument(metavar="SPEC...", help="Agents, who take the sides in a cycle.")
     ],
     scenario: ScenarioOption = "duel",
     seed: SeedOption = 0,
@@ -53,10 +54,14 @@ def match(
 
 
 def _show(result: "Match") -> None:
-    table = plain_table("rank", "seat", "agent", "nation", "cities", "points", *SHOWN_COUNTERS)
-    for one in result.standings:
-        counters = (one.counters[name] for name in SHOWN_COUNTERS.values())
-        cells = (one.rank, one.player, one.label, one.nation, one.cities, one.points, *counters)
-        table.add_row(*map(str, cells))
+    team = ["team"] if result.world.scenario.teams else []
+    headers = "rank", *team, "seat", "agent", "nation", "cities", "points", *SHOWN_COUNTERS
+    table = plain_table(*headers)
+    for one in result.standings[:SHOWN_ROWS]:
+        cells = vars(one) | {"seat": one.player, "agent": one.label}
+        cells |= {header: one.counters[name] for header, name in SHOWN_COUNTERS.items()}
+        table.add_row(*(str(cells[header]) for header in headers))
     print(f"{result.scenario}, seed {result.seed}: ended by {result.ending} at step {result.steps}")
     console().print(table)
+    if result.standings[SHOWN_ROWS:]:
+        print(f"and {len(result.standings) - SHOWN_ROWS:,} more, which --json lists")

@@ -11,13 +11,24 @@ from fiefdom.configs.layers import parse_overrides
 
 
 def train(
-    scenario: Annotated[
-        str | None, typer.Argument(help="A shipped name or a YAML file.", show_default="duel")
+    scenarios: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SCENARIO]...",
+            help="Shipped names or YAML files. Each game is drawn from them.",
+            show_default="duel",
+        ),
     ] = None,
     opponent: Annotated[
         list[str] | None,
         typer.Option(
             metavar="SPEC", help="An agent to play. May be repeated.", show_default="the scenario's"
+        ),
+    ] = None,
+    allies: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--ally", metavar="SPEC", help="A teammate. May be repeated.", show_default="self"
         ),
     ] = None,
     self_play: Annotated[
@@ -71,8 +82,9 @@ def train(
         from fiefdom.training import ppo
 
     run = ppo.train(
-        scenario,
+        scenarios or None,
         opponent or None,
+        allies=allies or None,
         self_play=self_play or None,
         init=init,
         imitate=imitate,
@@ -91,4 +103,5 @@ def train(
         emit_json(run.to_json())
     else:
         print(f"Trained for {run.steps:,} steps, at {run.steps_per_second:,.0f} a second.")
-        show_evaluation(run.evaluation)
+        for evaluation in run.evaluations:
+            show_evaluation(evaluation)

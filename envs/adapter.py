@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from fiefdom.configs.schema import validate
-from fiefdom.envs.batch import BatchEnv
+from fiefdom.envs.batch import BatchEnv, Step
 from fiefdom.envs.described import Described
 from fiefdom.envs.options import BatchSettings
 from fiefdom.envs.rendering import Screen
@@ -24,7 +24,7 @@ class Adapter(Described, Generic[Batch]):
 
     def _adapt(self, batch: Batch, mask_in_obs: bool, render_mode: str | None) -> None:
         self.batch, self.task, self._mask_in_obs = batch, batch.task, mask_in_obs
-        self.scenarios = batch.scenarios
+        self.scenarios, self._with_map = batch.scenarios, batch.settings.observation == "map"
         self.state_names, self.state_space = batch.state_names, batch.state_space
         self._screen = Screen(batch, render_mode, fogged=isinstance(batch, SoloBatch))
         self.render_mode = render_mode
@@ -46,15 +46,38 @@ class Adapter(Described, Generic[Batch]):
     def _seat_space(self) -> spaces.Space[Any]:
         """A new space for what one seat observes."""
         features = copy.deepcopy(self.task.observation_space)
-        mask = spaces.Box(0, 1, (len(self.action_names),), np.int8)
-        return (
-            spaces.Dict(observation=features, action_mask=mask) if self._mask_in_obs else features
-        )
+        parts: dict[str, spaces.Space[Any]] = {"observation": features}
+        if self._with_map:
+            parts["map"] = self.batch.map_space
+        if self._mask_in_obs:
+            parts["action_mask"] = spaces.Box(0, 1, (len(self.action_names),), np.int8)
+        return spaces.Dict(parts) if len(parts) > 1 else features
 
-    def _observation(self, features: Any, mask: Any) -> Any:
-        return (
-            {"observation": features, "action_mask": mask.copy()} if self._mask_in_obs else features
-        )
+    def _observation(self, step: Step, at: Any, *, fresh: bool = False) -> Any:
+        """That of the seat or seats `at` in a step. Unless `fresh`, it may be the step's arrays."""
+        features = step.obs[at].copy() if fresh else step.obs[at]
+        if not (self._with_map or self._mask_in_obs):
+            return features
+        parts = {"observation": features}
+        if self._with_map:
+            parts["map"] = step.maps[at].copy() if fresh else step.maps[at]
+        if self._mask_in_obs:
+            parts["action_mask"] = step.masks[at].copy()
+        return parts
+
+
+def in_rows(step: Step) -> Step:
+    """The step with one axis, of the learner's seats, in place of those of world and seat."""
+    width = step.obs.shape[1]
+    if width == 1:
+        return Step._make([part[:, 0] if part.ndim > 1 else part for part in step])
+    rows = step.rewards.size
+    return Step._make(
+        [
+            part.reshape(rows, *part.shape[2:]) if part.ndim > 1 else np.repeat(part, width)
+            for part in step
+        ]
+    )
 
 
 def info(mask: Any, outcome: Any, illegal_actions: Any, scenario_index: Any) -> dict[str, Any]:

@@ -1,59 +1,82 @@
 """The PettingZoo AEC environment. Agents give their actions in turn; then the round is played."""
 
 from collections import deque
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pettingzoo
 from gymnasium.error import ResetNeeded
 
+from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
+from fiefdom.engine.actions import WAIT
 from fiefdom.envs.batch import IllegalActionError, Step
 from fiefdom.envs.parallel import Multiplayer
+from fiefdom.envs.turns import TurnBatch
 
 
 class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
-    """No agent sees another's action before the round is played. The cost is linear in seats."""
+    """In simultaneous turns every agent is asked in each round, and none sees another's action.
 
+    In sequential turns only the mover is asked, and sees every move before its own.
+    """
+
+    batch: TurnBatch
+    _Batch = TurnBatch
     _step: Step | None = None
+    _rows: dict[str, int]  # in `_step`, of the agents that it has
     _queue: deque[str]  # the agents that have yet to be asked in this round
-    _paid: bool
+    _paid: list[str]  # those whose `rewards` the last call of `step` set
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         step = self.batch.reset(seed)
         self.agents = list(self.possible_agents)
-        self._begin_round(step)
+        self.rewards, self.terminations, self.truncations = {}, {}, {}
+        self._cumulative_rewards, self.infos = {}, {}
+        self._begin_round(step, self._columns)
+        self._ask_the_mover()
 
     def observe(self, agent: str) -> Any:
         if self._step is None:
             raise ResetNeeded("call reset() first")
         column = self._column(agent)
-        return self._observation(self._step.obs[0, column].copy(), self._step.masks[0, column])
+        step, row = self._step, self._rows.get(agent)
+        if row is None:
+            step, row = self.batch.look_at(column), 0
+        return self._observation(step, (0, row), fresh=True)
 
     def step(self, action: Any) -> None:
         """`action` is an index or a name, and None for an agent that has finished."""
         if not self.agents:
             raise ResetNeeded("no game is under way; call reset()")
         agent = self.agent_selection
-        if self.terminations[agent] or self.truncations[agent]:
-            self._retire(agent, action)
-        else:
+        if self._is_playing(agent):
             self._take(agent, action)
-        if self._paid:  # `rewards` holds what the last call of `step` paid
-            self.rewards, self._paid = dict.fromkeys(self.agents, 0.0), False
+        else:
+            self._retire(agent, action)
+        self.rewards.update((name, 0.0) for name in self._paid if name in self.rewards)
+        self._paid = []
         self._queue.popleft()
         if self._queue:
             self.agent_selection = self._queue[0]
         elif self.agents:
-            self._begin_round(self.batch.step(self._actions))
+            self._play_round()
+
+    def hand_over(self, seat: int | str, agent: AgentLike | None) -> None:
+        """See `BatchEnv.hand_over`. The masks in `observe` and `infos` follow it at once."""
+        step = self.batch.hand_over(seat, agent)
+        self._step, self._rows = step._replace(masks=step.masks.copy()), self._columns
+        self.infos |= self._infos(step)
+        self._ask_the_mover()
 
     def _take(self, agent: str, action: Any) -> None:
-        column, index = self._columns[agent], self.task.book.action_index(action)
+        row, index = self._rows[agent], self.task.book.action_index(action)
         assert self._step is not None
-        masked = self._step.active[0, column] and not self._step.masks[0, column, index]
+        masked = self._step.active[0, row] and not self._step.masks[0, row, index]
         if masked and self.batch.settings.on_illegal == "raise":
             raise IllegalActionError(f"{self.action_names[index]!r} is masked for {agent}")
-        self._actions[0, column] = index
+        self._actions[0, self._columns[agent]] = index
         self._cumulative_rewards[agent] = 0.0
 
     def _retire(self, agent: str, action: Any) -> None:
@@ -64,18 +87,44 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
             del table[agent]
         del self.infos[agent]
 
-    def _begin_round(self, step: Step) -> None:
+    def _play_round(self) -> None:
+        if not self.batch.sequential:
+            self._begin_round(self.batch.step(self._actions), self._columns)
+            return
+        columns, step = self.batch.play_turn(self._actions)
+        waiting = (np.arange(len(self.action_names)) == WAIT).astype(np.int8)
+        for name in self._rows.keys() & self.infos.keys():  # their turn is over
+            self.infos[name] = self.infos[name] | {"action_mask": waiting.copy()}
+        rows = {self.possible_agents[column]: row for row, column in enumerate(columns)}
+        self._begin_round(step, rows)
+
+    def _begin_round(self, step: Step, rows: dict[str, int]) -> None:
         self._step = step._replace(masks=step.masks.copy())  # agents may write to those in `infos`
-        self._actions, self._paid = np.zeros(step.rewards.shape, np.int64), True
-        self.rewards, self.terminations, self.truncations = self._results(step)
-        self._cumulative_rewards, self.infos = dict(self.rewards), self._infos(step)
-        # Those who have finished come first.
-        playing = {
-            name: not (self.terminations[name] or self.truncations[name]) for name in self.agents
-        }
-        self._queue = deque(sorted(self.agents, key=playing.__getitem__))
-        self.agent_selection = self._queue[0]
+        self._rows, self._actions = rows, np.zeros(self.batch.seats.shape, np.int64)
+        shown = None if rows is self._columns else rows
+        rewards, terminations, truncations = self._results(step, shown)
+        self.rewards |= rewards
+        for name, reward in rewards.items():
+            self._cumulative_rewards[name] = self._cumulative_rewards.get(name, 0.0) + reward
+        self.terminations |= terminations
+        self.truncations |= truncations
+        self.infos |= self._infos(step, shown)
+        self._paid = list(rewards)
+        self._ask(rewards)
         self._screen.show(self.metadata)
+
+    def _ask_the_mover(self) -> None:
+        if self.batch.sequential and self.agents:
+            due = [self.possible_agents[column] for column in self.batch.due()]
+            self._ask([*(name for name in self._queue if not self._is_playing(name)), *due])
+
+    def _ask(self, agents: Iterable[str]) -> None:
+        """Those who have finished come first."""
+        self._queue = deque(sorted(agents, key=self._is_playing))
+        self.agent_selection = self._queue[0]
+
+    def _is_playing(self, agent: str) -> bool:
+        return not (self.terminations[agent] or self.truncations[agent])
 
 
 aec_env = AECEnv

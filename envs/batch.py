@@ -9,24 +9,28 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
-from fiefdom.agents.seating import LEARNER, Seating
-from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.agents.seating import LEARNER
+from fiefdom.agents.specs import AgentLike
 from fiefdom.agents.task import Task
-from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import validate
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.land.planes import RADIUS, draw_planes, plane_shape
 from fiefdom.engine.records import table
 from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.seeds import Purpose, check_seed, derive_seed, fresh_seed
 from fiefdom.engine.world import World
-from fiefdom.engine.worlds import Observations, Worlds
+from fiefdom.engine.worlds import Observations, Pairs, Worlds
 from fiefdom.envs.described import Described
-from fiefdom.envs.options import BatchSettings, OnIllegal, Reward
-from fiefdom.envs.recording import Recording, occupants
+from fiefdom.envs.options import BatchSettings, Observation, OnIllegal, Reward
+from fiefdom.envs.pacing import catch_up, has_absences, play_step, to_move
+from fiefdom.envs.recording import Recording
 from fiefdom.envs.rewards import Account, settle_accounts
+from fiefdom.envs.roster import Roster, place_of, seat_names, seat_number
 from fiefdom.envs.sampling import sample_legal
 
 STATE_SEATS = 16  # that `state()` shows
@@ -50,10 +54,14 @@ class Step(NamedTuple):
     first: NDArray[np.bool_]  # (world,): this is a game's first observation
     world_done: NDArray[np.bool_]  # (world,): the next step starts a new game
     scenario_index: NDArray[np.int64]  # (world,): the game's place in the list of scenarios
+    maps: NDArray[np.float32]  # (world, seat, plane, y, x); no planes unless they were asked for
 
 
-def seat_names(players: int) -> list[str]:
-    return [f"player_{seat}" for seat in range(players)]
+class Sight(NamedTuple):
+    """What some seats see, with a row for each."""
+
+    seen: Observations
+    maps: NDArray[np.float32] | None
 
 
 class BatchEnv(Described):
@@ -65,6 +73,8 @@ class BatchEnv(Described):
         bots: Agent specs by seat, as in `{"player_7": "rule"}`.
         threads: How many threads share the worlds. No result depends on it.
         overrides: Changes to the scenario by dotted key.
+        observation: "map" adds `Step.maps`: fogged planes around each seat's city in hand.
+        map_radius: How many tiles they reach from it.
         rule_features: Append the game's numbers to observations. By default, the scenario says.
         reward: "outcome" pays the outcome alone; "shaped" adds potential-based shaping.
         shaping_gamma: The discount that the shaping assumes. Use the learner's.
@@ -83,6 +93,8 @@ class BatchEnv(Described):
         threads: int = 1,
         *,
         overrides: Overrides | None = None,
+        observation: Observation = "vector",
+        map_radius: int = RADIUS,
         rule_features: bool | None = None,
         reward: Reward = "shaped",
         shaping_gamma: float = 0.997,
@@ -109,7 +121,10 @@ class BatchEnv(Described):
         worlds = Worlds(
             books, self.num_worlds, journal=journal, transcript=recorded, threads=threads
         )
-        self._seating = Seating(worlds, [make_agent(spec) for spec in specs])
+        self._roster = Roster(worlds, specs)
+        self.seating = self._roster.seating  # the worlds and who plays them. Not a stable interface
+        self._pacing = any(map(has_absences, self.scenarios))  # or a seat has been handed over
+        self.sequential = any(one.turns == "sequential" for one in self.scenarios)
 
         self.seats = np.zeros((self.num_worlds, columns), np.int64)  # the player in each column
         self._world_of_row = np.repeat(np.arange(self.num_worlds, dtype=np.int64), columns)
@@ -126,6 +141,11 @@ class BatchEnv(Described):
     def observation_space(self) -> spaces.Box:
         """Of one seat."""
         return self.task.observation_space
+
+    @property
+    def map_space(self) -> spaces.Box:
+        """Of one seat's `maps`, with `observation="map"`."""
+        return spaces.Box(0, 1, plane_shape(self.scenario, self.settings.map_radius), np.float32)
 
     @property
     def action_space(self) -> "spaces.Discrete[np.int64]":
@@ -158,11 +178,11 @@ class BatchEnv(Described):
         self._require_reset()
         chosen = self._indices(worlds)
         if self._recording:
-            self._recording.write(self._seating, chosen)
+            self._recording.write(self._roster, chosen)
         self._start(chosen)
         pairs = np.repeat(chosen, self.seats.shape[1]), self.seats[chosen].reshape(-1)
         accounts = self._accounts[chosen]
-        step = self._report(self._seating.worlds.observe(pairs), accounts, chosen)
+        step = self._report(self._see(pairs), accounts, chosen)
         self._accounts[chosen], self._done[chosen] = accounts, False
         self._masks[chosen] = step.masks
         return step
@@ -170,18 +190,41 @@ class BatchEnv(Described):
     def step(self, actions: ArrayLike) -> Step:
         """Play one round. A world that was done starts a new game, and its actions are ignored."""
         chosen = self._checked(actions)
-        by_player = np.zeros(self._seating.cast.shape, np.int64)
-        by_player[self._seating.cast == LEARNER] = chosen.reshape(-1)
         pending = ~self._done
         self._ages += 1
         if self._done.any():
             self._start(np.flatnonzero(self._done))
         pairs = self._world_of_row, self.seats.reshape(-1)
-        seen = self._seating.play(by_player, pending, NEVER, pairs)
-        step = self._report(seen, self._accounts, slice(None))
+        sight = self._see(pairs, self._play(chosen, pending, pairs))
+        step = self._report(sight, self._accounts, slice(None))
         self._done[:], self._masks[:] = step.world_done, step.masks
         if self._recording:
-            self._recording.after_step(self._seating, step.first, step.world_done)
+            self._recording.after_step(self._roster, step.first, step.world_done)
+        return step
+
+    def hand_over(
+        self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
+    ) -> Step:
+        """Let `agent` play a seat until its game ends, or with None take one of yours back.
+
+        It holds in `worlds`, or in all. A column stays yours: while a bot has its seat it is
+        inactive and may only wait, but it is shown and paid as ever. Returns the step as it now
+        stands, for its masks, with nothing to pay.
+        """
+        self._require_reset()
+        chosen = np.arange(self.num_worlds) if worlds is None else self._indices(worlds)
+        by_world = zip(chosen.tolist(), self._seats_named(seat)[chosen].tolist(), strict=True)
+        pairs = [(world, one) for world, seats in by_world for one in seats]
+        if agent is None and any(self.seating.cast[pair] != LEARNER for pair in pairs):
+            raise InputError(
+                f"seat {seat} began as a bot's, so you have no place for its observations; "
+                "begin with it as your own, hand it to the bot, and take it back later"
+            )
+        self._roster.hand_over(pairs, agent)
+        self._pacing = True
+        sight = self._see((self._world_of_row, self.seats.reshape(-1)))
+        step = self._glance(sight, self._accounts.copy())
+        self._masks[:] = step.masks
         return step
 
     def action_masks(self) -> NDArray[np.int8]:
@@ -203,22 +246,22 @@ class BatchEnv(Described):
             self.seats[..., None] + np.arange(min(STATE_SEATS, self.task.seats))
         ) % self.task.seats
         worlds = np.arange(self.num_worlds)[:, None, None]
-        return self._seating.worlds.overviews()[worlds, shown].reshape(*self.seats.shape, -1)
+        return self.seating.worlds.overviews()[worlds, shown].reshape(*self.seats.shape, -1)
 
     def world(self, index: int = 0) -> World:
         """A live window on one game. Clone it before you step it."""
         self._require_reset()
-        return World.within(self._seating.worlds, range(self.num_worlds)[index])
+        return World.within(self.seating.worlds, range(self.num_worlds)[index])
 
     def labels(self, index: int = 0) -> list[str]:
         """Who plays each seat of one game: a bot's label, or "learner"."""
         self._require_reset()
-        return [occupant.label for occupant in occupants(self._seating, index)]
+        return self._roster.labels(index)
 
     def close(self) -> None:
         """Write the recorded games that are still under way."""
         if self._recording:
-            self._recording.write(self._seating, self._recording.worlds)
+            self._recording.write(self._roster, self._recording.worlds)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -238,12 +281,8 @@ class BatchEnv(Described):
         specs: list[AgentLike] = []
         self._fixed_cast = [LEARNER] * len(names)
         for key, spec in (bots or {}).items():
-            name = key if isinstance(key, str) else f"player_{key}"
-            if name not in names:
-                raise InputError(f"bots: {unknown('seat', name, names)}")
-            known = [index for index, other in enumerate(specs) if other is spec or other == spec]
-            self._fixed_cast[names.index(name)] = known[0] if known else len(specs)
-            specs += [] if known else [spec]
+            place = self._fixed_cast[seat_number(key, len(names))] = place_of(spec, specs)
+            specs += [spec] if place == len(specs) else []
         self.agents = [
             name for name, who in zip(names, self._fixed_cast, strict=True) if who == LEARNER
         ]
@@ -254,6 +293,10 @@ class BatchEnv(Described):
     def _cast(self, seed: int) -> list[int]:
         """Who plays each seat in the game with this seed."""
         return self._fixed_cast
+
+    def _seats_named(self, seat: Any) -> NDArray[np.int64]:
+        """By world, the seats that a name or a number stands for."""
+        return np.full((self.num_worlds, 1), seat_number(seat, self.task.seats))
 
     def _sow(self, seed: Any) -> None:
         if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str):
@@ -273,12 +316,32 @@ class BatchEnv(Described):
             )
             self._episodes[world] += 1
         casts = np.array([self._cast(seed) for seed in seeds]).reshape(len(seeds), self.task.seats)
-        self._seating.start(worlds, seeds, casts)
+        self.seating.start(worlds, seeds, casts)
         self.seats[worlds] = np.nonzero(casts == LEARNER)[1].reshape(-1, self.seats.shape[1])
         self._ages[worlds] = 0
         self._sampling_keys[worlds] = (
             np.array(seeds, np.int64) ^ NEVER
         )  # apart from the games' draws
+        self._roster.forget(worlds)
+        if self.sequential:
+            catch_up(self.seating, np.isin(np.arange(self.num_worlds), worlds))
+
+    def _play(self, chosen: NDArray[Any], pending: NDArray[np.bool_], pairs: Pairs) -> Observations:
+        actions = np.zeros(self.seating.cast.shape, np.int64)
+        actions[self.seating.cast == LEARNER] = chosen.reshape(-1)
+        if self._pacing:
+            return play_step(self.seating, actions, pending, pairs)
+        return self.seating.play(actions, pending, NEVER, pairs)
+
+    def _see(self, pairs: Pairs, seen: Observations | None = None) -> Sight:
+        worlds, settings = self.seating.worlds, self.settings
+        seen = seen or worlds.observe(pairs)
+        if self._pacing and (lent := self.seating.sitting[pairs] != LEARNER).any():
+            seen.status["active"][lent] = False
+            seen.masks[lent] = np.arange(seen.masks.shape[1]) == WAIT
+        if settings.observation == "map":
+            return Sight(seen, draw_planes(worlds, pairs, settings.map_radius))
+        return Sight(seen, None)
 
     def _indices(self, worlds: ArrayLike) -> NDArray[np.int64]:
         chosen, count = np.asarray(worlds), self.num_worlds
@@ -309,19 +372,27 @@ class BatchEnv(Described):
 
     def _refuse_masked(self, masks: NDArray[np.int8], chosen: NDArray[Any]) -> None:
         legal = np.take_along_axis(masks, chosen[..., None].astype(np.int64), axis=2)[..., 0]
-        turns = np.take_along_axis(
-            self._seating.worlds.table("players")["turns_left"], self.seats, 1
-        )
-        for world, column in np.argwhere((legal == 0) & (turns > 0) & ~self._done[:, None]):
+        active = np.take_along_axis(to_move(self.seating), self.seats, axis=1)
+        for world, column in np.argwhere((legal == 0) & active & ~self._done[:, None]):
             name, seat = self.action_names[chosen[world, column]], self.seats[world, column]
             raise IllegalActionError(f"{name!r} is masked for player_{seat} in world {world}")
 
-    def _report(self, seen: Observations, accounts: NDArray[Any], worlds: Any) -> Step:
+    def _glance(self, sight: Sight, accounts: NDArray[Any]) -> Step:
+        """A step that pays nothing and ends nothing. `accounts` is used up."""
+        playing, accounts["done"] = ~accounts["done"], True
+        step = self._report(sight, accounts, slice(None), NEVER)
+        return step._replace(active=step.active & playing, world_done=self._done.copy())
+
+    def _report(
+        self, sight: Sight, accounts: NDArray[Any], worlds: Any, limit: int | None = None
+    ) -> Step:
+        """Settle `accounts`. A game is truncated at the age `limit`, by default `max_cycles`."""
         shape, settings, ages = accounts.shape, self.settings, self._ages[worlds]
+        seen, maps = sight
         status = seen.status.reshape(shape)
         payments, flags = np.empty((2, *shape), np.float32), np.empty((3, *shape), bool)
         world_done, weight = np.empty(shape[0], bool), float(settings.reward == "shaped")
-        limit, gamma = self.max_cycles or NEVER, settings.shaping_gamma
+        limit, gamma = limit or self.max_cycles or NEVER, settings.shaping_gamma
         settle_accounts(status, accounts, ages, limit, weight, gamma, payments, flags, world_done)
         return Step(
             obs=seen.features.reshape(*shape, seen.features.shape[1]),
@@ -334,7 +405,10 @@ class BatchEnv(Described):
             illegal_actions=status["illegal_actions"].copy(),
             first=ages == 0,
             world_done=world_done,
-            scenario_index=self._seating.worlds.drawn[worlds].copy(),
+            scenario_index=self.seating.worlds.drawn[worlds].copy(),
+            maps=np.empty((*shape, 0, 0, 0), np.float32)
+            if maps is None
+            else maps.reshape(*shape, *maps.shape[1:]),
         )
 
     def _require_reset(self) -> None:

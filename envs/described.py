@@ -3,6 +3,7 @@
 from fiefdom.agents.task import Task
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.action_table import ActionTarget
+from fiefdom.engine.land.planes import plane_names
 from fiefdom.engine.sheet import FeatureGroup
 
 
@@ -23,6 +24,11 @@ class Described:
     def feature_groups(self) -> dict[str, FeatureGroup]:
         """The slice, slots and width of each group. A slot's first feature is `present`."""
         return self.task.feature_groups
+
+    @property
+    def plane_names(self) -> tuple[str, ...]:
+        """Of the map that `observation="map"` adds."""
+        return plane_names(self.scenario)
 
     @property
     def action_names(self) -> tuple[str, ...]:

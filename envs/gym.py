@@ -7,14 +7,14 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import World
-from fiefdom.envs.adapter import Adapter, info
+from fiefdom.envs.adapter import Adapter, in_rows, info
 from fiefdom.envs.batch import Step
 from fiefdom.envs.options import MAX_CYCLES, EnvOptions
 from fiefdom.envs.rendering import render_metadata
@@ -22,7 +22,7 @@ from fiefdom.envs.solo import SoloBatch
 
 
 class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
-    """One game. See `SoloBatch` for `opponents` and `seat`, and `BatchEnv` for the rest."""
+    """One game. See `SoloBatch` for who sits where, and `BatchEnv` for the rest."""
 
     metadata = render_metadata()
 
@@ -31,12 +31,14 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         scenario: Scenarios,
         opponents: AgentLike | list[AgentLike] | None = None,
         *,
+        allies: AgentLike | list[AgentLike] | None = None,
         seat: int | None = None,
         mask_in_obs: bool = False,
         render_mode: str | None = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        self._adapt(SoloBatch(scenario, 1, opponents, seat, **options), mask_in_obs, render_mode)
+        batch = SoloBatch(scenario, 1, opponents, seat, allies, **options)
+        self._adapt(batch, mask_in_obs, render_mode)
         self.observation_space = self._seat_space()
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self._done = False
@@ -69,6 +71,10 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         self._done = terminated or truncated
         return observation, step.rewards.item(), terminated, truncated, details
 
+    def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[Any, dict[str, Any]]:
+        """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
+        return self._unpack(self.batch.hand_over(seat, agent))
+
     def action_masks(self) -> NDArray[np.bool_]:
         return self.batch.action_masks().reshape(-1).astype(bool)
 
@@ -88,7 +94,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         mask = step.masks[0, 0]
         numbers = step.outcome.item(), step.illegal_actions.item(), step.scenario_index.item()
         details = info(mask, *numbers)
-        return self._observation(step.obs[0, 0], mask), details
+        return self._observation(step, (0, 0)), details
 
 
 class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
@@ -102,6 +108,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         num_envs: int = 1,
         opponents: AgentLike | list[AgentLike] | None = None,
         *,
+        allies: AgentLike | list[AgentLike] | None = None,
         seat: int | None = None,
         mask_in_obs: bool = False,
         render_mode: str | None = None,
@@ -110,9 +117,9 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
     ) -> None:
         if max_episode_steps is not None:
             options["max_cycles"] = min(max_episode_steps, options.get("max_cycles") or MAX_CYCLES)
-        batch = SoloBatch(scenario, num_envs, opponents, seat, **options)
+        batch = SoloBatch(scenario, num_envs, opponents, seat, allies, **options)
         self._adapt(batch, mask_in_obs, render_mode)
-        self.num_envs = batch.num_worlds
+        self.num_envs = batch.num_envs
         self.single_observation_space = self._seat_space()
         self.single_action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -125,25 +132,25 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
             raise InputError("reset_mask is not supported: each game resets itself when it ends")
         step = self.batch.reset(seed)
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
-        return self._unpack(step)
+        return self._unpack(in_rows(step))
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        step = self.batch.step(self.batch.column_of(actions))
+        step = in_rows(self.batch.step(self.batch.column_of(actions)))
         observations, details = self._unpack(step)
-        return (
-            observations,
-            step.rewards[:, 0],
-            step.terminated[:, 0],
-            step.truncated[:, 0],
-            details,
-        )
+        return observations, step.rewards, step.terminated, step.truncated, details
+
+    def hand_over(
+        self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
+        return self._unpack(in_rows(self.batch.hand_over(seat, agent, worlds)))
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks()[:, 0].astype(bool)
+        return self.batch.action_masks().reshape(self.num_envs, -1).astype(bool)
 
     def state(self) -> NDArray[np.float32]:
         """By game: how the seats truly stand, the learner's first. For critics only."""
-        return self.batch.state()[:, 0]
+        return self.batch.state().reshape(self.num_envs, -1)
 
     def render(self) -> Any:
         """Each game as its learner knows it. The window of "human" mode has the first."""
@@ -157,7 +164,6 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
 
     def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
         self._screen.show(self.metadata)
-        masks = step.masks[:, 0]
-        details = info(masks, step.outcome[:, 0], step.illegal_actions[:, 0], step.scenario_index)
+        details = info(step.masks, step.outcome, step.illegal_actions, step.scenario_index)
         present = {f"_{key}": np.ones(self.num_envs, bool) for key in details}
-        return self._observation(step.obs[:, 0], masks), details | present
+        return self._observation(step, ...), details | present

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypedDict
 from pydantic import Field
 
 from fiefdom.configs.layers import Overrides
+from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from fiefdom.configs.schema import Number, Settings, Whole
 
 MAX_WORLDS = 2**20
@@ -14,12 +15,15 @@ MAX_THREADS = 256
 MAX_CYCLES = 2**62
 Reward = Literal["shaped", "outcome"]
 OnIllegal = Literal["wait", "raise"]
+Observation = Literal["vector", "map"]
 
 
 class EnvOptions(TypedDict, total=False):
     """The keywords that adapters pass on to `BatchEnv`, where each is described."""
 
     overrides: Overrides | None
+    observation: Observation
+    map_radius: int
     rule_features: bool | None
     reward: Reward
     shaping_gamma: float
@@ -39,3 +43,5 @@ class BatchSettings(Settings):
     on_illegal: OnIllegal
     max_cycles: Annotated[Whole, Field(ge=1, le=MAX_CYCLES)] | None
     rule_features: bool | None
+    observation: Observation
+    map_radius: Annotated[Whole, Field(ge=1, le=MAX_PLANE_RADIUS)]

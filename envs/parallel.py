@@ -20,10 +20,13 @@ from fiefdom.envs.options import EnvOptions
 from fiefdom.envs.rendering import render_metadata
 
 ByAgent = dict[str, Any]
+Rows = dict[str, int] | None
 
 
 class Multiplayer(Adapter[BatchEnv]):
     """What the Parallel and AEC environments share. See `BatchEnv` for the options."""
+
+    _Batch = BatchEnv
 
     def __init__(
         self,
@@ -34,11 +37,11 @@ class Multiplayer(Adapter[BatchEnv]):
         render_mode: str | None = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        self._adapt(BatchEnv(scenario, 1, bots, **options), mask_in_obs, render_mode)
+        self._adapt(self._Batch(scenario, 1, bots, **options), mask_in_obs, render_mode)
         self.metadata: dict[str, Any] = {
             "name": f"fiefdom/{self.scenario.name}",
             **render_metadata(),
-            "is_parallelizable": True,
+            "is_parallelizable": not self.batch.sequential,
         }
         self.possible_agents: list[str] = list(self.batch.agents)
         self.agents: list[str] = []
@@ -76,27 +79,30 @@ class Multiplayer(Adapter[BatchEnv]):
             raise InputError(unknown("agent", str(agent), self.possible_agents))
         return self._columns[agent]
 
-    def _by_agent(self, values: Any) -> ByAgent:
-        """The living agents' items, from a sequence that has one for each possible agent."""
-        if len(self.agents) == len(self.possible_agents):
-            return dict(zip(self.agents, values, strict=True))
+    def _by_agent(self, values: Any, rows: Rows = None) -> ByAgent:
+        """From a sequence with an item for each possible agent, those of the living.
+
+        Or from one whose items are for the agents in `rows`.
+        """
+        if rows or len(self.agents) == len(self.possible_agents):
+            return dict(zip(rows or self.agents, values, strict=True))
         return {agent: values[self._columns[agent]] for agent in self.agents}
 
     def _observations(self, step: Step) -> ByAgent:
-        if self._mask_in_obs:
-            return self._by_agent(list(map(self._observation, step.obs[0], step.masks[0])))
+        if self._mask_in_obs or self._with_map:
+            return {name: self._observation(step, (0, self._columns[name])) for name in self.agents}
         return self._by_agent(step.obs[0])
 
-    def _infos(self, step: Step) -> ByAgent:
+    def _infos(self, step: Step, rows: Rows = None) -> ByAgent:
         numbers = step.outcome[0].tolist(), step.illegal_actions[0].tolist()
         drawn = repeat(step.scenario_index.item())
-        return self._by_agent(list(map(info, step.masks[0], *numbers, drawn)))
+        return self._by_agent(list(map(info, step.masks[0], *numbers, drawn)), rows)
 
-    def _results(self, step: Step) -> tuple[ByAgent, ByAgent, ByAgent]:
+    def _results(self, step: Step, rows: Rows = None) -> tuple[ByAgent, ByAgent, ByAgent]:
         return (
-            self._by_agent(step.rewards[0].tolist()),
-            self._by_agent(step.terminated[0].tolist()),
-            self._by_agent(step.truncated[0].tolist()),
+            self._by_agent(step.rewards[0].tolist(), rows),
+            self._by_agent(step.terminated[0].tolist(), rows),
+            self._by_agent(step.truncated[0].tolist(), rows),
         )
 
 
@@ -118,6 +124,11 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
         self.agents = [name for name in self.agents if not (terminated[name] or truncated[name])]
         self._screen.show(self.metadata)
         return results
+
+    def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[ByAgent, ByAgent]:
+        """See `BatchEnv.hand_over`. Returns the observations and infos as they now stand."""
+        step = self.batch.hand_over(seat, agent)
+        return self._observations(step), self._infos(step)
 
     def _gather(self, actions: ByAgent) -> NDArray[np.int64]:
         if not self.agents:

@@ -7,19 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.world import World
+from fiefdom.envs.roster import Roster
 from fiefdom.viewer.replays.folders import ReplayFolder
-from fiefdom.viewer.replays.recorder import Entrant, Named, record
+from fiefdom.viewer.replays.recorder import record
 from fiefdom.viewer.replays.scripts import Script
-
-_CALLER = Entrant("learner", "learner")
-
-
-def occupants(seating: Seating, world: int) -> list[Named]:
-    """Who plays each seat of one world."""
-    return [_CALLER if who == LEARNER else seating.agents[who] for who in seating.cast[world]]
 
 
 class Recording:
@@ -34,14 +27,14 @@ class Recording:
         self.worlds: NDArray[Any] = np.unique(chosen)
         self._folder, self._unwritten = ReplayFolder(folder), np.zeros(count, bool)
 
-    def after_step(self, seating: Seating, first: NDArray[Any], done: NDArray[Any]) -> None:
+    def after_step(self, roster: Roster, first: NDArray[Any], done: NDArray[Any]) -> None:
         """`first` and `done` are the step's flags, by world."""
         self._unwritten[self.worlds] = ~first[self.worlds]
-        self.write(seating, np.flatnonzero(done))
+        self.write(roster, np.flatnonzero(done))
 
-    def write(self, seating: Seating, worlds: NDArray[Any]) -> None:
+    def write(self, roster: Roster, worlds: NDArray[Any]) -> None:
         """Write the games in these worlds, unless no step has been taken since the last time."""
         for index in worlds[self._unwritten[worlds]].tolist():
             self._unwritten[index] = False
-            script = Script.of(World.within(seating.worlds, index))
-            self._folder.add(record(script, occupants(seating, index)))
+            script = Script.of(World.within(roster.seating.worlds, index))
+            self._folder.add(record(script, roster.occupants(index)))

@@ -21,7 +21,7 @@ def render_metadata() -> dict[str, Any]:
 
 
 class Screen:
-    """Shows a batch's games: whole, or if `fogged`, as the learner in each knows it."""
+    """Shows a batch's games: whole, or if `fogged`, as the learner knows each in its seat."""
 
     def __init__(self, batch: BatchEnv, mode: str | None, *, fogged: bool) -> None:
         if mode is not None and mode not in RENDER_MODES:
@@ -31,7 +31,7 @@ class Screen:
 
     def render(self, index: int, metadata: dict[str, Any]) -> Any:
         if self.mode == "ansi":
-            return render_text(self._batch.world(index), self._player(index))
+            return render_text(self._batch.world(self._game(index)), self._player(index))
         if self.mode == "rgb_array":
             return self.frame(index)
         return self.show(metadata)
@@ -40,7 +40,7 @@ class Screen:
         from fiefdom.viewer.frames.pictures import draw
         from fiefdom.viewer.frames.scenes import scene_of_world
 
-        world, labels = self._batch.world(index), self._batch.labels(index)
+        world, labels = self._batch.world(self._game(index)), self._batch.labels(self._game(index))
         return np.array(draw(scene_of_world(world, labels, self._player(index))))
 
     def show(self, metadata: dict[str, Any]) -> None:
@@ -57,4 +57,7 @@ class Screen:
             self._window = None
 
     def _player(self, index: int) -> int | None:
-        return int(self._batch.seats[index, 0]) if self._fogged else None
+        return self._batch.seats.item(index) if self._fogged else None
+
+    def _game(self, index: int) -> int:
+        return index // int(self._batch.seats.shape[1])

@@ -57,5 +57,7 @@ def settle_accounts(
             flags[0, world, seat] = playing and status.finished
             flags[1, world, seat] = playing and late and not status.finished
             flags[2, world, seat] = status.active and not late
-            account.potential, account.done = potential(status), status.finished or late
+            # A game may be over before a late joiner's first turn. Its next step then says so.
+            account.potential = potential(status)
+            account.done = (status.finished or late) and not first
             world_done[world] &= account.done

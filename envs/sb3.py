@@ -6,12 +6,12 @@ from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import needs_extra
 from fiefdom.configs.loader import Scenarios
-from fiefdom.envs.adapter import Adapter
+from fiefdom.envs.adapter import Adapter, in_rows
 from fiefdom.envs.batch import Step
 from fiefdom.envs.options import EnvOptions
 from fiefdom.envs.rendering import render_metadata
@@ -33,15 +33,16 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         num_envs: int = 1,
         opponents: AgentLike | list[AgentLike] | None = None,
         *,
+        allies: AgentLike | list[AgentLike] | None = None,
         seat: int | None = None,
         mask_in_obs: bool = False,
         render_mode: str | None = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        batch = SoloBatch(scenario, num_envs, opponents, seat, **options)
+        batch = SoloBatch(scenario, num_envs, opponents, seat, allies, **options)
         self._adapt(batch, mask_in_obs, render_mode)
         actions: gymnasium.Space[Any] = gymnasium.spaces.Discrete(len(self.action_names))
-        super().__init__(self.batch.num_worlds, self._seat_space(), actions)
+        super().__init__(self.batch.num_envs, self._seat_space(), actions)
         self.metadata = render_metadata()
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._began = time.monotonic()
@@ -51,17 +52,17 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
         self._screen.show(self.metadata)
-        return self._observation(step.obs[:, 0], step.masks[:, 0])
+        return self._observation(in_rows(step), ...)
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = self.batch.column_of(actions)
 
     def step_wait(self) -> Any:
-        step = self.batch.step(self._actions)
-        self._returns += step.rewards[:, 0]
+        step = in_rows(self.batch.step(self._actions))
+        self._returns += step.rewards
         self._lengths += 1
         self._screen.show(self.metadata)
-        columns = step.outcome[:, 0], step.illegal_actions[:, 0], step.scenario_index
+        columns = step.outcome, step.illegal_actions, step.scenario_index
         infos = [
             {"outcome": outcome, "illegal_actions": count, "scenario_index": drawn}
             for outcome, count, drawn in zip(*(column.tolist() for column in columns), strict=True)
@@ -70,17 +71,23 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
             finished = np.flatnonzero(step.world_done)
             for index in finished.tolist():
                 infos[index] |= self._close_episode(step, index)
-            fresh = self.batch.restart(finished)
-            step.obs[finished], step.masks[finished] = fresh.obs, fresh.masks
-        observations = self._observation(step.obs[:, 0], step.masks[:, 0])
-        return observations, step.rewards[:, 0], step.world_done, infos
+            fresh = in_rows(self.batch.restart(finished // self.batch.width))
+            for name in ("obs", "masks", "maps"):
+                getattr(step, name)[finished] = getattr(fresh, name)
+        return self._observation(step, ...), step.rewards, step.world_done, infos
+
+    def hand_over(
+        self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
+    ) -> Any:
+        """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
+        return self._observation(in_rows(self.batch.hand_over(seat, agent, worlds)), ...)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks()[:, 0].astype(bool)
+        return self.batch.action_masks().reshape(self.num_envs, -1).astype(bool)
 
     def state(self) -> NDArray[np.float32]:
         """By game: how the seats truly stand, the learner's first. For critics only."""
-        return self.batch.state()[:, 0]
+        return self.batch.state().reshape(self.num_envs, -1)
 
     def render(self, mode: str | None = None) -> Any:
         """Pictures are of all games, in tiles. Text and the window show the first game."""
@@ -97,7 +104,7 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
 
     def get_attr(self, attr_name: str, indices: Indices = None) -> list[Any]:
         if attr_name == "world":
-            return [self.batch.world(index) for index in self._get_indices(indices)]
+            return [self.batch.world(row // self.batch.width) for row in self._get_indices(indices)]
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 
     def set_attr(self, attr_name: str, value: Any, indices: Indices = None) -> None:
@@ -121,11 +128,11 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         seconds = round(time.monotonic() - self._began, 6)
         episode = {"r": float(self._returns[index]), "l": int(self._lengths[index]), "t": seconds}
         self._returns[index] = self._lengths[index] = 0
-        last = self._observation(step.obs[index, 0].copy(), step.masks[index, 0])
+        last = self._observation(step, index, fresh=True)
         return {
             "episode": episode,
             "terminal_observation": last,
-            "TimeLimit.truncated": bool(step.truncated[index, 0]),
+            "TimeLimit.truncated": bool(step.truncated[index]),
         }
 
 

@@ -1,10 +1,11 @@
-"""An agent's advice to whoever holds the learner's seat."""
+"""An agent's advice to whoever holds the learner's seats."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.advice import adviser
 from fiefdom.agents.base import Agent
+from fiefdom.agents.task import Task
 from fiefdom.engine.actions import WAIT
 from fiefdom.envs.batch import Step
 from fiefdom.envs.solo import SoloBatch
@@ -14,15 +15,24 @@ class Teacher:
     """Says what an agent would do in the learner's seats. Show it every step, from the first."""
 
     def __init__(self, agent: Agent, batch: SoloBatch) -> None:
-        self._batch, self._driver = batch, adviser(agent, batch.task, batch.num_worlds)
+        books, self._batch = batch.seating.worlds.shelf.books, batch
+        self._drivers = [adviser(agent, Task(book), batch.num_worlds) for book in books]
 
     def advise(self, step: Step) -> NDArray[np.int64]:
-        """By world: the agent's action, or a wait if that is masked."""
-        seating, seats = self._batch.seating, self._batch.seats[:, 0]
-        fresh, moving = np.flatnonzero(step.first), np.flatnonzero(step.active)
-        if len(fresh):
-            self._driver.begin((fresh, seats[fresh]), seating.minds["stream"][fresh, seats[fresh]])
-        actions = np.full(len(seats), WAIT, np.int64)
-        if len(moving):
-            actions[moving] = self._driver.choose(seating.worlds, (moving, seats[moving]))
-        return np.where(step.masks[np.arange(len(seats)), 0, actions], actions, WAIT)
+        """By world and seat: the agent's action, or a wait if that is masked."""
+        seating, seats = self._batch.seating, self._batch.seats
+        actions = np.full(seats.shape, WAIT, np.int64)
+        for book in np.unique(step.scenario_index).tolist():
+            driver, own = self._drivers[book], (step.scenario_index == book)[:, None]
+            fresh, moving = (
+                np.broadcast_to(own & step.first[:, None], seats.shape),
+                own & step.active,
+            )
+            if fresh.any():
+                pairs = fresh.nonzero()[0].copy(), seats[fresh]
+                driver.begin(pairs, seating.minds["stream"][pairs])
+            if moving.any():
+                pairs = moving.nonzero()[0].copy(), seats[moving]
+                actions[moving] = driver.choose(seating.worlds, pairs)
+        legal = np.take_along_axis(step.masks, actions[..., None], axis=2)[..., 0]
+        return np.where(legal, actions, WAIT)

@@ -1,7 +1,6 @@
 """What a run shows as it goes: a progress bar on stderr, and curves for TensorBoard."""
 
 from collections import Counter, deque
-from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, Self
@@ -12,7 +11,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from torch.utils.tensorboard.writer import SummaryWriter
 
+from fiefdom.arena.sides import winners
 from fiefdom.envs.batch import Step
+from fiefdom.envs.solo import SoloBatch
 from fiefdom.training.plan import Counters
 
 RECENT_GAMES = 400  # that the games' figures are averaged over
@@ -21,8 +22,9 @@ RECENT_GAMES = 400  # that the games' figures are averaged over
 class Scorekeeper:
     """Watches the learner's games, and sums up each update."""
 
-    def __init__(self, action_names: Sequence[str], worlds: int) -> None:
-        self._returns, self._lengths = np.zeros((2, worlds))
+    def __init__(self, batch: SoloBatch) -> None:
+        self._batch, action_names = batch, batch.action_names
+        self._returns, self._lengths = np.zeros((2, batch.num_worlds))
         self.games = 0  # that ended during the last update
         self._verbs = [name.partition(":")[0] for name in action_names]
         self._uses = np.zeros(len(action_names), np.int64)
@@ -44,7 +46,7 @@ class Scorekeeper:
     def watch(self, actions: NDArray[np.int64], step: Step) -> None:
         """Take note of the actions, and of the step that they led to."""
         self._uses += np.bincount(actions, minlength=len(self._uses))
-        self._returns += step.rewards[:, 0]
+        self._returns += step.rewards.mean(axis=1)
         self._lengths += 1
         self.forget(step.first)
         for index in np.flatnonzero(step.world_done):
@@ -54,13 +56,20 @@ class Scorekeeper:
                     "games/reward": self._returns[index],
                     "games/length": self._lengths[index],
                     "games/outcome": step.outcome[index, 0],
-                    "games/win_rate": step.outcome[index, 0] == 1,
+                    "games/win_rate": self._has_won(index),
                 }
             )
 
     def forget(self, worlds: NDArray[Any]) -> None:
         """These worlds have begun new games."""
         self._returns[worlds] = self._lengths[worlds] = 0
+
+    def _has_won(self, world: int) -> bool:
+        worlds = self._batch.seating.worlds
+        won = winners(
+            worlds.table("players")["rank"][world, :-1], worlds.book_of(world).scenario.teams
+        )
+        return bool(won[self._batch.seats[world, 0]])
 
 
 class Dashboard:

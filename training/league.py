@@ -17,11 +17,11 @@ from fiefdom.agents.base import DrivenAgent, Driver
 from fiefdom.agents.draws import Streams
 from fiefdom.agents.network import Tensors, under
 from fiefdom.agents.policy import Policy, PolicyOptions, header_for
-from fiefdom.agents.seating import LEARNER
 from fiefdom.agents.task import Task
 from fiefdom.arena.ratings import ANCHOR, ratings_of
 from fiefdom.configs.schema import Settings
 from fiefdom.engine.worlds import Pairs, Worlds
+from fiefdom.envs.casting import by_seat, count_sides
 from fiefdom.envs.solo import SoloBatch
 from fiefdom.training.plan import Plan, Tally
 from fiefdom.training.settings import Weight
@@ -53,7 +53,7 @@ class Snapshot:
 
 
 class League(DrivenAgent, Driver):
-    """As an agent, it plays each of its seats with one snapshot for the whole game."""
+    """As an agent, it plays each of its sides with one snapshot for the whole game."""
 
     label = name = "pool"
 
@@ -67,6 +67,7 @@ class League(DrivenAgent, Driver):
         self.seated = np.zeros((plan.ppo.num_envs, task.seats), np.int64)  # a snapshot's steps
         self._playing: dict[int, Policy] = {}  # one that leaves the pool finishes its games
         self._figures: dict[str, float] = {}
+        self._sides = np.array(by_seat(task.scenario, range(count_sides(task.scenario))))
 
     def driver(self, task: Task, worlds: int) -> Driver:
         return self
@@ -74,9 +75,11 @@ class League(DrivenAgent, Driver):
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
         if len(streams):
             weights = self.weights()[self._rows(self.live)]
-            self.seated[pairs] = self._random.choice(
-                self.live, len(streams), p=weights / weights.sum()
+            sides, side = np.unique(
+                pairs[0] * len(self._sides) + self._sides[pairs[1]], return_inverse=True
             )
+            drawn = self._random.choice(self.live, len(sides), p=weights / weights.sum())
+            self.seated[pairs] = drawn[side]
             self._streams.begin(pairs, streams)
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
@@ -94,17 +97,17 @@ class League(DrivenAgent, Driver):
         return np.maximum(((lost + 1) / (won + lost + 2)) ** 2, LEAST_WEIGHT)
 
     def odds(self) -> NDArray[np.float64]:
-        """Of each bot being given a seat, and then of any live snapshot."""
+        """Of each bot being given a side, and then of any live snapshot."""
         weights = self.weights()
         return np.append(weights[: len(self.bots)], weights[self._rows(self.live)].sum())
 
     def record(self, batch: SoloBatch, worlds: NDArray[np.int64]) -> None:
-        """Compare the learner with each other seat of these games, in which it has finished."""
+        """Compare the learner with each other side of these games, in which it has finished."""
         for world in worlds:
-            cast = batch.seating.cast[world]
-            ranks = batch.seating.worlds.table("players")["rank"][world]  # 0 while still playing
+            cast, players = batch.seating.cast[world], batch.seating.worlds.table("players")[world]
+            ranks, teams = players["rank"], players["team"][:-1]  # a rank is 0 while still playing
             own = ranks[batch.seats[world, 0]]
-            for seat in np.flatnonzero(cast != LEARNER):
+            for seat in np.setdiff1d(teams, teams[batch.seats[world, 0]]):  # a side's first seat
                 is_bot = cast[seat] < len(self.bots)
                 for row in [cast[seat]] if is_bot else self._rows([self.seated[world, seat]]):
                     score = (1 + np.sign(ranks[seat] - own)) / 2

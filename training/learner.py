@@ -123,30 +123,31 @@ class Learner(MaskablePPO):
         games.scores.begin_update()
         buffer.reset()
         for _ in range(self.n_steps):
-            worlds, (choices, actions) = games.choosing, self._choose()
+            rows, (choices, actions) = games.choosing, self._choose()
             rewards = games.play(actions, self._growth_weight)
-            buffer.add_step(choices, worlds, rewards, games.step.world_done)
-        buffer.finish(self._run(self.policy.critic, games.observations)[:, 0])
+            buffer.add_step(choices, rows, rewards, games.rows.world_done)
+        buffer.finish(self._run(self.policy.critic, games.rows.obs)[:, 0])
 
     def _spread_out(self) -> None:
         """Bring the games to all stages, or each update would see only one part of the game."""
         games, self._begun = self.games, True
         games.reset(self._games_seed)
-        cohorts = np.array_split(np.arange(self.n_envs), min(COHORTS, self.n_envs))
+        worlds = games.batch.num_worlds
+        cohorts = np.array_split(np.arange(worlds), min(COHORTS, worlds))
         for cohort in cohorts[1:]:
             for _ in range((games.batch.scenario.ending.steps or 0) // len(cohorts)):
                 games.play(self._choose()[1], 0)
             games.restart(cohort)
 
     def _choose(self) -> tuple[Choices, NDArray[np.int64]]:
-        """The choices of the worlds that have one, and an action for every world."""
-        games, worlds = self.games, self.games.choosing
-        seen, masks = games.observations[worlds], games.masks[worlds]
+        """The choices of the rows that have one, and an action for every row."""
+        games, rows = self.games, self.games.choosing
+        seen, masks = games.rows.obs[rows], games.rows.masks[rows]
         logits = self._run(self.policy.actor, seen).astype(np.float64)
-        picks, chances, _ = draw_actions(logits, masks, self._random.random(len(worlds)))
-        advice = games.teacher.advise(games.step)[worlds] if games.teacher else picks
+        picks, chances, _ = draw_actions(logits, masks, self._random.random(len(rows)))
+        advice = games.teacher.advise(games.step).ravel()[rows] if games.teacher else picks
         actions = np.full(self.n_envs, WAIT, np.int64)
-        actions[worlds] = np.where(worlds < self._guided * self.n_envs, advice, picks)
+        actions[rows] = np.where(rows < self._guided * self.n_envs, advice, picks)
         values = self._run(self.policy.critic, seen)[:, 0]
         return Choices(seen, masks, picks, advice, np.log(chances), values), actions
 

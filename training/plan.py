@@ -6,12 +6,14 @@ from pydantic import Field, model_validator
 
 from fiefdom.agents.policy import Policy
 from fiefdom.arena.evaluation import MAX_GAMES
+from fiefdom.arena.games import finite_rulebook
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
-from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import Number, Settings, Whole, validate
 from fiefdom.engine.seeds import SEED_RANGE, Purpose, check_seed, derive_seed
+from fiefdom.envs.solo import team_size
 from fiefdom.training.settings import (
     Count,
     PPOSettings,
@@ -64,7 +66,10 @@ class Plan(Settings):
     """All that is needed to start a run, or to go on with it."""
 
     scenario: Scenario
+    further_scenarios: list[Scenario] = []  # each game is drawn from these and the first
     opponents: Annotated[list[str], Field(min_length=1)]  # agent specs
+    usual_opponents: bool = False  # none was named, so each scenario is played against its own
+    allies: list[str] = []  # without them, the learner plays its whole team
     self_play: bool = False
     init: str | None = None  # the spec of the policy that it started from
     imitate: str | None = None  # the teacher's spec
@@ -74,6 +79,10 @@ class Plan(Settings):
     device: str = "cpu"
     games: Annotated[Count, Field(le=MAX_GAMES)] = 400  # of the final evaluation
 
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return [self.scenario, *self.further_scenarios]
+
     def seed_of_start(self, start: int) -> int:
         """Each start of a run has its own seed, so that a resumed run plays new games."""
         return derive_seed(Purpose.PLAY, self.seed, start)
@@ -82,8 +91,10 @@ class Plan(Settings):
 def make_plan(
     earlier: Plan | None,
     *,
-    scenario: ScenarioLike | None,
+    scenarios: list[Scenario],
     opponents: list[str],
+    usual_opponents: bool,
+    allies: list[str],
     self_play: bool | None,
     init: Policy | None,
     imitate: str | None,
@@ -96,14 +107,16 @@ def make_plan(
     games: int | None,
 ) -> Plan:
     """What is None comes from the `earlier` plan of a run that resumes, or else is the default."""
-    loaded, for_ppo = scenario_of(earlier, scenario, overrides), split_overrides(overrides)[1]
-    base = earlier.ppo if earlier else usual_preset(loaded)
+    for_ppo = split_overrides(overrides)[1]
+    base = earlier.ppo if earlier else usual_preset(scenarios[0])
     inherited = _inheritance(init) if init else None
     ppo = load_settings(base, preset, inherited, overrides=for_ppo)
     if inherited and ppo.network.model_dump() != inherited["network"]:
         raise InputError("the network comes from the --init policy; leave ppo.network out")
     fields: dict[str, Any] = dict(earlier) if earlier else {"seed": 0}
-    fields |= {"scenario": loaded, "opponents": opponents, "ppo": ppo}
+    fields |= {"scenario": scenarios[0], "further_scenarios": scenarios[1:]}
+    fields |= {"opponents": opponents, "usual_opponents": usual_opponents, "allies": allies}
+    fields["ppo"] = ppo if allies else _in_whole_teams(ppo, team_size(scenarios))
     options = {"device": device, "games": games, "self_play": self_play, "imitate": imitate}
     options |= {"init": init.name if init else None}
     fields |= {key: value for key, value in options.items() if value is not None}
@@ -117,12 +130,18 @@ def make_plan(
     return plan
 
 
-def scenario_of(
-    earlier: Plan | None, scenario: ScenarioLike | None, overrides: Overrides | None
-) -> Scenario:
-    if scenario is None:
-        scenario = earlier.scenario if earlier else DEFAULT_SCENARIO
-    return load_scenario(scenario, split_overrides(overrides)[0])
+def scenarios_of(
+    earlier: Plan | None, scenarios: Scenarios | None, overrides: Overrides | None
+) -> list[Scenario]:
+    """Each is sure to end."""
+    if scenarios is None:
+        scenarios = earlier.scenarios if earlier else DEFAULT_SCENARIO
+    loaded = load_scenarios(scenarios, split_overrides(overrides)[0])
+    return [finite_rulebook(one, None).scenario for one in loaded]
+
+
+def _in_whole_teams(ppo: PPOSettings, size: int) -> PPOSettings:
+    return ppo.model_copy(update={"num_envs": max(size, ppo.num_envs - ppo.num_envs % size)})
 
 
 def _inheritance(init: Policy) -> dict[str, Any]:
@@ -143,7 +162,7 @@ def _refuse_changes(earlier: Plan, plan: Plan) -> None:
 def _fixed(plan: Plan) -> dict[str, object]:
     """What a resume may not change."""
     return {
-        "scenario": f"digest {plan.scenario.digest}",
+        "scenario": f"digest {', '.join(one.digest for one in plan.scenarios)}",
         "seed": plan.seed,
         "network": plan.ppo.network.model_dump(),
         "--self-play": plan.self_play,

@@ -11,15 +11,15 @@ from numba.core.event import install_timer
 from rich.console import Console
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
+from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.agents.task import Task
 from fiefdom.arena.evaluation import Evaluation, evaluate
-from fiefdom.arena.games import finite_rulebook, make_agents
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.layers import Overrides
-from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.loader import Scenarios
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.envs.casting import SELF
 
 with needs_extra("train", "training"):
     import torch
@@ -28,11 +28,12 @@ with needs_extra("train", "training"):
     from fiefdom.agents.network import check_device
     from fiefdom.agents.policy import Policy
     from fiefdom.envs.sb3 import SB3VecEnv
+    from fiefdom.training.company import Company, company_of
     from fiefdom.training.curves import Curve, extended
     from fiefdom.training.dashboard import Dashboard
     from fiefdom.training.league import League
     from fiefdom.training.learner import Learner, actor_weights, restore, state_of
-    from fiefdom.training.plan import Counters, Plan, make_plan, scenario_of
+    from fiefdom.training.plan import Counters, Plan, make_plan, scenarios_of
     from fiefdom.training.rollouts import Games
     from fiefdom.training.runs import Checkpoint, RunFolder, names_digest
     from fiefdom.training.settings import PresetLike
@@ -44,8 +45,10 @@ class Training:
 
     out: Path
     policy: Path
-    scenario: str
+    scenario: str  # the first
+    scenarios: list[str]
     opponents: list[str]
+    allies: list[str]
     self_play: bool
     init: str | None
     imitate: str | None
@@ -57,17 +60,20 @@ class Training:
     updates: int
     seconds: float
     steps_per_second: float
-    evaluation: Evaluation
+    evaluation: Evaluation  # on the first scenario
+    evaluations: list[Evaluation]  # on each
 
     def to_json(self) -> dict[str, Any]:
         paths = {"out": str(self.out), "policy": str(self.policy)}
-        return vars(self) | paths | {"evaluation": self.evaluation.to_json()}
+        each = [evaluation.to_json() for evaluation in self.evaluations]
+        return vars(self) | paths | {"evaluation": each[0], "evaluations": each}
 
 
 def train(
-    scenario: ScenarioLike | None = None,
+    scenario: Scenarios | None = None,
     opponent: AgentLike | list[AgentLike] | None = None,
     *,
+    allies: AgentLike | list[AgentLike] | None = None,
     self_play: bool | None = None,
     init: AgentLike | None = None,
     imitate: AgentLike | None = None,
@@ -88,8 +94,10 @@ def train(
     What is left out of a resumed run is as it was. A new run's defaults are in brackets.
 
     Args:
-        scenario: A shipped name, a YAML file or a `Scenario` ["duel"].
-        opponent: An agent or spec, or a list that the other seats take in turn [the scenario's].
+        scenario: A shipped name, a YAML file or a `Scenario`; or a list, from which each game is
+            drawn ["duel"].
+        opponent: An agent or spec, or a list that the other sides take in turn [the scenario's].
+        allies: The same for its teammates. With "self", it plays and learns from them all ["self"].
         self_play: Play a pool of the learner's earlier selves, and the opponents among them.
         init: A policy to start from. The network's shape comes with it.
         imitate: An agent whose play is cloned first.
@@ -102,21 +110,23 @@ def train(
         device: PyTorch's name for it, or "auto" ["cpu"].
         preset: PPO's settings: a shipped name, a YAML file or a mapping [the scenario's].
         overrides: Changes by dotted key: "ppo.gamma" and the like to PPO, others to the scenario.
-        games: How many games the final evaluation plays [400].
+        games: How many games the final evaluation plays, shared among the scenarios [400].
         progress: Report on stderr.
     """
     console = Console(stderr=True, quiet=not progress, markup=False, highlight=False)
     earlier = _checkpoint_to_resume(out, overwrite) if resume else None
-    loaded = scenario_of(earlier.plan if earlier else None, scenario, overrides)
-    opponents = _opponents(opponent, earlier, loaded)
+    scenarios = scenarios_of(earlier.plan if earlier else None, scenario, overrides)
+    company = company_of(opponent, allies, earlier.plan if earlier else None, scenarios)
     if imitate is None and earlier:
         imitate = earlier.plan.imitate
     teacher = None if imitate is None else make_agent(imitate)
-    start = None if init is None else _policy_to_start_from(init, loaded)
+    start = None if init is None else _policy_to_start_from(init, scenarios[0])
     plan = make_plan(
         earlier.plan if earlier else None,
-        scenario=scenario,
-        opponents=[agent.name for agent in opponents],
+        scenarios=scenarios,
+        opponents=[agent.name for agent in company.opponents],
+        usual_opponents=company.usual,
+        allies=[agent.name for agent in company.allies],
         self_play=self_play,
         init=start,
         imitate=teacher.name if teacher else None,
@@ -131,7 +141,7 @@ def train(
     counters = (earlier.counters if earlier else Counters()).plus(starts=1)
 
     with _torch_threads(plan.ppo.threads):
-        learner = _make_learner(plan, opponents, teacher, plan.seed_of_start(counters.starts))
+        learner = _make_learner(plan, company, teacher, plan.seed_of_start(counters.starts))
         folder = RunFolder.unused(plan) if out is None else RunFolder(out)
         if earlier:
             _take_up(learner, earlier, folder)
@@ -143,18 +153,20 @@ def train(
             learner, plan, counters, earlier.curve if earlier else [], folder, console
         )
         console.print(f"Evaluating {folder.policy} over {plan.games} games.", soft_wrap=True)
-        evaluation = evaluate(folder.policy, plan.scenario, opponents, plan.games, plan.seed)
+        evaluations = _evaluate(folder.policy, plan, company)
 
     result = Training(
         out=folder.path,
         policy=folder.policy,
         scenario=plan.scenario.name,
-        **plan.model_dump(include={"opponents", "self_play", "init", "imitate", "seed"}),
+        scenarios=[one.name for one in plan.scenarios],
+        **plan.model_dump(include={"opponents", "allies", "self_play", "init", "imitate", "seed"}),
         budget=plan.budget.model_dump(exclude_none=True),
         ppo=plan.ppo.model_dump(mode="json"),
         **counters.model_dump(exclude={"starts"}),
         steps_per_second=counters.steps / counters.seconds,
-        evaluation=evaluation,
+        evaluation=evaluations[0],
+        evaluations=evaluations,
     )
     folder.save_result(result.to_json())
     return result
@@ -253,21 +265,22 @@ def _policy_to_start_from(init: AgentLike, scenario: Scenario) -> Policy:
     return policy
 
 
-def _opponents(
-    given: AgentLike | None, earlier: Checkpoint | None, scenario: Scenario
-) -> list[Agent]:
-    if given is None:
-        given = earlier.plan.opponents if earlier else usual_opponents(scenario)
-    return make_agents(given)
+def _evaluate(policy: Path, plan: Plan, company: Company) -> list[Evaluation]:
+    agent, games = make_agent(policy), -(-plan.games // len(plan.scenarios))
+    against, allies = None if company.usual else company.opponents, company.allies or None
+    return [
+        evaluate(agent, one, against, games, plan.seed, allies=allies) for one in plan.scenarios
+    ]
 
 
-def _make_learner(plan: Plan, opponents: list[Agent], teacher: Agent | None, seed: int) -> Learner:
-    ppo, book = plan.ppo, finite_rulebook(plan.scenario, None)
-    league = League(plan, Task(book), seed) if plan.self_play else None
+def _make_learner(plan: Plan, company: Company, teacher: Agent | None, seed: int) -> Learner:
+    ppo, opponents = plan.ppo, company.opponents
+    league = League(plan, Task(rulebook_of(plan.scenario)), seed) if plan.self_play else None
     env = SB3VecEnv(
-        book.scenario,
+        plan.scenarios,
         ppo.num_envs,
-        [*opponents, league] if league else opponents,
+        [*opponents, league] if league else None if company.usual else opponents,
+        allies=company.allies or (SELF if plan.scenario.teams else None),
         reward=ppo.reward,
         shaping_gamma=ppo.gamma,
         threads=ppo.threads,
@@ -284,8 +297,10 @@ def _opening_line(plan: Plan, counters: Counters, folder: RunFolder) -> str:
         )
     verb = f"Resuming at {counters.steps:,} steps" if counters.starts > 1 else "Training"
     against = ", ".join(plan.opponents) + (" and its earlier selves" if plan.self_play else "")
+    where = f"{len(plan.scenarios)} scenarios" if plan.further_scenarios else plan.scenario.name
+    beside = f" beside {', '.join(plan.allies)}" if plan.allies else ""
     return (
-        f"{verb} on {plan.scenario.name} against {against}, "
+        f"{verb} on {where}{beside} against {against}, "
         f"with the preset {plan.ppo.name}, in {folder.path}."
     )
 

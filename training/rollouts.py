@@ -11,6 +11,7 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 from fiefdom.agents.base import Agent
 from fiefdom.agents.policy import allowed_actions
 from fiefdom.engine.actions import WAIT
+from fiefdom.envs.adapter import in_rows
 from fiefdom.envs.batch import Step
 from fiefdom.envs.solo import SoloBatch
 from fiefdom.envs.teaching import Teacher
@@ -25,17 +26,25 @@ POINTS_PER_ARMY = 1.5  # for the troops of a typical city
 
 
 class Games:
-    """The games under way. After a game's last step comes one that only starts the next."""
+    """The games under way, with a row for each of the learner's seats in each.
+
+    After a game's last step comes one that only starts the next.
+    """
 
     def __init__(
         self, batch: SoloBatch, ppo: PPOSettings, teacher: Agent | None, league: League | None
     ) -> None:
         self.batch, self.league = batch, league
         self.teacher = Teacher(teacher, batch) if teacher else None
-        self.scores = Scorekeeper(batch.action_names, batch.num_worlds)
+        self.scores = Scorekeeper(batch)
         self._allowed = allowed_actions(ppo.forbid, batch.action_names)
-        self._worlds = np.arange(batch.num_worlds)
-        self._standing = np.zeros(batch.num_worlds)
+        self._worlds = np.arange(batch.num_worlds)[:, None]
+        self._standing = np.zeros(batch.num_envs)
+        books = batch.seating.worlds.shelf.books
+        self._has_goal = np.array([book.scenario.goal is not None for book in books])
+        incomes = [book.rules.scales.income * len(book.scenario.game.resources) for book in books]
+        self._typical_income = np.maximum(1, incomes)
+        self._typical_army = np.array([book.rules.scales.population for book in books])
 
     def reset(self, seed: int) -> None:
         self._show(self.batch.reset(seed))
@@ -43,12 +52,12 @@ class Games:
     def play(self, actions: NDArray[np.int64], growth_weight: float) -> NDArray[Any]:
         """Take a step in every game, and return the rewards."""
         before = self._standing
-        self._show(self.batch.step(actions[:, None]))
+        self._show(self.batch.step(actions.reshape(self.batch.seats.shape)))
         self.scores.watch(actions, self.step)
         if self.league and self.step.world_done.any():
             self.league.record(self.batch, np.flatnonzero(self.step.world_done))
-        growth = np.where(self.step.first | self.step.world_done, 0, self._standing - before)
-        return self.step.rewards[:, 0] + growth_weight * growth
+        growth = np.where(self.rows.first | self.rows.world_done, 0, self._standing - before)
+        return self.rows.rewards + growth_weight * growth
 
     def restart(self, worlds: NDArray[np.int64]) -> None:
         """Abandon these worlds' games."""
@@ -59,18 +68,17 @@ class Games:
 
     def _show(self, step: Step) -> None:
         np.multiply(step.masks, self._allowed, out=step.masks)
-        self.step, self.observations, self.masks = step, step.obs[:, 0], step.masks[:, 0]
-        self.choosing = np.flatnonzero(self.masks[:, WAIT + 1 :].any(axis=1))
-        self._standing = (
-            self.batch.potentials() if self.batch.scenario.goal else np.log(self._worth())
-        )
+        self.step, self.rows = step, in_rows(step)
+        self.choosing = np.flatnonzero(self.rows.masks[:, WAIT + 1 :].any(axis=1))
+        drawn = self.rows.scenario_index
+        worth = np.log(self._worth(drawn))
+        self._standing = np.where(self._has_goal[drawn], self.batch.potentials(), worth)
 
-    def _worth(self) -> NDArray[np.float64]:
-        players, task = self.batch.seating.worlds.table("players"), self.batch.task
-        own, scales = (self._worlds, self.batch.seats[:, 0]), task.book.rules.scales
-        income = players["income"][own] / max(1, scales.income * len(task.game.resources))
-        army = players["troop_population"][own] / scales.population
-        worth = players["points"][own] + POINTS_PER_INCOME * income + POINTS_PER_ARMY * army
+    def _worth(self, drawn: NDArray[np.int64]) -> NDArray[np.float64]:
+        players, own = self.batch.seating.worlds.table("players"), (self._worlds, self.batch.seats)
+        income = players["income"][own].ravel() / self._typical_income[drawn]
+        army = players["troop_population"][own].ravel() / self._typical_army[drawn]
+        worth = players["points"][own].ravel() + POINTS_PER_INCOME * income + POINTS_PER_ARMY * army
         return np.asarray(BASE_WORTH + np.maximum(worth, 0))
 
 
@@ -101,24 +109,24 @@ class ChoiceBuffer(MaskableRolloutBuffer):
         self.count = 0
 
     def add_step(
-        self, choices: Choices, worlds: NDArray[Any], rewards: NDArray[Any], ended: NDArray[Any]
+        self, choices: Choices, envs: NDArray[Any], rewards: NDArray[Any], ended: NDArray[Any]
     ) -> None:
-        """`choices` were made in `worlds`. The others are by world."""
-        rows = slice(self.count, self.count + len(worlds))
+        """`choices` were made in the rows `envs`. The others have every row."""
+        rows = slice(self.count, self.count + len(envs))
         for name, new in choices._asdict().items():
             getattr(self._store, name)[rows] = new
-        self._steps.append((rows, worlds, rewards, ended))
+        self._steps.append((rows, envs, rewards, ended))
         self.count = rows.stop
 
     def finish(self, last_values: NDArray[Any]) -> None:
         """Work out the advantages (Schulman et al., 2016), with lambda applied at choices only."""
         self.choices = Choices._make(column[: self.count] for column in self._store)
         self.values, self.returns = self.choices.values, np.empty(self.count, np.float32)
-        ahead = last_values.astype(np.float64)  # by world: the return from the step after
-        for rows, worlds, rewards, ended in reversed(self._steps):
+        ahead = last_values.astype(np.float64)  # by env: the return from the step after
+        for rows, envs, rewards, ended in reversed(self._steps):
             ahead = rewards + self.gamma * ahead * ~ended
-            self.returns[rows] = ahead[worlds]
-            ahead[worlds] += (1 - self.gae_lambda) * (self.values[rows] - ahead[worlds])
+            self.returns[rows] = ahead[envs]
+            ahead[envs] += (1 - self.gae_lambda) * (self.values[rows] - ahead[envs])
         self.advantages = self.returns - self.values
 
     def batches(self, size: int, *columns: NDArray[Any]) -> Iterator[list[torch.Tensor]]:

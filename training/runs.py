@@ -102,6 +102,7 @@ class RunFolder:
         )
         training = header["plan"] | {"steps": checkpoint.counters.steps}
         del training["scenario"]  # the file has it already
+        training["further_scenarios"] = [one.name for one in plan.further_scenarios]
         described = header_for(task, plan.ppo.network, plan.ppo.forbid, training)
         save_policy(self.policy, described, policy_weights(state))
         with atomic_write(self.curve) as file:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from fiefdom.arena.balance.tables import Row, clear_wins
 from fiefdom.configs.scenario import Scenario
+from fiefdom.envs.casting import count_sides
 from fiefdom.viewer.balance import amount, describe
 
 FAIR_OUTCOME = 0.05  # a seat or nation whose mean outcome is within this of 0 is fair enough
@@ -41,13 +42,17 @@ def find_differences(first: str, differences: Sequence[Row]) -> Finding:
 def _fairness(scenario: Scenario, tables: Row) -> Iterator[Finding]:
     if scenario.goal:
         yield Finding("seats", False, "One seat plays for a goal, so seats differ by design.")
+    elif scenario.joining:
+        yield Finding("seats", False, "Some players join late, so seats differ by design.")
+    elif len(set(scenario.teams or ())) > 1:
+        yield Finding("seats", False, "The teams are unequal, so seats differ by design.")
     elif len(set(scenario.nations or ())) > 1:
         yield Finding("seats", False, "Nations are pinned, so seats differ as their nations do.")
     else:
         yield _favour("seat", tables["by_seat"])
     if scenario.placement.kind == "mirrored" and not scenario.nations:
         if len(scenario.game.nations) > 1:
-            advice = "Both seats always share a nation. To compare two, pin them with --nations."
+            advice = "Both sides always have the same nations. To compare two, use --nations."
             yield Finding("nations", False, advice)
     elif len(tables["by_nation"]) > 1:
         yield _favour("nation", tables["by_nation"])
@@ -93,7 +98,9 @@ def _endings(scenario: Scenario, tables: Row) -> Iterator[Finding]:
     shares = {row["ending"]: row["share"] for row in tables["endings"]}
     ways = _listed(f"{ending.replace('_', ' ')} ({share:.1%})" for ending, share in shares.items())
     text = f"Games last {tables['mean_steps']:,.0f} steps on average, and end by {ways}."
-    slow = shares.get("time", 0) > MANY_TIMEOUTS and scenario.players == 2 and not scenario.goal
+    slow = (
+        shares.get("time", 0) > MANY_TIMEOUTS and count_sides(scenario) == 2 and not scenario.goal
+    )
     yield Finding("endings", slow, text + " Most run to the clock." * slow)
     if tables["draw_rate"] >= MANY_DRAWS:
         yield Finding("endings", True, f"{tables['draw_rate']:.1%} of games have no sole winner.")
@@ -119,8 +126,12 @@ def _by_kind(rows: Sequence[Row]) -> str:
     for row in rows:
         names.setdefault(row["kind"], []).append(row["name"])
     return "; ".join(
-        f"the {kind}{'s' * (len(own) > 1)} {_listed(own)}" for kind, own in names.items()
+        f"the {_plural(kind) if own[1:] else kind} {_listed(own)}" for kind, own in names.items()
     )
+
+
+def _plural(kind: str) -> str:
+    return "technologies" if kind == "technology" else f"{kind}s"
 
 
 def _listed(items: Iterable[str], between: str = ", ") -> str:

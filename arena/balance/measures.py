@@ -62,10 +62,16 @@ class Measure:
 class Survey:
     """One setting's games, as arrays by pairing, deal, game of the deal and seat."""
 
-    def __init__(self, played: Mapping[Pairing, Series], entrants: Sequence[Entrant]) -> None:
+    def __init__(
+        self,
+        played: Mapping[Pairing, Series],
+        entrants: Sequence[Entrant],
+        teams: Sequence[int] | None,
+    ) -> None:
         self.pairings, self.labels = list(played), [entrant.label for entrant in entrants]
         self.games = [game for series in played.values() for game in series.games]
-        tally, self.seats = Tally(self.games, entrants), len(self.games[0].seats)
+        tally, self.seats = Tally(self.games, entrants, teams), len(self.games[0].seats)
+        self.sides = len(teams) if teams else self.seats
         by_game = len(played), -1, 2
         columns = tally.players, tally.ranks, tally.outcomes, tally.nations, tally.won
         self.players, self.ranks, self.outcomes, self.nations, self.won = (

@@ -120,7 +120,7 @@ def balance(
     if out is not None:
         prepare_folder(Path(out), overwrite)
     plans = [
-        Plan(one, line_ups_of(pairing, one.players, deals, seed))
+        Plan(one, line_ups_of(pairing, one, deals, seed))
         for one in scenarios
         for pairing in pairings
     ]
@@ -149,7 +149,7 @@ def _variants(
     entrants: Sequence[Entrant],
 ) -> list[Variant]:
     variants: list[Variant] = []
-    surveys = [Survey(series, entrants) for series in played]
+    surveys = [Survey(own, entrants, one.teams) for own, one in zip(played, scenarios, strict=True)]
     for own, scenario, series, survey in zip(settings, scenarios, played, surveys, strict=True):
         tables = tabulate(scenario, series, survey)
         findings, changes = find(scenario, survey.labels, tables), []

@@ -15,6 +15,7 @@ from fiefdom.engine.action_table import TableRow, action_table
 from fiefdom.engine.codes import Verb
 
 Row = dict[str, Any]
+_KINDS = {Verb.TRAIN: "unit", Verb.UPGRADE: "building", Verb.RESEARCH: "technology"}
 
 
 def tabulate(scenario: Scenario, played: Mapping[Pairing, Series], survey: Survey) -> Row:
@@ -44,8 +45,8 @@ def clear_wins(pairings: list[Row]) -> set[tuple[str, str]]:
 
 
 def _by_seat(survey: Survey) -> Iterator[Row]:
-    # One of two seats is ahead exactly when the other is behind, so that is one comparison.
-    among = 1 if survey.seats == 2 else survey.seats
+    # One of two sides is ahead exactly when the other is behind, so that is one comparison.
+    among = 1 if survey.sides == 2 else survey.sides
     for seat in range(survey.seats):
         outcome, won = survey.seat(seat), survey.won[survey.mirrors, :, :, seat]
         yield (
@@ -137,15 +138,15 @@ def _usage(scenario: Scenario, played: Mapping[Pairing, Series], survey: Survey)
         for (kind, name), own in groups.items()
     ]
     unused = [action.name for action, n in zip(actions, counts.sum(axis=0), strict=True) if not n]
-    usage.sort(key=lambda row: ("unit", "building", "action").index(str(row["kind"])))
+    usage.sort(key=lambda row: (*_KINDS.values(), "action").index(str(row["kind"])))
     return {"usage": usage, "unused_actions": unused}
 
 
 def _group(action: TableRow) -> tuple[str, str]:
     """What an action makes use of, whatever its amount or slot."""
     verb, subject, *rest = action.name.split(":")
-    if action.verb in (Verb.TRAIN, Verb.UPGRADE):
-        return "unit" if action.verb == Verb.TRAIN else "building", subject
+    if action.verb in _KINDS:
+        return _KINDS[action.verb], subject
     if action.verb in (Verb.ATTACK, Verb.SUPPORT) and action.target:
         return "action", ":".join([verb, action.target.group, *rest])
     return "action", verb

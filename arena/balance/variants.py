@@ -12,6 +12,7 @@ from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.seeds import Purpose, derive_seed
+from fiefdom.envs.casting import by_seat, count_sides
 
 MAX_VARIANTS = 32
 
@@ -42,8 +43,8 @@ def load_variant(scenario: ScenarioLike, overrides: Overrides) -> Scenario:
         return finite_rulebook(scenario, overrides).scenario
     unpinned = finite_rulebook(scenario, {**overrides, "nations": None}).scenario
     nations = as_list(overrides["nations"])
-    by_seat = list(islice(cycle(nations), max(unpinned.players, len(nations))))
-    return load_scenario(unpinned, {"nations": by_seat})
+    pinned = list(islice(cycle(nations), max(unpinned.players, len(nations))))
+    return load_scenario(unpinned, {"nations": pinned})
 
 
 def pairings_of(agents: int, seats: int) -> list[Pairing]:
@@ -51,17 +52,17 @@ def pairings_of(agents: int, seats: int) -> list[Pairing]:
     return [(one, other) for one, other in pairings if seats > 1 or one == other]
 
 
-def line_ups_of(pairing: Pairing, seats: int, deals: int, seed: int) -> list[LineUp]:
-    """Two games for each deal. The agents take alternate seats of a map, and then change places.
+def line_ups_of(pairing: Pairing, scenario: Scenario, deals: int, seed: int) -> list[LineUp]:
+    """Two games for each deal. The agents take alternate sides of a map, and then change places.
 
     In a mirror that would be the same game twice, so its second game has a map of its own. No seed
     depends on the scenario, which pairs the games of one setting with those of another.
     """
-    mirror = pairing[0] == pairing[1]
+    mirror, sides = pairing[0] == pairing[1], range(count_sides(scenario))
     return [
         LineUp(
             derive_seed(Purpose.EVALUATION, seed, *pairing, deal, turn * mirror),
-            [pairing[(seat + turn) % 2] for seat in range(seats)],
+            by_seat(scenario, [pairing[(side + turn) % 2] for side in sides]),
         )
         for deal in range(deals)
         for turn in range(2)

@@ -8,6 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from fiefdom.agents.base import Agent
 from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
@@ -126,22 +128,26 @@ class Referee:
                 for entrant, nation, *numbers in zip(fixture.cast, *by_seat, strict=True)
             )
             if index in forfeits:
-                seats = rank_forfeits_last(seats, forfeits[index])
+                seats = rank_forfeits_last(seats, forfeits[index], self.scenario.teams)
             ending = _ENDINGS[endings[index]]
             yield PlayedGame(fixture.id, fixture.seed, ending, steps[index], seats)
 
 
-def rank_forfeits_last(seats: Sequence[SeatRow], causes: Mapping[int, str]) -> tuple[SeatRow, ...]:
-    """The others keep their order, and outcomes follow from the new ranks by the usual rule."""
-    count = len(seats)
-    places = [count + 1 if seat in causes else row.rank for seat, row in enumerate(seats)]
-    ranked = []
-    for seat, row in enumerate(seats):
-        better = sum(place < places[seat] for place in places)
-        worse = sum(place > places[seat] for place in places)
-        rank, outcome = count if seat in causes else better + 1, (worse - better) / (count - 1)
-        ranked.append(row._replace(rank=rank, outcome=outcome, forfeit=causes.get(seat)))
-    return tuple(ranked)
+def rank_forfeits_last(
+    seats: Sequence[SeatRow], causes: Mapping[int, str], teams: Sequence[int] | None = None
+) -> tuple[SeatRow, ...]:
+    """A seat forfeits for its team. The others keep their order, and outcomes follow as usual."""
+    count, sizes = len(seats), teams or [1] * len(seats)
+    team = np.repeat(np.arange(len(sizes)), sizes)
+    last = np.isin(team, team[list(causes)])
+    places = np.where(last, count + 1, [row.rank for row in seats])
+    better = np.searchsorted(np.sort(places), places)
+    worse = count - np.searchsorted(np.sort(places), places, "right")
+    ranks, outcomes = np.where(last, count, better + 1), (worse - better) / (count - min(sizes))
+    return tuple(
+        row._replace(rank=ranks.item(seat), outcome=outcomes.item(seat), forfeit=causes.get(seat))
+        for seat, row in enumerate(seats)
+    )
 
 
 @contextmanager

@@ -69,8 +69,8 @@ def tournament(
 ) -> Tournament:
     """Give each agent at least `games` games against the others, and rate them.
 
-    Games are kept in the folder `out`, and those that it already holds are not played again.
-    `progress` is told how many games are done, and how many there are.
+    An agent plays a whole team. Games are kept in the folder `out`, and those that it already holds
+    are not played again. `progress` is told how many games are done, and how many there are.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book, folder = finite_rulebook(scenario, overrides), None if out is None else Path(out)
@@ -78,7 +78,8 @@ def tournament(
         raise InputError(f"{book.scenario.name} has one seat, and a tournament needs two or more")
     entrants = _enter(agents)
     names = [Entrant(one.digest, printable(one.label), printable(one.name)) for one in entrants]
-    fixtures = schedule([one.digest for one in entrants], book.scenario.players, games, seed)
+    digests, teams = [one.digest for one in entrants], book.scenario.teams
+    fixtures = schedule(digests, book.scenario.players, games, seed, teams)
     referee = Referee(book.scenario, entrants, move_seconds)
     if folder:
         folders.check_folder(folder, book.scenario, seed)
@@ -90,7 +91,7 @@ def tournament(
         ):
             ledger.enter(names)
             rows = _play(fixtures, referee, pool, ledger, progress or (lambda *_: None))
-            summary = Tally(rows, names).summary(seed)
+            summary = Tally(rows, names, teams).summary(seed)
             result = Tournament(**provenance(book), seed=seed, **summary, rows=rows)
             if folder:
                 folders.write_csv(folder, rows)

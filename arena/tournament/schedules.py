@@ -27,16 +27,20 @@ class Fixture(NamedTuple):
     cast: tuple[int, ...]  # by seat, an index into the entrants
 
 
-def schedule(digests: Sequence[str], seats: int, games: int, seed: int) -> list[Fixture]:
-    """The fewest whole rounds that give each entrant `games` games."""
-    count = len(digests)
-    if seats == 2:
+def schedule(
+    digests: Sequence[str], seats: int, games: int, seed: int, teams: Sequence[int] | None = None
+) -> list[Fixture]:
+    """The fewest whole rounds that give each entrant `games` games. It plays a whole team."""
+    count, sides = len(digests), len(teams) if teams else seats
+    if sides == 2:
         rounds = -(-games // (2 * (count - 1)))
         total, line_ups = rounds * count * (count - 1), _round_robin(digests, rounds, seed)
     else:
-        rounds = -(-games // min(count, seats))
-        total, line_ups = rounds * count, _circles(digests, seats, rounds, seed)
+        rounds = -(-games // min(count, sides))
+        total, line_ups = rounds * count, _circles(digests, sides, rounds, seed)
     check_size(total, seats)
+    if teams:
+        line_ups = ((one, tuple(np.repeat(cast, teams).tolist())) for one, cast in line_ups)
     return [
         Fixture(_hash([str(map_seed), *(digests[entrant] for entrant in cast)]), map_seed, cast)
         for map_seed, cast in line_ups

@@ -1,4 +1,4 @@
-"""What a tournament's games add up to. A win is sole first place."""
+"""What a tournament's games add up to. A win is sole first place for a side: a team, or a seat."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.ratings import Ratings, rate, win_matrix
+from fiefdom.arena.sides import winners
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame
 
 LENGTH_BINS = 12
@@ -35,7 +36,9 @@ class Placing:
 class Tally:
     """Games as arrays by game and seat."""
 
-    def __init__(self, games: Sequence[PlayedGame], entrants: Sequence[Entrant]) -> None:
+    def __init__(
+        self, games: Sequence[PlayedGame], entrants: Sequence[Entrant], teams: Sequence[int] | None
+    ) -> None:
         self.games, self.entrants = games, entrants
         rows, shape = [row for game in games for row in game.seats], (len(games), -1)
         numbers = {digest: number for number, (digest, _, _) in enumerate(entrants)}
@@ -46,19 +49,20 @@ class Tally:
         self.forfeited = np.reshape([row.forfeit is not None for row in rows], shape)
         _, maps = np.unique([game.seed for game in games], return_inverse=True)
         self.maps = np.broadcast_to(maps[:, None], self.players.shape)
-        first = self.ranks == 1
-        self.won = first & (first.sum(axis=1, keepdims=True) == 1)
+        self.won = winners(self.ranks, teams)
+        # A team is one competitor, for which its first seat stands.
+        self._sides = np.s_[:, np.cumsum([0, *teams[:-1]]) if teams else slice(None)]
 
     def summary(self, seed: int) -> dict[str, Any]:
         """The fields of a `Tournament` that come from its games."""
         count, seats = len(self.entrants), range(self.players.shape[1])
-        ratings = rate(self.players, self.ranks, self.maps[:, 0], count, seed=seed)
+        players, ranks = self.players[self._sides], self.ranks[self._sides]
+        ratings = rate(players, ranks, self.maps[:, 0], count, seed=seed)
         labels = np.array([entrant.label for entrant in self.entrants])
         order = np.lexsort([labels, -ratings.rating.round(3)])  # any closer is noise
         ahead = [*ratings.ahead[order[:-1], order[1:]].tolist(), None]
         scores, meetings = (
-            matrix[np.ix_(order, order)].tolist()
-            for matrix in win_matrix(self.players, self.ranks, count)
+            matrix[np.ix_(order, order)].tolist() for matrix in win_matrix(players, ranks, count)
         )
         return {
             "games": len(self.games),
@@ -77,7 +81,7 @@ class Tally:
 
     def _placing(self, ratings: Ratings, entrant: int, ahead_of_next: float | None) -> Placing:
         (digest, label, name), own = self.entrants[entrant], self.players == entrant
-        games = int(own.any(axis=1).sum())
+        games, sides = int(own.any(axis=1).sum()), own[self._sides]
         return Placing(
             agent=label,
             name=name,
@@ -88,8 +92,8 @@ class Tally:
             ahead_of_next=ahead_of_next,
             games=games,
             forfeits=int((own & self.forfeited).any(axis=1).sum()),
-            win_rate=int(self.won[own].sum()) / games,
-            mean_outcome=float(self.outcomes[own].mean()),
+            win_rate=int(self.won[self._sides][sides].sum()) / games,
+            mean_outcome=float(self.outcomes[self._sides][sides].mean()),
         )
 
     def _record(self, chosen: Any) -> dict[str, Any]:

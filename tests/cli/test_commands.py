@@ -19,13 +19,13 @@ def test_version_is_the_packages(run):
 
 def test_all_that_is_listed_is_described_and_passes_its_check(run):
     listed, text = json.loads(run("list --json").stdout), run("list").stdout
-    assert {"duel-v0", "skirmish-v0"} <= listed["scenarios"].keys()
+    assert {"duel-v0", "skirmish-v0"} <= listed["scenarios"].keys() & listed["presets"].keys()
     for section, descriptions in listed.items():
         for name, description in descriptions.items():
             assert description
             assert name in text
             kind = "scenario" if name in listed["scenarios"] else section.removesuffix("s")
-            assert f" {kind} (" in run(f"check {name}").stdout
+            assert kind == "preset" or f" {kind} (" in run(f"check {name}").stdout
 
 
 def test_evaluate_prints_what_the_function_returns(run):

@@ -23,6 +23,7 @@ from fiefdom.arena.evaluation import evaluate
 from fiefdom.cli.main import app
 from fiefdom.configs.catalogue import shipped
 from fiefdom.training import ppo
+from fiefdom.training.company import company_of
 from fiefdom.training.curves import extended
 from fiefdom.training.learner import Learner, restore, state_of
 from fiefdom.training.plan import Counters
@@ -65,7 +66,7 @@ def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path)
 
 def test_growth_pays_the_rise_in_the_logarithm_of_worth(trained):
     plan = RunFolder(trained.out).load().plan
-    games = ppo._make_learner(plan, [fiefdom.make_agent("idle")], None, 0).games
+    games = ppo._make_learner(plan, company_of("idle", None, None, []), None, 0).games
     games.reset(0)
     shrine = np.full(4, games.batch.action_names.index("upgrade:shrine"))
     paid = sum(games.play(shrine, growth_weight=2) for _ in range(3))

@@ -23,7 +23,7 @@ def survey(strengths, seats=2, deals=20):
     played = {}
     for pairing in pairings_of(len(NAMES), seats):
         games = []
-        for seed, cast in line_ups_of(pairing, seats, deals, 0):
+        for seed, cast in line_ups_of(pairing, scenario, deals, 0):
             power, rows = np.array(strengths(cast)), []
             for own, agent in zip(power, cast, strict=True):
                 better, worse = int((power > own).sum()), int((power < own).sum())
@@ -31,7 +31,7 @@ def survey(strengths, seats=2, deals=20):
                 rows.append(SeatRow(NAMES[agent], str(agent), "kingdom", *result, 1, 1, 0, None))
             games.append(PlayedGame("", seed, "time", 9, tuple(rows)))
         played[pairing] = Series(games, np.ones(len(action_table(scenario)), int))
-    measured = Survey(played, [Entrant(str(n), name, name) for n, name in enumerate(NAMES)])
+    measured = Survey(played, [Entrant(str(n), name, name) for n, name in enumerate(NAMES)], None)
     tables = tabulate(scenario, played, measured)
     return measured, tables, find(scenario, NAMES, tables)
 
