@@ -2,10 +2,12 @@
 
 Only eight colours stay apart for colour-blind eyes. So each further eight seats take another shape,
 and when the shapes run out, a hollow centre. That tells 112 seats apart; beyond them, only the
-label does.
+label does. Allies have shades of their team's colour, each with a shape of their own.
 """
 
 import math
+from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 Outline = tuple[tuple[float, float], ...]
@@ -37,6 +39,7 @@ class Theme(NamedTuple):
 
 
 THEME = Theme()
+_SHADES = ((THEME.paper, 0), (THEME.paper, 0.25), (THEME.ink, 0.3), (THEME.paper, 0.45))
 
 
 def _ring(corners: int, turn: float = 0.0, dent: float = 1.0) -> Outline:
@@ -72,6 +75,24 @@ def mark_of(seat: int) -> Mark:
     lap, colour = divmod(seat, len(PLAYER_COLOURS))
     hollow, shape = divmod(lap, len(SHAPES))
     return Mark(PLAYER_COLOURS[colour], list(SHAPES)[shape], hollow % 2 == 1, str(seat))
+
+
+@lru_cache(8)
+def marks_of(teams: tuple[int, ...]) -> tuple[Mark, ...]:
+    """By seat, given each seat's team. With more teams than colours, the shape is the team's."""
+    marks, members, few = [], Counter[int](), max(teams) < len(PLAYER_COLOURS)
+    for seat, team in enumerate(teams):
+        own, member = mark_of(team), members[team]
+        shade = "#" + bytes(mix(own.colour, *_SHADES[member % len(_SHADES)])).hex()
+        shaped = mark_of(member * len(PLAYER_COLOURS)) if few else own
+        marks.append(shaped._replace(colour=shade, label=str(seat)))
+        members[team] += 1
+    return tuple(marks)
+
+
+def mix(colour: str, other: str, share: float) -> tuple[int, ...]:
+    """`colour`, with this share of `other` in it."""
+    return tuple(round(a + (b - a) * share) for a, b in zip(rgb(colour), rgb(other), strict=True))
 
 
 def rgb(colour: str) -> tuple[int, int, int]:

@@ -1,14 +1,18 @@
 """A game as text: the map, and a line for each city. It shows the whole world, or one player's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from string import ascii_letters, digits
 
-from fiefdom.engine.plain import City, KnownCity
+import numpy as np
+
+from fiefdom.engine.knowledge import AlliedCity
+from fiefdom.engine.plain import City, KnownCity, Place
 from fiefdom.engine.world import World
 
 SEAT_MARKS = digits + ascii_letters
 MAX_TILES = 64  # across; a wider map is shown around its first city
 MAX_LINES = 24
+MAX_SEATS = 12  # in one line
 
 
 def render_text(world: World, player: int | None = None) -> str:
@@ -20,21 +24,24 @@ def render_text(world: World, player: int | None = None) -> str:
     title += f", ended by {world.ending}" if world.over else ""
     cities: list[KnownCity]
     if player is None:
-        cities, armies, incoming = [*world.cities()], world.armies(), []
+        cities, armies, incoming, terrain = [*world.cities()], world.armies(), [], None
     else:
         known = world.knowledge(player)
-        cities, armies = [*known.cities, *known.rivals, *known.events], list(known.armies)
+        cities = [*known.cities, *known.allies, *known.rivals, *known.events]
+        armies, terrain = list(known.armies), known.terrain
         incoming = [
             f"attack from {attack.source} on {attack.target}, due at {attack.arrival_second}"
             for attack in known.incoming
         ]
         title += f", as player_{player} knows it"
     marches = [
-        f"{army.mission} from {army.home} to {army.target}: {_listed(army.troops)}"
+        f"{'raid' if army.raid and army.mission == 'attack' else army.mission} "
+        f"from {army.home} to {army.target}: {_listed(army.troops)}"
         for army in armies
     ]
     sections = [
-        _map(cities, scenario.map_size),
+        _map(world, cities, terrain),
+        _cut(_attendance(world, player)),
         _cut(map(_describe, cities)),
         _cut(marches + incoming),
     ]
@@ -45,18 +52,56 @@ def _mark(city: KnownCity) -> str:
     return "*" if city.owner is None else SEAT_MARKS[city.owner % len(SEAT_MARKS)]
 
 
-def _map(cities: list[KnownCity], size: int) -> list[str]:
-    marks, width = {city.place: _mark(city) for city in cities}, min(size, MAX_TILES)
+def _map(world: World, cities: list[KnownCity], terrain: Mapping[Place, str] | None) -> list[str]:
+    """`terrain` is what a player sees of it, or None for all. Unknown land is blank."""
+    scenario, types = world.scenario, world.scenario.game.terrain
+    size, width = scenario.map_size, min(scenario.map_size, MAX_TILES)
     centre = cities[0].place if cities else (0, 0)
     west, north = (min(max(0, middle - width // 2), size - width) for middle in centre)
-    rows, columns = range(north, north + width), range(west, west + width)
-    return [" ".join(marks.get((x, y), ".") for x in columns) for y in rows]
+    if types and terrain is None:
+        window = np.zeros((size, size), bool)
+        window[north : north + width, west : west + width] = True
+        terrain = world.atlas().terrain_where(window)
+    marks = {place: types[name].symbol for place, name in (terrain or {}).items()}
+    marks |= {city.place: _mark(city) for city in cities}
+    lines = (
+        " " * (scenario.map.tiles == "hex" and y % 2)
+        + " ".join(marks.get((x, y), " " if types else ".") for x in range(west, west + width))
+        for y in range(north, north + width)
+    )
+    key = "  ".join(f"{kind.symbol} {name}" for name, kind in types.items())
+    drawn = "\n".join(map(str.rstrip, lines)).strip("\n")
+    return [drawn, key] if types else [drawn]
+
+
+def _attendance(world: World, player: int | None) -> list[str]:
+    """The teams, and who is absent. A player is not told of rivals' absence."""
+    sides = world.scenario.sides if world.scenario.teams else []
+    lines = [f"team {team}: players {_seats(seats)}" for team, seats in enumerate(sides)]
+    if player is None and (world.scenario.joining or world.scenario.inactivity):
+        left = [one for one in world.standings() if one.out_second is None]
+        absent = {
+            "yet to join": [one.player for one in left if one.joined_second is None],
+            "inactive": [one.player for one in left if one.inactive],
+        }
+        lines += [f"{why}: {_seats(seats)}" for why, seats in absent.items() if seats]
+    return lines
+
+
+def _seats(seats: Sequence[int]) -> str:
+    more = f" and {len(seats) - MAX_SEATS} more" if len(seats) > MAX_SEATS else ""
+    return ", ".join(map(str, seats[:MAX_SEATS])) + more
 
 
 def _describe(city: KnownCity) -> str:
-    what = city.event or f"player_{city.owner}, {city.nation}, {city.points} points"
-    inside = f"; {_listed(city.stock)}; {_listed(city.garrison)}" if isinstance(city, City) else ""
-    return f"{_mark(city)} {city.place} {what}{inside}"
+    facts = [city.event or f"player_{city.owner}, {city.nation}, {city.points} points"]
+    if isinstance(city, City):
+        facts += [_listed(city.stock), _listed(city.garrison)]
+        facts += [f"knows {', '.join(city.technologies)}"] if city.technologies else []
+        facts += [f"studies {city.study.technology}"] if city.study else []
+    elif isinstance(city, AlliedCity):
+        facts.append(f"an ally's, with troops of population {city.troop_population}")
+    return f"{_mark(city)} {city.place} {'; '.join(facts)}"
 
 
 def _listed(counts: Mapping[str, int]) -> str:

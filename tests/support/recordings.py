@@ -46,6 +46,19 @@ def play_at_random(scenario, seed, rounds, every):
     return world, clones
 
 
+def assert_shows(replay, step, world):
+    assert replay.cities(step) == world.cities()
+    assert replay.armies(step) == world.armies()
+    for player in range(world.scenario.players):
+        assert replay.knowledge(player, step) == world.knowledge(player)
+    assert replay.at("standings", step)[["points", "joined", "inactive", "out"]].tolist() == [
+        (one.points, one.joined_second is not None, one.inactive, one.out_second is not None)
+        for one in world.standings()
+    ]
+    if world.scenario.game.terrain:
+        assert np.array_equal(replay.ground(step), world.atlas().ground)
+
+
 @cache
 def brawl_replay():
     """A short game with marches and battles, which no test may change."""

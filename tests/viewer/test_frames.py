@@ -12,9 +12,10 @@ from support.tiny import A, B, C, attack, recruit, send, tiny_world
 import fiefdom
 from fiefdom.engine.orders import Attack
 from fiefdom.viewer.frames import gifs
-from fiefdom.viewer.frames.maps import SIDE, crop_around
+from fiefdom.viewer.frames.crops import SIDE, crop_around
 from fiefdom.viewer.frames.pictures import HEIGHT, WIDTH, draw
-from fiefdom.viewer.frames.scenes import FLASH_STEPS, Town, scene_of_replay, scene_of_world
+from fiefdom.viewer.frames.scenery import FLASH_STEPS, Town
+from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.palette import THEME, mark_of, rgb
 
 LABELS = ["a", "b", "c"]

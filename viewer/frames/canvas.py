@@ -6,16 +6,11 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from fiefdom.viewer.palette import SHAPES, THEME, mark_of, rgb
+from fiefdom.viewer.palette import SHAPES, THEME, Mark, rgb
 
 OVERSAMPLING = 3
 Point = tuple[float, float]
 Colour = tuple[int, ...]  # red, green, blue, and perhaps opacity
-
-
-def mix(colour: str, other: str, share: float) -> Colour:
-    """`colour`, with this share of `other` in it."""
-    return tuple(round(a + (b - a) * share) for a, b in zip(rgb(colour), rgb(other), strict=True))
 
 
 def faded(colour: str, opacity: float) -> Colour:
@@ -32,8 +27,12 @@ class Canvas:
     def finish(self) -> Image.Image:
         return self._image.reduce(OVERSAMPLING)
 
-    def line(self, start: Point, end: Point, colour: Colour | str, width: float) -> None:
-        self._pen.line(_large([start, end]), colour, _thickness(width))
+    def cover(self, picture: Image.Image) -> None:
+        """With one that is oversampled too."""
+        self._image.paste(picture.convert("RGB"))
+
+    def line(self, points: Iterable[Point], colour: Colour | str, width: float) -> None:
+        self._pen.line(_large(points), colour, _thickness(width))
 
     def polygon(self, corners: Iterable[Point], colour: Colour | str, edge: float = 0) -> None:
         """`edge` is the width of an outline in ink."""
@@ -52,9 +51,8 @@ class Canvas:
         box = _large([corner, (corner[0] + max(width, height), corner[1] + height)])
         self._pen.rounded_rectangle(box, height * OVERSAMPLING / 2, colour)
 
-    def mark(self, seat: int, centre: Point, radius: float, edge: float = 0) -> None:
+    def mark(self, mark: Mark, centre: Point, radius: float, edge: float = 0) -> None:
         """The shape and colour that stand for a seat."""
-        mark = mark_of(seat)
         self.polygon(outline(SHAPES[mark.shape], centre, radius), mark.colour, edge)
         if mark.hollow:
             self.disc(centre, radius * 0.45, THEME.paper)

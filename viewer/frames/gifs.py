@@ -6,11 +6,12 @@ import numpy as np
 from PIL import Image
 
 from fiefdom.configs.files import atomic_write
-from fiefdom.viewer.frames.canvas import mix
-from fiefdom.viewer.frames.maps import TINT, crop_around
+from fiefdom.viewer.frames.crops import crop_of
+from fiefdom.viewer.frames.maps import TINT
 from fiefdom.viewer.frames.pictures import draw
-from fiefdom.viewer.frames.scenes import FLASH_STEPS, scene_of_replay
-from fiefdom.viewer.palette import PLAYER_COLOURS, THEME
+from fiefdom.viewer.frames.scenery import FLASH_STEPS, Scene
+from fiefdom.viewer.frames.scenes import scene_of_replay
+from fiefdom.viewer.palette import THEME, marks_of, mix
 from fiefdom.viewer.replays.replay import Replay
 
 MAX_FRAMES = 120
@@ -23,13 +24,14 @@ def write_gif(replay: Replay, path: Path) -> None:
     stride = max(1, -(-header.steps // MAX_FRAMES))
     steps = [*range(0, header.steps, stride), header.steps]
     y, x = np.divmod(np.unique(replay.tables["cities"]["tile"]), header.map_size)
-    crop = crop_around(zip(x.tolist(), y.tolist(), strict=True), header.map_size)
+    last = scene_of_replay(replay, header.steps)
+    crop = crop_of(last, zip(x.tolist(), y.tolist(), strict=True))
 
     def picture(step: int) -> Image.Image:
         return draw(scene_of_replay(replay, step, max(FLASH_STEPS, 2 * stride)), crop)
 
     # One palette and no dithering, so that what stands still is stored once.
-    palette = _palette()
+    palette = _palette(last)
     frames = [picture(step).quantize(palette=palette, dither=Image.Dither.NONE) for step in steps]
     durations = [FRAME_MILLISECONDS] * (len(steps) - 1) + [LAST_MILLISECONDS]
     with atomic_write(path) as file:
@@ -38,12 +40,14 @@ def write_gif(replay: Replay, path: Path) -> None:
         )
 
 
-def _palette() -> Image.Image:
+def _palette(scene: Scene) -> Image.Image:
     """The flat colours of a picture, and a few shades for the edges between them."""
     colours = [mix(THEME.background, THEME.paper, share) for share in (0, 0.1, 0.3, 0.62, 0.8, 1)]
     colours += [mix(THEME.land, THEME.event, share) for share in (0, 0.06, 0.13, 0.55, 1)]
     colours += [mix(THEME.land, THEME.battle, share) for share in (0.3, 0.6, 1)]
-    for colour in PLAYER_COLOURS:
+    for look in scene.land.looks if scene.land else ():
+        colours += [mix(look.colour, THEME.ink, share) for share in (0, 0.12, 0.3)]
+    for colour in dict.fromkeys(mark.colour for mark in marks_of(scene.teams)):
         colours += [mix(THEME.land, colour, share) for share in (TINT, 0.6, 1)]
         colours.append(mix(colour, THEME.ink, 0.45))
     palette = Image.new("P", (1, 1))

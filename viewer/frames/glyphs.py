@@ -3,10 +3,12 @@
 import math
 
 from fiefdom.engine.codes import Mission
-from fiefdom.viewer.frames.canvas import Canvas, Point, faded, mix, outline
-from fiefdom.viewer.palette import THEME
+from fiefdom.viewer.frames.canvas import Canvas, Point, faded, outline
+from fiefdom.viewer.palette import THEME, mix
+from fiefdom.viewer.terrain import SIGNS, Look
 
 _ARROW = ((1.2, 0.0), (-0.9, 0.9), (-0.4, 0.0), (-0.9, -0.9))
+_ZED = ((-0.5, -0.55), (0.5, -0.55), (-0.5, 0.55), (0.5, 0.55))
 _PEAKS = ((-1.1, 0.7), (-0.35, -0.8), (0.1, 0.05), (0.45, -0.35), (1.1, 0.7))
 _BURST = [
     outline([(1, 0)], (0, 0), 0.55 if corner % 2 else 1, corner * math.pi / 8)[0]
@@ -15,13 +17,22 @@ _BURST = [
 
 
 def army(
-    canvas: Canvas, at: Point, size: float, mission: int, colour: str, turn: float = 0
+    canvas: Canvas,
+    at: Point,
+    size: float,
+    mission: int,
+    colour: str,
+    turn: float = 0,
+    raid: bool = False,
 ) -> None:
-    """An arrow attacks, a disc supports, and a pale arrow is going home."""
+    """An arrow attacks, a double one raids, a disc supports, and a pale arrow is going home."""
     edge = min(0.9, size / 6)
     if mission == Mission.SUPPORT:
         canvas.disc(at, size * 0.7 + edge, THEME.ink)
         canvas.disc(at, size * 0.7, colour)
+    elif mission == Mission.ATTACK and raid:
+        for centre in outline([(-0.55, 0), (0.45, 0)], at, size, turn):
+            canvas.polygon(outline(_ARROW, centre, size * 0.8, turn), colour, edge)
     elif mission == Mission.ATTACK:
         canvas.polygon(outline(_ARROW, at, size, turn), colour, edge)
     else:
@@ -35,6 +46,21 @@ def battle(canvas: Canvas, at: Point, size: float, opacity: float = 1) -> None:
 def capture(canvas: Canvas, at: Point, size: float, colour: str, opacity: float = 1) -> None:
     for share in (0.7, 1):
         canvas.ring(at, size * share, faded(colour, opacity), size / 9 + 0.4)
+
+
+def sleep(canvas: Canvas, at: Point, size: float) -> None:
+    canvas.disc(at, size, THEME.paper)
+    canvas.line(outline(_ZED, at, size * 0.8), THEME.ink, size / 5)
+
+
+def sign(canvas: Canvas, at: Point, tile: float, look: Look) -> None:
+    for stroke in SIGNS[look.sign]:
+        canvas.line(outline(stroke, at, tile), mix(look.colour, THEME.ink, 0.35), 1)
+
+
+def swatch(canvas: Canvas, at: Point, look: Look) -> None:
+    canvas.disc(at, 8, look.colour)
+    sign(canvas, at, 22, look)
 
 
 def event(canvas: Canvas, at: Point, size: float) -> None:

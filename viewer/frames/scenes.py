@@ -1,75 +1,43 @@
-"""What a picture shows. A live world and a step of a replay give the same scene."""
+"""Making a scene. A live world and a step of a replay give the same one."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from fiefdom.engine.codes import NONE, Mission, Side
-from fiefdom.engine.marches import travel_seconds
+from fiefdom.engine.land.atlas import Atlas
+from fiefdom.engine.marches import walk_seconds
 from fiefdom.engine.plain import Place, place
+from fiefdom.engine.tiles import distance
 from fiefdom.engine.world import World
-from fiefdom.viewer.goals import Progress, progress_in_replay, progress_in_world
+from fiefdom.viewer.frames.scenery import (
+    FLASH_STEPS,
+    MARCHING,
+    UNSEEN,
+    Land,
+    March,
+    Scene,
+    Town,
+    clashes_of,
+    march_of,
+)
+from fiefdom.viewer.goals import progress_in_replay, progress_in_world
+from fiefdom.viewer.records import read
+from fiefdom.viewer.replays.grids import Grid
+from fiefdom.viewer.replays.lands import route_of
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.spans import pick
-
-FLASH_STEPS = 8  # for how long a battle shows
-_MARCHING = (Mission.ATTACK, Mission.SUPPORT, Mission.RETURN)
-
-
-class Town(NamedTuple):
-    place: Place
-    owner: int  # NONE for an event tile
-    points: int
-
-
-class March(NamedTuple):
-    home: Place
-    target: Place
-    mission: int
-    owner: int
-    progress: float  # of this leg
-    troops: int  # 0 for an incoming attack, of which only the route is known
-
-
-class Clash(NamedTuple):
-    age: float  # from 0, just now, to 1, faded away
-    place: Place
-    attacker: int
-    captured: bool
-    dead: int  # of both sides, as far as the report tells
-
-
-@dataclass(frozen=True)
-class Scene:
-    name: str
-    step: int
-    ending: str | None
-    map_size: int
-    labels: Sequence[str]  # by seat
-    ranks: Sequence[int | None]  # of those who are out, or of all once it is over
-    towns: list[Town]
-    marches: list[March]
-    clashes: list[Clash]
-    progress: Progress | None  # towards the scenario's goal
-    player: int | None = None  # whose knowledge it is limited to
-    sight: float | None = None
+from fiefdom.viewer.terrain import looks_of
 
 
 def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -> Scene:
     header, reports = replay.header, replay.tables["reports"]
     second, last = int(replay.tables["clock"]["second"][step]), step == header.steps
 
-    def at(tile: int) -> Place:
-        return int(tile % header.map_size), int(tile // header.map_size)
-
-    armies, standings = replay.at("armies", step), replay.at("standings", step)
-    marches = [
-        _march(army, at(army["home"]), at(army["target"]), army["owner"], start, second)
-        for army, start in zip(armies, armies["departure_second"], strict=True)
-        if army["mission"] in _MARCHING
-    ]
+    at, standings = Grid(header.map_size, header.tiles == "hex").place, replay.at("standings", step)
     ages = (second - reports["second"]) / (flash_steps * header.step_seconds)
     fresh = (reports["step"] <= step) & (reports["side"] == Side.ATTACKER) & (ages < 1)
     towns = replay.at("cities", step)[["tile", "owner", "points"]].tolist()
@@ -79,31 +47,46 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
         ending=header.ending if last else None,
         map_size=header.map_size,
         labels=[seat.label for seat in header.players],
+        teams=tuple(seat.team for seat in header.players),
         ranks=[
-            seat.rank if last or not cities else None
-            for seat, cities in zip(header.players, standings["cities"], strict=True)
+            seat.rank if last or out else None
+            for seat, out in zip(header.players, standings["out"], strict=True)
         ],
+        waiting=frozenset(standings["player"][~standings["joined"] & ~standings["out"]].tolist()),
+        inactive=frozenset(standings["player"][standings["inactive"]].tolist()),
+        raids=read(header.scenario, "game.combat.kind", "") == "blended",
+        land=_recorded_land(replay, step) if header.names.terrains else None,
         towns=sorted(Town(at(tile), *rest) for tile, *rest in towns),
-        marches=sorted(marches),
-        clashes=_clashes(pick(reports, fresh), ages[fresh], at),
+        marches=sorted(_recorded_marches(replay, step, second, at)),
+        clashes=clashes_of(pick(reports, fresh), ages[fresh], at),
         progress=progress_in_replay(replay, step),
     )
+
+
+def _recorded_land(replay: Replay, step: int) -> Land:
+    header = replay.header
+    looks = looks_of(header.names.terrains, read(header.scenario, "game.terrain", {}))
+    return Land(header.tiles == "hex", looks, replay.ground(step).tobytes())
+
+
+def _recorded_marches(
+    replay: Replay, step: int, second: int, at: Callable[[int], Place]
+) -> Iterator[March]:
+    routes, armies = replay.tables["routes"], replay.at("armies", step)
+    armies = pick(armies, np.isin(armies["mission"], MARCHING))
+    firsts, ends = (routes["route"].searchsorted(armies["route"] + more) for more in (0, 1))
+    for army, first, end in zip(armies, firsts, ends, strict=True):
+        route = tuple((at(tile), share) for *_, tile, share in routes[first:end].tolist())
+        journey = at(army["home"]), at(army["target"]), army["owner"], army["departure_second"]
+        yield march_of(army, *journey, second)._replace(route=route)
 
 
 def scene_of_world(world: World, labels: Sequence[str], player: int | None = None) -> Scene:
     """With a `player`, only what they know."""
     (worlds, index), scenario = world.location, world.scenario
     state: Any = worlds.open(index)
-    rules = worlds.book_of(index).rules
-    marches, armies = [], state.armies[: state.army_rows]
-    for army in pick(armies, np.isin(armies["mission"], _MARCHING)):
-        home = state.cities[army["home"]]
-        walk = travel_seconds(
-            rules, home["technologies"], army["troops"], home["tile"], army["tile"]
-        )
-        route = place(home["tile"]), place(army["tile"]), home["owner"]
-        marches.append(_march(army, *route, army["arrival_second"] - walk, world.second))
-    reports = state.reports
+    atlas = world.atlas() if scenario.game.terrain else None
+    reports, players = state.reports, state.players[:-1]
     ages = (world.second - reports["second"]) / (FLASH_STEPS * scenario.step_seconds)
     readers = np.arange(len(reports)) // scenario.game.caps.reports
     wanted = reports["side"] == Side.ATTACKER if player is None else readers == player
@@ -115,48 +98,75 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         ending=world.ending,
         map_size=scenario.map_size,
         labels=labels,
-        ranks=[rank or None for rank in state.players["rank"][:-1].tolist()],
+        teams=tuple(team for team, seats in enumerate(scenario.sides) for _ in seats),
+        ranks=[rank or None for rank in players["rank"].tolist()],
+        waiting=_seats((players["joined_second"] == NONE) & (players["out_second"] == NONE)),
+        inactive=_seats(players["inactive_second"] <= world.second),
+        raids=scenario.game.combat.kind == "blended",
+        land=atlas and _land(world, atlas),
         towns=sorted(Town(place(tile), *rest) for tile, *rest in towns if tile != NONE),
-        marches=sorted(marches),
-        clashes=_clashes(pick(reports, fresh), ages[fresh], place),
+        marches=sorted(_marches(world, state, atlas, player)),
+        clashes=clashes_of(pick(reports, fresh), ages[fresh], place),
         progress=progress_in_world(world),
     )
     return scene if player is None else _fogged(scene, world, player)
 
 
+def _seats(chosen: Any) -> frozenset[int]:
+    return frozenset(np.flatnonzero(chosen).tolist())
+
+
+def _land(world: World, atlas: Atlas) -> Land:
+    types = world.scenario.game.model_dump(mode="json", include={"terrain"})["terrain"]
+    return Land(atlas.tiles == "hex", looks_of(types, types), atlas.ground.tobytes())
+
+
+def _marches(world: World, state: Any, atlas: Atlas | None, player: int | None) -> Iterable[March]:
+    """A world keeps no second of departure. It is worked out from today's land and research."""
+    (worlds, index), armies = world.location, state.armies[: state.army_rows]
+    book = worlds.book_of(index)
+
+    @cache
+    def way(start: int, end: int, nation: int) -> tuple[float, Any]:
+        if atlas is None:
+            return distance(book.rules, start, end), ()
+        journey = place(start), place(end), book.nations[nation]
+        return atlas.route_length(*journey), route_of(atlas, book.scenario.game, *journey)
+
+    for army in pick(armies, np.isin(armies["mission"], MARCHING)):
+        home = state.cities[army["home"]]
+        if player in (None, home["owner"]):
+            length, route = way(int(home["tile"]), int(army["tile"]), int(home["nation"]))
+            walk = walk_seconds(book.rules, home["technologies"], army["troops"], length)
+            ends, start = (place(home["tile"]), place(army["tile"])), army["arrival_second"] - walk
+            yield march_of(army, *ends, home["owner"], start, world.second)._replace(route=route)
+
+
 def _fogged(scene: Scene, world: World, player: int) -> Scene:
     known = world.knowledge(player)
-    seen = {city.place for city in (*known.cities, *known.rivals, *known.events)}
+    seen = {city.place for city in (*known.cities, *known.allies, *known.rivals, *known.events)}
     incoming = [March(one.source, one.target, Mission.ATTACK, NONE, 0, 0) for one in known.incoming]
+    # A path would betray the land that it crosses.
+    marches = [
+        march if all(at in known.terrain for at, _ in march.route) else march._replace(route=())
+        for march in scene.marches
+    ]
     return replace(
         scene,
         ranks=[rank if seat == player else None for seat, rank in enumerate(scene.ranks)],
+        waiting=frozenset(seat for seat in scene.waiting if scene.are_allied(seat, player)),
+        inactive=scene.inactive & {player},
+        land=scene.land and _seen_part(scene.land, known.terrain),
         towns=[town for town in scene.towns if town.place in seen],
-        marches=[*incoming, *(march for march in scene.marches if march.owner == player)],
+        marches=[*incoming, *marches],
         progress=scene.progress if scene.progress and scene.progress.goal.seat == player else None,
         player=player,
         sight=world.scenario.game.sight,
     )
 
 
-def _march(army: Any, home: Place, target: Place, owner: int, start: int, second: int) -> March:
-    progress = (second - start) / max(1, army["arrival_second"] - start)
-    troops = int(army["troops"].sum())
-    return March(home, target, int(army["mission"]), int(owner), float(progress), troops)
-
-
-def _clashes(
-    reports: Iterable[Any], ages: Iterable[float], at: Callable[[int], Place]
-) -> list[Clash]:
-    """The oldest first, so that newer ones are drawn over them."""
-    clashes = [
-        Clash(
-            float(age),
-            at(report["tile"]),
-            int(report["attacker"]),
-            bool(report["captured"]),
-            int(report["attackers_lost"].sum() + report["defenders_lost"].sum()),
-        )
-        for report, age in zip(reports, ages, strict=True)
-    ]
-    return sorted(clashes, reverse=True)
+def _seen_part(land: Land, places: Iterable[Place]) -> Land:
+    xs, ys = np.array(list(places), int).reshape(-1, 2).T
+    ground = np.full_like(land.grid(), UNSEEN)
+    ground[ys, xs] = land.grid()[ys, xs]
+    return land._replace(ground=ground.tobytes())

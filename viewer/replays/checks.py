@@ -43,6 +43,7 @@ def check_tables(header: Header, tables: dict[str, Rows]) -> None:
     _check_cities(tables)
     _check_players(header, tables)
     _check_journal(header, tables["journal"])
+    _check_routes(tables["routes"], tables["armies"])
     armies = tables["armies"]
     in_order = (armies["departure_second"] <= armies["arrival_second"]).all()
     _require(in_order, "armies has one that arrives before it leaves")
@@ -63,8 +64,8 @@ def _check_cities(tables: dict[str, Rows]) -> None:
     _require(whole.all(), "cities has one that is neither a city nor an event tile")
     for name in ("buildings", "stocks", "garrisons"):
         _require(np.array_equal(_cover(tables[name], "tile"), lives), f"{name} and cities differ")
-    places = ("jobs.tile", "batches.tile", "nearest.tile", "armies.home", "armies.target")
-    for table, column in (place.split(".") for place in places):
+    places = [(name, "tile") for name in ("jobs", "batches", "research", "nearest", "shadows")]
+    for table, column in (*places, ("armies", "home"), ("armies", "target")):
         known = np.isin(tables[table][column], lives["tile"]).all()
         _require(known, f"{table}.{column} names a tile that never had a city")
 
@@ -88,6 +89,12 @@ def _check_journal(header: Header, journal: Rows) -> None:
     limits = np.array([sizes.get(SUBJECTS.get(kind, ""), np.inf) for kind in Happening])
     known = (journal["subject"] < limits[journal["kind"]]).all()
     _require(known, "journal.subject has a value out of range")
+
+
+def _check_routes(routes: Rows, armies: Rows) -> None:
+    numbers, lengths = np.unique(routes["route"], return_counts=True)
+    _require(_ascends(routes["route"]) and (lengths > 1).all(), "routes has one that is broken")
+    _require(np.isin(armies["route"], [NONE, *numbers]).all(), "armies.route names no route")
 
 
 def _cover(rows: Rows, key: str) -> Rows:

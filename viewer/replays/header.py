@@ -1,6 +1,6 @@
 """What a replay says of its game, beside the tables. Reading it needs no rule and no schema."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -23,6 +23,8 @@ class Names(Settings):
     buildings: Annotated[list[Name], Field(max_length=limits.MAX_BUILDINGS)]
     nations: Annotated[list[Name], Field(max_length=limits.MAX_NATIONS)]
     events: Annotated[list[Name], Field(max_length=limits.MAX_EVENTS)]
+    technologies: Annotated[list[Name], Field(max_length=limits.MAX_TECHNOLOGIES)]
+    terrains: Annotated[list[Name], Field(max_length=limits.MAX_TERRAINS)]
     actions: Annotated[list[str], Field(min_length=1, max_length=limits.MAX_ACTIONS)]
     builds: list[list[Name]]  # by nation, its buildings
 
@@ -41,25 +43,40 @@ class Seat(Settings):
     label: str
     agent: str  # its versioned name or its path, with its parameters
     nation: Name
+    team: Annotated[Count, Field(lt=limits.MAX_PLAYERS)]  # without teams, the seat
     rank: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)] | None
     outcome: Annotated[Number, Field(ge=-1, le=1)]
     out_second: Count | None
     illegal_actions: Count
 
 
-class ExactOrder(Settings):
-    """A call of `World.order`, made when `turn` turns had been taken."""
+class Call(Settings):
+    """A call on a `World` that no action stands for, made when `turn` turns had been taken."""
 
     turn: Count
+    second: Count = 0  # as it returned; this places it in a stretch where nobody has a turn
+
+
+class ExactOrder(Call):
+    """Of `World.order`."""
+
     player: Count
     order: dict[str, Any]
 
 
-class Advance(Settings):
-    """A call of `World.advance`, or one step of a longer call."""
+class Advance(Call):
+    """Of `World.advance`, or one step of a longer call."""
 
-    turn: Count
     seconds: Seconds
+
+
+class Admission(Call):
+    """Of `World.add_player`."""
+
+    joiner: Name | None  # the nation that was asked for
+
+
+Intervention = ExactOrder | Advance | Admission
 
 
 class Header(Settings):
@@ -68,6 +85,7 @@ class Header(Settings):
     seed: Annotated[Count, Field(lt=SEED_RANGE)]
     version: str  # of the Fiefdom that played it
     map_size: Annotated[Whole, Field(ge=1, le=limits.MAX_MAP_SIZE)]
+    tiles: Literal["square", "hex"]
     step_seconds: Seconds
     sight: Annotated[Number, Field(gt=0, le=2 * limits.MAX_MAP_SIZE)] | None
     report_cap: Annotated[Whole, Field(ge=1, le=limits.MAX_REPORTS)]
@@ -76,7 +94,7 @@ class Header(Settings):
     ending: Name | None  # None if the game was cut short
     names: Names
     players: Annotated[list[Seat], Field(min_length=1, max_length=limits.MAX_PLAYERS)]
-    interventions: list[ExactOrder | Advance]
+    interventions: list[Intervention]
 
     @model_validator(mode="after")
     def _check_players(self) -> Self:

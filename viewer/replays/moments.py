@@ -1,13 +1,15 @@
 """One step of a replay, as the plain values that a live `World` gives."""
 
 from collections import defaultdict
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from fiefdom.engine.codes import NONE, Happening, Mission, Side
 from fiefdom.engine.history import JournalEntry, name_subject
-from fiefdom.engine.knowledge import IncomingAttack, Knowledge
+from fiefdom.engine.knowledge import AlliedCity, IncomingAttack, Knowledge
+from fiefdom.engine.land.records import VOID
 from fiefdom.engine.plain import (
     Army,
     BuildJob,
@@ -15,18 +17,25 @@ from fiefdom.engine.plain import (
     KnownCity,
     Place,
     Report,
+    Study,
     TrainingBatch,
     optional,
 )
 from fiefdom.engine.state import FIRST_SUPPORT
+from fiefdom.viewer.replays.grids import Grid
 from fiefdom.viewer.replays.header import Header
 from fiefdom.viewer.replays.spans import holding, pick
 from fiefdom.viewer.replays.tables import Rows
 
 
+def _by_place(city: KnownCity) -> Place:
+    return city.place
+
+
 class Moment:
     def __init__(self, header: Header, tables: dict[str, Rows], step: int) -> None:
         self.header, self.names, self.tables, self.step = header, header.names, tables, step
+        self.grid = Grid(header.map_size, header.tiles == "hex")
 
     def cities(self, owner: int | None = None) -> list[City]:
         jobs, batches = defaultdict(list), defaultdict(list)
@@ -34,6 +43,7 @@ class Moment:
             jobs[tile].append(BuildJob(self.names.buildings[building], change, second))
         for _, _, tile, _, unit, *rest in self._now("batches").tolist():
             batches[tile].append(TrainingBatch(self.names.units[unit], *rest))
+        research = {int(row["tile"]): self._research(row) for row in self._now("research")}
         parts = [self._now(name) for name in ("cities", "buildings", "stocks", "garrisons")]
         cities = [
             City(
@@ -49,13 +59,12 @@ class Moment:
                 guests=self._troops(troops["guests"]),
                 build_queue=tuple(jobs[city["tile"]]),
                 training_queue=tuple(batches[city["tile"]]),
-                technologies=(),
-                study=None,
+                **research.get(city["tile"], {"technologies": (), "study": None}),
             )
             for city, built, stock, troops in zip(*parts, strict=True)
             if owner in (None, city["owner"])
         ]
-        return sorted(cities, key=lambda city: city.place)
+        return sorted(cities, key=_by_place)
 
     def armies(self, owner: int | None = None) -> list[Army]:
         armies = [
@@ -63,7 +72,7 @@ class Moment:
                 home=self._place(row["home"]),
                 target=self._place(row["target"]),
                 mission=Mission(row["mission"]).name.lower(),
-                raid=False,
+                raid=bool(row["raid"]),
                 support_slot=optional(max(NONE, row["slot"] - FIRST_SUPPORT)),
                 arrival_second=int(row["arrival_second"]),
                 troops=self._troops(row["troops"]),
@@ -75,25 +84,39 @@ class Moment:
         return sorted(armies, key=lambda army: army.home)
 
     def knowledge(self, player: int) -> Knowledge:
-        others = sorted(map(self._known, self._seen_by(player)), key=lambda city: city.place)
+        seats, cities = self.header.players, self._now("cities")
+        team = [seat for seat, one in enumerate(seats) if one.team == seats[player].team]
+        friendly = np.isin(cities["owner"], team)
+        seen = self._seen_from(cities["tile"][friendly])
+        nearest = self._now("nearest")
+        shown = np.isin(cities["tile"], [*seen, *nearest["tile"][nearest["player"] == player]])
+        others = sorted(map(self._known, pick(cities, shown & ~friendly)), key=_by_place)
         armies, reports = self._now("armies"), self.tables["reports"]
         reports = reports[(reports["player"] == player) & (reports["step"] <= self.step)]
         incoming = [
             IncomingAttack(int(row["arrival_second"]), *map(self._place, row[["home", "target"]]))
-            for row in armies[armies["warned"] == player]
+            for row in armies[np.isin(armies["warned"], team)]
         ]
         return Knowledge(
             second=int(self.tables["clock"]["second"][self.step]),
             player=player,
-            players_alive=int(np.count_nonzero(self._now("standings")["cities"])),
+            players_alive=int(np.count_nonzero(~self._now("standings")["out"])),
             cities=tuple(self.cities(player)),
             armies=tuple(self.armies(player)),
             incoming=tuple(sorted(incoming)),
-            allies=(),
+            allies=self._allies(friendly & (cities["owner"] != player)),
             rivals=tuple(city for city in others if city.event is None),
             events=tuple(city for city in others if city.event is not None),
             reports=tuple(map(self._report, reports[-self.header.report_cap :])),
+            terrain=self._terrain(seen),
         )
+
+    def ground(self) -> Rows:
+        """By tile: VOID, or 1 + the index of its terrain."""
+        land = pick(self.tables["land"], self.tables["land"]["step"] <= self.step)
+        ground = np.full(self.grid.size**2, VOID, np.uint8)
+        ground[land["tile"]] = land["terrain"] + 1
+        return ground
 
     def journal(self) -> list[JournalEntry]:
         rows = self.tables["journal"]
@@ -113,13 +136,34 @@ class Moment:
             for row in rows[rows["step"] <= self.step]
         ]
 
-    def _seen_by(self, player: int) -> Rows:
-        cities, nearest = self._now("cities"), self._now("nearest")
-        own, sight = cities["owner"] == player, self.header.sight or np.inf
-        y, x = np.divmod(cities["tile"], self.header.map_size)
-        squares = (x[:, None] - x[own]) ** 2 + (y[:, None] - y[own]) ** 2
-        shown = np.isin(cities["tile"], nearest["tile"][nearest["player"] == player])
-        return pick(cities, ((squares <= sight * sight).any(axis=1) | shown) & ~own)
+    def _seen_from(self, lookouts: Rows) -> Rows:
+        """The tiles that cities on these see, of those that hold land or a city."""
+        land, shadows = self.tables["land"], self._now("shadows")
+        tiles = np.union1d(self._now("cities")["tile"], land["tile"][land["step"] <= self.step])
+        seen = np.zeros(len(tiles), bool)
+        for lookout in lookouts:
+            near = self.grid.within(self.header.sight or np.inf, lookout[None], tiles)[0]
+            seen |= near & ~np.isin(tiles, shadows["hidden"][shadows["tile"] == lookout])
+        return np.asarray(tiles[seen])
+
+    def _terrain(self, tiles: Rows) -> dict[Place, str]:
+        if not self.names.terrains:
+            return {}
+        kinds = zip(map(self._place, tiles), self.ground()[tiles].tolist(), strict=True)
+        return {at: self.names.terrains[kind - 1] for at, kind in sorted(kinds) if kind != VOID}
+
+    def _allies(self, allied: Rows) -> tuple[AlliedCity, ...]:
+        troops = self._now("garrisons")["troop_population"][allied].tolist()
+        pairs = zip(map(self._known, pick(self._now("cities"), allied)), troops, strict=True)
+        cities = (AlliedCity(**vars(city), troop_population=size) for city, size in pairs)
+        return tuple(sorted(cities, key=_by_place))
+
+    def _research(self, row: Any) -> dict[str, Any]:
+        names, studying = self.names.technologies, row["studying"]
+        return {
+            "technologies": tuple(compress(names, row["technologies"])),
+            "study": None if studying == NONE else Study(names[studying], int(row["study_second"])),
+        }
 
     def _known(self, row: Any) -> KnownCity:
         nation, event = optional(row["nation"]), optional(row["event"])
@@ -162,8 +206,7 @@ class Moment:
         return holding(self.tables[table], self.step)
 
     def _place(self, tile: Any) -> Place:
-        y, x = divmod(int(tile), self.header.map_size)
-        return x, y
+        return self.grid.place(tile)
 
     def _amounts(self, amounts: Rows) -> dict[str, int]:
         return dict(zip(self.names.resources, amounts.tolist(), strict=True))

@@ -10,11 +10,12 @@ import numpy as np
 from fiefdom.configs.version import VERSION
 from fiefdom.engine import entries, layout
 from fiefdom.engine.actions import WAIT
-from fiefdom.engine.codes import NONE
 from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.viewer.replays.header import Header, Names, Seat
+from fiefdom.viewer.replays.lands import Surveyor
 from fiefdom.viewer.replays.replay import Replay
+from fiefdom.viewer.replays.rivals import OnlyRivals
 from fiefdom.viewer.replays.scripts import Round, Script, opener
 from fiefdom.viewer.replays.snapshots import (
     Columns,
@@ -58,12 +59,15 @@ class Recorder:
 
     def __init__(self, script: Script, agents: Sequence[Named]) -> None:
         self.script, self.agents, self.world = script, agents, script.start()
-        self._worlds, self._step, self._second = self.world.location[0], -1, NONE
+        self._worlds, self._step = self.world.location[0], -1
         self._names, self._listener = names_of(self._worlds.book), Listener(self._worlds, agents)
         self._parts = {name: [np.zeros(0, dtype_of(name, self._names))] for name in TABLES}
         self._report_counts = np.zeros(len(agents), np.int64)
         self._most_reports = 0  # that one player has got in one step
-        self._borders, self._nearest = NONE, np.zeros((2, 0), np.int64)
+        self._seconds: list[int] = []  # by step
+        book, game = self._worlds.book, script.scenario.game
+        self._rivals = OnlyRivals(self._worlds) if game.sight or game.terrain else None
+        self._surveyor = Surveyor(book, self._names) if game.terrain else None
         self._begin_piles()
 
     def run(self) -> Replay:
@@ -71,11 +75,11 @@ class Recorder:
         for played in self.script.play(self.world):
             state = opened()
             self._judge_actions(state)
-            if state.second != self._second:
+            if [state.second] != self._seconds[-1:]:
                 self._copy(state)
             if played:
                 self._note_actions(state, played)
-                self._listener.hear(self._step, played)
+                self._listener.hear(self._step, played, state)
         self._judge_actions(opened())
         self._copy(opened())
         self._convert()
@@ -99,7 +103,7 @@ class Recorder:
             self._convert()
         entries.settle_all(self._worlds.book.table, self._worlds.buffers)
         step = self._step = self._step + 1
-        self._second = state.second
+        self._seconds.append(state.second)
         self._loose["clock"].append({"step": [step], "second": [state.second]})
         self._piles["cities"].add(step, state.cities[: state.city_rows])
         self._piles["armies"].add(step, state.armies[: state.army_rows])
@@ -107,7 +111,10 @@ class Recorder:
         for rows in self._worlds.take_journal(0):
             self._piles["journal"].add(step, rows)
         self._copy_reports(state)
-        self._copy_nearest(state)
+        if self._rivals:
+            self._loose["nearest"].append(self._rivals.at(step, state))
+        if self._surveyor:
+            self._surveyor.look(step, state)
 
     def _copy_reports(self, state: Any) -> None:
         rules, counts = self._worlds.book.rules, state.players["report_count"][:-1]
@@ -119,24 +126,6 @@ class Recorder:
                 self._readers.append((player, number))
         self._most_reports = max(self._most_reports, int((counts - self._report_counts).max()))
         self._report_counts[:] = counts
-
-    def _copy_nearest(self, state: Any) -> None:
-        borders = state.players["borders_revision"].max()
-        if borders != self._borders and self.script.scenario.game.sight:
-            self._borders, self._nearest = borders, self._only_rivals(state)
-        players, tiles = self._nearest
-        steps = np.full(len(players), self._step)
-        self._loose["nearest"].append({"step": steps, "player": players, "tile": tiles})
-
-    def _only_rivals(self, state: Any) -> Rows:
-        """The players who know of one rival city alone, and its tile. It may be out of sight."""
-        owners, known = state.cities["owner"].copy(), np.zeros(len(state.cities), bool)
-        found = []
-        for player in np.flatnonzero(state.players["city_count"][:-1]).tolist():
-            entries.find_known(self._worlds.book.table, self._worlds.buffers[0], player, known)
-            rivals = np.flatnonzero(known & (owners != NONE) & (owners != player))
-            found += [(player, state.cities["tile"][rivals[0]])] if len(rivals) == 1 else []
-        return np.array(found, np.int64).reshape(-1, 2).T
 
     def _note_actions(self, state: Any, played: Round) -> None:
         acting = np.flatnonzero(played.actions != WAIT)
@@ -162,7 +151,7 @@ class Recorder:
             )
 
     def _convert(self) -> None:
-        for table, columns in convert(self._piles, len(self.agents)):
+        for table, columns in convert(self._piles, self._worlds.book, np.array(self._seconds)):
             self._keep(table, columns)
         players, numbers = np.array(self._readers, np.int64).reshape(-1, 2).T
         reports = report_columns(*self._piles["reports"].contents())
@@ -189,6 +178,8 @@ class Recorder:
         tables = {name: join(self._parts.pop(name)) for name in TABLES}
         tables |= {name: merge(tables[name], key) for name, key in KEYS.items()}
         complete(tables)
+        if self._surveyor:
+            self._surveyor.complete(tables)
         return tables
 
     def _header(self) -> Header:
@@ -198,6 +189,7 @@ class Recorder:
                 label=agent.label,
                 agent=agent.name,
                 nation=standing.nation,
+                team=standing.team,
                 rank=standing.rank,
                 outcome=standing.outcome,
                 out_second=standing.out_second,
@@ -211,6 +203,7 @@ class Recorder:
             seed=self.script.seed,
             version=VERSION,
             map_size=scenario.map_size,
+            tiles=scenario.map.tiles,
             step_seconds=scenario.step_seconds,
             sight=scenario.game.sight,
             report_cap=scenario.game.caps.reports,
@@ -231,6 +224,8 @@ def names_of(book: Rulebook) -> Names:
         buildings=book.buildings,
         nations=book.nations,
         events=book.events,
+        technologies=book.technologies,
+        terrains=list(book.scenario.game.terrain),
         actions=list(book.action_names),
         builds=[list(compress(book.buildings, flags)) for flags in builds],
     )

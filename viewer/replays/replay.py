@@ -66,6 +66,10 @@ class Replay:
             _up_to("a player", player, len(self.header.players) - 1)
         )
 
+    def ground(self, step: int) -> NDArray[np.uint8]:
+        """What `World.atlas().ground` gave at that step. Without terrain, all zeros."""
+        return self._moment(step).ground().reshape(self.header.map_size, -1)
+
     def journal(self) -> list[JournalEntry]:
         """All that happened, with no fog."""
         return self._moment(self.header.steps).journal()

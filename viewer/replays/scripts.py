@@ -12,15 +12,20 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter
 
+from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.codes import Ending
 from fiefdom.engine.minds import Mind
-from fiefdom.engine.orders import OrderRefusedError
 from fiefdom.engine.records import table
 from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.rules import NEVER
 from fiefdom.engine.world import World
 from fiefdom.engine.worlds import Worlds
-from fiefdom.viewer.replays.header import Advance, ExactOrder
+from fiefdom.viewer.replays.header import Admission, Advance, ExactOrder, Intervention
+
+_CALLS = TypeAdapter(list[Intervention])
 
 
 class Round(NamedTuple):
@@ -48,7 +53,8 @@ class Script:
     seed: int
     transcript: NDArray[np.int16]  # each round's actions, in the order of its movers
     nations: Sequence[str] | None = None  # by seat, in place of the scenario's choice
-    interventions: Sequence[ExactOrder | Advance] = ()
+    interventions: Sequence[Intervention] = ()
+    second: int = NEVER  # at which it was left: steps in which nobody has a turn leave no actions
 
     @classmethod
     def of(cls, world: World) -> Self:
@@ -59,10 +65,8 @@ class Script:
             world.seed,
             worlds.log("transcript", index),
             [standing.nation for standing in world.standings()],
-            [
-                ExactOrder(**call) if "order" in call else Advance(**call)
-                for call in worlds.interventions.get(index, ())
-            ],
+            _CALLS.validate_python(worlds.interventions.get(index, [])),
+            world.second,
         )
 
     def keeping_reports(self, count: int) -> Self:
@@ -85,12 +89,13 @@ class Script:
         worlds, _ = world.location
         minds, opened = table(Mind, 1, self.scenario.players), opener(worlds)
         chosen, waiting, turn = np.zeros(minds.shape, np.int64), deque(self.interventions), 0
-        while len(movers := opened().movers[: opened().mover_count].astype(np.int64)):
+        while (state := opened()).ending == Ending.NOT_YET:
+            movers = state.movers[: state.mover_count].astype(np.int64)
             actions = self.transcript[turn : turn + len(movers)]
-            if waiting and waiting[0].turn <= turn:
+            if waiting and waiting[0].turn <= turn and (len(movers) or _is_due(waiting[0], state)):
                 yield None
                 _intervene(world, waiting.popleft())
-            elif len(actions) == len(movers):
+            elif len(actions) == len(movers) and (len(movers) or state.second < self.second):
                 yield Round(turn, movers, actions)
                 chosen[0, movers] = actions
                 worlds.play(minds, chosen, np.ones(1, bool))
@@ -99,9 +104,16 @@ class Script:
                 return
 
 
-def _intervene(world: World, call: ExactOrder | Advance) -> None:
-    if isinstance(call, Advance):
-        world.advance(min(call.seconds, world.scenario.step_seconds))
-        return
-    with suppress(OrderRefusedError):  # under changed rules; the next step shows the difference
-        world.order(call.player, call.order)
+def _is_due(call: Intervention, state: Any) -> bool:
+    return bool(state.second + (call.seconds if isinstance(call, Advance) else 0) >= call.second)
+
+
+def _intervene(world: World, call: Intervention) -> None:
+    with suppress(InputError):  # refused under changed rules; the next step shows the difference
+        match call:
+            case Advance():
+                world.advance(min(call.seconds, world.scenario.step_seconds))
+            case ExactOrder():
+                world.order(call.player, call.order)
+            case Admission():
+                world.add_player(call.joiner)

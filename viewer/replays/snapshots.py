@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from fiefdom.configs.limits import MAX_TECHNOLOGIES
 from fiefdom.engine.codes import NONE, Happening, Mission, Side
+from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.state import HOUR
 from fiefdom.engine.tiles import place_of
 from fiefdom.viewer.replays.spans import pick
@@ -40,13 +42,18 @@ def flat_tile(tiles: Any, map_size: int) -> Any:
     return np.where(tiles == NONE, NONE, y * map_size + x)
 
 
-def convert(piles: dict[str, Pile], players: int) -> Iterator[tuple[str, Columns]]:
-    """The columns of each table that comes from the engine's. Tiles are still the engine's."""
+def convert(piles: dict[str, Pile], book: Rulebook, seconds: Rows) -> Iterator[tuple[str, Columns]]:
+    """The columns of each table that comes from the engine's. Tiles are still the engine's.
+
+    `seconds` are by step.
+    """
     steps, cities = piles["cities"].contents()
-    yield "armies", _armies(*piles["armies"].contents(), steps, cities)
+    seats, players = book.scenario.players, piles["players"].contents()
+    teams = np.append(players[1]["team"][:seats], NONE)
+    yield "armies", _armies(*piles["armies"].contents(), steps, cities, teams)
     standing = cities["tile"] != NONE
-    yield from _cities(steps[standing], pick(cities, standing))
-    yield "standings", _standings(*piles["players"].contents(), players)
+    yield from _cities(steps[standing], pick(cities, standing), book)
+    yield "standings", _standings(*players, seats, seconds)
     steps, entries = piles["journal"].contents()
     yield "journal", _copied("journal", steps, entries) | {"kind": entries["happening"]}
 
@@ -61,7 +68,7 @@ def report_columns(steps: Rows, reports: Rows) -> Columns:
 
 
 def complete(tables: dict[str, Rows]) -> None:
-    """Fill in the columns that only the journal can tell."""
+    """Fill in the columns that only other tables can tell."""
     journal, armies, reports = tables["journal"], tables["armies"], tables["reports"]
     legs = pick(journal, np.isin(journal["kind"], _SETTING_OFF))
     departures = dict(zip(_tuples(legs, "tile", "subject", "amount"), legs["second"], strict=True))
@@ -72,6 +79,17 @@ def complete(tables: dict[str, Rows]) -> None:
     unheard = set(_tuples(pick(journal, at_events), "second", "other_tile"))
     no_defender = np.array([one in unheard for one in _tuples(reports, "second", "tile")], bool)
     reports["fullest"] = reports["side"] == np.where(no_defender, Side.ATTACKER, Side.DEFENDER)
+    _mark_raids(reports, pick(armies, armies["raid"] & (armies["mission"] == Mission.ATTACK)))
+
+
+def _mark_raids(reports: Rows, raiders: Rows) -> None:
+    """Every march outlasts a step, so each battle's army is in the table."""
+    if len(raiders):
+        strikes = _tuples(raiders, "home", "target", "arrival_second")
+        raids = set(zip(strikes, map(bytes, raiders["troops"]), strict=True))
+        battles = _tuples(reports, "source", "tile", "second")
+        forces = map(bytes, reports["attackers"])
+        reports["raid"] = [one in raids for one in zip(battles, forces, strict=True)]
 
 
 def _tuples(rows: Rows, *columns: str) -> Iterator[tuple[int, ...]]:
@@ -84,9 +102,11 @@ def _copied(table: str, steps: Rows, records: Rows) -> Columns:
     return {"step": steps} | {name: records[name] for name in shared}
 
 
-def _cities(steps: Rows, cities: Rows) -> Iterator[tuple[str, Columns]]:
+def _cities(steps: Rows, cities: Rows, book: Rulebook) -> Iterator[tuple[str, Columns]]:
     yield "cities", _copied("cities", steps, cities)
-    yield "buildings", _copied("buildings", steps, cities)
+    yield "buildings", _copied("buildings", steps, cities) | _upkeep(cities, book)
+    learned = (cities["technologies"] != 0) | (cities["studying"] != NONE)
+    yield "research", _research(steps[learned], pick(cities, learned))
     yield "stocks", _copied("stocks", steps, cities) | {"stock": cities["stock"] // HOUR}
     population = cities["building_population"] + cities["troop_population"]
     yield "garrisons", _copied("garrisons", steps, cities) | {"population": population}
@@ -97,7 +117,21 @@ def _cities(steps: Rows, cities: Rows) -> Iterator[tuple[str, Columns]]:
         yield table, columns | {"tile": cities["tile"][rows]}
 
 
-def _armies(steps: Rows, armies: Rows, city_steps: Rows, cities: Rows) -> Columns:
+def _upkeep(cities: Rows, book: Rulebook) -> Columns:
+    if not book.rules.has_upkeep:
+        return {}
+    kept = (cities["garrison"] + cities["training"] + cities["away"]).astype(np.int64)
+    return {
+        "upkeep": (kept * (cities["owner"] != NONE)[:, None]) @ book.table["units"]["upkeep"][0]
+    }
+
+
+def _research(steps: Rows, cities: Rows) -> Columns:
+    known = cities["technologies"][:, None] >> np.arange(MAX_TECHNOLOGIES) & 1
+    return _copied("research", steps, cities) | {"technologies": known}
+
+
+def _armies(steps: Rows, armies: Rows, city_steps: Rows, cities: Rows, teams: Rows) -> Columns:
     afield = ~np.isin(armies["mission"], (Mission.UNUSED, Mission.DISBANDED))
     steps, armies = steps[afield], pick(armies, afield)
     first_city = np.searchsorted(city_steps, steps)
@@ -108,13 +142,17 @@ def _armies(steps: Rows, armies: Rows, city_steps: Rows, cities: Rows) -> Column
         "home": cities["tile"][homes],
         "target": armies["tile"],
         "owner": owners,
-        "warned": np.where(hostile & (defenders != owners), defenders, NONE),
+        "route": np.full(len(steps), NONE),
+        "warned": np.where(hostile & (teams[defenders] != teams[owners]), defenders, NONE),
     }
 
 
-def _standings(steps: Rows, rows: Rows, players: int) -> Columns:
+def _standings(steps: Rows, rows: Rows, players: int, seconds: Rows) -> Columns:
     return _copied("standings", steps, rows) | {
         "player": np.arange(len(rows)) % players,
         "cities": rows["city_count"],
         "army": rows["troop_population"],
+        "joined": rows["joined_second"] != NONE,
+        "inactive": rows["inactive_second"] <= seconds[steps],
+        "out": rows["out_second"] != NONE,
     }

@@ -11,6 +11,7 @@ from fiefdom.viewer.replays.header import Names
 
 Rows = NDArray[Any]
 LIKELIEST = 5  # actions kept of each thought
+WHOLE_WAY = 1000  # the shares of a route
 
 
 class Column(NamedTuple):
@@ -41,11 +42,13 @@ KEYS = {
     "buildings": ("tile",),
     "stocks": ("tile",),
     "garrisons": ("tile",),
+    "research": ("tile",),
     "jobs": ("tile", "finish_second"),
     "batches": ("tile", "position"),
     "armies": ("home", "slot"),
     "standings": ("player",),
     "nearest": ("player",),
+    "shadows": ("tile", "hidden"),
 }
 TABLES: dict[str, dict[str, Column]] = {
     "clock": {"step": STEP, "second": LARGE},
@@ -62,6 +65,7 @@ TABLES: dict[str, dict[str, Column]] = {
         "tile": TILE,
         "levels": Column(by="buildings"),
         "income": AMOUNTS,
+        "upkeep": AMOUNTS,
         "storage": AMOUNTS,
         "housing": LARGE,
     },
@@ -73,6 +77,14 @@ TABLES: dict[str, dict[str, Column]] = {
         "away": TROOPS,
         "guests": TROOPS,
         "population": LARGE,
+        "troop_population": LARGE,
+    },
+    "research": {
+        **SPAN,
+        "tile": TILE,
+        "technologies": Column(np.bool_, by="technologies"),
+        "studying": _optional("technologies"),
+        "study_second": LARGE,
     },
     "jobs": {
         **SPAN,
@@ -96,7 +108,9 @@ TABLES: dict[str, dict[str, Column]] = {
         "slot": COUNT,
         "owner": PLAYER,
         "mission": Column(low=Mission.ATTACK, below="missions"),
+        "raid": FLAG,
         "target": TILE,
+        "route": Column(low=-1),
         "warned": _optional("players"),
         "departure_second": LARGE,
         "arrival_second": LARGE,
@@ -110,8 +124,12 @@ TABLES: dict[str, dict[str, Column]] = {
         "points": LARGE,
         "income": LARGE,
         "army": LARGE,
+        **dict.fromkeys(("joined", "inactive", "out"), FLAG),
     },
     "nearest": {**SPAN, "player": PLAYER, "tile": TILE},
+    "shadows": {**SPAN, "tile": TILE, "hidden": TILE},
+    "land": {"step": STEP, "tile": TILE, "terrain": _code("terrains")},
+    "routes": {"step": STEP, "route": COUNT, "tile": TILE, "share": _code("shares")},
     "journal": {
         "step": STEP,
         "second": LARGE,
@@ -135,7 +153,7 @@ TABLES: dict[str, dict[str, Column]] = {
         "tile": TILE,
         "attacker": PLAYER,
         "defender": _optional("players"),
-        **dict.fromkeys(("won", "captured", "fullest", "saw_city"), FLAG),
+        **dict.fromkeys(("raid", "won", "captured", "fullest", "saw_city"), FLAG),
         **dict.fromkeys(("attackers", "attackers_lost", "defenders", "defenders_lost"), TROOPS),
         "wall_before": COUNT,
         "wall_after": COUNT,
@@ -168,6 +186,7 @@ def sizes_of(names: Names) -> dict[str, int]:
     """The sizes that follow from a game's names, and from the engine's codes."""
     return {kind: len(listed) for kind, listed in names} | {
         "likeliest": LIKELIEST,
+        "shares": WHOLE_WAY + 1,
         "missions": Mission.DISBANDED,
         "happenings": len(Happening),
         "sides": len(Side),

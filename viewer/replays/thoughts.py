@@ -34,9 +34,11 @@ class Listener:
         self._thinks = np.array([isinstance(agent, Thinker) for agent in agents])
         self._turns: list[tuple[Any, ...]] = []
 
-    def hear(self, step: int, played: Round) -> None:
+    def hear(self, step: int, played: Round, state: Any) -> None:
         for column in self._thinks[played.movers].nonzero()[0]:
             seat = played.movers[column : column + 1]
+            if state.players["inactive_second"][seat[0]] <= state.second:
+                continue  # the turn is a caretaker's
             with_rules = getattr(self._agents[seat[0]], "rule_features", None)
             features, masks, _ = self._worlds.observe((np.zeros(1, np.int64), seat), with_rules)
             view = look(self._worlds, 0, seat[0])[0][0]

@@ -65,7 +65,8 @@ def _script_of(replay: Replay) -> Script:
     transcript = np.zeros(header.turns, np.int16)
     transcript[actions["turn"]] = today[codes]
     nations = [seat.nation for seat in header.players]
-    return Script(scenario, header.seed, transcript, nations, header.interventions)
+    last = min(int(replay.tables["clock"]["second"][-1]), header.steps * scenario.step_seconds)
+    return Script(scenario, header.seed, transcript, nations, header.interventions, last)
 
 
 def _as_of(replay: Replay, table: str, step: int) -> Rows:

@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 from support.games import over_random_games
 from support.pages import flooded
-from support.recordings import BRAWL, brawl_replay, play_at_random, replay_of, transcribed
+from support.recordings import (
+    BRAWL,
+    assert_shows,
+    brawl_replay,
+    play_at_random,
+    replay_of,
+    transcribed,
+)
 
 import fiefdom
 from fiefdom import InputError, Replay, orders
@@ -13,14 +20,6 @@ from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.replays import recorder
 from fiefdom.viewer.replays.scripts import Script
 from fiefdom.viewer.replays.verification import first_difference
-
-
-def assert_shows(replay, step, world):
-    assert replay.cities(step) == world.cities()
-    assert replay.armies(step) == world.armies()
-    for player in range(world.scenario.players):
-        assert replay.knowledge(player, step) == world.knowledge(player)
-    assert replay.series("points")[step].tolist() == [one.points for one in world.standings()]
 
 
 @over_random_games(10)
@@ -34,7 +33,10 @@ def test_a_stored_replay_shows_what_the_world_showed(tmp_path_factory, scenario,
     for step, clone in clones.items():
         assert_shows(replay, step, clone)
         live = scene_of_world(clone, ["a"] * scenario.players)
-        assert scene_of_replay(replay, step).marches == live.marches
+        scene = scene_of_replay(replay, step)
+        assert (scene.land, scene.waiting, scene.ranks) == (live.land, live.waiting, live.ranks)
+        if not scenario.frontier and not scenario.game.technologies:  # which may change a march
+            assert scene.marches == live.marches
     assert first_difference(replay) is None
 
 

@@ -1,0 +1,61 @@
+"""How each type of terrain looks, in every picture of a game.
+
+Beside its colour, a type has a sign that says what it does to armies and to sight.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from fiefdom.viewer.palette import Outline
+from fiefdom.viewer.records import read
+
+# Strokes about the middle of a tile, in tiles, with y downwards.
+SIGNS: dict[str, tuple[Outline, ...]] = {
+    "open": (),
+    "slow": (((-0.2, 0.08), (-0.12, -0.03), (0, -0.07), (0.12, -0.03), (0.2, 0.08)),),
+    "hiding": (((0, 0.24), (0, 0.12), (-0.15, 0.12), (0, -0.22), (0.15, 0.12), (0, 0.12)),),
+    "closed": tuple(
+        ((-0.22, y), (-0.11, y - 0.06), (0, y), (0.11, y - 0.06), (0.22, y)) for y in (-0.05, 0.11)
+    ),
+    "towering": (((-0.27, 0.17), (-0.07, -0.2), (0.06, 0.03), (0.13, -0.07), (0.27, 0.17)),),
+    "barren": (((-0.16, -0.04), (0.06, -0.04)), ((-0.06, 0.07), (0.16, 0.07))),
+}
+# For types that name no colour, by sign. A further type with the same sign takes the next.
+_COLOURS = {
+    "open": ("#c9d89f", "#e3d9a0", "#d9c7b0"),
+    "slow": ("#cdb079", "#b9a58e", "#d6bd9c"),
+    "hiding": ("#76a571", "#8fae62", "#6c9c88"),
+    "closed": ("#7db3d8", "#6f9bc4", "#9cc7d6"),
+    "towering": ("#8d8a88", "#a39a94", "#77797f"),
+    "barren": ("#8fa89a", "#b5b5a5", "#a9bdb8"),
+}
+
+
+class Look(NamedTuple):
+    name: str
+    colour: str
+    sign: str  # a key of `SIGNS`
+
+
+def looks_of(names: Iterable[str], types: Mapping[str, Any]) -> tuple[Look, ...]:
+    """`types` is a game's `terrain` as JSON."""
+    looks: list[Look] = []
+    for name in names:
+        kind = read(types, name, {})
+        colour, sign = read(kind, "colour", ""), _sign(kind)
+        if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
+            colour = _COLOURS[sign][sum(one.sign == sign for one in looks) % len(_COLOURS[sign])]
+        looks.append(Look(name, colour, sign))
+    return tuple(looks)
+
+
+def _sign(kind: Mapping[str, Any]) -> str:
+    hides = read(kind, "blocks_sight", False)
+    if not read(kind, "walkable", True):
+        return "towering" if hides else "closed"
+    if hides:
+        return "hiding"
+    if not read(kind, "habitable", True):
+        return "barren"
+    return "slow" if read(kind, "travel_cost", 1.0) > 1 else "open"
