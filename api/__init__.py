@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from fiefdom.configs.loader import load_scenario as load_scenario
     from fiefdom.configs.scenario import Scenario as Scenario
     from fiefdom.configs.variation import vary as vary
+    from fiefdom.engine.calculator import BattleResult as BattleResult
+    from fiefdom.engine.calculator import battle as battle
     from fiefdom.engine.knowledge import Knowledge as Knowledge
     from fiefdom.engine.plain_view import View as View
     from fiefdom.engine.world import World as World
@@ -51,6 +53,7 @@ __version__ = VERSION
 # The module that each of the names above comes from. A test holds the two lists together.
 _HOMES = {
     "BatchEnv": "envs.batch",
+    "BattleResult": "engine.calculator",
     "Demonstrations": "arena.demonstrations",
     "Evaluation": "arena.evaluation",
     "IllegalActionError": "envs.batch",
@@ -63,6 +66,7 @@ _HOMES = {
     "World": "engine.world",
     "aec_env": "envs.aec",
     "balance": "arena.balance.running",
+    "battle": "engine.calculator",
     "benchmark": "arena.benchmark",
     "demonstrations": "arena.demonstrations",
     "evaluate": "arena.evaluation",
