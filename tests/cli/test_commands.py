@@ -130,3 +130,17 @@ def test_bad_input_exits_2_with_the_cause_and_nothing_on_stdout(run, line, cause
     result = run(f"{line} --json" if not line.endswith("--against") else line, code=2)
     assert cause in result.stderr
     assert result.stdout == ""
+
+
+def test_check_refuses_a_caretaker_that_is_no_shipped_bot(run):
+    inactivity = "inactivity={steps: {min: 1, max: 1}, caretaker: rulle}"
+    assert "inactivity.caretaker" in run(["check", "duel", "--set", inactivity], code=2).stderr
+
+
+def test_evaluate_names_the_allies(run):
+    line = "evaluate idle --scenario teams --allies rule random --games 1 --set ending.steps=2"
+    assert "idle with rule-v0, random-v0 against rule-v0" in run(line).stdout
+
+
+def test_a_match_of_teams_shows_them(run):
+    assert "team" in run("match idle --scenario teams --set ending.steps=2").stdout.split()

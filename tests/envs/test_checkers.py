@@ -59,6 +59,34 @@ def test_pettingzoo_api_tests_pass_through_deaths_and_endings(brawl, cities_per_
     checks.parallel_api_test(seeded(fiefdom.parallel_env(brawl, **options)), num_cycles=1000)
 
 
+@pytest.mark.parametrize("scenario", shipped("scenario"))
+def test_every_shipped_scenario_passes_the_libraries_checks(scenario):
+    """Briefly, and with bots that cost nothing in all but the first seat and the last."""
+    env = gym.make(environment_id(scenario), opponents="idle").unwrapped
+    env.spec = None  # or the checker makes several more
+    check_env(env, skip_render_check=True)
+    sb3_check_env(env)
+    bots = dict.fromkeys(range(1, env.task.seats - 1), "idle")
+    checks.api_test(seeded(fiefdom.aec_env(env.scenario, bots, max_cycles=4)), num_cycles=6)
+    checks.parallel_api_test(seeded(fiefdom.parallel_env(env.scenario, bots)), num_cycles=4)
+
+
+@pytest.mark.parametrize("turns", ["simultaneous", "sequential"])
+def test_pettingzoo_tests_pass_as_teammates_come_and_go(brawl, turns):
+    overrides = {
+        "players": 5,
+        "teams": [2, 2, 1],
+        "turns": turns,
+        "cities_per_step": 2,
+        "joining": {"at_start": 4, "every_steps": 5},
+        "inactivity": {"steps": {"min": 10, "max": 30}, "seats": [0, 3], "caretaker": "rule"},
+    }
+    options = {"bots": {1: "rule"}, "overrides": overrides}
+    checks.api_test(seeded(fiefdom.aec_env(brawl, **options)), num_cycles=1000)
+    checks.parallel_api_test(seeded(fiefdom.parallel_env(brawl, **options)), num_cycles=1000)
+    checks.seed_test(partial(fiefdom.aec_env, brawl, **options), num_cycles=20)
+
+
 @scenarios
 def test_pettingzoo_seed_tests_pass(scenario):
     checks.seed_test(partial(fiefdom.aec_env, scenario), num_cycles=100)

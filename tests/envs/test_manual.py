@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from fiefdom.envs.batch import Step
-from fiefdom.envs.gym import GymEnv
+from fiefdom.envs.batch import BatchEnv, Step
 from fiefdom.envs.options import EnvOptions
 
 PAGE = (Path(__file__).parents[2] / "docs" / "environments.md").read_text(encoding="utf-8")
@@ -16,5 +15,9 @@ def test_every_option_field_and_group_heads_a_row():
     assert {
         *EnvOptions.__annotations__,
         *Step._fields,
-        *GymEnv("skirmish").feature_groups,
+        *(
+            group
+            for name in ("skirmish", "teams", "polis")
+            for group in BatchEnv(name).feature_groups
+        ),
     } <= listed
