@@ -45,7 +45,7 @@ def _add(_: Any, total: Any, part: Any, factor: Any) -> Any:
 
 
 @compiled_as(_add)
-def add_each(total: Array[int], part: Array[int], factor: int) -> None:
+def add_troops(total: Array[int], part: Array[int], factor: int) -> None:
     """Add `factor` times `part` to `total`."""
     np.asarray(total)[:] += factor * np.asarray(part)
 

@@ -119,6 +119,7 @@ class Report:
     wall_after: int | None
     loot: dict[str, int]
     stock_left: dict[str, int] | None  # only an attacker is told
+    raid: bool = False
 
 
 def public_facts(book: Rulebook, row: Any) -> tuple[Place, int | None, str | None, str | None, int]:
@@ -196,6 +197,7 @@ def read_report(book: Rulebook, row: Any) -> Report:
         wall_after=int(intel["wall_level"]) if saw_city else None,
         loot=book.name_amounts(row["loot"]),
         stock_left=book.name_amounts(row["details"]["stock"]) if saw_stock else None,
+        raid=bool(row["raid"]),
     )
 
 

@@ -39,6 +39,7 @@ def file_report(
     report.second, report.side, report.won = world.second, side, battle.won
     report.source, report.tile, report.attacker = home.tile, army.tile, home.owner
     report.defender = report.intel.second = NONE
+    report.raid = battle.raid
     add_troops(report.attackers, battle.attackers, 1)
     add_troops(report.attackers_lost, battle.attackers_lost, 1)
     return report

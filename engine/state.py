@@ -188,6 +188,7 @@ class Report(Record):
     source: int  # tile
     tile: int
     won: bool  # by the attacker
+    raid: bool
     intel: Intel  # for the attacker, what was left; for the defender, the army that came
     details: Details
     attacker: int

@@ -1,7 +1,8 @@
 """Sums over a body of troops."""
 
-from fiefdom.engine.kernels import inlined, unchecked
-from fiefdom.engine.lanes import add_each, present_in, take_bit
+from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.lanes import add_troops as add_troops
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Rules, Troops
 
@@ -11,11 +12,6 @@ class Party(Record):
 
 
 new_party = scratch(Party)
-
-
-@inlined
-def add_troops(total: Troops, troops: Troops, sign: int) -> None:
-    add_each(total, troops, sign)
 
 
 @unchecked
