@@ -6,8 +6,7 @@ second decides whether to scout, go on mustering, raid, assault or conquer.
 
 from fiefdom.agents.npc.character import Character
 from fiefdom.agents.npc.memory import Stage, Strategy, Town
-from fiefdom.agents.npc.situation import Situation, whim
-from fiefdom.agents.npc.unlocks import readiness
+from fiefdom.agents.npc.situation import Situation, readiness, whim
 from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.rule.picks import pick_army
 from fiefdom.engine.chance import noise
@@ -147,9 +146,7 @@ def _pick_weapon(
         if kind.role == Role.ATTACKER and rules.nations[view.city.nation].trains_in[unit] != NONE:
             merit = character.offence[unit] * whim(character, key, unit)
             merit /= rules.scales.strength + intel.defence[kind.unit_type]
-            merit *= readiness(
-                rules, view.city, character.tree, unit, character.military * now.worth
-            )
+            merit *= readiness(now, unit, character.military * now.worth)
             if merit > best_merit:
                 best, best_merit = unit, merit
     return best

@@ -10,12 +10,7 @@ from pydantic import Field, StrictBool
 from fiefdom.agents.npc.fights import learn_fights
 from fiefdom.agents.npc.unlocks import Tree, fill_tree
 from fiefdom.agents.rule.doctrine import ByUnit, Doctrine, Percent, RuleParameters, make_doctrine
-from fiefdom.configs.limits import (
-    MAX_NATIONS,
-    MAX_SECONDS,
-    MAX_UNIT_TYPES,
-    MAX_UNITS,
-)
+from fiefdom.configs.limits import MAX_NATIONS, MAX_SECONDS, MAX_UNIT_TYPES, MAX_UNITS
 from fiefdom.configs.schema import Settings, Whole
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.records import Array, Record, table

@@ -38,7 +38,7 @@ class Desire(Record):
 
 class Desires(Record):
     count: int
-    all: Annotated[Array[Desire], Desire, MOST_DESIRES]
+    listed: Annotated[Array[Desire], Desire, MOST_DESIRES]
 
 
 new_desires = scratch(Desires)
@@ -46,7 +46,7 @@ new_desires = scratch(Desires)
 
 @kernel
 def desire(desires: Desires, verb: int, subject: int, amount: int, urgency: float) -> None:
-    one = desires.all[desires.count]
+    one = desires.listed[desires.count]
     one.verb, one.subject, one.amount, one.urgency = verb, subject, amount, urgency
     desires.count += 1
 
@@ -64,7 +64,7 @@ def choose(
     """The action for the most urgent desire that anything can be done for, or WAIT."""
     key = noise(now.key, town.deeds)
     for index in range(desires.count):
-        one = desires.all[index]
+        one = desires.listed[index]
         one.urgency *= whim(character, noise(key, one.verb), one.subject)
     for _ in range(desires.count):
         one = _take_most_urgent(desires)
@@ -79,10 +79,10 @@ def choose(
 
 @kernel
 def _take_most_urgent(desires: Desires) -> Desire:
-    best = desires.all[0]
+    best = desires.listed[0]
     for index in range(1, desires.count):
-        if desires.all[index].urgency > best.urgency:
-            best = desires.all[index]
+        if desires.listed[index].urgency > best.urgency:
+            best = desires.listed[index]
     best.urgency = -1.0
     return best
 

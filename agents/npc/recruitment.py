@@ -8,15 +8,13 @@ Offensive towns keep only a small guard, and muster the attacker that their goal
 from fiefdom.agents.npc.character import Character
 from fiefdom.agents.npc.desires import Desires, desire
 from fiefdom.agents.npc.memory import Memory, Stage, Strategy, Town
-from fiefdom.agents.npc.situation import Situation
-from fiefdom.agents.npc.unlocks import readiness, unlock_price
+from fiefdom.agents.npc.situation import Situation, readiness
 from fiefdom.agents.rule.doctrine import ByUnit
 from fiefdom.agents.rule.picks import pick_unit
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Sighting
 from fiefdom.engine.view import View
 
 GUARD = 0.3  # an offensive town's defenders, beside a defensive town's
@@ -26,8 +24,7 @@ ARMY_ROOM = 0.55  # of the housing for troops, that attackers may take
 SCOUTS, RAMS = 0.06, 0.12  # of the attackers' price
 FEWEST_SCOUTS = 2
 WALL_WORTH_RAMMING = 3
-ESCORT = 1.0  # a conqueror is wished for once the attackers cost this many times as much
-CONQUEST = 2.5  # its urgency
+CONQUEST = 2.5  # the urgency of a conqueror
 BATCH = 0.25  # of what is wanted: the least that is worth a turn
 
 
@@ -54,17 +51,23 @@ def wish_for_defenders(
     weight *= ALARM if view.city_threat.count else 1.0 if memory.raid_second else PEACE
     mix = new_mix()
     mix.price = weight * character.military * now.worth
-    _mix_defenders(rules, view, character, memory, town, mix)
+    _mix_defenders(rules, view, character, now, memory, town, mix)
     for unit in range(rules.unit_count):
         most = mix.shares[unit] * room / rules.units[unit].population - now.troops[unit]
         wanted = mix.shares[unit] * mix.price
         held = now.troops[unit] * character.doctrine.price[unit]
-        _wish_for(rules, view, character, now, unit, held, wanted, most, desires)
+        _wish_for(character, now, unit, held, wanted, most, desires)
 
 
 @kernel
 def _mix_defenders(
-    rules: Rules, view: View, character: Character, memory: Memory, town: Town, mix: Mix
+    rules: Rules,
+    view: View,
+    character: Character,
+    now: Situation,
+    memory: Memory,
+    town: Town,
+    mix: Mix,
 ) -> None:
     types = raids = 0.0
     for unit_type in range(rules.type_count):
@@ -72,7 +75,7 @@ def _mix_defenders(
         raids += memory.raids[unit_type] * character.adaptation
     base = character.base_mix if raids else 1.0
     for unit_type in range(rules.type_count):
-        unit = _best_defender(rules, view, character, town, unit_type, mix.price)
+        unit = _best_defender(rules, view, character, now, town, unit_type, mix.price)
         if unit != NONE:
             seen = memory.raids[unit_type] / raids if raids else 0.0
             mix.shares[unit] += base / types + (1 - base) * seen
@@ -80,50 +83,51 @@ def _mix_defenders(
 
 @kernel
 def wish_for_an_army(
-    rules: Rules,
-    view: View,
-    character: Character,
-    now: Situation,
-    town: Town,
-    desires: Desires,
+    rules: Rules, view: View, character: Character, now: Situation, town: Town, desires: Desires
 ) -> None:
     """The attackers for the town's goal, and the scouts, rams and conqueror that go with them."""
     if town.stage == Stage.IDLE or town.weapon == NONE:
         return
-    doctrine, army, goal = (
-        character.doctrine,
-        now.price[Role.ATTACKER.value],
-        view.targets[now.goal],
-    )
+    army, wanted = now.price[Role.ATTACKER.value], character.military * now.worth
     room = ARMY_ROOM * character.room[view.city.nation] - now.population[Role.ATTACKER.value]
-    wanted, most = character.military * now.worth, room / rules.units[town.weapon].population
-    _wish_for(rules, view, character, now, town.weapon, army, wanted, most, desires)
-    for role in (Role.SCOUT.value, Role.RAM.value, Role.CONQUEROR.value):
-        unit = pick_unit(rules, view, doctrine, role)
-        if unit == NONE or army == 0:
-            continue
-        held, price = now.price[role], doctrine.price[unit]
-        if role == Role.CONQUEROR:
-            price += unlock_price(rules, view.city, character.tree, unit) / 2
-            if held == 0 and army >= ESCORT * price and _is_ripe(character, goal):
-                desire(desires, Verb.TRAIN, unit, 1, CONQUEST)
-            continue
-        wanted = RAMS * army * (goal.intel.wall_level >= WALL_WORTH_RAMMING)
-        if role == Role.SCOUT:
-            wanted = max(FEWEST_SCOUTS * price, SCOUTS * army) * (doctrine.scouting != NONE)
-        _wish_for(rules, view, character, now, unit, held, wanted, (wanted - held) / price, desires)
+    most = room / rules.units[town.weapon].population
+    _wish_for(character, now, town.weapon, army, wanted, most, desires)
+    if army:
+        _wish_for_auxiliaries(rules, view, character, now, desires)
+        _wish_for_a_conqueror(rules, view, character, now, desires)
 
 
 @kernel
-def _is_ripe(character: Character, goal: Sighting) -> bool:
-    can_conquer = character.conquest and character.doctrine.conquests != 0
-    return can_conquer and goal.owner != NONE and goal.attack_won
+def _wish_for_auxiliaries(
+    rules: Rules, view: View, character: Character, now: Situation, desires: Desires
+) -> None:
+    doctrine, army = character.doctrine, now.price[Role.ATTACKER.value]
+    for role in (Role.SCOUT.value, Role.RAM.value):
+        unit = pick_unit(rules, view, doctrine, role)
+        if unit != NONE:
+            held, price = now.price[role], doctrine.price[unit]
+            wanted = RAMS * army * (view.targets[now.goal].intel.wall_level >= WALL_WORTH_RAMMING)
+            if role == Role.SCOUT:
+                wanted = max(FEWEST_SCOUTS * price, SCOUTS * army) * (doctrine.scouting != NONE)
+            _wish_for(character, now, unit, held, wanted, (wanted - held) / price, desires)
+
+
+@kernel
+def _wish_for_a_conqueror(
+    rules: Rules, view: View, character: Character, now: Situation, desires: Desires
+) -> None:
+    """Once the goal has been beaten, and the attackers are worth more than the conqueror."""
+    doctrine, goal = character.doctrine, view.targets[now.goal]
+    beaten = goal.owner != NONE and goal.attack_won
+    if character.conquest and doctrine.conquests and beaten and not now.price[Role.CONQUEROR.value]:
+        unit = pick_unit(rules, view, doctrine, Role.CONQUEROR)
+        army = now.price[Role.ATTACKER.value]
+        if unit != NONE and army >= doctrine.price[unit] + now.unlock_price[unit] / 2:
+            desire(desires, Verb.TRAIN, unit, 1, CONQUEST)
 
 
 @kernel
 def _wish_for(
-    rules: Rules,
-    view: View,
     character: Character,
     now: Situation,
     unit: int,
@@ -139,25 +143,27 @@ def _wish_for(
     if wanted and most >= 1:
         count = max(wanted - held, BATCH * wanted) / character.doctrine.price[unit]
         urgency = 3 * wanted / (wanted + 2 * held) * (0.01 if now.closing else 1.0)
-        urgency *= readiness(rules, view.city, character.tree, unit, wanted)
+        urgency *= readiness(now, unit, wanted)
         desire(desires, Verb.TRAIN, unit, int(min(1 + count, most)), urgency)
 
 
 @kernel
 def _best_defender(
-    rules: Rules, view: View, character: Character, town: Town, unit_type: int, wanted: float
+    rules: Rules,
+    view: View,
+    character: Character,
+    now: Situation,
+    town: Town,
+    unit_type: int,
+    wanted: float,
 ) -> int:
     """An attacker may be the best, but only where it would not be sent off with the army."""
     best, best_score = NONE, 0.0
     for unit in range(rules.unit_count):
         trains = rules.nations[view.city.nation].trains_in[unit] != NONE
-        role = rules.units[unit].role
-        stays = role == Role.DEFENDER or (
-            role == Role.ATTACKER and town.strategy == Strategy.DEFENSIVE
-        )
-        if trains and stays and character.defence[unit_type, unit] > best_score:
-            score = character.defence[unit_type, unit]
-            score *= readiness(rules, view.city, character.tree, unit, wanted)
-            if score > best_score:
-                best, best_score = unit, score
+        role, is_fort = rules.units[unit].role, town.strategy == Strategy.DEFENSIVE
+        stays = role == Role.DEFENDER or (role == Role.ATTACKER and is_fort)
+        score = character.defence[unit_type, unit] * readiness(now, unit, wanted)
+        if trains and stays and score > best_score:
+            best, best_score = unit, score
     return best

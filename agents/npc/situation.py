@@ -5,7 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from fiefdom.agents.npc.character import Character
-from fiefdom.agents.rule.doctrine import Category
+from fiefdom.agents.npc.unlocks import unlock_price
+from fiefdom.agents.rule.doctrine import ByUnit, Category
 from fiefdom.agents.rule.needs import can_rise, upgrade_price
 from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.codes import Role
@@ -31,6 +32,7 @@ class Situation(Record):
     troops: Troops  # at home, away and in training
     price: ByRole  # of those troops
     population: ByRole
+    unlock_price: ByUnit
 
 
 new_situation = scratch(Situation)
@@ -48,8 +50,15 @@ def size_up_town(rules: Rules, view: View, character: Character, now: Situation)
     for unit in range(rules.unit_count):
         kind, count = rules.units[unit], city.garrison[unit] + city.away[unit] + city.training[unit]
         now.troops[unit] = count
+        now.unlock_price[unit] = unlock_price(rules, city, character.tree, unit)
         now.price[kind.role] += count * character.doctrine.price[unit]
         now.population[kind.role] += count * kind.population
+
+
+@kernel
+def readiness(now: Situation, unit: int, wanted: float) -> float:
+    """1 if the price that is `wanted` in troops exceeds that of unlocking them, and else less."""
+    return 1.0 if now.unlock_price[unit] <= wanted else wanted / now.unlock_price[unit]
 
 
 @kernel

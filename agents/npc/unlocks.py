@@ -1,4 +1,4 @@
-"""What a town must still build and research for a unit, and whether its wish is worth that."""
+"""What a town must still build and research for a unit."""
 
 from typing import Annotated, Any
 
@@ -54,10 +54,3 @@ def unlock_price(rules: Rules, city: City, tree: Tree, unit: int) -> float:
         if missing >> technology & 1:
             price += total(rules, rules.technologies[technology].cost)
     return price
-
-
-@kernel
-def readiness(rules: Rules, city: City, tree: Tree, unit: int, wanted: float) -> float:
-    """1 if the price that is `wanted` in troops exceeds that of unlocking them, and else less."""
-    price = unlock_price(rules, city, tree, unit)
-    return 1.0 if price <= wanted else wanted / price
