@@ -64,15 +64,22 @@ def speed() -> Iterator[Line]:
 
 
 def allies() -> Iterator[Line]:
-    sides = ["planner"] * 4, ["planner:loyal=false"] * 4
-    wins = [
-        fiefdom.match(sides[game % 2] + sides[1 - game % 2], "teams", FIRST_SEED + game // 2)
-        .world.standings()[4 * (game % 2)]
-        .outcome
-        > 0
-        for game in range(WIDER_GAMES)
-    ]
-    yield Line("a loyal team beats one that is not", float(np.mean(wins)), 0.5)
+    """Four planners against four veterans, on each map from each side."""
+    loyal, selfish = (
+        np.array([_team_points(spec, FIRST_SEED + index) for index in range(WIDER_GAMES // 2)])
+        for spec in ("planner", "planner:loyal=false")
+    )
+    yield Line("a loyal team's share of the points", loyal.mean())
+    yield Line("that of one that is not", selfish.mean())
+    yield from _interval("the difference", loyal - selfish, least=0)
+
+
+def _team_points(spec: str, seed: int) -> float:
+    shares = []
+    for side, seats in enumerate(([spec] * 4 + ["veteran"] * 4, ["veteran"] * 4 + [spec] * 4)):
+        points = [one.points for one in fiefdom.match(seats, "teams", seed).world.standings()]
+        shares.append(sum(points[4 * side : 4 * side + 4]) / sum(points))
+    return float(np.mean(shares))
 
 
 def inactivity() -> Iterator[Line]:

@@ -22,16 +22,17 @@ def set_goals(
     rules: Rules, view: View, charter: Charter, atlas: Atlas, outlook: Outlook, goals: Goals
 ) -> None:
     income, nation = outlook.income, view.city.nation
+    payback = set_production(rules, view, charter, outlook, goals)
+    goals.site = choose_site(rules, view, charter, atlas, outlook)
+    grown = goals.producer == NONE and goals.site == NONE
     if view.second < atlas.war_until:
         goals.stance = Stance.WAR.value
-    elif charter.conqueror_price[nation] < charter.daring * income:
+    elif grown or charter.conqueror_price[nation] < charter.daring * income:
         goals.stance = Stance.PREPARATION.value
-    goals.site = choose_site(rules, view, charter, atlas, outlook)
     goals.trifle = charter.trifle * income * (view.aims.city_count >= rules.cities_per_step)
     goals.bargain = charter.bargain * income
     rich = max(charter.army_room[nation], charter.guard_room[nation]) < charter.plenty * income
-    growing = set_production(rules, view, charter, outlook, goals) < charter.thrift
-    _set_military(rules, view, charter, atlas, income, growing and not rich, goals)
+    _set_military(rules, view, charter, atlas, income, payback < charter.thrift and not rich, goals)
     if rich:
         _spare_turns(view, goals)
     elif outlook.steps_left < charter.sprint:

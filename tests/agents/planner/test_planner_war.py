@@ -48,8 +48,16 @@ def test_war_ends_when_the_grudge_has_run_out():
     assert bot.goals().stance == Stance.PEACE
 
 
-def test_it_prepares_for_war_once_a_conqueror_is_cheap():
-    assert Seated(staged((0, {"levels": GROWN}))).goals().stance == Stance.PREPARATION
+@pytest.mark.parametrize(
+    ("parameters", "stance"),
+    [
+        ({"daring": 0}, Stance.PEACE),
+        ({}, Stance.PREPARATION),
+        ({"daring": 0, "founding": 0}, Stance.PREPARATION),
+    ],
+)
+def test_it_prepares_for_war_once_a_conqueror_is_cheap_or_it_cannot_grow(parameters, stance):
+    assert Seated(staged((0, {"levels": GROWN})), **parameters).goals().stance == stance
 
 
 def test_war_raises_the_goals_for_army_garrison_and_facilities():
