@@ -49,7 +49,7 @@ class Scorekeeper:
         self._returns += step.rewards.mean(axis=1)
         self._lengths += 1
         self.forget(step.first)
-        for index in np.flatnonzero(step.world_done):
+        for index in np.flatnonzero(step.world_done).tolist():
             self.games += 1
             self._recent.append(
                 {
