@@ -1,5 +1,5 @@
-# The races and their liking for terrain are Almansur's (Pereira, Santos and Prada). The numbers
-# are ours.
+# The races are Almansur's, as are the orcs' swamps and the elves' forests (Pereira, Santos and
+# Prada). The rest is ours.
 extends: compact
 description: The compact game for four nations, each at home on its own terrain.
 
