@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 from ladder import FIRST_SEED, book_of
+from numpy.typing import NDArray
 
 from fiefdom.arena.games import LineUp, chunks_of, make_agents, play_to_end
 from fiefdom.arena.intervals import outcome_interval
@@ -20,7 +21,7 @@ SEATS = 2000  # over all of a scenario's maps, within these bounds:
 FEWEST_MAPS, MOST_MAPS = 12, 200
 
 
-def halves(scenario: Scenario) -> np.ndarray:
+def halves(scenario: Scenario) -> NDArray[np.int64]:
     """By seat, 0 or 1. Allies are in the same half."""
     return np.array([index % 2 for index, side in enumerate(scenario.sides) for _ in side])
 
