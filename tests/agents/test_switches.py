@@ -78,6 +78,7 @@ def test_it_founds_on_whichever_ground_yields_most(bot):
     grounds = {view.terrain[site] for site in view.sites}
     assert len(grounds) > 1
     for best in grounds:
-        game = alone(bot, "highlands", 300, {f"game.terrain.{best}.production.gold": 2})
+        cheap = {"game.founding.cost.gold": 300, f"game.terrain.{best}.production.gold": 2}
+        game = alone(bot, "highlands", 100, cheap)
         first = next(entry for entry in game.journal if entry.kind == "founded")
         assert view.terrain[first.place] == best
