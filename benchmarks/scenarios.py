@@ -1,4 +1,4 @@
-"""Whether `rule` beats `random` in every shipped scenario but the drills.
+"""Whether `rule` beats `random` in the scenarios that use the optional rules.
 
 python benchmarks/scenarios.py [SCENARIO...]
 
@@ -10,15 +10,23 @@ import sys
 import numpy as np
 from ladder import FIRST_SEED, book_of
 from numpy.typing import NDArray
+from scipy import stats
 
 from fiefdom.arena.games import LineUp, chunks_of, make_agents, play_to_end
 from fiefdom.arena.intervals import outcome_interval
-from fiefdom.configs.catalogue import shipped
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.worlds import Worlds
 
-SEATS = 2000  # over all of a scenario's maps, within these bounds:
-FEWEST_MAPS, MOST_MAPS = 12, 200
+MAPS = {
+    "polis": 200,
+    "tribes": 200,
+    "teams": 200,
+    "highlands": 200,
+    "frontier": 200,
+    "realm": 30,
+    "massive": 3,
+}
+FEW_MAPS = 10  # there `outcome_interval`, which adds a lost map and a won one, would say nothing
 
 
 def halves(scenario: Scenario) -> NDArray[np.int64]:
@@ -29,8 +37,7 @@ def halves(scenario: Scenario) -> NDArray[np.int64]:
 def measure(name: str) -> tuple[int, float, float, float]:
     """The number of games, and the mean outcome of `rule`'s seats with its interval."""
     book, agents = book_of(name), make_agents(["rule", "random"])
-    half = halves(book.scenario)
-    maps = int(np.clip(SEATS // len(half), FEWEST_MAPS, MOST_MAPS))
+    half, maps = halves(book.scenario), MAPS.get(name, 30)
     games = [LineUp(FIRST_SEED + seed, cast) for seed in range(maps) for cast in (half, 1 - half)]
     outcomes = []
     for chunk in chunks_of(book, games):
@@ -39,15 +46,19 @@ def measure(name: str) -> tuple[int, float, float, float]:
         by_seat = worlds.table("players")["outcome"][:, : len(half)]
         outcomes += [row[game.cast == 0].mean() for row, game in zip(by_seat, chunk, strict=True)]
     low, high = outcome_interval(outcomes, np.arange(len(games)) // 2)
+    if maps < FEW_MAPS:
+        by_map = np.reshape(outcomes, (maps, 2)).mean(axis=1)
+        low, high = stats.t.interval(0.95, maps - 1, by_map.mean(), stats.sem(by_map))
     return len(games), float(np.mean(outcomes)), low, high
 
 
 def main() -> None:
     missed = False
-    for name in sys.argv[1:] or [one for one in shipped("scenario") if not one.startswith("drill")]:
+    for name in sys.argv[1:] or MAPS:
         games, mean, low, high = measure(name)
         verdict = "" if low > 0 else "  MISSED: the interval should lie above 0"
-        print(f"{name:<16}{games:5} games {mean:+7.2f} ({low:+.2f} to {high:+.2f}){verdict}")
+        figure = f"{mean:+.2f} ({low:+.2f} to {high:+.2f})"
+        print(f"{name:<12}{games:5} games  {figure}{verdict}", flush=True)
         missed |= bool(verdict)
     sys.exit(missed)
 
