@@ -15,6 +15,7 @@ RUNS = {
     "custom_game.py": ("--games 2", r"train:corsair:max.*attack=60:.*Games last"),
     "maskable_ppo.py": ("--steps 256 --envs 2 --games 2", r"maskable_ppo.zip won \d of 2 games"),
     "pettingzoo_loop.py": ("--steps 20", r"(step 20: player_\d finishes with outcome \S+\n){6}"),
+    "planning_bot.py": ("--games 1 --steps 6", r"Dreamer: mean outcome.*osla: mean outcome"),
     "selfplay_ppo.py": ("--worlds 2 --updates 2 --games 4", r"Policy +\d+ +\d+% against"),
 }
 

@@ -90,7 +90,7 @@ def test_shares_that_are_left_out_take_the_rest_of_their_group():
         ("idle:speed=1", "unknown parameter 'speed'"),
         ("absent.py", "absent.py: no such file"),
         ("runs/absent", "no such file"),
-        (7, "is no agent: it has none of act_batch, act_view, act"),
+        (7, "is no agent: it has none of act_batch, act_knowledge, act_view, act"),
     ],
 )
 def test_a_bad_spec_is_refused_with_the_cause(spec, cause):
