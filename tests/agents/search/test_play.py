@@ -123,13 +123,11 @@ def test_a_users_class_is_given_its_own_knowledge_and_view():
     assert [standing.points for standing in game.world.standings()] == [0, 1]
 
 
-def test_a_users_planner_plays_in_a_process_of_its_own(tmp_path):
+def test_a_users_planner_plays_in_a_process_of_its_own():
     example = Path(__file__).parents[3] / "examples" / "planning_bot.py"
-    results = fiefdom.tournament(
-        [example, "idle"], "duel", games=2, out=tmp_path, overrides={"ending.steps": 3}
-    )
-    assert [(one.label, one.forfeits) for one in results.standings][1] == ("idle", 0)
-    assert results.standings[0].forfeits == 0
+    short = {"ending.steps": 3}
+    results = fiefdom.tournament([example, "idle"], games=2, workers=1, overrides=short)
+    assert [(one.win_rate, one.forfeits) for one in results.standings] == [(1, 0), (0, 0)]
 
 
 def test_a_rollout_is_the_game_that_its_agents_would_have_played():
