@@ -53,12 +53,6 @@ def check_recall(city: City, support: int) -> Refusal:
 
 
 @kernel
-def travel_seconds(rules: Rules, technologies: int, troops: Troops, start: int, end: int) -> int:
-    """In a straight line."""
-    return walk_seconds(rules, technologies, troops, distance(rules, start, end))
-
-
-@kernel
 def walk_seconds(rules: Rules, technologies: int, troops: Troops, length: float) -> int:
     """Over a route of this length, for troops whose home city knows these technologies."""
     speed = math.inf

@@ -115,7 +115,8 @@ class Worlds:
     def note_intervention(self, index: int, **call: Any) -> None:
         if self._transcribed[index]:
             turn = sum(map(len, self._logs["transcript"][index]))
-            self.interventions.setdefault(index, []).append({"turn": turn, **call})
+            when = {"turn": turn, "second": int(self.open(index).second)}
+            self.interventions.setdefault(index, []).append(when | call)
 
     def start(self, indices: ArrayLike, seeds: ArrayLike, nations: ArrayLike | None = None) -> None:
         """Begin new games. `nations`, by game and seat, replaces the scenario's choice."""
