@@ -25,6 +25,7 @@ import numpy as np
 
 from fiefdom.agents.base import AgentError
 from fiefdom.agents.modules import ImportedAgent
+from fiefdom.agents.search.warming import warm_up
 from fiefdom.agents.task import Task
 from fiefdom.agents.users import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
 from fiefdom.configs.errors import InputError
@@ -138,6 +139,7 @@ class _Host:
             yield [self.agent.form, None]
 
     def open(self, task: Task, worlds: int) -> Iterator[list[Any]]:
+        warm_up(self.agent.form, task)
         self.driver = self.agent.driver(task, worlds)
         yield []
 

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from fiefdom.agents.base import DrivenAgent, Driver
 from fiefdom.agents.hosted.host import BROKEN, MISNAMED, Result, UserCode
 from fiefdom.agents.hosted.processes import HungError, LostError, Process
+from fiefdom.agents.search.warming import warm_up
 from fiefdom.agents.task import Task
 from fiefdom.agents.users import Pair, each_pair, sights
 from fiefdom.configs.errors import InputError
@@ -46,7 +47,7 @@ class _MisnamedError(LostError):
 class Isolation:
     """The terms on which a user's agent runs."""
 
-    move_seconds: float  # for one call of `act`, `act_view` or `act_batch`
+    move_seconds: float  # for one call of the agent's `act` method, of any form
     log: Path  # a file, to which its output is added
     start_seconds: float = 60  # for importing it, and for making each instance
     processes: int = 16  # beyond this many in one program, idle ones are closed
@@ -185,6 +186,7 @@ class _IsolatedDriver(Driver):
     def _open(self) -> None:
         self._drop_finished_games()
         process = self.agent.process_for(self)
+        warm_up(self.agent.form, self.task)
         process.request(self.agent.isolation.start_seconds, "open", self.task, self.world_count)
         process.reply("to start")
         self.process = process
