@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fiefdom.viewer.report import MISSING, templates
+from fiefdom.viewer.report import templates
 
 Row = Mapping[str, Any]
 
@@ -20,9 +20,7 @@ _FORMATS = {"nation": "z.3f", "steps": "z,.0f"}  # the other measures are shares
 def render_balance(report: Row) -> str:
     """The page for what `fiefdom balance --json` prints."""
     template, sides = templates().get_template("balance.html"), _side_by_side(report["variants"])
-    return template.render(
-        report, missing=MISSING, side_by_side=sides, amount=amount, changes=changes
-    )
+    return template.render(report, side_by_side=sides, amount=amount, changes=changes)
 
 
 def describe(difference: Row) -> str:

@@ -19,8 +19,8 @@ WEB = Path(__file__).with_name("web")
 STYLES = ("layout", "panels", "controls")
 # They share one scope. Each comes after those that it uses as it loads.
 SCRIPTS = (
-    *("basics", "data", "game", "views", "store", "dom", "words", "moments"),
-    *("camera", "realms", "land", "cities", "armies", "map", "charts", "timeline"),
+    *("basics", "data", "game", "views", "fog", "store", "dom", "words", "moments"),
+    *("camera", "realms", "land", "terrain", "cities", "armies", "map", "charts", "timeline"),
     *(
         "standings",
         "ledger",

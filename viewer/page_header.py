@@ -1,8 +1,4 @@
-"""What a page is told of a game beside its tables: names, icons, marks and codes.
-
-A replay's scenario is only a record, which may be of another version. So whatever is read from it
-here has a default.
-"""
+"""What a page is told of a game beside its tables: names, icons, marks and codes."""
 
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
@@ -12,11 +8,15 @@ import numpy as np
 
 from fiefdom.configs.limits import MAX_ICON_LENGTH, MAX_LEVEL
 from fiefdom.engine.codes import Happening, Mission, Side
+from fiefdom.engine.land.geometry import ROW_HEIGHT
 from fiefdom.viewer.goals import goal_of
 from fiefdom.viewer.page_tables import MASKED
-from fiefdom.viewer.palette import PLAYER_COLOURS, SHAPES, THEME, mark_of
+from fiefdom.viewer.palette import PLAYER_COLOURS, SHAPES, THEME, marks_of
+from fiefdom.viewer.records import read
 from fiefdom.viewer.replays.header import Header
 from fiefdom.viewer.replays.replay import Replay
+from fiefdom.viewer.replays.tables import WHOLE_WAY
+from fiefdom.viewer.terrain import SIGNS, TILE_SHAPES, effects_of, looks_of
 
 Entry = Mapping[str, Any]
 
@@ -41,8 +41,10 @@ def describe(replay: Replay) -> dict[str, Any]:
     return {
         **header.model_dump(include=COPIED),
         **_things(header),
+        **_land(header),
         "seed": str(header.seed),  # JavaScript would round a long one
         "players": _players(header),
+        "caretaker": read(header.scenario, "inactivity.caretaker", ""),
         "goal": goal and goal.model_dump(),
         "thinkers": np.unique(thoughts["player"]).tolist(),
         "valuers": np.unique(thoughts["player"][np.isfinite(thoughts["value"])]).tolist(),
@@ -60,16 +62,35 @@ def _codes(members: Iterable[IntEnum]) -> dict[str, int]:
 
 
 def _players(header: Header) -> list[dict[str, Any]]:
+    marks = marks_of(tuple(player.team for player in header.players))
     return [
-        mark_of(seat)._asdict() | {"name": player.label, "agent": player.agent, "rank": player.rank}
-        for seat, player in enumerate(header.players)
+        mark._asdict()
+        | player.model_dump(include={"agent", "team", "rank"})
+        | {"name": player.label}
+        for mark, player in zip(marks, header.players, strict=True)
     ]
+
+
+def _land(header: Header) -> dict[str, Any]:
+    types, hexagonal = read(header.scenario, "game.terrain", {}), header.tiles == "hex"
+    kinds = [(look, read(types, look.name, {})) for look in looks_of(header.names.terrains, types)]
+    return {
+        "terrains": [
+            look._asdict() | _thing(look.name, kind, "") | {"effects": effects_of(kind)}
+            for look, kind in kinds
+        ],
+        "hexagonal": hexagonal,
+        "row_height": ROW_HEIGHT if hexagonal else 1,
+        "tile_shape": TILE_SHAPES[header.tiles],
+        "signs": SIGNS,
+        "whole_way": WHOLE_WAY,
+    }
 
 
 def _things(header: Header) -> dict[str, Any]:
     def entries(kind: str) -> list[tuple[str, Entry]]:
-        given = _read(_read(header.scenario, "game", {}), kind, {})
-        return [(name, _read(given, name, {})) for name in getattr(names, kind)]
+        given = read(header.scenario, f"game.{kind}", {})
+        return [(name, read(given, name, {})) for name in getattr(names, kind)]
 
     names = header.names
     builds = [[names.buildings.index(name) for name in built] for built in names.builds]
@@ -78,6 +99,7 @@ def _things(header: Header) -> dict[str, Any]:
         "actions": names.actions,
         "units": [_unit(*pair) for pair in entries("units")],
         "buildings": [_building(*pair) for pair in entries("buildings")],
+        "technologies": [_thing(*pair, "") for pair in entries("technologies")],
         "events": [_thing(*pair, EVENT_ICON) for pair in entries("events")],
         "nations": [
             _thing(*pair, "") | {"builds": built}
@@ -86,21 +108,16 @@ def _things(header: Header) -> dict[str, Any]:
     }
 
 
-def _read(entry: Entry, key: str, default: Any) -> Any:
-    """The entry's value, if it is of the default's type."""
-    return entry[key] if type(entry.get(key)) is type(default) else default
-
-
 def _thing(name: str, entry: Entry, usual_icon: str) -> dict[str, Any]:
-    return {"name": name, "icon": _read(entry, "icon", usual_icon)[:MAX_ICON_LENGTH]}
+    return {"name": name, "icon": read(entry, "icon", usual_icon)[:MAX_ICON_LENGTH]}
 
 
 def _unit(name: str, entry: Entry) -> dict[str, Any]:
-    role = _read(entry, "role", "")
-    facts = {"role": role, "population": _read(entry, "population", 1)}
+    role = read(entry, "role", "")
+    facts = {"role": role, "population": read(entry, "population", 1)}
     return _thing(name, entry, UNIT_ICONS.get(role, "")) | facts
 
 
 def _building(name: str, entry: Entry) -> dict[str, Any]:
     icon = next((icon for role, icon in BUILDING_ICONS.items() if entry.get(role)), "")
-    return _thing(name, entry, icon) | {"max_level": _read(entry, "max_level", MAX_LEVEL)}
+    return _thing(name, entry, icon) | {"max_level": read(entry, "max_level", MAX_LEVEL)}

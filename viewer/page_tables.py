@@ -13,7 +13,10 @@ from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.spans import join, like_previous, pick
 from fiefdom.viewer.replays.tables import Rows
 
-WHOLE = ("clock", "cities", "buildings", "jobs", "armies", "standings", "nearest", "thoughts")
+WHOLE = (
+    *("clock", "cities", "buildings", "research", "jobs", "armies", "standings", "nearest"),
+    *("land", "shadows", "routes", "thoughts"),
+)
 DETAILS = ("stocks", "garrisons", "batches")  # these change at nearly every step
 MOST_DETAIL_ROWS = 400_000
 UNUSED_COLUMNS = ("slot", "number")
@@ -27,7 +30,9 @@ ORDERS = (
     Happening.ATTACK_SENT,
     Happening.SUPPORT_SENT,
     Happening.FOUNDING_PAID,
+    Happening.RESEARCH_ORDERED,
 )
+MILESTONES = (Happening.FOUNDED, Happening.ELIMINATED, Happening.MAP_CLOSED)
 
 
 def detail_every(replay: Replay) -> int:
@@ -40,15 +45,12 @@ def detail_every(replay: Replay) -> int:
 
 
 def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
-    tables, journal, goal = replay.tables, replay.tables["journal"], goal_of(replay)
-    milestones = pick(journal, np.isin(journal["kind"], (Happening.FOUNDED, Happening.ELIMINATED)))
+    tables, goal = replay.tables, goal_of(replay)
     return {
         **{name: _columns(tables[name], UNUSED_COLUMNS) for name in (*WHOLE, "reports")},
         **{name: _columns(_thinned(replay, tables[name], every), ()) for name in DETAILS},
-        "orders": _columns(_orders(replay), ("second",)),
-        "milestones": {
-            key: milestones[key] for key in ("step", "kind", "player", "tile", "amount")
-        },
+        "orders": _order_columns(_orders(replay), tables["armies"]),
+        "milestones": _milestones(tables["journal"]),
         **(
             {"goal": {"step": tables["clock"]["step"], "score": scores(replay, goal)}}
             if goal
@@ -90,11 +92,31 @@ def _orders(replay: Replay) -> Rows:
     )
     orders = pick(journal, np.isin(journal["kind"], ORDERS) | recalled)
     orders["step"] = np.maximum(0, orders["step"] - 1)
+    orders = join([orders, _masked(replay)])
+    return pick(orders, np.lexsort((orders["player"], orders["step"])))
+
+
+def _order_columns(orders: Rows, armies: Rows) -> Columns:
+    raids = set(pick(armies, armies["raid"])[["home", "slot", "arrival_second"]].tolist())
+    raid = orders["kind"] == Happening.ATTACK_SENT
+    raid[raid] = [
+        leg in raids for leg in pick(orders, raid)[["tile", "subject", "amount"]].tolist()
+    ]
     # The page words no order's cost and no second of arrival, and those compress badly.
     orders["resources"][orders["kind"] != Happening.EXCHANGED] = 0
     orders["amount"][orders["troops"].any(axis=1)] = 0
-    orders = join([orders, _masked(replay)])
-    return pick(orders, np.lexsort((orders["player"], orders["step"])))
+    return {**_columns(orders, ("second",)), "raid": raid}
+
+
+def _milestones(journal: Rows) -> Columns:
+    """With late starts, and the first time that each player learns each technology."""
+    kinds = journal["kind"]
+    told = np.isin(kinds, MILESTONES) | (kinds == Happening.STARTED) & (journal["step"] > 0)
+    learned = np.flatnonzero(kinds == Happening.RESEARCHED)
+    lessons = np.stack([journal[name][learned] for name in ("player", "subject")])
+    told[learned[np.unique(lessons, return_index=True, axis=1)[1]]] = True
+    rows = pick(journal, told)
+    return {key: rows[key] for key in ("step", "kind", "player", "tile", "subject", "amount")}
 
 
 def _masked(replay: Replay) -> Rows:

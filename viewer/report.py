@@ -35,7 +35,8 @@ class Axis(NamedTuple):
 def render_report(summary: Mapping[str, Any]) -> str:
     """The page for what `fiefdom tournament --json` prints."""
     template, axis = templates().get_template("report.html"), _rating_axis(summary["standings"])
-    return template.render(summary, axis=axis, missing=MISSING, shown_causes=SHOWN_CAUSES)
+    endings = [{"ending": name, "games": games} for name, games in summary["endings"].items()]
+    return template.render(summary, axis=axis, ending_rows=endings, shown_causes=SHOWN_CAUSES)
 
 
 def templates() -> Environment:
@@ -49,6 +50,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(count="{:,}".format, percent=_percent, signed=_signed, shade=_shade)
+    environment.globals.update(missing=MISSING)
     return environment
 
 

@@ -3,6 +3,7 @@
 Beside its colour, a type has a sign that says what it does to armies and to sight.
 """
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -20,6 +21,14 @@ SIGNS: dict[str, tuple[Outline, ...]] = {
     ),
     "towering": (((-0.27, 0.17), (-0.07, -0.2), (0.06, 0.03), (0.13, -0.07), (0.27, 0.17)),),
     "barren": (((-0.16, -0.04), (0.06, -0.04)), ((-0.06, 0.07), (0.16, 0.07))),
+}
+_REACH = 1 / math.sqrt(3)
+TILE_SHAPES: dict[str, Outline] = {
+    "square": ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)),
+    "hex": tuple(
+        (_REACH * math.sin(turn * math.pi / 3), _REACH * math.cos(turn * math.pi / 3))
+        for turn in range(6)
+    ),
 }
 # For types that name no colour, by sign. A further type with the same sign takes the next.
 _COLOURS = {
@@ -48,6 +57,23 @@ def looks_of(names: Iterable[str], types: Mapping[str, Any]) -> tuple[Look, ...]
             colour = _COLOURS[sign][sum(one.sign == sign for one in looks) % len(_COLOURS[sign])]
         looks.append(Look(name, colour, sign))
     return tuple(looks)
+
+
+def effects_of(kind: Mapping[str, Any]) -> list[str]:
+    """What a type does, in words. `kind` is its entry in a game's `terrain`, as JSON."""
+    walkable, nations = read(kind, "walkable", True), read(kind, "nations", {})
+    effects = _factors(kind) if walkable else ["impassable"]
+    effects += ["holds no city"] if walkable and not read(kind, "habitable", True) else []
+    effects += ["blocks sight"] if read(kind, "blocks_sight", False) else []
+    return effects + [
+        f"for {nation}: {', '.join(_factors(read(nations, nation, {})))}" for nation in nations
+    ]
+
+
+def _factors(kind: Mapping[str, Any]) -> list[str]:
+    cost, output = read(kind, "travel_cost", 0.0), read(kind, "production", {})
+    yields = [f"{resource} x {read(output, resource, 1.0):g}" for resource in output]
+    return [f"travel cost {cost:g}", *yields] if cost else yields
 
 
 def _sign(kind: Mapping[str, Any]) -> str:

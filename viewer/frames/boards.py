@@ -42,7 +42,9 @@ class _Board:
         canvas, scene = self.canvas, self.scene
         news = f", {len(scene.waiting):,} yet to join" if scene.waiting else ""
         news = f", ended by {scene.ending.replace('_', ' ')}" if scene.ending else news
-        canvas.text((MARGIN, 30), scene.name, 21, THEME.paper, room=ROOM)
+        canvas.text(
+            (MARGIN, 30), scene.name, 21 if len(scene.name) < 20 else 16, THEME.paper, room=ROOM
+        )
         canvas.text((MARGIN, 56), f"step {scene.step}{news}", 13, _QUIET, room=ROOM)
         whose = "player" if scene.player is None else f"as player {scene.player} knows it"
         canvas.text((MARGIN, 88), whose, 11, _QUIET)

@@ -15,6 +15,8 @@ from fiefdom.viewer.palette import THEME, marks_of, mix, rgb
 from fiefdom.viewer.replays.tables import WHOLE_WAY
 
 TINT = 0.2  # of its owner's colour, in the land round a city
+DOT_TILE = 4  # pixels across, below which armies would bury a crowd's cities
+CROWD = 1000  # towns
 HALF_SIZE_POINTS = 30  # a city with these has grown half of the way to its largest
 
 
@@ -39,6 +41,8 @@ class _Map:
             draw_ground(self.canvas, self.scene.land, self.projection)
         else:
             self._plain()
+        if self.tile < DOT_TILE and len(self.scene.towns) > CROWD:
+            return self._dots()
         for march in self.scene.marches:
             self._route(march)
         radii = {town.place: self._radius(town) for town in self.scene.towns}
@@ -48,6 +52,12 @@ class _Map:
             self._army(march)
         for town in self.scene.towns:
             self._town(town)
+        return self.canvas.finish()
+
+    def _dots(self) -> Image.Image:
+        for town in self.scene.towns:
+            colour = THEME.event if town.owner == NONE else self.marks[town.owner].colour
+            self.canvas.disc(self._at(town.place), 2 * self._radius(town), colour)
         return self.canvas.finish()
 
     def _plain(self) -> None:

@@ -103,7 +103,7 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         waiting=_seats((players["joined_second"] == NONE) & (players["out_second"] == NONE)),
         inactive=_seats(players["inactive_second"] <= world.second),
         raids=scenario.game.combat.kind == "blended",
-        land=atlas and _land(world, atlas),
+        land=_land(world, atlas) if atlas else None,
         towns=sorted(Town(place(tile), *rest) for tile, *rest in towns if tile != NONE),
         marches=sorted(_marches(world, state, atlas, player)),
         clashes=clashes_of(pick(reports, fresh), ages[fresh], place),

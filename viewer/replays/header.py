@@ -54,7 +54,7 @@ class Call(Settings):
     """A call on a `World` that no action stands for, made when `turn` turns had been taken."""
 
     turn: Count
-    second: Count = 0  # as it returned; this places it in a stretch where nobody has a turn
+    second: Count  # as it returned; this places it in a stretch where nobody has a turn
 
 
 class ExactOrder(Call):

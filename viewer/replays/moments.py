@@ -186,6 +186,7 @@ class Moment:
             target=self._place(row["tile"]),
             attacker=int(row["attacker"]),
             defender=optional(row["defender"]),
+            raid=bool(row["raid"]),
             attack_won=bool(row["won"]),
             captured=bool(row["captured"]),
             attackers=self._troops(row["attackers"]),

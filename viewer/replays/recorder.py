@@ -7,11 +7,14 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.version import VERSION
 from fiefdom.engine import entries, layout
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.rules import NEVER
 from fiefdom.viewer.replays.header import Header, Names, Seat
 from fiefdom.viewer.replays.lands import Surveyor
 from fiefdom.viewer.replays.replay import Replay
@@ -30,6 +33,7 @@ from fiefdom.viewer.replays.tables import KEYS, TABLES, Rows, dtype_of, fill
 from fiefdom.viewer.replays.thoughts import Listener
 
 PILE_BYTES = 8 * 2**20  # of cities that are copied before they are converted
+MAX_SEAT_STEPS = 1_000_000
 _PILED = ("cities", "armies", "players", "reports", "journal")
 
 
@@ -49,6 +53,17 @@ class Entrant(NamedTuple):
     name: str
 
 
+def check_recordable(scenario: Scenario, steps: int | None = None) -> None:
+    """Refuse a game that is too large for a replay. By default, it may last to its end."""
+    steps = (scenario.ending.steps or 0) if steps is None else steps
+    most = MAX_SEAT_STEPS // scenario.players
+    if steps > most:
+        raise InputError(
+            f"a replay holds at most {MAX_SEAT_STEPS:,} seats times steps: with "
+            f"{scenario.players:,} seats that is {most:,} steps, not {steps:,}; lower ending.steps"
+        )
+
+
 def record(script: Script, agents: Sequence[Named]) -> Replay:
     """The replay of the game that `script` fixes. `agents` are by seat."""
     return Recorder(script, agents).run()
@@ -58,6 +73,8 @@ class Recorder:
     """Runs once. Afterwards `world` is as the script left it."""
 
     def __init__(self, script: Script, agents: Sequence[Named]) -> None:
+        if script.second != NEVER:
+            check_recordable(script.scenario, script.second // script.scenario.step_seconds)
         self.script, self.agents, self.world = script, agents, script.start()
         self._worlds, self._step = self.world.location[0], -1
         self._names, self._listener = names_of(self._worlds.book), Listener(self._worlds, agents)
@@ -104,6 +121,7 @@ class Recorder:
         entries.settle_all(self._worlds.book.table, self._worlds.buffers)
         step = self._step = self._step + 1
         self._seconds.append(state.second)
+        check_recordable(self.script.scenario, state.second // self.script.scenario.step_seconds)
         self._loose["clock"].append({"step": [step], "second": [state.second]})
         self._piles["cities"].add(step, state.cities[: state.city_rows])
         self._piles["armies"].add(step, state.armies[: state.army_rows])

@@ -68,7 +68,7 @@ def report_columns(steps: Rows, reports: Rows) -> Columns:
 
 
 def complete(tables: dict[str, Rows]) -> None:
-    """Fill in the columns that only other tables can tell."""
+    """Fill in the columns that only the journal can tell."""
     journal, armies, reports = tables["journal"], tables["armies"], tables["reports"]
     legs = pick(journal, np.isin(journal["kind"], _SETTING_OFF))
     departures = dict(zip(_tuples(legs, "tile", "subject", "amount"), legs["second"], strict=True))
@@ -79,17 +79,6 @@ def complete(tables: dict[str, Rows]) -> None:
     unheard = set(_tuples(pick(journal, at_events), "second", "other_tile"))
     no_defender = np.array([one in unheard for one in _tuples(reports, "second", "tile")], bool)
     reports["fullest"] = reports["side"] == np.where(no_defender, Side.ATTACKER, Side.DEFENDER)
-    _mark_raids(reports, pick(armies, armies["raid"] & (armies["mission"] == Mission.ATTACK)))
-
-
-def _mark_raids(reports: Rows, raiders: Rows) -> None:
-    """Every march outlasts a step, so each battle's army is in the table."""
-    if len(raiders):
-        strikes = _tuples(raiders, "home", "target", "arrival_second")
-        raids = set(zip(strikes, map(bytes, raiders["troops"]), strict=True))
-        battles = _tuples(reports, "source", "tile", "second")
-        forces = map(bytes, reports["attackers"])
-        reports["raid"] = [one in raids for one in zip(battles, forces, strict=True)]
 
 
 def _tuples(rows: Rows, *columns: str) -> Iterator[tuple[int, ...]]:

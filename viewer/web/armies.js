@@ -7,26 +7,40 @@ const MANY_ARMIES = 60; // beyond so many, routes are drawn only for what is sel
 
 /** Where each army that is walking stands on the screen, and which way it faces. */
 function placeArmies(camera, time) {
-  const { stationed, return: homeward } = game.missions;
+  const { stationed } = game.missions;
   const now = game.secondAt(time);
   return store.view
     .armies(time)
     .filter(({ mission }) => mission !== stationed)
     .map((army) => {
-      const ends = [army.home, army.target].map((tile) => camera.centre(tile));
-      const [[fromX, fromY], [toX, toY]] = army.mission === homeward ? ends.reverse() : ends;
       const done = clamp((now - army.departure) / (army.arrival - army.departure), 0, 1);
+      const [[x, y], ...ahead] = wayAhead(camera, army, done);
       const weight = Math.log10(1 + game.population(army.troops));
       return {
         army,
-        toX,
-        toY,
-        x: fromX + done * (toX - fromX),
-        y: fromY + done * (toY - fromY),
-        angle: Math.atan2(toY - fromY, toX - fromX),
+        x,
+        y,
+        ahead,
+        angle: Math.atan2(ahead[0][1] - y, ahead[0][0] - x),
         size: clamp(camera.scale / (game.crowded ? 55 : 38), 0.4, 1.3) * (4.5 + 3.8 * weight),
       };
     });
+}
+
+/** On the screen: where an army is with this share of its leg behind it, and each turn to come. */
+function wayAhead(camera, { home, target, mission, path }, done) {
+  const out = path ?? [home, target].map((tile, share) => ({ tile, share }));
+  const back = () => out.map(({ tile, share }) => ({ tile, share: 1 - share })).reverse();
+  const stops = mission === game.missions.return ? back() : out;
+  const next = clamp(
+    countWhile(stops.length, (at) => stops[at].share <= done),
+    1,
+    stops.length - 1,
+  );
+  const [[fromX, fromY], ...ahead] = stops.slice(next - 1).map(({ tile }) => camera.centre(tile));
+  const [before, after] = [stops[next - 1].share, stops[next].share];
+  const part = (done - before) / (after - before) || 0;
+  return [[fromX + part * (ahead[0][0] - fromX), fromY + part * (ahead[0][1] - fromY)], ...ahead];
 }
 
 /** Split the armies into those that get a route and those that are only part of a crowd. */
@@ -65,14 +79,16 @@ function line(context, fromX, fromY, toX, toY) {
 }
 
 /** The way that is left: solid for an attack, dashed for support, dotted for a return. */
-function drawRoute(context, { army, x, y, toX, toY, size }) {
+function drawRoute(context, { army, x, y, ahead, size }) {
   const { attack, support } = game.missions;
   context.save();
   context.strokeStyle = game.colour(army.owner, "shade");
   context.globalAlpha = army.mission === attack ? 0.8 : 0.65;
   context.lineWidth = army.mission === attack ? Math.max(1.2, size / 4.5) : 1.4;
   context.setLineDash({ [attack]: [], [support]: [7, 4] }[army.mission] ?? [1.5, 4]);
-  line(context, toX, toY, x, y);
+  context.beginPath();
+  for (const point of [...ahead.toReversed(), [x, y]]) context.lineTo(...point);
+  context.stroke();
   context.restore();
 }
 
@@ -90,7 +106,17 @@ function traceArrow(context, { x, y, angle, size }) {
   context.closePath();
 }
 
+/** A raid has two arrowheads. */
 function drawArmy(context, placed) {
+  const { army, x, y, size, angle } = placed;
+  if (!army.raid || army.mission !== game.missions.attack) return drawHead(context, placed);
+  for (const shift of [-0.55 * size, 0.45 * size]) {
+    const [right, down] = [shift * Math.cos(angle), shift * Math.sin(angle)];
+    drawHead(context, { ...placed, x: x + right, y: y + down, size: 0.8 * size });
+  }
+}
+
+function drawHead(context, placed) {
   const { army, x, y, size } = placed;
   const { ink, paper } = game.theme;
   const colour = game.colour(army.owner);
@@ -106,10 +132,12 @@ function drawArmy(context, placed) {
 
 /** Head counts, of conquests and then the largest first, wherever they cover nothing. */
 function drawHeadCounts(context, camera, placed) {
-  const taken = store.scene.cities.map(({ tile }) => [...camera.centre(tile), 0.6 * camera.scale]);
+  const taken = store.scene.cities
+    .filter(({ tile }) => camera.sees(tile))
+    .map(({ tile }) => [...camera.centre(tile), 0.6 * camera.scale]);
   const labels = placed
     .filter(({ army }) => army.mission !== game.missions.return)
-    .map((one) => ({ ...one, crowned: game.hasConqueror(one.army.troops) }))
+    .map((one) => ({ ...one, crowned: !one.army.raid && game.hasConqueror(one.army.troops) }))
     .filter(({ crowned }) => (crowned && !game.crowded) || showsPlates(camera))
     .sort((a, b) => b.crowned - a.crowned || b.size - a.size);
   for (const { army, x, y, size, crowned } of labels.slice(0, MANY_ARMIES)) {
@@ -185,6 +213,7 @@ function drawBattles(context, camera, time) {
     const lasts = (BATTLE_STEPS * (battle.captured ? 2 : 1)) / (many ? 3 : 1);
     const age = (now - battle.second) / (lasts * game.step_seconds);
     if (age >= 1 || !camera.sees(battle.tile, camera.scale)) continue;
+    if (showsDots(camera) && !battle.captured) continue;
     const [x, y] = camera.centre(battle.tile);
     const radius = Math.max(5, (game.crowded ? 0.48 : 0.8) * camera.scale);
     context.globalAlpha = (1 - age) * (many && !battle.captured ? 0.55 : 0.95);

@@ -24,7 +24,8 @@ class Camera {
 
   /** Where the middle of a tile is on the surface. */
   centre(tile) {
-    return [this.screenX(game.x(tile) + 0.5), this.screenY(game.y(tile) + 0.5)];
+    const [x, y] = game.middle(tile);
+    return [this.screenX(x), this.screenY(y)];
   }
 
   /** The point of the map, in tiles, that is at this point of the surface. */
@@ -44,12 +45,13 @@ class Camera {
 
   /** Show these tiles, with `margin` tiles of the map around them. */
   fit(tiles, margin) {
-    const extent = (along) => [
-      Math.max(0, smallest(along) - margin),
-      Math.min(game.map_size, largest(along) + 1 + margin),
-    ];
-    const [west, east] = extent(tiles.map((tile) => game.x(tile)));
-    const [north, south] = extent(tiles.map((tile) => game.y(tile)));
+    const middles = tiles.map((tile) => game.middle(tile));
+    const [[west, east], [north, south]] = [game.width, game.height].map((most, axis) => {
+      const along = middles.map((middle) => middle[axis]);
+      return [smallest(along) - 0.5 - margin, largest(along) + 0.5 + margin].map((at) =>
+        clamp(at, 0, most),
+      );
+    });
     const { width, height } = this.surface;
     const frame = width < 500 ? 12 : 44; // room for the rulers
     this.scale = Math.min((width - frame) / (east - west), (height - frame) / (south - north));
@@ -59,7 +61,7 @@ class Camera {
 
   /** Bring a tile into sight, if it is not. */
   reveal(tile) {
-    if (!this.sees(tile, -20)) this.#moveTo(game.x(tile) + 0.5, game.y(tile) + 0.5);
+    if (!this.sees(tile, -20)) this.#moveTo(...game.middle(tile));
   }
 
   pan(right, down) {
@@ -77,7 +79,7 @@ class Camera {
   }
 
   #moveTo(x, y) {
-    [this.x, this.y] = [x, y].map((at) => clamp(at, 0, game.map_size));
+    [this.x, this.y] = [clamp(x, 0, game.width), clamp(y, 0, game.height)];
     this.moved = true;
     this.onChange();
   }

@@ -2,6 +2,7 @@
 
 const CHARTS = {
   goal: "Goal",
+  team: "Teams' points",
   points: "Points",
   income: "Income an hour",
   army: "Army, by population",
@@ -32,7 +33,10 @@ class Chart {
 
   draw() {
     const { view, step, focus } = store;
-    const seats = { value: game.valuers, goal: game.goal ? [game.goal.seat] : [] };
+    // A team's line goes by one of its seats: the followed one, or else the first.
+    const standsFor = (team) => (team.includes(focus) ? focus : team[0]);
+    const team = game.has_teams ? [...game.teams.values()].map(standsFor) : [];
+    const seats = { team, value: game.valuers, goal: game.goal ? [game.goal.seat] : [] };
     const open = (seats[this.name] ?? game.seats).filter((seat) => view.opens(seat));
     const horizon = view.horizon(step);
     this.figure.hidden = !open.length;
@@ -44,7 +48,10 @@ class Chart {
       this.#seats.length > 2 ? this.#seats.filter((seat) => seat === focus) : this.#seats;
     fill(
       this.readout,
-      read.map((seat) => [chip(seat), el("b", this.#valueWords(seat, step))]),
+      read.map((seat) => [
+        this.name === "team" ? [teamWho(seat), " "] : chip(seat),
+        el("b", this.#valueWords(seat, step)),
+      ]),
     );
   }
 
@@ -120,7 +127,9 @@ class Chart {
     const dragging = event.pointerType !== "touch" || event.type === "pointermove";
     if (event.buttons && dragging) store.seek(step);
     const known = step <= store.view.horizon(store.step) ? this.#seats : [];
-    const lines = known.map((seat) => el("p", who(seat), ` ${this.#valueWords(seat, step)}`));
+    const lines = known.map((seat) =>
+      el("p", (this.name === "team" ? teamWho : who)(seat), ` ${this.#valueWords(seat, step)}`),
+    );
     showTip(event, [el("p", el("b", `Step ${whole(step)}`)), lines]);
   }
 }

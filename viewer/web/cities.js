@@ -1,6 +1,7 @@
 // Cities and event tiles on the map.
 
 const PLATE_SCALE = 27; // pixels across a tile, from which cities carry their figures
+const DOT_SCALE = 5; // and below which they are only dots
 
 /** A city grows with its points, ever more slowly. The scale is the rules', not this game's. */
 function cityRadius({ owner, points }, scale) {
@@ -19,6 +20,7 @@ function traceShape(context, shape, x, y, radius) {
 function drawCities(context, camera, scene) {
   const shown = scene.cities.filter(({ tile }) => camera.sees(tile, camera.scale));
   const ratio = devicePixelRatio;
+  if (showsDots(camera)) return drawDots(context, camera, shown);
   for (const city of shown) {
     const [x, y] = camera.centre(city.tile);
     const radius = Math.round(2 * cityRadius(city, camera.scale)) / 2;
@@ -29,13 +31,37 @@ function drawCities(context, camera, scene) {
   }
   context.globalAlpha = 1;
   if (showsPlates(camera)) for (const city of shown) drawPlates(context, camera, city);
+  drawSleepers(context, camera, shown, scene.standings);
 }
 
+function drawDots(context, camera, cities) {
+  const size = Math.max(2, camera.scale);
+  for (const { tile, owner } of cities) {
+    const [x, y] = camera.centre(tile);
+    context.globalAlpha = isFaint(owner) ? 0.25 : 1;
+    context.fillStyle = game.colour(owner);
+    context.fillRect(x - size / 2, y - size / 2, size, size);
+  }
+  context.globalAlpha = 1;
+}
+
+/** A "z" by each city of an inactive player. */
+function drawSleepers(context, camera, cities, standings) {
+  const asleep = new Set(standings.filter((row) => row.inactive).map((row) => row.player));
+  for (const city of cities.filter(({ owner }) => asleep.has(owner))) {
+    const [[x, y], radius] = [camera.centre(city.tile), cityRadius(city, camera.scale)];
+    drawLabel(context, "z", x + radius, y - radius, game.theme.ink, clamp(1.1 * radius, 8, 16));
+  }
+}
+
+/** From so far, a crowd's armies and battles would bury its cities, and are left out. */
+const showsDots = (camera) => game.crowded && camera.scale < DOT_SCALE;
 const showsPlates = (camera) => camera.scale >= PLATE_SCALE * (game.crowded ? 2.2 : 1);
 
 /** In a crowd, each seat's number stands once, over the city nearest the middle of its realm. */
 function drawSeatNumbers(context, camera, scene) {
   for (const [owner, cells] of realmsOf(scene.cities)) {
+    if (showsDots(camera) && owner !== store.focus) continue;
     const spots = cells
       .filter(({ tile }) => camera.sees(tile))
       .map(({ tile }) => camera.centre(tile));

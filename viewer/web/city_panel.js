@@ -13,7 +13,7 @@ function cityPanel() {
   const inside = view.interior(city, step);
   return [
     cityHeading(city),
-    inside ? interiorSections(city, inside) : intelSection(tile),
+    inside ? interiorSections(city, inside) : (allySection(city) ?? intelSection(tile)),
     armiesSection(tile),
     battlesSection(tile),
   ];
@@ -21,7 +21,17 @@ function cityPanel() {
 
 function cityHeading({ tile, owner, nation, event, points }) {
   if (owner === NONE) return el("h2", named(game.events[event]), ` at ${place(tile)}`);
-  const facts = [named(game.nations[nation]), ` · ${counted(points, "point")}`];
+  const { land, standings } = store.scene;
+  const facts = joined(
+    present([
+      el("span", named(game.nations[nation])),
+      counted(points, "point"),
+      game.has_teams && teamWho(owner),
+      land?.at(tile) && el("span", "on ", named(land.at(tile))),
+      Boolean(standings.find(({ player }) => player === owner)?.inactive) && "inactive",
+    ]),
+    " · ",
+  );
   return [el("h2", who(owner), ` at ${place(tile)}`), el("p.facts", facts)];
 }
 
@@ -35,11 +45,11 @@ function interiorSections(city, inside) {
       ),
     stockSection(inside, settled),
     troopsSection(inside),
-    settled && [queuesSection(inside), buildingsSection(city, inside)],
+    settled && [queuesSection(inside), researchSection(inside), buildingsSection(city, inside)],
   ];
 }
 
-function stockSection({ stock, storage, income, population, housing }, settled) {
+function stockSection({ stock, storage, income, upkeep, population, housing }, settled) {
   const row = (name, amount, room, extra) => {
     const colour = amount >= room ? "var(--warning)" : undefined;
     return [name, bar(amount / room, colour), `${whole(amount)} / ${whole(room)}`, extra];
@@ -48,7 +58,9 @@ function stockSection({ stock, storage, income, population, housing }, settled) 
     row(spaced(name), stock[at], storage[at], el("small", `+${brief(income[at])}/h`)),
   );
   if (settled) rows.push(row("population", population, housing, ""));
-  return section("Stock", grid("stock", null, rows));
+  const kept =
+    sum(upkeep) > 0 && el("p.note.upkeep", `After upkeep of ${amountWords(upkeep)} an hour.`);
+  return section("Stock", grid("stock", null, rows), kept);
 }
 
 function troopsSection({ garrison, guests, away }) {
@@ -61,7 +73,7 @@ function troopsSection({ garrison, guests, away }) {
   return section("Troops", rows.length ? grid("troops", head, rows) : note("None."));
 }
 
-function queuesSection({ jobs, batches }) {
+function queuesSection({ jobs, batches, studying = NONE, study_second }) {
   const building = jobs.map(({ building: kind, change, finish_second }) => [
     [change > 0 ? "Upgrading " : "Downgrading ", named(game.buildings[kind])],
     due(finish_second),
@@ -72,7 +84,24 @@ function queuesSection({ jobs, batches }) {
     return [[`Training ${whole(count)} `, named(game.units[unit])], over ? "done" : due(last)];
   });
   const rows = [...building, ...training];
+  if (studying !== NONE)
+    rows.push([["Researching ", named(game.technologies[studying])], due(study_second)]);
   return section("Queues", rows.length ? grid("queues", null, rows) : note("Idle."));
+}
+
+function researchSection({ technologies = [] }) {
+  const known = someOf(game.technologies, technologies).map(([kind]) => el("li", named(kind)));
+  const list = known.length ? el("ul.technologies", known) : note("None yet.");
+  return game.technologies.length > 0 && section("Research", list);
+}
+
+/** All that an ally is told of a city's inside. */
+function allySection(city) {
+  const strength = store.view.strength(city, store.step);
+  if (!strength) return null;
+  const when = strength.asOf < store.step ? `, as of step ${whole(strength.asOf)}` : "";
+  const words = `Its troops have a population of ${whole(strength.population)}${when}.`;
+  return section("An ally's city", el("p.ally", words), note("Allies are told no more of it."));
 }
 
 function buildingsSection({ nation }, { levels }) {

@@ -1,8 +1,8 @@
-// The ground of the map: tiles, fog and the rulers.
+// The ground of a map without terrain, and any map's rulers.
 
 function drawLand(context, camera, scene) {
-  const { theme, map_size: size } = game;
-  const extent = [camera.screenX(0), camera.screenY(0), size * camera.scale, size * camera.scale];
+  const { theme } = game;
+  const extent = mapExtent(camera);
   context.save();
   context.rect(...extent);
   context.clip();
@@ -20,11 +20,22 @@ function drawLand(context, camera, scene) {
   context.restore();
 }
 
+/** Its left, top, width and height on the screen. */
+function mapExtent(camera) {
+  return [
+    camera.screenX(0),
+    camera.screenY(0),
+    game.width * camera.scale,
+    game.height * camera.scale,
+  ];
+}
+
 /** The first and last column or row that is on the screen. */
 function visibleSpans(camera) {
   const within = (at) => clamp(Math.floor(at), 0, game.map_size - 1);
-  const [west, north] = camera.under(0, 0).map(within);
-  const [east, south] = camera.under(camera.surface.width, camera.surface.height).map(within);
+  const cell = ([x, y]) => [within(x), within(y / game.row_height)];
+  const [west, north] = cell(camera.under(0, 0));
+  const [east, south] = cell(camera.under(camera.surface.width, camera.surface.height));
   return { west, north, east, south };
 }
 
@@ -86,9 +97,12 @@ function drawRulers(context, camera) {
   const { west, north, east, south } = visibleSpans(camera);
   const every =
     [1, 2, 5, 10, 20, 50, 100, 200, 500].find((gap) => gap * camera.scale >= 30) ?? 1000;
-  const [left, top] = [camera.screenX(0) - 11, camera.screenY(0) - 9];
+  const [left, top] = [
+    camera.screenX(0) - 11,
+    camera.screenY(0) - 9 - (game.hexagonal * camera.scale) / 7,
+  ];
   const write = (number, x, y, onLand) => {
-    context.fillStyle = onLand ? "#6b7263" : "#8792a3";
+    context.fillStyle = onLand && !game.terrains.length ? "#6b7263" : "#8792a3";
     if (number % every === 0) context.fillText(number, x, y);
   };
   context.font = font(10, 500);
@@ -99,7 +113,7 @@ function drawRulers(context, camera) {
     write(
       y,
       Math.max(left, left < 6 ? left + 20 : 0, left < 6 ? 14 : 9),
-      camera.screenY(y + 0.5),
+      camera.screenY((y + 0.5) * game.row_height),
       left < 6,
     );
   }

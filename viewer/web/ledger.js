@@ -4,6 +4,7 @@ const LINES = [
   "Masked actions",
   "Upgrades",
   "Downgrades",
+  "Research begun",
   "Troops ordered",
   "Attacks sent",
   "Troops killed",
@@ -11,17 +12,25 @@ const LINES = [
   "Loot taken",
   "Lost to raids",
 ];
-const RARE = ["Masked actions", "Downgrades"]; // shown only where there are some
+const RARE = ["Masked actions", "Downgrades", "Research begun"]; // shown only if there are some
 
 /** The followed player, or else the runner-up, beside the winner. In the fog, the viewer alone. */
 function comparedSeats() {
   if (store.viewer !== NONE) return [store.viewer];
-  const ranked = game.seats.toSorted(
-    (a, b) => (game.players[a].rank ?? 0) - (game.players[b].rank ?? 0),
-  );
-  const other = [NONE, ranked[0]].includes(store.focus) ? ranked[1] : store.focus;
+  const ranked = rankedSeats();
+  const rival = ranked.find((seat) => game.players[seat].team !== game.players[ranked[0]].team);
+  const other = [NONE, ranked[0]].includes(store.focus) ? rival : store.focus;
   return present([ranked[0], other]);
 }
+
+/** By rank, and among allies by their points at the end. */
+const rankedSeats = remembered(() => {
+  const rank = ({ player }) => game.players[player].rank ?? 0;
+  const last = store.view.scene(game.steps).standings;
+  return last
+    .toSorted((a, b) => rank(a) - rank(b) || game.has_teams * (b.points - a.points))
+    .map((row) => row.player);
+});
 
 function ledger() {
   const seats = comparedSeats();
@@ -51,6 +60,7 @@ function enterOrders(account, seat) {
     [kinds.masked]: account["Masked actions"],
     [kinds.upgrade_ordered]: account.Upgrades,
     [kinds.downgrade_ordered]: account.Downgrades,
+    [kinds.research_ordered]: account["Research begun"],
     [kinds.attack_sent]: account["Attacks sent"],
   };
   view.mapOrders(view.allOrders(seat), ({ step, kind, troops }, at) => {

@@ -16,10 +16,16 @@ class Page {
     this.charts = Object.keys(CHARTS).map((name) => new Chart(name, redraw));
     this.lists = [new Standings(), new Panels()];
     bindControls(this.map);
+    drawLegend();
     this.#holdWhilePressed();
     document.body.classList.toggle("crowded", game.crowded);
-    const facts = [game.name, counted(game.players.length, "player"), `seed ${game.seed}`];
-    byId("about").textContent = facts.join(" · ");
+    const facts = [
+      game.name,
+      counted(game.players.length, "player"),
+      game.has_teams && counted(game.teams.size, "team"),
+      `seed ${game.seed}`,
+    ];
+    byId("about").textContent = present(facts).join(" · ");
     byId("version").textContent = `Recorded with Fiefdom ${game.version}.`;
     for (const [name, colour] of Object.entries(game.theme)) {
       document.documentElement.style.setProperty(`--${name}`, colour);

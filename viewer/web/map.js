@@ -1,6 +1,6 @@
 // The map: its layers, what lies under the pointer, and the caption over it.
 
-const SMALL_MAP = 25; // tiles across, up to which a player's view shows all of it, fog too
+const SMALL_MAP = 25; // tiles across, up to which all of it is shown where it has fog or terrain
 
 class MapPane {
   #marks = []; // the armies and warnings as last drawn
@@ -21,10 +21,12 @@ class MapPane {
 
   /** Frame all that the view will ever show from here. */
   fit() {
-    const { cities } = store.view.scene(store.view.horizon(store.step));
+    const { cities, land } = store.view.scene(store.view.horizon(store.step));
     const tiles = cities.filter(({ owner }) => owner !== NONE).map(({ tile }) => tile);
-    const wholeMap = !tiles.length || (store.viewer !== NONE && game.map_size <= SMALL_MAP);
-    this.camera.fit(wholeMap ? [0, game.map_size ** 2 - 1] : tiles, 2);
+    const [shores, fogged] = [land?.corners() ?? [], store.viewer !== NONE];
+    const small = game.map_size <= SMALL_MAP && (fogged || (land && !shores.length));
+    if (small || !tiles.length) this.camera.fit([0, game.map_size ** 2 - 1], 2);
+    else this.camera.fit([...tiles, ...shores], shores.length ? 0.5 : 2);
   }
 
   draw() {
@@ -34,9 +36,9 @@ class MapPane {
     if (this.#viewerChanged(viewer) && !camera.moved) this.fit();
     if (this.#selectionChanged(tile) && tile !== NONE) camera.reveal(tile);
     const shot = [camera.x, camera.y, camera.scale, this.ground.version];
-    if (this.#groundChanged(realmsOf(scene.cities), viewer, chosen, ...shot)) {
+    if (this.#groundChanged(realmsOf(scene.cities), scene.land, viewer, chosen, ...shot)) {
       const ground = this.ground.begin();
-      drawLand(ground, camera, scene);
+      (scene.land ? drawTerrain : drawLand)(ground, camera, scene);
       drawRulers(ground, camera);
     }
     this.#drawPieces(surface.begin());
@@ -52,23 +54,24 @@ class MapPane {
     for (const one of near) drawRoute(context, one);
     drawThreatLines(context, threats);
     drawCities(context, camera, scene);
-    drawCrowd(context, crowd);
+    if (!showsDots(camera)) drawCrowd(context, crowd);
     for (const one of near) drawArmy(context, one);
     for (const one of threats) drawThreat(context, one);
     drawCountdowns(context, threats);
     drawHeadCounts(context, camera, near);
     if (game.crowded && !showsPlates(camera)) drawSeatNumbers(context, camera, scene);
     if (tile !== NONE) drawBrackets(context, camera, tile);
-    this.#marks = [...armies, ...threats];
+    this.#marks = [...(showsDots(camera) ? near : armies), ...threats];
   }
 
   #drawCaption() {
     const { viewer, scene } = store;
-    const out = viewer !== NONE && !scene.lookouts.length;
     const caption = byId("caption");
     caption.hidden = viewer === NONE;
-    if (!caption.hidden)
-      fill(caption, out ? [who(viewer), " is out"] : ["Only what ", who(viewer), " knows"]);
+    if (caption.hidden) return;
+    const { out, joined } = scene.standings.find(({ player }) => player === viewer);
+    const absence = out ? " is out" : !joined && " has yet to join";
+    fill(caption, absence ? [who(viewer), absence] : ["Only what ", who(viewer), " knows"]);
   }
 
   #cityAt({ offsetX, offsetY }) {
@@ -94,6 +97,9 @@ class MapPane {
       marks.map(({ army, threat }) => el("p", army ? armyWords(army) : threatWords(threat))),
     ]);
     this.surface.canvas.style.cursor = lines.length ? "pointer" : "";
+    const tile = game.tileUnder(...this.camera.under(event.offsetX, event.offsetY));
+    const terrain = store.scene.land?.at(tile);
+    if (terrain) lines.push(el("p", `${place(tile)} `, terrainWords(terrain)));
     return lines.length ? lines : null;
   }
 

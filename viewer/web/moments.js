@@ -6,7 +6,7 @@ const DOUBT_STEPS = 10; // a fall in a policy's value is measured over so many
 /**
  * @typedef {object} Moment
  * @property {number} step
- * @property {"founding"|"battle"|"capture"|"out"|"lead"|"doubt"|"end"} kind
+ * @property {"founding"|"research"|"attendance"|"battle"|"capture"|"out"|"lead"|"doubt"|"end"} kind
  * @property {number} seat  whose colour it takes, or NONE
  * @property {() => any} words
  * @property {number} [tile]
@@ -71,31 +71,49 @@ function populationIn(columns, index) {
 
 function milestoneMoments(view, focus) {
   const followed = (seat) => focus === NONE || seat === focus;
-  return view.milestones().flatMap(({ step, kind, player: seat, tile, amount }) => {
-    if (kind === game.kinds.founded) {
-      const words = () => [who(seat), ` founds a city at ${place(tile)}`];
-      return followed(seat) && tellsOfCities(focus)
-        ? [{ step, seat, tile, words, kind: "founding" }]
-        : [];
-    }
-    const words = () =>
-      seat === NONE ? "A player is out" : [who(seat), ` is out, in place ${amount}`];
-    return followed(seat) || !game.crowded ? [{ step, seat, words, kind: "out" }] : [];
-  });
+  const isTold = ({ seat, kind }) =>
+    ["founding", "research"].includes(kind)
+      ? followed(seat) && tellsOfCities(focus)
+      : seat === focus || !game.crowded || seat === NONE || (kind === "out" && followed(seat));
+  return view.milestones().map(milestoneMoment).filter(isTold);
 }
 
-/** The step from which the player with the most points at the end had the most all along. */
+function milestoneMoment({ step, kind, player: seat, tile, subject, amount }) {
+  const { kinds, caretaker } = game;
+  const moment = (type, words) => ({ step, seat, tile, words, kind: type });
+  switch (kind) {
+    case kinds.founded:
+      return moment("founding", () => [who(seat), ` founds a city at ${place(tile)}`]);
+    case kinds.researched:
+      return moment("research", () => [who(seat), " learns ", named(game.technologies[subject])]);
+    case kinds.started:
+      return moment("attendance", () => [who(seat), ` joins at ${place(tile)}`]);
+    case "lapsed":
+      return moment("attendance", () => [
+        who(seat),
+        " goes inactive",
+        caretaker && el("small", `${caretaker} takes over`),
+      ]);
+    case kinds.map_closed:
+      return moment("attendance", () => "The map closes: nobody else can join");
+    default:
+      return moment("out", () =>
+        seat === NONE ? "A player is out" : [who(seat), ` is out, in place ${amount}`],
+      );
+  }
+}
+
+/** The step from which the side with the most points at the end had the most all along. */
 function leadMoments(view) {
   if (game.goal) return parMoments(view, game.goal);
-  const byPoints = [...view.scene(game.steps).standings].sort((a, b) => b.points - a.points);
-  const seat = byPoints[0].player;
-  const points = view.series("points", seat);
-  let step = 0;
-  for (const other of game.seats.filter((rival) => rival !== seat)) {
-    const level = view.series("points", other).findLastIndex((theirs, at) => theirs >= points[at]);
-    step = Math.max(step, level + 1);
-  }
-  const words = () => [who(seat), " takes a lasting lead on points"];
+  const [name, called] = game.has_teams ? ["team", teamWho] : ["points", who];
+  const sides = [...game.teams.values()].map(([seat]) => [seat, view.series(name, seat)]);
+  const [[seat, points], ...others] = sides.sort(
+    ([, a], [, b]) => (b.at(-1) || 0) - (a.at(-1) || 0),
+  );
+  const level = ([, theirs]) => theirs.findLastIndex((_, at) => theirs[at] >= (points[at] || 0));
+  const step = 1 + largest(others.map(level));
+  const words = () => [called(seat), " takes a lasting lead on points"];
   return step > 0 && step <= game.steps ? [{ step, seat, words, kind: "lead" }] : [];
 }
 

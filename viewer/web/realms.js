@@ -4,19 +4,20 @@
 
 const REALM_REACH = 1.9; // tiles
 const CELL_CORNERS = 48;
+const REALM_SCALE = 5; // pixels across a tile, below which there is no room for a tint
 
 /** @typedef {{x: number, y: number, inner: boolean}} Corner  `inner`: of the edge that follows */
 
 let lastRealms = { owned: [], cells: new Map() };
 
-/** @returns {Map<number, {tile: number, corners: Corner[]}[]>} the cells of each owner */
+/** @returns {Map<number, {tile: number, corners?: Corner[]}[]>} each owner's cells, cut when drawn */
 function realmsOf(cities) {
   const owned = cities.filter(({ owner }) => owner !== NONE);
   const before = lastRealms.owned;
   const kept = ({ tile, owner }, at) => tile === before[at].tile && owner === before[at].owner;
   if (owned.length !== before.length || !owned.every(kept)) {
     const owners = new Map(owned.map(({ tile, owner }) => [tile, owner]));
-    const cells = owned.map(({ tile, owner }) => ({ tile, owner, corners: cellOf(tile, owners) }));
+    const cells = owned.map(({ tile, owner }) => ({ tile, owner, owners }));
     lastRealms = { owned, cells: groupBy(cells, ({ owner }) => owner) };
   }
   return lastRealms.cells;
@@ -27,22 +28,23 @@ const DISC = range(CELL_CORNERS).map((corner) => {
   return { x: REALM_REACH * Math.cos(angle), y: REALM_REACH * Math.sin(angle), inner: false };
 });
 
-/** The offsets at which another city's disc overlaps, nearest first. */
-const NEIGHBOURHOOD = range(4, -3)
-  .flatMap((dx) => range(4, -3).map((dy) => [dx, dy]))
-  .filter(([dx, dy]) => (dx || dy) && Math.hypot(dx, dy) < 2 * REALM_REACH)
+/** The offsets at which another city's disc may overlap, nearest first. */
+const NEIGHBOURHOOD = range(5, -4)
+  .flatMap((dx) => range(5, -4).map((dy) => [dx, dy]))
+  .filter(([dx, dy]) => (dx || dy) && Math.hypot(dx, dy) < 2 * REALM_REACH + 1)
   .sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
 
 /** The corners of a city's cell, in tiles from its middle. */
 function cellOf(tile, owners) {
-  const [x, y, owner] = [game.x(tile), game.y(tile), owners.get(tile)];
+  const [x, y, middle, owner] = [game.x(tile), game.y(tile), game.middle(tile), owners.get(tile)];
   let corners = DISC;
-  let sides = 0; // once a city stands on all four, no other can cut the cell
+  let sides = 0; // once a city stands on all four of a square, no other can cut the cell
   for (const [dx, dy] of NEIGHBOURHOOD) {
-    const other = owners.get(game.tileAt(x + dx, y + dy));
-    if (other === undefined) continue;
-    corners = cut(corners, dx, dy, other === owner);
-    if (dx * dx + dy * dy === 1 && ++sides === 4) break;
+    const near = game.tileAt(x + dx, y + dy);
+    if (!owners.has(near)) continue;
+    const [right, down] = game.middle(near).map((at, axis) => at - middle[axis]);
+    corners = cut(corners, right, down, owners.get(near) === owner);
+    if (!game.hexagonal && dx * dx + dy * dy === 1 && ++sides === 4) break;
   }
   return corners;
 }
@@ -66,11 +68,14 @@ function cut(corners, dx, dy, inner) {
 
 function drawRealms(context, camera, cities) {
   const { scale } = camera;
-  context.lineWidth = scale > 20 ? 1.6 : 1;
+  if (scale < REALM_SCALE) return;
+  const tint = game.terrains.length ? 0.3 : 1; // terrain's own colours have to show through
+  context.lineWidth = scale > 20 ? 1.6 / Math.sqrt(tint) : 1;
   for (const [owner, cells] of realmsOf(cities)) {
     const [area, border] = [new Path2D(), new Path2D()];
-    for (const { tile, corners } of cells.filter((cell) => camera.sees(cell.tile, 2 * scale))) {
-      const [left, top] = camera.centre(tile);
+    for (const cell of cells.filter(({ tile }) => camera.sees(tile, 2 * scale))) {
+      const corners = (cell.corners ??= cellOf(cell.tile, cell.owners));
+      const [left, top] = camera.centre(cell.tile);
       const points = corners.map(({ x, y }) => [left + x * scale, top + y * scale]);
       for (const path of [area, border]) path.moveTo(...points.at(-1));
       points.forEach(([x, y], at) => {
@@ -80,13 +85,16 @@ function drawRealms(context, camera, cities) {
     }
     context.fillStyle = game.colour(owner);
     context.strokeStyle = game.crowded ? game.theme.ink : game.colour(owner, "shade");
-    context.globalAlpha = isFaint(owner) ? 0.1 : game.crowded ? 0.36 : 0.27;
+    context.globalAlpha = tint * (isFaint(owner) ? 0.1 : game.crowded ? 0.36 : 0.27);
     context.fill(area);
     context.globalAlpha = isFaint(owner) ? 0.12 : game.crowded ? 0.4 : 0.65;
     context.stroke(border);
   }
 }
 
-/** In a crowd, the others fade so that the followed player can be found. */
+/** In a crowd, the others fade so that the followed player's team can be found. */
 const isFaint = (owner) =>
-  game.crowded && store.viewer === NONE && ![NONE, owner].includes(store.chosen);
+  game.crowded &&
+  store.viewer === NONE &&
+  store.chosen !== NONE &&
+  game.players[owner]?.team !== game.players[store.chosen].team;

@@ -1,4 +1,4 @@
-// The table of players. In the fog, a rival has only the cities and points that are in sight.
+// The table of players and teams. In the fog, a rival has only the cities and points in sight.
 
 const STANDING_HEIGHT = 26;
 
@@ -6,18 +6,25 @@ class Standings {
   list = new LongList(byId("standings"), STANDING_HEIGHT);
 
   constructor() {
-    byId("standings").style.height = `${Math.min(8, game.players.length) * STANDING_HEIGHT + 5}px`;
+    const rows = game.has_teams
+      ? Math.min(10, game.players.length + game.teams.size)
+      : Math.min(8, game.players.length);
+    byId("standings").style.height = `${rows * STANDING_HEIGHT + 5}px`;
   }
 
   draw() {
     const { scene, viewer } = store;
-    const rows = [...scene.standings, ...this.#glimpses(scene)].sort(this.#order(viewer));
-    byId("alive").textContent = `${whole(scene.alive)} of ${whole(game.players.length)} alive`;
+    const seats = [...scene.standings, ...this.#glimpses(scene)].sort(this.#order(viewer));
+    const rows = game.has_teams ? this.#byTeam(seats, viewer) : seats;
+    const waiting = viewer === NONE && seats.filter(isWaiting).length;
+    byId("alive").textContent = waiting
+      ? `${whole(scene.alive - waiting)} alive, ${whole(waiting)} to join`
+      : `${whole(scene.alive)} of ${whole(game.players.length)} alive`;
     this.list.show({ count: rows.length, build: (position) => this.#row(rows[position]) });
   }
 
   #glimpses({ cities }) {
-    const hidden = cities.filter(({ owner }) => owner !== NONE && !store.view.opens(owner));
+    const hidden = cities.filter(({ owner }) => owner !== NONE && !store.view.befriends(owner));
     return [...groupBy(hidden, ({ owner }) => owner)].map(([player, theirs]) => ({
       player,
       cities: theirs.length,
@@ -26,21 +33,33 @@ class Standings {
     }));
   }
 
+  /** Each team's totals, and under them its players. */
+  #byTeam(seats, viewer) {
+    const teams = [...groupBy(seats, ({ player }) => game.players[player].team).values()];
+    const totals = teams.map((members) => {
+      const total = (name) => sum(members.map((member) => member[name] ?? 0));
+      const [{ player, out, partial }] = members;
+      const [cities, points, army] = ["cities", "points", "army"].map(total);
+      return { player, out, partial, members, cities, points, army };
+    });
+    return totals.sort(this.#order(viewer)).flatMap((team) => [team, ...team.members]);
+  }
+
   /** The viewer first, then by points. Those who are out follow, the last to fall first. */
   #order(viewer) {
-    const fell = ({ player, cities }) => (cities ? 0 : game.players[player].rank);
+    const fell = ({ player, out }) => (out ? game.players[player].rank : 0);
     return (a, b) =>
       (b.player === viewer) - (a.player === viewer) ||
       fell(a) - fell(b) ||
+      !a.cities - !b.cities ||
       b.points - a.points ||
       a.player - b.player;
   }
 
-  #row({ player, cities, points, army, partial }) {
-    const atLeast = partial && game.sight !== null ? "≥" : "";
-    const figures = cities
-      ? [atLeast + whole(cities), atLeast + brief(points), partial ? "?" : brief(army)]
-      : ["", "", "out"];
+  #row(standing) {
+    const { player, cities, members, inactive } = standing;
+    const cells = this.#figures(standing).map((figure) => el("span", figure));
+    if (members) return el(".standing.team", teamWho(player), cells);
     const name = el(
       "button.name",
       {
@@ -50,9 +69,19 @@ class Standings {
         onclick: () => store.set({ chosen: store.chosen === player ? NONE : player }),
       },
       who(player),
+      Boolean(inactive && cities) && el("small", "inactive"),
     );
-    const cells = figures.map((figure) => el("span", figure));
     const state = [player === store.focus && ".chosen", !cities && ".out"];
     return el(`.standing${present(state).join("")}`, { data: { seat: player } }, name, cells);
   }
+
+  #figures(standing) {
+    const { cities, points, army, partial, out } = standing;
+    if (!cities) return ["", "", out ? "out" : isWaiting(standing) ? "to join" : "landless"];
+    const atLeast = partial && game.has_fog ? "≥" : "";
+    return [atLeast + whole(cities), atLeast + brief(points), partial ? "?" : brief(army)];
+  }
 }
+
+const isWaiting = ({ joined, out, members }) =>
+  members ? members.every(isWaiting) : !joined && !out;

@@ -3,6 +3,7 @@
 const THUMB = 7; // half its width: the slider's ends lie so far inside the element
 const MARK_SHAPES = {
   founding: "circle",
+  attendance: "square",
   capture: "diamond",
   battle: "star",
   lead: "triangle",
@@ -60,10 +61,19 @@ class Timeline {
       });
       if (kind === "out") {
         this.#drawCross(context, x, 9, tight || !tellsOfCities(store.focus) ? 2.2 : 4);
+      } else if (kind === "research") {
+        context.fillRect(x - 3.5, 8, 7, 2);
+        context.fillRect(x - 1, 5.5, 2, 7);
       } else if (tight && (kind === "capture" || kind === "founding")) {
         context.fillRect(x - 0.75, kind === "capture" ? 8 : 13, 1.5, kind === "capture" ? 8 : 3);
       } else {
-        traceShape(context, MARK_SHAPES[kind], x, 9, kind === "founding" ? 3.2 : 4.8);
+        traceShape(
+          context,
+          MARK_SHAPES[kind],
+          x,
+          9,
+          ["founding", "attendance"].includes(kind) ? 3.2 : 4.8,
+        );
         context.lineWidth = 2;
         context.stroke();
         context.fill();

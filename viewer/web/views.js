@@ -1,17 +1,25 @@
-// The fog. All that the page shows of a game comes through a view, and only views hold the tables.
+// All that the page shows of a game comes through a view, and only views hold the tables.
 //
-// `WorldView` shows everything. `PlayerView` narrows it to what docs/rules.md says that one player
-// knows, and to the past. In both, a `focus` is a seat to filter by, or NONE for everyone.
+// `WorldView` shows everything, and `fog.js` narrows it. In both, a `focus` is a seat to filter by,
+// or NONE for everyone.
 
 class WorldView {
   player = NONE;
 
   constructor(tables) {
     this._tables = tables; // for views alone
-    for (const name of ["scene", "allReports", "allOrders", "allThoughts", "milestones"]) {
+    for (const name of [
+      "scene",
+      "allReports",
+      "allOrders",
+      "allThoughts",
+      "milestones",
+      "_landOf",
+    ]) {
       this[name] = remembered(this[name].bind(this));
     }
     this.series = remembered(this.series.bind(this), 1024);
+    this._path = remembered(this._path.bind(this), 4096);
   }
 
   /** The last step that may be shown while the clock stands at `step`. */
@@ -21,6 +29,11 @@ class WorldView {
 
   /** Whether a seat's own affairs are open to this view: its totals, orders and thoughts. */
   opens(seat) {
+    return true;
+  }
+
+  /** Whether this view knows of all a seat's cities, and the size of their armies. */
+  befriends(seat) {
     return true;
   }
 
@@ -40,9 +53,30 @@ class WorldView {
       armies: Array.from(armies.holding(step), (index) => this.#march(index)),
       incoming: [],
       lookouts: null,
+      land: game.terrains.length ? this._landOf(this._era(step)) : null,
       standings: totals,
-      alive: totals.filter((row) => row.cities > 0).length,
+      alive: totals.filter((row) => !row.out).length,
     };
+  }
+
+  /** How many tiles of land have appeared by `step`. */
+  _era(step) {
+    const { land } = this._tables;
+    return countWhile(land.length, (at) => land.step[at] <= step);
+  }
+
+  _landOf(era) {
+    const { tile, terrain } = this._tables.land;
+    const ground = new Uint8Array(game.map_size ** 2).fill(VOID);
+    for (let at = 0; at < era; at++) ground[tile[at]] = terrain[at] + 1;
+    return new Land(ground);
+  }
+
+  /** A route's tiles, each with the share of the march that is behind by then. */
+  _path(route) {
+    const { routes } = this._tables;
+    const stop = (at) => ({ tile: routes.tile[at], share: routes.share[at] / game.whole_way });
+    return routes.history("route", route).map(stop);
   }
 
   #march(index) {
@@ -52,6 +86,8 @@ class WorldView {
       target: table.target[index],
       owner: table.owner[index],
       mission: table.mission[index],
+      raid: table.raid[index],
+      path: table.route[index] === NONE ? null : this._path(table.route[index]),
       warned: table.warned[index],
       departure: table.departure_second[index],
       arrival: table.arrival_second[index],
@@ -82,16 +118,24 @@ class WorldView {
   /** The inside of a city in the scene, or null. Stock and troops hold as of the step `asOf`. */
   interior(city, step) {
     if (!this.opens(city.owner)) return null;
-    const { buildings, jobs, stocks, garrisons, batches } = this._tables;
+    const { buildings, research, jobs, stocks, garrisons, batches } = this._tables;
     const asOf = this.#lastKept(city, step);
     return {
       ...buildings.about(city.tile, step)[0],
+      ...research.about(city.tile, step)[0],
       ...stocks.about(city.tile, asOf)[0],
       ...garrisons.about(city.tile, asOf)[0],
       jobs: jobs.about(city.tile, step).sort((a, b) => a.finish_second - b.finish_second),
       batches: batches.about(city.tile, asOf).sort((a, b) => a.position - b.position),
       asOf,
     };
+  }
+
+  /** The population of a friend's city's troops, with the step `asOf` which it holds. Or null. */
+  strength(city, step) {
+    if (!this.befriends(city.owner)) return null;
+    const asOf = this.#lastKept(city, step);
+    return { population: this._tables.garrisons.about(city.tile, asOf)[0].troop_population, asOf };
   }
 
   /** The head count of a city's garrison and guests, if it is open and was kept for this step. */
@@ -190,10 +234,16 @@ class WorldView {
     return this._tables.orders.row(index);
   }
 
-  /** Foundings and eliminations. Captures are read from reports. */
+  /** Foundings, research, and players' coming and going. Captures are read from reports. */
   milestones() {
-    const { milestones } = this._tables;
-    return range(milestones.length).map((index) => milestones.row(index));
+    const { milestones, standings } = this._tables;
+    const { step, player, inactive, out } = standings;
+    const stays = (at) => inactive[at - 1] && player[at - 1] === player[at];
+    const lapses = standings.where((at) => inactive[at] && !out[at] && !stays(at));
+    return [
+      ...range(milestones.length).map((index) => milestones.row(index)),
+      ...Array.from(lapses, (at) => ({ step: step[at], kind: "lapsed", player: player[at] })),
+    ];
   }
 
   /** The open seats whose policies recorded what they thought. */
@@ -215,7 +265,7 @@ class WorldView {
     return Array.from(now, (index) => thoughts.row(index));
   }
 
-  /** An open seat's "points", "income", "army", "goal" or "value" by step; NaN where it has none. */
+  /** By step, an open seat's "points", "income", "army", "goal", "value" or "team" points, or NaN. */
   series(name, seat) {
     const { standings, thoughts, goal } = this._tables;
     const values = new Float64Array(game.steps + 1).fill(NaN);
@@ -223,79 +273,14 @@ class WorldView {
       for (const at of this.allThoughts(seat)) values[thoughts.step[at]] = thoughts.value[at];
     } else if (name === "goal") {
       values.set(goal.score);
+    } else if (name === "team") {
+      const members = game.teamOf(seat).map((member) => this.series("points", member));
+      return values.map((_, step) => sum(members.map((points) => points[step] || 0)));
     } else {
-      for (const at of standings.history("player", seat)) {
+      for (const at of standings.history("player", seat).filter((row) => standings.joined[row])) {
         values.fill(standings[name][at], standings.step[at], standings.until[at]);
       }
     }
     return values;
   }
-}
-
-class PlayerView extends WorldView {
-  constructor(tables, player) {
-    super(tables);
-    this.player = player;
-  }
-
-  horizon(step) {
-    return step;
-  }
-
-  opens(seat) {
-    return seat === this.player;
-  }
-
-  scene(step) {
-    const { cities, armies, standings, alive } = super.scene(step);
-    const lookouts = cities.filter((city) => this.opens(city.owner)).map((city) => city.tile);
-    const nearest = this.#nearestRival(step);
-    const known = ({ tile }) => tile === nearest || lookouts.some((own) => inSight(own, tile));
-    return {
-      cities: cities.filter(known),
-      armies: armies.filter((army) => this.opens(army.owner)),
-      incoming: armies
-        .filter((army) => army.warned === this.player)
-        .map(({ home, target, arrival }) => ({ home, target, arrival })),
-      lookouts,
-      standings: standings.filter((row) => this.opens(row.player)),
-      alive,
-    };
-  }
-
-  #nearestRival(step) {
-    const { nearest } = this._tables;
-    const row = nearest.holding(step).find((at) => nearest.player[at] === this.player);
-    return row === undefined ? NONE : nearest.tile[row];
-  }
-
-  /** Without those that newer ones pushed out within their own step, before they could be read. */
-  allReports() {
-    const { reports } = this._tables;
-    const { player, step } = reports;
-    const own = reports.where((at) => player[at] === this.player);
-    return own.filter((at, number) => step[own[number + game.report_cap]] !== step[at]);
-  }
-
-  reports(step) {
-    return this.reportsBy(step, NONE).subarray(-game.report_cap);
-  }
-
-  allOrders() {
-    return super.allOrders(this.player);
-  }
-
-  /** The number of living players is public, so they know when somebody fell, but not who. */
-  milestones() {
-    return super.milestones().flatMap((row) => {
-      if (this.opens(row.player)) return [row];
-      const { step, kind } = row;
-      return kind === game.kinds.eliminated ? [{ step, kind, player: NONE, tile: NONE }] : [];
-    });
-  }
-}
-
-function inSight(lookout, tile) {
-  const [dx, dy] = [game.x(lookout) - game.x(tile), game.y(lookout) - game.y(tile)];
-  return game.sight === null || dx * dx + dy * dy <= game.sight * game.sight;
 }

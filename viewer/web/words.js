@@ -48,7 +48,13 @@ function who(seat) {
   return el("span.who", { title: `Seat ${seat}: ${agent}` }, chip(seat), el("bdi", name));
 }
 
-/** A unit, building, nation or event, with its icon. */
+/** The team of a seat. */
+function teamWho(seat) {
+  const style = { color: game.colour(game.teamOf(seat)[0], "glow") };
+  return el("span.who", { style }, `Team ${game.players[seat].team}`);
+}
+
+/** A unit, building, nation, technology, terrain or event, with its icon. */
 const named = ({ icon, name }) => [icon && el("span.icon", icon), spaced(name)];
 
 /** Each kind of which there is some, with its count. */
@@ -75,10 +81,10 @@ function cityWords({ tile, owner, nation, event, points }) {
   return [who(owner), ` at ${place(tile)}: ${facts}`];
 }
 
-function armyWords({ owner, home, target, mission, arrival, troops, loot }) {
+function armyWords({ owner, home, target, mission, raid, arrival, troops, loot }) {
   const { attack, support, stationed } = game.missions;
   const errands = {
-    [attack]: `attacking ${place(target)} from ${place(home)}, ${due(arrival)}`,
+    [attack]: `${raid ? "raiding" : "attacking"} ${place(target)} from ${place(home)}, ${due(arrival)}`,
     [support]: `going from ${place(home)} to support ${place(target)}, ${due(arrival)}`,
     [stationed]: `from ${place(home)}, stationed at ${place(target)}`,
   };
@@ -91,7 +97,8 @@ const threatWords = ({ home, target, arrival }) =>
   `Unknown troops attacking ${place(target)} from ${place(home)}, ${due(arrival)}`;
 
 /** What an order has its city do. */
-function orderWords({ kind, subject, amount, other_tile, other_player, troops, resources }) {
+function orderWords(order) {
+  const { kind, subject, amount, other_tile, other_player, troops, resources } = order;
   const { kinds } = game;
   const target = [other_player !== NONE && [who(other_player), " at "], place(other_tile)];
   const moved = (sign) => amountWords(resources.map((change) => Math.max(0, sign * change)));
@@ -105,9 +112,14 @@ function orderWords({ kind, subject, amount, other_tile, other_player, troops, r
     case kinds.exchanged:
       return `exchanges ${moved(-1)} for ${moved(1)}`;
     case kinds.attack_sent:
-      return ["attacks ", target, ` with ${troopWords(troops)}`];
+      return [order.raid ? "raids " : "attacks ", target, ` with ${troopWords(troops)}`];
     case kinds.support_sent:
-      return `sends ${troopWords(troops)} to support ${place(other_tile)}`;
+      return [
+        `sends ${troopWords(troops)} to support `,
+        other_player === order.player ? place(other_tile) : target,
+      ];
+    case kinds.research_ordered:
+      return ["researches ", named(game.technologies[subject])];
     case kinds.heading_home:
       return `recalls ${troopWords(troops)} from ${place(other_tile)}`;
     case kinds.founding_paid:
@@ -118,11 +130,12 @@ function orderWords({ kind, subject, amount, other_tile, other_player, troops, r
 }
 
 /** A battle in one sentence, from no more than its report tells. */
-function battleWords({ attacker, defender, tile, won, captured, attackers, attackers_lost }) {
+function battleWords({ attacker, defender, tile, raid, won, captured, attackers, attackers_lost }) {
   const target = [defender !== NONE && [who(defender), " at "], place(tile)];
   const scouting = someOf(game.units, attackers).every(([unit]) => unit.role === "scout");
   const wipedOut = sum(attackers) === sum(attackers_lost);
   if (captured) return [who(attacker), ` captures ${place(tile)} from `, who(defender)];
+  if (raid) return [who(attacker), won ? " raids " : " loses a raid on ", target];
   if (won) return [who(attacker), defender === NONE ? " wins at " : " defeats ", target];
   if (scouting) return [who(attacker), wipedOut ? " fails to scout " : " scouts ", target];
   return [who(attacker), defender === NONE ? " is beaten at " : " is beaten by ", target];
@@ -159,6 +172,11 @@ function resultWords() {
   if (game.ending === null) return `The recording stops at step ${whole(game.steps)}`;
   if (game.goal && game.ending !== "conquest") return goalWords(game.goal);
   const first = game.seats.filter((seat) => game.players[seat].rank === 1);
-  if (first.length > 1) return `A draw between ${first.length} players`;
-  return [who(first[0]), ` wins ${ENDINGS[game.ending] ?? spaced(game.ending)}`];
+  const sides = new Set(first.map((seat) => game.players[seat].team)).size;
+  if (sides > 1) return `A draw between ${sides} ${game.has_teams ? "teams" : "players"}`;
+  if (!sides) return "The game is over";
+  return [
+    (game.has_teams ? teamWho : who)(first[0]),
+    ` wins ${ENDINGS[game.ending] ?? spaced(game.ending)}`,
+  ];
 }

@@ -103,7 +103,7 @@ def test_each_kind_of_order_is_put_into_words(show):
             "exchanges 100 wood for 50 iron",
             "founds a city at (0, 0)",
             "trains 3 spear",
-            f"sends 3 spear to support {cy}",
+            f"sends 3 spear to support #2 Cy at {cy}",
             f"recalls 3 spear from {cy}",
             "trains 2 scout",
             f"attacks #1 Bob at {bob} with 2 scout",

@@ -6,7 +6,7 @@ from support.showcases import SHOWCASES, showcase
 
 from fiefdom import InputError, Replay, load_scenario
 from fiefdom.engine.codes import Mission
-from fiefdom.viewer.replays import lands
+from fiefdom.viewer.replays import lands, recorder
 from fiefdom.viewer.replays.verification import first_difference
 
 
@@ -72,7 +72,34 @@ def test_a_route_is_shared_out_by_time():
     assert [share for _, share in route] == [0, 200, 600, 1000]  # steps that cost 1, 2 and 2
 
 
+def test_a_game_too_large_for_a_replay_is_refused_with_the_limit(monkeypatch):
+    recorder.check_recordable(load_scenario("realm"))
+    with pytest.raises(InputError, match="with 4,096 seats that is 244 steps, not 720"):
+        recorder.check_recordable(load_scenario("massive"))
+    world = showcase("allies").end
+    monkeypatch.setattr(recorder, "MAX_SEAT_STEPS", 4 * 39)
+    with pytest.raises(InputError, match="39 steps, not 40"):
+        replay_of(world)
+
+
 def test_too_many_hidden_tiles_are_refused(monkeypatch):
     monkeypatch.setattr(lands, "MAX_SHADOWS", 1)
     with pytest.raises(InputError, match="at most 1 tiles hidden"):
         replay_of(showcase("pioneers").end)
+
+
+def test_added_players_are_replayed_also_while_nobody_has_a_turn(tmp_path):
+    overrides = {"joining.at_start": 1, "inactivity.steps": {"min": 2, "max": 2}}
+    world = transcribed(load_scenario(BRAWL, overrides), 0)
+    for _ in range(2):
+        for _ in range(5):
+            world.step()
+        assert world.movers == []
+        world.add_player()
+    for _ in range(6):
+        world.step()
+    replay_of(world).save(tmp_path / "game.replay")
+    replay = Replay.load(tmp_path / "game.replay")
+    assert np.argmax(replay.series("cities"), axis=0).tolist() == [0, 6, 11]
+    assert_shows(replay, 16, world)
+    assert first_difference(replay) is None
