@@ -1,5 +1,6 @@
 """Research, raids, teams, attendance and terrain are in a replay as they were in the world."""
 
+import numpy as np
 import pytest
 from support.recordings import BRAWL, assert_shows, replay_of, transcribed
 from support.showcases import SHOWCASES, showcase
