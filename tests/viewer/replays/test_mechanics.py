@@ -8,6 +8,7 @@ from support.showcases import SHOWCASES, showcase
 from fiefdom import InputError, Replay, load_scenario
 from fiefdom.engine.codes import Mission
 from fiefdom.viewer.replays import lands, recorder
+from fiefdom.viewer.replays.scripts import Script
 from fiefdom.viewer.replays.verification import first_difference
 
 
@@ -71,6 +72,34 @@ def test_a_route_is_shared_out_by_time():
     atlas, game = transcribed(scenario, 0).atlas(), scenario.game
     route = lands.route_of(atlas, game, (0, 0), (3, 0), next(iter(game.nations)))
     assert [share for _, share in route] == [0, 200, 600, 1000]  # steps that cost 1, 2 and 2
+
+
+class Helpful:
+    """A thinker that would always support its ally."""
+
+    label = name = "helpful"
+
+    def __init__(self, world):
+        self.favourite = world.action_names.index("support:ally0:guards")
+
+    def probabilities(self, observations, masks):
+        return np.eye(masks.shape[1])[[self.favourite] * len(masks)]
+
+    def values(self, observations):
+        return np.zeros(len(observations))
+
+
+def test_a_thought_names_the_allys_city_and_a_caretakers_turns_have_none():
+    overrides = SHOWCASES["allies"] | {"inactivity.caretaker": "random"}
+    world = transcribed(load_scenario(BRAWL, overrides), 0)
+    x, y = world.view(0).city.place
+    for _ in range(25):
+        world.step()
+    thoughts = recorder.record(Script.of(world), [Helpful(world)] * 4).tables["thoughts"]
+    own = thoughts[thoughts["player"] == 1]
+    assert 1 in world.movers
+    assert own["step"].tolist() == list(range(20))
+    assert set(own["targets"][:, 0]) == {y * 15 + x}
 
 
 def test_a_game_too_large_for_a_replay_is_refused_with_the_limit(monkeypatch):
