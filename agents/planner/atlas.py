@@ -7,7 +7,7 @@ tiles that a decision asks about.
 from typing import Annotated
 
 from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.veteran.guesses import is_serious, rival_income
+from fiefdom.agents.veteran.guesses import is_conquest, is_serious, rival_income
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import Array, Record, clear
@@ -42,6 +42,7 @@ class Place(Record):
 
 class Atlas(Record):
     war_until: int
+    wary_until: int  # the war may come home: it is more than raids on an ally
     view_count: int
     place_count: int
     places: Annotated[Array[Place], Place, PLACES]
@@ -105,19 +106,22 @@ def chart(rules: Rules, view: View, charter: Charter, atlas: Atlas, defence: flo
             if target.owner != NONE:
                 _size_up(rules, view, charter, target, place)
     if _attack_in(rules, charter, view.last_raid):
-        prolong_war(rules, charter, atlas, view.last_raid.second)
-    _take_offence(rules, view, charter, atlas, view.threat)
+        prolong_war(rules, charter, atlas, view.last_raid.second, True)
+    _take_offence(rules, view, charter, atlas, view.threat, True)
     for slot in range(rules.own_slots, rules.friend_slots * charter.loyal):
         ally = view.own[slot]
         if ally.tile != NONE:
             strength = ally.troop_population * charter.defence_a_head
             _visit(rules, view, atlas, ally.tile, ALLY).strength = strength
-            _take_offence(rules, view, charter, atlas, ally.threat)
+            grave = is_conquest(rules, view, ally.threat)
+            _take_offence(rules, view, charter, atlas, ally.threat, grave)
 
 
 @kernel
-def prolong_war(rules: Rules, charter: Charter, atlas: Atlas, second: int) -> None:
-    atlas.war_until = max(atlas.war_until, second + int(charter.grudge * rules.step_seconds))
+def prolong_war(rules: Rules, charter: Charter, atlas: Atlas, second: int, grave: bool) -> None:
+    until = second + int(charter.grudge * rules.step_seconds)
+    atlas.war_until = max(atlas.war_until, until)
+    atlas.wary_until = max(atlas.wary_until, until * grave)
 
 
 @kernel
@@ -154,9 +158,11 @@ def _size_up(rules: Rules, view: View, charter: Charter, rival: Sighting, place:
 
 
 @kernel
-def _take_offence(rules: Rules, view: View, charter: Charter, atlas: Atlas, threat: Threat) -> None:
+def _take_offence(
+    rules: Rules, view: View, charter: Charter, atlas: Atlas, threat: Threat, grave: bool
+) -> None:
     if is_serious(rules, view, threat):
-        prolong_war(rules, charter, atlas, view.second)
+        prolong_war(rules, charter, atlas, view.second, grave)
         for index in range(atlas.place_count):
             if atlas.places[index].tile == threat.source:
                 atlas.places[index].hostile_second = threat.arrival_second

@@ -101,4 +101,4 @@ def _book(rules: Rules, view: View, charter: Charter, atlas: Atlas, home: Place,
     home.busy_until = view.second + 2 * seconds
     place_at(atlas, target.tile).due_second = view.second + seconds
     if target.owner != NONE:
-        prolong_war(rules, charter, atlas, view.second)
+        prolong_war(rules, charter, atlas, view.second, True)

@@ -51,7 +51,7 @@ def _set_military(
 ) -> None:
     room, peaceful = charter.army_room[view.city.nation], goals.stance == Stance.PEACE
     zeal = charter.peace if peaceful or growing else 1.0
-    vigilance = 1.0 if goals.stance == Stance.WAR else charter.peace
+    vigilance = 1.0 if view.second < atlas.wary_until else charter.peace
     danger = influence(rules, view, charter, atlas, view.city.tile)[1]
     goals.garrison = vigilance * charter.caution * danger
     goals.guards = min(charter.burden * income, GUARDS_ROOM * charter.guard_room[view.city.nation])
