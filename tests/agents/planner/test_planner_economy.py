@@ -120,6 +120,7 @@ def test_upkeep_leaves_it_an_income():
         f"game.units.{unit}.upkeep": {"gold": 150} for unit in ("spearman", "axeman", "knight")
     }
     bot = Seated(staged((0, {"levels": GROWN}), overrides=upkeep), founding=0)
-    income = bot.world.view(0).income
+    home = bot.world.view(0).city
     bot.play(100)
-    assert 0.2 * income < bot.world.knowledge(0).cities[0].income["gold"] < 0.5 * income
+    [later] = [city for city in bot.world.cities() if city.place == home.place]
+    assert 0.2 < later.income["gold"] / home.income["gold"] < 0.5
