@@ -11,12 +11,11 @@ from fiefdom.engine.economy import free_population
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.founding import founding_markup, founding_price
 from fiefdom.engine.kernels import inlined, unchecked
-from fiefdom.engine.land.features import write_ground, write_route, write_site
-from fiefdom.engine.land.geometry import centre
+from fiefdom.engine.land.features import write_ground, write_place, write_site
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.sheet import Sheet, begin, put, put_closeness, put_flag, put_signed, put_size
 from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Sighting
-from fiefdom.engine.tiles import place_of, squared_distance
+from fiefdom.engine.tiles import place_of
 from fiefdom.engine.troops import population_of
 from fiefdom.engine.view import Threat, View
 
@@ -239,14 +238,14 @@ def _support(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
 def _place(rules: Rules, view: View, tile: int, sheet: Sheet, at: int) -> int:
     origin = view.city.tile
     at = put_flag(sheet, at, "present", tile != NONE)
+    tile = origin if tile == NONE else tile
     if rules.land.kind_count:
-        at = write_route(view, tile, TILES, sheet, at)
-    tile, hexagonal = origin if tile == NONE else tile, rules.land.hexagonal
+        return write_place(rules, view, tile, TILES, sheet, at)
     (x, y), (home_x, home_y) = place_of(tile), place_of(origin)
-    (east, south), home = centre(hexagonal, x, y), centre(hexagonal, home_x, home_y)
-    at = put_signed(sheet, at, "east", east - home[0], TILES)
-    at = put_signed(sheet, at, "south", south - home[1], TILES)
-    return put_size(sheet, at, "distance", squared_distance(rules, origin, tile), TILES * TILES)
+    east, south = x - home_x, y - home_y
+    at = put_signed(sheet, at, "east", east, TILES)
+    at = put_signed(sheet, at, "south", south, TILES)
+    return put_size(sheet, at, "distance", east * east + south * south, TILES * TILES)
 
 
 @inlined

@@ -1,9 +1,11 @@
 """The features that terrain adds: the ground under the city and its sites, and routes' lengths."""
 
 from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.land.geometry import centre
 from fiefdom.engine.land.journeys import way_between
 from fiefdom.engine.rules import Rules
-from fiefdom.engine.sheet import Sheet, put_flag, put_size
+from fiefdom.engine.sheet import Sheet, put_flag, put_signed, put_size
+from fiefdom.engine.tiles import place_of, squared_distance
 from fiefdom.engine.view import View
 
 
@@ -20,10 +22,16 @@ def write_site(rules: Rules, view: View, tile: int, sheet: Sheet, at: int) -> in
 
 
 @unchecked
-def write_route(view: View, tile: int, typical: float, sheet: Sheet, at: int) -> int:
-    """It reads the same as `distance` where the route is straight and over plain ground."""
-    length = way_between(view, view.city.tile, tile).length
-    return put_size(sheet, at, "route", length * length, typical * typical)
+def write_place(rules: Rules, view: View, tile: int, typical: float, sheet: Sheet, at: int) -> int:
+    """`route` reads the same as `distance` where it is straight and over plain ground."""
+    origin, hexagonal = view.city.tile, rules.land.hexagonal
+    (x, y), (home_x, home_y) = place_of(tile), place_of(origin)
+    (east, south), home = centre(hexagonal, x, y), centre(hexagonal, home_x, home_y)
+    length = way_between(view, origin, tile).length
+    at = put_size(sheet, at, "route", length * length, typical * typical)
+    at = put_signed(sheet, at, "east", east - home[0], typical)
+    at = put_signed(sheet, at, "south", south - home[1], typical)
+    return put_size(sheet, at, "distance", squared_distance(rules, origin, tile), typical * typical)
 
 
 @unchecked
