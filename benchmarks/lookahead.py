@@ -56,8 +56,7 @@ def timing() -> Iterator[Line]:
 def others() -> Iterator[Line]:
     for bot in ("osla", "rhea"):
         yield wins(bot, "rule")
-    for bot in BOTS:
-        yield wins(bot, "veteran")
+    yield wins("osla", "veteran")
 
 
 if __name__ == "__main__":
