@@ -1,5 +1,6 @@
 """How strong one agent is against others. It plays each side in turn: a team, or a seat."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -29,7 +30,7 @@ from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.seeds import Purpose, check_seed, derive_seed
 from fiefdom.engine.world import World
 from fiefdom.engine.worlds import Worlds
-from fiefdom.envs.casting import SELF, cast_by_side, check_allies, team_of
+from fiefdom.envs.casting import SELF, cast_by_side, check_allies, scheduled_seats, team_of
 from fiefdom.viewer.replays.folders import ReplayFolder
 from fiefdom.viewer.replays.recorder import record
 from fiefdom.viewer.replays.scripts import Script
@@ -146,6 +147,7 @@ def _line_ups(
     scenario: Scenario, opponents: int, allies: int, games: int, seed: int
 ) -> Iterator[LineUp]:
     seats = range(scenario.players) if allies else [side.start for side in scenario.sides]
+    seats = seats[: bisect_left(seats, scheduled_seats(scenario))]  # the others would never play
     order = rotation(seats) if scenario.learner.seat is None else [scenario.learner.seat]
     others = range(1, 1 + opponents + allies)
     for game in range(games):

@@ -53,3 +53,12 @@ def cast_by_side(
             len(team), team.index(seat), central, allies, turn
         )
     return cast
+
+
+def scheduled_seats(scenario: Scenario) -> int:
+    """How many seats get a turn, if the game runs its course and nobody calls `add_player`."""
+    joining, steps = scenario.joining, scenario.ending.steps
+    if joining is None or joining.every_steps is None:
+        return scenario.players_at_start
+    arrivals = scenario.players if steps is None else (steps - 1) // joining.every_steps
+    return min(scenario.players, joining.at_start + arrivals * joining.at_once)

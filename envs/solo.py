@@ -11,8 +11,16 @@ from fiefdom.agents.specs import AgentLike, usual_opponents
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.rules import NEVER
 from fiefdom.envs.batch import BatchEnv
-from fiefdom.envs.casting import SELF, cast_by_side, check_allies, count_sides, team_of
+from fiefdom.envs.casting import (
+    SELF,
+    cast_by_side,
+    check_allies,
+    count_sides,
+    scheduled_seats,
+    team_of,
+)
 from fiefdom.envs.options import EnvOptions
 from fiefdom.envs.pacing import to_move
 
@@ -86,7 +94,7 @@ class SoloBatch(BatchEnv):
     def _cast(self, seed: int) -> list[int]:
         drawn = self.seating.worlds.shelf.draw(seed)
         scenario, others = self.scenarios[drawn], self._opponents[drawn]
-        turn, seat = divmod(seed, _scheduled_seats(scenario))
+        turn, seat = divmod(seed, scheduled_seats(scenario))
         fixed = scenario.learner.seat if self._seat is None else self._seat
         allies = () if self._whole_team else self._allies or others
         if self.odds is not None:
@@ -98,12 +106,13 @@ class SoloBatch(BatchEnv):
     def _start(self, worlds: NDArray[np.int64]) -> None:
         super()._start(worlds)
         if self._pacing:
-            scheduled = np.array([_scheduled_seats(scenario) for scenario in self.scenarios])
+            scheduled = np.array([scheduled_seats(scenario) for scenario in self.scenarios])
             awaited = np.zeros(self.num_worlds, bool)
             awaited[worlds] = self.seats[worlds, 0] < scheduled[self.seating.worlds.drawn[worlds]]
             awaited &= ~to_move(self.seating).any(axis=1)
             if awaited.any():
-                self.seating.play(np.zeros(self.seating.cast.shape, np.int64), awaited)
+                until = max(map(_end_of_joining, self.scenarios))  # the map may close first
+                self.seating.play(np.zeros(self.seating.cast.shape, np.int64), awaited, until)
 
     def _seats_named(self, seat: Any) -> NDArray[np.int64]:
         return (
@@ -127,13 +136,11 @@ def team_size(scenarios: Sequence[Scenario], seat: int | None = None) -> int:
     return sizes.pop()
 
 
-def _scheduled_seats(scenario: Scenario) -> int:
-    """How many seats get a turn, if the game runs its course and nobody calls `add_player`."""
-    joining, steps = scenario.joining, scenario.ending.steps
-    if joining is None or joining.every_steps is None:
-        return scenario.players_at_start
-    arrivals = scenario.players if steps is None else (steps - 1) // joining.every_steps
-    return min(scenario.players, joining.at_start + arrivals * joining.at_once)
+def _end_of_joining(scenario: Scenario) -> int:
+    """A second by which every scheduled seat has had a turn."""
+    joining, late = scenario.joining, scheduled_seats(scenario) - scenario.players_at_start
+    steps = -(-late // joining.at_once) * (joining.every_steps or 0) if joining else 0
+    return min(NEVER, (steps + 1) * scenario.step_seconds)
 
 
 def _checked_seat(seat: Any, seats: int) -> int | None:

@@ -102,3 +102,15 @@ founding: {cost: {wood: 550, iron: 550}, per_tile: 0.1, growth: 0.8, stock: {woo
 combat:
   loss_exponent: 1.5        # the higher it is, the less the stronger side loses
   base_defence: 30          # of a city with no troops in it
+  # kind: blended           # all types strike at once, and an army may be `raid: true`
+
+# Research. A building may have `requires` too, and a unit an hour's `upkeep`.
+# technologies:
+#   riding: {cost: {iron: 200}, seconds: 600, requires: {keep: 2}, unlocks: {units: [rider]}}
+#   saws: {cost: {wood: 300}, seconds: 600, boosts: {production: {wood: 0.2}}}
+
+# Terrain. A map of it is generated, unless the scenario draws one.
+# terrain:
+#   plain: {symbol: ".", share: 6}
+#   forest: {symbol: T, travel_cost: 2, blocks_sight: true, production: {wood: 1.5}}
+#   lake: {symbol: "~", walkable: false}

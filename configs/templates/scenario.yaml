@@ -14,16 +14,20 @@ game:
 players: 4
 map_size: 15          # tiles along each side
 # nations: [kingdom, kingdom, kingdom, kingdom]   # by seat; left out, the seed deals them
+# teams: [2, 2]       # alliances that share their sight and outcome
+# joining: {at_start: 2, every_steps: 50}         # the other seats join later
+# inactivity: {seats: [3], steps: {min: 100, max: 200}, caretaker: rule}   # a player stops
 
 placement:
-  kind: rings         # blocks fill from the centre outwards; `mirrored` suits two players
+  kind: rings         # blocks fill from the centre outwards; `mirrored` suits two sides
   block_size: 5       # tiles along each side of a block
   cities_per_block: 1
 
 step_seconds: 60      # how far the clock moves in one step
 cities_per_step: 1    # how many of a player's cities act in one step: a number, or `all`
+# turns: sequential   # one player after another, in place of all at once
 
-# The game ends at the first of these, or when one player is left.
+# The game ends at the first of these, or when one player or team is left.
 ending:
   steps: 600
   # players_out: 2    # this many players have lost their last city

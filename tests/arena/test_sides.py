@@ -90,9 +90,15 @@ def test_any_run_of_a_rotation_has_its_share_of_the_later_seats(seats):
 
 
 def test_a_short_evaluation_of_a_long_table_meets_late_seats_and_many_maps():
-    rows = fiefdom.evaluate("idle", "realm", "idle", 8, overrides={"ending.steps": 1}).rows
+    brief = {"ending.steps": 2, "joining.every_steps": 1, "joining.at_once": 64}
+    rows = fiefdom.evaluate("idle", "realm", "idle", 8, overrides=brief).rows
     assert abs(sum(row.seat >= 64 for row in rows) - 4) <= 1
     assert len({row.seed for row in rows}) == 8
+
+
+def test_an_agent_is_not_evaluated_in_a_seat_that_would_join_after_the_end():
+    rows = fiefdom.evaluate("idle", "frontier", "idle", 6, overrides={"ending.steps": 6}).rows
+    assert [row.seat for row in rows] == [0, 1, 2, 0, 1, 2]
 
 
 def test_counting_by_rank_scores_as_comparing_every_pair_does():

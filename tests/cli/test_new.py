@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,14 @@ def test_a_new_file_passes_its_check_and_plays_with_the_command_that_is_suggeste
     result = run(f"new {kind} deep/mine --json")
     assert f" {kind} (" in run(["check", json.loads(result.stdout)["path"]]).stdout
     assert "ended by" in run(result.stderr.partition("Try it: fiefdom ")[2]).stdout
+
+
+@pytest.mark.parametrize(("kind", "key"), [("game", "technologies"), ("scenario", "teams")])
+def test_a_new_file_is_valid_with_every_key_that_it_suggests(run, kind, key):
+    run(f"new {kind} mine.yaml")
+    text = re.sub(r"(?m)^( *)# ( *[a-z_]+:( |$))", r"\1\2", Path("mine.yaml").read_text("utf-8"))
+    Path("mine.yaml").write_text(text, "utf-8")
+    assert json.loads(run("check mine.yaml --json").stdout)[key]
 
 
 @pytest.mark.parametrize("scenario", ["duel", "skirmish"])

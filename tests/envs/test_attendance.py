@@ -143,3 +143,11 @@ def test_a_wrong_hand_over_is_refused_and_changes_nothing(brawl, seat, agent, ca
     with pytest.raises(fiefdom.InputError, match=cause):
         env.hand_over(seat, agent)
     assert env.batch.labels() == ["learner", "learner", "idle"]
+
+
+def test_a_reset_returns_when_the_map_closes_before_the_learner_can_join():
+    endless = {"ending": {"conquest": False, "steps": None}, "teams": [1, 5]}
+    late = endless | {"joining.every_steps": 100}
+    env = GymEnv("frontier", overrides=late, opponents="idle", seat=4)
+    _, info = env.reset(seed=0)
+    assert (info["action_mask"].sum(), env.world.standings()[4].cities) == (1, 0)
