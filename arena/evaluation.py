@@ -32,7 +32,7 @@ from fiefdom.engine.world import World
 from fiefdom.engine.worlds import Worlds
 from fiefdom.envs.casting import SELF, cast_by_side, check_allies, scheduled_seats, team_of
 from fiefdom.viewer.replays.folders import ReplayFolder
-from fiefdom.viewer.replays.recorder import record
+from fiefdom.viewer.replays.recorder import check_recordable, record
 from fiefdom.viewer.replays.scripts import Script
 
 MAX_GAMES = 10**6
@@ -120,6 +120,8 @@ def evaluate(
     agents = [make_agent(agent), *rivals, *friends]
     line_ups = _line_ups(book.scenario, len(rivals), len(friends), games, seed)
     rows: list[GameRow] = []
+    if replays is not None:
+        check_recordable(book.scenario)
     folder = None if replays is None else ReplayFolder(replays)
     for chunk in chunks_of(book, line_ups):
         worlds = Worlds(book, len(chunk), transcript=folder is not None)

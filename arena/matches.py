@@ -16,7 +16,7 @@ from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import Standing, World
 from fiefdom.engine.worlds import Worlds
 from fiefdom.envs.casting import by_seat, count_sides
-from fiefdom.viewer.replays.recorder import record
+from fiefdom.viewer.replays.recorder import check_recordable, record
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.scripts import Script
 
@@ -75,6 +75,8 @@ def match(
             f"{book.scenario.name} has {seats} seats, too few for {len(entrants)} agents"
         )
     cast = _cast(book.scenario, len(entrants))
+    if replay:
+        check_recordable(book.scenario)
     worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
     [result] = play_in(worlds, entrants, [LineUp(seed, cast)])
     world = World.within(worlds, 0)

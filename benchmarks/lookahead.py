@@ -14,7 +14,7 @@ import fiefdom
 GAMES = 100
 SEED = 2026  # the defaults were chosen on seed 1
 BOTS = ("osla", "mcts", "rhea")
-DRILL, BUDGETS = "drill-conquer", (1000, 10_000)
+DRILL, BUDGETS = "drill-conquer", (3000, 30_000)
 TIMED_GAMES, MOST_MILLISECONDS = 4, 20
 
 

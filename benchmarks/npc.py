@@ -104,7 +104,7 @@ def week() -> Iterator[Line]:
     }
     scenario = fiefdom.load_scenario("polis", slow | {"ending.steps": 7 * DAY // 60})
     spec = "npc:sleep=true,conquest=false"
-    for name, rival, longest in (("in peace", "idle", 6), ("at war", spec, np.inf)):
+    for name, rival, longest in (("in peace", "idle", 6), ("at war", spec, 6)):
         orders, pauses = [], []
         for seed in SEEDS:
             journal = fiefdom.match([spec, rival], scenario, seed).journal

@@ -64,14 +64,14 @@ def speed() -> Iterator[Line]:
 
 
 def allies() -> Iterator[Line]:
-    """Four planners against four veterans, on each map from each side."""
+    """Four planners against four veterans, on each map from each side, on seeds of their own."""
     loyal, selfish = (
-        np.array([_team_points(spec, FIRST_SEED + index) for index in range(SEEDS)])
+        np.array([_team_points(spec, 2 * FIRST_SEED + index) for index in range(SEEDS)])
         for spec in ("planner", "planner:loyal=false")
     )
     yield Line("a loyal team's share of the points", loyal.mean())
     yield Line("that of one that is not", selfish.mean())
-    yield from _interval("the difference", loyal - selfish)
+    yield from _interval("the difference", loyal - selfish, least=0)
 
 
 def _team_points(spec: str, seed: int) -> float:

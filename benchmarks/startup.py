@@ -1,4 +1,4 @@
-"""The first compile, later starts, and the size of a duel world.
+"""The first compile, later starts, and the size of a duel world and of the time to clone one.
 
 python benchmarks/startup.py
 """
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 
 import fiefdom
 
@@ -38,6 +39,13 @@ def largest_duel_world(games: int) -> int:
     return int(batch.world().location[0].buffers.shape[1])
 
 
+def microseconds_to_clone() -> float:
+    """The median over a hundred runs of clones, halfway through a duel."""
+    world = fiefdom.World("duel", seed=1)
+    fiefdom.roll_out(world, ["rule", "rule"], 360)
+    return statistics.median(timeit.repeat(world.clone, number=1000, repeat=100)) * 1000
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as cache:
         first, announcement = seconds_to_first_step(cache)
@@ -46,7 +54,9 @@ def main() -> None:
     print(f"later starts: {later:.2f} s (target 2)")
     kilobytes = largest_duel_world(20) / 1000
     print(f"largest of 20 duel worlds, rule v rule: {kilobytes:.0f} kB (target 100)")
-    sys.exit(first >= 60 or not announcement or later >= 2 or kilobytes >= 100)
+    clone = microseconds_to_clone()
+    print(f"a clone of a duel world: {clone:.1f} microseconds (target 5)")
+    sys.exit(first >= 60 or not announcement or later >= 2 or kilobytes >= 100 or clone >= 5)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from fiefdom.configs.buildings import Building
 from fiefdom.configs.errors import KeyPath, WrongKeyError, unknown
-from fiefdom.configs.game import ROLES, Game
+from fiefdom.configs.game import ROLES, Game, Node
 from fiefdom.configs.limits import MAX_BATCHES, MAX_POPULATION
 from fiefdom.configs.maps import check_terrain
 from fiefdom.configs.schema import require_known
@@ -29,8 +29,9 @@ def check_game(game: Game) -> Game:
         _check_roles(game, name)
         _check_recruitment(game, name)
         _check_housing(game, name)
-        _check_recovery(game, name)
     check_tree(game)
+    for name in game.nations:
+        _check_recovery(game, name)
     return game
 
 
@@ -141,11 +142,26 @@ def _check_recovery(game: Game, nation: str) -> None:
                 path, f"needs {role} from a building whose start_level and min_level are 1 or more"
             )
 
-    def can_grow(building: Building) -> bool:
-        if building.lowest_level == building.max_level:
-            return True
-        cost = building.at(building.lowest_level + 1).cost
+    def fits(cost: dict[str, int]) -> bool:
         return all(amount <= storage[name] for name, amount in cost.items())
+
+    def check_growth(name: str, building: Building) -> None:
+        steps = game.path_to("building", name) | {Node("building", name): building.lowest_level + 1}
+        for node, level in steps.items():
+            if node.kind == "building":
+                section, what, cost = (
+                    "buildings",
+                    f"level {level} ",
+                    buildings[node.name].at(level).cost,
+                )
+            else:
+                section, what, cost = "technologies", "", game.technologies[node.name].cost
+            if not fits(cost):
+                raise WrongKeyError(
+                    (section, node.name, "cost"),
+                    f"{what}costs more than a city of {nation!r} can store at its lowest levels, "
+                    f"so the city could get stuck without a larger {name!r}",
+                )
 
     need("construction", any(numbers.construction for numbers in lowest))
     need("housing", any(numbers.housing for numbers in lowest))
@@ -156,9 +172,5 @@ def _check_recovery(game: Game, nation: str) -> None:
         need(f"storage of {name}", storage[name] > 0)
         need(f"production of {name}", any(numbers.production.get(name) for numbers in lowest))
     for name, building in buildings.items():
-        if (building.storage or building.housing) and not can_grow(building):
-            raise WrongKeyError(
-                ("buildings", name, "cost"),
-                f"level {building.lowest_level + 1} costs more than a city of {nation!r} can "
-                "store at its lowest levels, so the city could get stuck",
-            )
+        if (building.storage or building.housing) and building.lowest_level < building.max_level:
+            check_growth(name, building)

@@ -29,7 +29,7 @@ class WrongKeyError(ValueError):
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a slip for."""
-    return next(iter(difflib.get_close_matches(name, list(known), n=1)), None)
+    return next(iter(difflib.get_close_matches(str(name), list(known), n=1)), None)
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

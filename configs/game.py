@@ -219,6 +219,14 @@ class Game(Settings):
         own = self.nations[nation].technologies
         return {name: one for name, one in self.technologies.items() if own is None or name in own}
 
+    def nodes_of(self, nation: str) -> list[Node]:
+        """All that `nation` can build, train and research."""
+        return [
+            *(Node("building", name) for name in self.buildings_of(nation)),
+            *(Node("unit", name) for name in self.units_of(nation)),
+            *(Node("technology", name) for name in self.technologies_of(nation)),
+        ]
+
     def groups(self) -> dict[str, list[str]]:
         """Units under "role:..." and "type:...", and buildings under "building:<role>"."""
         groups: dict[str, list[str]] = {}
@@ -269,6 +277,8 @@ class Game(Settings):
             raise InputError(unknown(kind, name, [n.name for n in tree if n.kind == kind]))
         if nation is not None and nation not in self.nations:
             raise InputError(unknown("nation", nation, self.nations))
+        if nation is not None and goal not in self.nodes_of(nation):
+            raise InputError(f"the nation {nation!r} has no {kind} {name!r}")
         for one in [nation] if nation else self.nations:
             if kind == "unit" and (building := self.units_of(one).get(name)):
                 if not self.buildings[building].start_level:

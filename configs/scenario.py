@@ -80,6 +80,8 @@ def _essence(value: Any) -> Any:
     if isinstance(value, BaseModel):
         given = {name: _essence(item) for name, item in sorted(vars(value).items())}
         fields = type(value).model_fields
+        if isinstance(value, Map) and value.drawing:
+            given["drawing"] = value.rows
         usual = {
             name: _essence(fields[name].get_default(call_default_factory=True)) for name in given
         }

@@ -53,11 +53,7 @@ def _check_nation(game: Game, nation: str) -> None:
     path, tree = ("nations", nation), game.tree()
     listed = game.nations[nation].technologies or ()
     require_known("technology", listed, game.technologies, (*path, "technologies"))
-    own = [
-        *(Node("building", name) for name in game.buildings_of(nation)),
-        *(Node("unit", name) for name in game.units_of(nation)),
-        *(Node("technology", name) for name in game.technologies_of(nation)),
-    ]
+    own = game.nodes_of(nation)
     for node in own:
         for need in tree[node]:
             if need not in own:

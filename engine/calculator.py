@@ -57,7 +57,7 @@ def battle(
     The keys of `overrides` start at the game, as in `{"combat.base_defence": 0}`.
     """
     loaded = load_game(game, overrides)
-    book = Rulebook(load_scenario({**FIELD, "game": loaded.model_dump()}))
+    book = Rulebook(load_scenario({**FIELD, "game": loaded.model_dump(exclude={"terrain"})}))
     attacking = _check_troops(book, "attackers", attackers)
     defending = _check_troops(book, "defenders", {} if defenders is None else defenders)
     if not any(attacking.values()):
@@ -91,7 +91,7 @@ def _check_troops(book: Rulebook, side: str, troops: Mapping[str, int]) -> dict[
         raise InputError(f"{side}: expected counts by unit, not {troops!r:.60}")
     for unit, count in troops.items():
         if unit not in book.units:
-            raise InputError(f"{side}: {unknown('unit', str(unit), book.units)}")
+            raise InputError(f"{side}: {unknown('unit', unit, book.units)}")
         _check_count(f"{side}: {unit}", count, MAX_POPULATION)
     return {unit: int(count) for unit, count in troops.items()}
 
@@ -99,7 +99,7 @@ def _check_troops(book: Rulebook, side: str, troops: Mapping[str, int]) -> dict[
 def _check_wall(book: Rulebook, nation: str, level: int) -> int:
     """The nation's wall, or NONE, once it is known that it can have this level."""
     if nation not in book.nations:
-        raise InputError(unknown("nation", str(nation), book.nations))
+        raise InputError(unknown("nation", nation, book.nations))
     wall = int(book.rules.nations[book.nations.index(nation)].wall)
     if wall == NONE and level != 0:
         raise InputError(f"wall: the nation {nation!r} builds none")

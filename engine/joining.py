@@ -1,4 +1,4 @@
-"""Players who join a game that has begun, in order of seat. They act from the next step on.
+"""Players who join a game that has begun, in order of seat. They act when turns are next dealt.
 
 When a scheduled joiner finds no room on the map, the seats that are left are out.
 """

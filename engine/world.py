@@ -265,7 +265,7 @@ class World:
     def add_player(self, nation: str | None = None) -> int:
         """Let the next seat that has yet to join do so now, and return it.
 
-        It acts from the next step on. By default, its nation is the one that the seed gave it.
+        It acts when turns are next dealt. By default, its nation is the one that the seed gave it.
         """
         book, seats = self._book, self.scenario.players
         if nation is not None and nation not in book.nations:

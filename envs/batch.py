@@ -32,6 +32,7 @@ from fiefdom.envs.recording import Recording
 from fiefdom.envs.rewards import Account, settle_accounts
 from fiefdom.envs.roster import Roster, place_of, seat_names, seat_number
 from fiefdom.envs.sampling import sample_legal
+from fiefdom.viewer.replays.recorder import check_recordable
 
 STATE_SEATS = 16  # that `state()` shows
 
@@ -114,6 +115,10 @@ class BatchEnv(Described):
         self.task = Task(books[0])
         specs, columns = self._hire(bots)
         threads = min(self.settings.threads, self.num_worlds)
+        for one in self.scenarios if record is not None else ():
+            check_recordable(
+                one, self.max_cycles and min(self.max_cycles, one.ending.steps or NEVER)
+            )
         self._recording = (
             None if record is None else Recording(record, record_worlds, self.num_worlds)
         )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
+from fiefdom.agents.housing import troop_room
 from fiefdom.agents.npc.fights import learn_fights
 from fiefdom.agents.npc.unlocks import Tree, fill_tree
 from fiefdom.agents.rule.doctrine import ByUnit, Doctrine, Percent, RuleParameters, make_doctrine
@@ -80,7 +81,7 @@ def make_character(book: Rulebook, parameters: NpcParameters) -> NDArray[Any]:
     record.is_threat[:types] = fights.defence.any(axis=1)
     fill_tree(book, record.tree)
     for index, nation in enumerate(book.nations):
-        record.room[index] = _room(book, nation)
+        record.room[index] = troop_room(book.scenario.game, nation, LEAST_ROOM)
         _price_a_blitz(book, index, record)
     return character
 
@@ -97,12 +98,3 @@ def _price_a_blitz(book: Rulebook, nation: int, record: Any) -> None:
         record.may_blitz[nation] = True
         record.soldier_price[nation] = (prices / units["population"].clip(1))[attackers].min()
         record.conqueror_price[nation] = prices[conquerors].min()
-
-
-def _room(book: Rulebook, nation: str) -> float:
-    buildings = book.scenario.game.buildings_of(nation).values()
-    housing = sum(building.at(building.max_level).housing for building in buildings)
-    taken = sum(
-        one.at(level).population for one in buildings for level in range(1, one.max_level + 1)
-    )
-    return max(housing - taken, LEAST_ROOM * housing)

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, StrictBool
 
+from fiefdom.agents.housing import troop_room
 from fiefdom.agents.rule.doctrine import ByUnit
 from fiefdom.agents.veteran.plan import Plan, Ratio, Steps, VeteranParameters, make_plan
 from fiefdom.configs.game import Game, Unit
@@ -20,6 +21,7 @@ from fiefdom.engine.rules import Strengths
 from fiefdom.engine.state import HOUR
 
 MAX_NODES = 256  # a search keeps them on the stack
+LEAST_ROOM = 0.5  # of a full-grown city's housing, that troops may take
 REACH = 15  # influence halves over the tiles that a typical unit marches in this many steps
 
 Quantities = Annotated[Array[float], np.float64, MAX_RESOURCES]  # by resource
@@ -39,7 +41,7 @@ class PlannerParameters(Settings):
     daring: Steps = 9
     grudge: Steps = 200
     peace: Fraction = 0.12
-    army: Steps = 70
+    army_price: Steps = 70
     facilities: Steps = 1
     caution: Ratio = 2.7
     burden: Steps = 100
@@ -49,7 +51,7 @@ class PlannerParameters(Settings):
     trifle: Steps = 1
     plenty: Steps = 30
     fresh: Steps = 12
-    loyal: bool = True
+    loyal: StrictBool = True
 
 
 class Charter(Record):
@@ -63,7 +65,7 @@ class Charter(Record):
     daring: float
     grudge: float
     peace: float
-    army: float
+    army_price: float
     facilities: float
     caution: float
     burden: float
@@ -101,8 +103,9 @@ def make_charter(book: Rulebook, parameters: PlannerParameters) -> NDArray[Any]:
     _size_up_units(book, record)
     for index, nation in enumerate(game.nations):
         units = [game.units[name] for name in game.units_of(nation)]
-        record.army_room[index] = _housing(game, nation) * _price_a_head(units, "attacker")
-        record.guard_room[index] = _housing(game, nation) * _price_a_head(units, "defender")
+        room = troop_room(game, nation, LEAST_ROOM)
+        record.army_room[index] = room * _price_a_head(units, "attacker")
+        record.guard_room[index] = room * _price_a_head(units, "defender")
         prices = [_price(unit) for unit in units if unit.role == "conqueror"]
         record.conqueror_price[index] = min(prices, default=math.inf)
     return charter
@@ -127,14 +130,6 @@ def _price(unit: Unit) -> int:
 def _price_a_head(units: list[Unit], role: str) -> float:
     """The least that it costs to fill one place of housing with units of `role`."""
     return min((_price(unit) / unit.population for unit in units if unit.role == role), default=0)
-
-
-def _housing(game: Game, nation: str) -> float:
-    """What a full-grown city has left for troops, but at least half of all that it has."""
-    buildings = game.buildings_of(nation).values()
-    housing = sum(one.at(one.max_level).housing for one in buildings)
-    levels = [one.at(level + 1) for one in buildings for level in range(one.max_level)]
-    return max(housing / 2, housing - sum(level.population for level in levels))
 
 
 def _importance(game: Game) -> NDArray[np.float64]:

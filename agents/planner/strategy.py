@@ -55,7 +55,7 @@ def _set_military(
     danger = influence(rules, view, charter, atlas, view.city.tile)[1]
     goals.garrison = vigilance * charter.caution * danger
     goals.guards = min(charter.burden * income, GUARDS_ROOM * charter.guard_room[view.city.nation])
-    goals.army = zeal * min(charter.army * income, ARMY_ROOM * room) * _is_stronghold(view)
+    goals.army = zeal * min(charter.army_price * income, ARMY_ROOM * room) * _is_stronghold(view)
     goals.largest_army, goals.facilities = math.inf, zeal * charter.facilities * income
     goals.escort, goals.conquerors = MASS_ROOM * room, 1
     goals.mass = min(charter.mass * income, MASS_ROOM * room)

@@ -2,12 +2,15 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import Settings, Whole
 
-Script = Literal["idle", "random", "rule", "rusher", "boomer", "turtle", "veteran"]
+Script = Annotated[
+    Literal["idle", "random", "rule", "rusher", "boomer", "turtle", "veteran"],
+    BeforeValidator(lambda name: str(name).removesuffix("-v0")),
+]
 Steps = Annotated[Whole, Field(ge=1, le=10_000)]
 Samples = Annotated[Whole, Field(ge=1, le=64)]
 LONGEST_STRIDE = 16

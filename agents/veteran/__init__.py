@@ -1,1 +1,1 @@
-"""The strongest scripted bot: it plays by estimates of battles and of what pays."""
+"""The top of the ladder: it plays by estimates of battles and of what pays."""

@@ -28,7 +28,7 @@ from fiefdom.engine.view import View
 
 
 class VeteranBot(ScriptedBot):
-    """The strongest scripted bot: scouts, weighs each battle, dodges, counters and conquers."""
+    """The top of the ladder: scouts, weighs each battle, dodges, counters and conquers."""
 
     Parameters = VeteranParameters
     wants_details = True

@@ -19,7 +19,7 @@ Ratio = Annotated[Number, Field(ge=0, le=100)]
 
 
 class VeteranParameters(Settings):
-    """The defaults come from `benchmarks/search.py`. docs/bots.md says what each means."""
+    """The defaults come from `benchmarks/tune_veteran.py`. docs/bots.md says what each means."""
 
     payback: Ratio = 0.13
     bargain: Steps = 1.24

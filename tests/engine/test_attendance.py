@@ -49,6 +49,8 @@ def test_a_seat_that_has_yet_to_join_is_alive_and_can_only_wait():
 
 def test_an_added_player_acts_from_the_next_step_until_the_seats_run_out():
     world = world_with(joining={"at_start": 2})
+    with pytest.raises(fiefdom.InputError, match="unknown nation 3"):
+        world.add_player(3)
     assert (world.add_player("south"), world.movers) == (2, [0, 1])
     world.step()
     assert (world.movers, world.view(2).city.nation) == ([0, 1, 2], "south")

@@ -99,3 +99,8 @@ def test_what_the_rules_lack_is_refused():
         battle(GAME, {"axe": 1}, raid=True)
     with pytest.raises(InputError, match="'south' builds none"):
         battle(GAME, {"axe": 1}, defender_nation="south", wall=1)
+
+
+def test_a_game_whose_maps_must_be_drawn_has_battles_too():
+    drawn_only = {"terrain": {"plain": {"symbol": ".", "share": 0}}}
+    assert fiefdom.battle("compact", {"knight": 5}, overrides=drawn_only).attack_won

@@ -29,6 +29,7 @@ TREE = {
     }
 }
 BY_CITY = {"game.research_scope": "city"}
+STORE = {"buildings": ["store"]}
 SITE = (4, 4)
 
 
@@ -160,6 +161,8 @@ def test_a_game_tells_what_a_thing_needs_and_in_which_order():
     ]
     assert game.groups()["role:attacker"] == ["axe", "rider"]
     assert game.groups()["building:recruitment"] == ["barracks", "stable"]
+    with pytest.raises(fiefdom.InputError, match="'south' has no unit 'rider'"):
+        game.path_to("unit", "rider", "south")
 
 
 @pytest.mark.parametrize(
@@ -172,6 +175,10 @@ def test_a_game_tells_what_a_thing_needs_and_in_which_order():
         (
             {"game.technologies.masonry.requires": {"wall": 1}},
             "cycle: .*'wall' requires .*'masonry'",
+        ),
+        (
+            {"game.technologies.vaults": {"seconds": 1, "cost": {"wood": 2001}, "unlocks": STORE}},
+            "vaults.cost: costs more than .* stuck without a larger 'store'",
         ),
         ({"game.buildings.hall.requires": {"hall": 2}}, "buildings.hall: is in a cycle"),
         ({"game.technologies.riding.after": ["ridng"]}, "riding.after.0: .*'ridng'"),

@@ -100,7 +100,7 @@ def test_the_budget_counts_nodes_and_a_larger_one_plans_further():
 
 def test_it_builds_what_a_producer_requires():
     world = staged((0, {}), overrides={"game.buildings.mine.requires": {"wall": 1}})
-    assert Seated(world, trifle=0, army=0, caution=0).choice() == "upgrade:wall"
+    assert Seated(world, trifle=0, army_price=0, caution=0).choice() == "upgrade:wall"
 
 
 def test_it_settles_on_rich_ground_before_nearer_poor_ground():

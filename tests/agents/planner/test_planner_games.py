@@ -50,7 +50,8 @@ def test_it_takes_over_a_seat_and_makes_more_of_it_than_nobody_would():
         ("depth=3", "nodes.*growth"),
         ("nodes=257", "nodes.*256"),
         ("peace=2", "peace.*1"),
-        ("army=-1", "army.*0"),
+        ("army_price=-1", "army_price.*0"),
+        ("loyal=1", "loyal.*boolean"),
     ],
 )
 def test_a_bad_parameter_is_refused_with_what_would_do(options, cause):

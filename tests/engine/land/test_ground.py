@@ -142,3 +142,11 @@ def test_a_game_without_terrain_keeps_no_rows_for_it_and_has_no_atlas():
     assert not any(world.location[0].table(name).size for name in ("ground", "trails", "lookouts"))
     with pytest.raises(InputError, match="duel-v0 has no terrain"):
         world.atlas()
+
+
+def test_a_drawings_spaces_do_not_change_the_digest():
+    digests = [
+        drawn_world("0..1", {"map.drawing": drawing}).scenario.digest
+        for drawing in ("....", ". . . .\n", ".n..")
+    ]
+    assert digests[0] == digests[1] != digests[2]

@@ -5,6 +5,7 @@ import pytest
 from support.recordings import BRAWL, assert_shows, replay_of, transcribed
 from support.showcases import SHOWCASES, showcase
 
+import fiefdom
 from fiefdom import InputError, Replay, load_scenario
 from fiefdom.engine.codes import Mission
 from fiefdom.viewer.replays import lands, recorder
@@ -105,7 +106,9 @@ def test_a_thought_names_the_allys_city_and_a_caretakers_turns_have_none():
 def test_a_game_too_large_for_a_replay_is_refused_with_the_limit(monkeypatch):
     recorder.check_recordable(load_scenario("realm"))
     with pytest.raises(InputError, match="with 4,096 seats that is 244 steps, not 720"):
-        recorder.check_recordable(load_scenario("massive"))
+        fiefdom.match(["idle"], "massive", replay=True)
+    with pytest.raises(InputError, match="244 steps, not 300"):
+        fiefdom.BatchEnv("massive", record="unused", max_cycles=300)
     world = showcase("allies").end
     monkeypatch.setattr(recorder, "MAX_SEAT_STEPS", 4 * 39)
     with pytest.raises(InputError, match="39 steps, not 40"):

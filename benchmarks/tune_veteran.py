@@ -1,6 +1,6 @@
 """Search for `veteran`'s parameters by the cross-entropy method, starting from its defaults.
 
-python benchmarks/search.py [GENERATIONS]
+python benchmarks/tune_veteran.py [GENERATIONS]
 
 A candidate's score is its mean outcome in duels against the other shipped bots, a pacifist and
 the centre of the search, and in skirmishes among its fellow candidates and `rule`.
