@@ -103,4 +103,4 @@ def test_what_the_rules_lack_is_refused():
 
 def test_a_game_whose_maps_must_be_drawn_has_battles_too():
     drawn_only = {"terrain": {"plain": {"symbol": ".", "share": 0}}}
-    assert fiefdom.battle("compact", {"knight": 5}, overrides=drawn_only).attack_won
+    assert battle("compact", {"knight": 5}, overrides=drawn_only).attack_won

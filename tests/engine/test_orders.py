@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.lands import drawn
 from support.tiny import A, B, C, city, give, recruit, tiny_world
 
 from fiefdom import InputError
@@ -14,6 +15,7 @@ from fiefdom.engine.orders import (
     Found,
     OrderRefusedError,
     Recall,
+    Research,
     Support,
     Train,
     Upgrade,
@@ -23,6 +25,9 @@ from fiefdom.engine.orders import (
 MARKET = {"game.buildings.market.start_level": 1}
 SOUTH = {"nations": ["south"] * 3}
 RAID = Attack(city=A, target=C, troops={"axe": 1})
+TREE = {"game.technologies": {"iron": {"seconds": 99}, "steel": {"seconds": 1, "after": ["iron"]}}}
+IRON = Research(city=A, technology="iron")
+ROAD = " ".join(["." * 10] * 5 + [".....0=..."] + ["." * 10] * 3 + [".....2..1."])
 MILL = Upgrade(city=A, building="mill")
 
 
@@ -70,6 +75,16 @@ REFUSED = [
     (Refusal.NOT_STATIONED, {}, [], Recall(city=A, support=0)),
     (Refusal.OUT_OF_SIGHT, {"game.sight": 4}, [], Found(city=A, target=B)),
     (Refusal.TILE_TAKEN, {}, [], Found(city=A, target=B)),
+    (Refusal.NOT_RESEARCHED, TREE, [], Research(city=A, technology="steel")),
+    (Refusal.ALREADY_RESEARCHED, TREE, [IRON], IRON),
+    (
+        Refusal.NO_UPKEEP,
+        {"game.units.axe.upkeep.iron": 900},
+        [],
+        Train(city=A, unit="axe", count=1),
+    ),
+    (Refusal.NO_RAIDS, {}, [], Attack(city=A, target=C, troops={"axe": 1}, raid=True)),
+    (Refusal.UNINHABITABLE, drawn(ROAD), [], Found(city=A, target=(6, 5))),
 ]
 
 
@@ -88,7 +103,7 @@ def test_a_refused_order_names_its_reason_and_changes_nothing(reason, overrides,
 
 def test_every_reason_and_verb_is_among_the_refused_orders():
     assert {reason for reason, *_ in REFUSED} == set(Refusal) - {Refusal.NONE}
-    assert len({order.verb for *_, order in REFUSED}) == 8
+    assert len({order.verb for *_, order in REFUSED}) == 9
 
 
 def test_every_order_survives_json():

@@ -61,12 +61,13 @@ def assert_slots(world, player):
     assert events == [one.place for one in sight.cities if one.event and sight.sees(one.place)]
 
     homes = {one.place for one in sight.cities if one.owner == player}
-    near = [tile for tile in sight.free_tiles() if sight.distance(tile, here) <= slots.site_radius]
+    radius = min(slots.site_radius, world.scenario.game.sight or slots.site_radius)
+    near = [tile for tile in sight.free_tiles() if sight.distance(tile, here) <= radius]
     assert_nearest(places(view.rivals), known, slots.rivals)
     assert_nearest(places(view.events), events, slots.events)
     assert_nearest(places(view.own), homes - {here}, slots.own)
     assert_nearest(places(view.allies), set(sight.eyes) - homes, slots.allies)
-    assert_nearest(view.sites, [tile for tile in near if sight.sees_from(here, tile)], slots.sites)
+    assert_nearest(view.sites, list(filter(sight.sees, near)), slots.sites)
 
 
 @over_random_games(12)
