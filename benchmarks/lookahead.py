@@ -14,7 +14,7 @@ import fiefdom
 GAMES = 100
 SEED = 2026  # the defaults were chosen on seed 1
 BOTS = ("osla", "mcts", "rhea")
-DRILL, BUDGETS = "drill-conquer", (3000, 30_000)
+DRILL, BUDGETS = "drill-conquer", (1000, 3000, 10_000, 30_000)
 TIMED_GAMES, MOST_MILLISECONDS = 4, 20
 
 
@@ -30,17 +30,19 @@ def duel() -> Iterator[Line]:
 
 
 def budget() -> Iterator[Line]:
-    """Both budgets play the same maps, so the interval is that of the differences."""
+    """All budgets play the same maps, so the interval is that of the differences."""
     outcomes = []
     for bot in ("rule", *(f"mcts:budget={steps}" for steps in BUDGETS)):
         result = fiefdom.evaluate(bot, DRILL, games=GAMES, seed=SEED)
         outcomes.append(np.array([row.outcome for row in result.rows]))
         yield Line(f"{bot} wins", result.win_rate)
         yield Line(f"{bot}: mean outcome", result.mean_outcome)
-    gains = outcomes[-1] - outcomes[-2]
-    error = 1.96 * gains.std(ddof=1) / np.sqrt(GAMES)
-    yield Line("the gain from ten times the budget", gains.mean())
-    yield Line("the low end of its 95% interval", gains.mean() - error, 0.001)
+    by_budget = dict(zip(BUDGETS, outcomes[1:], strict=True))
+    for steps in (steps for steps in BUDGETS if 10 * steps in BUDGETS):
+        gains = by_budget[10 * steps] - by_budget[steps]
+        error = 1.96 * gains.std(ddof=1) / np.sqrt(GAMES)
+        yield Line(f"the gain from {steps:,} to ten times that", gains.mean())
+        yield Line("the low end of its 95% interval", gains.mean() - error, 0.001)
 
 
 def timing() -> Iterator[Line]:

@@ -188,12 +188,15 @@ class Worlds:
         """A copy of one world."""
         single = object.__new__(type(self))  # planners do this often, and `copy.copy` is slow
         single.__dict__ = self.__dict__.copy()
-        single.buffers, single.threads = self.buffers[index : index + 1].copy(), 1
-        single.drawn, single.interventions = np.zeros(1, np.int64), {}
-        single._transcribed = self._transcribed[index : index + 1]
-        if len(self.shelf.books) > 1:
-            single.book = self.book_of(index)
-            single.shelf = Shelf([single.book])
+        single.buffers, single.interventions = self.buffers[index : index + 1].copy(), {}
+        if len(self.drawn) > 1 or len(self.shelf.books) > 1:  # or else all this can be shared
+            single.book, single.drawn, single.threads = (
+                self.book_of(index),
+                np.zeros(1, np.int64),
+                1,
+            )
+            single.shelf = self.shelf if len(self.shelf.books) == 1 else Shelf([single.book])
+            single._transcribed = self._transcribed[index : index + 1]
         if self._logs:
             single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
             single.interventions[0] = list(self.interventions.get(index, ()))
