@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from fiefdom.engine import entries
-from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.codes import Mission
 from fiefdom.engine.imagination.dossier import Dossier, dossier_of
 from fiefdom.engine.land.atlas import Atlas
 from fiefdom.engine.layout import open_world
@@ -77,13 +77,18 @@ def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
     others = [KnownCity(*public_facts(book, row)) for row in rows if int(row["owner"]) not in team]
     count = int(world.players[player]["report_count"])
     numbers = range(oldest_report(book.rules, world, player), count)
+    dossier = dossier_of(worlds, index, player)
+    incoming = (
+        IncomingAttack(int(omen["arrival_second"]), place(omen["source"]), place(omen["tile"]))
+        for omen in dossier.omens
+    )
     return Knowledge(
         second=int(world.second),
         player=player,
         players_alive=int(world.players_alive),
         cities=tuple(read_city(book, row) for row in own),
         armies=tuple(army for row in own for army in armies_of(book, world, row)),
-        incoming=tuple(sorted(attack for seat in team for attack in _incoming(world, seat, team))),
+        incoming=tuple(sorted(incoming)),
         allies=tuple(
             AlliedCity(*public_facts(book, row), int(row["troop_population"])) for row in allied
         ),
@@ -94,7 +99,7 @@ def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
             for number in numbers
         ),
         terrain=_terrain_in_sight(book, world, own + allied),
-        _dossier=dossier_of(worlds, index, player),
+        _dossier=dossier,
     )
 
 
@@ -108,14 +113,3 @@ def _terrain_in_sight(book: Rulebook, world: Any, cities: list[Any]) -> dict[Pla
 def armies_of(book: Rulebook, world: Any, city: Any) -> list[Army]:
     rows = city["links"]["armies"][city["missions"] != Mission.UNUSED]
     return [read_army(book, world.armies[row], city) for row in rows]
-
-
-def _incoming(world: Any, player: int, team: range) -> list[IncomingAttack]:
-    attacks, row = [], world.players[player]["first_threat"]
-    while row != NONE:
-        army = world.armies[row]
-        home, row = world.cities[army["home"]], army["next"]
-        if int(home["owner"]) not in team:
-            second = int(army["arrival_second"])
-            attacks.append(IncomingAttack(second, place(home["tile"]), place(army["tile"])))
-    return attacks
