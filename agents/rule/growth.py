@@ -11,12 +11,20 @@ import numpy as np
 from fiefdom.agents.foresight import wake_after
 from fiefdom.agents.rule.doctrine import CATEGORIES, Category, Doctrine
 from fiefdom.agents.rule.learning import research
-from fiefdom.agents.rule.needs import COMMAND, HOUSING, build, if_legal, provider, save_for, train
+from fiefdom.agents.rule.needs import (
+    COMMAND,
+    HOUSING,
+    build,
+    found,
+    if_legal,
+    provider,
+    site_markup,
+    train,
+)
 from fiefdom.agents.rule.picks import pick_building, pick_site, pick_unit
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.economy import free_population, held
-from fiefdom.engine.founding import founding_markup
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import Array, Record, scratch
 from fiefdom.engine.rules import Amounts, Rules
@@ -170,11 +178,9 @@ def _found(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     wish.least_points, wish.most_points = doctrine.points_to_found[city.nation], city.points
     if not wish.least_points * cities <= view.points <= wish.most_points * cities:
         return NONE
-    markup = founding_markup(rules, city, cities, view.aims.tiles.sites[slot])
-    if not _within_reach(rules, view, rules.founding_cost, markup, wish):
+    if not _within_reach(rules, view, rules.founding_cost, site_markup(rules, view, slot), wish):
         return NONE
-    action = if_legal(rules, view, Verb.FOUND, slot, 0)
-    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
+    return found(rules, view, slot, wish)
 
 
 @kernel

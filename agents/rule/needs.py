@@ -11,6 +11,7 @@ from fiefdom.engine.actions import WAIT, is_legal
 from fiefdom.engine.codes import NONE, Refusal, Role, Verb
 from fiefdom.engine.construction import check_upgrade, next_level
 from fiefdom.engine.economy import held, room_for, upkeep_of
+from fiefdom.engine.founding import founding_markup
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.recruitment import check_training, training_count
 from fiefdom.engine.research import check_research
@@ -139,6 +140,20 @@ def train(rules: Rules, view: View, unit: int, wanted: int, wish: Wish) -> int:
     if best == NONE and refusal == Refusal.NONE:  # the game offers only larger batches
         wake_by(wish, next_chance(rules, view))
     return best
+
+
+@kernel
+def site_markup(rules: Rules, view: View, slot: int) -> float:
+    return founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[slot])
+
+
+@kernel
+def found(rules: Rules, view: View, slot: int, wish: Wish) -> int:
+    """Work towards a city on the site in `slot`."""
+    action = if_legal(rules, view, Verb.FOUND, slot, 0)
+    if action != NONE:
+        return action
+    return save_for(rules, view, rules.founding_cost, site_markup(rules, view, slot), wish)
 
 
 @kernel
