@@ -1,6 +1,7 @@
 """Entries' machine code on disk. Processes that start together compile each entry only once."""
 
 import functools
+import gc
 import hashlib
 import os
 import re
@@ -29,8 +30,19 @@ class Entry(registry.CPUDispatcher):  # type: ignore[misc]
         if not isinstance(self._cache, _Cache) or self._cache.holds(signature, self.targetctx):
             return super().compile(signature)
         # The wait counts as compiling: it is announced, and no training budget is charged for it.
-        with event.trigger_event("numba:compile", {"dispatcher": self}), self._cache.locked():
+        compiling = event.trigger_event("numba:compile", {"dispatcher": self})
+        with compiling, self._cache.locked(), _collector_paused():
             return super().compile(signature)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A compile makes millions of objects, which the collector would search again and again."""
+    with ExitStack() as afterwards:
+        if gc.isenabled():
+            afterwards.callback(gc.enable)
+        gc.disable()
+        yield
 
 
 class _Locator(caching.InTreeCacheLocator):  # type: ignore[misc]

@@ -1,8 +1,6 @@
-"""The part of Fiefdom that leans on Numba's internals, to compile each entry as a whole program.
+"""Translating a kernel to LLVM's language, with only as much of Numba as kernels need.
 
-Left to itself, Numba optimises and assembles every function together with all that it calls, so a
-deep call tree is compiled many times over and still not inlined across its seams. Here a kernel is
-only translated, and its entry optimises everything once.
+This leans on Numba's internals. `linking.py` then joins the translations into programs.
 """
 
 import copy
@@ -11,54 +9,19 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from llvmlite import binding as llvm
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils, compiler, registry
-from numba.core.codegen import JITCodeLibrary
+from numba.core import cgutils, compiler, lowering, registry, typed_passes, untyped_passes
 from numba.core.cpu import CPUContext
 from numba.core.errors import NumbaError
+from numba.core.targetconfig import ConfigStack
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from fiefdom.engine.linking import Fragment
+
 WRAPPING: set[Any] = set()  # a negative index counts from the end only in tables of these types
-_NO_LIBRARY_CALLS = [f'"no-builtin-{name}"' for name in ("memcpy", "memmove", "memset")]
-
-
-class _Library(JITCodeLibrary):  # type: ignore[misc]
-    """Keeps LLVM from turning a loop over a few items into a call to the C library."""
-
-    def add_ir_module(self, module: Any) -> None:
-        for function in module.functions:
-            if not function.is_declaration:
-                function.attributes.update(_NO_LIBRARY_CALLS)
-        super().add_ir_module(module)
-
-
-class _Fragment(_Library):
-    """A kernel's code, fit only for linking."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _Program(_Library):
-    """An entry's code. Its kernels are made private, so that LLVM may reshape them freely."""
-
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if not function.is_declaration and function.linkage.name == "linkonce_odr":
-                function.linkage = "internal"
-        # Nearly every loop runs a few times, so to vectorise or unroll it only adds to its cost.
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
-        passes = llvm.create_pass_builder(self._codegen._tm, tuning)
-        passes.getModulePassManager().run(self._final_module, passes)
+_DATA, _SHAPE = 4, 5  # among the fields of an array
 
 
 class _Context(CPUContext):  # type: ignore[misc]
@@ -70,37 +33,89 @@ class _Context(CPUContext):  # type: ignore[misc]
             return partial(self._index, signature)
         return super().get_function(function, signature, *rest, **keywords)
 
+    def get_getattr(self, kind: Any, name: str) -> Any:
+        field = kind.fields.get(name) if isinstance(kind, types.Record) else None
+        if field and isinstance(field.type, types.NestedArray):
+            return _Context._array_field
+        return super().get_getattr(kind, name)
+
+    def _array_field(self, builder: Any, kind: Any, record: Any, name: str) -> Any:
+        array = kind.typeof(name)
+        item = self.get_data_type(array.dtype)
+        data = cgutils.get_record_member(builder, record, kind.offset(name), item)
+        fields = [None, None, array.nitems, array.size, None, array.shape, array.strides]
+        return builder.insert_value(ir.Constant(self.get_value_type(array), fields), data, _DATA)
+
     def _index(self, signature: Any, builder: Any, arguments: Any, loc: Any = None) -> Any:
         kind, index_kind = signature.args[:2]
-        array = self.make_array(kind)(self, builder, arguments[0])
-        index = self.cast(builder, arguments[1], index_kind, types.intp)
-        length = builder.extract_value(array.shape, 0)
-        if kind.dtype in WRAPPING:
-            wraps = builder.icmp_signed("<", index, index.type(0))
-            index = builder.select(wraps, builder.add(index, length), index)
-        if self.enable_boundscheck:
-            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-                self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
-        item = builder.gep(array.data, [index], inbounds=True)
+        (array, index), flat = arguments[:2], None
+        if isinstance(index_kind, types.BaseTuple):
+            indices = zip(cgutils.unpack_tuple(builder, index), index_kind, strict=True)
+        else:
+            indices = zip([index], [index_kind], strict=True)
+        for axis, (index, own_kind) in enumerate(indices):
+            length = builder.extract_value(array, [_SHAPE, axis])
+            index = self.cast(builder, index, own_kind, types.intp)
+            index = self._within(builder, index, length, kind.dtype in WRAPPING or kind.ndim > 1)
+            flat = index if flat is None else builder.add(builder.mul(flat, length), index)
+        item = builder.gep(builder.extract_value(array, _DATA), [flat], inbounds=True)
         if len(arguments) == 2:
             return self.unpack_value(builder, kind.dtype, item)
         value = self.cast(builder, arguments[2], signature.args[2], kind.dtype)
         self.pack_value(builder, kind.dtype, value, item)
         return self.get_dummy_value()
 
+    def _within(self, builder: Any, index: Any, length: Any, wrapping: bool) -> Any:
+        if wrapping:
+            wraps = builder.icmp_signed("<", index, index.type(0))
+            index = builder.select(wraps, builder.add(index, length), index)
+        if self.enable_boundscheck:
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+                self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+        return index
+
 
 def _is_plain_index(kind: Any, index: Any) -> bool:
-    flat = isinstance(kind, types.Array) and kind.ndim == 1 and kind.layout == "C"
-    return flat and isinstance(index, types.Integer)
+    """Whether `index` picks one item of a contiguous array."""
+    indices = index if isinstance(index, types.BaseTuple) else [index]
+    whole = isinstance(kind, types.Array) and kind.layout == "C" and kind.ndim == len(indices)
+    return whole and all(isinstance(each, types.Integer) for each in indices)
 
 
-class WholeProgram(compiler.Compiler):  # type: ignore[misc]
-    """The `pipeline_class` of an entry."""
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    """Kernels keep no reference counts, so a variable's old value is of no concern."""
 
-    def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = _Program(self.state.targetctx.codegen(), function.__qualname__)
-        self.state.library.enable_object_caching()
-        return super().compile_extra(function)
+    def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
+        if name in self._singly_assigned_vars:
+            self._blk_local_varmap[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+
+class _Lowering(typed_passes.BaseNativeLowering):  # type: ignore[misc]
+    lowering_class = _Lower
+
+
+class _Translator(compiler.CompilerBase):  # type: ignore[misc]
+    """Runs its passes directly: Numba's manager would spell out every record's type for each."""
+
+    PASSES = (
+        untyped_passes.TranslateByteCode,
+        untyped_passes.FixupArgs,
+        untyped_passes.IRProcessing,
+        untyped_passes.ReconstructSSA,
+        typed_passes.NopythonTypeInference,
+        typed_passes.PreLowerStripPhis,
+        typed_passes.InlineOverloads,
+        _Lowering,
+        typed_passes.NoPythonBackend,
+    )
+
+    def _compile_core(self) -> Any:
+        with ConfigStack().enter(self.state.flags):
+            for step in self.PASSES:
+                step().run_pass(self.state)
+        return self.state.cr
 
 
 def register_kernel(function: Callable[..., Any], *, checked: bool, inline: bool = False) -> None:
@@ -134,10 +149,10 @@ def _translate(
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
     flags.boundscheck, flags.noalias, flags.no_rewrites = checked, not checked, True
-    library = _Fragment(context.codegen(), function.__qualname__)
-    typing = context.typing_context
+    library = Fragment(context.codegen(), function.__qualname__)
+    translator = _Translator(context.typing_context, context, library, kinds, None, flags, {})
     try:
-        return compiler.compile_extra(typing, context, function, kinds, None, flags, {}, library)
+        return translator.compile_extra(function)
     except NumbaError as error:  # left as it is, each caller would bury it under a layer of its own
         lines = (line[:200] for line in str(error).splitlines())
         raise TypeError("\n".join([f"cannot compile {function.__qualname__}:", *lines])) from None

@@ -14,7 +14,8 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from fiefdom.engine.code_cache import Entry
-from fiefdom.engine.compiler import WholeProgram, register_kernel
+from fiefdom.engine.compiler import register_kernel
+from fiefdom.engine.linking import WholeProgram
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

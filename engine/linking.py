@@ -1,0 +1,101 @@
+"""Each entry is linked and optimised as a whole program. This leans on Numba's internals.
+
+Left to itself, Numba optimises and assembles every function together with all that it calls, so a
+deep call tree is compiled many times over and still not inlined across its seams. Here a kernel is
+only translated, to a `Fragment`, and its entry optimises everything once.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba.core import compiler
+from numba.core.codegen import JITCodeLibrary
+
+_NO_LIBRARY_CALLS = [f'"no-builtin-{name}"' for name in ("memcpy", "memmove", "memset")]
+
+
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    """Notes which kernels it calls, where Numba would copy them in."""
+
+    def __init__(self, codegen: Any, name: str) -> None:
+        super().__init__(codegen, name)
+        self.callees: list[Fragment] = []
+
+    def add_linking_library(self, library: Any) -> None:
+        if isinstance(library, Fragment):
+            library._ensure_finalized()
+            self.callees.append(library)
+        else:
+            super().add_linking_library(library)
+
+    def add_ir_module(self, module: Any) -> None:
+        """Keep LLVM from turning a loop over a few items into a call to the C library."""
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.update(_NO_LIBRARY_CALLS)
+        super().add_ir_module(module)
+
+
+class Fragment(_Library):
+    """A kernel's code, fit only for linking."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """For a caller that Numba compiles in its own way."""
+        return _joined([self])
+
+
+class _Program(_Library):
+    """An entry's code. Its kernels are made private, so that LLVM may reshape them freely."""
+
+    def _optimize_final_module(self) -> None:
+        if self.callees:
+            self._final_module.link_in(_joined(self.callees))
+        for function in self._final_module.functions:
+            if not function.is_declaration and function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        # Nearly every loop runs a few times, so to vectorise or unroll it only adds to its cost.
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
+        passes = llvm.create_pass_builder(self._codegen._tm, tuning)
+        passes.getModulePassManager().run(self._final_module, passes)
+
+
+class WholeProgram(compiler.Compiler):  # type: ignore[misc]
+    """The `pipeline_class` of an entry."""
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Program(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
+def _joined(roots: list[Fragment]) -> Any:
+    """One module of these kernels and all that they call, each once."""
+    fragments = list(dict.fromkeys(roots))
+    for fragment in fragments:
+        fragments += [other for other in dict.fromkeys(fragment.callees) if other not in fragments]
+    module = _merged(fragments)
+    for function in module.functions:
+        if not function.is_declaration and function.linkage.name == "external":
+            function.linkage = "linkonce_odr"
+    return module
+
+
+def _merged(fragments: list[Fragment]) -> Any:
+    """By halves, since each link reads the whole of the module that it adds to."""
+    if len(fragments) == 1:
+        return fragments[0]._final_module.clone()
+    half = len(fragments) // 2
+    module = _merged(fragments[:half])
+    module.link_in(_merged(fragments[half:]))
+    return module
