@@ -16,7 +16,7 @@ from numba.core import caching, event, registry, sigutils
 from numba.core.runtime import rtsys
 
 PATIENCE_SECONDS = 300  # for another process's compile, since that process may be suspended
-_IMPORT = re.compile(rb"^from (fiefdom[\w.]*) import", re.MULTILINE)
+_IMPORT = re.compile(rb"\nfrom (fiefdom[\w.]*) import")
 
 
 class Entry(registry.CPUDispatcher):  # type: ignore[misc]
@@ -92,15 +92,17 @@ def _digest(module: str) -> str:
     """Of a module's source, and of all of Fiefdom's that it imports."""
     modules, sources = [module], hashlib.sha256()
     for name in modules:
-        source = _source(name)
-        sources.update(source)
-        imported = dict.fromkeys(match.decode() for match in _IMPORT.findall(source))
+        digest, imported = _read(name)
+        sources.update(digest)
         modules += [other for other in imported if other not in modules]
     return sources.hexdigest()[:16]
 
 
 @functools.cache
-def _source(module: str) -> bytes:
+def _read(module: str) -> tuple[bytes, list[str]]:
+    """The digest of a module's own source, and the modules of Fiefdom's that it imports."""
     path = Path(getattr(sys.modules.get(module), "__file__", None) or "")
     files = sorted(path.parent.glob("*.py")) if path.name == "__init__.py" else [path]
-    return b"".join(file.read_bytes() for file in files if file.is_file())
+    source = b"".join(b"\n" + file.read_bytes() for file in files if file.is_file())
+    imported = dict.fromkeys(name.decode() for name in _IMPORT.findall(source))
+    return hashlib.sha256(source).digest(), list(imported)

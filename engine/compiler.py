@@ -15,13 +15,39 @@ from numba.core import cgutils, compiler, lowering, registry, typed_passes, unty
 from numba.core.cpu import CPUContext
 from numba.core.errors import NumbaError
 from numba.core.targetconfig import ConfigStack
+from numba.core.typing import Context
 from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.cpython.builtins import do_minmax
 from numba.extending import lower_builtin
 
 from fiefdom.engine.linking import Fragment
 
 WRAPPING: set[Any] = set()  # a negative index counts from the end only in tables of these types
 _DATA, _SHAPE = 4, 5  # among the fields of an array
+_EXTREMES = {min: operator.lt, max: operator.gt}
+
+
+class _Typing(Context):  # type: ignore[misc]
+    """Remembers its answers, since inference asks the same questions thousands of times."""
+
+    resolve_getattr = cache(Context.resolve_getattr)
+
+    def resolve_function_type(self, function: Any, kinds: Any, keywords: Any) -> Any:
+        if isinstance(function, types.Function) and not keywords:
+            return self._resolve_call(function, tuple(kinds))
+        return super().resolve_function_type(function, kinds, keywords)
+
+    @cache  # noqa: B019  # there is one instance, and it lasts for ever
+    def _resolve_call(self, function: Any, kinds: Any) -> Any:
+        if _is_extreme(function.typing_key, kinds):
+            kinds = tuple(map(types.unliteral, kinds))
+            return self.unify_types(*kinds)(*kinds)
+        return super().resolve_function_type(function, kinds, {})
+
+
+def _is_extreme(function: Any, kinds: Any) -> bool:
+    """Whether this is `min` or `max` of numbers, for which Numba would compile a function."""
+    return function in (min, max) and all(isinstance(kind, types.Number) for kind in kinds)
 
 
 class _Context(CPUContext):  # type: ignore[misc]
@@ -31,20 +57,27 @@ class _Context(CPUContext):  # type: ignore[misc]
         key = getattr(function, "typing_key", function)
         if key in (operator.getitem, operator.setitem) and _is_plain_index(*signature.args[:2]):
             return partial(self._index, signature)
+        if _is_extreme(key, signature.args):
+            return partial(self._extreme, _EXTREMES[key], signature.args)
         return super().get_function(function, signature, *rest, **keywords)
 
     def get_getattr(self, kind: Any, name: str) -> Any:
-        field = kind.fields.get(name) if isinstance(kind, types.Record) else None
-        if field and isinstance(field.type, types.NestedArray):
-            return _Context._array_field
+        if isinstance(kind, types.Record) and name in kind.fields:
+            return _Context._field
         return super().get_getattr(kind, name)
 
-    def _array_field(self, builder: Any, kind: Any, record: Any, name: str) -> Any:
-        array = kind.typeof(name)
-        item = self.get_data_type(array.dtype)
+    def _extreme(self, beats: Any, kinds: Any, builder: Any, numbers: Any, loc: Any = None) -> Any:
+        return do_minmax(self, builder, kinds, numbers, beats)
+
+    def _field(self, builder: Any, kind: Any, record: Any, name: str) -> Any:
+        field = kind.typeof(name)
+        nested = isinstance(field, types.NestedArray)
+        item = self.get_data_type(field.dtype if nested else field)
         data = cgutils.get_record_member(builder, record, kind.offset(name), item)
-        fields = [None, None, array.nitems, array.size, None, array.shape, array.strides]
-        return builder.insert_value(ir.Constant(self.get_value_type(array), fields), data, _DATA)
+        if not nested:
+            return self.unpack_value(builder, field, data, None if kind.aligned else 1)
+        parts = [None, None, field.nitems, field.size, None, field.shape, field.strides]
+        return builder.insert_value(ir.Constant(self.get_value_type(field), parts), data, _DATA)
 
     def _index(self, signature: Any, builder: Any, arguments: Any, loc: Any = None) -> Any:
         kind, index_kind = signature.args[:2]
@@ -161,7 +194,8 @@ def _translate(
 @cache
 def _context() -> Any:
     context = copy.copy(registry.cpu_target.target_context)
-    context.__class__ = _Context
+    context.typing_context = copy.copy(context.typing_context)
+    context.__class__, context.typing_context.__class__ = _Context, _Typing
     return context
 
 
