@@ -1,81 +1,71 @@
-"""Agent-steps a second on one core, beside MAgent2's battle_v4 in the same run.
+"""Fiefdom's speed and size against its targets, as the table in docs/benchmarks.md.
 
-    pip install magent2
-    python benchmarks/speed.py
+    pip install -e ".[dev]" magent2
+    python benchmarks/speed.py [NAME...] [--skip NAME...]
 
-Both sides play whole games with random legal actions. Only living agents count, and the time
-includes observations, sampling and resets, and for Fiefdom also masks and rewards.
+It exits with 1 if a target is missed.
 """
 
-import os
-
-os.environ["OMP_NUM_THREADS"] = "1"  # MAgent2 would otherwise use every core
-
 import argparse
-import statistics
+import multiprocessing
+import os
+import pkgutil
 import sys
-import time
-from collections.abc import Callable
-from functools import partial
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
 
-import numpy as np
-from magent2.environments import battle_v4
+from measures.rows import HEADING, Row
 
-import fiefdom
-
-TARGET = 3.0
-
-
-def play_magent(seed: int) -> int:
-    env, random, steps = battle_v4.parallel_env(), np.random.default_rng(seed), 0
-    choices = env.action_space(env.possible_agents[0]).n
-    env.reset(seed=seed)
-    while env.agents:
-        steps += len(env.agents)
-        actions = random.integers(choices, size=len(env.agents)).tolist()
-        env.step(dict(zip(env.agents, actions, strict=True)))
-    return steps
-
-
-def play_fiefdom(batch: fiefdom.BatchEnv, seed: int) -> int:
-    step, steps = batch.reset(seed), 0
-    for _ in range(batch.scenario.ending.steps or 0):
-        steps += np.count_nonzero(step.active)
-        step = batch.step(batch.sample_actions())
-    return int(steps)
+MEASURES = {
+    "batch": "stepping:batch",
+    "vector": "stepping:vector",
+    "threads": "stepping:threads",
+    "realm": "stepping:realm",
+    "parallel": "adapters:parallel",
+    "single": "adapters:single",
+    "aec": "adapters:aec",
+    "training": "training:training",
+    "massive": "scale:massive",
+    "scaling": "scale:scaling",
+    "clone": "scale:clone",
+    "fibich": "commands:fibich",
+    "compile": "commands:first_start",
+    "start": "commands:later_starts",
+}
 
 
-def rate(play: Callable[[int], int], seed: int) -> float:
-    began, steps = time.perf_counter(), 0
-    while time.perf_counter() - began < 1:
-        steps += play(seed)
-    return steps / (time.perf_counter() - began)
+def take(name: str) -> list[Row]:
+    return list(pkgutil.resolve_name(f"measures.{MEASURES[name]}")())
+
+
+def take_apart(name: str) -> list[Row]:
+    """In a new process, so that no measure inherits another's threads, heap or imports."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(take, name).result()
+
+
+def chosen_names() -> list[str]:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(MEASURES)}")
+    parser.add_argument("--skip", nargs="+", default=[], metavar="NAME")
+    arguments = parser.parse_args()
+    if unknown := {*arguments.names, *arguments.skip} - MEASURES.keys():
+        parser.error(f"no measure is named {min(unknown)!r}; choose from {', '.join(MEASURES)}")
+    names = [name for name in arguments.names or MEASURES if name not in arguments.skip]
+    if any("stepping" in MEASURES[name] for name in names) and not find_spec("magent2"):
+        parser.error("the peer is missing: pip install magent2")
+    return names
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--worlds", type=int, nargs="+", default=[16, 32, 64, 256])
-    parser.add_argument("--repeats", type=int, default=5)
-    arguments = parser.parse_args()
-
-    players: dict[str, Callable[[int], int]] = {"MAgent2 battle_v4": play_magent}
-    for worlds in arguments.worlds:
-        batch = fiefdom.BatchEnv("skirmish", worlds)
-        players[f"skirmish, {worlds} worlds"] = partial(play_fiefdom, batch)
-    for play in players.values():  # compiles, and grows the worlds' tables
-        play(0)
-    rounds = [
-        {name: rate(play, seed) for name, play in players.items()}
-        for seed in range(1, arguments.repeats + 1)
-    ]
-
-    print(f"{len(batch.feature_names)} features and {len(batch.action_names)} actions a seat\n")
-    print(f"| environment | agent-steps/s | x MAgent2 (target {TARGET:g}) |\n|---|---|---|")
-    medians = {name: statistics.median(rates[name] for rates in rounds) for name in players}
-    ratios = {name: median / medians["MAgent2 battle_v4"] for name, median in medians.items()}
-    for name, median in medians.items():
-        print(f"| {name} | {median:,.0f} | {ratios[name]:.2f} |")
-    sys.exit(max(ratios.values()) < TARGET)
+    names, missed = chosen_names(), False
+    os.environ["OMP_NUM_THREADS"] = "1"  # MAgent2 would otherwise use every core
+    print(HEADING, flush=True)
+    for name in names:
+        for row in take_apart(name):
+            print(row.markdown(name), flush=True)
+            missed |= not row.met
+    sys.exit(missed)
 
 
 if __name__ == "__main__":
