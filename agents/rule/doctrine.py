@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from fiefdom.configs.buildings import Building
 from fiefdom.configs.game import Game
-from fiefdom.configs.limits import MAX_NATIONS, MAX_UNITS
+from fiefdom.configs.limits import MAX_BUILDINGS, MAX_LEVEL, MAX_NATIONS, MAX_UNITS
 from fiefdom.configs.schema import Number, Settings
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.records import Array, Record, table
@@ -75,7 +75,7 @@ class Category(IntEnum):
     DEFENSIVE = 5
 
 
-CATEGORIES = len(Category)
+CATEGORIES, ROLES = len(Category), len(Role)
 ByUnit = Annotated[Array[float], np.float64, MAX_UNITS]
 
 
@@ -84,6 +84,10 @@ class Doctrine(Record):
     aggressiveness: float
     points_to_found: Annotated[Array[float], np.float64, MAX_NATIONS]  # a city, on average
     category: Levels  # by building; NONE for those that are built only when needed
+    population: Annotated[Array[int], np.int64, MAX_BUILDINGS, MAX_LEVEL + 1]  # at least 1 a level
+    # A bit for each building in a category, and for each unit that a nation trains for a role.
+    buildings: Annotated[Array[int], np.int64, CATEGORIES]
+    units: Annotated[Array[int], np.int64, MAX_NATIONS, ROLES]
     # The army presets that suit each purpose, or NONE.
     scouting: int
     raid: int
@@ -121,6 +125,9 @@ def make_doctrine(book: Rulebook, parameters: RuleParameters) -> NDArray[Any]:
     for index, nation in enumerate(game.nations):
         record.points_to_found[index] = _points_to_found(game, nation, parameters.urge / 100)
     record.category[: len(game.buildings)] = [_category(one) for one in game.buildings.values()]
+    levels = book.table["buildings"]["levels"][0, :, : MAX_LEVEL + 1]
+    record.population[:] = np.maximum(levels["total_population"], np.arange(MAX_LEVEL + 1))
+    _list_choices(book, record)
     _choose_presets(book, record)
     _rate_units(book, record)
     return doctrine
@@ -140,6 +147,15 @@ def _points_to_found(game: Game, nation: str, urge: float) -> int:
     )
     budget = sum(game.founding.cost.values()) * 8 * 16**-urge  # from 8 times down to a half
     return int(np.searchsorted(np.cumsum(prices), budget))
+
+
+def _list_choices(book: Rulebook, record: Any) -> None:
+    for building in range(len(book.scenario.game.buildings)):
+        if record.category[building] != NONE:
+            record.buildings[record.category[building]] |= 1 << building
+    trains_in = book.table["nations"]["trains_in"][0, : len(book.scenario.game.nations)]
+    for nation, unit in np.argwhere(trains_in[:, : len(book.units)] != NONE):
+        record.units[nation, book.table["units"]["role"][0, unit]] |= 1 << unit
 
 
 def _choose_presets(book: Rulebook, record: Any) -> None:

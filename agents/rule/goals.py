@@ -7,7 +7,7 @@ goes by `STUDY` plus its own.
 from fiefdom.configs.limits import MAX_BUILDINGS
 from fiefdom.engine.codes import NONE, Verb
 from fiefdom.engine.gates import too_low
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.lanes import take_bit
 from fiefdom.engine.recruitment import missing_building
 from fiefdom.engine.rules import Gate, Rules
@@ -16,20 +16,20 @@ from fiefdom.engine.state import City
 STUDY = MAX_BUILDINGS
 
 
-@kernel
+@unchecked
 def action_towards(rules: Rules, goal: int) -> int:
     verb = Verb.RESEARCH if goal >= STUDY else Verb.UPGRADE
     return int(rules.action_index[verb.value, goal % STUDY, 0])
 
 
-@kernel
+@unchecked
 def is_under_way(city: City, goal: int) -> bool:
     if goal >= STUDY:
         return city.under_way >> goal - STUDY & 1 == 1
     return city.planned[goal] > city.levels[goal]
 
 
-@kernel
+@unchecked
 def first_step(rules: Rules, city: City, goal: int) -> int:
     """The goal itself if nothing bars it, else the first thing that it needs.
 
@@ -48,14 +48,14 @@ def first_step(rules: Rules, city: City, goal: int) -> int:
     return NONE
 
 
-@kernel
+@unchecked
 def unit_needs(rules: Rules, city: City, unit: int) -> int:
     """A goal to reach before `city` can train one of its nation's units, or NONE."""
     building = missing_building(rules, city, unit)
     return building if building != NONE else _lacking(rules.units[unit].gate, city)
 
 
-@kernel
+@unchecked
 def _lacking(gate: Gate, city: City) -> int:
     building, unknown = too_low(gate, city), gate.technologies & ~city.technologies
     return building if building != NONE or not unknown else STUDY + take_bit(unknown)[0]

@@ -4,12 +4,13 @@ The category that is furthest under its share is served first. If it can do noth
 one is. Each function returns an action, WAIT to save up, or NONE.
 """
 
+import math
 from typing import Annotated
 
 import numpy as np
 
 from fiefdom.agents.foresight import wake_after
-from fiefdom.agents.rule.doctrine import CATEGORIES, Category, Doctrine
+from fiefdom.agents.rule.doctrine import CATEGORIES, ROLES, Category, Doctrine
 from fiefdom.agents.rule.learning import research
 from fiefdom.agents.rule.needs import (
     COMMAND,
@@ -25,33 +26,34 @@ from fiefdom.agents.rule.picks import pick_building, pick_site, pick_unit
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.economy import free_population, held
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.records import Array, Record, scratch
 from fiefdom.engine.rules import Amounts, Rules
 from fiefdom.engine.state import HOUR, City, Wish
 from fiefdom.engine.view import View
 
-ROLES = len(Role)
 SCOUTS = 3  # kept by a city that has an army
 ESCORT = 2.0  # a conqueror is trained once the attackers are this many times its population
 RAM_SHARE = 0.12  # of the attackers' population, against a wall of at least:
 WALL_WORTH_RAMMING = 3
 PATIENCE = 0.15  # of the time that is left: the longest that a city saves for one thing
 SURPLUS = 0.1  # how far over its share a category must be before a full city pulls it down
+BARRED = -math.inf
 
 
 class Census(Record):
-    """A city's population. Each level of a building counts as at least 1."""
+    """A city's population."""
 
-    total: float
-    by_category: Annotated[Array[float], np.float64, CATEGORIES]
+    total: int
+    by_category: Annotated[Array[int], np.int64, CATEGORIES]
     by_role: Annotated[Array[int], np.int64, ROLES]
+    claims: Annotated[Array[float], np.float64, CATEGORIES]  # its shortfall, or BARRED
 
 
 new_census = scratch(Census)
 
 
-@kernel
+@unchecked
 def spend(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     census = new_census()
     _count(rules, view.city, doctrine, census)
@@ -69,55 +71,68 @@ def spend(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
             action = research(rules, view, doctrine, wish)
     if action == NONE:
         action = _make_room(rules, view, doctrine, census)
-    tried = 0
-    while action == NONE:
-        category = _furthest_under(view.city, doctrine, census, tried)
-        if category == NONE:
-            return WAIT
-        tried |= 1 << category
-        action = _serve(rules, view, doctrine, census, category, wish)
-    return action
+    return _grow(rules, view, doctrine, census, wish) if action == NONE else action
 
 
-@kernel
+@unchecked
 def _count(rules: Rules, city: City, doctrine: Doctrine, census: Census) -> None:
+    troops = 0
     for building in range(rules.building_count):
         if doctrine.category[building] != NONE:
-            level = city.planned[building]
-            population = max(level, rules.buildings[building].levels[level].total_population)
+            population = doctrine.population[building, city.planned[building]]
             census.by_category[doctrine.category[building]] += population
             census.total += population
     for unit in range(rules.unit_count):
         kind = rules.units[unit]
         population = kind.population * (city.garrison[unit] + city.training[unit] + city.away[unit])
-        category = Category.DEFENSIVE if kind.role == Role.DEFENDER else Category.OFFENSIVE
         census.by_role[kind.role] += population
-        census.by_category[category.value] += population
-        census.total += population
+        troops += population
+    defenders = census.by_role[Role.DEFENDER.value]
+    census.by_category[Category.DEFENSIVE.value] = defenders
+    census.by_category[Category.OFFENSIVE.value] = troops - defenders
+    census.total += troops
 
 
-@kernel
+@unchecked
 def _shortfall(doctrine: Doctrine, census: Census, category: int) -> float:
     return doctrine.shares[category] * census.total - census.by_category[category]
 
 
-@kernel
-def _furthest_under(city: City, doctrine: Doctrine, census: Census, tried: int) -> int:
-    """Of those not yet tried. Well over its share, only a building rises, and if there is room."""
-    best = NONE
+@unchecked
+def _grow(rules: Rules, view: View, doctrine: Doctrine, census: Census, wish: Wish) -> int:
+    _stake_claims(view.city, doctrine, census)
+    while True:
+        category = _furthest_under(census)
+        if category == NONE:
+            return WAIT
+        action = _serve(rules, view, doctrine, census, category, wish)
+        if action != NONE:
+            return action
+        census.claims[category] = BARRED
+
+
+@unchecked
+def _stake_claims(city: City, doctrine: Doctrine, census: Census) -> None:
+    """Well over its share, only a building may grow, and only if there is room."""
+    roomy = not _is_nearly_full(city)
     for category in range(CATEGORIES):
         shortfall = _shortfall(doctrine, census, category)
-        if tried >> category & 1 or doctrine.shares[category] == 0:
-            continue
-        troops = category >= Category.OFFENSIVE
-        if -shortfall > SURPLUS * census.total and (troops or _is_nearly_full(city)):
-            continue
-        if best == NONE or shortfall > _shortfall(doctrine, census, best):
-            best = category
+        excused = roomy & (category < Category.OFFENSIVE)
+        modest = -shortfall <= SURPLUS * census.total
+        grows = (doctrine.shares[category] != 0) & (modest | excused)
+        census.claims[category] = shortfall if grows else BARRED
+
+
+@unchecked
+def _furthest_under(census: Census) -> int:
+    best, most = NONE, BARRED
+    for category in range(CATEGORIES):
+        best = category if census.claims[category] > most else best
+        most = max(most, census.claims[category])
     return best
 
 
-@kernel
+@unchecked
 def _serve(
     rules: Rules, view: View, doctrine: Doctrine, census: Census, category: int, wish: Wish
 ) -> int:
@@ -134,7 +149,7 @@ def _serve(
     return train(rules, view, unit, min(SCOUTS, wanted) if role == Role.SCOUT else wanted, wish)
 
 
-@kernel
+@unchecked
 def _offensive_role(view: View, census: Census) -> Role:
     attackers = census.by_role[Role.ATTACKER.value]
     if census.by_role[Role.SCOUT.value] < min(SCOUTS, attackers // 4):
@@ -145,7 +160,7 @@ def _offensive_role(view: View, census: Census) -> Role:
     return Role.ATTACKER
 
 
-@kernel
+@unchecked
 def _raise_conqueror(
     rules: Rules, view: View, doctrine: Doctrine, census: Census, wish: Wish
 ) -> int:
@@ -160,7 +175,7 @@ def _raise_conqueror(
     return train(rules, view, unit, 1, wish)
 
 
-@kernel
+@unchecked
 def _has_a_victim(rules: Rules, view: View) -> bool:
     for slot in range(rules.rival_slots):
         if view.targets[slot].attack_won:
@@ -168,7 +183,7 @@ def _has_a_victim(rules: Rules, view: View) -> bool:
     return False
 
 
-@kernel
+@unchecked
 def _found(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     """Only a city that is no smaller than the average founds, and a new one lowers the average."""
     city, cities = view.city, view.aims.city_count
@@ -183,7 +198,7 @@ def _found(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
     return found(rules, view, slot, wish)
 
 
-@kernel
+@unchecked
 def _within_reach(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> bool:
     hours = PATIENCE * (rules.end_second - view.second) / HOUR
     for resource in range(rules.resource_count):
@@ -197,7 +212,7 @@ def _within_reach(rules: Rules, view: View, cost: Amounts, markup: float, wish: 
     return True
 
 
-@kernel
+@unchecked
 def _make_room(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> int:
     """In a city that is full for good, pull down a building of a category that has too much."""
     city = view.city
@@ -212,6 +227,6 @@ def _make_room(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> 
     return NONE
 
 
-@kernel
+@unchecked
 def _is_nearly_full(city: City) -> bool:
     return free_population(city) < SURPLUS * city.housing

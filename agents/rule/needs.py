@@ -12,10 +12,10 @@ from fiefdom.engine.codes import NONE, Refusal, Role, Verb
 from fiefdom.engine.construction import check_upgrade, next_level
 from fiefdom.engine.economy import held, room_for, upkeep_of
 from fiefdom.engine.founding import founding_markup
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.recruitment import check_training, training_count
+from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.recruitment import check_training, most_trainable
 from fiefdom.engine.research import check_research
-from fiefdom.engine.rules import NEVER, Amounts, Rules
+from fiefdom.engine.rules import HALF, NEVER, Amounts, Rules
 from fiefdom.engine.state import City, Wish
 from fiefdom.engine.view import View
 
@@ -25,29 +25,29 @@ INCOME = MAX_RESOURCES  # plus the index of a resource
 RESERVE = 0.25  # of the production of a resource, which only a conqueror's upkeep may eat
 
 
-@kernel
+@unchecked
 def action_for(rules: Rules, verb: int, subject: int, variant: int) -> int:
     return int(rules.action_index[verb, subject, variant])
 
 
-@kernel
+@unchecked
 def if_legal(rules: Rules, view: View, verb: int, subject: int, variant: int) -> int:
     action = NONE if variant == NONE else action_for(rules, verb, subject, variant)
     return action if action != NONE and is_legal(rules, view.city, view.aims, action) else NONE
 
 
-@kernel
+@unchecked
 def can_rise(rules: Rules, city: City, building: int) -> bool:
     builds = rules.nations[city.nation].builds[building] != 0
     return builds and city.planned[building] < rules.buildings[building].max_level
 
 
-@kernel
+@unchecked
 def upgrade_price(rules: Rules, city: City, building: int) -> int:
     return total(rules, next_level(rules, city, building).cost)
 
 
-@kernel
+@unchecked
 def total(rules: Rules, cost: Amounts) -> int:
     """Over all resources, and 1 more so that nothing is free."""
     price = 1
@@ -56,7 +56,7 @@ def total(rules: Rules, cost: Amounts) -> int:
     return price
 
 
-@kernel
+@unchecked
 def provider(rules: Rules, city: City, need: int) -> int:
     """The cheapest building whose next level meets `need`, or NONE. Barred ones come last."""
     best, best_price = NONE, NEVER
@@ -84,7 +84,7 @@ def provider(rules: Rules, city: City, need: int) -> int:
     return best
 
 
-@kernel
+@unchecked
 def build(rules: Rules, view: View, goal: int, wish: Wish) -> int:
     """Work towards a goal, which may be NONE."""
     city = view.city
@@ -108,13 +108,13 @@ def build(rules: Rules, view: View, goal: int, wish: Wish) -> int:
     return NONE
 
 
-@kernel
+@unchecked
 def study(rules: Rules, view: View, technology: int, wish: Wish) -> int:
     """Work towards one of the nation's technologies, which may be NONE."""
     return NONE if technology == NONE else build(rules, view, STUDY + technology, wish)
 
 
-@kernel
+@unchecked
 def train(rules: Rules, view: View, unit: int, wanted: int, wish: Wish) -> int:
     """Work towards about `wanted` of one of the nation's units."""
     city = view.city
@@ -130,24 +130,30 @@ def train(rules: Rules, view: View, unit: int, wanted: int, wish: Wish) -> int:
         return build(rules, view, _relief(rules, city, HOUSING), wish)
     if refusal == Refusal.TOO_POOR:
         return save_for(rules, view, rules.units[unit].cost, 1.0, wish)
-    best, best_gap = NONE, NEVER
+    return _batch(rules, view, unit, wanted, most, wish) if refusal == Refusal.NONE else NONE
+
+
+@unchecked
+def _batch(rules: Rules, view: View, unit: int, wanted: int, most: int, wish: Wish) -> int:
+    """The legal batch nearest to `wanted`, of a unit of which one is legal. Over `most` is last."""
+    best, best_gap, possible = NONE, NEVER, most_trainable(rules, view.city, unit)
     for variant in range(rules.train_amount_count):
-        action = if_legal(rules, view, Verb.TRAIN, unit, variant)
-        count = training_count(rules, city, unit, rules.train_amounts[variant])
+        amount = rules.train_amounts[variant]
+        count = amount if amount > 0 else (possible + 1) // 2 if amount == HALF else possible
         gap = NEVER // 2 + count if count > most else abs(count - wanted)
-        if action != NONE and gap < best_gap:
-            best, best_gap = action, gap
-    if best == NONE and refusal == Refusal.NONE:  # the game offers only larger batches
+        if count <= possible and gap < best_gap:
+            best, best_gap = action_for(rules, Verb.TRAIN, unit, variant), gap
+    if best == NONE:  # the game offers only larger batches
         wake_by(wish, next_chance(rules, view))
     return best
 
 
-@kernel
+@unchecked
 def site_markup(rules: Rules, view: View, slot: int) -> float:
     return founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[slot])
 
 
-@kernel
+@unchecked
 def found(rules: Rules, view: View, slot: int, wish: Wish) -> int:
     """Work towards a city on the site in `slot`."""
     action = if_legal(rules, view, Verb.FOUND, slot, 0)
@@ -156,7 +162,7 @@ def found(rules: Rules, view: View, slot: int, wish: Wish) -> int:
     return save_for(rules, view, rules.founding_cost, site_markup(rules, view, slot), wish)
 
 
-@kernel
+@unchecked
 def save_for(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> int:
     cramped = _too_small_store(rules, view.city, cost, markup)
     if cramped == NONE:
@@ -164,7 +170,7 @@ def save_for(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish)
     return build(rules, view, _relief(rules, view.city, cramped), wish)
 
 
-@kernel
+@unchecked
 def _most_to_keep(rules: Rules, city: City, unit: int) -> tuple[int, int]:
     """How many more of `unit` leave the reserve, and the resource that sets that limit."""
     most, scarce = NEVER, NONE
@@ -177,14 +183,14 @@ def _most_to_keep(rules: Rules, city: City, unit: int) -> tuple[int, int]:
     return most, scarce
 
 
-@kernel
+@unchecked
 def _relief(rules: Rules, city: City, need: int) -> int:
     """The building to raise for `need`; NONE if there is none, or it is rising already."""
     building = provider(rules, city, need)
     return NONE if building == NONE or is_under_way(city, building) else building
 
 
-@kernel
+@unchecked
 def _too_small_store(rules: Rules, city: City, cost: Amounts, markup: float) -> int:
     for resource in range(rules.resource_count):
         if cost[resource] * markup > city.storage[resource]:
@@ -192,7 +198,7 @@ def _too_small_store(rules: Rules, city: City, cost: Amounts, markup: float) -> 
     return NONE
 
 
-@kernel
+@unchecked
 def _trade(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> int:
     """While saving, turn a resource that is overflowing into one that is short."""
     city, short, spare = view.city, NONE, NONE

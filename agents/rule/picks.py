@@ -8,8 +8,9 @@ from fiefdom.agents.rule.needs import can_rise, upgrade_price
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.construction import next_level
 from fiefdom.engine.founding import founding_markup
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import inlined, unchecked
 from fiefdom.engine.land.journeys import way_between
+from fiefdom.engine.lanes import take_bit
 from fiefdom.engine.records import sqrt
 from fiefdom.engine.recruitment import missing_building
 from fiefdom.engine.rules import Rules
@@ -19,32 +20,45 @@ from fiefdom.engine.view import View
 GOOD_ENOUGH = 0.5  # of the best unit's merit, for one that can be trained at once
 
 
-@kernel
+@unchecked
 def pick_building(rules: Rules, view: View, doctrine: Doctrine, category: int) -> int:
     city, best, best_value = view.city, NONE, 0.0
     if category == Category.RECRUITMENT:  # first, whatever unlocks the best attacker
         unit = best_unit(rules, view, doctrine, Role.ATTACKER, False)[0]
-        if unit != NONE and missing_building(rules, city, unit) != NONE:
-            building = missing_building(rules, city, unit)
-            if doctrine.category[building] == category and can_rise(rules, city, building):
-                return building
-    for building in range(rules.building_count):
-        if doctrine.category[building] == category and can_rise(rules, city, building):
+        building = NONE if unit == NONE else missing_building(rules, city, unit)
+        recruits = building != NONE and doctrine.category[building] == category
+        if recruits and can_rise(rules, city, building):
+            return building
+    left = doctrine.buildings[category]
+    while left:
+        building, left = take_bit(left)
+        if can_rise(rules, city, building):
             gain = _growth(rules, city, building) if category == Category.PRODUCTION else 1.0
-            if gain / upgrade_price(rules, city, building) > best_value:
-                best, best_value = building, gain / upgrade_price(rules, city, building)
+            value = gain / upgrade_price(rules, city, building)
+            if value > best_value:
+                best, best_value = building, value
     return best
 
 
-@kernel
+@inlined
 def pick_unit(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
     """The nation's unit to train for `role`, or NONE. It may need a building or research first."""
+    units = doctrine.units[view.city.nation, role]
+    if units & units - 1 == 0:  # there is no choice
+        return take_bit(units)[0] if units else NONE
+    return _best_within_reach(rules, view, doctrine, role)
+
+
+@unchecked
+def _best_within_reach(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
     best, best_merit = best_unit(rules, view, doctrine, role, False)
+    if unit_needs(rules, view.city, best) == NONE:
+        return best
     ready, ready_merit = best_unit(rules, view, doctrine, role, True)
     return ready if ready != NONE and ready_merit >= GOOD_ENOUGH * best_merit else best
 
 
-@kernel
+@unchecked
 def pick_army(rules: Rules, view: View, doctrine: Doctrine, presets: int, intel: Intel) -> int:
     """Of the presets in a bit set, the one that best takes the efficient units and leaves the rest.
 
@@ -68,7 +82,7 @@ def pick_army(rules: Rules, view: View, doctrine: Doctrine, presets: int, intel:
     return best
 
 
-@kernel
+@unchecked
 def pick_site(rules: Rules, view: View) -> int:
     """The slot of the site to found on, or NONE. Yield lasts, so it counts for more than price."""
     city, best, best_value = view.city, NONE, -1.0
@@ -86,7 +100,7 @@ def pick_site(rules: Rules, view: View) -> int:
     return best
 
 
-@kernel
+@unchecked
 def _growth(rules: Rules, city: City, building: int) -> float:
     """By what fraction the next level raises the city's incomes."""
     now, growth = rules.buildings[building].levels[city.planned[building]], 0.0
@@ -96,18 +110,14 @@ def _growth(rules: Rules, city: City, building: int) -> float:
     return growth
 
 
-@kernel
+@unchecked
 def best_unit(
     rules: Rules, view: View, doctrine: Doctrine, role: int, ready: bool
 ) -> tuple[int, float]:
     """Of the nation's units in a role, or of those that the city can train now; and its merit."""
-    best, best_merit = NONE, -1.0
-    for unit in range(rules.unit_count):
-        if (
-            rules.units[unit].role != role
-            or rules.nations[view.city.nation].trains_in[unit] == NONE
-        ):
-            continue
+    best, best_merit, left = NONE, -1.0, doctrine.units[view.city.nation, role]
+    while left:
+        unit, left = take_bit(left)
         if ready and unit_needs(rules, view.city, unit) != NONE:
             continue
         merit = 1 / doctrine.price[unit]
@@ -120,14 +130,14 @@ def best_unit(
     return best, best_merit
 
 
-@kernel
+@unchecked
 def _attack_merit(rules: Rules, doctrine: Doctrine, unit: int, intel: Intel) -> float:
     """The table's merit, lowered by the defence that was seen against this unit's type."""
     seen = intel.defence[rules.units[unit].unit_type] * intel.wall_factor
     return doctrine.attack_merit[unit] * (rules.scales.strength / (rules.scales.strength + seen))
 
 
-@kernel
+@unchecked
 def _cover(rules: Rules, doctrine: Doctrine, unit: int, raid: Intel) -> float:
     """The root of the defence that this unit's price buys against the last raid; 1 without one."""
     total = met = 0.0

@@ -9,26 +9,26 @@ from fiefdom.agents.foresight import next_recruit, second_of_stock, wake_by
 from fiefdom.agents.rule.doctrine import Doctrine
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.economy import held
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.rules import NEVER, Amounts, Rules
 from fiefdom.engine.state import Wish
 from fiefdom.engine.view import View
 
 
-@kernel
+@unchecked
 def begin_wish(view: View, doctrine: Doctrine, wish: Wish) -> None:
     wish.until, wish.last_raid = next_recruit(view.city), doctrine.has_choice_of_defenders
     if doctrine.support != NONE:
         wish.own_threats = view.aims.supporting_presets >> doctrine.support & 1 == 1
 
 
-@kernel
+@unchecked
 def watch_savings(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> None:
     """Wake as each resource reaches its price, or as its store fills and could be traded from."""
     for resource in range(rules.resource_count):
         price = int(min(cost[resource] * markup, float(NEVER)))
+        price += held(view.city, resource) >= price  # it may have been rounded up
         wake_by(wish, second_of_stock(view, resource, price))
-        wake_by(wish, second_of_stock(view, resource, price + 1))  # it may have been rounded up
         if rules.resource_count > 1:
             brim = view.city.storage[resource] - 1  # beyond it, no whole unit fits
             at_brim = held(view.city, resource) == brim

@@ -6,14 +6,15 @@ beat off the last attack. Aggressiveness is the chance of attacking such a city 
 
 from fiefdom.agents.foresight import wake_by
 from fiefdom.agents.rule.doctrine import Doctrine
-from fiefdom.agents.rule.needs import if_legal
+from fiefdom.agents.rule.needs import action_for, if_legal
 from fiefdom.agents.rule.picks import pick_army
 from fiefdom.engine.actions import fill_preset
 from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.codes import NONE, Mission, Role, Verb
 from fiefdom.engine.estimates import Force, new_force, odds, size_up
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.land.journeys import march_seconds
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.minds import Mind
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import FIRST_SUPPORT, Sighting, Wish
@@ -31,7 +32,7 @@ OVERWHELMING_ODDS = 0.9  # a raiding party will do
 SMALLEST_ARMY = 0.4  # times the game's typical strength
 
 
-@kernel
+@unchecked
 def manoeuvre(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
     action = recall(rules, view, mind.wish)
     if action == NONE and (view.threat.count or rules.ally_slots) and view.city_threat.count == 0:
@@ -41,9 +42,11 @@ def manoeuvre(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
     return action
 
 
-@kernel
+@unchecked
 def recall(rules: Rules, view: View, wish: Wish) -> int:
-    for slot in range(rules.support_cap):
+    left = present_in(view.city.missions) >> FIRST_SUPPORT
+    while left:
+        slot, left = take_bit(left)
         march = view.marches[FIRST_SUPPORT + slot]
         if view.city.missions[FIRST_SUPPORT + slot] != Mission.STATIONED:
             continue
@@ -54,12 +57,16 @@ def recall(rules: Rules, view: View, wish: Wish) -> int:
     return NONE
 
 
-@kernel
+@unchecked
 def support(rules: Rules, view: View, doctrine: Doctrine) -> int:
     for slot in range(rules.friend_slots):
         own = view.own[slot]
-        action = if_legal(rules, view, Verb.SUPPORT, slot, doctrine.support)
-        if own.threat.count and action != NONE:
+        action = (
+            if_legal(rules, view, Verb.SUPPORT, slot, doctrine.support)
+            if own.threat.count
+            else NONE
+        )
+        if action != NONE:
             troops = new_party().troops
             fill_preset(rules, view.city, doctrine.support, troops)
             seconds = march_seconds(rules, view, troops, view.city.tile, own.tile)
@@ -68,7 +75,7 @@ def support(rules: Rules, view: View, doctrine: Doctrine) -> int:
     return NONE
 
 
-@kernel
+@unchecked
 def _attack(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
     force, wish = new_force(), mind.wish
     size_up(rules, view.city.garrison, force)
@@ -79,17 +86,24 @@ def _attack(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
         if target.tile == NONE or target.attacks_under_way:
             continue
         informed = not _have_passed(rules, view, FRESH + 1, target.intel.second, wish)
-        scouting = NONE if informed else if_legal(rules, view, Verb.ATTACK, slot, doctrine.scouting)
+        scouting = NONE if informed else _send(rules, view, slot, doctrine.scouting)
         if scouting != NONE and _have_passed(rules, view, FRESH + 1, target.attacked_second, wish):
             return scouting
         preset = _choose_army(rules, view, doctrine, mind, target, force, informed)
-        action = if_legal(rules, view, Verb.ATTACK, slot, preset)
+        action = _send(rules, view, slot, preset)
         if action != NONE:
             return action
     return NONE
 
 
-@kernel
+@unchecked
+def _send(rules: Rules, view: View, slot: int, preset: int) -> int:
+    """The attack on a slot that has a target, if the preset could set out."""
+    ready = preset != NONE and view.aims.attacking_presets >> preset & 1 == 1
+    return action_for(rules, Verb.ATTACK, slot, preset) if ready else NONE
+
+
+@unchecked
 def _choose_army(
     rules: Rules,
     view: View,
@@ -121,7 +135,7 @@ def _choose_army(
     return pick_army(rules, view, doctrine, doctrine.assaults, target.intel)
 
 
-@kernel
+@unchecked
 def _dares(rules: Rules, view: View, doctrine: Doctrine, mind: Mind, target: Sighting) -> bool:
     epoch = view.second // (EPOCH * rules.step_seconds)
     wake_by(mind.wish, (epoch + 1) * EPOCH * rules.step_seconds)
@@ -130,7 +144,7 @@ def _dares(rules: Rules, view: View, doctrine: Doctrine, mind: Mind, target: Sig
     return _have_passed(rules, view, REST + 1, target.attacked_second, mind.wish)
 
 
-@kernel
+@unchecked
 def _have_passed(rules: Rules, view: View, steps: int, since: int, wish: Wish) -> bool:
     """Whether so many steps have passed since a second, or there is no such second."""
     second = since + steps * rules.step_seconds
