@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.table import Table
 
 from fiefdom.cli.common import (
     ClusterOption,
@@ -19,12 +18,13 @@ from fiefdom.cli.common import (
     plain_table,
     progress_bar,
 )
-from fiefdom.configs.documents import parse_document
+from fiefdom.configs.documents import parse_document, parse_overrides
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import parse_overrides
 from fiefdom.configs.text import printable
 
 if TYPE_CHECKING:
+    from rich.table import Table
+
     from fiefdom.arena.balance.running import Balance, Variant
 
 
@@ -113,7 +113,7 @@ def _show(report: "Balance") -> None:
     print()
 
 
-def _tables(variant: "Variant", labels: list[str]) -> Iterator[Table]:
+def _tables(variant: "Variant", labels: list[str]) -> Iterator["Table"]:
     if variant.pairings:
         matrix = plain_table("row ahead of column", *labels)
         for label, scores in zip(labels, variant.win_matrix, strict=True):
@@ -134,7 +134,7 @@ def _tables(variant: "Variant", labels: list[str]) -> Iterator[Table]:
     yield findings
 
 
-def _differences(variant: "Variant") -> Table:
+def _differences(variant: "Variant") -> "Table":
     from fiefdom.viewer.balance import changes, describe
 
     table = plain_table("against the first setting", "change", "95%", "")

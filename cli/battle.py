@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fiefdom.cli.common import JsonOption, console, emit_json, plain_table
+from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import parse_overrides
 
 if TYPE_CHECKING:
     from fiefdom.engine.calculator import BattleResult

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.table import Table
 
 from fiefdom.cli.common import (
     ClusterOption,
@@ -17,10 +16,12 @@ from fiefdom.cli.common import (
     plain_table,
     progress_bar,
 )
-from fiefdom.configs.layers import parse_overrides
+from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.text import printable
 
 if TYPE_CHECKING:
+    from rich.table import Table
+
     from fiefdom.arena.benchmark import Benchmark, Score
 
 
@@ -80,7 +81,7 @@ def _show(result: "Benchmark") -> None:
         print(printable(f"NOT THE STANDARD PROTOCOL: {'; '.join(result.deviations)}"))
 
 
-def _table(heading: str, scores: Sequence["Score"]) -> Table:
+def _table(heading: str, scores: Sequence["Score"]) -> "Table":
     table = plain_table(heading, "score", "95%", "win rate", "illegal actions")
     for one in scores:
         score = f"{one.score:+z.3f}", f"{one.score_low:+z.3f} to {one.score_high:+z.3f}"

@@ -8,9 +8,8 @@ import typer
 
 from fiefdom.cli.common import JsonOption, SetOption, emit_json
 from fiefdom.configs.catalogue import Kind, shipped, versioned
+from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.layers import Overrides, parse_overrides
-from fiefdom.configs.loader import kind_of_file, load_game, load_scenario
 
 Findings = tuple[str, dict[str, Any]]  # in words, and for --json
 
@@ -41,6 +40,8 @@ def check(
 
 
 def _kind_of(target: str) -> Kind | None:
+    from fiefdom.configs.loader import kind_of_file
+
     for kind in ("scenario", "game"):
         if versioned(target) in shipped(kind):
             return kind
@@ -53,15 +54,18 @@ def _kind_of(target: str) -> Kind | None:
     return None
 
 
-def _check_game(target: str, overrides: Overrides) -> Findings:
+def _check_game(target: str, overrides: dict[str, Any]) -> Findings:
+    from fiefdom.configs.loader import load_game
+
     game = load_game(target, overrides)
     parts = ("resources", "nations", "buildings", "units")
     sizes = ", ".join(f"{part}: {len(getattr(game, part))}" for part in parts)
     return f"a valid game ({sizes})", game.model_dump(mode="json")
 
 
-def _check_scenario(target: str, overrides: Overrides) -> Findings:
+def _check_scenario(target: str, overrides: dict[str, Any]) -> Findings:
     from fiefdom.agents.specs import caretaker_of, usual_opponents
+    from fiefdom.configs.loader import load_scenario
     from fiefdom.engine.rulebook import rulebook_of
 
     scenario = load_scenario(target, overrides)
@@ -73,7 +77,7 @@ def _check_scenario(target: str, overrides: Overrides) -> Findings:
     return summary, scenario.model_dump(mode="json")
 
 
-def _check_agent(target: str, scenario: str, overrides: Overrides) -> Findings:
+def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findings:
     from fiefdom.agents.modules import is_importable
     from fiefdom.agents.specs import CHAMPION, shipped_names
     from fiefdom.arena.trials import try_out

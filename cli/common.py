@@ -8,11 +8,11 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
 
 if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
     from fiefdom.arena.evaluation import Evaluation
 
 SHOWN_SEATS = 16  # with more, only --json has a figure for each
@@ -80,12 +80,16 @@ def emit_json(fields: Mapping[str, Any]) -> None:
     print(json.dumps(fields, indent=2))
 
 
-def console(*, stderr: bool = False) -> Console:
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def plain_table(*headers: str) -> Table:
+def plain_table(*headers: str) -> "Table":
     """A table without lines, which wraps a long name and never cuts it."""
+    from rich.table import Table
+
     table = Table(box=None, pad_edge=False, show_header=any(headers))
     for header in headers:
         table.add_column(header, overflow="fold")
@@ -95,6 +99,8 @@ def plain_table(*headers: str) -> Table:
 @contextmanager
 def progress_bar(what: str, total: int | None = None) -> Iterator[Callable[..., None]]:
     """A function to tell how many are done, and of how many. The bar shows only on a terminal."""
+    from rich.progress import MofNCompleteColumn, Progress
+
     screen = console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:

@@ -14,7 +14,7 @@ from fiefdom.cli.common import (
     progress_bar,
     show_evaluation,
 )
-from fiefdom.configs.layers import parse_overrides
+from fiefdom.configs.documents import parse_overrides
 
 
 def evaluate(

@@ -3,12 +3,12 @@
 from fiefdom.cli.common import JsonOption, console, emit_json, plain_table
 from fiefdom.configs.catalogue import shipped
 from fiefdom.configs.documents import read_document
-from fiefdom.configs.loader import load_game, load_scenario
 
 
 def list_shipped(as_json: JsonOption = False) -> None:
     """Show the shipped scenarios, games, agents and training presets."""
     from fiefdom.agents.specs import describe_shipped, shipped_names
+    from fiefdom.configs.loader import load_game, load_scenario
 
     sections = {
         "scenarios": {name: load_scenario(name).description for name in shipped("scenario")},

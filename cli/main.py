@@ -1,4 +1,4 @@
-"""The `fiefdom` command. Each subcommand imports the engine only when it runs, so help is quick."""
+"""The `fiefdom` command. A subcommand imports large libraries only as it runs, so help is quick."""
 
 import io
 import sys

@@ -14,7 +14,7 @@ from fiefdom.cli.common import (
     emit_json,
     plain_table,
 )
-from fiefdom.configs.layers import parse_overrides
+from fiefdom.configs.documents import parse_overrides
 
 if TYPE_CHECKING:
     from fiefdom.arena.matches import Match

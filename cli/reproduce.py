@@ -15,7 +15,7 @@ from fiefdom.cli.common import (
     emit_json,
     progress_bar,
 )
-from fiefdom.configs.layers import parse_overrides
+from fiefdom.configs.documents import parse_overrides
 
 
 def reproduce(

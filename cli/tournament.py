@@ -21,8 +21,8 @@ from fiefdom.cli.common import (
     plain_table,
     progress_bar,
 )
+from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import parse_overrides
 from fiefdom.configs.text import printable
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from fiefdom.cli.common import JsonOption, SetOption, emit_json, show_evaluation
+from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import needs_extra
-from fiefdom.configs.layers import parse_overrides
 
 
 def train(

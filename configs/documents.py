@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -66,6 +67,18 @@ def parse_document(content: bytes | str, source: str) -> Document:
         raise ConfigError(f"{source}: nested deeper than {MAX_FILE_DEPTH} levels") from None
     builder = _Builder(source)
     return Document(source, root and builder.build(root, ()), builder.lines)
+
+
+def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
+    """Turn the command line's `dotted.key=value` words into overrides. Values are YAML."""
+    overrides: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals or not key.strip():
+            raise ConfigError(f"--set {assignment}: expected dotted.key=value")
+        overrides.pop(key.strip(), None)  # so that it applies after those given before it
+        overrides[key.strip()] = parse_document(value, f"--set {key}").data
+    return overrides
 
 
 @lru_cache(maxsize=32)

@@ -2,7 +2,7 @@
 
 import copy
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from fiefdom.configs.catalogue import Kind, locate
-from fiefdom.configs.documents import Document, parse_document, read_document
+from fiefdom.configs.documents import Document, read_document
 from fiefdom.configs.errors import ConfigError, KeyPath, nearest
 from fiefdom.configs.limits import MAX_FILE_DEPTH
 from fiefdom.configs.schema import Merged, Model, fault_line, validate
@@ -83,18 +83,6 @@ def override_layers(kind: Kind, overrides: Overrides | None) -> list[Layer]:
             raise ConfigError(f"{OVERRIDE}: {key:.60}: nested deeper than {MAX_FILE_DEPTH} levels")
         layers += document_layers(kind, Document(OVERRIDE, _nested(path, value)), Path())
     return layers
-
-
-def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
-    """Turn the command line's `dotted.key=value` words into overrides. Values are YAML."""
-    overrides: dict[str, Any] = {}
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals or not key.strip():
-            raise ConfigError(f"--set {assignment}: expected dotted.key=value")
-        overrides.pop(key.strip(), None)  # so that it applies after those given before it
-        overrides[key.strip()] = parse_document(value, f"--set {key}").data
-    return overrides
 
 
 def resolve(model: type[Model], layers: list[Layer], root: KeyPath = ()) -> Model:

@@ -1,9 +1,11 @@
 """The ids of the shipped scenarios, such as "fiefdom/Duel-v0", in Gymnasium and in PettingZoo."""
 
-import gymnasium
-import pettingzoo
+from types import ModuleType
 
 from fiefdom.configs.catalogue import shipped
+from fiefdom.envs.import_hook import when_imported
+
+CUSTOM = "fiefdom/Custom-v0"
 
 
 def environment_id(scenario: str) -> str:
@@ -13,14 +15,27 @@ def environment_id(scenario: str) -> str:
 
 
 def register_environments() -> None:
-    scenarios = {environment_id(name): name for name in shipped("scenario")}
-    for name, scenario in (scenarios | {"fiefdom/Custom-v0": None}).items():
-        keywords: dict[str, str | None] = {"scenario": scenario}
+    when_imported("gymnasium", _register_with_gymnasium)
+    when_imported("pettingzoo", _register_with_pettingzoo)
+
+
+def _register_with_gymnasium(gymnasium: ModuleType) -> None:
+    for name, scenario in _scenarios().items():
         gymnasium.register(
             name,
             "fiefdom.envs.gym:GymEnv",
             vector_entry_point="fiefdom.envs.gym:GymVectorEnv",
-            kwargs=keywords,
+            kwargs={"scenario": scenario},
         )
+
+
+def _register_with_pettingzoo(pettingzoo: ModuleType) -> None:
+    for name, scenario in _scenarios().items():
+        keywords = {"scenario": scenario}
         pettingzoo.register("aec", name, "fiefdom.envs.aec:AECEnv", kwargs=keywords)
         pettingzoo.register("parallel", name, "fiefdom.envs.parallel:ParallelEnv", kwargs=keywords)
+
+
+def _scenarios() -> dict[str, str | None]:
+    """By id."""
+    return {environment_id(name): name for name in shipped("scenario")} | {CUSTOM: None}

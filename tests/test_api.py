@@ -32,9 +32,19 @@ def test_an_unknown_name_is_an_attribute_error():
     assert not hasattr(fiefdom, "evalute")
 
 
-def test_importing_the_package_loads_neither_torch_nor_numba():
-    loaded = run_python("import sys, fiefdom; print(*sys.modules)").split()
-    assert not {"torch", "numba"} & set(loaded)
+def test_importing_the_package_and_its_commands_loads_no_large_library():
+    loaded = run_python("import sys, fiefdom.cli.main; print(*sys.modules)").split()
+    assert not {"torch", "numba", "numpy", "pydantic", "rich"} & set(loaded)
+
+
+@pytest.mark.parametrize("order", ["fiefdom, pettingzoo", "pettingzoo, fiefdom"])
+def test_the_environments_are_registered_whichever_is_imported_first(order):
+    code = f"""
+import {order}, gymnasium
+print(gymnasium.spec("fiefdom/Duel-v0").kwargs["scenario"])
+print(pettingzoo.spec("parallel", "fiefdom/Duel-v0").kwargs["scenario"])
+"""
+    assert run_python(code).split() == ["duel-v0", "duel-v0"]
 
 
 def test_without_the_extra_training_names_the_install_command_and_help_still_works():

@@ -7,8 +7,7 @@ import pytest
 import fiefdom
 from fiefdom import load_game, load_scenario
 from fiefdom.configs.catalogue import shipped
-from fiefdom.configs.documents import parse_document
-from fiefdom.configs.layers import parse_overrides
+from fiefdom.configs.documents import parse_document, parse_overrides
 from fiefdom.configs.loader import kind_of_file
 
 SAVED_AS = {
