@@ -16,26 +16,32 @@ from scipy.special import stdtrit
 
 from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.specs import AgentLike
-from fiefdom.arena.evaluation import MAX_GAMES
-from fiefdom.arena.games import LineUp, as_list, check_count, finite_rulebook, provenance
+from fiefdom.arena.games import (
+    MAX_GAMES,
+    LineUp,
+    Progress,
+    as_list,
+    check_count,
+    finite_rulebook,
+    provenance,
+)
 from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.series import Plan, play_series
 from fiefdom.arena.sides import rotation, turns_a_map, winners
-from fiefdom.arena.tournament.rows import PlayedGame
-from fiefdom.arena.tournament.running import Progress, distinct_bundles
+from fiefdom.arena.tournament.rows import Entrant, PlayedGame
+from fiefdom.arena.tournament.running import distinct_bundles
 from fiefdom.arena.tournament.schedules import check_size
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import MODIFIED, ScenarioLike, load_scenario
 from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.text import printable
 from fiefdom.engine.seeds import Purpose, derive_seed
 from fiefdom.envs.casting import cast_by_side, count_sides, team_of
 
 PROTOCOL = "ladder-v0"
 SCENARIOS = ("duel-v0", "skirmish-v0")
 LADDER = ("random-v0", "rule-v0", "rusher-v0", "boomer-v0", "turtle-v0", "veteran-v0")
-GAMES = 1000  # against each of them, rounded up to whole maps
+GAMES = 6000  # shared evenly among them, and rounded up to whole maps
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Benchmark:
     scenario: str
     scenario_digest: str
     version: str
-    games: int  # of each run against each opponent
+    games: int  # of each run against the ladder
     score: float
     score_low: float
     score_high: float
@@ -90,15 +96,16 @@ def benchmark(
 ) -> Benchmark:
     """Score an agent by the protocol. Several agents are the training seeds of one method.
 
-    `also` names opponents to report beside the ladder. Other `games`, or any scenario but `duel`
-    and `skirmish` as shipped, give a result that is marked as not standard.
+    `also` names opponents to report beside the ladder. Another number of `games` for each agent, or
+    any scenario but `duel` and `skirmish` as shipped, gives a result that is not standard.
     """
     book = finite_rulebook(scenario, overrides)
     loaded = book.scenario
     if loaded.players < 2:
         raise InputError(f"{loaded.name} has one seat, and leaves none for the ladder")
     turns = turns_a_map(count_sides(loaded))
-    maps = math.ceil(check_count("games", GAMES if games is None else games, MAX_GAMES) / turns)
+    a_round = turns * len(LADDER)  # the games of one map against each bot
+    maps = math.ceil(check_count("games", GAMES if games is None else games, MAX_GAMES) / a_round)
     runs = distinct_bundles(as_list(agents), own_labels=False)
     if not runs:
         raise InputError("the list of agents is empty: name at least one")
@@ -112,12 +119,12 @@ def benchmark(
     ]
     played = play_series(plans, [*runs, *opponents], workers, cluster, progress)
     rows = [game for series in played for game in series.games]
-    deviations = _deviations(loaded, maps, turns)
+    deviations = _deviations(loaded, maps, a_round)
     return Benchmark(
         protocol=PROTOCOL + (MODIFIED if deviations else ""),
         standard=not deviations,
         deviations=deviations,
-        games=maps * turns,
+        games=maps * a_round,
         rows=rows,
         **(provenance(book) | _scores(_table(loaded, rows, seats, len(runs)), runs, opponents)),
     )
@@ -156,12 +163,12 @@ def _line_ups(
     ]
 
 
-def _deviations(scenario: Scenario, maps: int, turns: int) -> list[str]:
+def _deviations(scenario: Scenario, maps: int, a_round: int) -> list[str]:
     found = []
     if all(load_scenario(name).digest != scenario.digest for name in SCENARIOS):
         found.append(f"{scenario.name} does not have the rules of {' or '.join(SCENARIOS)}")
-    if maps != (standard := math.ceil(GAMES / turns)):
-        found.append(f"{maps * turns:,} games against each bot, in place of {standard * turns:,}")
+    if maps != (standard := math.ceil(GAMES / a_round)):
+        found.append(f"{maps * a_round:,} games, in place of {standard * a_round:,}")
     return found
 
 
@@ -199,6 +206,7 @@ def _result(scenario: Scenario, game: PlayedGame, seat: int) -> tuple[float, boo
 def _score(agent: Bundle, results: NDArray[np.float64]) -> Score:
     """`results` is a part of the `_table`."""
     outcomes, won, illegal = np.moveaxis(results, -1, 0)
-    names = printable(agent.label), printable(agent.name), agent.digest
+    digest, label, name = Entrant.of(agent)
     interval = score_interval(outcomes.mean(axis=-1))
-    return Score(*names, float(outcomes.mean()), *interval, float(won.mean()), int(illegal.sum()))
+    figures = float(outcomes.mean()), *interval, float(won.mean()), int(illegal.sum())
+    return Score(label, name, digest, *figures)

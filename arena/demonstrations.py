@@ -1,6 +1,6 @@
 """An agent's play as a data set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.specs import AgentLike, make_agent
+from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.agents.task import Task
 from fiefdom.arena.games import check_count, chunk_size, finite_rulebook, make_agents
 from fiefdom.configs.errors import InputError
@@ -40,20 +40,22 @@ class Demonstrations:
 def demonstrations(
     agent: AgentLike,
     scenario: ScenarioLike = "duel",
-    against: AgentLike | list[AgentLike] = "rule",
+    against: AgentLike | Sequence[AgentLike] | None = None,
     games: int = 100,
     seed: int = 0,
-    overrides: Overrides | None = None,
     *,
+    overrides: Overrides | None = None,
     reward: Reward = "shaped",
     shaping_gamma: float = 0.997,
 ) -> Demonstrations:
     """What `agent` sees, does and earns in `games` games, as an environment would give it.
 
-    Each game's seed picks the agent's seat, and the other sides take `against` in turn.
-    The agent plays its teammates too, but their steps are not kept.
+    Each game's seed picks the agent's seat, and the other sides take `against` in turn: by
+    default, the scenario's usual opponents. The agent plays its teammates too, but their steps are
+    not kept.
     """
     book, games = finite_rulebook(scenario, overrides), check_count("games", games, MAX_WORLDS)
+    against = usual_opponents(book.scenario) if against is None else against
     task, teacher, others = Task(book), make_agent(agent), make_agents(against)
     room = games * (book.scenario.ending.steps or 0)
     _check_size(task, room)

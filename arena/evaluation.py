@@ -1,7 +1,7 @@
 """How strong one agent is against others. It plays each side in turn: a team, or a seat."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
@@ -12,7 +12,9 @@ import numpy as np
 from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.arena.games import (
+    MAX_GAMES,
     LineUp,
+    Progress,
     Result,
     as_list,
     check_count,
@@ -35,7 +37,6 @@ from fiefdom.viewer.replays.folders import ReplayFolder
 from fiefdom.viewer.replays.recorder import check_recordable, record
 from fiefdom.viewer.replays.scripts import Script
 
-MAX_GAMES = 10**6
 EVALUATED = 0  # in a cast: the agent under test. Its opponents follow, then its allies.
 
 
@@ -102,14 +103,14 @@ def evaluate(
     allies: AgentLike | Sequence[AgentLike] | None = None,
     overrides: Overrides | None = None,
     replays: str | Path | None = None,
-    progress: Callable[[int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Evaluation:
     """Play `agent` in `games` games, with `against` taking the other sides in a cycle.
 
     It plays a whole team, or one seat of it if `allies` are given for the rest.
     The scenario's `learner` key names the usual opponents, and may fix the agent's seat.
-    No game is one that training could have drawn. `progress` is told how many have been played.
-    `replays` is a folder to write every game in.
+    No game is one that training could have drawn. `replays` is a folder to write every game in.
+    `progress` is told how many games are done, and how many there are.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book = finite_rulebook(scenario, overrides)
@@ -133,7 +134,7 @@ def evaluate(
                 row = replace(row, replay=str(folder.add(replay, row.result)))
             rows.append(row)
             if progress and (folder or index == len(chunk) - 1):
-                progress(len(rows))
+                progress(len(rows), games)
     return Evaluation(
         agent=agents[EVALUATED].name,
         label=agents[EVALUATED].label,

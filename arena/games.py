@@ -1,6 +1,6 @@
 """Playing seeded line-ups to their results. Matches, evaluations and tournaments all do it here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -19,9 +19,12 @@ from fiefdom.engine.rulebook import Rulebook, rulebook_of
 from fiefdom.engine.world import Standing, World
 from fiefdom.engine.worlds import Worlds
 
+MAX_GAMES = 10**6
 CHUNK_GAMES = 128
 CHUNK_BYTES = 64 * 2**20  # of worlds as they start; their tables grow as empires do
 STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
+
+Progress = Callable[[int, int], object]  # is told how many games are done, and how many there are
 
 
 class LineUp(NamedTuple):

@@ -70,6 +70,21 @@ def open_pool(workers: int | None = None, cluster: str | None = None) -> Iterato
         yield pool
 
 
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    """Hold PyTorch to this many threads, if anything has imported it."""
+    torch = sys.modules.get("torch")
+    if torch is None:
+        yield
+        return
+    before = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 @dataclass(frozen=True)
 class LocalPool:
     """Fresh processes. Where one would do, this process does the work itself.

@@ -49,8 +49,7 @@ def rate(
     players, ranks = _checked(players, ranks, entrants)
     units = _units(players, ranks, groups)
     scores = _scores_by_group(players, ranks, units, entrants)
-    wins = _total(scores, entrants) + _prior(np.full((2, entrants), PRIOR_GAMES))
-    strength = _fit(wins, np.log(wins.sum(axis=1) / wins.sum(axis=0)), FIT_TOLERANCE)
+    strength = _strengths(_total(scores, entrants))
     resampled = np.array(
         [_fit(other, strength, RESAMPLE_TOLERANCE) for other in _resamples(scores, entrants, seed)]
     )
@@ -66,8 +65,7 @@ def rate(
 
 def ratings_of(wins: Floats) -> Floats:
     """Ratings without intervals, from what each entrant scored against each other, as [i, j]."""
-    wins = wins + _prior(np.full((2, len(wins)), PRIOR_GAMES))
-    return _elo(_fit(wins, np.log(wins.sum(axis=1) / wins.sum(axis=0)), FIT_TOLERANCE))
+    return _elo(_strengths(wins))
 
 
 def win_matrix(players: ArrayLike, ranks: ArrayLike, entrants: int) -> tuple[Floats, Integers]:
@@ -188,6 +186,11 @@ def _stretch(players: Integers, units: Integers, entrants: int) -> Floats:
     played = np.unique(units[:, None] * entrants + players) % entrants
     n = np.maximum(np.bincount(played, minlength=entrants), FEWEST_GROUPS)
     return np.asarray(np.sqrt((n + 1) / (n - 1)) * stdtrit(n - 1, 0.975) / ndtri(0.975))
+
+
+def _strengths(wins: Floats) -> Floats:
+    wins = wins + _prior(np.full((2, len(wins)), PRIOR_GAMES))
+    return _fit(wins, np.log(wins.sum(axis=1) / wins.sum(axis=0)), FIT_TOLERANCE)
 
 
 def _fit(wins: Floats, guess: Floats, tolerance: float) -> Floats:

@@ -5,7 +5,7 @@ would be mistaken for a loss.
 """
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.base import AgentError
 from fiefdom.agents.hosted.bundles import Bundle
-from fiefdom.arena.games import LineUp, chunk_size
+from fiefdom.arena.games import LineUp, Progress, chunk_size
 from fiefdom.arena.pools import open_pool
 from fiefdom.arena.tournament.referee import Referee
 from fiefdom.arena.tournament.rows import PlayedGame, unpack_actions
@@ -51,7 +51,7 @@ def play_series(
     entrants: Sequence[Bundle],
     workers: int | None,
     cluster: str | None,
-    progress: Callable[[int, int], object] | None,
+    progress: Progress | None,
 ) -> list[Series]:
     """A series for each plan. None depends on the workers, or on the other plans."""
     scenarios = list({id(plan.scenario): plan.scenario for plan in plans}.values())

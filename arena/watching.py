@@ -8,7 +8,7 @@ from typing import Any
 
 from fiefdom.arena.tournament.results import open_results
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import atomic_write
+from fiefdom.configs.files import write_text
 from fiefdom.viewer.frames.gifs import write_gif
 from fiefdom.viewer.page import render_page
 from fiefdom.viewer.replays.replay import Replay
@@ -59,16 +59,10 @@ def watch(
     if animation:
         write_gif(replay, animation)
     if page:
-        _write_page(replay, page)
+        write_text(page, render_page(replay))
         if open_browser:
             webbrowser.open(page.resolve().as_uri())
     return Viewing(replay, page, animation, not difference if verify else None, difference)
-
-
-def _write_page(replay: Replay, path: Path) -> None:
-    text = render_page(replay)
-    with atomic_write(path) as file:
-        file.write(text.encode())
 
 
 def _fetch(source: str | Path | Replay, game: str | None) -> tuple[Replay, Path]:

@@ -49,7 +49,7 @@ def balance(
     ] = None,
     games: Annotated[
         int | None,
-        typer.Option(help="For each pairing of agents.", show_default="400, or fewer past 8 seats"),
+        typer.Option(help="For each agent.", show_default="2000, or fewer past 8 seats"),
     ] = None,
     seed: SeedOption = 0,
     out: Annotated[
@@ -104,7 +104,7 @@ def _parse_vary(assignments: Iterable[str]) -> dict[str, Any]:
 def _show(report: "Balance") -> None:
     labels = [agent["label"] for agent in report.agents]
     scenario = printable(report.variants[0].scenario)
-    print(f"{scenario}: {report.games:,} games for each pairing, seed {report.seed}")
+    print(f"{scenario}: {report.games:,} games for each agent, seed {report.seed}")
     for variant in report.variants:
         if variant.settings:
             print(f"\n== {printable(variant.label)}")

@@ -37,7 +37,7 @@ def benchmark(
     ] = None,
     games: Annotated[
         int | None,
-        typer.Option(help="Against each bot. Another number is not standard.", show_default="1000"),
+        typer.Option(help="For each agent. Another number is not standard.", show_default="6000"),
     ] = None,
     workers: WorkersOption = None,
     cluster: ClusterOption = None,
@@ -75,7 +75,7 @@ def _show(result: "Benchmark") -> None:
     print(f"Score {result.score:+z.3f}  (95%: {interval}, over {over})")
     print(
         f"Protocol {result.protocol} on {printable(result.scenario)} ({result.scenario_digest}), "
-        f"{result.games:,} games against each bot, Fiefdom {result.version}"
+        f"{result.games:,} games for each agent, Fiefdom {result.version}"
     )
     if not result.standard:
         print(printable(f"NOT THE STANDARD PROTOCOL: {'; '.join(result.deviations)}"))

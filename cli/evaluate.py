@@ -28,7 +28,7 @@ def evaluate(
     ] = None,
     allies: Annotated[
         list[str] | None,
-        typer.Option(metavar="SPEC...", help="Who plays its teammates.", show_default="itself"),
+        typer.Option(metavar="SPEC...", help="Who plays its teammates.", show_default="self"),
     ] = None,
     games: Annotated[int, typer.Option(help="It plays each side in turn.")] = 400,
     seed: SeedOption = 0,
@@ -43,7 +43,7 @@ def evaluate(
     from fiefdom.arena import evaluation
 
     overrides, opponents = parse_overrides(settings or ()), against or None
-    with progress_bar("games", games) as progress:
+    with progress_bar("games") as progress:
         result = evaluation.evaluate(
             spec,
             scenario,

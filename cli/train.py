@@ -27,9 +27,7 @@ def train(
     ] = None,
     allies: Annotated[
         list[str] | None,
-        typer.Option(
-            "--ally", metavar="SPEC", help="A teammate. May be repeated.", show_default="self"
-        ),
+        typer.Option(metavar="SPEC...", help="Who plays its teammates.", show_default="self"),
     ] = None,
     self_play: Annotated[
         bool,

@@ -30,6 +30,12 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def write_text(path: Path, text: str) -> None:
+    """Atomically, as UTF-8, and with the same line endings on every system."""
+    with atomic_write(path) as file:
+        file.write(text.encode())
+
+
 def _replace(draft: Path, path: Path) -> None:
     """Windows refuses while another program reads `path`, which is seldom for long."""
     for pause in RETRY_SECONDS:

@@ -135,6 +135,11 @@ class Scenario(Settings):
         return [range(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
 
     @property
+    def team_by_seat(self) -> tuple[int, ...]:
+        """Each seat's place in `sides`."""
+        return tuple(team for team, seats in enumerate(self.sides) for _ in seats)
+
+    @property
     def players_at_start(self) -> int:
         return self.joining.at_start if self.joining else self.players
 

@@ -1,3 +1,3 @@
 """The package's version, in the lowest layer because every stored file records it."""
 
-VERSION = "0.1.0"
+VERSION = "1.0.0"

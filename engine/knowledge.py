@@ -1,28 +1,24 @@
 """Everything that one player knows, as plain Python values. Lists are in order of place or time."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from fiefdom.engine import entries
-from fiefdom.engine.codes import Mission
 from fiefdom.engine.imagination.dossier import Dossier, dossier_of
 from fiefdom.engine.land.atlas import Atlas
-from fiefdom.engine.layout import open_world
 from fiefdom.engine.plain import (
     Army,
     City,
     KnownCity,
     Place,
     Report,
+    by_place,
     place,
     public_facts,
     read_army,
     read_city,
     read_report,
 )
-from fiefdom.engine.reports import oldest_report, report_row
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.worlds import Worlds
 
@@ -65,51 +61,44 @@ class Knowledge:
 
 
 def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
-    book, buffer = worlds.book_of(index), worlds.settled(index)
-    world: Any = open_world(buffer)
-    known = np.zeros(len(world.cities), bool)
-    entries.find_known(book.table, buffer, player, known)
-    rows = sorted(world.cities[known], key=lambda row: place(row["tile"]))
-    own = [row for row in rows if row["owner"] == player]
-    first, size = (int(world.players[player][key]) for key in ("team", "team_size"))
-    team = range(first, first + size)
-    allied = [row for row in rows if row["owner"] != player and int(row["owner"]) in team]
-    others = [KnownCity(*public_facts(book, row)) for row in rows if int(row["owner"]) not in team]
-    count = int(world.players[player]["report_count"])
-    numbers = range(oldest_report(book.rules, world, player), count)
+    """The player's dossier, in plain values."""
     dossier = dossier_of(worlds, index, player)
+    book, facts = dossier.book, dossier.facts[0]
+    first, size = int(facts["player"]["team"]), int(facts["player"]["team_size"])
+    landmarks, team = by_place(dossier.landmarks), range(first, first + size)
+    allied = [row for row in landmarks if int(row["owner"]) in team]
+    others = [KnownCity(*public_facts(book, r)) for r in landmarks if int(r["owner"]) not in team]
+    armies = sorted(dossier.armies, key=lambda row: (place(row["home"]), row["slot"]))
     incoming = (
         IncomingAttack(int(omen["arrival_second"]), place(omen["source"]), place(omen["tile"]))
         for omen in dossier.omens
     )
     return Knowledge(
-        second=int(world.second),
+        second=int(facts["second"]),
         player=player,
-        players_alive=int(world.players_alive),
-        cities=tuple(read_city(book, row) for row in own),
-        armies=tuple(army for row in own for army in armies_of(book, world, row)),
+        players_alive=int(facts["players_alive"]),
+        cities=tuple(read_city(book, row) for row in by_place(dossier.cities)),
+        armies=tuple(read_army(book, row, row["home"]) for row in armies),
         incoming=tuple(sorted(incoming)),
         allies=tuple(
             AlliedCity(*public_facts(book, row), int(row["troop_population"])) for row in allied
         ),
         rivals=tuple(city for city in others if city.event is None),
         events=tuple(city for city in others if city.event is not None),
-        reports=tuple(
-            read_report(book, world.reports[report_row(book.rules, player, number)])
-            for number in numbers
-        ),
-        terrain=_terrain_in_sight(book, world, own + allied),
+        reports=_reports(dossier),
+        terrain=_terrain_in_sight(book, worlds.open(index), dossier.lookouts),
         _dossier=dossier,
     )
 
 
-def _terrain_in_sight(book: Rulebook, world: Any, cities: list[Any]) -> dict[Place, str]:
+def _reports(dossier: Dossier) -> tuple[Report, ...]:
+    count, ring = int(dossier.facts["player"]["report_count"][0]), dossier.reports
+    numbers = range(max(0, count - len(ring)), count)
+    return tuple(read_report(dossier.book, ring[number % len(ring)]) for number in numbers)
+
+
+def _terrain_in_sight(book: Rulebook, world: Any, lookouts: Iterable[int]) -> dict[Place, str]:
     if not book.scenario.game.terrain:
         return {}
     atlas = Atlas(book, world.ground)
-    return atlas.terrain_where(atlas.seen_from(place(row["tile"]) for row in cities))
-
-
-def armies_of(book: Rulebook, world: Any, city: Any) -> list[Army]:
-    rows = city["links"]["armies"][city["missions"] != Mission.UNUSED]
-    return [read_army(book, world.armies[row], city) for row in rows]
+    return atlas.terrain_where(atlas.seen_from(map(place, lookouts)))

@@ -22,6 +22,10 @@ def place(tile: Any) -> Place:
     return place_of(int(tile))
 
 
+def by_place(rows: Any) -> list[Any]:
+    return sorted(rows, key=lambda row: place(row["tile"]))
+
+
 def _name(names: list[str], index: int) -> str | None:
     return None if index == NONE else names[index]
 
@@ -154,10 +158,10 @@ def read_city(book: Rulebook, row: Any) -> City:
     )
 
 
-def read_army(book: Rulebook, row: Any, home: Any) -> Army:
+def read_army(book: Rulebook, row: Any, home_tile: Any) -> Army:
     slot = int(row["slot"])
     return Army(
-        home=place(home["tile"]),
+        home=place(home_tile),
         target=place(row["tile"]),
         mission=Mission(row["mission"]).name.lower(),
         raid=bool(row["raid"]),

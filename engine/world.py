@@ -16,11 +16,11 @@ from fiefdom.configs.loader import ScenarioLike, load_scenario
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine import entries, state
 from fiefdom.engine.actions import WAIT
-from fiefdom.engine.codes import NONE, Ending, Refusal
+from fiefdom.engine.codes import NONE, Ending, Mission, Refusal
 from fiefdom.engine.frontier.prototypes import why_closed
 from fiefdom.engine.history import JournalEntry, read_journal
 from fiefdom.engine.joining import admit_now
-from fiefdom.engine.knowledge import Knowledge, armies_of, knowledge_of
+from fiefdom.engine.knowledge import Knowledge, knowledge_of
 from fiefdom.engine.land.atlas import Atlas
 from fiefdom.engine.land.planes import RADIUS, draw_planes, plane_names
 from fiefdom.engine.layout import open_world, table_of
@@ -33,7 +33,16 @@ from fiefdom.engine.orders import (
     encode_order,
     parse_order,
 )
-from fiefdom.engine.plain import Army, City, optional, place, read_city, read_counters
+from fiefdom.engine.plain import (
+    Army,
+    City,
+    by_place,
+    optional,
+    place,
+    read_army,
+    read_city,
+    read_counters,
+)
 from fiefdom.engine.plain_view import View, look, view_of
 from fiefdom.engine.records import table
 from fiefdom.engine.rulebook import Rulebook, rulebook_of
@@ -176,8 +185,7 @@ class World:
 
     def standings(self) -> list[Standing]:
         """By player."""
-        teams = [team for team, seats in enumerate(self.scenario.sides) for _ in seats]
-        now = self.second
+        teams, now = self.scenario.team_by_seat, self.second
         return [
             Standing(
                 player=player,
@@ -204,8 +212,12 @@ class World:
 
     def armies(self) -> list[Army]:
         """Every army that is away from home."""
-        book, world = self._book, self._state
-        return [army for row in self._city_rows() for army in armies_of(book, world, row)]
+        book, armies = self._book, self._state.armies
+        return [
+            read_army(book, armies[row], city["tile"])
+            for city in self._city_rows()
+            for row in city["links"]["armies"][city["missions"] != Mission.UNUSED]
+        ]
 
     def step(self, actions: Mapping[int, ActionLike] | Sequence[ActionLike] = ()) -> None:
         """Play one round. Actions are indices or names, by player; whoever has none waits.
@@ -330,7 +342,7 @@ class World:
     def _city_rows(self) -> list[Any]:
         world: Any = open_world(self._worlds.settled(self._index))
         rows = world.cities[: world.city_rows]
-        return sorted(rows[rows["tile"] != NONE], key=lambda row: place(row["tile"]))
+        return by_place(rows[rows["tile"] != NONE])
 
     def _give(self, player: int, order: Order, *, apply: bool) -> Refusal:
         book, buffer = self._book, self._worlds.buffers[self._index]

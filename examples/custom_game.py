@@ -12,7 +12,7 @@ import gymnasium as gym
 import fiefdom
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--games", type=int, default=200, help="for each pair of bots")
+parser.add_argument("--games", type=int, default=1000, help="for each bot")
 args = parser.parse_args()
 
 scenario = fiefdom.load_scenario(Path(__file__).with_suffix(".yaml"))

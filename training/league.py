@@ -21,7 +21,6 @@ from fiefdom.agents.task import Task
 from fiefdom.arena.ratings import ANCHOR, ratings_of
 from fiefdom.configs.schema import Settings
 from fiefdom.engine.worlds import Pairs, Worlds
-from fiefdom.envs.casting import by_seat, count_sides
 from fiefdom.envs.solo import SoloBatch
 from fiefdom.training.plan import Plan, Tally
 from fiefdom.training.settings import Weight
@@ -67,7 +66,7 @@ class League(DrivenAgent, Driver):
         self.seated = np.zeros((plan.ppo.num_envs, task.seats), np.int64)  # a snapshot's steps
         self._playing: dict[int, Policy] = {}  # one that leaves the pool finishes its games
         self._figures: dict[str, float] = {}
-        self._sides = np.array(by_seat(task.scenario, range(count_sides(task.scenario))))
+        self._sides = np.array(task.scenario.team_by_seat)
 
     def driver(self, task: Task, worlds: int) -> Driver:
         return self

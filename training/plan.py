@@ -5,8 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from fiefdom.agents.policy import Policy
-from fiefdom.arena.evaluation import MAX_GAMES
-from fiefdom.arena.games import finite_rulebook
+from fiefdom.arena.games import MAX_GAMES, finite_rulebook
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios, load_scenarios

@@ -1,8 +1,6 @@
 """Training a policy with MaskablePPO: plan the run, learn until its budget is spent, evaluate."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,8 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.agents.task import Task
 from fiefdom.arena.evaluation import Evaluation, evaluate
+from fiefdom.arena.games import provenance
+from fiefdom.arena.pools import torch_threads
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios
@@ -22,8 +22,6 @@ from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.envs.casting import SELF
 
 with needs_extra("train", "training"):
-    import torch
-
     from fiefdom.agents.champion import Champion
     from fiefdom.agents.network import check_device
     from fiefdom.agents.policy import Policy
@@ -46,6 +44,8 @@ class Training:
     out: Path
     policy: Path
     scenario: str  # the first
+    scenario_digest: str
+    version: str
     scenarios: list[str]
     opponents: list[str]
     allies: list[str]
@@ -140,7 +140,7 @@ def train(
     )
     counters = (earlier.counters if earlier else Counters()).plus(starts=1)
 
-    with _torch_threads(plan.ppo.threads):
+    with torch_threads(plan.ppo.threads):
         learner = _make_learner(plan, company, teacher, plan.seed_of_start(counters.starts))
         folder = RunFolder.unused(plan) if out is None else RunFolder(out)
         if earlier:
@@ -158,7 +158,7 @@ def train(
     result = Training(
         out=folder.path,
         policy=folder.policy,
-        scenario=plan.scenario.name,
+        **provenance(rulebook_of(plan.scenario)),
         scenarios=[one.name for one in plan.scenarios],
         **plan.model_dump(include={"opponents", "allies", "self_play", "init", "imitate", "seed"}),
         budget=plan.budget.model_dump(exclude_none=True),
@@ -303,13 +303,3 @@ def _opening_line(plan: Plan, counters: Counters, folder: RunFolder) -> str:
         f"{verb} on {where}{beside} against {against}, "
         f"with the preset {plan.ppo.name}, in {folder.path}."
     )
-
-
-@contextmanager
-def _torch_threads(threads: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

@@ -14,7 +14,7 @@ from fiefdom.agents.network import Tensors, read_tensors, write_tensors
 from fiefdom.agents.policy import POLICY_FILE, header_for, save_policy
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import atomic_write
+from fiefdom.configs.files import write_text
 from fiefdom.configs.loader import MODIFIED
 from fiefdom.configs.schema import Settings, validate
 from fiefdom.training.curves import Curve, as_csv
@@ -105,8 +105,7 @@ class RunFolder:
         training["further_scenarios"] = [one.name for one in plan.further_scenarios]
         described = header_for(task, plan.ppo.network, plan.ppo.forbid, training)
         save_policy(self.policy, described, policy_weights(state))
-        with atomic_write(self.curve) as file:
-            file.write(as_csv(checkpoint.curve).encode())
+        write_text(self.curve, as_csv(checkpoint.curve))
 
     def load(self) -> Checkpoint:
         if not os.path.exists(self.checkpoint):
@@ -117,8 +116,7 @@ class RunFolder:
         return Checkpoint(**dict(header), state=state, pool=pool)
 
     def save_result(self, result: dict[str, Any]) -> None:
-        with atomic_write(self.result) as file:
-            file.write(json.dumps(result, indent=2).encode())
+        write_text(self.result, json.dumps(result, indent=2) + "\n")
 
     def _files(self) -> list[Path]:
         logs = self.tensorboard.glob("events.out.tfevents.*")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import atomic_write
+from fiefdom.configs.files import write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.viewer.balance import render_balance
 
@@ -37,5 +37,4 @@ def write_files(folder: Path, report: Mapping[str, Any], scenarios: Sequence[Sce
     }
     texts = {JSON_FILE: json.dumps(stored, indent=2) + "\n", PAGE_FILE: render_balance(report)}
     for name, text in texts.items():
-        with atomic_write(folder / name) as file:
-            file.write(text.encode())
+        write_text(folder / name, text)

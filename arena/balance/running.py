@@ -20,23 +20,22 @@ from fiefdom.arena.balance.variants import (
     pairings_of,
     settings_of,
 )
-from fiefdom.arena.evaluation import MAX_GAMES
-from fiefdom.arena.games import as_list, check_count
+from fiefdom.arena.games import MAX_GAMES, Progress, as_list, check_count
 from fiefdom.arena.series import Plan, Series, play_series
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame
-from fiefdom.arena.tournament.running import Progress, distinct_bundles
+from fiefdom.arena.tournament.running import distinct_bundles
 from fiefdom.arena.tournament.schedules import check_size
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.text import printable
 from fiefdom.configs.version import VERSION
 from fiefdom.engine.seeds import check_seed
 
 AGENTS = ("rusher", "boomer", "turtle", "rule", "veteran")
 MAX_AGENTS = 16
-GAMES, SEATS = 400, 3200  # by default a pairing plays this many games, or fills this many seats
+GAMES = 2000  # for each agent, by default
+SEATS = 16_000  # the most seats in those games
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Variant:
 class Balance:
     version: str
     seed: int
-    games: int  # of each pairing, under each setting
+    games: int  # of each agent, under each setting
     agents: list[dict[str, str]]
     variants: list[Variant]  # one, if nothing is varied
 
@@ -103,9 +102,10 @@ def balance(
 ) -> Balance:
     """Find whether a scenario is fair, varied and decisive, and what in it goes unused.
 
-    Each agent plays `games` games against itself and against each other one. `vary` gives values to
-    compare by dotted key, as in `{"game.units.knight.attack": [90, 105]}`; each combination is
-    played on the same seeds. `nations` take the seats in a cycle. `out` is a folder for the report.
+    Each agent plays at least `games` games, shared evenly between itself and each other agent.
+    `vary` gives values to compare by dotted key, as in `{"game.units.knight.attack": [90, 105]}`;
+    each combination is played on the same seeds. `nations` take the seats in a cycle. `out` is a
+    folder for the report.
     """
     seed, settings = check_seed(seed), settings_of({} if vary is None else vary)
     shared = dict(overrides or {}) | ({} if nations is None else {"nations": nations})
@@ -114,8 +114,9 @@ def balance(
     if not 1 <= len(specs) <= MAX_AGENTS:
         raise InputError(f"a balance report takes 1 to {MAX_AGENTS} agents, not {len(specs):,}")
     wanted = min(GAMES, math.ceil(SEATS / seats)) if games is None else games
-    deals = math.ceil(check_count("games", wanted, MAX_GAMES) / 2)
     bundles, pairings = distinct_bundles(specs), pairings_of(len(specs), seats)
+    a_round = 2 * sum(0 in pairing for pairing in pairings)  # an agent's games in a deal of each
+    deals = math.ceil(check_count("games", wanted, MAX_GAMES) / a_round)
     check_size(len(scenarios) * len(pairings) * deals * 2, seats)
     if out is not None:
         prepare_folder(Path(out), overwrite)
@@ -126,9 +127,9 @@ def balance(
     ]
     series = iter(play_series(plans, bundles, workers, cluster, progress))
     played = [{pairing: next(series) for pairing in pairings} for _ in scenarios]
-    entrants = [Entrant(one.digest, printable(one.label), printable(one.name)) for one in bundles]
+    entrants = list(map(Entrant.of, bundles))
     variants = _variants(settings, scenarios, played, entrants)
-    report = Balance(VERSION, seed, deals * 2, [one._asdict() for one in entrants], variants)
+    report = Balance(VERSION, seed, deals * a_round, [one._asdict() for one in entrants], variants)
     if out is not None:
         write_files(Path(out), report.to_json(), scenarios)
     return report

@@ -14,7 +14,7 @@ from fiefdom.arena.fibich.players import Parameters, parameter_sets
 from fiefdom.arena.fibich.variants import Variant
 from fiefdom.arena.fibich.write_up import write_up
 from fiefdom.arena.stores import check_own_folder, write_rows
-from fiefdom.configs.files import atomic_write
+from fiefdom.configs.files import write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import inert
 
@@ -37,8 +37,7 @@ def write_findings(folder: Path, summary: Mapping[str, Any]) -> None:
     texts[JSON_FILE] = json.dumps(summary, indent=2) + "\n"
     texts[WRITE_UP_FILE] = write_up(summary, PLOTS)
     for name, text in texts.items():
-        with atomic_write(folder / name) as file:
-            file.write(text.encode())
+        write_text(folder / name, text)
 
 
 def write_csv(folder: Path, games: Iterable[PlayedGame], centre: Scenario) -> None:

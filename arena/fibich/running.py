@@ -1,6 +1,6 @@
 """The whole experiment: play the games that are not yet stored, and say what they show."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +13,7 @@ from fiefdom.arena.fibich.games import Job, PlayedGame, Simulator
 from fiefdom.arena.fibich.ledger import Ledger
 from fiefdom.arena.fibich.players import PLAYERS
 from fiefdom.arena.fibich.variants import SCENARIO, Variant, choose_variants
-from fiefdom.arena.games import check_count, finite_rulebook, provenance
+from fiefdom.arena.games import Progress, check_count, finite_rulebook, provenance
 from fiefdom.arena.pools import Pool, open_pool
 from fiefdom.arena.stores import claim_folder, connect
 from fiefdom.configs.errors import InputError, unknown
@@ -58,7 +58,7 @@ def reproduce(
     workers: int | None = None,
     cluster: str | None = None,
     overrides: Overrides | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Reproduction:
     """Run a published experiment, "fibich", with `repeats` games of each variant.
 
@@ -97,7 +97,7 @@ def _play(
     seed: int,
     pool: Pool,
     ledger: Ledger,
-    progress: Callable[[int, int], object],
+    progress: Progress,
 ) -> dict[Variant, list[PlayedGame]]:
     """Each variant's games in order of repeat, from the file or else from the pool."""
     games, jobs = {variant: ledger.games(variant, repeats) for variant in scenarios}, []

@@ -15,7 +15,7 @@ from fiefdom.arena.tournament.ledger import Ledger, check_same_tournament
 from fiefdom.arena.tournament.results import Results
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import atomic_write
+from fiefdom.configs.files import write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import inert
 from fiefdom.viewer.report import render_report
@@ -48,8 +48,7 @@ def append_log(folder: Path, entrant: Bundle, output: bytes) -> None:
 
 
 def write_report(folder: Path, summary: Mapping[str, Any]) -> None:
-    with atomic_write(folder / REPORT_FILE) as file:
-        file.write(render_report(summary).encode())
+    write_text(folder / REPORT_FILE, render_report(summary))
 
 
 def write_csv(folder: Path, games: Iterable[PlayedGame]) -> None:

@@ -1,9 +1,8 @@
 """Playing a tournament's jobs, on whichever machine they are sent to."""
 
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +14,7 @@ from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
 from fiefdom.agents.seating import Seating
 from fiefdom.arena.games import LineUp, play_to_end
+from fiefdom.arena.pools import torch_threads
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, pack_actions
 from fiefdom.arena.tournament.schedules import Fixture, most_processes
 from fiefdom.configs.scenario import Scenario
@@ -53,7 +53,7 @@ class Referee:
         position = {entrant: index for index, entrant in enumerate(playing)}
         line_ups = [LineUp(seed, [position[entrant] for entrant in cast]) for _, seed, cast in job]
         worlds = Worlds(rulebook_of(self.scenario), len(job), transcript=True)
-        with _one_torch_thread():
+        with torch_threads(1):  # workers would crowd the cores, and rounding depends on the number
             play_to_end(worlds, agents, line_ups)
         forfeits: dict[int, dict[int, str]] = {}
         for agent in agents:
@@ -148,18 +148,3 @@ def rank_forfeits_last(
         row._replace(rank=ranks.item(seat), outcome=outcomes.item(seat), forfeit=causes.get(seat))
         for seat, row in enumerate(seats)
     )
-
-
-@contextmanager
-def _one_torch_thread() -> Iterator[None]:
-    """Workers would crowd each other's cores, and rounding depends on the number of threads."""
-    torch = sys.modules.get("torch")  # a policy has imported it by now
-    if torch is None:
-        yield
-        return
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)

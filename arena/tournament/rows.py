@@ -1,11 +1,13 @@
 """What a tournament keeps of each game."""
 
 import zlib
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.agents.hosted.bundles import Bundle
+from fiefdom.configs.text import printable
 from fiefdom.engine.world import World
 
 _ACTION = np.dtype("<i2")
@@ -15,6 +17,10 @@ class Entrant(NamedTuple):
     digest: str  # of its content
     label: str
     name: str  # its versioned name or its path, with its parameters
+
+    @classmethod
+    def of(cls, bundle: Bundle) -> Self:
+        return cls(bundle.digest, printable(bundle.label), printable(bundle.name))
 
 
 class SeatRow(NamedTuple):

@@ -1,6 +1,6 @@
 """Many agents against each other: schedule the games, play those not yet stored, and rate them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,8 +8,14 @@ from typing import Any
 
 from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.specs import AgentLike
-from fiefdom.arena.evaluation import MAX_GAMES
-from fiefdom.arena.games import check_count, chunk_size, finite_rulebook, provenance
+from fiefdom.arena.games import (
+    MAX_GAMES,
+    Progress,
+    check_count,
+    chunk_size,
+    finite_rulebook,
+    provenance,
+)
 from fiefdom.arena.pools import Pool, open_pool
 from fiefdom.arena.stores import claim_folder
 from fiefdom.arena.tournament import folders
@@ -26,7 +32,6 @@ from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.engine.seeds import check_seed
 
 MAX_ENTRANTS = 256
-Progress = Callable[[int, int], object]
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,7 @@ def tournament(
     if book.scenario.players < 2:
         raise InputError(f"{book.scenario.name} has one seat, and a tournament needs two or more")
     entrants = _enter(agents)
-    names = [Entrant(one.digest, printable(one.label), printable(one.name)) for one in entrants]
+    names = list(map(Entrant.of, entrants))
     digests, teams = [one.digest for one in entrants], book.scenario.teams
     fixtures = schedule(digests, book.scenario.players, games, seed, teams)
     referee = Referee(book.scenario, entrants, move_seconds)

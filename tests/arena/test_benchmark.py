@@ -15,14 +15,14 @@ REALMS = Path(__file__).parents[1] / "support" / "realms.yaml"
 TRIO = {"players": 3, "nations": ["rich"] * 3}
 
 
-def benchmark(agents="idle", games=6, overrides=TRIO, **options):
+def benchmark(agents="idle", games=36, overrides=TRIO, **options):
     return fiefdom.benchmark(agents, REALMS, games=games, overrides=overrides, workers=1, **options)
 
 
 def test_the_protocol_never_changes():
     bots = ["random", "rule", "rusher", "boomer", "turtle", "veteran"]
     result = benchmark(games=3)
-    assert (protocol.PROTOCOL, protocol.GAMES) == ("ladder-v0", 1000)
+    assert (protocol.PROTOCOL, protocol.GAMES) == ("ladder-v0", 6000)
     digests = {name: fiefdom.load_scenario(name).digest for name in protocol.SCENARIOS}
     assert digests == {"duel-v0": "f5de07f78bfe1fea", "skirmish-v0": "91ea263f7ec22ce5"}
     assert [rung.name for rung in result.ladder] == [f"{bot}-v0" for bot in bots]
@@ -30,9 +30,8 @@ def test_the_protocol_never_changes():
 
 
 def test_each_map_is_played_from_each_seat_and_no_other_purpose_can_draw_it():
-    result = benchmark("me=idle", games=5)
-    assert result.games == 6
-    assert len(result.rows) == 6 * len(protocol.LADDER)
+    result = benchmark("me=idle", games=19)
+    assert result.games == len(result.rows) == 2 * 3 * len(protocol.LADDER)
     for number, game in enumerate(result.rows):
         assert [seat.agent == "me" for seat in game.seats] == [n == number % 3 for n in range(3)]
         assert game.seed == result.rows[number - number % 3].seed
@@ -64,22 +63,22 @@ def test_the_duels_few_starts_are_met_in_training_too():
 
 
 def test_seeds_that_disagree_widen_the_interval():
-    result = benchmark(["idle", "rule"], games=30)
+    result = benchmark(["idle", "rule"], games=180)
     idle, rule = result.runs
-    assert idle == benchmark("idle", games=30).runs[0]
+    assert idle == benchmark("idle", games=180).runs[0]
     assert result.score == pytest.approx((idle.score + rule.score) / 2)
     assert result.score_low <= idle.score_low < idle.score_high < rule.score_low
     assert rule.score_high <= result.score_high
 
 
 def test_only_its_own_scenarios_with_the_full_count_of_games_are_standard(monkeypatch):
-    monkeypatch.setattr(protocol, "GAMES", 2)
+    monkeypatch.setattr(protocol, "GAMES", 12)
     standard = fiefdom.benchmark("idle", "duel", workers=1)
     assert (standard.protocol, standard.standard, standard.deviations) == ("ladder-v0", True, [])
     assert standard.scenario_digest == fiefdom.load_scenario("duel").digest
     assert standard.version == fiefdom.__version__
     disguised = fiefdom.load_scenario("duel").model_copy(update={"map_size": 31})
-    for scenario, games, cause in (("duel", 4, "4 games"), (disguised, 2, "not have the rules")):
+    for scenario, games, cause in (("duel", 24, "24 games"), (disguised, 12, "not have the rules")):
         result = fiefdom.benchmark("idle", scenario, games=games, workers=1)
         assert (result.protocol, result.standard) == ("ladder-v0 (modified)", False)
         assert [cause in deviation for deviation in result.deviations] == [True]
@@ -98,7 +97,7 @@ def test_the_command_marks_a_short_run_and_prints_the_functions_json():
         ({"agents": ["idle", "again=idle"]}, "the same agent"),
         ({"agents": []}, "name at least one"),
         ({"games": 0}, "games is a whole number"),
-        ({"games": 10**6}, "ask for fewer games"),
+        ({"agents": ["idle", "rule"], "games": 10**6}, "ask for fewer games"),
         ({"overrides": {"players": 1}}, "one seat"),
     ],
 )

@@ -12,7 +12,7 @@ SHORT = {"ending.steps": 200}
 
 
 def test_demonstrations_are_what_an_environment_gives_for_the_same_actions():
-    shown = fiefdom.demonstrations("rule", "duel", "random", 3, 5, SHORT)
+    shown = fiefdom.demonstrations("rule", "duel", "random", 3, 5, overrides=SHORT)
     env = GymEnv("duel", "random", overrides=SHORT)
     assert shown.starts[-1] == len(shown.actions)
     for game, (first, last) in enumerate(pairwise(shown.starts)):

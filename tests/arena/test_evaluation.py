@@ -77,8 +77,8 @@ def test_only_the_evaluated_agents_illegal_actions_are_counted():
 def test_games_are_played_in_bounded_chunks_that_change_no_result(monkeypatch, limit, value):
     whole, counts = fiefdom.evaluate("random", games=7), []
     monkeypatch.setattr(games, limit, value)
-    assert fiefdom.evaluate("random", games=7, progress=counts.append) == whole
-    assert counts == [*range(value, 7, value), 7]
+    assert fiefdom.evaluate("random", games=7, progress=lambda *told: counts.append(told)) == whole
+    assert counts == [(done, 7) for done in (*range(value, 7, value), 7)]
 
 
 def test_a_rows_game_can_be_played_again_as_a_match():

@@ -73,7 +73,7 @@ def test_balance_sets_team_against_team():
 
 def test_the_benchmark_counts_a_teams_win():
     result = fiefdom.benchmark("rule", "teams", also="idle", games=2, workers=1, overrides=SHORT)
-    assert (result.games, result.also[0].win_rate, result.also[0].score) == (2, 1, 1)
+    assert (result.games, result.also[0].win_rate, result.also[0].score) == (12, 1, 1)
 
 
 def test_a_demonstrator_has_itself_for_allies():

@@ -90,8 +90,8 @@ def test_the_page_shows_every_part_of_the_summary():
         ["1 hawk", "", "75% n=1,200"],
         ["2 dove", "25% n=1,200", ""],
     ]
-    assert page.body("seats") == [["0", "1,200", "52%", f"+0.04 ({MINUS}0.01 to +0.09)"]]
-    assert page.body("nations") == [["dove", "1,200", "50%", f"+0.00 ({MINUS}0.05 to +0.05)"]]
+    assert page.body("seats") == [["0", "1,200", "52%", "+0.04", f"{MINUS}0.01 to +0.09"]]
+    assert page.body("nations") == [["dove", "1,200", "50%", "+0.00", f"{MINUS}0.05 to +0.05"]]
     assert page.body("lengths") == [[f"1{DASH}999", "300", "25%"], ["1,000", "900", "75%"]]
     assert page.body("forfeits") == [["dove", "dove 0a", "3"]]
 

@@ -98,7 +98,7 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         ending=world.ending,
         map_size=scenario.map_size,
         labels=labels,
-        teams=tuple(team for team, seats in enumerate(scenario.sides) for _ in seats),
+        teams=scenario.team_by_seat,
         ranks=[rank or None for rank in players["rank"].tolist()],
         waiting=_seats((players["joined_second"] == NONE) & (players["out_second"] == NONE)),
         inactive=_seats(players["inactive_second"] <= world.second),

@@ -15,7 +15,7 @@ TESTS = Path(__file__).parents[2]
 REALMS = TESTS / "support" / "realms.yaml"
 
 
-def balance(games=40, agents=("random", "idle"), **options):
+def balance(games=80, agents=("random", "idle"), **options):
     return fiefdom.balance(REALMS, games, agents=agents, **{"workers": 1} | options)
 
 
@@ -47,6 +47,13 @@ def test_both_agents_play_each_map_from_both_sides(report):
     assert finding(variant, "agents").text == "random beats every other agent."
     assert variant.draw_rate == (0 + 0.5 + 1) / 3
     assert [(row["ending"], row["games"]) for row in variant.endings] == [("time", 120)]
+
+
+def test_games_are_counted_for_each_agent_and_rounded_up_to_whole_deals():
+    result = balance(7, ["random", "idle", "rule"])
+    casts = [{seat.agent for seat in game.seats} for game in result.variants[0].rows]
+    assert result.games == 12  # two deals of two games, against each of three
+    assert [sum(agent["label"] in cast for cast in casts) for agent in result.agents] == [12] * 3
 
 
 def test_what_nobody_can_pay_for_is_reported_unused(report):
@@ -104,13 +111,13 @@ def test_a_game_for_one_has_endings_and_usage_and_no_rivalry():
     result = balance(2, ["idle", "random"], nations="rich", overrides={"players": 1})
     [variant] = result.variants
     assert {one.topic for one in variant.findings} == {"endings", "usage"}
-    assert variant.strongest == "random"
+    assert (variant.strongest, result.games, len(variant.rows)) == ("random", 2, 2 * 2)
     assert "Who beats whom" not in render_balance(result.to_json())
 
 
 def test_under_a_goal_a_score_counts_wins_and_not_their_margins():
     goal = {"seat": 0, "score": "points", "par": 1}
-    [variant] = balance(4, nations="rich", overrides={"goal": goal}).variants
+    [variant] = balance(8, nations="rich", overrides={"goal": goal}).variants
     assert 0 < variant.rows[0].seats[0].outcome < 1
     assert variant.win_matrix[0][1] == 1
 
@@ -138,8 +145,8 @@ def test_a_report_is_replaced_only_on_request(tmp_path):
     with pytest.raises(fiefdom.InputError, match="--overwrite"):
         balance(4, out=tmp_path)
     assert json.loads((tmp_path / "balance.json").read_text())["report"] == first.to_json()
-    balance(4, out=tmp_path, overwrite=True)
-    assert json.loads((tmp_path / "balance.json").read_text())["report"]["games"] == 4
+    balance(8, out=tmp_path, overwrite=True)
+    assert json.loads((tmp_path / "balance.json").read_text())["report"]["games"] == 8
 
 
 def test_the_sample_file_opens_and_has_todays_keys(report):
@@ -164,7 +171,7 @@ def test_a_users_text_stays_text_in_the_page_and_the_terminal(tmp_path):
 
 
 def test_the_command_prints_the_functions_json(report):
-    line = "--games 40 --agents random idle --vary ending.steps=30,20,30 --workers 1 --json"
+    line = "--games 80 --agents random idle --vary ending.steps=30,20,30 --workers 1 --json"
     result = CliRunner().invoke(app, ["balance", str(REALMS), *line.split()])
     assert json.loads(result.stdout) == report.to_json()
 
@@ -183,7 +190,7 @@ def test_the_command_prints_the_functions_json(report):
         ("--nations rich pour", "did you mean 'poor'"),
         ("--nations rich poor rich", "3 seats for 2 players"),
         ("--games 0", "games is a whole number"),
-        ("--games 1000000", "ask for fewer games"),
+        ("--games 1000000 --vary map_size=15,17", "ask for fewer games"),
         ("--agents twin=idle", "the same agent"),
     ],
 )
