@@ -8,6 +8,8 @@ from py_compile import PycInvalidationMode
 
 import pytest
 
+pytest.register_assert_rewrite("support.invariants")
+
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # "human" mode opens its windows in memory
 # There is a worker for each core already. A test that is about processes asks for them by number.
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):

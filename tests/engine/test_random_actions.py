@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from support.games import over_random_games
+from support.invariants import illegal_counts, no_action_was_illegal
 from support.play import moments
 
 from fiefdom import BatchEnv, make_agent
@@ -10,11 +11,6 @@ from fiefdom.engine.codes import Refusal
 from fiefdom.engine.orders import Attack, Downgrade, Found, Recall, Research, Train, Upgrade
 
 SPENDING = ("upgrades", "cities_founded", "attackers_trained", "defenders_trained")
-
-
-def illegal_counts(world):
-    worlds, index = world.location
-    return worlds.table("seats")["illegal_actions"][index].tolist()
 
 
 def plain_order(view, name):
@@ -74,5 +70,5 @@ def test_a_bot_makes_no_illegal_action_in_any_game(bot, scenario, seed):
         action = agent.choose(world, 0) if 0 in world.movers else 0
         if env.step(np.array([[action]])).world_done[0]:
             break
-    assert illegal_counts(world) == [0] * scenario.players
+    no_action_was_illegal(world)
     assert any(any(world.counters(player)[name] for name in SPENDING) for player in (0, 1))

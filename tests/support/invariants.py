@@ -1,0 +1,234 @@
+"""What holds in any game at any moment, worked out from the manual. Each function asserts it.
+
+The tests over random games use these, and so does benchmarks/soak.py.
+"""
+
+import random
+from collections import Counter, defaultdict
+
+import numpy as np
+from support.play import living
+from support.scramble import forget_surveys
+from support.sight import Sight
+
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.layout import open_world
+from fiefdom.engine.state import HOUR
+
+BIRTHS = ("started", "training_ordered", "event_appeared", "event_regrew")
+DEATHS = ("attackers_lost", "defenders_lost", "captured", "disbanded")
+
+
+def total(bodies):
+    """Whatever is zero is left out, and whatever is negative stays."""
+    sums = Counter()
+    for body in bodies:
+        sums.update(body)
+    return Counter({name: amount for name, amount in sums.items() if amount})
+
+
+def troops_of(city):
+    return total(
+        [city.garrison, city.away, *({batch.unit: batch.count} for batch in city.training_queue)]
+    )
+
+
+def population_of(game, troops):
+    return sum(game.units[unit].population * count for unit, count in troops.items())
+
+
+def settled_state(world):
+    worlds, index = world.location
+    return open_world(worlds.settled(index))
+
+
+def illegal_counts(world):
+    worlds, index = world.location
+    return worlds.table("seats")["illegal_actions"][index].tolist()
+
+
+def step_is_within_bounds(env, step):
+    space, state = env.observation_space, env.state()
+    assert ((space.low <= step.obs) & (step.obs <= space.high)).all()
+    assert ((state >= 0) & (state <= 1)).all()
+    assert np.isfinite(step.rewards).all()
+    assert step.masks[..., 0].all()
+
+
+def no_action_was_illegal(world):
+    assert illegal_counts(world) == [0] * world.scenario.players
+
+
+def nothing_is_negative(world):
+    state = settled_state(world)
+    for field in ("stock", "levels", "garrison", "training", "away", "guests"):
+        assert state.cities[field].min() >= 0, field
+    for field in ("troops", "loot"):
+        assert state.armies[field].min() >= 0, field
+
+
+def each_troop_is_in_one_place(world):
+    away, guests = defaultdict(list), defaultdict(list)
+    for army in world.armies():
+        away[army.home].append(army.troops)
+        if army.mission == "stationed":
+            guests[army.target].append(army.troops)
+    for city in world.cities():
+        assert city.away == total(away[city.place]), city
+        assert city.guests == total(guests[city.place]), city
+
+
+def population_and_points_follow_from_buildings_and_troops(world):
+    game, points, cities = world.scenario.game, Counter(), Counter()
+    housed = {
+        name: np.cumsum([kind.at(level).population for level in range(kind.max_level + 1)]).tolist()
+        for name, kind in game.buildings.items()
+    }
+    for city in world.cities():
+        if city.event:
+            continue
+        people = population_of(game, troops_of(city))
+        for name, level in city.levels.items():
+            ordered = sum(job.change > 0 for job in city.build_queue if job.building == name)
+            people += housed[name][level + ordered]
+            points[city.owner] += max(0, level - game.buildings[name].start_level)
+        assert city.population == people, city
+        cities[city.owner] += 1
+    for row in world.standings():
+        assert (row.points, row.cities) == (points[row.player], cities[row.player]), row
+
+
+def totals_in_a_view_equal_sums_over_buildings_cities_and_armies(world):
+    game = world.scenario.game
+
+    def boosted(city, levels, key):
+        bonus = total(getattr(game.technologies[name].boosts, key) for name in city.technologies)
+        plain = total(getattr(level, key) for level in levels)
+        if game.terrain and key == "production":
+            ground = game.terrain[world.atlas().terrain(city.place)]
+            plain = {n: int(plain[n] * ground.production_for(city.nation)[n] + 1e-6) for n in plain}
+        return Counter({name: int(amount * (1 + bonus[name])) for name, amount in plain.items()})
+
+    player = _someone(world)
+    view, known = world.view(player), world.knowledge(player)
+    levels = [game.buildings[name].at(level) for name, level in view.city.levels.items()]
+    upkeep = total(game.units[unit].upkeep for unit in troops_of(view.city).elements())
+    assert +Counter(view.city.income) == boosted(view.city, levels, "production") - upkeep
+    assert view.city.storage == boosted(view.city, levels, "storage")
+    assert view.city.housing == sum(level.housing for level in levels)
+    assert view.income == sum(sum(city.income.values()) for city in known.cities)
+    assert view.troop_population == population_of(game, total(map(troops_of, known.cities)))
+    assert [march.population for march in (*view.attacks, *view.supports.values())] == [
+        population_of(game, army.troops) for army in known.armies if army.home == view.city.place
+    ]
+
+
+def the_cached_survey_equals_a_fresh_one(world):
+    fresh = world.clone()
+    forget_surveys(fresh)
+    for player in world.movers:
+        assert np.array_equal(world.observe(player), fresh.observe(player)), player
+
+
+def slots_and_knowledge_equal_a_search_of_the_whole_map(world):
+    player = _someone(world)
+    view, knowledge, sight = world.view(player), world.knowledge(player), Sight(world, player)
+    here, slots = view.city.place, world.scenario.slots
+
+    def places(cities):
+        return [one.place for one in cities]
+
+    def assert_nearest(shown, candidates, count):
+        assert len(set(shown)) == len(shown)
+        assert set(shown) <= set(candidates)
+        nearest = sorted(sight.distance(here, place) for place in candidates)[:count]
+        assert [sight.distance(here, place) for place in shown] == nearest
+
+    known, events = places(knowledge.rivals), places(knowledge.events)
+    if shown := sight.shown_range():
+        assert [sight.range_of(place) for place in known] == [shown]
+    else:
+        assert known == list(filter(sight.sees, places(sight.rivals)))
+    assert events == [one.place for one in sight.cities if one.event and sight.sees(one.place)]
+
+    homes = {one.place for one in sight.cities if one.owner == player}
+    radius = min(slots.site_radius, world.scenario.game.sight or slots.site_radius)
+    near = [tile for tile in sight.free_tiles() if sight.distance(tile, here) <= radius]
+    assert_nearest(places(view.rivals), known, slots.rivals)
+    assert_nearest(places(view.events), events, slots.events)
+    assert_nearest(places(view.own), homes - {here}, slots.own)
+    assert_nearest(places(view.allies), set(sight.eyes) - homes, slots.allies)
+    assert_nearest(view.sites, list(filter(sight.sees, near)), slots.sites)
+
+
+def stock_is_what_was_produced_plus_what_the_journal_records(world):
+    state, journal = settled_state(world), world.journal
+    cities = state.cities[: state.city_rows]
+    stocks = cities["stock"][cities["owner"] != NONE]
+    produced = state.players["counters"]["produced"][:-1].sum(axis=0)
+    for column, name in enumerate(world.scenario.game.resources):
+        recorded = sum(one.resources.get(name, 0) for one in journal if one.player is not None)
+        assert stocks[:, column].sum() == produced[column] + recorded * HOUR, name
+
+
+def troops_are_those_raised_less_those_lost(world):
+    journal = world.journal
+    raised = total(entry.troops for entry in journal if entry.kind in BIRTHS)
+    lost = total(entry.troops for entry in journal if entry.kind in DEATHS)
+    assert raised == total([lost, *map(troops_of, world.cities())])
+
+
+def counters_agree_with_the_journal(world):
+    journal, dead = world.journal, Counter()
+    as_player = Counter((entry.player, entry.kind) for entry in journal)
+    as_other = Counter((entry.other_player, entry.kind) for entry in journal)
+    loot = [entry for entry in journal if entry.kind == "looted"]
+    for entry in journal:
+        dead[entry.player, entry.kind] += sum(entry.troops.values())
+    for player, counters in enumerate(world.all_counters()):
+        gained = as_player[player, "founded"] + as_player[player, "captured"]
+        expected = {
+            "cities_owned": as_player[player, "started"] + gained - as_other[player, "captured"],
+            "cities_founded": as_player[player, "founded"],
+            "cities_captured": as_player[player, "captured"],
+            "cities_lost": as_other[player, "captured"],
+            "attacks_sent": as_player[player, "attack_sent"],
+            "attacks_received": as_other[player, "battle"],
+            "supports_sent": as_player[player, "support_sent"],
+            "upgrades": as_player[player, "upgraded"],
+            "downgrades": as_player[player, "downgraded"],
+            "exchanges": as_player[player, "exchanged"],
+            "researches": as_player[player, "researched"],
+            "lost_attacking": dead[player, "attackers_lost"],
+            "resources_looted": sum(one.amount for one in loot if one.other_player == player),
+            "resources_lost_to_raids": sum(one.amount for one in loot if one.player == player),
+        }
+        assert {name: counters[name] for name in expected} == expected, player
+
+
+def outcomes_sum_to_zero_and_are_shared_within_a_team(world):
+    outcomes = [standing.outcome for standing in world.standings()]
+    assert abs(sum(outcomes)) < 1e-9
+    assert max(map(abs, outcomes)) <= 1
+    assert all(len({outcomes[seat] for seat in side}) == 1 for side in world.scenario.sides)
+
+
+def _someone(world):
+    return random.Random(world.second).choice(living(world))
+
+
+OF_ANY_WORLD = (
+    no_action_was_illegal,
+    nothing_is_negative,
+    each_troop_is_in_one_place,
+    population_and_points_follow_from_buildings_and_troops,
+    totals_in_a_view_equal_sums_over_buildings_cities_and_armies,
+    the_cached_survey_equals_a_fresh_one,
+    slots_and_knowledge_equal_a_search_of_the_whole_map,
+)
+WITH_A_JOURNAL = (
+    stock_is_what_was_produced_plus_what_the_journal_records,
+    troops_are_those_raised_less_those_lost,
+    counters_agree_with_the_journal,
+)
+ONCE_IT_IS_OVER = (outcomes_sum_to_zero_and_are_shared_within_a_team,)
