@@ -10,12 +10,11 @@ from fiefdom.agents.npc.desires import Desires, desire
 from fiefdom.agents.npc.memory import Strategy, Town
 from fiefdom.agents.npc.situation import Situation
 from fiefdom.agents.rule.doctrine import Category
-from fiefdom.agents.rule.needs import can_rise, total, upgrade_price
+from fiefdom.agents.rule.needs import can_rise, site_markup, total, upgrade_price
 from fiefdom.agents.rule.picks import pick_site
 from fiefdom.engine.codes import NONE, Verb
 from fiefdom.engine.construction import next_level
 from fiefdom.engine.economy import free_population, room_for
-from fiefdom.engine.founding import founding_markup
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.rules import NEVER, Rules
 from fiefdom.engine.state import City
@@ -58,8 +57,7 @@ def wish_for_a_town(rules: Rules, view: View, now: Situation, town: Town, desire
     slot = pick_site(rules, view)
     if slot == NONE or now.steps_left < LEAST_TIME_TO_GROW:
         return
-    markup = founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[slot])
-    price = total(rules, rules.founding_cost) * markup
+    price = total(rules, rules.founding_cost) * site_markup(rules, view, slot)
     if price < now.income * now.steps_left / 3:
         cheapness = FOUNDING if town.strategy == Strategy.BLITZ else now.yardstick / price
         desire(desires, Verb.FOUND, slot, 1, FOUNDING * cheapness)

@@ -11,12 +11,11 @@ from fiefdom.agents.npc.character import Character
 from fiefdom.agents.npc.memory import Town, rotation
 from fiefdom.agents.npc.situation import Situation, whim
 from fiefdom.agents.rule.learning import research
-from fiefdom.agents.rule.needs import build, if_legal, save_for, train
+from fiefdom.agents.rule.needs import build, found, train
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.codes import NONE, Role, Verb
-from fiefdom.engine.founding import founding_markup
+from fiefdom.engine.codes import Role, Verb
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import Array, Record, scratch
 from fiefdom.engine.rules import Rules
@@ -95,10 +94,7 @@ def _pursue(rules: Rules, view: View, character: Character, one: Desire, wish: W
         return train(rules, view, one.subject, one.amount, wish)
     if one.verb == Verb.RESEARCH:
         return research(rules, view, character.doctrine, wish)
-    action = if_legal(rules, view, Verb.FOUND, one.subject, 0)
-    site = view.aims.tiles.sites[one.subject]
-    markup = founding_markup(rules, view.city, view.aims.city_count, site)
-    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
+    return found(rules, view, one.subject, wish)
 
 
 @kernel

@@ -5,11 +5,11 @@ import math
 from fiefdom.agents.planner.atlas import Atlas, influence
 from fiefdom.agents.planner.charter import Charter
 from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.rule.needs import can_rise, upgrade_price
+from fiefdom.agents.rule.needs import can_rise, site_markup, upgrade_price
 from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.engine.codes import NONE, Boost
 from fiefdom.engine.construction import next_level
-from fiefdom.engine.founding import founding_markup, founding_price
+from fiefdom.engine.founding import founding_price
 from fiefdom.engine.gates import bonus
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.journeys import way_between
@@ -47,7 +47,7 @@ def choose_site(rules: Rules, view: View, charter: Charter, atlas: Atlas, outloo
     for slot in range(rules.site_slots):
         tile = view.aims.tiles.sites[slot]
         if tile != NONE:
-            markup = founding_markup(rules, view.city, view.aims.city_count, tile)
+            markup = site_markup(rules, view, slot)
             ground, price, harvest = way_between(view, view.city.tile, tile).ground, 0.0, 0.0
             for resource in range(rules.resource_count):
                 price += founding_price(rules, markup, resource)

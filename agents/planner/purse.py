@@ -4,11 +4,11 @@ Each function returns an action, WAIT to save up, or NONE if there is nothing to
 """
 
 from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.rule.needs import build, if_legal, save_for, train
+from fiefdom.agents.rule.needs import build, found, site_markup, train
 from fiefdom.engine.actions import WAIT
-from fiefdom.engine.codes import NONE, Refusal, Verb
+from fiefdom.engine.codes import NONE, Refusal
 from fiefdom.engine.construction import check_upgrade, next_level
-from fiefdom.engine.founding import founding_markup, founding_price
+from fiefdom.engine.founding import founding_price
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.recruitment import check_training
 from fiefdom.engine.rules import Amounts, Rules
@@ -40,12 +40,7 @@ def buy_troops(rules: Rules, view: View, goals: Goals, unit: int, count: float, 
 def buy_site(rules: Rules, view: View, goals: Goals, wish: Wish) -> int:
     if goals.site == NONE:
         return NONE
-    action = if_legal(rules, view, Verb.FOUND, goals.site, 0)
-    if action != NONE:
-        return action
-    tile = view.aims.tiles.sites[goals.site]
-    markup = founding_markup(rules, view.city, view.aims.city_count, tile)
-    action = save_for(rules, view, rules.founding_cost, markup, wish)
+    action, markup = found(rules, view, goals.site, wish), site_markup(rules, view, goals.site)
     for resource in range(rules.resource_count if action == WAIT else 0):
         goals.resources[resource] = founding_price(rules, markup, resource)
     return action

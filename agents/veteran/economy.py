@@ -5,17 +5,16 @@ from fiefdom.agents.rule.needs import (
     COMMAND,
     build,
     can_rise,
-    if_legal,
+    found,
     provider,
-    save_for,
+    site_markup,
     upgrade_price,
 )
 from fiefdom.agents.rule.picks import pick_building, pick_site
 from fiefdom.agents.veteran.outlook import Outlook
 from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.codes import NONE, Verb
+from fiefdom.engine.codes import NONE
 from fiefdom.engine.construction import next_level
-from fiefdom.engine.founding import founding_markup
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import HOUR, Wish
@@ -48,11 +47,8 @@ def invest(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -
     if building == NONE:
         return NONE
     now = rules.buildings[building].levels[city.planned[building]]
-    level, price, gain = (
-        next_level(rules, city, building),
-        upgrade_price(rules, city, building),
-        0.0,
-    )
+    level, price = next_level(rules, city, building), upgrade_price(rules, city, building)
+    gain = 0.0
     for resource in range(rules.resource_count):
         gain += (level.production[resource] - now.production[resource]) * rules.step_seconds / HOUR
     if price > gain * plan.payback * outlook.steps_left:
@@ -71,14 +67,12 @@ def expand(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -
     slot = pick_site(rules, view)
     if slot == NONE:
         return NONE
-    markup = founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[slot])
-    price = 0.0
+    markup, price = site_markup(rules, view, slot), 0.0
     for resource in range(rules.resource_count):
         price += rules.founding_cost[resource] * markup
     if price > outlook.income * min(plan.founding / outlook.temper, outlook.steps_left / 2):
         return NONE
-    action = if_legal(rules, view, Verb.FOUND, slot, 0)
-    return action if action != NONE else save_for(rules, view, rules.founding_cost, markup, wish)
+    return found(rules, view, slot, wish)
 
 
 @kernel
