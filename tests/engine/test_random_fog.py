@@ -12,9 +12,19 @@ from support.scramble import scramble
 from support.tiny import A, B, C, city, recruit, send, tiny_world
 
 from fiefdom import BatchEnv, make_agent
+from fiefdom.agents.search.bot import Intent, SearchBot, SearchDriver
+from fiefdom.agents.search.model import ForwardModel
 from fiefdom.engine.orders import Attack
 
 BOTS = [make_agent(name) for name in QUICK_BOTS]
+
+
+def thinking(bot, world, player):
+    """A bot's choice, and what a search made of each rollout: a peek seldom changes the choice."""
+    if not isinstance(bot, SearchBot) or player not in world.movers:
+        return bot.choose(world, player)
+    driver = SearchDriver(bot, world.location[0].book)
+    return driver.act(Intent(0), *world.location, player), driver.model._values
 
 
 def all_that_reaches(world, player):
@@ -26,7 +36,7 @@ def all_that_reaches(world, player):
         "status": seen.status.tolist(),
         "view": world.view(player),
         "knowledge": world.knowledge(player),
-        "choices": [bot.choose(world, player) for bot in BOTS],
+        "choices": [thinking(bot, world, player) for bot in BOTS],
     }
 
 
@@ -86,3 +96,25 @@ def test_the_comparison_notices_a_scramble_of_what_the_player_does_see(under_att
     scramble(twin, 2, seed=0)
     before, after = all_that_reaches(under_attack, 0), all_that_reaches(twin, 0)
     assert [name for name in before if before[name] == after[name]] == []
+
+
+@pytest.mark.parametrize("bot", [bot for bot in BOTS if isinstance(bot, SearchBot)], ids=repr)
+def test_the_comparison_notices_a_search_that_peeks_at_a_garrison(bot, under_attack, monkeypatch):
+    twin = under_attack.clone()
+    scramble(twin, 0, seed=0)
+    assert thinking(bot, under_attack, 0) == thinking(bot, twin, 0)
+    begin = ForwardModel.begin
+
+    def peeking(world):
+        real = world.location[0].open(0)
+        attacker = real.cities[real.players[2].hand]
+
+        def peek(model, dossier, seed):
+            begin(model, dossier, seed)
+            imagined = model._worlds.table("cities")
+            imagined["garrison"][imagined["tile"] == attacker.tile] = attacker.garrison
+
+        monkeypatch.setattr(ForwardModel, "begin", peek)
+        return thinking(bot, world, 0)
+
+    assert peeking(under_attack) != peeking(twin)
