@@ -16,6 +16,7 @@ from fiefdom.engine.seeds import seat_streams
 from fiefdom.engine.worlds import NO_PAIRS, Observations, Pairs, Worlds
 
 LEARNER = -1  # in a cast: a seat whose actions the caller supplies
+STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
 
 
 def cast_around(seats: int, seat: int, central: int, others: Sequence[int], turn: int) -> list[int]:

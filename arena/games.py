@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.seating import Seating
+from fiefdom.agents.seating import STRETCH_STEPS, Seating
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.arena.sides import winners
 from fiefdom.configs.errors import InputError
@@ -22,7 +22,6 @@ from fiefdom.engine.worlds import Worlds
 MAX_GAMES = 10**6
 CHUNK_GAMES = 128
 CHUNK_BYTES = 64 * 2**20  # of worlds as they start; their tables grow as empires do
-STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
 
 Progress = Callable[[int, int], object]  # is told how many games are done, and how many there are
 

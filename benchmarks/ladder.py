@@ -123,6 +123,8 @@ def skirmish() -> Iterator[Line]:
 def report(*known: Callable[[], Iterator[Line]]) -> None:
     """Print the tasks that the command line names, or all, and exit 1 on a miss."""
     tasks, missed = {task.__name__: task for task in known}, False
+    if not tasks.keys() >= set(sys.argv[1:]):
+        sys.exit(f"usage: python {sys.argv[0]} {' '.join(f'[{task}]' for task in tasks)}")
     for task in sys.argv[1:] or tasks:
         print(task)
         for name, figure, low, high in tasks[task]():

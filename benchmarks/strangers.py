@@ -47,17 +47,13 @@ def stranger(family: str, seed: int) -> Scenario:
     return fiefdom.load_scenario(plain, random_switches(dice, plain, wanted))
 
 
-def rates_in(family: str, agent: AgentLike, practice: bool = False) -> list[float]:
+def rates_in(family: str, agent: AgentLike, practice: bool) -> list[float]:
     """The win rate in each of a family's games."""
     first = FIRST_PRACTICE_SEED if practice else FIRST_SEED
     return [
         fiefdom.evaluate(agent, stranger(family, seed), "random", GAMES, seed).win_rate
         for seed in range(first, first + STRANGERS)
     ]
-
-
-def win_rates(agent: AgentLike, practice: bool = False) -> dict[str, float]:
-    return {family: fmean(rates_in(family, agent, practice)) for family in FAMILIES}
 
 
 def main() -> None:

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fiefdom.agents.seating import Seating
+from fiefdom.agents.seating import STRETCH_STEPS, Seating
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.limits import MAX_SECONDS
 from fiefdom.engine.world import World
-
-STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
 
 
 def roll_out(

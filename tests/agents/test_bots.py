@@ -132,11 +132,6 @@ def test_shares_that_are_left_out_divide_the_rest_as_the_defaults_do():
     assert (parameters.walls, parameters.construction, parameters.recruitment) == (20, 30, 40)
 
 
-def test_shares_that_do_not_add_up_are_refused():
-    with pytest.raises(fiefdom.InputError, match="military, buildings must add up to 100, not 120"):
-        fiefdom.make_agent("rule:military=60,buildings=60")
-
-
 def test_efficiency_is_attack_over_defence_at_equal_cost():
     game = fiefdom.load_game("compact")
     knight, spearman = game.units["knight"], game.units["spearman"]

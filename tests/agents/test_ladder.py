@@ -40,17 +40,3 @@ def test_a_style_is_rule_with_other_defaults():
     spelled = "rule:" + ",".join(f"{name}={value}" for name, value in style.parameters)
     first, second = (fiefdom.match([bot, "rule"], "duel", 0) for bot in (style, spelled))
     assert first.world.digest() == second.world.digest()
-
-
-@pytest.mark.parametrize(
-    ("spec", "message"),
-    [
-        ("veteran:military=50", "payback"),
-        ("rusher:payback=1", "aggressiveness"),
-        ("veteran:margin=-1", "margin.*0"),
-        ("boomer:urge=101", "urge.*100"),
-    ],
-)
-def test_a_wrong_parameter_is_refused_with_what_would_be_right(spec, message):
-    with pytest.raises(fiefdom.InputError, match=message):
-        fiefdom.make_agent(spec)

@@ -278,16 +278,3 @@ def test_scrambling_the_unseen_changes_neither_its_action_nor_its_memory(scenari
         scramble(fiefdom.World.within(twin.worlds, 0), player, seed)
         assert next_thought(twin, player) == next_thought(plain, player)
     assert not game.seating.worlds.table("seats")["illegal_actions"].any()
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ("mood=3", "construction, research, recruitment"),
-        ("military=101", "military.*100"),
-        ("sleep=2", "sleep.*boolean"),
-    ],
-)
-def test_unknown_and_out_of_range_parameters_are_refused(options, message):
-    with pytest.raises(fiefdom.InputError, match=message):
-        fiefdom.make_agent(f"npc:{options}")

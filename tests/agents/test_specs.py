@@ -69,10 +69,6 @@ def test_a_bare_name_means_version_zero_and_the_label_is_what_was_typed():
     assert names == [("rule", "rule-v0"), ("x", "rule-v0:urge=1")]
 
 
-def test_shares_that_are_left_out_take_the_rest_of_their_group():
-    assert make_agent("rule:military=75").parameters.buildings == 25
-
-
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
@@ -83,11 +79,28 @@ def test_shares_that_are_left_out_take_the_rest_of_their_group():
         ("rule:zzz=5", "choose from military, .*aggressiveness, urge"),
         ("rule:military=101", "military: should be less than or equal to 100"),
         ("rule:military=lots", "military: should be a valid number"),
-        ("rule:military=70,buildings=70", "must add up to 100"),
+        ("rule:military=60,buildings=60", "military, buildings must add up to 100, not 120"),
         ("rule:urge=1,urge=2", "'urge' is given twice"),
         ("rule:urge=1,military", "expected key=value"),
         ("rule:urge", "write urge=VALUE"),
         ("idle:speed=1", "unknown parameter 'speed'"),
+        ("planner:depth=3", "nodes.*growth"),
+        ("planner:nodes=257", "nodes.*256"),
+        ("planner:peace=2", "peace.*1"),
+        ("planner:army_price=-1", "army_price.*0"),
+        ("planner:loyal=1", "loyal.*boolean"),
+        ("npc:mood=3", "construction, research, recruitment"),
+        ("npc:military=101", "military.*100"),
+        ("npc:sleep=2", "sleep.*boolean"),
+        ("mcts:depth=3", "budget, horizon, stride, samples, script, rivals, exploration"),
+        ("osla:exploration=1", "unknown parameter 'exploration'"),
+        ("rhea:population=0", "population: should be greater than or equal to 1, not 0"),
+        ("mcts:budget=100000000", "budget: should be less than or equal to 10000000"),
+        ("mcts:script=mcts", "'idle', 'random', 'rule'"),
+        ("veteran:military=50", "payback"),
+        ("rusher:payback=1", "aggressiveness"),
+        ("veteran:margin=-1", "margin.*0"),
+        ("boomer:urge=101", "urge.*100"),
         ("absent.py", "absent.py: no such file"),
         ("runs/absent", "no such file"),
         (7, "is no agent: it has none of act_batch, act_knowledge, act_view, act"),

@@ -44,21 +44,6 @@ def test_it_takes_over_a_seat_and_makes_more_of_it_than_nobody_would():
     assert kept.standings()[0].points > 2 * left.standings()[0].points
 
 
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        ("depth=3", "nodes.*growth"),
-        ("nodes=257", "nodes.*256"),
-        ("peace=2", "peace.*1"),
-        ("army_price=-1", "army_price.*0"),
-        ("loyal=1", "loyal.*boolean"),
-    ],
-)
-def test_a_bad_parameter_is_refused_with_what_would_do(options, cause):
-    with pytest.raises(fiefdom.InputError, match=cause):
-        fiefdom.make_agent(f"planner:{options}")
-
-
 @over_random_games(4)
 def test_what_it_cannot_see_reaches_neither_its_choices_nor_its_memory(scenario, seed):
     plain = fooled = None

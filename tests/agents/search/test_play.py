@@ -98,21 +98,6 @@ def test_with_the_least_budget_a_bot_plays_as_its_script(name):
     assert games[0] == games[1] != games[2]
 
 
-@pytest.mark.parametrize(
-    ("spec", "message"),
-    [
-        ("mcts:depth=3", "budget, horizon, stride, samples, script, rivals, exploration"),
-        ("osla:exploration=1", "unknown parameter 'exploration'"),
-        ("rhea:population=0", "population: should be greater than or equal to 1, not 0"),
-        ("mcts:budget=100000000", "budget: should be less than or equal to 10000000"),
-        ("mcts:script=mcts", "'idle', 'random', 'rule'"),
-    ],
-)
-def test_a_bad_parameter_is_refused_with_what_is_valid(spec, message):
-    with pytest.raises(fiefdom.InputError, match=message):
-        fiefdom.make_agent(spec)
-
-
 def test_a_users_class_is_given_its_own_knowledge_and_view():
     class Witness:
         def act_knowledge(self, knowledge, view):

@@ -7,6 +7,7 @@ from collections import Counter
 from itertools import pairwise
 
 import pytest
+from support.tiny import entries
 
 from fiefdom import InputError, World, match
 
@@ -32,13 +33,9 @@ def join(world, count=1, nation=None):
         world.add_player(nation)
 
 
-def happenings(world, kind):
-    return [entry for entry in world.journal if entry.kind == kind]
-
-
 def capitals(world):
     """In order of joining."""
-    return [entry.place for entry in happenings(world, "started")]
+    return [entry.place for entry in entries(world, "started")]
 
 
 def land(world):
@@ -154,7 +151,7 @@ def test_a_place_lasts_for_expiry_steps_and_then_is_a_barrier():
         len(new) == (5 + 3) * 19
     )  # the rest of the first ring, and the three zones behind the player
     assert set(new.values()) <= BARRIERS
-    assert happenings(world, "place_expired")[0].place == capitals(taken)[1]
+    assert entries(world, "place_expired")[0].place == capitals(taken)[1]
 
 
 def test_a_map_grows_on_from_its_newer_players_when_the_older_places_expire():
@@ -162,7 +159,7 @@ def test_a_map_grows_on_from_its_newer_players_when_the_older_places_expire():
     world.advance(5 * STEP)
     join(world)
     world.advance(5 * STEP)
-    assert len(happenings(world, "place_expired")) == 4 + 1
+    assert len(entries(world, "place_expired")) == 4 + 1
     join(world, 2)
     first, second, third, fourth = places = capitals(world)
     assert neighbours("hex", places) == {
@@ -176,7 +173,7 @@ def test_a_map_grows_on_from_its_newer_players_when_the_older_places_expire():
 def test_a_join_after_the_map_has_closed_is_refused_and_changes_nothing():
     world = frontier(expiry_steps=10)
     world.advance(11 * STEP)
-    (closing,), digest = happenings(world, "map_closed"), world.digest()
+    (closing,), digest = entries(world, "map_closed"), world.digest()
     with pytest.raises(InputError) as refusal:
         world.add_player()
     assert f"the map closed at second 600: its last place, at {closing.place}" in str(refusal.value)
@@ -232,7 +229,7 @@ def join_fitfully(world, chance, joins):
     """Add players at odd times, until the map closes. Yield after each."""
     for _ in range(joins):
         world.advance(chance.choice([0, 0, 1, 2, 5]) * STEP)
-        if happenings(world, "map_closed"):
+        if entries(world, "map_closed"):
             return
         world.add_player()
         yield
@@ -249,7 +246,7 @@ def test_every_player_can_walk_to_every_other_and_no_land_is_laid_twice(tiles, s
         assert flood(tiles, capitals(world)[0], ground) == ground >= set(capitals(world))
         assert before.items() <= land(world).items()
         before = land(world)
-    assert happenings(world, "place_expired")
+    assert entries(world, "place_expired")
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -271,6 +268,6 @@ def test_a_saved_cloned_or_pickled_map_grows_as_the_first_does(tmp_path):
     for copy in copies:
         join(copy, 3)
         copy.advance(20 * STEP)
-        assert happenings(copy, "map_closed")
+        assert entries(copy, "map_closed")
     assert len({copy.digest() for copy in copies}) == 1
     assert len({str(copy.atlas()) for copy in copies}) == 1
