@@ -4,21 +4,23 @@ Both depend only on the city in hand and its `Aims`, which its owner knows, so a
 """
 
 from fiefdom.engine.codes import NONE, Mission, Refusal, Verb
-from fiefdom.engine.construction import check_downgrade, check_upgrade
+from fiefdom.engine.construction import check_downgrade, check_upgrade, vet_downgrades, vet_upgrades
 from fiefdom.engine.economy import can_pay, check_exchange, exchange_amount, exchange_offer
 from fiefdom.engine.founding import check_founding
 from fiefdom.engine.kernels import inlined, kernel, unchecked
-from fiefdom.engine.lanes import present_in
+from fiefdom.engine.lanes import present_in, take_bit, write_bits
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import check_march, check_recall
 from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
-from fiefdom.engine.recruitment import check_training, training_count
+from fiefdom.engine.recruitment import check_training, training_count, vet_training
+from fiefdom.engine.refusals import all_if
 from fiefdom.engine.research import check_research
 from fiefdom.engine.rounding import round_up
 from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import City, Order, Surroundings, Tiles
+from fiefdom.engine.state import City, Order, Slots, Surroundings, Tiles
 
 WAIT = 0
+EVERY = -1  # building or unit, as bits
 
 
 class Aims(Record):
@@ -50,19 +52,16 @@ def is_legal(rules: Rules, city: City, aims: Aims, action: int) -> bool:
 
 @unchecked
 def write_mask(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
-    """`is_legal` for every action. Verbs that are ruled out as a whole are passed over."""
+    """`is_legal` for every action, in order of verb."""
     clear(mask)
     mask[WAIT] = True
-    if city.job_count < rules.build_queue:
-        _mask_verb(rules, city, aims, Verb.UPGRADE, mask)
-        _mask_verb(rules, city, aims, Verb.DOWNGRADE, mask)
+    write_bits(mask, rules.first_action[Verb.UPGRADE], vet_upgrades(rules, city, EVERY)[0])
+    write_bits(mask, rules.first_action[Verb.DOWNGRADE], vet_downgrades(rules, city, EVERY)[0])
     _mask_training(rules, city, aims, mask)
     if city.exchange:
         _mask_verb(rules, city, aims, Verb.EXCHANGE, mask)
-    if aims.attacking_presets:
-        _mask_verb(rules, city, aims, Verb.ATTACK, mask)
-    if aims.supporting_presets and aims.city_count + rules.ally_slots > 1:
-        _mask_verb(rules, city, aims, Verb.SUPPORT, mask)
+    _mask_marches(rules, Verb.ATTACK, aims.attacking_presets, aims.tiles.targets, mask)
+    _mask_marches(rules, Verb.SUPPORT, aims.supporting_presets, aims.tiles.own, mask)
     _mask_verb(rules, city, aims, Verb.RECALL, mask)
     if can_pay(rules, city, rules.founding_cost, 1):
         _mask_verb(rules, city, aims, Verb.FOUND, mask)
@@ -79,14 +78,26 @@ def _mask_verb(rules: Rules, city: City, aims: Aims, verb: int, mask: Array[int]
 @inlined
 def _mask_training(rules: Rules, city: City, aims: Aims, mask: Array[int]) -> None:
     """No amount of a unit is legal unless one is."""
-    first = rules.first_action[Verb.TRAIN]
-    while first < rules.first_action[Verb.TRAIN + 1]:
-        unit = rules.actions[first].subject
-        if check_training(rules, city, unit, 1) == Refusal.NONE:
-            for variant in range(rules.train_amount_count):
-                one = rules.train_amounts[variant] <= 1
-                mask[first + variant] = one or _allows(rules, city, aims, Verb.TRAIN, unit, variant)
-        first += rules.train_amount_count
+    units = vet_training(rules, city, EVERY, 1)[0]
+    while units:
+        unit, units = take_bit(units)
+        first = rules.action_index[Verb.TRAIN, unit, 0]
+        for variant in range(rules.train_amount_count):
+            one = rules.train_amounts[variant] <= 1
+            mask[first + variant] = one or _allows(rules, city, aims, Verb.TRAIN, unit, variant)
+
+
+@inlined
+def _mask_marches(rules: Rules, verb: int, ready: int, tiles: Slots, mask: Array[int]) -> None:
+    """Every slot that holds a tile allows the same armies."""
+    first, width, armies = rules.first_action[verb], rules.variant_count[verb], 0
+    if ready:
+        for index in range(width):
+            armies |= (ready >> rules.actions[first + index].variant & 1) << index
+        slot = 0
+        while first < rules.first_action[verb + 1]:
+            write_bits(mask, first, armies & all_if(tiles[slot] != NONE))
+            first, slot = first + width, slot + 1
 
 
 @inlined
@@ -139,7 +150,10 @@ def decode(rules: Rules, city: City, aims: Aims, action: int, order: Order) -> N
 def fill_preset(rules: Rules, city: City, preset: int, troops: Troops) -> None:
     """The troops that a preset takes from the garrison. Shares round up."""
     share, at_most = rules.presets[preset].share, rules.presets[preset].at_most
-    for unit in range(rules.unit_count):
+    left = present_in(city.garrison)
+    clear(troops)
+    while left:
+        unit, left = take_bit(left)
         troops[unit] = min(round_up(share[unit] * city.garrison[unit]), at_most[unit])
 
 

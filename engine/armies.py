@@ -8,12 +8,14 @@ from fiefdom.engine.cities import settle
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.economy import count_troops
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.lanes import first_bits, take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.naps import rouse, sound_alarm
 from fiefdom.engine.records import clear
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.state import FIRST_SUPPORT, Army, City
 from fiefdom.engine.troops import add_troops
+from fiefdom.engine.vectors import bits, lanes
 
 
 @kernel
@@ -21,10 +23,8 @@ def free_slot(rules: Rules, city: City, mission: int) -> int:
     """A slot of `city` for one more attack or support, or NONE."""
     first = 0 if mission == Mission.ATTACK else FIRST_SUPPORT
     cap = rules.march_cap if mission == Mission.ATTACK else rules.support_cap
-    for slot in range(first, first + cap):
-        if city.missions[slot] == Mission.UNUSED:
-            return slot
-    return NONE
+    free = bits(lanes(city.missions) == Mission.UNUSED) & first_bits(cap) << first
+    return take_bit(free)[0] if free else NONE
 
 
 @kernel

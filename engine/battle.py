@@ -17,6 +17,7 @@ from fiefdom.engine.events import pay_bounty, remove_event
 from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.marches import head_home, note_army, target_stands
 from fiefdom.engine.reports import report_to_both
@@ -48,7 +49,9 @@ def strike(rules: Rules, world: State, row: int) -> None:
     wall_before = battle.wall_level
     fight(rules, battle)
     _record(rules, world, row, battle)
-    for unit in range(rules.unit_count):
+    fallen = present_in(battle.attackers_lost)
+    while fallen:
+        unit, fallen = take_bit(fallen)
         lose(rules, world, army, unit, battle.attackers_lost[unit])
     kills = bury_defenders(rules, world, army, battle)
     if battle.wall_level < wall_before:
@@ -129,10 +132,11 @@ def _record(rules: Rules, world: State, row: int, battle: Battle) -> None:
 @kernel
 def _loot(rules: Rules, world: State, army: Army, city: City) -> None:
     capacity, known = 0, world.cities[army.home].technologies
-    for unit in range(rules.unit_count):
-        if rules.units[unit].role != Role.SCOUT:
-            load = rules.units[unit].carry * army.troops[unit]
-            capacity += load + round_down(load * bonus(rules, known, Boost.CARRY, unit))
+    carriers = present_in(army.troops) & ~rules.roles[Role.SCOUT]
+    while carriers:
+        unit, carriers = take_bit(carriers)
+        load = rules.units[unit].carry * army.troops[unit]
+        capacity += load + round_down(load * bonus(rules, known, Boost.CARRY, unit))
     entry = note(world, Happening.LOOTED, city.owner, city.tile)
     entry.other_player = owner_of(world, army)
     raider, victim = world.players[entry.other_player].counters, world.players[city.owner].counters

@@ -8,12 +8,14 @@ from fiefdom.engine.codes import NONE, Side
 from fiefdom.engine.combat import Battle
 from fiefdom.engine.economy import count_troops
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.reports import file_report
 from fiefdom.engine.rules import Rules, Troops
 from fiefdom.engine.state import Army, City
 from fiefdom.engine.troops import add_troops, head_count
+from fiefdom.engine.vectors import bits, lanes
 
 
 class Tally(Record):
@@ -31,22 +33,24 @@ new_tally = scratch(Tally)
 def bury_defenders(rules: Rules, world: State, army: Army, battle: Battle) -> int:
     """Take the dead from the city that `army` attacked. Return how many were its own."""
     city, tally = world.cities[army.target], new_tally()
-    for unit in range(rules.unit_count):
-        if 0 < battle.defenders_lost[unit] < battle.defenders[unit]:
-            _find_threshold(world, city, battle, unit, tally)
+    fallen, guests = present_in(battle.defenders_lost), city.links.first_guest != NONE
+    shared = fallen & bits(lanes(battle.defenders_lost) < lanes(battle.defenders)) if guests else 0
+    while shared:
+        unit, shared = take_bit(shared)
+        _find_threshold(world, city, battle, unit, tally)
 
-    own_dead = _take_share(rules, city.garrison, battle, tally)
+    own_dead = _take_share(city.garrison, battle, tally)
     world.players[city.owner].counters.lost_defending += own_dead
-    for unit in range(rules.unit_count):
-        city.garrison[unit] -= tally.dead[unit]
-        if city.owner != NONE:
-            count_troops(rules, world, city, unit, -tally.dead[unit])
+    add_troops(city.garrison, tally.dead, -1)
+    while fallen and city.owner != NONE:
+        unit, fallen = take_bit(fallen)
+        count_troops(rules, world, city, unit, -tally.dead[unit])
 
     row = city.links.first_guest
     while row != NONE:
         guest = world.armies[row]
         owner, following = owner_of(world, guest), guest.next
-        dead = _take_share(rules, guest.troops, battle, tally)
+        dead = _take_share(guest.troops, battle, tally)
         world.players[owner].counters.lost_defending += dead
         if owner != city.owner and owner != owner_of(world, army):
             report = file_report(rules, world, owner, Side.SUPPORTER, army, battle)
@@ -62,9 +66,11 @@ def bury_defenders(rules: Rules, world: State, army: Army, battle: Battle) -> in
 
 
 @kernel
-def _take_share(rules: Rules, stack: Troops, battle: Battle, tally: Tally) -> int:
+def _take_share(stack: Troops, battle: Battle, tally: Tally) -> int:
     """Write the dead of one stack into the tally, and return their number."""
-    for unit in range(rules.unit_count):
+    fallen = present_in(battle.defenders_lost)
+    while fallen:
+        unit, fallen = take_bit(fallen)
         dead, remainder = _share(stack, battle, unit)
         if remainder > tally.threshold[unit]:
             dead += 1

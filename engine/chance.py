@@ -25,7 +25,14 @@ def noise(key: int, count: int) -> int:
 def draw(world: State, choices: int) -> int:
     """The world's next random number, from 0 to `choices` - 1."""
     world.draws += 1
-    return noise(world.seed, world.draws) % choices
+    return remainder(noise(world.seed, world.draws), choices)
+
+
+@kernel
+def remainder(number: int, choices: int) -> int:
+    """`number % choices`, below NOISE_RANGE, where floats are exact and divide much faster."""
+    left = number - int(number / choices) * choices  # the quotient may have been rounded up
+    return left + choices if left < 0 else left
 
 
 @kernel

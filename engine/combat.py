@@ -15,10 +15,11 @@ In a raid both sides break off: where the stronger would lose x, it loses x / (1
 
 from fiefdom.engine.codes import NONE, Role
 from fiefdom.engine.kernels import kernel
-from fiefdom.engine.lanes import take_bit
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Bonuses, Rules, Troops
 from fiefdom.engine.troops import head_count
+from fiefdom.engine.vectors import bits, lanes, store
 
 
 class Battle(Record):
@@ -44,14 +45,17 @@ new_battle = scratch(Battle)
 
 @kernel
 def fight(rules: Rules, battle: Battle) -> None:
+    strikers = present_in(battle.attackers) & ~rules.roles[Role.CONQUEROR]
     for unit_type in range(rules.type_count):
-        _fight_wave(rules, battle, rules.waves[unit_type])
+        if strikers & rules.waves[unit_type]:
+            _fight_wave(rules, battle, strikers & rules.waves[unit_type])
     battle.won = _is_won(rules, battle)
-    for unit in range(rules.unit_count):
-        if battle.won and not battle.raid:
-            battle.defenders_lost[unit] = battle.defenders[unit]
-        elif not battle.won and rules.units[unit].role == Role.CONQUEROR:
-            battle.attackers_lost[unit] = battle.attackers[unit]
+    if battle.won and not battle.raid:
+        store(battle.defenders_lost, 0, lanes(battle.defenders))
+    doomed = 0 if battle.won else rules.roles[Role.CONQUEROR]
+    while doomed:
+        unit, doomed = take_bit(doomed)
+        battle.attackers_lost[unit] = battle.attackers[unit]
 
 
 @kernel
@@ -60,18 +64,16 @@ def wall_factor(rules: Rules, wall: int, level: int) -> float:
 
 
 @kernel
-def _fight_wave(rules: Rules, battle: Battle, types: int) -> None:
-    """`types` has a bit for each type of unit that strikes."""
-    attack, rams, present, scouting = 0.0, 0, 0, False
-    for unit in range(rules.unit_count):
+def _fight_wave(rules: Rules, battle: Battle, wave: int) -> None:
+    """`wave` has a bit for each unit that strikes."""
+    attack, rams, types, scouting, left = 0.0, 0, 0, False, wave
+    while left:
+        unit, left = take_bit(left)
         kind = rules.units[unit]
-        if battle.attackers[unit] and _strikes(rules, unit, types):
-            present, scouting = present | 1 << kind.unit_type, kind.role == Role.SCOUT
-            attack += _attack_of(rules, battle, unit)
-            rams += int(battle.attackers[unit]) if kind.role == Role.RAM else 0
-    if not present:
-        return
-    defence, fighters = _muster_defence(rules, battle, present, attack)
+        types, scouting = types | 1 << kind.unit_type, kind.role == Role.SCOUT
+        attack += _attack_of(rules, battle, unit)
+        rams += int(battle.attackers[unit]) if kind.role == Role.RAM else 0
+    defence, fighters = _muster_defence(rules, battle, wave, types, attack)
     if not scouting and not battle.base_defence_spent:
         defence += rules.base_defence
         battle.base_defence_spent = True
@@ -81,20 +83,19 @@ def _fight_wave(rules: Rules, battle: Battle, types: int) -> None:
     attackers_dead, defenders_dead = _shares_dead(attack, defence, _exponent(rules, battle), raid)
     battle.outnumbered |= raid and attack <= defence
     battle.fought |= fighters
-    for unit in range(rules.unit_count):
-        if _strikes(rules, unit, types):
-            battle.attackers_lost[unit] = int(battle.attackers[unit] * attackers_dead + 0.5)
-        if fighters >> unit & 1:
-            standing = battle.defenders[unit] - battle.defenders_lost[unit]
-            battle.defenders_lost[unit] += int(standing * defenders_dead + 0.5)
+    while wave:
+        unit, wave = take_bit(wave)
+        battle.attackers_lost[unit] = int(battle.attackers[unit] * attackers_dead + 0.5)
+    while fighters:
+        unit, fighters = take_bit(fighters)
+        battle.defenders_lost[unit] += int(_standing(battle, unit) * defenders_dead + 0.5)
     if rams and battle.wall != NONE and not raid:
         _batter(rules, battle, rules.ram_damage * rams * _ram_success(rules, attack, defence))
 
 
 @kernel
-def _strikes(rules: Rules, unit: int, types: int) -> bool:
-    kind = rules.units[unit]
-    return types >> kind.unit_type & 1 == 1 and kind.role != Role.CONQUEROR
+def _standing(battle: Battle, unit: int) -> int:
+    return battle.defenders[unit] - battle.defenders_lost[unit]
 
 
 @kernel
@@ -103,18 +104,22 @@ def _attack_of(rules: Rules, battle: Battle, unit: int) -> float:
 
 
 @kernel
-def _muster_defence(rules: Rules, battle: Battle, types: int, attack: float) -> tuple[float, int]:
-    """The defence that a wave meets, and a bit for each unit that fights it."""
+def _muster_defence(
+    rules: Rules, battle: Battle, wave: int, types: int, attack: float
+) -> tuple[float, int]:
+    """The defence that a wave of these types meets, and a bit for each unit that fights it."""
     total, fighters = 0.0, 0
     while types:
         unit_type, types = take_bit(types)
-        part = defence = 0.0
-        for unit in range(rules.unit_count):
-            kind = rules.units[unit]
-            standing = battle.defenders[unit] - battle.defenders_lost[unit]
-            defence += standing * kind.defence[unit_type] * (1 + battle.defence_bonus[unit])
+        part, defence, strikers, defenders = 0.0, 0.0, wave, present_in(battle.defenders)
+        while defenders:
+            unit, defenders = take_bit(defenders)
+            kind, bonus = rules.units[unit], battle.defence_bonus[unit]
+            defence += _standing(battle, unit) * kind.defence[unit_type] * (1 + bonus)
             fighters |= int(kind.resists[unit_type]) << unit
-            if _strikes(rules, unit, 1 << unit_type):
+        while strikers:
+            unit, strikers = take_bit(strikers)
+            if rules.units[unit].unit_type == unit_type:
                 part += _attack_of(rules, battle, unit)
         total += defence * (part / attack if attack else 1.0)
     return total, fighters
@@ -158,12 +163,8 @@ def _batter(rules: Rules, battle: Battle, damage: float) -> None:
 
 @kernel
 def _is_won(rules: Rules, battle: Battle) -> bool:
-    fighter_survives = False
-    for unit in range(rules.unit_count):
-        survives = battle.defenders_lost[unit] < battle.defenders[unit]
-        if battle.outnumbered if battle.raid else battle.fought >> unit & 1 == 1 and survives:
-            return False
-        role = rules.units[unit].role
-        if role != Role.SCOUT and role != Role.CONQUEROR:
-            fighter_survives |= battle.attackers_lost[unit] < battle.attackers[unit]
-    return fighter_survives
+    holding = bits(lanes(battle.defenders_lost) < lanes(battle.defenders)) & battle.fought
+    if battle.outnumbered if battle.raid else holding != 0:
+        return False
+    survivors = bits(lanes(battle.attackers_lost) < lanes(battle.attackers))
+    return survivors & ~rules.roles[Role.SCOUT] & ~rules.roles[Role.CONQUEROR] != 0

@@ -8,42 +8,58 @@ that it was ordered at, and nothing is cancelled.
 from fiefdom.engine.cities import rebuild, settle
 from fiefdom.engine.codes import Alarm, Happening, Refusal
 from fiefdom.engine.economy import can_pay, free_population, pay
-from fiefdom.engine.gates import check_gate
+from fiefdom.engine.gates import pass_gates
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
+from fiefdom.engine.lanes import take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import clear, copy_record
-from fiefdom.engine.refusals import or_when, when
+from fiefdom.engine.refusals import Verdict, all_if, allow, refuse
 from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Level, Rules
 from fiefdom.engine.state import City
 from fiefdom.engine.timers import set_timer
+from fiefdom.engine.vectors import bits, lanes
 
 
 @inlined
 def check_upgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not upgrade `building` now."""
-    kind, level = rules.buildings[building], next_level(rules, city, building)
-    crowded = level.population > max(0, free_population(city))
-    refusal = when(not rules.nations[city.nation].builds[building], Refusal.NOT_IN_NATION)
-    refusal = or_when(refusal, city.planned[building] >= kind.max_level, Refusal.MAX_LEVEL)
-    if kind.gated and refusal == Refusal.NONE:
-        refusal = check_gate(kind.gate, city)
-    refusal = or_when(refusal, city.job_count >= rules.build_queue, Refusal.QUEUE_FULL)
-    refusal = or_when(refusal, city.coming_down >> building & 1 == 1, Refusal.OPPOSITE_JOB_QUEUED)
-    refusal = or_when(refusal, crowded & (not kind.ignores_housing), Refusal.NO_HOUSING)
-    return or_when(refusal, not can_pay(rules, city, level.cost, 1), Refusal.TOO_POOR)
+    return vet_upgrades(rules, city, 1 << building)[1]
 
 
 @inlined
 def check_downgrade(rules: Rules, city: City, building: int) -> Refusal:
     """Say why `city` may not downgrade `building` now."""
-    planned = city.planned[building]
-    refusal = when(not rules.nations[city.nation].builds[building], Refusal.NOT_IN_NATION)
-    refusal = or_when(refusal, planned <= rules.buildings[building].min_level, Refusal.MIN_LEVEL)
-    refusal = or_when(refusal, city.job_count >= rules.build_queue, Refusal.QUEUE_FULL)
-    return or_when(refusal, planned > city.levels[building], Refusal.OPPOSITE_JOB_QUEUED)
+    return vet_downgrades(rules, city, 1 << building)[1]
+
+
+@inlined
+def vet_upgrades(rules: Rules, city: City, buildings: int) -> Verdict:
+    topped = bits(lanes(city.planned) >= lanes(rules.max_levels))
+    verdict = refuse(allow(buildings), ~rules.nations[city.nation].buildings, Refusal.NOT_IN_NATION)
+    verdict = refuse(verdict, topped, Refusal.MAX_LEVEL)
+    verdict = pass_gates(verdict, rules.building_gates, city)
+    verdict = refuse(verdict, all_if(city.job_count >= rules.build_queue), Refusal.QUEUE_FULL)
+    verdict = refuse(verdict, city.coming_down, Refusal.OPPOSITE_JOB_QUEUED)
+    left, room, crowded, dear = verdict[0], max(0, free_population(city)), 0, 0
+    while left:
+        building, left = take_bit(left)
+        level = next_level(rules, city, building)
+        crowded |= int(level.population > room) << building
+        dear |= int(not can_pay(rules, city, level.cost, 1)) << building
+    verdict = refuse(verdict, crowded & ~rules.ways_out, Refusal.NO_HOUSING)
+    return refuse(verdict, dear, Refusal.TOO_POOR)
+
+
+@inlined
+def vet_downgrades(rules: Rules, city: City, buildings: int) -> Verdict:
+    planned = lanes(city.planned)
+    verdict = refuse(allow(buildings), ~rules.nations[city.nation].buildings, Refusal.NOT_IN_NATION)
+    verdict = refuse(verdict, bits(lanes(rules.min_levels) >= planned), Refusal.MIN_LEVEL)
+    verdict = refuse(verdict, all_if(city.job_count >= rules.build_queue), Refusal.QUEUE_FULL)
+    return refuse(verdict, bits(planned > lanes(city.levels)), Refusal.OPPOSITE_JOB_QUEUED)
 
 
 @unchecked

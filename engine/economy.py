@@ -11,24 +11,36 @@ from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
 from fiefdom.engine.land.ground import fertility
-from fiefdom.engine.lanes import short_of
+from fiefdom.engine.lanes import short_of, take_bit
 from fiefdom.engine.layout import State
+from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rounding import round_down, round_up
 from fiefdom.engine.rules import NEVER, Amounts, Rules
 from fiefdom.engine.state import HOUR, City, Counters, Entry
+from fiefdom.engine.vectors import lanes, store
 
 MOST_OUTPUT = float(MAX_BUILDINGS * MAX_AMOUNT)  # that a bonus adds, so that stock fits in 64 bits
+
+
+class Output(Record):
+    production: Amounts
+    storage: Amounts
+
+
+new_output = scratch(Output)
 
 
 @kernel
 def reckon_output(rules: Rules, world: State, city: City) -> None:
     """Work out a settled city's income and storage from its buildings, ground and the rest."""
+    total, buildings = new_output(), rules.producers
+    while buildings:
+        building, buildings = take_bit(buildings)
+        level = rules.buildings[building].levels[city.levels[building]]
+        store(total.production, 0, lanes(total.production) + lanes(level.production))
+        store(total.storage, 0, lanes(total.storage) + lanes(level.storage))
     for resource in range(rules.resource_count):
-        production = storage = 0
-        for building in range(rules.building_count):
-            level = rules.buildings[building].levels[city.levels[building]]
-            production += level.production[resource]
-            storage += level.storage[resource]
+        production, storage = total.production[resource], total.storage[resource]
         city.storage[resource] = _boosted(rules, city, Boost.STORAGE, resource, storage)
         if rules.land.kind_count:
             production = round_down(production * fertility(rules, world, city, resource))
@@ -40,6 +52,8 @@ def reckon_output(rules: Rules, world: State, city: City) -> None:
 
 @kernel
 def _boosted(rules: Rules, city: City, boost: int, resource: int, amount: int) -> int:
+    if not city.technologies:
+        return amount
     added = amount * bonus(rules, city.technologies, boost, resource)
     return amount + round_down(min(added, MOST_OUTPUT))
 

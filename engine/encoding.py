@@ -18,6 +18,7 @@ from fiefdom.engine.codes import NONE, Boost, Role, Score, Verb
 from fiefdom.engine.land.encoding import encode_land
 from fiefdom.engine.records import table
 from fiefdom.engine.rules import HALF, MOST, NEVER, Rules
+from fiefdom.engine.tabulation import tabulate
 
 TYPICAL_STEPS = 15
 NO_LIMIT = 2**31 - 1
@@ -44,6 +45,7 @@ def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any
     for row, technology in zip(rules.technologies, game.technologies.values(), strict=False):
         _encode_technology(row, technology, game)
     _encode_gates(rules, game)
+    tabulate(rules)
     _encode_combat(rules, game)
     _encode_attendance(rules.attendance, scenario)
     _encode_actions(rules, actions)
@@ -183,8 +185,9 @@ def _encode_combat(rules: Any, game: Game) -> None:
     _assign(rules.large_battles, **dict(combat.large_battles or {"above": NEVER}))
     scouts = {unit.type for unit in game.units.values() if unit.role == "scout"}
     blend = [index for index, name in enumerate(game.unit_types) if name not in scouts]
-    for index in range(len(game.unit_types)):
-        rules.waves[blend[0] if rules.blended and index in blend else index] |= 1 << index
+    for bit, unit in enumerate(game.units.values()):
+        index = game.unit_types.index(unit.type)
+        rules.waves[blend[0] if rules.blended and index in blend else index] |= 1 << bit
 
 
 def _encode_gates(rules: Any, game: Game) -> None:
@@ -222,6 +225,7 @@ def _encode_actions(rules: Any, actions: Sequence[TableRow]) -> None:
         key = action.verb, action.subject, action.variant
         rules.actions[index] = key
         rules.action_index[key] = index
+    rules.variant_count = (rules.action_index != NONE).sum(axis=2).max(axis=1)
 
 
 def _encode_scales(scales: Any, scenario: Scenario) -> None:

@@ -13,6 +13,7 @@ class Force(Record):
 
     attack: float
     by_type: Strengths
+    types: int  # a bit for each that has a part in it
 
 
 new_force = scratch(Force)
@@ -20,20 +21,21 @@ new_force = scratch(Force)
 
 @unchecked
 def size_up(rules: Rules, troops: Troops, force: Force) -> None:
-    left = present_in(troops)
+    left = present_in(troops) & (rules.roles[Role.ATTACKER] | rules.roles[Role.RAM])
     while left:
         unit, left = take_bit(left)
         kind = rules.units[unit]
-        if kind.role == Role.ATTACKER or kind.role == Role.RAM:
-            force.attack += troops[unit] * kind.attack
-            force.by_type[kind.unit_type] += troops[unit] * kind.attack
+        force.attack += troops[unit] * kind.attack
+        force.by_type[kind.unit_type] += troops[unit] * kind.attack
+        force.types |= 1 << kind.unit_type
 
 
 @unchecked
 def odds(rules: Rules, force: Force, intel: Intel) -> float:
     """Attack / (attack + defence), with defences weighted by each type's share of the attack."""
-    defence = rules.base_defence * force.attack
-    for unit_type in range(rules.type_count):
+    defence, types = rules.base_defence * force.attack, force.types
+    while types:
+        unit_type, types = take_bit(types)
         defence += force.by_type[unit_type] * intel.defence[unit_type]
     attack = force.attack * force.attack
     return attack / max(1e-9, attack + defence * intel.wall_factor)

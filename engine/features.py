@@ -4,7 +4,7 @@ A feature named "soon" or "recent" is near 1 for what is about to happen or just
 what is not coming or never happened. An empty slot is all zeros.
 """
 
-import math
+from typing import cast
 
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.economy import free_population
@@ -12,23 +12,38 @@ from fiefdom.engine.estimates import Force, new_force, odds, size_up
 from fiefdom.engine.founding import founding_markup, founding_price
 from fiefdom.engine.kernels import inlined, unchecked
 from fiefdom.engine.land.features import write_ground, write_place, write_site
-from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.sheet import Sheet, begin, put, put_closeness, put_flag, put_signed, put_size
+from fiefdom.engine.lanes import count_bits, first_bits, present_in, take_bit
+from fiefdom.engine.records import table
+from fiefdom.engine.rules import NEVER, Rules, Widths
+from fiefdom.engine.sheet import (
+    Labels,
+    Sheet,
+    begin,
+    put,
+    put_choice,
+    put_closeness,
+    put_flag,
+    put_signed,
+    put_size,
+    put_sizes,
+)
 from fiefdom.engine.state import FIRST_SUPPORT, HOUR, Sighting
 from fiefdom.engine.tiles import place_of
 from fiefdom.engine.troops import population_of
-from fiefdom.engine.view import Threat, View
+from fiefdom.engine.vectors import bits, lanes
+from fiefdom.engine.view import Holding, Threat, View
 
 POINTS = 20.0  # typical magnitudes that no game's numbers change
 CITIES = 3.0
 TEAMMATES = 4.0
 TILES = 5.0
 WALL_LEVEL = 4.0
+PER_UNIT = 3  # features of each unit that can be trained
 
 
 @unchecked
 def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
-    """Write the raw quantities. `squash` then makes features of them."""
+    """Write the raw quantities on a sheet of zeros. `squash` then makes features of them."""
     at = write_clock(rules, view.second, view.players_alive, sheet)
     at = _empire(rules, view, sheet, at)
     begin(sheet, "city")
@@ -37,26 +52,30 @@ def write_features(rules: Rules, view: View, sheet: Sheet) -> None:
         at = write_ground(rules, view, sheet, at)
     at = _buildings(rules, view, sheet, at)
     at = _troops(rules, view, sheet, at)
-    force = new_force()
-    size_up(rules, view.city.garrison, force)
-    for slot in range(rules.rival_slots):
-        at = _rival(rules, view, view.targets[slot], force, sheet, at)
-    for slot in range(rules.rival_slots, rules.rival_slots + rules.event_slots):
-        at = _event(rules, view, view.targets[slot], force, sheet, at)
-    for slot in range(rules.own_slots):
-        begin(sheet, "own{slot}")
-        at = _friend(rules, view, slot, sheet, at)
+    at = _targets(rules, view, sheet, at)
+    at = _friends(rules, view, "own{slot}", 0, rules.own_slots, sheet, at)
     for slot in range(rules.site_slots):
-        begin(sheet, "site{slot}")
-        at = _place(rules, view, view.aims.tiles.sites[slot], sheet, at)
-        if rules.land.kind_count:
-            at = write_site(rules, view, view.aims.tiles.sites[slot], sheet, at)
+        if view.aims.tiles.sites[slot] != NONE:
+            _site(rules, view, view.aims.tiles.sites[slot], sheet, at)
+        at += rules.widths.site
     for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
-        at = _support(rules, view, slot, sheet, at)
+        if view.marches[slot].tile != NONE:
+            _support(rules, view, slot, sheet, at)
+        at += rules.widths.support
     if rules.technology_count:
         at = _research(rules, view, sheet, at)
     if rules.team_count:
         at = _team(rules, view, sheet, at)
+
+
+def label_features(rules: Rules, labels: Labels) -> None:
+    """Name the features, from a view that leaves none out, and note the widths of the slots."""
+    view = table(View, 1)[0]
+    view.city.garrison[:] = 1
+    write_features(rules, view, cast(Sheet, labels))
+    widths = {name.replace("ally", "own"): group.width for name, group in labels.groups.items()}
+    for name in Widths.__annotations__:
+        setattr(rules.widths, name, widths.get(name, 0))
 
 
 @unchecked
@@ -80,10 +99,8 @@ def _empire(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     at = put_size(sheet, at, "troops", view.troop_population, CITIES * rules.scales.population)
     at = _threat(rules, view, view.threat, sheet, at)
     at = _time(rules, view, sheet, at, "raid_recent", view.last_raid.second)
-    for unit_type in range(rules.type_count):
-        attack = view.last_raid.attack[unit_type]
-        at = put_size(sheet, at, "raid_attack.{type}", attack, rules.scales.strength)
-    return at
+    attack, typical = view.last_raid.attack, rules.scales.strength
+    return put_sizes(sheet, at, "raid_attack.{type}", attack, rules.type_count, typical)
 
 
 @unchecked
@@ -91,8 +108,7 @@ def _economy(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     city, (x, y) = view.city, place_of(view.city.tile)
     at = put(sheet, at, "x", x, rules.map_size - 1)
     at = put(sheet, at, "y", y, rules.map_size - 1)
-    for nation in range(rules.nation_count):
-        at = put_flag(sheet, at, "nation.{nation}", city.nation == nation)
+    at = put_choice(sheet, at, "nation.{nation}", city.nation, rules.nation_count)
     at = put_size(sheet, at, "points", city.points, POINTS)
     markup, saved = founding_markup(rules, city, view.aims.city_count, city.tile + 1), 1.0
     for resource in range(rules.resource_count):
@@ -127,38 +143,57 @@ def _buildings(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
 @unchecked
 def _troops(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     city = view.city
-    for unit in range(rules.unit_count):
-        if rules.units[unit].trainable:
-            typical = max(1.0, rules.scales.population / rules.units[unit].population)
-            at = put_size(sheet, at, "garrison.{unit}", city.garrison[unit], typical)
-            at = put_size(sheet, at, "training.{unit}", city.training[unit], typical)
-            at = put_size(sheet, at, "away.{unit}", city.away[unit], typical)
+    left = present_in(city.garrison) | present_in(city.training) | present_in(city.away)
+    left &= rules.trainable
+    while left:
+        unit, left = take_bit(left)
+        typical = max(1.0, rules.scales.population / rules.units[unit].population)
+        place = at + PER_UNIT * count_bits(rules.trainable & first_bits(unit))
+        place = put_size(sheet, place, "garrison.{unit}", city.garrison[unit], typical)
+        place = put_size(sheet, place, "training.{unit}", city.training[unit], typical)
+        put_size(sheet, place, "away.{unit}", city.away[unit], typical)
+    at += PER_UNIT * count_bits(rules.trainable)
     at = put_size(sheet, at, "guests", population_of(rules, city.guests), rules.scales.population)
-    marches, back = 0, NEVER
-    for slot in range(rules.march_cap):
-        marches += city.missions[slot] != Mission.UNUSED
-        if city.missions[slot] == Mission.RETURN:
-            back = min(back, view.marches[slot].arrival_second)
-    at = put(sheet, at, "marches", marches, rules.march_cap)
+    missions, attacks, back = lanes(city.missions), first_bits(rules.march_cap), NEVER
+    returning = bits(missions == Mission.RETURN) & attacks
+    while returning:
+        slot, returning = take_bit(returning)
+        back = min(back, view.marches[slot].arrival_second)
+    at = put(sheet, at, "marches", count_bits(present_in(city.missions) & attacks), rules.march_cap)
     at = _time(rules, view, sheet, at, "return_soon", NONE if back == NEVER else back)
     return _threat(rules, view, view.city_threat, sheet, at)
 
 
 @unchecked
-def _rival(rules: Rules, view: View, rival: Sighting, force: Force, sheet: Sheet, at: int) -> int:
+def _targets(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
+    force = new_force()
+    size_up(rules, view.city.garrison, force)
+    for slot in range(rules.rival_slots):
+        if view.targets[slot].tile != NONE:
+            _rival(rules, view, view.targets[slot], force, sheet, at)
+        at += rules.widths.rival
+    for slot in range(rules.rival_slots, rules.rival_slots + rules.event_slots):
+        if view.targets[slot].tile != NONE:
+            _event(rules, view, view.targets[slot], force, sheet, at)
+        at += rules.widths.event
+    return at
+
+
+@unchecked
+def _rival(rules: Rules, view: View, rival: Sighting, force: Force, sheet: Sheet, at: int) -> None:
     begin(sheet, "rival{slot}")
     at = _target(rules, view, rival, force, sheet, at)
     at = put_size(sheet, at, "points", rival.points, POINTS)
     at = put_size(sheet, at, "owner_points", _points_in_view(rules, view, rival.owner), POINTS)
-    for nation in range(rules.nation_count):
-        at = put_flag(sheet, at, "nation.{nation}", rival.nation == nation)
+    at = put_choice(sheet, at, "nation.{nation}", rival.nation, rules.nation_count)
     at = put_size(sheet, at, "attacks_incoming", rival.attacks_incoming, 1.0)
     at = _time(rules, view, sheet, at, "hostile_recent", rival.hostile_second)
     at = put_size(sheet, at, "wall", rival.intel.wall_level, WALL_LEVEL)
-    attack = 0.0
-    for unit_type in range(rules.type_count):
+    attack, types = 0.0, bits(lanes(rival.intel.attack) > 0)
+    while types:
+        unit_type, types = take_bit(types)
         attack += rival.intel.attack[unit_type]
-    return put_size(sheet, at, "attack", attack, rules.scales.strength)
+    put_size(sheet, at, "attack", attack, rules.scales.strength)
 
 
 @inlined
@@ -170,12 +205,10 @@ def _points_in_view(rules: Rules, view: View, owner: int) -> int:
 
 
 @unchecked
-def _event(rules: Rules, view: View, event: Sighting, force: Force, sheet: Sheet, at: int) -> int:
+def _event(rules: Rules, view: View, event: Sighting, force: Force, sheet: Sheet, at: int) -> None:
     begin(sheet, "event{slot}")
     at = _target(rules, view, event, force, sheet, at)
-    for kind in range(rules.event_count):
-        at = put_flag(sheet, at, "kind.{event}", event.event == kind)
-    return at
+    put_choice(sheet, at, "kind.{event}", event.event, rules.event_count)
 
 
 @inlined
@@ -187,8 +220,8 @@ def _target(rules: Rules, view: View, target: Sighting, force: Force, sheet: She
     at = put_flag(sheet, at, "attack_won", target.attack_won)
     at = _time(rules, view, sheet, at, "intel_recent", intel.second)
     at = put_size(sheet, at, "stock", intel.stock, rules.scales.stock * rules.resource_count)
-    for unit_type in range(rules.type_count):
-        at = put_size(sheet, at, "defence.{type}", intel.defence[unit_type], rules.scales.strength)
+    typical = rules.scales.strength
+    at = put_sizes(sheet, at, "defence.{type}", intel.defence, rules.type_count, typical)
     known = intel.second != NONE and force.attack > 0
     return put(sheet, at, "odds", odds(rules, force, intel) if known else 0.0, 1.0)
 
@@ -209,39 +242,53 @@ def _team(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     begin(sheet, "team")
     at = put_size(sheet, at, "points", view.team_points, TEAMMATES * CITIES * POINTS)
     at = put_size(sheet, at, "cities", view.team_cities, TEAMMATES * CITIES)
-    for slot in range(rules.own_slots, rules.friend_slots):
-        begin(sheet, "ally{slot}")
-        at = _friend(rules, view, slot, sheet, at)
+    return _friends(rules, view, "ally{slot}", rules.own_slots, rules.friend_slots, sheet, at)
+
+
+@inlined
+def _friends(
+    rules: Rules, view: View, group: str, first: int, end: int, sheet: Sheet, at: int
+) -> int:
+    for slot in range(first, end):
+        if view.own[slot].tile != NONE:
+            begin(sheet, group)
+            _friend(rules, view, view.own[slot], sheet, at)
+        at += rules.widths.own
     return at
 
 
 @unchecked
-def _friend(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
-    own = view.own[slot]
+def _friend(rules: Rules, view: View, own: Holding, sheet: Sheet, at: int) -> None:
     at = _place(rules, view, own.tile, sheet, at)
     at = put_size(sheet, at, "points", own.points, POINTS)
     at = put_size(sheet, at, "troops", own.troop_population, rules.scales.population)
-    return _threat(rules, view, own.threat, sheet, at)
+    _threat(rules, view, own.threat, sheet, at)
 
 
 @unchecked
-def _support(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> int:
+def _site(rules: Rules, view: View, tile: int, sheet: Sheet, at: int) -> None:
+    begin(sheet, "site{slot}")
+    at = _place(rules, view, tile, sheet, at)
+    if rules.land.kind_count:
+        write_site(rules, view, tile, sheet, at)
+
+
+@unchecked
+def _support(rules: Rules, view: View, slot: int, sheet: Sheet, at: int) -> None:
     begin(sheet, "support{slot}")
     march = view.marches[slot]
     at = _place(rules, view, march.tile, sheet, at)
     at = put_flag(sheet, at, "stationed", view.city.missions[slot] == Mission.STATIONED)
     at = put_size(sheet, at, "troops", march.population, rules.scales.population)
-    return _threat(rules, view, march.threat, sheet, at)
+    _threat(rules, view, march.threat, sheet, at)
 
 
 @inlined
 def _place(rules: Rules, view: View, tile: int, sheet: Sheet, at: int) -> int:
-    origin = view.city.tile
-    at = put_flag(sheet, at, "present", tile != NONE)
-    tile = origin if tile == NONE else tile
+    at = put_flag(sheet, at, "present", True)
     if rules.land.kind_count:
         return write_place(rules, view, tile, TILES, sheet, at)
-    (x, y), (home_x, home_y) = place_of(tile), place_of(origin)
+    (x, y), (home_x, home_y) = place_of(tile), place_of(view.city.tile)
     east, south = x - home_x, y - home_y
     at = put_signed(sheet, at, "east", east, TILES)
     at = put_signed(sheet, at, "south", south, TILES)
@@ -256,5 +303,6 @@ def _threat(rules: Rules, view: View, threat: Threat, sheet: Sheet, at: int) -> 
 
 @inlined
 def _time(rules: Rules, view: View, sheet: Sheet, at: int, name: str, second: int) -> int:
-    gap = math.inf if second == NONE else float(second - view.second)
-    return put_closeness(sheet, at, name, gap, rules.scales.seconds)
+    return put_closeness(
+        sheet, at, name, second - view.second, second != NONE, rules.scales.seconds
+    )

@@ -1,10 +1,26 @@
 """What a city's buildings and technologies allow, and what its technologies add."""
 
 from fiefdom.engine.codes import NONE, Refusal
-from fiefdom.engine.kernels import unchecked
+from fiefdom.engine.kernels import inlined, unchecked
 from fiefdom.engine.lanes import take_bit
-from fiefdom.engine.rules import Gate, Rules
+from fiefdom.engine.refusals import Verdict, refuse
+from fiefdom.engine.rules import Gate, Gates, Rules
 from fiefdom.engine.state import City
+from fiefdom.engine.vectors import bits, lanes
+
+
+@inlined
+def pass_gates(verdict: Verdict, gates: Gates, city: City) -> Verdict:
+    """`check_gate` for all the buildings, or all the units."""
+    low, unlearned, keys, unknown = 0, 0, gates.keys, gates.studies & ~city.technologies
+    while keys:
+        building, keys = take_bit(keys)
+        low |= bits(lanes(gates.needs[building].levels) > city.levels[building])
+    while unknown:
+        technology, unknown = take_bit(unknown)
+        unlearned |= gates.technologies[technology]
+    verdict = refuse(verdict, low, Refusal.BUILDINGS_TOO_LOW)
+    return refuse(verdict, unlearned, Refusal.NOT_RESEARCHED)
 
 
 @unchecked

@@ -1,85 +1,47 @@
-"""Arithmetic on every item of a record's array at once, in the processor's vector registers.
+"""Sets of units, buildings or slots as the bits of a number, and finding them in a record's array.
 
 Items past a game's count of units or resources are zero, so it is quicker to include them.
 """
 
 from typing import Any
 
-import numpy as np
-from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from fiefdom.engine.kernels import inlined
 from fiefdom.engine.records import Array, compiled_as
+from fiefdom.engine.vectors import WORD, bits, flags, lanes, store
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any) -> Any:
-    vector = ir.VectorType(context.get_data_type(kind.dtype), kind.shape[0])
-    start = context.make_array(kind)(context, builder, array).data
-    return builder.bitcast(start, vector.as_pointer())
-
-
-def _load(context: Any, builder: Any, kind: Any, array: Any) -> Any:
-    return builder.load(_address(context, builder, kind, array), align=1)
-
-
-def _times(builder: Any, vector: Any, factor: Any) -> Any:
-    kind = vector.type
-    first = builder.insert_element(kind(None), builder.trunc(factor, kind.element), factor.type(0))
-    everywhere = ir.VectorType(cgutils.int32_t, kind.count)(None)
-    return builder.mul(vector, builder.shuffle_vector(first, first, everywhere))
-
-
-def _as_bits(builder: Any, flags: Any) -> Any:
-    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), ir.IntType(64))
-
-
-def _add(_: Any, total: Any, part: Any, factor: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        added = _times(builder, _load(context, builder, part, args[1]), args[2])
-        result = builder.add(_load(context, builder, total, args[0]), added)
-        builder.store(result, _address(context, builder, total, args[0]), align=1)
-        return context.get_dummy_value()
-
-    return (types.none(total, part, types.int64), emit) if total == part else None
-
-
-@compiled_as(_add)
-def add_troops(total: Array[int], part: Array[int], factor: int) -> None:
-    """Add `factor` times `part` to `total`."""
-    np.asarray(total)[:] += factor * np.asarray(part)
-
-
-def _short(_: Any, items: Any, needs: Any, factor: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        needed = _times(builder, _load(context, builder, needs, args[1]), args[2])
-        have = _load(context, builder, items, args[0])
-        return _as_bits(builder, builder.icmp_signed("<", have, needed))
-
-    return (types.int64(items, needs, types.int64), emit) if items == needs else None
-
-
-@compiled_as(_short)
+@inlined
 def short_of(items: Array[int], needs: Array[int], factor: int) -> int:
     """A bit for each item that is less than `factor` times its need."""
-    return sum(1 << int(at) for at in np.flatnonzero(items < factor * np.asarray(needs)))
+    return bits(lanes(items) < lanes(needs) * factor)
 
 
-def _present(_: Any, items: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        vector = _load(context, builder, items, args[0])
-        return _as_bits(builder, builder.icmp_signed("!=", vector, vector.type(None)))
-
-    return types.int64(items), emit
+@inlined
+def present_in(counts: Array[int]) -> int:
+    """A bit for each count that is not zero."""
+    return bits(lanes(counts) != 0)
 
 
-@compiled_as(_present)
-def present_in(items: Array[int]) -> int:
-    """A bit for each item that is not zero."""
-    return sum(1 << int(at) for at in np.flatnonzero(np.asarray(items)))
+@inlined
+def first_bits(count: int) -> int:
+    return (1 << count) - 1
 
 
-def _take(_: Any, bits: Any) -> Any:
+@inlined
+def write_bits(array: Array[int], at: int, word: int) -> None:
+    """Write a set as ones and zeros into an array that is zero from `at` on."""
+    if at + WORD <= len(array):
+        store(array, at, flags(word))
+        return
+    while word:
+        bit, word = take_bit(word)
+        array[at + bit] = 1
+
+
+def _take(_: Any, word: Any) -> Any:
     pair = types.UniTuple(types.int64, 2)
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
@@ -90,6 +52,15 @@ def _take(_: Any, bits: Any) -> Any:
 
 
 @compiled_as(_take)
-def take_bit(bits: int) -> tuple[int, int]:
+def take_bit(word: int) -> tuple[int, int]:
     """The place of the lowest bit that is set, and the bits without it."""
-    return (int(bits) & -int(bits)).bit_length() - 1, bits & bits - 1
+    return (int(word) & -int(word)).bit_length() - 1, word & word - 1
+
+
+def _count(_: Any, word: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
+
+
+@compiled_as(_count)
+def count_bits(word: int) -> int:
+    return int(word).bit_count()

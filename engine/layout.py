@@ -182,8 +182,11 @@ def _compile_lookup(position: int, name: str) -> None:
     @lower_getattr(_StateType, name)  # type: ignore[untyped-decorator]
     def look_up(context: Any, builder: Any, _: Any, world: Any) -> Any:
         def directory(column: int) -> Any:
+            """No kernel changes it, so one reading serves for many."""
             offset = STATE_TYPE.offset("directory") + 8 * (2 * position + column)
-            return builder.load(cgutils.get_record_member(builder, world, offset, cgutils.intp_t))
+            found = builder.load(cgutils.get_record_member(builder, world, offset, cgutils.intp_t))
+            found.set_metadata("invariant.load", builder.module.add_metadata([]))
+            return found
 
         array = context.make_array(_table_type(name))(context, builder)
         size = cgutils.intp_t(TABLES[name].itemsize)

@@ -66,6 +66,7 @@ class _Program(_Library):
         # Nearly every loop runs a few times, so to vectorise or unroll it only adds to its cost.
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
+        tuning.slp_vectorization = True
         passes = llvm.create_pass_builder(self._codegen._tm, tuning)
         passes.getModulePassManager().run(self._final_module, passes)
 

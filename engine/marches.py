@@ -25,6 +25,7 @@ from fiefdom.engine.gates import bonus
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.sockets import find_route
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import Rules, Troops
@@ -55,11 +56,11 @@ def check_recall(city: City, support: int) -> Refusal:
 @kernel
 def walk_seconds(rules: Rules, technologies: int, troops: Troops, length: float) -> int:
     """Over a route of this length, for troops whose home city knows these technologies."""
-    speed = math.inf
-    for unit in range(rules.unit_count):
-        if troops[unit]:
-            faster = bonus(rules, technologies, Boost.SPEED, unit)
-            speed = min(speed, rules.units[unit].speed * (1 + faster))
+    speed, left = math.inf, present_in(troops)
+    while left:
+        unit, left = take_bit(left)
+        faster = bonus(rules, technologies, Boost.SPEED, unit)
+        speed = min(speed, rules.units[unit].speed * (1 + faster))
     return max(rules.step_seconds + 1, duration(length * HOUR / speed))
 
 

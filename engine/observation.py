@@ -38,6 +38,7 @@ def observe(
     """A player who is out sees only the clock. One who is not to move may only wait."""
     player = world.players[seat]
     clear(status)
+    clear(sheet)
     status.active, status.finished = player.turns_left > 0, player.rank > 0
     status.outcome, status.illegal_actions = player.outcome, world.seats[seat].illegal_actions
     if seat == rules.goal.seat:
@@ -49,10 +50,9 @@ def observe(
         for slot in range(rules.rival_slots):
             status.rival_points += view.targets[slot].points
     else:
-        for at in range(write_clock(rules, world.second, world.players_alive, sheet), len(sheet)):
-            sheet[at] = 0
+        write_clock(rules, world.second, world.players_alive, sheet)
     if status.active:
         write_mask(rules, view.city, view.aims, mask)
     else:
-        for action in range(len(mask)):
-            mask[action] = action == WAIT
+        clear(mask)
+        mask[WAIT] = True

@@ -3,37 +3,53 @@
 Each recruiting building has a queue of its own. A batch keeps the pace that it was ordered at.
 """
 
-from fiefdom.engine.codes import NONE, Boost, Happening, Refusal
+from fiefdom.engine.codes import Boost, Happening, Refusal
 from fiefdom.engine.economy import can_pay, count_troops, free_population, held, pay
-from fiefdom.engine.gates import bonus, too_low
+from fiefdom.engine.gates import bonus, pass_gates, too_low
 from fiefdom.engine.journal import note
 from fiefdom.engine.kernels import inlined, kernel, unchecked
+from fiefdom.engine.lanes import take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear, copy_record
+from fiefdom.engine.refusals import Verdict, all_if, allow, refuse
 from fiefdom.engine.rounding import duration
 from fiefdom.engine.rules import HALF, NEVER, Rules
 from fiefdom.engine.state import City, Counters
+from fiefdom.engine.vectors import bits, lanes
 
 
 @inlined
 def check_training(rules: Rules, city: City, unit: int, count: int) -> Refusal:
     """Say why `city` may not train `count` of `unit` now."""
-    building = rules.nations[city.nation].trains_in[unit]
-    if building == NONE:
-        return Refusal.NOT_IN_NATION
-    if missing_building(rules, city, unit) != NONE:
-        return Refusal.BUILDINGS_TOO_LOW
-    if rules.units[unit].gate.technologies & ~city.technologies:
-        return Refusal.NOT_RESEARCHED
-    if _queue_of(rules, city, building)[0] >= rules.training_queue:
-        return Refusal.QUEUE_FULL
-    if rules.units[unit].population * count > free_population(city):
-        return Refusal.NO_HOUSING
-    if rules.has_upkeep and most_kept(rules, city, unit) < count:
-        return Refusal.NO_UPKEEP
-    if not can_pay(rules, city, rules.units[unit].cost, count):
-        return Refusal.TOO_POOR
-    return Refusal.NONE
+    return vet_training(rules, city, 1 << unit, count)[1]
+
+
+@inlined
+def vet_training(rules: Rules, city: City, units: int, count: int) -> Verdict:
+    nation = rules.nations[city.nation]
+    verdict = refuse(allow(units), ~nation.units, Refusal.NOT_IN_NATION)
+    verdict = pass_gates(verdict, nation.unit_gates, city)
+    verdict = refuse(verdict, _queued_up(rules, city), Refusal.QUEUE_FULL)
+    left, crowded, unkept, dear = verdict[0], 0, 0, 0
+    while left:
+        unit, left = take_bit(left)
+        crowded |= int(rules.units[unit].population * count > free_population(city)) << unit
+        unkept |= int(rules.has_upkeep and most_kept(rules, city, unit) < count) << unit
+        dear |= int(not can_pay(rules, city, rules.units[unit].cost, count)) << unit
+    verdict = refuse(verdict, crowded, Refusal.NO_HOUSING)
+    verdict = refuse(verdict, unkept, Refusal.NO_UPKEEP)
+    return refuse(verdict, dear, Refusal.TOO_POOR)
+
+
+@inlined
+def _queued_up(rules: Rules, city: City) -> int:
+    """A bit for each unit whose building has a full queue."""
+    trains_in, full = rules.nations[city.nation].trains_in, 0
+    for index in range(rules.training_queue - 1, city.batch_count):  # one of these filled it
+        building = trains_in[city.batches[index].unit]
+        filled = _queue_of(rules, city, building)[0] >= rules.training_queue
+        full |= bits(lanes(trains_in) == building) & all_if(filled)
+    return full
 
 
 @unchecked

@@ -1,18 +1,28 @@
-"""Finding the first reason to refuse without branching.
+"""Checking many buildings or units at once, so that one rule serves a mask and an exact order.
 
-A mask checks every building, and a processor that must guess each answer often guesses wrong.
+A mask asks about all of them, and keeps those that are left. An order asks about one, and keeps the
+reason.
 """
 
 from fiefdom.engine.codes import Refusal
 from fiefdom.engine.kernels import inlined
 
-
-@inlined
-def when(applies: bool, reason: Refusal) -> Refusal:
-    return reason if applies else Refusal.NONE
+# A bit for each that is still allowed, and the reason for which one was last refused.
+Verdict = tuple[int, Refusal]
 
 
 @inlined
-def or_when(earlier: Refusal, applies: bool, reason: Refusal) -> Refusal:
-    """The `earlier` refusal if there is one, or else `reason` if it applies."""
-    return earlier if earlier != Refusal.NONE else when(applies, reason)
+def allow(wanted: int) -> Verdict:
+    return wanted, Refusal.NONE
+
+
+@inlined
+def refuse(verdict: Verdict, barred: int, reason: Refusal) -> Verdict:
+    left, earlier = verdict
+    return left & ~barred, reason if left & barred else earlier
+
+
+@inlined
+def all_if(applies: bool) -> int:
+    """Every bit, or none."""
+    return -int(applies)

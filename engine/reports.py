@@ -4,10 +4,12 @@ The defender learns the attacking army. The attacker learns the garrison, wall a
 someone comes back alive. Another player's support learns the attacking army and its own losses.
 """
 
+from fiefdom.engine.chance import remainder
 from fiefdom.engine.codes import NONE, Role, Side
 from fiefdom.engine.combat import Battle, wall_factor
 from fiefdom.engine.economy import held
 from fiefdom.engine.kernels import kernel
+from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import clear
 from fiefdom.engine.rules import Rules
@@ -18,7 +20,7 @@ from fiefdom.engine.troops import add_troops, head_count
 @kernel
 def report_row(rules: Rules, player: int, number: int) -> int:
     """Where the player's report `number`, counting from their first, is kept."""
-    return player * rules.report_cap + number % rules.report_cap
+    return player * rules.report_cap + remainder(number, rules.report_cap)
 
 
 @kernel
@@ -97,10 +99,11 @@ def _describe_what_is_left(rules: Rules, report: Report, city: City, battle: Bat
 def _sum_up(rules: Rules, details: Details, intel: Intel) -> None:
     for resource in range(rules.resource_count):
         intel.stock += details.stock[resource]
-    for unit in range(rules.unit_count):
+    left = present_in(details.troops)
+    while left:
+        unit, left = take_bit(left)
         kind, count = rules.units[unit], details.troops[unit]
-        if count:
-            if kind.role != Role.CONQUEROR:
-                intel.attack[kind.unit_type] += count * kind.attack
-            for unit_type in range(rules.type_count):
-                intel.defence[unit_type] += count * kind.defence[unit_type]
+        if kind.role != Role.CONQUEROR:
+            intel.attack[kind.unit_type] += count * kind.attack
+        for unit_type in range(rules.type_count):
+            intel.defence[unit_type] += count * kind.defence[unit_type]

@@ -9,7 +9,7 @@ from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.action_table import action_table, trainable_units
 from fiefdom.engine.encoding import encode_rules
-from fiefdom.engine.features import write_features
+from fiefdom.engine.features import label_features
 from fiefdom.engine.frontier.plugs import plug_in_frontier
 from fiefdom.engine.frontier.prototypes import encode_frontier, zone_rows
 from fiefdom.engine.joining import ADMISSION, admit
@@ -17,11 +17,9 @@ from fiefdom.engine.land.encoding import first_ground
 from fiefdom.engine.land.plugs import plug_in_land
 from fiefdom.engine.layout import blank_world, open_world
 from fiefdom.engine.overview import write_overview
-from fiefdom.engine.records import table
 from fiefdom.engine.rule_features import GROUP, rule_features
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.sheet import FeatureGroup, Labels, Sheet
-from fiefdom.engine.view import View
 
 CACHED_RULEBOOKS = 32
 _rulebooks: dict[str, "Rulebook"] = {}
@@ -53,6 +51,8 @@ class Rulebook:
         self.rules = cast(Rules, self.table[0])
         if scenario.frontier:
             encode_frontier(self.rules.frontier, scenario.frontier, scenario)
+        self.features = self._blank_labels()  # the names, bounds and groups that a view gives
+        label_features(self.rules, self.features)
         self.ground = first_ground(scenario, self.rules.land)
         # The tables of a world whose lengths the rules fix.
         self.lengths = {
@@ -104,13 +104,6 @@ class Rulebook:
     def name_amounts(self, amounts: NDArray[Any]) -> dict[str, int]:
         """An amount for each resource, by name."""
         return dict(zip(self.resources, amounts.tolist(), strict=False))
-
-    @cached_property
-    def features(self) -> Labels:
-        """The names, bounds and groups of the features that a view gives."""
-        labels = self._blank_labels()
-        write_features(self.rules, table(View, 1)[0], cast(Sheet, labels))
-        return labels
 
     @cached_property
     def rule_features(self) -> dict[str, float]:

@@ -19,7 +19,7 @@ from fiefdom.configs.limits import (
     MAX_UNIT_TYPES,
     MAX_UNITS,
 )
-from fiefdom.engine.codes import Boost, Verb
+from fiefdom.engine.codes import Boost, Role, Verb
 from fiefdom.engine.frontier.records import Prototypes
 from fiefdom.engine.land.records import Land
 from fiefdom.engine.records import Array, Record
@@ -57,6 +57,19 @@ class Gate(Record):
     count: int
     buildings: Levels  # a list, with `levels` beside it
     levels: Levels
+
+
+class Needs(Record):
+    levels: Levels  # of one building, by the building or unit that needs it
+
+
+class Gates(Record):
+    """The gates of all buildings, or all units, by what they need: to check them all at once."""
+
+    keys: int  # a bit for each building that one of them needs
+    needs: Annotated[Array[Needs], Needs, MAX_BUILDINGS]
+    technologies: Annotated[Array[int], np.int64, MAX_TECHNOLOGIES]  # a bit for each that needs it
+    studies: int  # a bit for each technology that one of them needs
 
 
 class Building(Record):
@@ -98,6 +111,9 @@ class Nation(Record):
     builds: Annotated[Array[bool], np.int8, MAX_BUILDINGS]
     trains_in: Annotated[Array[int], np.int16, MAX_UNITS]  # a building, or NONE
     technologies: int  # a bit for each that it can research
+    buildings: int  # and for each that it builds
+    units: int  # and for each that it trains
+    unit_gates: Gates  # the building that trains a unit is part of its gate here
 
 
 class Preset(Record):
@@ -186,6 +202,16 @@ class Scales(Record):
     seconds: float
 
 
+class Widths(Record):
+    """How many features a slot of each group has."""
+
+    rival: int
+    event: int
+    own: int  # or an ally's
+    site: int
+    support: int
+
+
 class Rules(Record):
     resource_count: int
     type_count: int
@@ -246,7 +272,7 @@ class Rules(Record):
     has_upkeep: bool
     research_by_city: bool
     blended: bool
-    # By unit type, a bit for each type that strikes in its wave; 0 if it struck in an earlier one.
+    # By unit type, a bit for each unit that strikes in its wave; 0 if it struck in an earlier one.
     waves: Annotated[Array[int], np.int64, MAX_UNIT_TYPES]
     loss_exponent: float
     large_battles: LargeBattles
@@ -258,6 +284,14 @@ class Rules(Record):
     events_per_block: int
 
     scales: Scales
+    widths: Widths
+    trainable: int  # a bit for each unit that is
+    roles: Annotated[Array[int], np.int64, len(Role)]  # and for each that has the role
+    min_levels: Levels
+    max_levels: Levels
+    producers: int  # a bit for each building that produces or stores
+    ways_out: int  # a bit for each building that `ignores_housing`
+    building_gates: Gates
     train_amount_count: int
     train_amounts: Annotated[Array[int], np.int64, MAX_ARMIES]  # counts, HALF or MOST
     nations: Annotated[Array[Nation], Nation, MAX_NATIONS]
@@ -265,6 +299,7 @@ class Rules(Record):
     presets: Annotated[Array[Preset], Preset, MAX_ARMIES]
     events: Annotated[Array[Event], Event, MAX_EVENTS]
     actions: Annotated[Array[Action], Action, MAX_ACTIONS]
+    variant_count: Annotated[Array[int], np.int64, len(Verb)]  # the actions for each subject
     first_action: Annotated[Array[int], np.int64, len(Verb) + 1]  # the table is in order of verb
     # by verb, subject and variant; NONE where the table has no such action
     action_index: Annotated[Array[int], np.int16, len(Verb), MAX_UNITS, MAX_ARMIES]

@@ -1,7 +1,8 @@
 """Writing numbers into a feature vector, so that one line gives a feature's name, bounds and value.
 
-Compiled code writes only the raw quantities. To learn their names and scales, the same code runs
-once as Python, on a `Labels`. A feature's scale may therefore depend on nothing but the rules.
+Compiled code writes only the raw quantities, in order, on a sheet of zeros. To learn their names
+and scales, the same code runs once as Python, on a `Labels`. A feature's scale may therefore depend
+on nothing but the rules.
 """
 
 from collections import Counter
@@ -14,10 +15,21 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from fiefdom.engine.kernels import unchecked, vectorised
+from fiefdom.engine.kernels import inlined, unchecked
 from fiefdom.engine.records import Array, compiled_as, sqrt
+from fiefdom.engine.vectors import (
+    BLOCK,
+    Lanes,
+    bits,
+    block_at,
+    lanes,
+    magnitudes,
+    roots,
+    store,
+    where,
+)
 
-Sheet = Array[float]
+Sheet = Array[float]  # no shorter than a block
 ROOTED, INVERSE, SLOPE, OFFSET = range(4)  # the rows of `Labels.curves`
 
 
@@ -27,7 +39,7 @@ class Curve(IntEnum):
     SHARE = 0  # x / s
     SIZE = 1  # sqrt(x) / (sqrt(x) + sqrt(s)): the roots keep a wide range readable
     SIGNED = 2  # x / (|x| + s)
-    CLOSENESS = 3  # s / (|x| + s)
+    CLOSENESS = 3  # s / (|x| + s), from a raw |x| + 1, so that a raw 0 can stand for no x at all
 
 
 class FeatureGroup(NamedTuple):
@@ -56,6 +68,9 @@ class Labels:
     def __setitem__(self, index: int, value: float) -> None:
         pass
 
+    def __len__(self) -> int:
+        return 0
+
     def begin(self, group: str) -> None:
         starts = self._starts.setdefault(group.removesuffix("{slot}"), [])
         self._prefix = group.format(slot=len(starts))
@@ -69,9 +84,8 @@ class Labels:
         self.names.append(f"{self._prefix}.{stem}{choice}")
         self.lows.append(-1.0 if curve == Curve.SIGNED else 0.0)
         rooted, inverse = curve == Curve.SIZE, curve == Curve.CLOSENESS
-        self._curves.append(
-            (rooted, inverse, curve != Curve.SHARE, sqrt(scale) if rooted else scale)
-        )
+        offset = sqrt(scale) if rooted else scale - inverse
+        self._curves.append((rooted, inverse * scale, curve != Curve.SHARE, offset))
 
     @cached_property
     def curves(self) -> NDArray[np.float32]:
@@ -142,19 +156,53 @@ def put_signed(sheet: Sheet, at: int, name: str, quantity: float, typical: float
 
 
 @unchecked
-def put_closeness(sheet: Sheet, at: int, name: str, gap: float, typical: float) -> int:
-    """Write 1 for a gap of nothing, falling to 0 for an infinite one."""
+def put_closeness(sheet: Sheet, at: int, name: str, gap: int, known: bool, typical: float) -> int:
+    """Write 1 for a gap of nothing, falling towards the 0 of one that is not `known`."""
     _label(sheet, name, Curve.CLOSENESS, typical)
-    sheet[at] = gap
+    sheet[at] = (abs(gap) + 1) * known
     return at + 1
 
 
-@vectorised
+@inlined
+def put_choice(sheet: Sheet, at: int, name: str, choice: int, count: int) -> int:
+    """Write `count` flags, of which that of `choice` is set."""
+    for _ in range(count):
+        _label(sheet, name, Curve.SHARE, 1.0)
+    sheet[at + choice] = 1
+    return at + count
+
+
+@inlined
+def put_sizes(
+    sheet: Sheet, at: int, name: str, quantities: Array[float], count: int, typical: float
+) -> int:
+    """`put_size` for the first `count` of a block of quantities, whose others are zero."""
+    for _ in range(count):
+        _label(sheet, name, Curve.SIZE, typical)
+    if at + BLOCK <= len(sheet):
+        store(sheet, at, lanes(quantities))
+    else:
+        for index in range(count):
+            sheet[at + index] = quantities[index]
+    return at + count
+
+
+@unchecked
 def squash(sheet: Sheet, curves: NDArray[np.float32]) -> None:
-    """Bring each raw quantity within its bounds."""
-    rooted, inverse, slope, offset = curves[ROOTED], curves[INVERSE], curves[SLOPE], curves[OFFSET]
-    zero: Any = np.float32(0)
-    for at in range(len(sheet)):
-        raw, scale = sheet[at], offset[at]
-        value = sqrt(raw if raw > zero else zero) if rooted[at] else raw
-        sheet[at] = (scale if inverse[at] else value) / (slope[at] * abs(value) + scale)
+    """Bring each raw quantity within its bounds. Every curve leaves zero as it is."""
+    last = len(sheet) - BLOCK  # this block may overlap the one before, so it is read first
+    ending = _squashed(block_at(sheet, last), curves, last)
+    for at in range(0, last, BLOCK):
+        raw = block_at(sheet, at)
+        if bits(raw != 0):
+            store(sheet, at, _squashed(raw, curves, at))
+    store(sheet, last, ending)
+
+
+@inlined
+def _squashed(raw: Lanes, curves: NDArray[np.float32], at: int) -> Lanes:
+    rooted, inverse = block_at(curves[ROOTED], at), block_at(curves[INVERSE], at)
+    slope, offset = block_at(curves[SLOPE], at), block_at(curves[OFFSET], at)
+    value = where(rooted > 0, roots(where(raw > 0, raw, 0)), raw)
+    top = where(inverse > 0, where(raw > 0, inverse, 0), value)
+    return top / (slope * magnitudes(value) + offset)

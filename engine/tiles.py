@@ -11,6 +11,8 @@ from fiefdom.engine.layout import RECENT_CHANGES, State
 from fiefdom.engine.records import sqrt
 from fiefdom.engine.rules import Rules
 
+ROW_BITS = MAX_MAP_SIZE.bit_length() - 1  # it is a power of two
+
 
 @kernel
 def tile_at(rules: Rules, x: int, y: int) -> int:
@@ -20,7 +22,7 @@ def tile_at(rules: Rules, x: int, y: int) -> int:
 
 @kernel
 def place_of(tile: int) -> tuple[int, int]:
-    return tile % MAX_MAP_SIZE, tile // MAX_MAP_SIZE
+    return tile & MAX_MAP_SIZE - 1, tile >> ROW_BITS
 
 
 @kernel

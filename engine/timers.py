@@ -44,8 +44,7 @@ def take_timer(world: State) -> tuple[int, int]:
     last, place = timers[world.timer_count], 0
     while 2 * place + 1 < world.timer_count:
         child = 2 * place + 1
-        if child + 1 < world.timer_count and _earlier(timers[child + 1], timers[child]):
-            child += 1
+        child += _earlier(timers[child + 1], timers[child]) & (child + 1 < world.timer_count)
         if not _earlier(timers[child], last):
             break
         copy_record(timers[place], timers[child])
@@ -58,4 +57,4 @@ def take_timer(world: State) -> tuple[int, int]:
 
 @kernel
 def _earlier(one: Timer, other: Timer) -> bool:
-    return one.second < other.second or (one.second == other.second and one.lot < other.lot)
+    return one.second < other.second + (one.lot < other.lot)

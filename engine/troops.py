@@ -1,10 +1,10 @@
 """Sums over a body of troops."""
 
-from fiefdom.engine.kernels import unchecked
-from fiefdom.engine.lanes import add_troops as add_troops
+from fiefdom.engine.kernels import inlined, unchecked
 from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Rules, Troops
+from fiefdom.engine.vectors import lanes, store
 
 
 class Party(Record):
@@ -14,21 +14,28 @@ class Party(Record):
 new_party = scratch(Party)
 
 
+@inlined
+def add_troops(total: Troops, part: Troops, factor: int) -> None:
+    """Add `factor` times `part` to `total`."""
+    store(total, 0, lanes(total) + lanes(part) * factor)
+
+
 @unchecked
 def head_count(troops: Troops) -> int:
-    count, left = 0, present_in(troops)
-    while left:
-        unit, left = take_bit(left)
-        count += int(troops[unit])
-    return count
+    return _count(troops, present_in(troops))
 
 
 @unchecked
 def count_of(rules: Rules, troops: Troops, role: int) -> int:
-    count, left = 0, present_in(troops)
-    while left:
-        unit, left = take_bit(left)
-        count += int(troops[unit]) * (rules.units[unit].role == role)
+    return _count(troops, present_in(troops) & rules.roles[role])
+
+
+@inlined
+def _count(troops: Troops, units: int) -> int:
+    count = 0
+    while units:
+        unit, units = take_bit(units)
+        count += int(troops[unit])
     return count
 
 

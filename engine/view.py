@@ -13,6 +13,7 @@ from fiefdom.engine.cities import settle
 from fiefdom.engine.codes import NONE, Mission
 from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.land.records import Prospect
+from fiefdom.engine.lanes import first_bits, present_in, take_bit
 from fiefdom.engine.layout import State
 from fiefdom.engine.plugs import Socket
 from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
@@ -30,6 +31,7 @@ from fiefdom.engine.state import (
 )
 from fiefdom.engine.survey import look_around
 from fiefdom.engine.teams import is_friend
+from fiefdom.engine.vectors import bits, lanes
 
 
 class Threat(Record):
@@ -51,7 +53,7 @@ class Holding(Record):
 
 
 class March(Record):
-    """An army of the city in hand. Only slots that are in use are filled in."""
+    """An army of the city in hand. Slots past the game's caps are not filled in."""
 
     tile: int  # where it was sent
     arrival_second: int
@@ -107,10 +109,7 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
             view.targets[slot].points = world.cities[contact.city].points
     for slot in range(rules.friend_slots):
         _hold(world, near.own_cities[slot], view.own[slot])
-    for slot in range(rules.march_cap):
-        _follow(rules, world, city, slot, view)
-    for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
-        _follow(rules, world, city, slot, view)
+    _follow_marches(rules, world, city, view)
     _calm(view.threat)
     _calm(view.city_threat)
     _warn(rules, world, seat, view)
@@ -149,18 +148,32 @@ def _hold(world: State, row: int, holding: Holding) -> None:
 
 
 @inlined
-def _follow(rules: Rules, world: State, city: City, slot: int, view: View) -> None:
-    march = view.marches[slot]
+def _follow_marches(rules: Rules, world: State, city: City, view: View) -> None:
+    for slot in range(rules.march_cap):
+        _idle(view.marches[slot])
+    for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
+        _idle(view.marches[slot])
+    used = present_in(city.missions)
+    while used:
+        slot, used = take_bit(used)
+        march, army = view.marches[slot], world.armies[city.links.armies[slot]]
+        march.tile, march.arrival_second = army.tile, army.arrival_second
+        march.population = army.population
+        target, listed = _slot_of(view, army.tile, rules.rival_slots + rules.event_slots)
+        view.targets[target].attacks_under_way += listed & (army.mission == Mission.ATTACK)
+
+
+@inlined
+def _idle(march: March) -> None:
     march.tile, march.arrival_second, march.population = NONE, NONE, 0
     _calm(march.threat)
-    if city.missions[slot] == Mission.UNUSED:
-        return
-    army = world.armies[city.links.armies[slot]]
-    march.tile, march.arrival_second = army.tile, army.arrival_second
-    march.population = army.population
-    if army.mission == Mission.ATTACK:
-        for target in range(rules.rival_slots + rules.event_slots):
-            view.targets[target].attacks_under_way += view.targets[target].tile == army.tile
+
+
+@inlined
+def _slot_of(view: View, tile: int, slots: int) -> tuple[int, bool]:
+    """Which of the first target slots holds `tile`, and whether any does. If none, the last."""
+    found = bits(lanes(view.aims.tiles.targets) == tile) & first_bits(slots)
+    return take_bit(found | 1 << TARGET_SLOTS - 1)[0], found != 0
 
 
 @kernel
@@ -187,9 +200,8 @@ def _warn(rules: Rules, world: State, defender: int, view: View) -> None:
         if defender == view.player:
             _count(world, army, army.tile, view.threat)
             _count(world, army, view.city.tile, view.city_threat)
-            source = world.cities[army.home].tile
-            for slot in range(rules.rival_slots):
-                view.targets[slot].attacks_incoming += view.targets[slot].tile == source
+            source, listed = _slot_of(view, world.cities[army.home].tile, rules.rival_slots)
+            view.targets[source].attacks_incoming += listed
         for slot in range(rules.friend_slots):
             _count(world, army, view.own[slot].tile, view.own[slot].threat)
         for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
