@@ -7,7 +7,7 @@ from fiefdom.engine.chance import draw
 from fiefdom.engine.codes import NONE, Alarm
 from fiefdom.engine.economy import accrue_income, change_stock, reckon_output
 from fiefdom.engine.journal import note
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import clear
@@ -20,14 +20,19 @@ from fiefdom.engine.timers import set_timer
 from fiefdom.engine.turns import join_ring, leave_ring
 
 
-@kernel
+@inlined
 def settle(rules: Rules, world: State, city: City) -> None:
     """Bring stock and garrison up to now. Doing so more often changes nothing."""
     if city.settled_second != world.second:
-        counters = world.players[city.owner].counters
-        accrue_income(rules, city, world.second - city.settled_second, counters)
-        accrue_recruits(city, world.second, counters)
-        city.settled_second = world.second
+        _catch_up(rules, world, city)
+
+
+@kernel
+def _catch_up(rules: Rules, world: State, city: City) -> None:
+    counters = world.players[city.owner].counters
+    accrue_income(rules, city, world.second - city.settled_second, counters)
+    accrue_recruits(city, world.second, counters)
+    city.settled_second = world.second
 
 
 @kernel

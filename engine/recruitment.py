@@ -106,9 +106,18 @@ def order_training(rules: Rules, world: State, city: City, unit: int, count: int
     count_troops(rules, world, city, unit, count)
 
 
-@kernel
+@inlined
 def accrue_recruits(city: City, second: int, counters: Counters) -> None:
     """Move the units that are ready by `second` into the garrison."""
+    soonest = NEVER
+    for index in range(city.batch_count):
+        soonest = min(soonest, city.batches[index].next_second)
+    if soonest <= second:
+        _pass_out(city, second, counters)
+
+
+@kernel
+def _pass_out(city: City, second: int, counters: Counters) -> None:
     kept = 0
     for index in range(city.batch_count):
         batch = city.batches[index]

@@ -13,7 +13,7 @@ from fiefdom.configs.limits import MAX_SLOTS
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.contacts import contacts_stand, open_contacts, take_in_reports
 from fiefdom.engine.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.layout import State
 from fiefdom.engine.naps import rouse
 from fiefdom.engine.records import Array, Record, scratch, sqrt
@@ -48,19 +48,24 @@ class Shortlist(Record):
 new_shortlist = scratch(Shortlist)
 
 
-@kernel
+@inlined
 def look_around(rules: Rules, world: State, row: int) -> Surroundings:
     """The current surroundings of a player's city."""
-    city, near = world.cities[row], world.surroundings[row]
+    near = world.surroundings[row]
     if near.revision != world.revision:
-        if near.revision < world.land_revision:  # a route may have changed
-            rouse(world, row)
-        if is_stale(rules, world, city, near):
-            _survey(rules, world, row, near)
-        near.revision = world.revision
-    if near.report_count != world.players[city.owner].report_count:
+        _look_again(rules, world, row, near)
+    if near.report_count != world.players[world.cities[row].owner].report_count:
         take_in_reports(rules, world, row, near)
     return near
+
+
+@kernel
+def _look_again(rules: Rules, world: State, row: int, near: Surroundings) -> None:
+    if near.revision < world.land_revision:  # a route may have changed
+        rouse(world, row)
+    if is_stale(rules, world, world.cities[row], near):
+        _survey(rules, world, row, near)
+    near.revision = world.revision
 
 
 @kernel
