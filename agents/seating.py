@@ -9,10 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent, Driver
 from fiefdom.agents.specs import caretaker_of
 from fiefdom.agents.task import Task
+from fiefdom.engine.kernels import entry
 from fiefdom.engine.minds import Mind, link
-from fiefdom.engine.records import table
+from fiefdom.engine.records import copy_record, table
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.seeds import seat_streams
+from fiefdom.engine.spawning import fill, new_pool, next_stream
 from fiefdom.engine.worlds import NO_PAIRS, Observations, Pairs, Worlds
 
 LEARNER = -1  # in a cast: a seat whose actions the caller supplies
@@ -22,7 +24,8 @@ STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only thi
 def cast_around(seats: int, seat: int, central: int, others: Sequence[int], turn: int) -> list[int]:
     """A cast with `central` in `seat`. The seats after it take `others` in a cycle, from `turn`."""
     rest = [others[(turn + step) % len(others)] for step in range(seats - 1)]
-    return np.roll([central, *rest], seat).tolist()  # type: ignore[no-any-return]
+    cut = len(rest) - seat % seats
+    return [*rest[cut:], central, *rest[:cut]]
 
 
 class Seating:
@@ -43,31 +46,21 @@ class Seating:
         caretakers = enumerate(caretaker_of(book.scenario) for book in worlds.shelf.books)
         self._caretakers = {book: self._enrol(agent) for book, agent in caretakers if agent}
 
-    def start(
-        self,
-        indices: ArrayLike,
-        seeds: Sequence[int],
-        casts: ArrayLike,
-        *,
-        nations: ArrayLike | None = None,
-        watched: ArrayLike | None = None,
-    ) -> None:
+    @property
+    def plays_unaided(self) -> bool:
+        """Whether every seat is a learner's or a compiled routine's, and stays so."""
+        return not self._drivers and not self._caretakers
+
+    def start(self, indices: ArrayLike, seeds: ArrayLike, casts: ArrayLike) -> None:
         """Begin new games, in worlds that are listed in ascending order.
 
-        A game stops once none of its `watched` seats is alive. By default those are the learners,
-        or all seats if it has none.
+        A game stops once none of its learners is alive or, if it has none, once it is over.
         """
-        worlds, seats = np.array(indices, np.int64), self.cast.shape[1]
-        self.worlds.start(worlds, seeds, nations)
-        self.cast[worlds] = casts
-        self.sitting[worlds] = cast = self.cast[worlds]
-        minds = self._blank_minds[self.worlds.drawn[worlds, None], cast]
-        learners = cast == LEARNER
-        everyone = ~learners.any(axis=1, keepdims=True)
-        minds["watched"] = learners | everyone if watched is None else watched
-        if self.agents:
-            minds["stream"] = [seat_streams(seed, seats) for seed in seeds]
-        self.minds[worlds] = minds
+        worlds, seeds = np.array(indices, np.int64), np.array(seeds, np.int64)
+        self.worlds.start(worlds, seeds)
+        self.cast[worlds], seats = casts, self.cast.shape[1]
+        drawn, blanks = self.worlds.drawn, self._blank_minds
+        _seat_casts(worlds, seeds, self.cast, drawn, blanks, self.sitting, self.minds)
         if self._drivers or self._memories:
             self._welcome(np.repeat(worlds, seats), np.tile(np.arange(seats), len(worlds)))
 
@@ -92,7 +85,7 @@ class Seating:
 
         `actions`, by world and seat, has the learners'. Both arrays are used up.
         """
-        if not self._drivers and not self._caretakers:
+        if self.plays_unaided:
             return self.worlds.play(self.minds, actions, pending, until, pairs)
         self._call_caretakers()
         while pending.any():
@@ -206,3 +199,26 @@ class Seating:
 
     def _moving(self) -> NDArray[np.bool_]:
         return np.asarray(self.worlds.table("players")["turns_left"][:, :-1] > 0)
+
+
+@entry
+def _seat_casts(
+    worlds: NDArray[np.int64],
+    seeds: NDArray[np.int64],
+    cast: NDArray[np.int64],
+    drawn: NDArray[np.int64],
+    blank_minds: NDArray[Any],
+    sitting: NDArray[np.int64],
+    minds: NDArray[Any],
+) -> None:
+    pool = new_pool()
+    for index in range(len(worlds)):
+        world, learners = worlds[index], False
+        for seat in range(cast.shape[1]):
+            learners |= cast[world, seat] == LEARNER
+        fill(pool, seeds[index])
+        for seat in range(cast.shape[1]):
+            agent, mind = cast[world, seat], minds[world, seat]
+            copy_record(mind, blank_minds[drawn[world], agent])
+            mind.watched, mind.stream = agent == LEARNER or not learners, next_stream(pool)
+            sitting[world, seat] = agent

@@ -58,14 +58,15 @@ def play(
     observations: Table,
     masks: Table,
     statuses: Table,
-) -> bool:
+) -> int:
     """Play each pending world until Python is needed or the clock reaches `until`. Then, while it
     is still in the processor's cache, observe it for the pairs in `worlds` and `seats`.
 
-    Return whether a world ran short of room. One that had further to go is still pending.
+    Return how many worlds ran short of room. One that had further to go is still pending.
+    `buffers` may go on past the last of `pending`, to show what will be played next.
     """
-    view, cramped, row = new_view(), False, 0
-    for index in range(len(buffers)):
+    view, cramped, row = new_view(), 0, 0
+    for index in range(len(pending)):
         world, own = open_world(buffers[index]), rules[drawn[index]]
         if row < len(worlds):
             warm_up(own, buffers, index)
@@ -74,7 +75,7 @@ def play(
             play_round(own, world, minds[index], actions[index], view)
             pending[index] = world.second < until and _plays_itself(world, minds[index])
             if not has_room(own, world):
-                cramped = True
+                cramped += 1
                 break
         while row < len(worlds) and worlds[row] == first_world + index:
             observe(own, world, seats[row], view, observations[row], masks[row], statuses[row])

@@ -78,6 +78,8 @@ class Rulebook:
 
     def action_index(self, action: object) -> int:
         """The index of an action that is given by name or by index."""
+        if type(action) is int and 0 <= action < len(self.action_names):
+            return action
         if isinstance(action, str):
             if action not in self._action_indices:
                 raise InputError(unknown("action", action, self.action_names))

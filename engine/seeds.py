@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError
 
 SEED_RANGE = 2**53
-_PURPOSE_RANGE = 2**50
+PURPOSE_RANGE = 2**50
 
 
 class Purpose(IntEnum):
@@ -38,13 +38,13 @@ def check_seed(seed: Any) -> int:
 
 def fresh_seed() -> int:
     """A seed from the operating system."""
-    return int(np.random.default_rng().integers(_PURPOSE_RANGE))
+    return int(np.random.default_rng().integers(PURPOSE_RANGE))
 
 
 def derive_seed(purpose: Purpose, seed: int, *counts: int) -> int:
     """The seed of the game that `counts` picks out, among those of one run."""
     sequence = np.random.SeedSequence(check_seed(seed), spawn_key=(purpose, *counts))
-    return purpose * _PURPOSE_RANGE + int(sequence.generate_state(1, np.uint64)[0]) % _PURPOSE_RANGE
+    return purpose * PURPOSE_RANGE + int(sequence.generate_state(1, np.uint64)[0]) % PURPOSE_RANGE
 
 
 def seat_streams(seed: int, seats: int) -> NDArray[np.int64]:

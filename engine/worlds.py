@@ -1,9 +1,6 @@
 """Many worlds, side by side in one array. This is what calls the entries."""
 
-import os
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -19,10 +16,11 @@ from fiefdom.engine.room import ENTRIES_PER_ROW, armies_needed, cities_needed
 from fiefdom.engine.rulebook import Rulebook
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.shelf import Shelf
+from fiefdom.engine.threads import share
 
 Pairs = tuple[NDArray[np.int64], NDArray[np.int64]]  # worlds, in ascending order, and seats
 NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64))
-_play: Callable[..., bool] = entries.play
+_play: Callable[..., int] = entries.play
 MAX_BATCH_BYTES = 16 * 2**30
 TRANSCRIPT_ROWS = 4096
 HEADROOM = 1.5  # a table that is too short grows to this many times what it needs
@@ -80,10 +78,23 @@ class Worlds:
                 f"{count:,} worlds of {len(blank) / 1e6:.2g} MB each pass the limit of "
                 f"{MAX_BATCH_BYTES // 2**30} GiB for one batch; use fewer"
             )
-        self.buffers = np.tile(blank, (count, 1))
+        self._house(np.tile(blank, (count, 1)), blank)
+        self._widths = len(self.book.features.names), len(self.book.action_names)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_views": {}, "_blank": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._house(self.buffers, blank_world(self.lengths))
 
     def __len__(self) -> int:
         return len(self.buffers)
+
+    @property
+    def plays_unaided(self) -> bool:
+        """Whether `play` has nothing to add to the entry's work, but to make room."""
+        return not self._logs and not self.book.scenario.rule_features
 
     def book_of(self, index: int) -> Rulebook:
         """The rulebook of the game in one world."""
@@ -95,11 +106,15 @@ class Worlds:
 
     @property
     def headers(self) -> NDArray[Any]:
-        return header_of(self.buffers)
+        if "headers" not in self._views:
+            self._views["headers"] = header_of(self.buffers)
+        return self._views["headers"]
 
     def table(self, name: str) -> NDArray[Any]:
         """A view of one table, by world and row."""
-        return table_of(self.buffers, name)
+        if name not in self._views:
+            self._views[name] = table_of(self.buffers, name)
+        return self._views[name]
 
     def log(self, name: str, index: int) -> NDArray[Any]:
         """The whole "journal" or "transcript" of the game in one world."""
@@ -121,11 +136,12 @@ class Worlds:
     def start(self, indices: ArrayLike, seeds: ArrayLike, nations: ArrayLike | None = None) -> None:
         """Begin new games. `nations`, by game and seat, replaces the scenario's choice."""
         worlds, game_seeds = np.array(indices, np.int64), np.array(seeds, np.int64)
-        self.drawn[worlds] = [self.shelf.draw(seed) for seed in game_seeds.tolist()]
-        by_seat = self.shelf.nations[self.drawn[worlds]]
+        if len(self.shelf.books) > 1:
+            self.drawn[worlds] = [self.shelf.draw(seed) for seed in game_seeds.tolist()]
+        by_seat = self.shelf.nations.take(self.drawn[worlds], axis=0)
         if nations is not None:
             by_seat[:] = nations
-        self.buffers[worlds] = blank_world(self.lengths)
+        self.buffers[worlds] = self._blank
         if self.lengths["ground"]:
             self._lay_ground(worlds)
         for logs in self._logs.values():
@@ -149,15 +165,15 @@ class Worlds:
         `minds` and `actions` are by world and seat. `pending` is used up. Return what `pairs` see,
         with or without `rule_features`; by default, as the scenario says.
         """
-        book, rows = self.book, len(pairs[0])
+        shelf, rows, (features, choices) = self.shelf, len(pairs[0]), self._widths
         seen = Observations(
-            np.empty((rows, len(book.features.names)), np.float32),
-            np.empty((rows, len(book.action_names)), np.int8),
+            np.empty((rows, features), np.float32),
+            np.empty((rows, choices), np.int8),
             np.empty(rows, Status.dtype),
         )
-        shared, cramped = (self.shelf.table, self.shelf.curves, until), True
+        shared, by_row, cramped = (shelf.table, shelf.curves, until), pairs + seen, 1
         while cramped:
-            by_world, by_row = (self.drawn, self.buffers, minds, actions, pending), (*pairs, *seen)
+            by_world = self.drawn, self.buffers, minds, actions, pending
             if self.threads == 1:
                 cramped = _play(*shared, *by_world, 0, *by_row)
             else:
@@ -166,8 +182,8 @@ class Worlds:
                 self.drain()
             if cramped:
                 self.make_room()
-        if book.scenario.rule_features if rule_features is None else rule_features:
-            numbers = self.shelf.rule_values[self.drawn[pairs[0]]]
+        if self.book.scenario.rule_features if rule_features is None else rule_features:
+            numbers = shelf.rule_values[self.drawn[pairs[0]]]
             return seen._replace(features=np.concatenate([seen.features, numbers], axis=1))
         return seen
 
@@ -188,7 +204,8 @@ class Worlds:
         """A copy of one world."""
         single = object.__new__(type(self))  # planners do this often, and `copy.copy` is slow
         single.__dict__ = self.__dict__.copy()
-        single.buffers, single.interventions = self.buffers[index : index + 1].copy(), {}
+        single._house(self.buffers[index : index + 1].copy(), self._blank)
+        single.interventions = {}
         if len(self.drawn) > 1 or len(self.shelf.books) > 1:  # or else all this can be shared
             single.book, single.drawn, single.threads = (
                 self.book_of(index),
@@ -233,14 +250,19 @@ class Worlds:
         lengths = self._lengths(cities, armies)
         self.lengths = {name: max(lengths[name], self.lengths[name]) for name in lengths}
         self.lengths |= self._dependent_lengths(self.lengths["cities"], self.lengths["armies"])
-        grown = np.tile(blank_world(self.lengths), (len(self), 1))
+        blank = blank_world(self.lengths)
+        grown = np.tile(blank, (len(self), 1))
         directory = header_of(grown)["directory"].copy()
         header_of(grown)[...] = self.headers
         header_of(grown)["directory"] = directory
         for name in TABLES:
             rows = self.table(name).view(np.uint8)
             table_of(grown, name).view(np.uint8)[:, : rows.shape[1]] = rows
-        self.buffers = grown
+        self._house(grown, blank)
+
+    def _house(self, buffers: NDArray[np.uint8], blank: NDArray[np.uint8]) -> None:
+        self.buffers, self._blank = buffers, blank
+        self._views: dict[str, NDArray[Any]] = {}  # of the buffers, since they are slow to make
 
     def _lay_ground(self, worlds: NDArray[np.int64]) -> None:
         ground = self.table("ground")
@@ -276,21 +298,13 @@ class Worlds:
 
     def _play_in_threads(
         self, shared: Sequence[Any], by_world: Sequence[Any], by_row: Sequence[Any]
-    ) -> bool:
-        """Give each thread a run of worlds, and the rows that go with them."""
+    ) -> int:
+        """Each run of worlds is played with the rows that go with it."""
 
-        def play(start: int, stop: int) -> bool:
-            first, last = np.searchsorted(by_row[0], (start, stop))
+        def play(start: int, stop: int) -> int:
+            first, last = by_row[0].searchsorted((start, stop)).tolist()
             worlds = (array[start:stop] for array in by_world)
             arguments = (*shared, *worlds, start, *(array[first:last] for array in by_row))
             return _play(*arguments)
 
-        cuts = [len(self) * part // self.threads for part in range(self.threads + 1)]
-        others = _pool(self.threads - 1, os.getpid()).map(play, cuts[1:-1], cuts[2:])
-        return any([play(cuts[0], cuts[1]), *others])
-
-
-@cache
-def _pool(threads: int, process: int) -> ThreadPoolExecutor:
-    """A pool for each process, since a forked child inherits no threads."""
-    return ThreadPoolExecutor(threads, "fiefdom")
+        return share(play, len(self), self.threads)

@@ -8,6 +8,7 @@ from gymnasium import spaces
 
 from fiefdom.configs.schema import validate
 from fiefdom.envs.batch import BatchEnv, Step
+from fiefdom.envs.core import Report
 from fiefdom.envs.described import Described
 from fiefdom.envs.options import BatchSettings
 from fiefdom.envs.rendering import Screen
@@ -53,16 +54,16 @@ class Adapter(Described, Generic[Batch]):
             parts["action_mask"] = spaces.Box(0, 1, (len(self.action_names),), np.int8)
         return spaces.Dict(parts) if len(parts) > 1 else features
 
-    def _observation(self, step: Step, at: Any, *, fresh: bool = False) -> Any:
-        """That of the seat or seats `at` in a step. Unless `fresh`, it may be the step's arrays."""
-        features = step.obs[at].copy() if fresh else step.obs[at]
+    def _observation(self, report: Report, at: Any, *, fresh: bool = False) -> Any:
+        """That of the row or rows `at`. Unless `fresh`, it may be the report's own arrays."""
+        features = report.features[at].copy() if fresh else report.features[at]
         if not (self._with_map or self._mask_in_obs):
             return features
         parts = {"observation": features}
-        if self._with_map:
-            parts["map"] = step.maps[at].copy() if fresh else step.maps[at]
+        if report.maps is not None:
+            parts["map"] = report.maps[at].copy() if fresh else report.maps[at]
         if self._mask_in_obs:
-            parts["action_mask"] = step.masks[at].copy()
+            parts["action_mask"] = report.masks[at].copy()
         return parts
 
 

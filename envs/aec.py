@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from gymnasium.error import ResetNeeded
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions import WAIT
-from fiefdom.envs.batch import IllegalActionError, Step
-from fiefdom.envs.parallel import Multiplayer
+from fiefdom.envs.core import IllegalActionError, Report
+from fiefdom.envs.parallel import Multiplayer, Rows
 from fiefdom.envs.turns import TurnBatch
 
 
@@ -24,27 +25,27 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
 
     batch: TurnBatch
     _Batch = TurnBatch
-    _step: Step | None = None
-    _rows: dict[str, int]  # in `_step`, of the agents that it has
+    _report: Report | None = None
+    _rows: Rows  # in `_report`, of the agents that it has
     _queue: deque[str]  # the agents that have yet to be asked in this round
     _paid: list[str]  # those whose `rewards` the last call of `step` set
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        step = self.batch.reset(seed)
+        report = self.batch.begin(seed)
         self.agents = list(self.possible_agents)
         self.rewards, self.terminations, self.truncations = {}, {}, {}
         self._cumulative_rewards, self.infos = {}, {}
-        self._begin_round(step, self._columns)
+        self._begin_round(report, self._columns)
         self._ask_the_mover()
 
     def observe(self, agent: str) -> Any:
-        if self._step is None:
+        if self._report is None:
             raise ResetNeeded("call reset() first")
         column = self._column(agent)
-        step, row = self._step, self._rows.get(agent)
+        report, row = self._report, self._rows.get(agent)
         if row is None:
-            step, row = self.batch.look_at(column), 0
-        return self._observation(step, (0, row), fresh=True)
+            report, row = self.batch.look_at(column), 0
+        return self._observation(report, row, fresh=True)
 
     def step(self, action: Any) -> None:
         """`action` is an index or a name, and None for an agent that has finished."""
@@ -65,15 +66,15 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
 
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> None:
         """See `BatchEnv.hand_over`. The masks in `observe` and `infos` follow it at once."""
-        step = self.batch.hand_over(seat, agent)
-        self._step, self._rows = step._replace(masks=step.masks.copy()), self._columns
-        self.infos |= self._infos(step)
+        report = self.batch.lend(seat, agent, None)
+        self._keep(report, self._columns)
+        self.infos |= self._results(report, self._living())[-1]
         self._ask_the_mover()
 
     def _take(self, agent: str, action: Any) -> None:
         row, index = self._rows[agent], self.task.book.action_index(action)
-        assert self._step is not None
-        masked = self._step.active[0, row] and not self._step.masks[0, row, index]
+        assert self._report is not None
+        masked = not self._report.masks[row, index] and self._report.accounts.active[row]
         if masked and self.batch.settings.on_illegal == "raise":
             raise IllegalActionError(f"{self.action_names[index]!r} is masked for {agent}")
         self._actions[0, self._columns[agent]] = index
@@ -89,29 +90,32 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
 
     def _play_round(self) -> None:
         if not self.batch.sequential:
-            self._begin_round(self.batch.step(self._actions), self._columns)
+            self._begin_round(self.batch.advance(self._actions), self._living())
             return
-        columns, step = self.batch.play_turn(self._actions)
+        columns, report = self.batch.play_turn(self._actions)
         waiting = (np.arange(len(self.action_names)) == WAIT).astype(np.int8)
         for name in self._rows.keys() & self.infos.keys():  # their turn is over
             self.infos[name] = self.infos[name] | {"action_mask": waiting.copy()}
-        rows = {self.possible_agents[column]: row for row, column in enumerate(columns)}
-        self._begin_round(step, rows)
+        rows = {self.possible_agents[column]: row for row, column in enumerate(columns.tolist())}
+        self._begin_round(report, rows)
 
-    def _begin_round(self, step: Step, rows: dict[str, int]) -> None:
-        self._step = step._replace(masks=step.masks.copy())  # agents may write to those in `infos`
-        self._rows, self._actions = rows, np.zeros(self.batch.seats.shape, np.int64)
-        shown = None if rows is self._columns else rows
-        rewards, terminations, truncations = self._results(step, shown)
+    def _begin_round(self, report: Report, rows: Rows) -> None:
+        self._keep(report, rows)
+        self._actions = np.zeros(self.batch.seats.shape, np.int64)
+        rewards, terminations, truncations, infos = self._results(report, rows)
         self.rewards |= rewards
         for name, reward in rewards.items():
             self._cumulative_rewards[name] = self._cumulative_rewards.get(name, 0.0) + reward
         self.terminations |= terminations
         self.truncations |= truncations
-        self.infos |= self._infos(step, shown)
+        self.infos |= infos
         self._paid = list(rewards)
         self._ask(rewards)
         self._screen.show(self.metadata)
+
+    def _keep(self, report: Report, rows: Rows) -> None:
+        """With masks of its own, since agents may write to those in `infos`."""
+        self._report, self._rows = replace(report, masks=report.masks.copy()), rows
 
     def _ask_the_mover(self) -> None:
         if self.batch.sequential and self.agents:

@@ -14,8 +14,8 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import World
-from fiefdom.envs.adapter import Adapter, in_rows, info
-from fiefdom.envs.batch import Step
+from fiefdom.envs.adapter import Adapter, info
+from fiefdom.envs.core import Report
 from fiefdom.envs.options import MAX_CYCLES, EnvOptions
 from fiefdom.envs.rendering import render_metadata
 from fiefdom.envs.solo import SoloBatch
@@ -41,7 +41,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         self._adapt(batch, mask_in_obs, render_mode)
         self.observation_space = self._seat_space()
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
-        self._done = False
+        self._action, self._done = np.zeros((1, 1), np.int64), False
 
     @property
     def world(self) -> World:
@@ -56,24 +56,26 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         seed = None if seed is None else check_seed(seed)
-        step = self.batch.reset(seed)
+        report = self.batch.begin(seed)
         super().reset(seed=seed)
         self._done = False
-        return self._unpack(step)
+        return self._unpack(report)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """`action` is an index or a name."""
         if self._done:
             raise ResetNeeded("the game is over; call reset()")
-        step = self.batch.step(np.array([[self.task.book.action_index(action)]]))
-        observation, details = self._unpack(step)
-        terminated, truncated = step.terminated.item(), step.truncated.item()
+        self._action[0, 0] = self.task.book.action_index(action)
+        report = self.batch.advance(self._action)
+        observation, details = self._unpack(report)
+        accounts = report.accounts
+        terminated, truncated = accounts.terminated.item(), accounts.truncated.item()
         self._done = terminated or truncated
-        return observation, step.rewards.item(), terminated, truncated, details
+        return observation, accounts.rewards.item(), terminated, truncated, details
 
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[Any, dict[str, Any]]:
         """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
-        return self._unpack(self.batch.hand_over(seat, agent))
+        return self._unpack(self.batch.lend(seat, agent, None))
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.batch.action_masks().reshape(-1).astype(bool)
@@ -89,12 +91,11 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
     def close(self) -> None:
         self._close()
 
-    def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
+    def _unpack(self, report: Report) -> tuple[Any, dict[str, Any]]:
         self._screen.show(self.metadata)
-        mask = step.masks[0, 0]
-        numbers = step.outcome.item(), step.illegal_actions.item(), step.scenario_index.item()
-        details = info(mask, *numbers)
-        return self._observation(step, (0, 0)), details
+        accounts, drawn = report.accounts, self.batch.seating.worlds.drawn.item()
+        outcome, illegal_actions = accounts.outcome.item(), accounts.illegal_actions.item()
+        return self._observation(report, 0), info(report.masks[0], outcome, illegal_actions, drawn)
 
 
 class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
@@ -119,7 +120,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
             options["max_cycles"] = min(max_episode_steps, options.get("max_cycles") or MAX_CYCLES)
         batch = SoloBatch(scenario, num_envs, opponents, seat, allies, **options)
         self._adapt(batch, mask_in_obs, render_mode)
-        self.num_envs = batch.num_envs
+        self.num_envs, self._everywhere = batch.num_envs, np.ones(batch.num_envs, bool)
         self.single_observation_space = self._seat_space()
         self.single_action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -130,20 +131,26 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
     ) -> tuple[Any, dict[str, Any]]:
         if options and "reset_mask" in options:
             raise InputError("reset_mask is not supported: each game resets itself when it ends")
-        step = self.batch.reset(seed)
+        report = self.batch.begin(seed)
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
-        return self._unpack(in_rows(step))
+        return self._unpack(report)
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        step = in_rows(self.batch.step(self.batch.column_of(actions)))
-        observations, details = self._unpack(step)
-        return observations, step.rewards, step.terminated, step.truncated, details
+        report = self.batch.advance(self.batch.column_of(actions))
+        observations, details = self._unpack(report)
+        accounts = report.accounts
+        ends = accounts.terminated.copy(), accounts.truncated.copy()
+        return observations, accounts.rewards.copy(), *ends, details
+
+    def sample_actions(self) -> NDArray[np.int64]:
+        """A legal action for each game, each as likely as another. The seed fixes the draws."""
+        return self.batch.sample_actions().reshape(-1)
 
     def hand_over(
         self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
     ) -> tuple[Any, dict[str, Any]]:
         """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
-        return self._unpack(in_rows(self.batch.hand_over(seat, agent, worlds)))
+        return self._unpack(self.batch.lend(seat, agent, worlds))
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.batch.action_masks().reshape(self.num_envs, -1).astype(bool)
@@ -162,8 +169,9 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         if hasattr(self, "_screen"):  # Gymnasium 1.2 also closes one that failed to be made
             self._close()
 
-    def _unpack(self, step: Step) -> tuple[Any, dict[str, Any]]:
+    def _unpack(self, report: Report) -> tuple[Any, dict[str, Any]]:
         self._screen.show(self.metadata)
-        details = info(step.masks, step.outcome, step.illegal_actions, step.scenario_index)
-        present = {f"_{key}": np.ones(self.num_envs, bool) for key in details}
-        return self._observation(step, ...), details | present
+        numbers = report.accounts.outcome.copy(), report.accounts.illegal_actions.copy()
+        details = info(report.masks, *numbers, self.batch.scenario_indices())
+        present = {f"_{key}": self._everywhere.copy() for key in details}
+        return self._observation(report, ...), details | present

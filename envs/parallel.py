@@ -1,7 +1,6 @@
 """The PettingZoo Parallel environment: every seat that no bot holds is an agent."""
 
 from collections.abc import Mapping
-from itertools import repeat
 from typing import Any, Unpack
 
 import numpy as np
@@ -15,12 +14,13 @@ from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.world import World
 from fiefdom.envs.adapter import Adapter, info
-from fiefdom.envs.batch import BatchEnv, Step
+from fiefdom.envs.batch import BatchEnv
+from fiefdom.envs.core import Report
 from fiefdom.envs.options import EnvOptions
 from fiefdom.envs.rendering import render_metadata
 
 ByAgent = dict[str, Any]
-Rows = dict[str, int] | None
+Rows = dict[str, int]  # each agent's row in a report
 
 
 class Multiplayer(Adapter[BatchEnv]):
@@ -79,31 +79,23 @@ class Multiplayer(Adapter[BatchEnv]):
             raise InputError(unknown("agent", str(agent), self.possible_agents))
         return self._columns[agent]
 
-    def _by_agent(self, values: Any, rows: Rows = None) -> ByAgent:
-        """From a sequence with an item for each possible agent, those of the living.
+    def _living(self) -> Rows:
+        """Their rows in a report on every column."""
+        if len(self.agents) == len(self._columns):
+            return self._columns
+        return {agent: self._columns[agent] for agent in self.agents}
 
-        Or from one whose items are for the agents in `rows`.
-        """
-        if rows or len(self.agents) == len(self.possible_agents):
-            return dict(zip(rows or self.agents, values, strict=True))
-        return {agent: values[self._columns[agent]] for agent in self.agents}
-
-    def _observations(self, step: Step) -> ByAgent:
-        if self._mask_in_obs or self._with_map:
-            return {name: self._observation(step, (0, self._columns[name])) for name in self.agents}
-        return self._by_agent(step.obs[0])
-
-    def _infos(self, step: Step, rows: Rows = None) -> ByAgent:
-        numbers = step.outcome[0].tolist(), step.illegal_actions[0].tolist()
-        drawn = repeat(step.scenario_index.item())
-        return self._by_agent(list(map(info, step.masks[0], *numbers, drawn)), rows)
-
-    def _results(self, step: Step, rows: Rows = None) -> tuple[ByAgent, ByAgent, ByAgent]:
-        return (
-            self._by_agent(step.rewards[0].tolist(), rows),
-            self._by_agent(step.terminated[0].tolist(), rows),
-            self._by_agent(step.truncated[0].tolist(), rows),
-        )
+    def _results(self, report: Report, rows: Rows) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
+        """The rewards, terminations, truncations and infos."""
+        rewards, terminations, truncations, infos = {}, {}, {}, {}
+        accounts, masks = report.accounts, report.masks
+        paid, outcome = accounts.rewards.tolist(), accounts.outcome.tolist()
+        over, cut = accounts.terminated.tolist(), accounts.truncated.tolist()
+        counts, drawn = accounts.illegal_actions.tolist(), self.batch.seating.worlds.drawn.item()
+        for agent, row in rows.items():
+            rewards[agent], terminations[agent], truncations[agent] = paid[row], over[row], cut[row]
+            infos[agent] = info(masks[row], outcome[row], counts[row], drawn)
+        return rewards, terminations, truncations, infos
 
 
 class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
@@ -112,25 +104,39 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        step = self.batch.reset(seed)
+        report = self.batch.begin(seed)
         self.agents = list(self.possible_agents)
         self._screen.show(self.metadata)
-        return self._observations(step), self._infos(step)
+        return self._unpack(report)
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        step = self.batch.step(self._gather(actions))
-        rewards, terminated, truncated = self._results(step)
-        results = self._observations(step), rewards, terminated, truncated, self._infos(step)
-        self.agents = [name for name in self.agents if not (terminated[name] or truncated[name])]
+        rows = self._living()
+        report = self.batch.advance(self._gather(actions, rows))
+        rewards, terminated, truncated, infos = self._results(report, rows)
+        self.agents = [name for name in rows if not (terminated[name] or truncated[name])]
         self._screen.show(self.metadata)
-        return results
+        return self._observations(report, rows), rewards, terminated, truncated, infos
+
+    def sample_actions(self) -> dict[str, int]:
+        """A legal action for each living agent, each as likely as another. The seed fixes them."""
+        actions = self.batch.sample_actions()[0].tolist()
+        return {agent: actions[row] for agent, row in self._living().items()}
 
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[ByAgent, ByAgent]:
         """See `BatchEnv.hand_over`. Returns the observations and infos as they now stand."""
-        step = self.batch.hand_over(seat, agent)
-        return self._observations(step), self._infos(step)
+        return self._unpack(self.batch.lend(seat, agent, None))
 
-    def _gather(self, actions: ByAgent) -> NDArray[np.int64]:
+    def _unpack(self, report: Report) -> tuple[ByAgent, ByAgent]:
+        rows = self._living()
+        return self._observations(report, rows), self._results(report, rows)[-1]
+
+    def _observations(self, report: Report, rows: Rows) -> ByAgent:
+        if self._mask_in_obs or self._with_map:
+            return {agent: self._observation(report, row) for agent, row in rows.items()}
+        features = report.features
+        return {agent: features[row] for agent, row in rows.items()}
+
+    def _gather(self, actions: ByAgent, rows: Rows) -> NDArray[np.int64]:
         if not self.agents:
             raise ResetNeeded("no game is under way; call reset()")
         if not isinstance(actions, Mapping):
@@ -138,10 +144,10 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
         for stranger in actions.keys() - self._columns.keys():
             self._column(stranger)
         chosen, index = [0] * len(self.possible_agents), self.task.book.action_index
-        for agent in self.agents:
+        for agent, row in rows.items():
             if agent not in actions:
                 raise InputError(f"no action for {agent}; send 0 to wait")
-            chosen[self._columns[agent]] = index(actions[agent])
+            chosen[row] = index(actions[agent])
         return np.array([chosen])
 
 

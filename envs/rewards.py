@@ -6,24 +6,52 @@ points of the rivals in their view, so it tells them nothing that they could not
 that has a goal, it is the lead over par.
 """
 
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.kernels import entry, kernel
+from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.observation import Status
-from fiefdom.engine.records import Record
 
 POPULATION_PER_POINT = 5.0
 EVEN_WORTH = 20.0  # damps the potential early on, when a point is a large share of all there are
+Flags = NDArray[np.bool_]
+Integers = NDArray[np.int64]
 
 
-class Account(Record):
-    """What is remembered of a seat between steps."""
+class Accounts(NamedTuple):
+    """By row: what each seat was told at its last step, and what is remembered until the next."""
 
-    potential: float
-    done: bool
+    rewards: NDArray[np.float32]
+    terminated: Flags
+    truncated: Flags
+    outcome: NDArray[np.float32]
+    illegal_actions: Integers
+    active: Flags
+    potentials: NDArray[np.float64]
+    closed: Flags  # it has been told that its game is over
+
+    @classmethod
+    def blank(cls, rows: int) -> Self:
+        kinds = np.float32, bool, bool, np.float32, np.int64, bool, np.float64, bool
+        return cls._make(np.zeros(rows, kind) for kind in kinds)
+
+    def take(self, rows: Integers) -> Self:
+        return self._make([column[rows] for column in self])
+
+    def glance(self, rows: Integers, statuses: NDArray[Any]) -> Self:
+        """Accounts that say how these rows stand, but pay nothing and end nothing."""
+        accounts = self.blank(len(rows))
+        accounts.active[:] = statuses["active"] & ~self.closed[rows]
+        accounts.outcome[:] = statuses["outcome"]
+        accounts.illegal_actions[:] = statuses["illegal_actions"]
+        return accounts
+
+
+class Shaping(NamedTuple):
+    weight: float
+    gamma: float
 
 
 @kernel
@@ -33,31 +61,17 @@ def potential(status: Status) -> float:
     return 0.0 if status.finished else status.lead_over_par if status.has_goal else lead
 
 
-@entry
-def settle_accounts(
-    statuses: NDArray[Any],  # these and the seats' arrays below are by world and seat
-    accounts: NDArray[Any],
-    ages: NDArray[np.int64],  # by world: the steps since its game began
-    max_steps: int,
-    weight: float,
-    gamma: float,
-    payments: NDArray[np.float32],  # out: rewards, then outcomes
-    flags: NDArray[np.bool_],  # out: terminated, truncated, then active
-    world_done: NDArray[np.bool_],  # out
+@inlined
+def pay(
+    accounts: Accounts, row: int, status: Status, shaping: Shaping, age: int, limit: int
 ) -> None:
-    for world in range(len(statuses)):
-        first, late = ages[world] == 0, ages[world] >= max_steps
-        world_done[world] = True
-        for seat in range(statuses.shape[1]):
-            status, account = statuses[world, seat], accounts[world, seat]
-            playing = not first and not account.done
-            shaping = weight * (gamma * potential(status) - account.potential)
-            payments[0, world, seat] = status.outcome + shaping if playing else 0.0
-            payments[1, world, seat] = status.outcome
-            flags[0, world, seat] = playing and status.finished
-            flags[1, world, seat] = playing and late and not status.finished
-            flags[2, world, seat] = status.active and not late
-            # A game may be over before a late joiner's first turn. Its next step then says so.
-            account.potential = potential(status)
-            account.done = (status.finished or late) and not first
-            world_done[world] &= account.done
+    """Settle one account, `age` steps into a game that is truncated at the age `limit`."""
+    playing, late, now = age > 0 and not accounts.closed[row], age >= limit, potential(status)
+    shaped = shaping.weight * (shaping.gamma * now - accounts.potentials[row])
+    accounts.rewards[row] = status.outcome + shaped if playing else 0.0
+    accounts.terminated[row] = playing and status.finished
+    accounts.truncated[row] = playing and late and not status.finished
+    accounts.outcome[row], accounts.illegal_actions[row] = status.outcome, status.illegal_actions
+    accounts.active[row], accounts.potentials[row] = status.active and not late, now
+    # A game may be over before a late joiner's first turn. Its next step then says so.
+    accounts.closed[row] = (status.finished or late) and age > 0

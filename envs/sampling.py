@@ -1,39 +1,62 @@
-"""Drawing legal actions quickly."""
+"""A batch's last masks, and drawing legal actions from them quickly.
+
+They are kept apart from those that the caller was given, who may write to theirs.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.engine.bits import RUN, bits_at, count_bits, nth_bit
 from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.kernels import entry, unchecked, vectorised
-from fiefdom.engine.records import Array
+from fiefdom.engine.kernels import entry, inlined
+from fiefdom.engine.rules import NEVER
+
+Flags = NDArray[np.int8]
+Integers = NDArray[np.int64]
+Packed = NDArray[np.uint32]  # by row and run, with a bit for each action
+
+
+def blank_masks(rows: int, actions: int) -> Packed:
+    return np.zeros((rows, -(-actions // RUN)), np.uint32)
+
+
+@inlined
+def pack(mask: Flags, packed: Packed, row: int) -> None:
+    for run in range(packed.shape[1]):
+        packed[row, run] = bits_at(mask, run * RUN)
 
 
 @entry
-def sample_legal(
-    masks: NDArray[np.int8],
-    keys: NDArray[np.int64],
-    ages: NDArray[np.int64],
-    out: NDArray[np.int64],
-) -> None:
-    """For each world and seat, one unmasked action. The world's key and age fix the draw."""
-    for world in range(len(masks)):
-        key = noise(keys[world], ages[world])
-        for seat in range(masks.shape[1]):
-            out[world, seat] = _pick(masks[world, seat], noise(key, seat) / NOISE_RANGE)
+def pack_all(masks: Flags, packed: Packed) -> None:
+    for row in range(len(packed)):
+        pack(masks[row], packed, row)
 
 
-@vectorised
-def _count(mask: Array[int]) -> int:
+def unpack(packed: Packed, actions: int) -> Flags:
+    return np.unpackbits(packed.view(np.uint8), 1, actions, "little").view(np.int8)
+
+
+@entry
+def sample_legal(packed: Packed, seeds: Integers, ages: Integers, actions: Integers) -> None:
+    """For each world and column, one unmasked action. The game's seed and age fix the draw."""
+    columns = actions.shape[1]
+    for world in range(len(actions)):
+        key = noise(seeds[world] ^ NEVER, ages[world])  # apart from the game's own draws
+        for column in range(columns):
+            fraction = noise(key, column) / NOISE_RANGE
+            actions[world, column] = _pick(packed, world * columns + column, fraction)
+
+
+@inlined
+def _pick(packed: Packed, row: int, fraction: float) -> int:
+    """The legal action that is `fraction` of the way through those of a row."""
     legal = 0
-    for action in range(len(mask)):
-        legal += mask[action]
-    return legal
-
-
-@unchecked
-def _pick(mask: Array[int], fraction: float) -> int:
-    left, action = int(fraction * _count(mask)), -1
-    while left >= 0:
-        action += 1
-        left -= mask[action]
-    return action
+    for run in range(packed.shape[1]):
+        legal += count_bits(packed[row, run])
+    wanted, passed, found, skipped = int(fraction * legal), 0, 0, 0
+    for run in range(packed.shape[1]):
+        count = count_bits(packed[row, run])
+        passed += count
+        beyond = int(passed <= wanted)
+        found, skipped = found + beyond, skipped + beyond * count
+    return found * RUN + nth_bit(int(packed[row, found]), wanted - skipped)

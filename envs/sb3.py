@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import needs_extra
 from fiefdom.configs.loader import Scenarios
-from fiefdom.envs.adapter import Adapter, in_rows
-from fiefdom.envs.batch import Step
+from fiefdom.envs.adapter import Adapter
+from fiefdom.envs.core import Report
 from fiefdom.envs.options import EnvOptions
 from fiefdom.envs.rendering import render_metadata
 from fiefdom.envs.solo import SoloBatch
@@ -48,39 +48,36 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         self._began = time.monotonic()
 
     def reset(self) -> Any:
-        step = self.batch.reset(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
+        report = self.batch.begin(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
         self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
         self._screen.show(self.metadata)
-        return self._observation(in_rows(step), ...)
+        return self._observation(report, ...)
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = self.batch.column_of(actions)
 
     def step_wait(self) -> Any:
-        step = in_rows(self.batch.step(self._actions))
-        self._returns += step.rewards
+        batch, report = self.batch, self.batch.advance(self._actions)
+        rewards, done = report.accounts.rewards.copy(), batch.ledger.done.repeat(batch.width)
+        self._returns += rewards
         self._lengths += 1
         self._screen.show(self.metadata)
-        columns = step.outcome, step.illegal_actions, step.scenario_index
-        infos = [
-            {"outcome": outcome, "illegal_actions": count, "scenario_index": drawn}
-            for outcome, count, drawn in zip(*(column.tolist() for column in columns), strict=True)
-        ]
-        if step.world_done.any():
-            finished = np.flatnonzero(step.world_done)
-            for index in finished.tolist():
-                infos[index] |= self._close_episode(step, index)
-            fresh = in_rows(self.batch.restart(finished // self.batch.width))
-            for name in ("obs", "masks", "maps"):
-                getattr(step, name)[finished] = getattr(fresh, name)
-        return self._observation(step, ...), step.rewards, step.world_done, infos
+        infos = self._infos(report)
+        if len(finished := done.nonzero()[0]):
+            for row in finished.tolist():
+                infos[row] |= self._close_episode(report, row)
+            fresh = batch.begin_in(batch.ledger.done.nonzero()[0])
+            report.features[finished], report.masks[finished] = fresh.features, fresh.masks
+            if report.maps is not None:
+                report.maps[finished] = fresh.maps
+        return self._observation(report, ...), rewards, done, infos
 
     def hand_over(
         self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
     ) -> Any:
         """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
-        return self._observation(in_rows(self.batch.hand_over(seat, agent, worlds)), ...)
+        return self._observation(self.batch.lend(seat, agent, worlds), ...)
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self.batch.action_masks().reshape(self.num_envs, -1).astype(bool)
@@ -124,15 +121,23 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         """It does the work of `Monitor`, so it answers to that."""
         return [issubclass(Monitor, wrapper_class)] * len(list(self._get_indices(indices)))
 
-    def _close_episode(self, step: Step, index: int) -> dict[str, Any]:
+    def _infos(self, report: Report) -> list[dict[str, Any]]:
+        accounts = report.accounts
+        columns = accounts.outcome, accounts.illegal_actions, self.batch.scenario_indices()
+        return [
+            {"outcome": outcome, "illegal_actions": count, "scenario_index": drawn}
+            for outcome, count, drawn in zip(*(column.tolist() for column in columns), strict=True)
+        ]
+
+    def _close_episode(self, report: Report, index: int) -> dict[str, Any]:
         seconds = round(time.monotonic() - self._began, 6)
         episode = {"r": float(self._returns[index]), "l": int(self._lengths[index]), "t": seconds}
         self._returns[index] = self._lengths[index] = 0
-        last = self._observation(step, index, fresh=True)
+        last = self._observation(report, index, fresh=True)
         return {
             "episode": episode,
             "terminal_observation": last,
-            "TimeLimit.truncated": bool(step.truncated[index]),
+            "TimeLimit.truncated": bool(report.accounts.truncated[index]),
         }
 
 

@@ -62,7 +62,11 @@ class SoloBatch(BatchEnv):
 
     def potentials(self) -> NDArray[np.float64]:
         """By row: the learner's potential, as of the last step."""
-        return np.array(self._accounts["potential"]).reshape(-1)
+        return self.ledger.accounts.potentials.copy()
+
+    def scenario_indices(self) -> NDArray[np.int64]:
+        """By row."""
+        return self.seating.worlds.drawn.repeat(self.width)
 
     def column_of(self, actions: ArrayLike) -> NDArray[Any]:
         """One action for each row, in the shape that `step` takes."""
@@ -72,7 +76,7 @@ class SoloBatch(BatchEnv):
                 f"actions are integers of shape ({self.num_envs},), "
                 f"not {chosen.dtype} of shape {chosen.shape}"
             )
-        return chosen.reshape(self.seats.shape)
+        return chosen.reshape(self._shape)
 
     def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
         self.agents = ["learner"] * self.width

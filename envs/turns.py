@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.worlds import NO_PAIRS
-from fiefdom.envs.batch import BatchEnv, Sight, Step
+from fiefdom.envs.batch import BatchEnv
+from fiefdom.envs.core import Report
 from fiefdom.envs.pacing import to_move
 
 Columns = NDArray[np.int64]
@@ -16,41 +17,33 @@ class TurnBatch(BatchEnv):
     square of their number, and would discount a seat's shaping by its rivals' turns.
     """
 
-    def play_turn(self, actions: NDArray[np.int64]) -> tuple[Columns, Step]:
-        """Play a round. Return the columns that are now `due`, and a step of those alone.
+    def play_turn(self, actions: NDArray[np.int64]) -> tuple[Columns, Report]:
+        """Play a round. Return the columns that are now `due`, and a report on those alone.
 
         `max_cycles` counts steps of the clock, in each of which every seat has had its turns.
         """
-        self._ages += 1
-        self._play(actions, np.ones(1, bool), NO_PAIRS)
+        self._take(actions)
+        self._play(NO_PAIRS)
         worlds = self.seating.worlds
         cycles = worlds.headers["second"].item() // worlds.book_of(0).scenario.step_seconds
         late = cycles >= (self.max_cycles or NEVER)
         columns = self.due(late)
-        accounts = self._accounts.take(columns, axis=1)
-        step = self._report(self._observe(columns), accounts, slice(None), 1 if late else NEVER)
-        self._accounts[:, columns] = accounts
-        self._done[:] = self._accounts["done"].all()
-        if self._recording:
-            self._recording.after_step(self._roster, step.first, self._done)
-        return columns, step
+        report = self._pay(columns, 1 if late else NEVER)
+        self._record_step()
+        return columns, report
 
     def due(self, late: bool = False) -> Columns:
         """Those that have just finished, and those that are to move.
 
         If none is to move, the first that is still playing must wait for the clock.
         """
-        seats, playing = self.seats[0], ~self._accounts["done"][0]
+        seats, playing = self.seats[0], ~self.ledger.accounts.closed
         finished = late | (self.seating.worlds.table("players")["rank"][0, seats] > 0)
         asked = playing & ~finished & to_move(self.seating)[0, seats]
         if not asked.any():
             asked[np.flatnonzero(playing & ~finished)[:1]] = True
         return np.flatnonzero(asked | playing & finished)
 
-    def look_at(self, column: int) -> Step:
+    def look_at(self, column: int) -> Report:
         """What one column sees now. It pays nothing."""
-        columns = np.array([column])
-        return self._glance(self._observe(columns), self._accounts.take(columns, axis=1))
-
-    def _observe(self, columns: Columns) -> Sight:
-        return self._see((np.zeros(len(columns), np.int64), self.seats[0, columns]))
+        return self._glance(np.array([column], np.int64))

@@ -80,12 +80,12 @@ def test_every_adapter_draws_the_same_scenario_from_a_seed(family):
         assert single.world.scenario == parallel.world.scenario == single.scenarios[index]
 
 
-def test_a_step_is_one_engine_call(family, monkeypatch):
-    batch, calls, play = BatchEnv(family, 8, {1: "rule"}), [], worlds._play
+def test_a_step_of_mixed_scenarios_needs_no_python_between_its_rounds(family, monkeypatch):
+    batch = BatchEnv(family, 8, {1: "rule"})
     batch.reset(SEEDS)
-    monkeypatch.setattr(worlds, "_play", lambda *given: calls.append(1) or play(*given))
+    monkeypatch.delattr(worlds.Worlds, "play")
     batch.step(batch.sample_actions())
-    assert len(calls) == 1
+    assert all(batch.world(index).second > 0 for index in range(8))
 
 
 def test_each_scenario_brings_its_own_opponent_and_seat():

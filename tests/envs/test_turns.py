@@ -51,8 +51,8 @@ def test_max_cycles_counts_whole_cycles(brawl):
 def test_a_turn_observes_one_seat_however_many_there_are(brawl, monkeypatch):
     env = fiefdom.aec_env(brawl, overrides=IN_TURN | {"players": 9})
     env.reset(seed=0)
-    rows, see = [], env.batch._see
-    monkeypatch.setattr(env.batch, "_see", lambda pairs: rows.append(len(pairs[0])) or see(pairs))
+    rows, see = [], env.batch._observe
+    monkeypatch.setattr(env.batch, "_observe", lambda asked: rows.append(len(asked)) or see(asked))
     for _ in env.agent_iter(20):
         env.last()
         env.step("wait")

@@ -1,0 +1,279 @@
+"""The workings of every environment: games that are started, stepped, paid and started again.
+
+It answers in `Report`s, which cost little. `BatchEnv` and the adapters put them in their own forms.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import ArrayLike, NDArray
+
+from fiefdom.agents.seating import LEARNER
+from fiefdom.agents.specs import AgentLike
+from fiefdom.agents.task import Task
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.actions import WAIT
+from fiefdom.engine.land.planes import draw_planes
+from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.rules import NEVER
+from fiefdom.engine.seeds import fresh_seed
+from fiefdom.engine.worlds import Observations, Pairs, Worlds
+from fiefdom.envs.described import Described
+from fiefdom.envs.ledger import OUT_OF_RANGE, Ledger
+from fiefdom.envs.options import BatchSettings
+from fiefdom.envs.pacing import catch_up, has_absences, play_step, to_move
+from fiefdom.envs.recording import Recording
+from fiefdom.envs.rewards import Accounts, Integers, Shaping
+from fiefdom.envs.roster import Roster, place_of, seat_names, seat_number
+from fiefdom.envs.sampling import pack_all, unpack
+from fiefdom.envs.series import Series
+from fiefdom.envs.stepper import Stepper
+from fiefdom.viewer.replays.recorder import check_recordable
+
+Maps = NDArray[np.float32] | None
+_ACTION = np.dtype(np.int64)
+
+
+class IllegalActionError(InputError):
+    """A masked action was sent to an environment that was made with `on_illegal="raise"`."""
+
+
+@dataclass(slots=True)
+class Report:
+    """A row for each of some seats. All is fresh but `accounts`, which the next call may change."""
+
+    features: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    maps: Maps
+    accounts: Accounts
+
+
+class Core(Described):
+    """`BatchEnv` is its public face. Nothing that it adds to that is a stable interface."""
+
+    def __init__(
+        self,
+        scenarios: Sequence[Scenario],
+        bots: Any,
+        settings: BatchSettings,
+        *,
+        journal: bool,
+        record: str | Path | None,
+        record_worlds: Sequence[int],
+    ) -> None:
+        self.settings, self.max_cycles = settings, settings.max_cycles
+        self.num_worlds = count = settings.num_worlds
+        self.scenarios = tuple(map(self._as_asked, scenarios))
+        books = [rulebook_of(one) for one in self.scenarios]
+        self.task = Task(books[0])
+        specs, columns = self._hire(bots)
+        self._recording = None if record is None else self._record(record, record_worlds)
+        recorded = self._recording.worlds.tolist() if self._recording else False
+        threads = min(settings.threads, count)
+        worlds = Worlds(books, count, journal=journal, transcript=recorded, threads=threads)
+        self._roster = Roster(worlds, specs)
+        self.seating = self._roster.seating  # the worlds and who plays them
+        self._pacing = any(map(has_absences, self.scenarios))  # or a seat has been handed over
+        self.sequential = any(one.turns == "sequential" for one in self.scenarios)
+
+        shaping = Shaping(float(settings.reward == "shaped"), float(settings.shaping_gamma))
+        self.ledger = Ledger.blank(count, self.task.seats, columns, len(self.action_names), shaping)
+        self._rows, self._shape = np.arange(count * columns, dtype=np.int64), (count, columns)
+        self._pairs = self.ledger.worlds, self.ledger.seats
+        self._series: Series | None = None
+        self._strict = settings.on_illegal == "raise"
+        self._unaided = settings.observation == "vector"
+        self._unaided &= worlds.plays_unaided and self.seating.plays_unaided
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_stepper"}
+
+    @property
+    def seats(self) -> Integers:
+        """By world and column: the player."""
+        return self.ledger.seats.reshape(self._shape)
+
+    def begin(self, seed: int | Sequence[int] | None) -> Report:
+        """What `BatchEnv.reset` does."""
+        if seed is not None or self._series is None:
+            self._series = Series(fresh_seed() if seed is None else seed, self.num_worlds)
+        return self.begin_in(np.arange(self.num_worlds, dtype=np.int64))
+
+    def begin_in(self, worlds: Integers) -> Report:
+        """What `BatchEnv.restart` does, for worlds that are listed in ascending order."""
+        if self._recording:
+            self._recording.write(self._roster, worlds)
+        self._start(worlds)
+        rows = self._rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
+        return self._pay(rows, NEVER)
+
+    def advance(self, actions: ArrayLike) -> Report:
+        """What `BatchEnv.step` does."""
+        self._take(actions)
+        limit = int(self.max_cycles or NEVER)
+        if self._unaided and not self._pacing:
+            features, masks = self._stepper.play_and_settle(limit)
+            return Report(features, masks, None, self.ledger.accounts)
+        features, masks, statuses = seen = self._play(self._pairs)
+        maps = self._complete(self._pairs, seen)
+        self._stepper.settle_rows(self._rows, statuses, masks, limit)
+        self._record_step()
+        return Report(features, masks, maps, self.ledger.accounts)
+
+    def lend(self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None) -> Report:
+        """What `BatchEnv.hand_over` does."""
+        self._require_reset()
+        chosen = np.arange(self.num_worlds) if worlds is None else self._indices(worlds)
+        by_world = zip(chosen.tolist(), self._seats_named(seat)[chosen].tolist(), strict=True)
+        pairs = [(world, one) for world, seats in by_world for one in seats]
+        if agent is None and any(self.seating.cast[pair] != LEARNER for pair in pairs):
+            raise InputError(
+                f"seat {seat} began as a bot's, so you have no place for its observations; "
+                "begin with it as your own, hand it to the bot, and take it back later"
+            )
+        self._roster.hand_over(pairs, agent)
+        self._pacing = True
+        report = self._glance(self._rows)
+        pack_all(report.masks, self.ledger.masks)
+        return report
+
+    @cached_property
+    def _stepper(self) -> Stepper:
+        return Stepper(self.seating, self.ledger)
+
+    def _require_reset(self) -> Series:
+        if self._series is None:
+            raise ResetNeeded("call reset() first")
+        return self._series
+
+    def _as_asked(self, scenario: Scenario) -> Scenario:
+        wanted = self.settings.rule_features
+        return scenario if wanted is None else scenario.model_copy(update={"rule_features": wanted})
+
+    def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
+        """The bots' specs, and how many seats are left for the caller."""
+        if not isinstance(bots, Mapping | None):
+            raise InputError(
+                f'bots are given by seat, as in {{"player_1": "rule"}}, not {bots!r:.60}'
+            )
+        names = seat_names(self.task.seats)
+        specs: list[AgentLike] = []
+        self._fixed_cast = [LEARNER] * len(names)
+        for key, spec in (bots or {}).items():
+            place = self._fixed_cast[seat_number(key, len(names))] = place_of(spec, specs)
+            specs += [spec] if place == len(specs) else []
+        self.agents = [
+            name for name, who in zip(names, self._fixed_cast, strict=True) if who == LEARNER
+        ]
+        if not self.agents:
+            raise InputError("bots hold every seat; leave one free, or use fiefdom.match")
+        return specs, len(self.agents)
+
+    def _cast(self, seed: int) -> list[int]:
+        """Who plays each seat in the game with this seed."""
+        return self._fixed_cast
+
+    def _seats_named(self, seat: Any) -> NDArray[np.int64]:
+        """By world, the seats that a name or a number stands for."""
+        return np.full((self.num_worlds, 1), seat_number(seat, self.task.seats))
+
+    def _record(self, folder: str | Path, worlds: Sequence[int]) -> Recording:
+        for one in self.scenarios:
+            check_recordable(
+                one, self.max_cycles and min(self.max_cycles, one.ending.steps or NEVER)
+            )
+        return Recording(folder, worlds, self.num_worlds)
+
+    def _record_step(self) -> None:
+        if self._recording:
+            self._recording.after_step(self._roster, self.ledger.ages == 0, self.ledger.done)
+
+    def _start(self, worlds: Integers) -> None:
+        seeds = self._require_reset().move_on(worlds)
+        casts = np.array([self._cast(seed) for seed in seeds.tolist()], np.int64)
+        casts = casts.reshape(len(worlds), self.task.seats)
+        self.seating.start(worlds, seeds, casts)
+        self.seats[worlds] = (casts == LEARNER).nonzero()[1].reshape(-1, self._shape[1])
+        self.ledger.ages[worlds] = 0
+        self._roster.forget(worlds)
+        if self.sequential:
+            catch_up(self.seating, np.isin(np.arange(self.num_worlds), worlds))
+
+    def _take(self, actions: ArrayLike) -> None:
+        """Make each world pending with its actions, or start its next game if it was done."""
+        self._require_reset()
+        chosen = np.asarray(actions)
+        if chosen.shape != self._shape or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"actions are integers of shape {self._shape}, "
+                f"not {chosen.dtype} of shape {chosen.shape}"
+            )
+        if self._strict:
+            self._refuse_masked(chosen)
+        ended = self._stepper.take_actions(np.ascontiguousarray(chosen, _ACTION))
+        if ended == OUT_OF_RANGE:
+            self._refuse_unknown(chosen)
+        elif ended:
+            self._start(self.ledger.done.nonzero()[0])
+
+    def _play(self, pairs: Pairs) -> Observations:
+        actions, pending = self.ledger.actions, self.ledger.pending
+        if self._pacing:
+            return play_step(self.seating, actions, pending, pairs)
+        return self.seating.play(actions, pending, NEVER, pairs)
+
+    def _pay(self, rows: Integers, limit: int) -> Report:
+        """Observe some rows, and settle their accounts."""
+        (features, masks, statuses), maps = self._observe(rows)
+        self._stepper.settle_rows(rows, statuses, masks, limit)
+        return Report(features, masks, maps, self.ledger.accounts.take(rows))
+
+    def _glance(self, rows: Integers) -> Report:
+        """Observe some rows, with nothing to pay."""
+        (features, masks, statuses), maps = self._observe(rows)
+        return Report(features, masks, maps, self.ledger.accounts.glance(rows, statuses))
+
+    def _observe(self, rows: Integers) -> tuple[Observations, Maps]:
+        pairs = self._pairs[0][rows], self._pairs[1][rows]
+        seen = self.seating.worlds.observe(pairs)
+        return seen, self._complete(pairs, seen)
+
+    def _complete(self, pairs: Pairs, seen: Observations) -> Maps:
+        """Let the seats that a bot holds only wait, and draw the maps if they were asked for."""
+        if self._pacing and (lent := self.seating.sitting[pairs] != LEARNER).any():
+            seen.status["active"][lent] = False
+            seen.masks[lent] = np.arange(seen.masks.shape[1]) == WAIT
+        if self.settings.observation == "map":
+            return draw_planes(self.seating.worlds, pairs, self.settings.map_radius)
+        return None
+
+    def _indices(self, worlds: ArrayLike) -> NDArray[np.int64]:
+        chosen, count = np.asarray(worlds), self.num_worlds
+        if chosen.dtype == bool and chosen.shape == (count,):
+            chosen = np.flatnonzero(chosen)
+        if chosen.size and (
+            chosen.dtype.kind not in "iu" or not 0 <= chosen.min() <= chosen.max() < count
+        ):
+            raise InputError(
+                f"worlds are numbers from 0 to {count - 1}, or a flag for each, not {worlds!r:.60}"
+            )
+        return np.unique(chosen).astype(np.int64)
+
+    def _refuse_unknown(self, chosen: NDArray[Any]) -> None:
+        for extreme in (chosen.min(), chosen.max()):
+            self.task.book.action_index(extreme)
+
+    def _refuse_masked(self, chosen: NDArray[Any]) -> None:
+        self._refuse_unknown(chosen)
+        masks = unpack(self.ledger.masks, self.ledger.choices)
+        legal = masks[self._rows, chosen.reshape(-1).astype(np.int64)]
+        counts = to_move(self.seating)[self._pairs] & ~self.ledger.done[self._pairs[0]]
+        for row in np.flatnonzero(counts & (legal == 0)):
+            name, world, seat = self.action_names[chosen.flat[row]], *(p[row] for p in self._pairs)
+            raise IllegalActionError(f"{name!r} is masked for player_{seat} in world {world}")

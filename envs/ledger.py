@@ -1,0 +1,96 @@
+"""What a batch keeps from step to step, and its two jobs: to take actions, and to settle up.
+
+The caller's seats in a world are its columns. Rows count them through all the worlds.
+"""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.engine.kernels import entry, inlined
+from fiefdom.envs.rewards import Accounts, Flags, Integers, Shaping, pay
+from fiefdom.envs.sampling import Packed, blank_masks, pack
+
+Table = NDArray[Any]
+OUT_OF_RANGE = -1
+
+
+class Ledger(NamedTuple):
+    columns: int
+    choices: int  # how many actions there are
+    shaping: Shaping
+    # By row.
+    worlds: Integers
+    seats: Integers
+    masks: Packed
+    accounts: Accounts
+    # By world.
+    ages: Integers  # the steps since its game began
+    actions: Integers  # and by seat
+    pending: Flags  # they have yet to be played
+    owed: Flags  # its accounts have yet to be settled
+    done: Flags  # they are all closed
+
+    @classmethod
+    def blank(cls, worlds: int, seats: int, columns: int, choices: int, shaping: Shaping) -> Self:
+        rows = worlds * columns
+        return cls(
+            columns,
+            choices,
+            shaping,
+            worlds=np.arange(rows, dtype=np.int64) // columns,
+            seats=np.zeros(rows, np.int64),
+            masks=blank_masks(rows, choices),
+            accounts=Accounts.blank(rows),
+            ages=np.zeros(worlds, np.int64),
+            actions=np.zeros((worlds, seats), np.int64),
+            pending=np.zeros(worlds, bool),
+            owed=np.zeros(worlds, bool),
+            done=np.zeros(worlds, bool),
+        )
+
+
+@entry
+def take_actions(ledger: Ledger, given: Integers) -> int:
+    """Seat actions that are by world and column, and age the games. Return how many are done.
+
+    Or change nothing that counts, and return OUT_OF_RANGE.
+    """
+    ended = 0
+    for world in range(len(ledger.ages)):
+        for column in range(ledger.columns):
+            action = given[world, column]
+            if not 0 <= action < ledger.choices:
+                return OUT_OF_RANGE
+            ledger.actions[world, ledger.seats[world * ledger.columns + column]] = action
+    for world in range(len(ledger.ages)):
+        ledger.ages[world] += 1
+        ledger.pending[world], ledger.owed[world] = not ledger.done[world], True
+        ended += ledger.done[world]
+    return ended
+
+
+@entry
+def settle_rows(ledger: Ledger, rows: Integers, statuses: Table, masks: Table, limit: int) -> None:
+    """Pay these rows, which are in ascending order, and keep their masks."""
+    for index in range(len(rows)):
+        settle_row(ledger, rows[index], statuses[index], masks[index], limit)
+        world = ledger.worlds[rows[index]]
+        if index + 1 == len(rows) or ledger.worlds[rows[index + 1]] != world:
+            sum_up(ledger, world)
+
+
+@inlined
+def settle_row(ledger: Ledger, row: int, status: Any, mask: Table, limit: int) -> None:
+    pay(ledger.accounts, row, status, ledger.shaping, ledger.ages[ledger.worlds[row]], limit)
+    pack(mask, ledger.masks, row)
+
+
+@inlined
+def sum_up(ledger: Ledger, world: int) -> None:
+    """Note that a world's rows have been settled."""
+    row, end = world * ledger.columns, (world + 1) * ledger.columns
+    while row < end and ledger.accounts.closed[row]:
+        row += 1
+    ledger.owed[world], ledger.done[world] = False, row == end

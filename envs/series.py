@@ -1,0 +1,45 @@
+"""The series of games that each world of a batch plays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError
+from fiefdom.engine.kernels import entry
+from fiefdom.engine.seeds import Purpose, check_seed
+from fiefdom.engine.spawning import derived_seed
+
+Integers = NDArray[np.int64]
+
+
+class Series:
+    """A world's games follow from a root seed, and from the world's place under that root."""
+
+    def __init__(self, seed: Any, worlds: int) -> None:
+        """From one seed for all the worlds, or a seed for each."""
+        self._roots, self._places, self._games, self.seeds = np.zeros((4, worlds), np.int64)
+        if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str):
+            if len(seed) != worlds:
+                raise InputError(f"expected one seed or {worlds}, not {len(seed)}")
+            self._roots[:] = [check_seed(one) for one in seed]
+        else:
+            self._roots[:], self._places[:] = check_seed(seed), np.arange(worlds)
+
+    def move_on(self, worlds: Integers) -> Integers:
+        """The seeds of these worlds' next games, which become their `seeds`."""
+        _move_on(worlds, self._roots, self._places, self._games, self.seeds)
+        return self.seeds[worlds]
+
+
+@entry
+def _move_on(
+    worlds: Integers, roots: Integers, places: Integers, games: Integers, seeds: Integers
+) -> None:
+    for index in range(len(worlds)):
+        world = worlds[index]
+        seeds[world] = roots[world]
+        if places[world] or games[world]:
+            seeds[world] = derived_seed(Purpose.PLAY, roots[world], places[world], games[world])
+        games[world] += 1

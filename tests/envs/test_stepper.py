@@ -1,0 +1,62 @@
+"""The quick ways through a step give what the plain ones do."""
+
+import numpy as np
+import pytest
+
+from fiefdom import BatchEnv
+from fiefdom.engine.chance import NOISE_RANGE, noise
+from fiefdom.engine.rules import NEVER
+from fiefdom.engine.seeds import Purpose, derive_seed, seat_streams
+from fiefdom.engine.threads import share
+from fiefdom.envs.sampling import blank_masks, pack_all, sample_legal, unpack
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_step_in_one_call_is_the_same_as_one_in_parts(threads):
+    """A journal is drained between playing and settling, so that batch steps in parts."""
+    shared = {"num_worlds": 20, "bots": {2: "rule"}, "max_cycles": 250}
+    whole = BatchEnv("skirmish", threads=threads, **shared)
+    parts = BatchEnv("skirmish", journal=True, **shared)
+    whole.reset(5), parts.reset(5)
+    room = whole.seating.worlds.buffers.size
+    for _ in range(260):
+        actions = whole.sample_actions()
+        assert np.array_equal(actions, parts.sample_actions())
+        assert all(map(np.array_equal, whole.step(actions), parts.step(actions)))
+    assert whole.seating.worlds.buffers.size > room  # so some step had to be resumed
+
+
+def test_each_game_has_the_seeds_that_numpy_derives():
+    batch, root = BatchEnv("duel", 3, {1: "random"}), 2**53 - 1
+    batch.reset(root)
+    batch.reset()
+    for world in range(3):
+        seed = derive_seed(Purpose.PLAY, root, world, 1)
+        assert batch.world(world).seed == seed
+        assert np.array_equal(batch.seating.minds["stream"][world], seat_streams(seed, 2))
+
+
+@pytest.mark.parametrize("choices", [1, 5, 31, 32, 33, 64, 101])
+def test_a_sample_is_its_share_of_the_way_through_the_legal_actions(choices):
+    random, rows = np.random.default_rng(choices), 50
+    masks = (random.random((rows, choices)) < random.random((rows, 1))).astype(np.int8)
+    masks[:, 0] = 1
+    packed, actions = blank_masks(rows, choices), np.empty((1, rows), np.int64)
+    pack_all(masks, packed)
+    assert np.array_equal(unpack(packed, choices), masks)
+    sample_legal(packed, np.array([7]), np.array([3]), actions)
+    for row, mask in enumerate(masks):
+        fraction = noise(noise(7 ^ NEVER, 3), row) / NOISE_RANGE
+        assert actions[0, row] == mask.nonzero()[0][int(fraction * mask.sum())]
+
+
+@pytest.mark.parametrize(("worlds", "threads"), [(2, 2), (7, 3), (100, 2), (5000, 4)])
+def test_threads_take_each_world_once(worlds, threads):
+    taken = []
+
+    def job(first, stop):
+        taken.extend(range(first, stop))
+        return stop - first
+
+    assert share(job, worlds, threads) == worlds
+    assert sorted(taken) == list(range(worlds))
