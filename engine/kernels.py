@@ -1,4 +1,4 @@
-"""How Python becomes machine code: the two decorators.
+"""How Python becomes machine code.
 
 A `@kernel` is compiled when compiled code calls it, and is plain Python when Python calls it.
 An `@entry` is where Python crosses into compiled code. Neither may allocate: with no reference
@@ -11,7 +11,6 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
 
 from fiefdom.engine.code_cache import Entry
 from fiefdom.engine.compiler import register_kernel
@@ -45,12 +44,6 @@ def inlined(function: Function) -> Function:
     """An unchecked kernel that is always copied into its callers, so that constants fold."""
     register_kernel(function, checked=False, inline=True)
     return function
-
-
-def vectorised(function: Function) -> Function:
-    """An unchecked kernel whose loop is long or of fixed length, which Numba optimises apart."""
-    options = _OPTIONS | {"boundscheck": False, "no_cpython_wrapper": True}
-    return cast(Function, register_jitable(**options)(function))
 
 
 def entry(function: Function) -> Function:

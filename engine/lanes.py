@@ -10,7 +10,7 @@ from numba.core import cgutils
 
 from fiefdom.engine.kernels import inlined
 from fiefdom.engine.records import Array, compiled_as
-from fiefdom.engine.vectors import WORD, bits, flags, lanes, store
+from fiefdom.engine.vectors import WORD, bits, flags, lanes, store, word_at
 
 
 @inlined
@@ -39,6 +39,29 @@ def write_bits(array: Array[int], at: int, word: int) -> None:
     while word:
         bit, word = take_bit(word)
         array[at + bit] = 1
+
+
+@inlined
+def read_bits(array: Array[int], at: int) -> int:
+    """The reverse of `write_bits`, for up to `WORD` items."""
+    if len(array) >= WORD:
+        earlier = min(at, len(array) - WORD)
+        return bits(word_at(array, earlier) != 0) >> at - earlier
+    word = 0
+    for index in range(at, len(array)):
+        word |= int(array[index] != 0) << index - at
+    return word
+
+
+@inlined
+def nth_bit(word: int, skipped: int) -> int:
+    """The place of the set bit that has `skipped` others below it. It has no branch to miss."""
+    place, half = 0, WORD // 2
+    while half:
+        below = count_bits(word >> place & first_bits(half))
+        beyond = int(skipped >= below)
+        place, skipped, half = place + beyond * half, skipped - beyond * below, half >> 1
+    return place
 
 
 def _take(_: Any, word: Any) -> Any:

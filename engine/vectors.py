@@ -110,6 +110,12 @@ def block_at(array: Array[Any], at: int) -> Lanes:
     return np.array(np.asarray(array)[at : at + BLOCK])
 
 
+@compiled_as(lambda _, array, at: _loader(array, WORD, types.intp))
+def word_at(array: Array[Any], at: int) -> Lanes:
+    """The same for `WORD` items."""
+    return np.array(np.asarray(array)[at : at + WORD])
+
+
 def _store(_: Any, array: Any, at: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         value = args[2]

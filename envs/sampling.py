@@ -6,24 +6,25 @@ They are kept apart from those that the caller was given, who may write to their
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.bits import RUN, bits_at, count_bits, nth_bit
 from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.kernels import entry, inlined
+from fiefdom.engine.lanes import count_bits, nth_bit, read_bits
 from fiefdom.engine.rules import NEVER
+from fiefdom.engine.vectors import WORD
 
 Flags = NDArray[np.int8]
 Integers = NDArray[np.int64]
-Packed = NDArray[np.uint32]  # by row and run, with a bit for each action
+Packed = NDArray[np.uint32]  # by row and word, with a bit for each action
 
 
 def blank_masks(rows: int, actions: int) -> Packed:
-    return np.zeros((rows, -(-actions // RUN)), np.uint32)
+    return np.zeros((rows, -(-actions // WORD)), np.uint32)
 
 
 @inlined
 def pack(mask: Flags, packed: Packed, row: int) -> None:
-    for run in range(packed.shape[1]):
-        packed[row, run] = bits_at(mask, run * RUN)
+    for word in range(packed.shape[1]):
+        packed[row, word] = read_bits(mask, word * WORD)
 
 
 @entry
@@ -51,12 +52,12 @@ def sample_legal(packed: Packed, seeds: Integers, ages: Integers, actions: Integ
 def _pick(packed: Packed, row: int, fraction: float) -> int:
     """The legal action that is `fraction` of the way through those of a row."""
     legal = 0
-    for run in range(packed.shape[1]):
-        legal += count_bits(packed[row, run])
+    for word in range(packed.shape[1]):
+        legal += count_bits(packed[row, word])
     wanted, passed, found, skipped = int(fraction * legal), 0, 0, 0
-    for run in range(packed.shape[1]):
-        count = count_bits(packed[row, run])
+    for word in range(packed.shape[1]):
+        count = count_bits(packed[row, word])
         passed += count
         beyond = int(passed <= wanted)
         found, skipped = found + beyond, skipped + beyond * count
-    return found * RUN + nth_bit(int(packed[row, found]), wanted - skipped)
+    return found * WORD + nth_bit(int(packed[row, found]), wanted - skipped)
