@@ -205,4 +205,5 @@ def _squashed(raw: Lanes, curves: NDArray[np.float32], at: int) -> Lanes:
     slope, offset = block_at(curves[SLOPE], at), block_at(curves[OFFSET], at)
     value = where(rooted > 0, roots(where(raw > 0, raw, 0)), raw)
     top = where(inverse > 0, where(raw > 0, inverse, 0), value)
-    return top / (slope * magnitudes(value) + offset)
+    squashed: Lanes = top / (slope * magnitudes(value) + offset)
+    return squashed

@@ -121,7 +121,7 @@ def _store(_: Any, array: Any, at: Any, kind: Any) -> Any:
         value = args[2]
         if kind.item == types.boolean:
             value = builder.zext(value, context.get_value_type(_Lanes(array.dtype, kind.count)))
-        builder.store(value, _address(context, builder, array, *args[:2], value.type), align=1)
+        builder.store(value, _address(context, builder, array, args[0], args[1], value.type), 1)
         return context.get_dummy_value()
 
     fits = kind.item in (array.dtype, types.boolean)
@@ -159,7 +159,7 @@ def _flags(_: Any, word: Any) -> Any:
 @compiled_as(_flags)
 def flags(word: int) -> Lanes:
     """The reverse of `bits`."""
-    return word >> np.arange(WORD) & 1 == 1
+    return np.asarray(word >> np.arange(WORD) & 1 == 1)
 
 
 def _where(_: Any, condition: Any, kind: Any, other: Any) -> Any:

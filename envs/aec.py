@@ -13,7 +13,7 @@ from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions import WAIT
 from fiefdom.envs.core import IllegalActionError, Report
-from fiefdom.envs.parallel import Multiplayer, Rows
+from fiefdom.envs.parallel import Multiplayer, Rows, by_agent
 from fiefdom.envs.turns import TurnBatch
 
 
@@ -35,6 +35,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         self.agents = list(self.possible_agents)
         self.rewards, self.terminations, self.truncations = {}, {}, {}
         self._cumulative_rewards, self.infos = {}, {}
+        self._actions = np.zeros(self.batch.seats.shape, np.int64)
         self._begin_round(report, self._columns)
         self._ask_the_mover()
 
@@ -62,13 +63,13 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         if self._queue:
             self.agent_selection = self._queue[0]
         elif self.agents:
-            self._play_round()
+            self._play_round(self._columns[agent])
 
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> None:
         """See `BatchEnv.hand_over`. The masks in `observe` and `infos` follow it at once."""
         report = self.batch.lend(seat, agent, None)
         self._keep(report, self._columns)
-        self.infos |= self._results(report, self._living())[-1]
+        self.infos |= self._infos(report, self._living())
         self._ask_the_mover()
 
     def _take(self, agent: str, action: Any) -> None:
@@ -88,11 +89,12 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
             del table[agent]
         del self.infos[agent]
 
-    def _play_round(self) -> None:
+    def _play_round(self, last: int) -> None:
+        """`last` is the column that was asked last, which in sequential turns is the mover's."""
         if not self.batch.sequential:
             self._begin_round(self.batch.advance(self._actions), self._living())
             return
-        columns, report = self.batch.play_turn(self._actions)
+        columns, report = self.batch.play_turn(last, self._actions.item(last))
         waiting = (np.arange(len(self.action_names)) == WAIT).astype(np.int8)
         for name in self._rows.keys() & self.infos.keys():  # their turn is over
             self.infos[name] = self.infos[name] | {"action_mask": waiting.copy()}
@@ -101,14 +103,13 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
 
     def _begin_round(self, report: Report, rows: Rows) -> None:
         self._keep(report, rows)
-        self._actions = np.zeros(self.batch.seats.shape, np.int64)
-        rewards, terminations, truncations, infos = self._results(report, rows)
+        rewards = by_agent(report.accounts.rewards, rows)
         self.rewards |= rewards
         for name, reward in rewards.items():
             self._cumulative_rewards[name] = self._cumulative_rewards.get(name, 0.0) + reward
-        self.terminations |= terminations
-        self.truncations |= truncations
-        self.infos |= infos
+        self.terminations |= by_agent(report.accounts.terminated, rows)
+        self.truncations |= by_agent(report.accounts.truncated, rows)
+        self.infos |= self._infos(report, rows)
         self._paid = list(rewards)
         self._ask(rewards)
         self._screen.show(self.metadata)

@@ -80,6 +80,7 @@ class Core(Described):
         self._roster = Roster(worlds, specs)
         self.seating = self._roster.seating  # the worlds and who plays them
         self._pacing = any(map(has_absences, self.scenarios))  # or a seat has been handed over
+        self._lending = any(one.inactivity for one in self.scenarios)  # a bot may hold a column
         self.sequential = any(one.turns == "sequential" for one in self.scenarios)
 
         shaping = Shaping(float(settings.reward == "shaped"), float(settings.shaping_gamma))
@@ -138,7 +139,7 @@ class Core(Described):
                 "begin with it as your own, hand it to the bot, and take it back later"
             )
         self._roster.hand_over(pairs, agent)
-        self._pacing = True
+        self._pacing = self._lending = True
         report = self._glance(self._rows)
         pack_all(report.masks, self.ledger.masks)
         return report
@@ -246,7 +247,7 @@ class Core(Described):
 
     def _complete(self, pairs: Pairs, seen: Observations) -> Maps:
         """Let the seats that a bot holds only wait, and draw the maps if they were asked for."""
-        if self._pacing and (lent := self.seating.sitting[pairs] != LEARNER).any():
+        if self._lending and (lent := self.seating.sitting[pairs] != LEARNER).any():
             seen.status["active"][lent] = False
             seen.masks[lent] = np.arange(seen.masks.shape[1]) == WAIT
         if self.settings.observation == "map":

@@ -9,10 +9,16 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.codes import NONE
+from fiefdom.engine.kernels import entry, kernel
+from fiefdom.engine.layout import Buffers, State, open_world
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.records import Array
 from fiefdom.engine.rules import NEVER
+from fiefdom.engine.turns import is_inactive
 from fiefdom.engine.worlds import NO_PAIRS, Observations, Pairs
-
-Flags = NDArray[np.bool_]
+from fiefdom.envs.ledger import Table
+from fiefdom.envs.rewards import Flags
 
 
 def has_absences(scenario: Scenario) -> bool:
@@ -40,21 +46,44 @@ def catch_up(seating: Seating, worlds: Flags, began: NDArray[np.int64] | None = 
 
     Return whether anything was played.
     """
-    played = False
-    while (behind := _behind(seating, worlds, began)).any():
+    played, behind = False, np.empty_like(worlds)
+    began = np.full(len(worlds), NONE, np.int64) if began is None else began
+    while _find_behind(
+        seating.worlds.buffers, seating.sitting, seating.minds, worlds, began, behind
+    ):
         _play_briefly(seating, np.zeros(seating.cast.shape, np.int64), behind)
         played = True
     return played
 
 
-def _behind(seating: Seating, worlds: Flags, began: NDArray[np.int64] | None) -> Flags:
-    idle = worlds & ~to_move(seating).any(axis=1)
-    if not idle.any():
-        return idle
-    players, clocks = seating.worlds.table("players")[:, :-1], seating.worlds.headers["second"]
-    present = (players["city_count"] > 0) & (players["inactive_second"] > clocks[:, None])
-    due = (present & (seating.sitting == LEARNER)).any(axis=1)
-    return np.asarray(idle & seating.running() & (due | (clocks == began)))
+@entry
+def _find_behind(
+    buffers: Buffers, sitting: Table, minds: Table, worlds: Flags, began: Table, behind: Flags
+) -> bool:
+    """Mark those of `worlds` that must play on, and return whether there is any."""
+    found = False
+    for index in range(len(worlds)):
+        world = open_world(buffers[index])
+        behind[index] = worlds[index] and _is_behind(
+            world, sitting[index], minds[index], began[index]
+        )
+        found |= behind[index]
+    return found
+
+
+@kernel
+def _is_behind(world: State, sitting: Array[int], minds: Array[Mind], began: int) -> bool:
+    for index in range(world.mover_count):
+        if sitting[world.movers[index]] == LEARNER:
+            return False
+    running, due = False, world.second == began
+    for seat in range(len(sitting)):
+        player = world.players[seat]
+        running |= minds[seat].watched and player.rank == 0
+        due |= sitting[seat] == LEARNER and player.city_count > 0 and not is_inactive(world, player)
+        if running and due:
+            return True
+    return False
 
 
 def _play_briefly(

@@ -13,7 +13,7 @@ from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.world import World
-from fiefdom.envs.adapter import Adapter, info
+from fiefdom.envs.adapter import Adapter
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.core import Report
 from fiefdom.envs.options import EnvOptions
@@ -21,6 +21,7 @@ from fiefdom.envs.rendering import render_metadata
 
 ByAgent = dict[str, Any]
 Rows = dict[str, int]  # each agent's row in a report
+_INDICES = {int, np.int64}
 
 
 class Multiplayer(Adapter[BatchEnv]):
@@ -81,74 +82,96 @@ class Multiplayer(Adapter[BatchEnv]):
 
     def _living(self) -> Rows:
         """Their rows in a report on every column."""
-        if len(self.agents) == len(self._columns):
-            return self._columns
         return {agent: self._columns[agent] for agent in self.agents}
 
-    def _results(self, report: Report, rows: Rows) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent]:
-        """The rewards, terminations, truncations and infos."""
-        rewards, terminations, truncations, infos = {}, {}, {}, {}
-        accounts, masks = report.accounts, report.masks
-        paid, outcome = accounts.rewards.tolist(), accounts.outcome.tolist()
-        over, cut = accounts.terminated.tolist(), accounts.truncated.tolist()
-        counts, drawn = accounts.illegal_actions.tolist(), self.batch.seating.worlds.drawn.item()
-        for agent, row in rows.items():
-            rewards[agent], terminations[agent], truncations[agent] = paid[row], over[row], cut[row]
-            infos[agent] = info(masks[row], outcome[row], counts[row], drawn)
-        return rewards, terminations, truncations, infos
+    def _infos(self, report: Report, rows: Rows) -> ByAgent:
+        accounts, drawn = report.accounts, self.batch.seating.worlds.drawn.item()
+        masks, outcomes = report.masks, accounts.outcome.tolist()
+        counts = accounts.illegal_actions.tolist()
+        return {
+            agent: {  # as `info` gives it, without a call for each agent
+                "action_mask": masks[row],
+                "outcome": outcomes[row],
+                "illegal_actions": counts[row],
+                "scenario_index": drawn,
+            }
+            for agent, row in rows.items()
+        }
+
+
+def by_agent(column: NDArray[Any], rows: Rows) -> ByAgent:
+    values = column.tolist()
+    return {agent: values[row] for agent, row in rows.items()}
 
 
 class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
     """All agents act at once. Actions are indices or names; those for dead agents are ignored."""
 
+    _rows: Rows = {}  # of `agents`
+
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
         report = self.batch.begin(seed)
-        self.agents = list(self.possible_agents)
+        self._go_on_with(list(self.possible_agents))
         self._screen.show(self.metadata)
         return self._unpack(report)
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        rows = self._living()
-        report = self.batch.advance(self._gather(actions, rows))
-        rewards, terminated, truncated, infos = self._results(report, rows)
-        self.agents = [name for name in rows if not (terminated[name] or truncated[name])]
+        report, rows = self.batch.advance(self._gather(actions)), self._rows
+        observations, infos = self._unpack(report)
+        accounts = report.accounts
+        if np.count_nonzero(accounts.closed) + len(rows) == len(self._columns):
+            terminated, truncated = self._unfinished.copy(), self._unfinished.copy()
+        else:
+            terminated = by_agent(accounts.terminated, rows)
+            truncated = by_agent(accounts.truncated, rows)
+            self._go_on_with([name for name in rows if not (terminated[name] or truncated[name])])
         self._screen.show(self.metadata)
-        return self._observations(report, rows), rewards, terminated, truncated, infos
+        return observations, by_agent(accounts.rewards, rows), terminated, truncated, infos
 
     def sample_actions(self) -> dict[str, int]:
         """A legal action for each living agent, each as likely as another. The seed fixes them."""
-        actions = self.batch.sample_actions()[0].tolist()
-        return {agent: actions[row] for agent, row in self._living().items()}
+        return by_agent(self.batch.sample_actions()[0], self._rows)
 
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[ByAgent, ByAgent]:
         """See `BatchEnv.hand_over`. Returns the observations and infos as they now stand."""
         return self._unpack(self.batch.lend(seat, agent, None))
 
+    def _go_on_with(self, agents: list[str]) -> None:
+        self.agents, self._unfinished = agents, dict.fromkeys(agents, False)
+        self._rows = self._living()
+        self._places = np.array([*self._rows.values()], np.intp)
+        self._actions = np.zeros((1, len(self._columns)), np.int64)
+
     def _unpack(self, report: Report) -> tuple[ByAgent, ByAgent]:
-        rows = self._living()
-        return self._observations(report, rows), self._results(report, rows)[-1]
-
-    def _observations(self, report: Report, rows: Rows) -> ByAgent:
+        rows, features = self._rows, report.features
         if self._mask_in_obs or self._with_map:
-            return {agent: self._observation(report, row) for agent, row in rows.items()}
-        features = report.features
-        return {agent: features[row] for agent, row in rows.items()}
+            observations = {agent: self._observation(report, row) for agent, row in rows.items()}
+        else:
+            observations = {agent: features[row] for agent, row in rows.items()}
+        return observations, self._infos(report, rows)
 
-    def _gather(self, actions: ByAgent, rows: Rows) -> NDArray[np.int64]:
-        if not self.agents:
+    def _gather(self, actions: ByAgent) -> NDArray[np.int64]:
+        if not self._rows:
             raise ResetNeeded("no game is under way; call reset()")
         if not isinstance(actions, Mapping):
             raise InputError(f'actions are by agent, as in {{"player_0": 0}}, not {actions!r:.60}')
-        for stranger in actions.keys() - self._columns.keys():
-            self._column(stranger)
-        chosen, index = [0] * len(self.possible_agents), self.task.book.action_index
-        for agent, row in rows.items():
-            if agent not in actions:
-                raise InputError(f"no action for {agent}; send 0 to wait")
-            chosen[row] = index(actions[agent])
-        return np.array([chosen])
+        given: list[Any] = [*map(actions.get, self._rows)]
+        plain = {*map(type, given)} <= _INDICES
+        plain = plain and min(given) >= 0 and max(given) < self.batch.ledger.choices
+        if not plain or len(actions) > len(given):
+            for stranger in actions.keys() - self._columns.keys():
+                self._column(stranger)
+        if not plain:
+            given = [self._index(actions, agent) for agent in self._rows]
+        self._actions.put(self._places, given)
+        return self._actions
+
+    def _index(self, actions: ByAgent, agent: str) -> int:
+        if agent not in actions:
+            raise InputError(f"no action for {agent}; send 0 to wait")
+        return self.task.book.action_index(actions[agent])
 
 
 parallel_env = ParallelEnv

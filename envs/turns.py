@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.agents.seating import LEARNER
+from fiefdom.engine.actions import WAIT
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.worlds import NO_PAIRS
 from fiefdom.envs.batch import BatchEnv
@@ -17,17 +19,27 @@ class TurnBatch(BatchEnv):
     square of their number, and would discount a seat's shaping by its rivals' turns.
     """
 
-    def play_turn(self, actions: NDArray[np.int64]) -> tuple[Columns, Report]:
-        """Play a round. Return the columns that are now `due`, and a report on those alone.
+    _standing: tuple[int, int] | None = None  # while this holds, no seat finishes
+
+    def play_turn(self, column: int, action: int) -> tuple[Columns, Report]:
+        """Play one column's action. Return the columns that are now `due`, and a report on them.
 
         `max_cycles` counts steps of the clock, in each of which every seat has had its turns.
         """
-        self._take(actions)
+        ledger, worlds = self.ledger, self.seating.worlds
+        ledger.actions[0, ledger.seats[column]], ledger.pending[0] = action, True
+        ledger.ages[0] += 1
         self._play(NO_PAIRS)
-        worlds = self.seating.worlds
-        cycles = worlds.headers["second"].item() // worlds.book_of(0).scenario.step_seconds
-        late = cycles >= (self.max_cycles or NEVER)
-        columns = self.due(late)
+        ledger.actions[0, ledger.seats[column]] = WAIT
+        header = worlds.headers[0]
+        cycles = header["second"] // worlds.book_of(0).scenario.step_seconds
+        late = bool(cycles >= (self.max_cycles or NEVER))
+        before, self._standing = self._standing, (header["players_alive"], header["ending"])
+        mover = worlds.table("movers")[0, : header["mover_count"]]
+        if before == self._standing and not late and LEARNER in self.seating.sitting[0, mover]:
+            columns = ledger.seats.searchsorted(mover)
+        else:
+            columns = self.due(late)
         report = self._pay(columns, 1 if late else NEVER)
         self._record_step()
         return columns, report
@@ -47,3 +59,7 @@ class TurnBatch(BatchEnv):
     def look_at(self, column: int) -> Report:
         """What one column sees now. It pays nothing."""
         return self._glance(np.array([column], np.int64))
+
+    def _start(self, worlds: Columns) -> None:
+        super()._start(worlds)
+        self._standing = None

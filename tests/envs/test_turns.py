@@ -92,3 +92,19 @@ def test_every_environment_plays_the_worlds_own_game(brawl, turns, cities, teams
     assert len(world.cities()) > 5
     for other in (aec.world, batch.world(1)):
         assert (other.second, other.cities()) == (world.second, world.cities())
+
+
+def test_seats_are_searched_only_when_one_may_have_finished(brawl, monkeypatch):
+    env = fiefdom.aec_env(brawl, overrides=IN_TURN)
+    for _ in range(2):
+        env.reset(seed=0)
+        searched, due = [], env.batch.due
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                env.batch,
+                "due",
+                lambda late, s=searched, d=due: s.append(env.world.second) or d(late),
+            )
+            for agent in env.agent_iter():
+                env.step(None if env.terminations[agent] else "wait")
+        assert searched == [0, 60]
