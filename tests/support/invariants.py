@@ -105,8 +105,8 @@ def totals_in_a_view_equal_sums_over_buildings_cities_and_armies(world):
         bonus = total(getattr(game.technologies[name].boosts, key) for name in city.technologies)
         plain = total(getattr(level, key) for level in levels)
         if game.terrain and key == "production":
-            ground = game.terrain[world.atlas().terrain(city.place)]
-            plain = {n: int(plain[n] * ground.production_for(city.nation)[n] + 1e-6) for n in plain}
+            factors = game.terrain[world.atlas().terrain(city.place)].production_for(city.nation)
+            plain = {n: int(plain[n] * factors.get(n, 1) + 1e-6) for n in plain}
         return Counter({name: int(amount * (1 + bonus[name])) for name, amount in plain.items()})
 
     player = _someone(world)
