@@ -14,6 +14,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from functools import cached_property
 from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -30,7 +31,7 @@ from support import invariants
 BOTS = ("rule", "rusher", "boomer", "turtle", "veteran", "npc", "planner", "random")
 COLUMNS = ("random steps", "bots' steps", "games", "checks")
 LAPS = 20
-SEATS = 256  # in a batch, if its scenario has no more
+SEATS = 256  # in a batch. Bots hold the odd ones, and any more that a scenario has
 MOST_SEATS_JOURNALED = 16  # the journal of a larger game takes seconds to read
 CHECK_ROUNDS = 251  # a prime, so that the checks fall on every stage of a game
 MOST_GROWTH_MB = 5
@@ -41,34 +42,55 @@ class Soaked(NamedTuple):
     megabytes: list[float]  # after each lap
 
 
+class Still(fiefdom.World):
+    """A world that does not move while it is checked, so that each list is read only once."""
+
+    @cached_property
+    def journal(self) -> list:
+        return super().journal
+
+    @cached_property
+    def _cities(self) -> list:
+        return super().cities()
+
+    def cities(self) -> list:
+        return self._cities
+
+
 class Batch:
-    """Games in which `bots` hold the odd seats, and the even ones act at random."""
+    """Games in which the seats that `bots` leave free act at random."""
 
     def __init__(self, name: str, worlds: int, bots: dict, seed: int, journal: bool) -> None:
         self.env = fiefdom.BatchEnv(name, worlds, bots, journal=journal)
-        self.step, self.rounds, self.ending_checked = self.env.reset(seed), 0, False
+        self.step, self.ending_checked = self.env.reset(seed), False
+        self.to_check = cycle(range(worlds))
         self.checks = invariants.OF_ANY_WORLD + invariants.WITH_A_JOURNAL * journal
 
+    def play_stretch(self, tally: Counter) -> None:
+        """Many rounds together, so that the worlds stay in the processor's cache."""
+        for _ in range(CHECK_ROUNDS):
+            self.play_round(tally)
+        invariants.step_is_within_bounds(self.env, self.step)
+        self.check(next(self.to_check), self.checks, tally)
+        self.ending_checked = False
+
     def play_round(self, tally: Counter) -> None:
-        env = self.env
-        moving = env.seating.worlds.table("players")["turns_left"][~self.step.world_done] > 0
-        at_random = np.count_nonzero(self.step.active)
-        tally["random steps"] += at_random
-        tally["bots' steps"] += np.count_nonzero(moving) - at_random
+        """The bots' steps are never overcounted: a round may have hidden more of them."""
+        env, before, worlds = self.env, self.step, self.env.seating.worlds
+        turns_left = worlds.table("players")["turns_left"].sum(axis=1)
+        movers, second = worlds.headers["mover_count"].copy(), worlds.headers["second"].copy()
         self.step = env.step(env.sample_actions())
-        self.rounds += 1
-        if self.rounds % CHECK_ROUNDS == 0:
-            invariants.step_is_within_bounds(env, self.step)
-            self.check(self.rounds // CHECK_ROUNDS % env.num_worlds, self.checks, tally)
-            self.ending_checked = False
-        for index in np.flatnonzero(self.step.world_done).tolist():
+        turns = np.where(worlds.headers["second"] > second, turns_left, movers) @ ~before.world_done
+        tally["random steps"] += (at_random := np.count_nonzero(before.active))
+        tally["bots' steps"] += int(turns) - at_random
+        for index in self.step.world_done.nonzero()[0].tolist():
             tally["games"] += 1
             if not self.ending_checked and env.world(index).over:
                 self.check(index, invariants.ONCE_IT_IS_OVER, tally)
                 self.ending_checked = True
 
     def check(self, index: int, checks: tuple, tally: Counter) -> None:
-        world = self.env.world(index)
+        world = Still.within(self.env.seating.worlds, index)
         for check in checks:
             try:
                 check(world)
@@ -81,7 +103,7 @@ class Batch:
 def batches_of(name: str, seed: int) -> Iterator[Batch]:
     """Enough that each bot has a seat. One more has a single world, and keeps its journal."""
     players, bots = fiefdom.load_scenario(name).players, cycle(BOTS)
-    seats = range(1, players, 2)
+    seats = [seat for seat in range(players) if seat % 2 or seat >= SEATS]
     sizes = [(max(1, SEATS // players), False)] * -(-len(BOTS) // len(seats))
     sizes += [(1, True)] * (players <= MOST_SEATS_JOURNALED)
     seeds = np.random.SeedSequence(seed).generate_state(len(sizes)).tolist()
@@ -99,7 +121,7 @@ def soak(steps: float, seed: int) -> Soaked:
             tally = soaked.tallies[name]
             while steps_in(tally) < steps / len(batches) * lap / LAPS:
                 for batch in own:
-                    batch.play_round(tally)
+                    batch.play_stretch(tally)
         gc.collect()
         soaked.megabytes.append(psutil.Process().memory_info().rss / 1e6 - tables_mb(batches))
         print(f"seed {seed}: lap {lap} of {LAPS}, {soaked.megabytes[-1]:.1f} MB", file=sys.stderr)
