@@ -107,7 +107,7 @@ def unlist_threat(world: State, row: int, defender: int) -> None:
 
 
 @kernel
-def station(rules: Rules, world: State, row: int) -> None:
+def station(world: State, row: int) -> None:
     """Make an army a guest of its target."""
     army = world.armies[row]
     host = world.cities[army.target]
@@ -118,7 +118,7 @@ def station(rules: Rules, world: State, row: int) -> None:
 
 
 @kernel
-def unstation(rules: Rules, world: State, row: int) -> None:
+def unstation(world: State, row: int) -> None:
     host = world.cities[world.armies[row].target]
     host.links.first_guest = _without(world, host.links.first_guest, row)
     add_troops(host.guests, world.armies[row].troops, -1)

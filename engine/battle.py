@@ -48,7 +48,7 @@ def strike(rules: Rules, world: State, row: int) -> None:
         _apply_research(rules, world, army, battle)
     wall_before = battle.wall_level
     fight(rules, battle)
-    _record(rules, world, row, battle)
+    _record(world, row, battle)
     fallen = present_in(battle.attackers_lost)
     while fallen:
         unit, fallen = take_bit(fallen)
@@ -110,11 +110,11 @@ def _add_defence_bonus(rules: Rules, home: City, stack: Troops, battle: Battle) 
 
 
 @kernel
-def _record(rules: Rules, world: State, row: int, battle: Battle) -> None:
+def _record(world: State, row: int, battle: Battle) -> None:
     """Write a battle into the journal and the counters."""
     army = world.armies[row]
     attacker, defender = owner_of(world, army), army.target_owner
-    note_army(rules, world, Happening.BATTLE, row).amount = battle.won
+    note_army(world, Happening.BATTLE, row).amount = battle.won
     entry = note(world, Happening.ATTACKERS_LOST, attacker, army.tile)
     add_troops(entry.troops, battle.attackers_lost, 1)
     entry = note(world, Happening.DEFENDERS_LOST, defender, army.tile)

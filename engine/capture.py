@@ -81,7 +81,7 @@ def _deal_with_armies_away(rules: Rules, world: State, city: City) -> None:
         if rules.disband_on_capture:
             _disband(rules, world, row)
         elif mission == Mission.STATIONED:
-            unstation(rules, world, row)
+            unstation(world, row)
             head_home(rules, world, row)
         elif mission == Mission.SUPPORT:
             world.armies[row].target_serial = NEVER  # no city has it, so the army turns back
@@ -90,11 +90,11 @@ def _deal_with_armies_away(rules: Rules, world: State, city: City) -> None:
 @kernel
 def _disband(rules: Rules, world: State, row: int) -> None:
     army = world.armies[row]
-    note_army(rules, world, Happening.DISBANDED, row)
+    note_army(world, Happening.DISBANDED, row)
     for unit in range(rules.unit_count):
         lose(rules, world, army, unit, army.troops[unit])
     if army.mission == Mission.STATIONED:
-        unstation(rules, world, row)
+        unstation(world, row)
         dismiss(world, row)
         return
     if army.mission == Mission.ATTACK and army.target_owner != NONE:
@@ -114,4 +114,4 @@ def _hold_the_city(rules: Rules, world: State, row: int) -> None:
     leave_slot(world, army)
     army.slot, army.target_owner = slot, home.owner
     home.links.armies[slot] = row
-    take_post(rules, world, row)
+    take_post(world, row)

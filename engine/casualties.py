@@ -59,7 +59,7 @@ def bury_defenders(rules: Rules, world: State, army: Army, battle: Battle) -> in
         for unit in range(rules.unit_count):
             lose(rules, world, guest, unit, tally.dead[unit])
         if head_count(guest.troops) == 0:
-            unstation(rules, world, row)
+            unstation(world, row)
             dismiss(world, row)
         row = following
     return own_dead

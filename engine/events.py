@@ -83,7 +83,7 @@ def remove_event(rules: Rules, world: State, row: int) -> None:
         change_stock(city, resource, -held(city, resource), entry)
     while city.links.first_guest != NONE:
         guest = city.links.first_guest
-        unstation(rules, world, guest)
+        unstation(world, guest)
         head_home(rules, world, guest)
     world.blocks[block_of(rules, city.tile)].event_count -= 1
     vacate(rules, world, row)

@@ -92,7 +92,7 @@ def send(rules: Rules, world: State, order: Order, mission: int) -> None:
 @kernel
 def recall(rules: Rules, world: State, city: City, support: int) -> None:
     row = city.links.armies[FIRST_SUPPORT + support]
-    unstation(rules, world, row)
+    unstation(world, row)
     head_home(rules, world, row)
     world.players[city.owner].counters.recalls += 1
 
@@ -116,19 +116,19 @@ def arrive(rules: Rules, world: State, row: int) -> None:
         _come_home(rules, world, army)
         dismiss(world, row)
     elif target_stands(world, army) and world.cities[army.target].owner == army.target_owner:
-        take_post(rules, world, row)
+        take_post(world, row)
     else:
         head_home(rules, world, row)
 
 
 @kernel
-def take_post(rules: Rules, world: State, row: int) -> None:
-    station(rules, world, row)
-    note_army(rules, world, Happening.SUPPORT_ARRIVED, row)
+def take_post(world: State, row: int) -> None:
+    station(world, row)
+    note_army(world, Happening.SUPPORT_ARRIVED, row)
 
 
 @kernel
-def note_army(rules: Rules, world: State, happening: int, row: int) -> Entry:
+def note_army(world: State, happening: int, row: int) -> Entry:
     army = world.armies[row]
     entry = note(world, happening, owner_of(world, army), world.cities[army.home].tile)
     entry.other_player, entry.other_tile = army.target_owner, army.tile
@@ -149,14 +149,14 @@ def _set_off(rules: Rules, world: State, row: int, mission: int, happening: int)
     set_mission(world, army, mission)
     alarm = Alarm.ATTACK if mission == Mission.ATTACK else Alarm.ARRIVAL
     set_timer(world, army.arrival_second, alarm, row)
-    note_army(rules, world, happening, row)
+    note_army(world, happening, row)
 
 
 @kernel
 def _come_home(rules: Rules, world: State, army: Army) -> None:
     city = world.cities[army.home]
     settle(rules, world, city)
-    entry = note_army(rules, world, Happening.RETURNED, city.links.armies[army.slot])
+    entry = note_army(world, Happening.RETURNED, city.links.armies[army.slot])
     add_troops(city.away, army.troops, -1)
     add_troops(city.garrison, army.troops, 1)
     for resource in range(rules.resource_count):

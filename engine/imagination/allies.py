@@ -54,4 +54,4 @@ def _lend(rules: Rules, world: State, home: int, host: int, guests: Troops, room
     if head_count(troops) and free_slot(rules, world.cities[home], Mission.SUPPORT) != NONE:
         add_troops(guests, troops, -1)
         row = send_out(rules, world, home, Mission.SUPPORT, troops, host)
-        dispatch(rules, world, row, Mission.STATIONED)
+        dispatch(world, row, Mission.STATIONED)

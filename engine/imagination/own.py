@@ -59,15 +59,15 @@ def restore_armies(rules: Rules, world: State, armies: Array[Army]) -> None:
         copy_record(army, known)
         army.home = home
         _find_target(rules, world, army)
-        dispatch(rules, world, row, known.mission)
+        dispatch(world, row, known.mission)
 
 
 @kernel
-def dispatch(rules: Rules, world: State, row: int, mission: int) -> None:
+def dispatch(world: State, row: int, mission: int) -> None:
     """Put an army that has its target and its second of arrival on the road, or at its post."""
     army = world.armies[row]
     if mission == Mission.STATIONED:
-        station(rules, world, row)
+        station(world, row)
         return
     set_mission(world, army, mission)
     attacks = mission == Mission.ATTACK

@@ -30,7 +30,7 @@ def explain_omens(rules: Rules, world: State, omens: Array[Omen]) -> None:
         _draw_army(rules, world, world.cities[home], omen, troops)
         row = send_out(rules, world, home, Mission.ATTACK, troops, city_at(rules, world, omen.tile))
         world.armies[row].arrival_second = omen.arrival_second
-        dispatch(rules, world, row, Mission.ATTACK)
+        dispatch(world, row, Mission.ATTACK)
 
 
 @kernel
