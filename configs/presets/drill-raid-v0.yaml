@@ -1,2 +1,2 @@
-description: The same as for the other drills.
+description: The same as drill-economy's.
 extends: drill-economy
