@@ -64,3 +64,10 @@ def test_players_who_fall_in_one_second_share_a_rank():
     world.advance(20)
     advance_to(world, send(world, Attack, A, C, axe=1, lord=1))
     assert ranking(world) == [(1, 1), (2, -0.5), (2, -0.5)]
+
+
+def test_a_player_who_is_out_sees_only_the_clock():
+    world = tiny_world()
+    conquer(world, A, B)
+    seen = dict(zip(world.feature_names, world.observe(1).tolist(), strict=True))
+    assert {name.partition(".")[0] for name, value in seen.items() if value} == {"clock"}
