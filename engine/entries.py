@@ -28,7 +28,7 @@ from fiefdom.engine.sheet import squash
 from fiefdom.engine.step import play_round
 from fiefdom.engine.turns import begin_step, is_inactive
 from fiefdom.engine.view import add_details, build_view, new_view
-from fiefdom.engine.warming import warm_up
+from fiefdom.engine.warming import warm_city, warm_up, warm_view
 
 Table = NDArray[Any]
 
@@ -69,7 +69,7 @@ def play(
     for index in range(len(pending)):
         world, own = open_world(buffers[index]), rules[drawn[index]]
         if row < len(worlds):
-            warm_up(own, buffers, index)
+            warm_up(own, buffers, minds, index)
         pending[index] &= world.ending == Ending.NOT_YET
         while pending[index]:
             play_round(own, world, minds[index], actions[index], view)
@@ -78,7 +78,9 @@ def play(
                 cramped += 1
                 break
         while row < len(worlds) and worlds[row] == first_world + index:
+            warm_city(buffers, index, seats[row])
             observe(own, world, seats[row], view, observations[row], masks[row], statuses[row])
+            warm_view(own, buffers, index, seats[row])
             squash(observations[row], curves[drawn[index]])
             row += 1
     return cramped

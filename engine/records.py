@@ -3,7 +3,6 @@
 An instance of such a class never exists. It is the type of a row in a NumPy array of its `dtype`.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin
@@ -112,30 +111,33 @@ def clear(target: Record | Array[Any]) -> None:
     _bytes(target)[:] = 0
 
 
-def _fetcher(most_bytes: int) -> Callable[..., Any]:
+def offset_of(record: type[Record], field: str) -> int:
+    return int(cast(Any, record.dtype.fields)[field][1])
+
+
+def prefetcher(size: int) -> Callable[[Record | Array[Any]], None]:
+    """A function that asks the processor to start loading `size` bytes of a record or an array."""
+
     def define(_: Any, target: Any) -> Any:
         def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-            start = builder.bitcast(args[0], cgutils.voidptr_t)
+            start = args[0]
+            if not isinstance(target, types.Record):
+                start = context.make_array(target)(context, builder, start).data
+            start = builder.bitcast(start, cgutils.voidptr_t)
             hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into L2, as data
             kind = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
             function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-            for offset in range(0, min(target.size, most_bytes), CACHE_LINE):
+            for offset in (*range(0, size - 1, CACHE_LINE), size - 1):
                 builder.call(function, [builder.gep(start, [cgutils.intp_t(offset)]), *hints])
             return context.get_dummy_value()
 
         return types.none(target), emit
 
-    return define
+    @compiled_as(define)
+    def prefetch(target: Record | Array[Any]) -> None:
+        """It changes nothing but speed."""
 
-
-@compiled_as(_fetcher(sys.maxsize))
-def prefetch(target: Record) -> None:
-    """Ask the processor to start loading a record. It changes nothing but speed."""
-
-
-@compiled_as(_fetcher(2 * CACHE_LINE))
-def prefetch_start(target: Record) -> None:
-    """The same, for a record's first few fields."""
+    return prefetch
 
 
 def _root(_: Any, number: Any) -> Any:

@@ -1,43 +1,110 @@
-"""Loading the next worlds while this one is played, since a large batch outgrows the caches."""
+"""Loading the next worlds while this one is played, since a large batch outgrows the caches.
+
+Each stage follows the links in what the stage before it fetched, one world earlier. A processor
+drops such requests when it gets many at once, so the largest are spread between the seats.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
 
 from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.layout import Buffers, State, open_world
-from fiefdom.engine.records import prefetch, prefetch_start
+from fiefdom.engine.kernels import inlined, unchecked
+from fiefdom.engine.layout import Buffers, Header, State, open_world
+from fiefdom.engine.minds import Mind
+from fiefdom.engine.records import CACHE_LINE, Array, offset_of, prefetcher
 from fiefdom.engine.rules import Rules
+from fiefdom.engine.state import City, Contact, Counters, Nap, Player, Surroundings
 
 MOST_SEATS = 16  # a larger world would push itself out again
 MOST_ROWS = 64
 
+_fetch_start = prefetcher(CACHE_LINE)
+_fetch_header = prefetcher(offset_of(Header, "changed_tiles"))
+_fetch_player = prefetcher(offset_of(Player, "counters") + offset_of(Counters, "looted"))
+_fetch_mind = prefetcher(offset_of(Mind, "notes"))
+_fetch_nap = prefetcher(Nap.dtype.itemsize)
+_fetch_links = prefetcher(offset_of(City, "stock"))
+_fetch_city = prefetcher(City.dtype.itemsize)
+_fetch_surroundings = prefetcher(Surroundings.dtype.itemsize)
+_fetch_contact = prefetcher(Contact.dtype.itemsize)
 
-@kernel
-def warm_up(rules: Rules, buffers: Buffers, index: int) -> None:
-    """Each stage follows the links in what the stage before it fetched, one world earlier."""
+
+@unchecked
+def warm_up(rules: Rules, buffers: Buffers, minds: NDArray[Any], index: int) -> None:
     seats = min(rules.players, MOST_SEATS)
+    if index + 4 < len(buffers):
+        _fetch_header(open_world(buffers[index + 4]))
     if index + 3 < len(buffers):
-        prefetch(open_world(buffers[index + 3]))
+        _warm_seats(open_world(buffers[index + 3]), minds[index + 3], seats)
     if index + 2 < len(buffers):
-        world = open_world(buffers[index + 2])
-        for seat in range(seats):
-            prefetch(world.players[seat])
-            prefetch_start(world.seats[seat])
+        _warm_hands(open_world(buffers[index + 2]), seats)
     if index + 1 < len(buffers):
+        _warm_cities(rules, open_world(buffers[index + 1]), minds[index + 1], seats)
+
+
+@inlined
+def _warm_seats(world: State, minds: Array[Mind], seats: int) -> None:
+    _fetch_start(world.movers)
+    _fetch_start(world.shuffled)
+    for seat in range(seats):
+        _fetch_player(world.players[seat])
+        _fetch_start(world.seats[seat])
+    for seat in range(min(seats, len(minds))):
+        _fetch_mind(minds[seat])
+
+
+@inlined
+def _warm_hands(world: State, seats: int) -> None:
+    for seat in range(seats):
+        hand = world.players[seat].hand
+        if hand != NONE:
+            _fetch_links(world.cities[hand])
+            _fetch_surroundings(world.surroundings[hand])
+            _fetch_nap(world.naps[hand])
+
+
+@inlined
+def _warm_cities(rules: Rules, world: State, minds: Array[Mind], seats: int) -> None:
+    for seat in range(min(seats, len(minds))):
+        hand = world.players[seat].hand
+        if minds[seat].routine and hand != NONE and world.second >= world.naps[hand].wish.until:
+            _fetch_city(world.cities[hand])
+            _warm_contacts(rules, world, hand)
+    for row in range(min(world.city_rows, MOST_ROWS)):
+        _fetch_start(world.cities[row])
+    for row in range(min(world.army_rows, MOST_ROWS)):
+        _fetch_start(world.armies[row])
+    for row in range(min(world.timer_count, MOST_ROWS) // 4):
+        _fetch_start(world.timers[4 * row])
+
+
+@inlined
+def warm_city(buffers: Buffers, index: int, seat: int) -> None:
+    """The city that a learner will act for in the next world."""
+    if index + 1 < len(buffers) and seat < MOST_SEATS:
         world = open_world(buffers[index + 1])
-        for seat in range(seats):
-            if world.players[seat].hand != NONE:
-                _warm_city(rules, world, world.players[seat].hand)
-        for row in range(min(world.city_rows, MOST_ROWS)):
-            prefetch_start(world.cities[row])
-        for row in range(min(world.army_rows, MOST_ROWS)):
-            prefetch_start(world.armies[row])
-        for row in range(min(world.timer_count, MOST_ROWS) // 4):
-            prefetch_start(world.timers[4 * row])
+        hand = world.players[seat].hand
+        if hand != NONE:
+            _fetch_city(world.cities[hand])
 
 
-@kernel
-def _warm_city(rules: Rules, world: State, row: int) -> None:
-    prefetch(world.cities[row])
-    prefetch(world.surroundings[row])
+@inlined
+def warm_view(rules: Rules, buffers: Buffers, index: int, seat: int) -> None:
+    """And what it will then see."""
+    if index + 1 < len(buffers) and seat < MOST_SEATS:
+        world = open_world(buffers[index + 1])
+        hand = world.players[seat].hand
+        if hand != NONE:
+            following = world.cities[hand].links.next_turn
+            _warm_contacts(rules, world, following)
+            if following != hand:
+                _fetch_surroundings(world.surroundings[following])
+                _fetch_city(world.cities[following])
+
+
+@inlined
+def _warm_contacts(rules: Rules, world: State, row: int) -> None:
     slots = rules.rival_slots + rules.event_slots
     for contact in range(row * slots, (row + 1) * slots):
-        prefetch(world.contacts[contact])
+        _fetch_contact(world.contacts[contact])
