@@ -38,7 +38,7 @@ class Accounts(NamedTuple):
         return cls._make(np.zeros(rows, kind) for kind in kinds)
 
     def take(self, rows: Integers) -> Self:
-        return type(self)(*(column[rows] for column in self))
+        return type(self)._make(np.take(column, rows) for column in self)
 
     def glance(self, rows: Integers, statuses: NDArray[Any]) -> Self:
         """Accounts that say how these rows stand, but pay nothing and end nothing."""
