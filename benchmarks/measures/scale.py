@@ -10,7 +10,8 @@ from measures.processes import run_python
 from measures.rows import Row, rounded
 
 CITIES = 10_000
-CHEAPER_CITIES = {"game.founding.growth": 0.1}  # as shipped, `rule` stops short of 7,000
+# As shipped, `rule` stops short of 7,000 cities.
+CHEAPER_CITIES = {"game.founding.cost.gold": 500, "game.founding.growth": 0.1}
 WHOLE_GAME = "import fiefdom; fiefdom.roll_out(fiefdom.World({!r}, 0, overrides={}), 'rule')"
 STRETCH = 60  # steps that one world plays before the next has its turn
 
