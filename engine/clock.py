@@ -14,6 +14,7 @@ from fiefdom.engine.outcome import end_game, judge
 from fiefdom.engine.research import finish_research
 from fiefdom.engine.rules import Rules
 from fiefdom.engine.timers import next_second, take_timer
+from fiefdom.engine.warming_within import is_large, warm_timers
 
 
 @kernel
@@ -24,6 +25,8 @@ def run_clock(rules: Rules, world: State, seconds: int) -> None:
         world.second = next_second(world)
         while next_second(world) == world.second:
             alarm, subject = take_timer(world)
+            if is_large(world):
+                warm_timers(world)
             _ring(rules, world, alarm, subject)
         if world.needs_judging:
             judge(rules, world)

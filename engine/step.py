@@ -20,6 +20,7 @@ from fiefdom.engine.rules import Rules
 from fiefdom.engine.survey import look_around
 from fiefdom.engine.turns import begin_step, deal_turns, end_turns
 from fiefdom.engine.view import View, add_details, build_view
+from fiefdom.engine.warming_within import is_large, warm_hand, warm_movers, warm_orders
 
 
 @kernel
@@ -31,6 +32,8 @@ def play_round(
     following = world.movers[0] + 1 if rules.sequential and world.mover_count else rules.players
     end_turns(world)
     for index in range(orders):
+        if is_large(world):
+            warm_orders(rules, world, index, orders)
         carry_out(rules, world, world.seats[world.shuffled[index]].order)
     if world.needs_judging:
         judge(rules, world)
@@ -48,10 +51,14 @@ def _take_orders(
     """Shuffle the seats that do more than wait into `world.shuffled`, and return how many."""
     orders = 0
     for index in range(world.mover_count):
+        if is_large(world):
+            warm_movers(rules, world, minds, index)
         seat = world.movers[index]
         action = int(actions[seat])
         if minds[seat].routine:
             action = _ask(rules, world, seat, minds[seat], view)
+        if is_large(world):
+            warm_hand(world, index)
         if action != WAIT and _decode(rules, world, seat, action):
             deal(world, orders, seat)
             orders += 1

@@ -19,14 +19,14 @@ from fiefdom.engine.state import City, Contact, Counters, Nap, Player, Surroundi
 MOST_SEATS = 16  # a larger world would push itself out again
 MOST_ROWS = 64
 
-_fetch_start = prefetcher(CACHE_LINE)
+fetch_start = prefetcher(CACHE_LINE)
 _fetch_header = prefetcher(offset_of(Header, "changed_tiles"))
-_fetch_player = prefetcher(offset_of(Player, "counters") + offset_of(Counters, "looted"))
-_fetch_mind = prefetcher(offset_of(Mind, "notes"))
-_fetch_nap = prefetcher(Nap.dtype.itemsize)
+fetch_player = prefetcher(offset_of(Player, "counters") + offset_of(Counters, "looted"))
+fetch_mind = prefetcher(offset_of(Mind, "notes"))
+fetch_nap = prefetcher(Nap.dtype.itemsize)
 _fetch_links = prefetcher(offset_of(City, "stock"))
-_fetch_city = prefetcher(City.dtype.itemsize)
-_fetch_surroundings = prefetcher(Surroundings.dtype.itemsize)
+fetch_city = prefetcher(City.dtype.itemsize)
+fetch_surroundings = prefetcher(Surroundings.dtype.itemsize)
 _fetch_contact = prefetcher(Contact.dtype.itemsize)
 
 
@@ -45,13 +45,13 @@ def warm_up(rules: Rules, buffers: Buffers, minds: NDArray[Any], index: int) -> 
 
 @inlined
 def _warm_seats(world: State, minds: Array[Mind], seats: int) -> None:
-    _fetch_start(world.movers)
-    _fetch_start(world.shuffled)
+    fetch_start(world.movers)
+    fetch_start(world.shuffled)
     for seat in range(seats):
-        _fetch_player(world.players[seat])
-        _fetch_start(world.seats[seat])
+        fetch_player(world.players[seat])
+        fetch_start(world.seats[seat])
     for seat in range(min(seats, len(minds))):
-        _fetch_mind(minds[seat])
+        fetch_mind(minds[seat])
 
 
 @inlined
@@ -60,8 +60,8 @@ def _warm_hands(world: State, seats: int) -> None:
         hand = world.players[seat].hand
         if hand != NONE:
             _fetch_links(world.cities[hand])
-            _fetch_surroundings(world.surroundings[hand])
-            _fetch_nap(world.naps[hand])
+            fetch_surroundings(world.surroundings[hand])
+            fetch_nap(world.naps[hand])
 
 
 @inlined
@@ -69,14 +69,14 @@ def _warm_cities(rules: Rules, world: State, minds: Array[Mind], seats: int) -> 
     for seat in range(min(seats, len(minds))):
         hand = world.players[seat].hand
         if minds[seat].routine and hand != NONE and world.second >= world.naps[hand].wish.until:
-            _fetch_city(world.cities[hand])
-            _warm_contacts(rules, world, hand)
+            fetch_city(world.cities[hand])
+            warm_contacts(rules, world, hand)
     for row in range(min(world.city_rows, MOST_ROWS)):
-        _fetch_start(world.cities[row])
+        fetch_start(world.cities[row])
     for row in range(min(world.army_rows, MOST_ROWS)):
-        _fetch_start(world.armies[row])
+        fetch_start(world.armies[row])
     for row in range(min(world.timer_count, MOST_ROWS) // 4):
-        _fetch_start(world.timers[4 * row])
+        fetch_start(world.timers[4 * row])
 
 
 @inlined
@@ -86,7 +86,7 @@ def warm_city(buffers: Buffers, index: int, seat: int) -> None:
         world = open_world(buffers[index + 1])
         hand = world.players[seat].hand
         if hand != NONE:
-            _fetch_city(world.cities[hand])
+            fetch_city(world.cities[hand])
 
 
 @inlined
@@ -97,14 +97,14 @@ def warm_view(rules: Rules, buffers: Buffers, index: int, seat: int) -> None:
         hand = world.players[seat].hand
         if hand != NONE:
             following = world.cities[hand].links.next_turn
-            _warm_contacts(rules, world, following)
+            warm_contacts(rules, world, following)
             if following != hand:
-                _fetch_surroundings(world.surroundings[following])
-                _fetch_city(world.cities[following])
+                fetch_surroundings(world.surroundings[following])
+                fetch_city(world.cities[following])
 
 
 @inlined
-def _warm_contacts(rules: Rules, world: State, row: int) -> None:
+def warm_contacts(rules: Rules, world: State, row: int) -> None:
     slots = rules.rival_slots + rules.event_slots
     for contact in range(row * slots, (row + 1) * slots):
         _fetch_contact(world.contacts[contact])
