@@ -28,6 +28,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
     _report: Report | None = None
     _rows: Rows  # in `_report`, of the agents that it has
     _queue: deque[str]  # the agents that have yet to be asked in this round
+    _chosen: dict[int, int]  # by column: the actions of those that have been asked
     _paid: list[str]  # those whose `rewards` the last call of `step` set
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -35,7 +36,6 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         self.agents = list(self.possible_agents)
         self.rewards, self.terminations, self.truncations = {}, {}, {}
         self._cumulative_rewards, self.infos = {}, {}
-        self._actions = np.zeros(self.batch.seats.shape, np.int64)
         self._begin_round(report, self._columns)
         self._ask_the_mover()
 
@@ -63,7 +63,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         if self._queue:
             self.agent_selection = self._queue[0]
         elif self.agents:
-            self._play_round(self._columns[agent])
+            self._play_round()
 
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> None:
         """See `BatchEnv.hand_over`. The masks in `observe` and `infos` follow it at once."""
@@ -78,7 +78,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         masked = not self._report.masks[row, index] and self._report.accounts.active[row]
         if masked and self.batch.settings.on_illegal == "raise":
             raise IllegalActionError(f"{self.action_names[index]!r} is masked for {agent}")
-        self._actions[0, self._columns[agent]] = index
+        self._chosen[self._columns[agent]] = index
         self._cumulative_rewards[agent] = 0.0
 
     def _retire(self, agent: str, action: Any) -> None:
@@ -89,12 +89,12 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
             del table[agent]
         del self.infos[agent]
 
-    def _play_round(self, last: int) -> None:
-        """`last` is the column that was asked last, which in sequential turns is the mover's."""
+    def _play_round(self) -> None:
         if not self.batch.sequential:
-            self._begin_round(self.batch.advance(self._actions), self._living())
+            actions = [self._chosen.get(column, WAIT) for column in self._columns.values()]
+            self._begin_round(self.batch.advance([actions]), self._living())
             return
-        columns, report = self.batch.play_turn(last, self._actions.item(last))
+        columns, report = self.batch.play_turn(self._chosen)
         waiting = (np.arange(len(self.action_names)) == WAIT).astype(np.int8)
         for name in self._rows.keys() & self.infos.keys():  # their turn is over
             self.infos[name] = self.infos[name] | {"action_mask": waiting.copy()}
@@ -110,7 +110,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         self.terminations |= by_agent(report.accounts.terminated, rows)
         self.truncations |= by_agent(report.accounts.truncated, rows)
         self.infos |= self._infos(report, rows)
-        self._paid = list(rewards)
+        self._paid, self._chosen = list(rewards), {}
         self._ask(rewards)
         self._screen.show(self.metadata)
 

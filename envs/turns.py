@@ -1,5 +1,7 @@
 """One game in which seats are shown and paid only at their own turns, for the AEC environment."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -21,23 +23,28 @@ class TurnBatch(BatchEnv):
 
     _standing: tuple[int, int] | None = None  # while this holds, no seat finishes
 
-    def play_turn(self, column: int, action: int) -> tuple[Columns, Report]:
-        """Play one column's action. Return the columns that are now `due`, and a report on them.
+    def play_turn(self, chosen: Mapping[int, int]) -> tuple[Columns, Report]:
+        """Play actions that are by column. Return the columns now `due`, and a report on them.
 
+        There are several when a list of scenarios has drawn one with simultaneous turns.
         `max_cycles` counts steps of the clock, in each of which every seat has had its turns.
         """
         ledger, worlds = self.ledger, self.seating.worlds
-        ledger.actions[0, ledger.seats[column]], ledger.pending[0] = action, True
+        for column, action in chosen.items():
+            ledger.actions[0, ledger.seats[column]] = action
+        ledger.pending[0] = True
         ledger.ages[0] += 1
         self._play(NO_PAIRS)
-        ledger.actions[0, ledger.seats[column]] = WAIT
+        for column in chosen:
+            ledger.actions[0, ledger.seats[column]] = WAIT
         header = worlds.headers[0]
         cycles = header["second"] // worlds.book_of(0).scenario.step_seconds
         late = bool(cycles >= (self.max_cycles or NEVER))
         before, self._standing = self._standing, (header["players_alive"], header["ending"])
-        mover = worlds.table("movers")[0, : header["mover_count"]]
-        if before == self._standing and not late and LEARNER in self.seating.sitting[0, mover]:
-            columns = ledger.seats.searchsorted(mover)
+        movers = worlds.table("movers")[0, : header["mover_count"]]
+        alone = len(movers) == 1 and self.seating.sitting[0, movers[0]] == LEARNER
+        if alone and before == self._standing and not late:
+            columns = ledger.seats.searchsorted(movers)
         else:
             columns = self.due(late)
         report = self._pay(columns, 1 if late else NEVER)

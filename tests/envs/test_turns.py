@@ -108,3 +108,20 @@ def test_seats_are_searched_only_when_one_may_have_finished(brawl, monkeypatch):
             for agent in env.agent_iter():
                 env.step(None if env.terminations[agent] else "wait")
         assert searched == [0, 60]
+
+
+def test_a_list_may_mix_sequential_and_simultaneous_turns(brawl):
+    kinds = ("sequential", "simultaneous")
+    scenarios = [fiefdom.load_scenario(brawl, IN_TURN | {"turns": turns}) for turns in kinds]
+    env, drawn = fiefdom.aec_env(scenarios, {1: "idle"}), set()
+    for seed in range(6):
+        env.reset(seed=seed)
+        drawn.add(env.infos["player_0"]["scenario_index"])
+        asked = []
+        for agent in env.agent_iter():
+            asked.append(agent)
+            first = len(asked) <= 2
+            env.step(None if env.terminations[agent] else "found:site0" if first else "wait")
+        assert asked == ["player_0", "player_2"] * (6 + 1)
+        assert sorted(city.owner for city in env.world.cities()) == [0, 0, 1, 2, 2]
+    assert drawn == {0, 1}
