@@ -251,10 +251,9 @@ class Worlds:
         self.lengths = {name: max(lengths[name], self.lengths[name]) for name in lengths}
         self.lengths |= self._dependent_lengths(self.lengths["cities"], self.lengths["armies"])
         blank = blank_world(self.lengths)
-        grown = np.tile(blank, (len(self), 1))
-        directory = header_of(grown)["directory"].copy()
+        grown = np.zeros((len(self), len(blank)), np.uint8)  # spare rows cost no memory until used
         header_of(grown)[...] = self.headers
-        header_of(grown)["directory"] = directory
+        header_of(grown)["directory"] = header_of(blank)["directory"]
         for name in TABLES:
             rows = self.table(name).view(np.uint8)
             table_of(grown, name).view(np.uint8)[:, : rows.shape[1]] = rows

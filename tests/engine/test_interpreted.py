@@ -7,6 +7,8 @@ from pathlib import Path
 
 from support.sample import busy_world
 
+from fiefdom import World, roll_out
+
 HERE = Path(__file__).parent
 
 
@@ -28,4 +30,15 @@ def test_a_game_has_the_same_digest_without_the_compiler():
     code = "from support.sample import *; w = busy_world(); w.advance(200); print(w.digest())"
     world = busy_world()
     world.advance(200)
+    assert interpret("-c", code).strip() == world.digest()
+
+
+def test_fetching_ahead_changes_no_game():
+    code = (
+        "import fiefdom; from fiefdom.engine import warming_within; warming_within.LARGE = 0; "
+        "w = fiefdom.World('duel', 0); fiefdom.roll_out(w, 'rusher', 200); print(w.digest())"
+    )
+    world = World("duel", 0)
+    roll_out(world, "rusher", 200)
+    assert world.counters(0)["attacks_received"]
     assert interpret("-c", code).strip() == world.digest()
