@@ -21,7 +21,14 @@ def share(job: Job, worlds: int, threads: int) -> int:
     runs = deque(pairwise(worlds * cut // count for cut in range(count + 1)))
     pool = _pool(threads - 1, os.getpid())
     others = [pool.submit(_work, job, runs.pop) for _ in range(threads - 1)]
-    return _work(job, runs.popleft) + sum(one.result() for one in others if not one.cancel())
+    try:
+        own = _work(job, runs.popleft)
+    finally:  # after an error too, no thread may be left playing worlds that the caller has back
+        runs.clear()
+        begun = [one for one in others if not one.cancel()]
+        for one in begun:
+            one.exception()
+    return own + sum(one.result() for one in begun)
 
 
 def _work(job: Job, take: Callable[[], tuple[int, int]]) -> int:

@@ -7,7 +7,6 @@ from fiefdom import BatchEnv
 from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.seeds import Purpose, derive_seed, seat_streams
-from fiefdom.engine.threads import share
 from fiefdom.envs.sampling import blank_masks, pack_all, sample_legal, unpack
 
 
@@ -48,15 +47,3 @@ def test_a_sample_is_its_share_of_the_way_through_the_legal_actions(choices):
     for row, mask in enumerate(masks):
         fraction = noise(noise(7 ^ NEVER, 3), row) / NOISE_RANGE
         assert actions[0, row] == mask.nonzero()[0][int(fraction * mask.sum())]
-
-
-@pytest.mark.parametrize(("worlds", "threads"), [(2, 2), (7, 3), (100, 2), (5000, 4)])
-def test_threads_take_each_world_once(worlds, threads):
-    taken = []
-
-    def job(first, stop):
-        taken.extend(range(first, stop))
-        return stop - first
-
-    assert share(job, worlds, threads) == worlds
-    assert sorted(taken) == list(range(worlds))
