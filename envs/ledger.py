@@ -6,13 +6,12 @@ The caller's seats in a world are its columns. Rows count them through all the w
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fiefdom.engine.entries import Table
 from fiefdom.engine.kernels import entry, inlined
 from fiefdom.envs.rewards import Accounts, Flags, Integers, Shaping, pay
 from fiefdom.envs.sampling import Packed, blank_masks, pack
 
-Table = NDArray[Any]
 OUT_OF_RANGE = -1
 
 

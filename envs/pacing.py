@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.codes import NONE
+from fiefdom.engine.entries import Table
 from fiefdom.engine.kernels import entry, kernel
 from fiefdom.engine.layout import Buffers, State, open_world
 from fiefdom.engine.minds import Mind
@@ -17,7 +18,6 @@ from fiefdom.engine.records import Array
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.turns import is_inactive
 from fiefdom.engine.worlds import NO_PAIRS, Observations, Pairs
-from fiefdom.envs.ledger import Table
 from fiefdom.envs.rewards import Flags
 
 

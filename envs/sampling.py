@@ -11,9 +11,9 @@ from fiefdom.engine.kernels import entry, inlined
 from fiefdom.engine.lanes import count_bits, nth_bit, read_bits
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.vectors import WORD
+from fiefdom.envs.rewards import Integers
 
-Flags = NDArray[np.int8]
-Integers = NDArray[np.int64]
+Masks = NDArray[np.int8]
 Packed = NDArray[np.uint32]  # by row and word, with a bit for each action
 
 
@@ -22,18 +22,18 @@ def blank_masks(rows: int, actions: int) -> Packed:
 
 
 @inlined
-def pack(mask: Flags, packed: Packed, row: int) -> None:
+def pack(mask: Masks, packed: Packed, row: int) -> None:
     for word in range(packed.shape[1]):
         packed[row, word] = read_bits(mask, word * WORD)
 
 
 @entry
-def pack_all(masks: Flags, packed: Packed) -> None:
+def pack_all(masks: Masks, packed: Packed) -> None:
     for row in range(len(packed)):
         pack(masks[row], packed, row)
 
 
-def unpack(packed: Packed, actions: int) -> Flags:
+def unpack(packed: Packed, actions: int) -> Masks:
     return np.unpackbits(packed.view(np.uint8), 1, actions, "little").view(np.int8)
 
 

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.kernels import entry
 from fiefdom.engine.seeds import Purpose, check_seed
 from fiefdom.engine.spawning import derived_seed
-
-Integers = NDArray[np.int64]
+from fiefdom.envs.rewards import Integers
 
 
 class Series:

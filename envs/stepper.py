@@ -8,12 +8,13 @@ import numpy as np
 from fiefdom.agents.seating import Seating
 from fiefdom.engine import entries
 from fiefdom.engine.calls import address_for, call_at, direct
+from fiefdom.engine.entries import Table
 from fiefdom.engine.kernels import entry, inlined
 from fiefdom.engine.observation import Status
 from fiefdom.engine.records import table
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.threads import share
-from fiefdom.envs.ledger import Ledger, Table, settle_row, settle_rows, sum_up, take_actions
+from fiefdom.envs.ledger import Ledger, settle_row, settle_rows, sum_up, take_actions
 
 ROWS_AT_ONCE = 64  # they are settled while they are still in the processor's cache
 _FEATURE, _FLAG = np.dtype(np.float32), np.dtype(np.int8)
