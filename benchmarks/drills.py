@@ -1,4 +1,4 @@
-"""What PPO learns of each drill in a fixed number of steps: about a minute's worth on one core.
+"""What PPO learns of each drill in a fixed number of steps.
 
 python benchmarks/drills.py [DRILL...]
 """
