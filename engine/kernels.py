@@ -65,7 +65,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
             self.announced = True
             print(
                 "fiefdom: compiling for first use, which takes up to a minute; "
-                "later runs start at once",
+                "the result is kept for later runs",
                 file=sys.stderr,
             )
 
