@@ -30,7 +30,8 @@ def massive() -> Iterator[Row]:
     what = f"`massive`, `rule` in every seat: a decision for each of {CITIES:,} cities"
     yield Row(what, 1000 * CITIES * decision_seconds(full), " ms", detail, most=6)
     peak, duel = peak_megabytes("massive", CHEAPER_CITIES), peak_megabytes("duel", {})
-    detail = f"{rounded(duel)} MB of it Python, the libraries and the code, as for one duel"
+    tables = rounded(crowds[0].world.location[0].buffers.nbytes / 1e6)
+    detail = f"the world is {tables} MB; a process that plays one duel takes {rounded(duel)} MB"
     yield Row("the peak memory of a process that plays that game", peak, " MB", detail, most=200)
 
 
