@@ -51,22 +51,31 @@ class Ledger(NamedTuple):
 
 
 @entry
-def take_actions(ledger: Ledger, given: Integers) -> int:
+def take_actions(
+    choices: int,
+    seats: Integers,
+    actions: Integers,
+    ages: Integers,
+    pending: Flags,
+    owed: Flags,
+    done: Flags,
+    given: Integers,
+) -> int:
     """Seat actions that are by world and column, and age the games. Return how many are done.
 
-    Or change nothing that counts, and return OUT_OF_RANGE.
+    Or change nothing that counts, and return OUT_OF_RANGE. It takes a ledger's parts, since each
+    array in a call adds to its cost.
     """
-    ended = 0
-    for world in range(len(ledger.ages)):
-        for column in range(ledger.columns):
-            action = given[world, column]
-            if not 0 <= action < ledger.choices:
+    ended, columns = 0, given.shape[1]
+    for world in range(len(ages)):
+        for column in range(columns):
+            if not 0 <= given[world, column] < choices:
                 return OUT_OF_RANGE
-            ledger.actions[world, ledger.seats[world * ledger.columns + column]] = action
-    for world in range(len(ledger.ages)):
-        ledger.ages[world] += 1
-        ledger.pending[world], ledger.owed[world] = not ledger.done[world], True
-        ended += ledger.done[world]
+            actions[world, seats[world * columns + column]] = given[world, column]
+    for world in range(len(ages)):
+        ages[world] += 1
+        pending[world], owed[world] = not done[world], True
+        ended += done[world]
     return ended
 
 

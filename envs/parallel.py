@@ -21,7 +21,7 @@ from fiefdom.envs.rendering import render_metadata
 
 ByAgent = dict[str, Any]
 Rows = dict[str, int]  # each agent's row in a report
-_INDICES = {int, np.int64}
+_INTEGERS = {int, np.int64}
 
 
 class Multiplayer(Adapter[BatchEnv]):
@@ -140,7 +140,7 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
 
     def _go_on_with(self, agents: list[str]) -> None:
         self.agents, self._unfinished = agents, dict.fromkeys(agents, False)
-        self._rows = self._living()
+        self._rows, self._indices = self._living(), frozenset(range(len(self.action_names)))
         self._places = np.array([*self._rows.values()], np.intp)
         self._actions = np.zeros((1, len(self._columns)), np.int64)
 
@@ -155,11 +155,10 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
     def _gather(self, actions: ByAgent) -> NDArray[np.int64]:
         if not self._rows:
             raise ResetNeeded("no game is under way; call reset()")
-        if not isinstance(actions, Mapping):
+        if not isinstance(actions, (dict, Mapping)):  # the first is quicker to test
             raise InputError(f'actions are by agent, as in {{"player_0": 0}}, not {actions!r:.60}')
         given: list[Any] = [*map(actions.get, self._rows)]
-        plain = {*map(type, given)} <= _INDICES
-        plain = plain and min(given) >= 0 and max(given) < self.batch.ledger.choices
+        plain = {*map(type, given)} <= _INTEGERS and self._indices.issuperset(given)
         if not plain or len(actions) > len(given):
             for stranger in actions.keys() - self._columns.keys():
                 self._column(stranger)

@@ -41,7 +41,9 @@ class Stepper:
         self._count, self._statuses = len(ledger.ages), table(Status, rows)
         self._buffers: Table | None = None
         masks = np.empty((0, 0), _FLAG)
-        self.take_actions = partial(direct(take_actions, ledger, ledger.actions), ledger)
+        by_world = ledger.actions, ledger.ages, ledger.pending, ledger.owed, ledger.done
+        parts = ledger.choices, ledger.seats, *by_world
+        self.take_actions = partial(direct(take_actions, *parts, ledger.actions), *parts)
         examples = ledger, ledger.seats, self._statuses, masks, NEVER
         self.settle_rows = partial(direct(settle_rows, *examples), ledger)
 
