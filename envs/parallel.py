@@ -1,6 +1,7 @@
 """The PettingZoo Parallel environment: every seat that no bot holds is an agent."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Unpack
 
 import numpy as np
@@ -130,17 +131,17 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
         self._screen.show(self.metadata)
         return observations, by_agent(accounts.rewards, rows), terminated, truncated, infos
 
-    def sample_actions(self) -> dict[str, int]:
-        """A legal action for each living agent, each as likely as another. The seed fixes them."""
-        return by_agent(self.batch.sample_actions()[0], self._rows)
-
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[ByAgent, ByAgent]:
         """See `BatchEnv.hand_over`. Returns the observations and infos as they now stand."""
         return self._unpack(self.batch.lend(seat, agent, None))
 
+    @cached_property
+    def _indices(self) -> frozenset[int]:
+        return frozenset(range(len(self.action_names)))
+
     def _go_on_with(self, agents: list[str]) -> None:
         self.agents, self._unfinished = agents, dict.fromkeys(agents, False)
-        self._rows, self._indices = self._living(), frozenset(range(len(self.action_names)))
+        self._rows = self._living()
         self._places = np.array([*self._rows.values()], np.intp)
         self._actions = np.zeros((1, len(self._columns)), np.int64)
 

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from fiefdom import BatchEnv
+from fiefdom import BatchEnv, parallel_env
 from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.rules import NEVER
 from fiefdom.engine.seeds import Purpose, derive_seed, seat_streams
+from fiefdom.envs.adapter import info
 from fiefdom.envs.sampling import blank_masks, pack_all, sample_legal, unpack
 
 
@@ -23,6 +24,11 @@ def test_a_step_in_one_call_is_the_same_as_one_in_parts(threads):
         assert np.array_equal(actions, parts.sample_actions())
         assert all(map(np.array_equal, whole.step(actions), parts.step(actions)))
     assert whole.seating.worlds.buffers.size > room  # so some step had to be resumed
+
+
+def test_pettingzoos_infos_are_those_of_the_other_adapters():
+    step, (_, infos) = BatchEnv("duel").reset(0), parallel_env("duel").reset(seed=0)
+    np.testing.assert_equal(infos["player_1"], info(step.masks[0, 1], 0.0, 0, 0))
 
 
 def test_each_game_has_the_seeds_that_numpy_derives():
