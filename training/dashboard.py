@@ -1,5 +1,6 @@
 """What a run shows as it goes: a progress bar on stderr, and curves for TensorBoard."""
 
+import time
 from collections import Counter, deque
 from pathlib import Path
 from statistics import fmean
@@ -76,6 +77,9 @@ class Dashboard:
     """Where stderr is no terminal, the bar is a line for each tenth of the budget."""
 
     def __init__(self, logs: Path, start: Counters, spent: float, console: Console) -> None:
+        # TensorBoard reads its files in order of name, which is that of time only to the second.
+        while any(logs.glob(f"events.out.tfevents.{int(time.time())}.*")):
+            time.sleep(0.05)
         # Points past the checkpoint come from training that a kill threw away.
         self._writer = SummaryWriter(str(logs), purge_step=start.steps + 1, flush_secs=10)
         self._console, self._tenths = console, int(spent * 10)

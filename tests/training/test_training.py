@@ -287,6 +287,8 @@ def test_a_resumed_run_keeps_its_optimiser_and_plays_new_games(quick, tmp_path, 
     assert not set(first) & set(seeds)
     assert RunFolder(tmp_path).load().state["step.actor.0.bias"] == 4 * load_settings().n_epochs
     assert list(curves(tmp_path)["actions/wait"]) == [64, 128, 192, 256]
+    seconds = {file.name.split(".")[3] for file in (tmp_path / "tensorboard").iterdir()}
+    assert len(seconds) == 2  # or the files might be read in the wrong order
 
 
 def test_resuming_a_finished_run_says_so_and_trains_no_more(quick, tmp_path, capsys):
