@@ -12,10 +12,17 @@ from fiefdom.agents.modules import ImportedAgent, is_importable
 from fiefdom.agents.scripted import ScriptedBot
 from fiefdom.agents.users import UserAgent
 from fiefdom.configs.catalogue import champion_files, versioned
-from fiefdom.configs.documents import parse_document
-from fiefdom.configs.errors import ConfigError, InputError, KeyPath, needs_extra, unknown
+from fiefdom.configs.documents import parse_assignments
+from fiefdom.configs.errors import (
+    ConfigError,
+    InputError,
+    KeyPath,
+    fault_line,
+    needs_extra,
+    unknown,
+)
 from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import fault_line, validate
+from fiefdom.configs.schema import validate
 
 AgentLike = Any  # a spec, a path, an `Agent`, or a user's class or instance
 
@@ -74,14 +81,8 @@ class Spec:
 
     def parsed_options(self) -> dict[str, Any]:
         """Values are read as YAML: numbers, true and false, or text."""
-        options = {}
-        for assignment in self.options.split(",") if self.options else ():
-            key, equals, value = (part.strip() for part in assignment.partition("="))
-            if not equals or not key or key in options:
-                fault = f"{key!r} is given twice" if key in options else "expected key=value"
-                raise InputError(f"{self.describe(self.source)}: {fault}")
-            options[key] = parse_document(value, f"{self.source}: {key}").data
-        return options
+        is_bot = versioned(self.source) in SHIPPED
+        return parse_assignments(self.options, self.source, has_schema=is_bot)
 
 
 def parse_spec(text: str) -> Spec:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fiefdom.cli.common import JsonOption, console, emit_json, plain_table
-from fiefdom.configs.documents import parse_overrides
-from fiefdom.configs.errors import InputError
+from fiefdom.configs.documents import parse_assignments, parse_overrides
 
 if TYPE_CHECKING:
     from fiefdom.engine.calculator import BattleResult
@@ -58,16 +57,12 @@ def battle(
 
 
 def _parse_troops(option: str, lists: list[str]) -> dict[str, int]:
-    troops: dict[str, int] = {}
-    for item in filter(str.strip, ",".join(lists).split(",")):
-        unit, _, count = (part.strip() for part in item.partition("="))
-        if unit in troops:
-            raise InputError(f"{option}: {unit!r:.60} is given twice")
-        try:
-            troops[unit] = int(count)
-        except ValueError:
-            raise InputError(f"{option}: expected unit=count, not {item!r:.60}") from None
-    return troops
+    from pydantic import RootModel
+
+    from fiefdom.configs.schema import Whole, validate
+
+    troops = parse_assignments(",".join(lists), option)
+    return validate(RootModel[dict[str, Whole]], troops, option).root
 
 
 def _show(result: "BattleResult") -> None:

@@ -9,22 +9,22 @@ import typer
 from fiefdom.cli.common import JsonOption, SetOption, emit_json
 from fiefdom.configs.catalogue import Kind, shipped, versioned
 from fiefdom.configs.documents import parse_overrides
-from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.errors import InputError, needs_extra, unknown
 
 Findings = tuple[str, dict[str, Any]]  # in words, and for --json
 
 
 def check(
     target: Annotated[
-        str, typer.Argument(metavar="FILE|SPEC", help="A game, a scenario or an agent.")
+        str, typer.Argument(metavar="FILE|SPEC", help="A game, scenario, preset or agent.")
     ],
     scenario: Annotated[str, typer.Option(help="Where an agent is tried out.")] = "duel",
     settings: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Validate a game, a scenario or an agent.
+    """Validate a game, a scenario, a preset for training or an agent.
 
-    An agent plays a few steps in every seat. With --json, a game or scenario is printed resolved.
+    An agent plays a few steps in every seat. With --json, a file's settings are printed resolved.
     """
     overrides = parse_overrides(settings or ())
     match _kind_of(target):
@@ -32,6 +32,8 @@ def check(
             summary, fields = _check_game(target, overrides)
         case "scenario":
             summary, fields = _check_scenario(target, overrides)
+        case "preset":
+            summary, fields = _check_preset(target, overrides)
         case _:
             summary, fields = _check_agent(target, scenario, overrides)
     print(f"{target}: {summary}")
@@ -75,6 +77,16 @@ def _check_scenario(target: str, overrides: dict[str, Any]) -> Findings:
     sizes = f"features: {len(book.feature_names)}, actions: {len(book.action_names)}"
     summary = f"a valid scenario (players: {scenario.players}, {sizes}, digest: {scenario.digest})"
     return summary, scenario.model_dump(mode="json")
+
+
+def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:
+    with needs_extra("train", "checking a preset"):
+        from fiefdom.training.settings import load_settings
+
+    changes = {key.removeprefix("ppo."): value for key, value in overrides.items()}
+    settings = load_settings(target, overrides=changes)
+    summary = f"a valid preset (steps for each update: {settings.update_steps:,})"
+    return summary, settings.model_dump(mode="json")
 
 
 def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findings:

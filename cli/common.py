@@ -2,12 +2,17 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.numerals import check_count, check_number
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -72,6 +77,18 @@ WorkersOption = Annotated[
 ClusterOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
 ]
+
+
+def plain_number(option: str, text: str, *, whole: bool) -> str:
+    """An option's number as Python reads it: 1e6 is a count, and 1,000 is told of its comma."""
+    try:
+        (check_count if whole else check_number)(text)
+    except ValueError as error:
+        raise InputError(f"{option}: {error}") from None
+    if whole and re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?[eE]\+?[0-9]{1,2}", text):
+        number = Fraction(text)
+        return str(number) if number.denominator == 1 else text
+    return text
 
 
 def emit_json(fields: Mapping[str, Any]) -> None:

@@ -4,7 +4,7 @@ import io
 import sys
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_type_hints
 
 import typer
 from typer.core import TyperCommand, TyperGroup
@@ -13,6 +13,7 @@ from fiefdom.cli.balance import balance
 from fiefdom.cli.battle import battle
 from fiefdom.cli.benchmark import benchmark
 from fiefdom.cli.check import check
+from fiefdom.cli.common import plain_number
 from fiefdom.cli.evaluate import evaluate
 from fiefdom.cli.listing import list_shipped
 from fiefdom.cli.match import match
@@ -76,7 +77,19 @@ class _Command(TyperCommand):
             elif option in greedy and words[-1] != option:
                 words.append(option)
             words += [word, ""] if word in optional and following.startswith("-") else [word]
-        return super().parse_args(ctx, words)
+        return super().parse_args(ctx, self._with_plain_numbers(words))
+
+    def _with_plain_numbers(self, words: list[str]) -> list[str]:
+        hints = get_type_hints(COMMANDS[self.name or ""])
+        kinds = {name: hints.get(one.name or "") for one in self.params for name in one.opts}
+        plain = []
+        for before, word in pairwise(["", *words]):
+            start, equals, value = word.rpartition("=")
+            option = start or before
+            if (kind := kinds.get(option)) in (int, int | None, float, float | None):
+                value = plain_number(option, value, whole=kind in (int, int | None))
+            plain.append(start + equals + value)
+        return plain
 
 
 app = typer.Typer(

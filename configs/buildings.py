@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from fiefdom.configs.errors import KeyPath, WrongKeyError
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_LEVEL, MAX_POPULATION, MAX_SECONDS
+from fiefdom.configs.numerals import check_count
 from fiefdom.configs.schema import Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
 
 
@@ -16,6 +17,11 @@ def _curve_form(value: Any) -> str:
 # The value at level 1, which then compounds; or a table that lists levels 1, 2, 3, ...
 Curve = Annotated[
     Annotated[Quantity, Tag("[base]")] | Annotated[list[Quantity], Tag("[table]")],
+    Discriminator(_curve_form),
+]
+Rounded = Annotated[Quantity, BeforeValidator(check_count)]  # to a whole number, at each level
+RoundedCurve = Annotated[
+    Annotated[Rounded, Tag("[base]")] | Annotated[list[Rounded], Tag("[table]")],
     Discriminator(_curve_form),
 ]
 Growth = Annotated[Number, Field(ge=0, le=100)]
@@ -47,9 +53,9 @@ class Building(Settings):
     max_level: Annotated[Level, Field(ge=1)]
     start_level: Level = 0
     min_level: Level | None = None
-    cost: Named[Curve]
-    population: Curve = 0.0
-    seconds: Curve
+    cost: Named[RoundedCurve]
+    population: RoundedCurve = 0.0
+    seconds: RoundedCurve
     cost_growth: Growth = 0.0
     time_growth: Growth = 0.0
     bonus_growth: Growth = 0.0
@@ -57,10 +63,10 @@ class Building(Settings):
     requires: Named[Level] = {}
 
     construction: Curve | None = None
-    storage: Named[Curve] = {}
-    production: Named[Curve] = {}
+    storage: Named[RoundedCurve] = {}
+    production: Named[RoundedCurve] = {}
     exchange: Curve | None = None
-    housing: Curve | None = None
+    housing: RoundedCurve | None = None
     recruitment: Distinct[Name] = []
     training_speed: Curve = 1.0
     protection: Curve | None = None

@@ -1,5 +1,6 @@
 """The files that ship with the package, and finding a file from a name or a path."""
 
+import os
 import re
 from pathlib import Path
 from typing import Literal
@@ -31,7 +32,7 @@ def locate(kind: Kind, reference: str | Path, folder: Path = Path()) -> Path:
     files = shipped(kind)
     if isinstance(reference, str) and versioned(reference) in files:
         return files[versioned(reference)]
-    path = folder / reference
+    path = folder / os.path.expanduser(reference)
     try:
         if path.is_file():
             return path

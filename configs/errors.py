@@ -27,9 +27,16 @@ class WrongKeyError(ValueError):
         self.path = path
 
 
+def fault_line(place: str, path: KeyPath, cause: str) -> str:
+    """One line of an error message: where, which key, and why."""
+    key = ".".join(f"{part!s:.80}" for part in path)
+    return ": ".join(part for part in (place, key, cause) if part)
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is most likely a slip for."""
-    return next(iter(difflib.get_close_matches(str(name), list(known), n=1)), None)
+    folded = {one.casefold(): one for one in known}
+    return next(map(folded.get, difflib.get_close_matches(str(name).casefold(), folded, n=1)), None)
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -3,13 +3,14 @@
 from graphlib import TopologicalSorter
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from fiefdom.configs import limits
 from fiefdom.configs.buildings import Building, Growth, Level
 from fiefdom.configs.errors import InputError, WrongKeyError, unknown
 from fiefdom.configs.schema import (
     Amount,
+    Description,
     Distinct,
     Fraction,
     Icon,
@@ -19,7 +20,9 @@ from fiefdom.configs.schema import (
     Quantity,
     Seconds,
     Settings,
+    Strength,
     Whole,
+    count_or,
     limited_to,
 )
 from fiefdom.configs.technologies import Technology
@@ -41,8 +44,8 @@ class Unit(Settings):
     cost: Named[Amount] = {}
     population: Annotated[Count, Field(ge=1)] = 1
     seconds: Seconds = 60
-    attack: Quantity = 0.0
-    defence: Named[Quantity] = {}
+    attack: Strength = 0.0
+    defence: Named[Strength] = {}
     speed: Pace = 10.0
     carry: Annotated[Whole, Field(ge=0, le=10**6)] = 0
     upkeep: Named[Annotated[Whole, Field(ge=0, le=10**6)]] = {}
@@ -53,7 +56,7 @@ class Unit(Settings):
 class Nation(Settings):
     """What a nation's cities can build and train. Left out, it is everything there is."""
 
-    description: str = ""
+    description: Description = ""
     buildings: Distinct[Name] | None = None
     units: Distinct[Name] | None = None
     technologies: Distinct[Name] | None = None
@@ -94,7 +97,7 @@ class Guard(Settings):
 class Event(Settings):
     """A template for event tiles: neutral, guarded, and worth attacking."""
 
-    description: str = ""
+    description: Description = ""
     chance: Fraction
     guards: Annotated[Named[Guard], Field(min_length=1)]
     regrow_seconds: Seconds | None = None
@@ -137,7 +140,7 @@ class Combat(Settings):
     kind: Literal["waves", "blended"] = "waves"
     loss_exponent: Exponent = 1.0
     large_battles: LargeBattles | None = None
-    base_defence: Quantity = 0.0
+    base_defence: Strength = 0.0
     ram_damage: Annotated[Number, Field(ge=0, le=10**6)] = 4.0
     ram_exponent: Exponent = 1.5
     captured_armies: Literal["inherited", "disbanded"] = "inherited"
@@ -153,13 +156,7 @@ class Caps(Settings):
     reports: Annotated[Whole, Field(ge=1, le=limits.MAX_REPORTS)] = 16
 
 
-def _train_amount(value: Any) -> int | str:
-    if value in ("half", "max") or (type(value) is int and 1 <= value <= limits.MAX_POPULATION):
-        return value  # type: ignore[no-any-return]
-    raise ValueError(f"expected a positive count, 'half' or 'max', not {value!r:.60}")
-
-
-TrainAmount = Annotated[int | str, PlainValidator(_train_amount)]
+TrainAmount = Annotated[int | str, count_or("half", "max", most=limits.MAX_POPULATION)]
 
 
 class Node(NamedTuple):
@@ -173,7 +170,7 @@ class Game(Settings):
     """The rules of a game, apart from any map or number of players."""
 
     name: str = "custom"
-    description: str = ""
+    description: Description = ""
     resources: Annotated[Distinct[Name], Field(min_length=1), limited_to(limits.MAX_RESOURCES)]
     starting_stock: Named[Amount] = {}
     unit_types: Annotated[Distinct[Name], Field(min_length=1), limited_to(limits.MAX_UNIT_TYPES)]

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 
 from fiefdom.configs.catalogue import Kind, locate
 from fiefdom.configs.documents import Document, read_document
-from fiefdom.configs.errors import ConfigError, KeyPath, nearest
+from fiefdom.configs.errors import ConfigError, KeyPath, fault_line, nearest
 from fiefdom.configs.limits import MAX_FILE_DEPTH
-from fiefdom.configs.schema import Merged, Model, fault_line, validate
+from fiefdom.configs.schema import Merged, Model, validate
 
 Overrides = Mapping[str, Any]
 OVERRIDE = "override"  # the source that errors name for one
@@ -89,6 +89,7 @@ def resolve(model: type[Model], layers: list[Layer], root: KeyPath = ()) -> Mode
     """Merge `layers` and check the settings under `root`, naming the source of each fault."""
     merged: Any = {}
     for layer in layers:
+        _refuse_blank_removals(merged, layer)
         merged = _merged(merged, layer.data)
 
     def blame(path: KeyPath, cause: str) -> str:
@@ -100,6 +101,14 @@ def resolve(model: type[Model], layers: list[Layer], root: KeyPath = ()) -> Mode
         return fault_line(layer.document.place(own_path), own_path, cause)
 
     return validate(model, _at(merged, root), blame)
+
+
+def _refuse_blank_removals(merged: Any, layer: Layer) -> None:
+    """A key whose lines were all commented out is null to YAML, which would remove its entry."""
+    for path in layer.document.blanks:
+        if isinstance(_at(merged, layer.mount + path), Mapping):
+            cause = "has nothing after it; write null to remove it, or leave the key out to keep it"
+            raise ConfigError(fault_line(layer.document.place(path), path, cause))
 
 
 def _suspicion(layer: Layer, path: KeyPath) -> tuple[int, bool]:

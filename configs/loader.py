@@ -1,6 +1,7 @@
 """Loading games and scenarios from names, files, mappings or objects."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from pydantic import BaseModel, RootModel
 
 from fiefdom.configs.catalogue import Kind, locate, shipped
 from fiefdom.configs.documents import Document, read_document
-from fiefdom.configs.errors import ConfigError
+from fiefdom.configs.errors import ConfigError, nearest
 from fiefdom.configs.game import Game
 from fiefdom.configs.layers import (
     Layer,
@@ -43,6 +44,10 @@ def load_scenario(scenario: ScenarioLike, overrides: Overrides | None = None) ->
             f"{layers[-1].document.source}: this is a game, and a scenario is needed; "
             "name it in a scenario's 'game' key, or play it with the override game=PATH"
         )
+    if _is_preset(layers):
+        raise ConfigError(
+            f"{layers[-1].document.source}: this is a preset for training, and a scenario is needed"
+        )
     loaded = resolve(Scenario, layers + override_layers("scenario", overrides))
     as_shipped = scenario in (loaded.name, loaded.name.removesuffix("-v0")) and not overrides
     if as_shipped or loaded.name not in shipped("scenario"):
@@ -67,14 +72,23 @@ def load_game(game: GameLike, overrides: Overrides | None = None) -> Game:
 
 
 def kind_of_file(path: Path) -> Kind:
-    """Whether a YAML file holds a game or a scenario, going by its keys and what it extends."""
-    own_keys = read_document(path).data.keys()
+    """Whether a YAML file holds a game, a scenario or a preset, by its keys and what it extends."""
+    known = {*Scenario.model_fields, *Game.model_fields, *_preset_keys(), "extends"}
+    own_keys = {nearest(key, known) for key in read_document(path).data}
     if own_keys & (Scenario.model_fields.keys() - Game.model_fields.keys()):
         return "scenario"
-    try:
-        return "game" if _is_game(file_layers("game", path)) else "scenario"
-    except ConfigError:
-        return "game" if own_keys & _GAME_KEYS else "scenario"
+    if own_keys & _preset_keys():
+        return "preset"
+    with suppress(ConfigError):
+        if _is_game(file_layers("game", path)):
+            return "game"
+    with suppress(ConfigError):
+        if "game" in _keys(file_layers("scenario", path)):
+            return "scenario"
+    with suppress(ConfigError):
+        if _is_preset(file_layers("preset", path)):
+            return "preset"
+    return "game" if own_keys & _GAME_KEYS else "scenario"
 
 
 def layers_of(kind: Kind, source: str | Path | Mapping[str, Any] | BaseModel) -> list[Layer]:
@@ -96,6 +110,21 @@ def _shipped_digest(name: str) -> str:
 _GAME_KEYS = Game.model_fields.keys() - Scenario.model_fields.keys()
 
 
+@cache
+def _preset_keys() -> set[str]:
+    """The duel's preset gives every key, and reading it needs no PyTorch."""
+    return _keys(layers_of("preset", "duel")) - Scenario.model_fields.keys()
+
+
+def _keys(layers: list[Layer]) -> set[str]:
+    return {key for layer in layers for key in layer.data}
+
+
 def _is_game(layers: list[Layer]) -> bool:
-    keys = {key for layer in layers for key in layer.data}
+    keys = _keys(layers)
     return "game" not in keys and bool(keys & _GAME_KEYS)
+
+
+def _is_preset(layers: list[Layer]) -> bool:
+    keys = _keys(layers)
+    return not keys <= Scenario.model_fields.keys() and bool(keys & _preset_keys())

@@ -6,7 +6,7 @@ import math
 from itertools import accumulate
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, PlainValidator, model_validator
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from fiefdom.configs import limits
 from fiefdom.configs.attendance import Inactivity, Joining
@@ -16,12 +16,14 @@ from fiefdom.configs.frontier import Frontier
 from fiefdom.configs.game import Game
 from fiefdom.configs.maps import check_drawn, check_generated
 from fiefdom.configs.schema import (
+    Description,
     Name,
     Named,
     Number,
     Seconds,
     Settings,
     Whole,
+    count_or,
     limited_to,
     require_known,
 )
@@ -69,12 +71,6 @@ class Slots(Settings):
     site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4
 
 
-def _cities_per_step(value: Any) -> int | str:
-    if value == "all" or (type(value) is int and 1 <= value <= 1000):
-        return value  # type: ignore[no-any-return]
-    raise ValueError(f"expected a count from 1 to 1000 or 'all', not {value!r:.60}")
-
-
 def _essence(value: Any) -> Any:
     """Settings as plain values, without labels and without what is at its default."""
     if isinstance(value, BaseModel):
@@ -97,7 +93,7 @@ class Scenario(Settings):
     """Everything that a world is made from, except its seed."""
 
     name: str = "custom"
-    description: str = ""
+    description: Description = ""
     game: CheckedGame
     players: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
     map_size: Annotated[Whole, Field(ge=3, le=limits.MAX_MAP_SIZE)]
@@ -110,7 +106,7 @@ class Scenario(Settings):
     inactivity: Inactivity | None = None
     turns: Literal["simultaneous", "sequential"] = "simultaneous"
     step_seconds: Annotated[Seconds, Field(le=10**6)]
-    cities_per_step: Annotated[int | str, PlainValidator(_cities_per_step)] = 1
+    cities_per_step: Annotated[int | str, count_or("all", most=1000)] = 1
     ending: Ending
     slots: Slots = Slots.model_construct()
     rule_features: bool = False
@@ -151,6 +147,14 @@ class Scenario(Settings):
     @property
     def has_generated_map(self) -> bool:
         return bool(self.game.terrain) and self.map.drawing is None and self.frontier is None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_keys_of_a_game(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key in Game.model_fields and key not in cls.model_fields:
+                raise WrongKeyError((key,), f"is a key of the game, and goes under it: game.{key}")
+        return data
 
     @model_validator(mode="after")
     def _check(self) -> Self:

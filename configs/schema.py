@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -10,20 +11,39 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PlainValidator,
+    TypeAdapter,
     ValidationError,
     model_validator,
 )
 
-from fiefdom.configs.errors import ConfigError, KeyPath, WrongKeyError, nearest, unknown
+from fiefdom.configs.errors import ConfigError, KeyPath, WrongKeyError, fault_line, nearest, unknown
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_ICON_LENGTH, MAX_NAME_LENGTH, MAX_SECONDS
+from fiefdom.configs.numerals import check_count, check_number, check_quantity
 
 SHOWN_ERRORS = 5
+_INTEGER = TypeAdapter(int)
 
 
 class Settings(BaseModel):
     """A frozen group of settings that refuses keys it does not know."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    if not TYPE_CHECKING:
+
+        def __init__(self, /, **values: Any) -> None:
+            try:
+                super().__init__(**values)
+            except ValidationError as error:
+                raise _explained(error, type(self).__name__) from None
+
+        __init__.__pydantic_base_init__ = True  # or pydantic would call it for each nested model
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            raise ConfigError(
+                f"{type(self).__name__}.{name} cannot be changed; make another, as with overrides"
+            )
 
     @model_validator(mode="before")
     @classmethod
@@ -40,12 +60,6 @@ def require_known(kind: str, names: Iterable[str], known: Iterable[str], path: K
         if name not in choices:
             key = name if isinstance(names, Mapping) else index
             raise WrongKeyError((*path, key), unknown(kind, str(name), choices))
-
-
-def _not_boolean(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError(f"expected a number, not {str(value).lower()}")
-    return value
 
 
 def _usable_name(name: str) -> str:
@@ -84,7 +98,7 @@ class Merged(dict[Any, Any]):
 def _without_nulls(entries: Any) -> Any:
     """`name: null` removes an entry that an extended file defined.
 
-    Any other null is a slip: YAML reads `{gold:80}` and `{gold: 1,000}` as holding a bare key.
+    Any other null is a slip: YAML reads `{gold:80}` as holding a bare key.
     """
     if not isinstance(entries, Mapping):
         return entries
@@ -92,8 +106,11 @@ def _without_nulls(entries: Any) -> Any:
     cleared = entries.cleared if isinstance(entries, Merged) else frozenset()
     for name in entries:
         if name not in kept and name not in cleared:
-            near = nearest(str(name), map(str, kept))
-            advice = f"did you mean {near!r}?" if near else "write 'name: 1000.5', with no comma"
+            advice = "give it one, which is {} for an entry with no settings"
+            if ":" in str(name):
+                advice = "put a space after the colon"
+            elif near := nearest(str(name), map(str, kept)):
+                advice += f", or did you mean {near!r}?"
             raise WrongKeyError((name,), f"has no value, and is no entry to remove; {advice}")
     return kept
 
@@ -110,13 +127,31 @@ def limited_to(limit: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
+def count_or(*words: str, most: int) -> PlainValidator:
+    """A count from 1 to `most`, or one of `words`."""
+
+    def check(value: Any) -> int | str:
+        if isinstance(value, str) and value in words:
+            return value
+        value = check_count(value)
+        with suppress(ValidationError):
+            if 1 <= (count := _INTEGER.validate_python(value)) <= most:
+                return count
+        choices = " or ".join(map(repr, words))
+        raise ValueError(f"expected a count from 1 to {most} or {choices}, not {value!r:.60}")
+
+    return PlainValidator(check)
+
+
 Item = TypeVar("Item")
-Whole = Annotated[int, BeforeValidator(_not_boolean)]
-Number = Annotated[float, BeforeValidator(_not_boolean)]
+Whole = Annotated[int, BeforeValidator(check_count)]
+Number = Annotated[float, BeforeValidator(check_number)]
 Amount = Annotated[Whole, Field(ge=0, le=MAX_AMOUNT)]
 Quantity = Annotated[Number, Field(ge=0, le=MAX_AMOUNT)]
+Strength = Annotated[Quantity, BeforeValidator(check_quantity)]
 Fraction = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Whole, Field(ge=1, le=MAX_SECONDS)]
+Description = Annotated[str, BeforeValidator(lambda text: "" if text is None else text)]
 Name = Annotated[str, AfterValidator(_usable_name)]
 Icon = Annotated[str, AfterValidator(_usable_icon)]  # for pictures; it has no effect on play
 Distinct = Annotated[list[Item], AfterValidator(_without_repeats)]
@@ -133,20 +168,18 @@ def validate(model: type[Model], data: Any, blame: str | Callable[[KeyPath, str]
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        faults = [_fault(details) for details in error.errors()]
+        raise _explained(error, blame) from None
+
+
+def _explained(error: ValidationError, blame: str | Callable[[KeyPath, str], str]) -> ConfigError:
+    faults = [_fault(details) for details in error.errors()]
     lines = [
         fault_line(blame, path, cause) if isinstance(blame, str) else blame(path, cause)
         for path, cause in faults[:SHOWN_ERRORS]
     ]
     if len(faults) > SHOWN_ERRORS:
         lines.append(f"... and {len(faults) - SHOWN_ERRORS} more")
-    raise ConfigError("\n".join(lines))
-
-
-def fault_line(place: str, path: KeyPath, cause: str) -> str:
-    """One line of an error message: where, which key, and why."""
-    key = ".".join(f"{part!s:.80}" for part in path)
-    return ": ".join(part for part in (place, key, cause) if part)
+    return ConfigError("\n".join(lines))
 
 
 def _fault(details: Mapping[str, Any]) -> tuple[KeyPath, str]:
@@ -158,11 +191,19 @@ def _fault(details: Mapping[str, Any]) -> tuple[KeyPath, str]:
     if isinstance(cause, ValueError):
         return path, str(cause)
     if details["type"] == "missing":
+        if path and isinstance(path[-1], int):
+            return path[:-1], f"has too few items: {details['input']!r:.60}"
         return path, "this key is required"
     message = details["msg"].replace("Input should", "should").replace(" after validation", "")
     if details["type"] in ("model_type", "dict_type"):
         message = "should be a mapping of keys to values"
     if details["type"] == "too_short":
         message = "needs at least one entry"
+    message = message.replace(", unable to parse string as an integer", "")
+    message = message.replace(", unable to parse string as a number", "")
     given = details["input"]
+    if details["type"] == "string_type" and isinstance(given, int | float | None):
+        return path, "should be text; put in quotes what YAML reads as a number, true or null"
+    if given is None:
+        return path, f"has no value; it {message}"
     return path, message if isinstance(given, dict | list) else f"{message}, not {given!r:.60}"

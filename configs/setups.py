@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import BeforeValidator, Discriminator, Field, Tag
 
 from fiefdom.configs import limits
 from fiefdom.configs.buildings import Level
 from fiefdom.configs.errors import KeyPath, WrongKeyError
 from fiefdom.configs.game import Game, Range
+from fiefdom.configs.numerals import check_quantity
 from fiefdom.configs.schema import Amount, Named, Number, Settings, Whole, require_known
 
 
@@ -63,7 +64,7 @@ class Goal(Settings):
 
     seat: SeatNumber
     score: Literal["points", "income", "loot", "kills_in_defence", "captures"]
-    par: Annotated[Number, Field(gt=0)]
+    par: Annotated[Number, Field(gt=0), BeforeValidator(check_quantity)]
 
 
 class Learner(Settings):

@@ -5,7 +5,17 @@ from typing import Annotated
 from pydantic import Field
 
 from fiefdom.configs.buildings import Level
-from fiefdom.configs.schema import Amount, Distinct, Icon, Name, Named, Number, Seconds, Settings
+from fiefdom.configs.schema import (
+    Amount,
+    Description,
+    Distinct,
+    Icon,
+    Name,
+    Named,
+    Number,
+    Seconds,
+    Settings,
+)
 
 Bonuses = Named[Annotated[Number, Field(ge=0, le=10)]]
 
@@ -35,7 +45,7 @@ BY_RESOURCE = ("production", "storage")
 class Technology(Settings):
     """A node of the research tree."""
 
-    description: str = ""
+    description: Description = ""
     cost: Named[Amount] = {}
     seconds: Seconds
     requires: Named[Level] = {}

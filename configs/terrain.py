@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from fiefdom.configs.limits import MAX_DRAWN_STARTS
-from fiefdom.configs.schema import Icon, Named, Number, Settings, Whole, limited_to
+from fiefdom.configs.schema import Description, Icon, Named, Number, Settings, Whole, limited_to
 
 
 def _usable_symbol(symbol: str) -> str:
@@ -35,7 +35,7 @@ class Affinity(Settings):
 class Terrain(Settings):
     """A type of tile. `production` multiplies the output of a city that stands on it."""
 
-    description: str = ""
+    description: Description = ""
     symbol: Annotated[str, AfterValidator(_usable_symbol)]
     walkable: bool = True
     habitable: bool = True

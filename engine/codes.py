@@ -123,6 +123,8 @@ class Refusal(IntEnum):
     NO_UPKEEP = 22
     NO_RAIDS = 23
     UNINHABITABLE = 24
+    FRIENDLY_TARGET = 25
+    SAME_CITY = 26
 
 
 class Happening(IntEnum):

@@ -84,11 +84,13 @@ def _check_site(rules: Rules, world: State, city: City, tile: int) -> Refusal:
 @kernel
 def _check_sending(rules: Rules, world: State, city: City, order: Order) -> Refusal:
     target = city_at(rules, world, order.tile)
-    if target == NONE or target == order.city or not knows(rules, world, city.owner, target):
+    if target == order.city:
+        return Refusal.SAME_CITY
+    if target == NONE or not knows(rules, world, city.owner, target):
         return Refusal.NO_KNOWN_TARGET
     friendly = is_friend(world.players[city.owner], world.cities[target].owner)
     if order.verb == Verb.ATTACK and friendly:
-        return Refusal.NO_KNOWN_TARGET
+        return Refusal.FRIENDLY_TARGET
     if order.raid and not rules.blended:
         return Refusal.NO_RAIDS
     for unit in range(rules.unit_count):

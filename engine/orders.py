@@ -1,14 +1,16 @@
 """Exact orders, as Python objects and as JSON. Cities and targets are named by their (x, y)."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from numpy.typing import NDArray
-from pydantic import Field, RootModel
+from pydantic import Field
 
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_POPULATION, MAX_SUPPORTS
+from fiefdom.configs.numerals import read_decimal
 from fiefdom.configs.schema import Settings, Whole, validate
 from fiefdom.engine import state
 from fiefdom.engine.codes import NONE, Refusal, Verb
@@ -83,6 +85,7 @@ class Research(_Order):
 Order = Upgrade | Downgrade | Train | Attack | Support | Recall | Found | Exchange | Research
 OrderLike = Order | Mapping[str, Any] | str
 
+_KINDS: dict[str, type[Order]] = {kind.__name__.lower(): kind for kind in get_args(Order)}
 _REASONS = {
     Refusal.GAME_OVER: "the game is over",
     Refusal.NOT_YOUR_CITY: "the player has no city there",
@@ -95,11 +98,14 @@ _REASONS = {
     Refusal.NO_HOUSING: "the city has too little free population",
     Refusal.BUILDINGS_TOO_LOW: "a building that it needs is too low",
     Refusal.NO_MARKET: "the city has no building that exchanges",
-    Refusal.NOTHING_GAINED: "the city would receive nothing",
+    Refusal.NOTHING_GAINED: (
+        "the city would receive nothing: the amount is too small, the store is full, "
+        "or the two resources are the same"
+    ),
     Refusal.NO_COMMAND: "the city has no command building",
     Refusal.TOO_MANY_ARMIES: "the city has as many armies out as it may",
     Refusal.TOO_FEW_TROOPS: "the garrison does not hold those troops",
-    Refusal.NO_KNOWN_TARGET: "the player knows of no such target there",
+    Refusal.NO_KNOWN_TARGET: "the player knows of no city or event tile there",
     Refusal.NOT_STATIONED: "no support in that slot has arrived",
     Refusal.OUT_OF_SIGHT: "the tile is out of sight",
     Refusal.UNINHABITABLE: "no city can stand on that terrain",
@@ -108,6 +114,8 @@ _REASONS = {
     Refusal.ALREADY_RESEARCHED: "the technology is known, or under way",
     Refusal.NO_UPKEEP: "the city's income cannot keep those troops",
     Refusal.NO_RAIDS: "only blended combat has raids",
+    Refusal.FRIENDLY_TARGET: "the target is an ally's city or the player's own",
+    Refusal.SAME_CITY: "the target is the city that the troops are in",
 }
 
 
@@ -122,20 +130,27 @@ class OrderRefusedError(InputError):
         return f"{self.order.verb} at {self.order.city} refused: {_REASONS[self.reason]}"
 
 
-class _AnyOrder(RootModel[Annotated[Order, Field(discriminator="verb")]], defer_build=True):
-    pass
-
-
 def parse_order(order: OrderLike) -> Order:
     """An order from its JSON text, or from the mapping that the text holds."""
     if isinstance(order, Order):
         return order
     if isinstance(order, str):
         try:
-            order = json.loads(order)
+            order = json.loads(order, parse_float=read_decimal, object_pairs_hook=_without_repeats)
         except (ValueError, RecursionError) as error:
             raise InputError(f"order: not valid JSON: {error}") from None
-    return validate(_AnyOrder, order, "order").root
+    if not isinstance(order, Mapping) or "verb" not in order:
+        raise InputError(f"order: expected a mapping with a 'verb', not {order!r:.80}")
+    if (verb := str(order["verb"])) not in _KINDS:
+        raise InputError(f"order: {unknown('verb', verb, _KINDS)}")
+    return validate(_KINDS[verb], dict(order), "order")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise ValueError(f"duplicate key {key!r:.60}")
+    return dict(pairs)
 
 
 def encode_order(book: Rulebook, world: State, order: Order) -> NDArray[Any]:

@@ -224,6 +224,8 @@ class World:
 
         An action that is masked is a wait, and so is that of a player who is not a mover.
         """
+        if isinstance(actions, str) or not np.iterable(actions):
+            raise InputError(f'actions are by player, as in {{0: "wait"}}, not {actions!r:.60}')
         worlds, players = self._worlds, self.scenario.players
         chosen = np.full((len(worlds), players), WAIT, np.int64)
         for player, action in (

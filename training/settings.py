@@ -12,7 +12,7 @@ from fiefdom.configs.errors import ConfigError, WrongKeyError
 from fiefdom.configs.layers import Overrides, override_layers, resolve
 from fiefdom.configs.loader import MODIFIED, layers_of
 from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import Fraction, Number, Settings, Whole
+from fiefdom.configs.schema import Description, Fraction, Number, Settings, Whole
 from fiefdom.envs.options import MAX_THREADS, Reward
 
 BASE_PRESET = "duel"
@@ -51,7 +51,7 @@ class PPOSettings(Settings):
     """`configs/presets/duel-v0.yaml` gives each of these a value, and says what it does."""
 
     name: str = "custom"
-    description: str = ""
+    description: Description = ""
     network: Architecture
     num_envs: Count
     n_steps: Annotated[Whole, Field(ge=2)]

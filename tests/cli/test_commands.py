@@ -93,6 +93,18 @@ def test_check_prints_a_resolved_scenario_that_loads_to_the_same_rules(run):
     assert fiefdom.load_scenario("resolved.json").digest == expected.digest
 
 
+def test_a_count_may_have_an_exponent(run):
+    assert "seed 1500" in run(f"evaluate idle --against idle --games 2 --seed 1.5e3 {SHORT}").stdout
+
+
+def test_check_validates_a_preset(run):
+    Path("wide.yaml").write_text("network: {hidden: [256, 256]}")
+    fields = json.loads(run("check wide.yaml --set ppo.gamma=0.9 --json").stdout)
+    assert (fields["network"]["hidden"], fields["gamma"]) == ([256, 256], 0.9)
+    Path("wide.yaml").write_text("gama: 0.9")
+    assert "did you mean 'gamma'?" in run("check wide.yaml", code=2).stderr
+
+
 def test_ctrl_c_exits_quietly(run):
     write_bot("interrupted.py", "raise KeyboardInterrupt")
     assert run("evaluate interrupted.py --games 1 --json", code=130).output == ""
@@ -107,6 +119,10 @@ def test_ctrl_c_exits_quietly(run):
         ("evaluate rule --games many", "--games"),
         ("evaluate rule --against", "--against"),
         ("evaluate rule --seed -1", "a seed is"),
+        ("evaluate rule --games 1,000", "--games: 1,000 has a comma"),
+        ("evaluate rule --games=1.000", "--games: the dot in 1.000"),
+        ("train duel --minutes 1,5", "--minutes: 1,5 has a comma"),
+        ("balance duel --vary ending.steps=1,000,2,000", "1,000,2,000 has a comma"),
         ("evaluate rule --set players", "expected dotted.key=value"),
         ("evaluate rule --set ending.stepz=3", "did you mean 'steps'"),
         ("evaluate rule --set ending.steps=null", "no step limit"),

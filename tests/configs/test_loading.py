@@ -1,5 +1,6 @@
 """Files however they were saved, `extends`, overrides and the digest."""
 
+import json
 import unicodedata
 
 import pytest
@@ -17,6 +18,13 @@ SAVED_AS = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "no last newline": str.rstrip,
     "trailing blanks": lambda text: text.replace("\n", "  \n\n"),
+    "trailing tabs": lambda text: text.replace("\n", "\t\n\t\n"),
+    "tabs before values and comments": lambda text: text.replace(": ", ":\t").replace(
+        "\n", "\t# note\n\t# note\n"
+    ),
+    "no-break spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
+    "JSON with tabs": lambda text: json.dumps(parse_document(text, "test").data, indent="\t"),
+    "an empty description": lambda text: f"description:\n{text}",
     "one name decomposed": lambda text: text.replace("é", unicodedata.normalize("NFD", "é"), 1),
 }
 
@@ -43,6 +51,16 @@ def test_accented_names_reach_overrides_and_actions(feud, write):
 )
 def test_plain_values_are_read_as_people_mean_them(text, value):
     assert parse_document(text, "test").data == value
+
+
+def test_a_text_keeps_its_tabs():
+    assert parse_document('[a\tb,\t"c\td"]\t', "test").data == ["a\tb", "c\td"]
+
+
+def test_a_path_may_start_at_the_home_folder(feud, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(feud.parent))
+    assert load_scenario("~/feud.yaml") == load_scenario(feud)
 
 
 def test_a_tag_builds_no_object():
@@ -101,7 +119,7 @@ def test_overrides_apply_in_order_and_leave_the_original_alone(feud):
     assert original == load_scenario(feud)
 
 
-@pytest.mark.parametrize("word", ["players", "=3", "players=[3"])
+@pytest.mark.parametrize("word", ["players", "=3", "players=[3", "ending.steps="])
 def test_a_malformed_set_is_refused(word):
     with pytest.raises(fiefdom.ConfigError, match="--set"):
         parse_overrides([word])
@@ -137,9 +155,13 @@ def test_the_digest_follows_the_rules_and_not_the_labels(feud):
         ("extends: feud.yaml", "scenario"),
         ("extends: duel\nnations: [a, b]", "scenario"),
         ("players: 2", "scenario"),
+        ("extends: duel", "scenario"),
+        ("extends: duel\ngamma: 0.9", "preset"),
+        ("gama: 0.9", "preset"),
+        ("extends: champion", "preset"),
     ],
 )
-def test_a_file_is_known_for_a_game_or_a_scenario(write, text, kind):
+def test_a_file_is_known_for_a_game_a_scenario_or_a_preset(write, text, kind):
     assert kind_of_file(write("mine.yaml", text)) == kind
 
 

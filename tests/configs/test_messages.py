@@ -19,10 +19,10 @@ SLIPS = [
     ("{gold: 20}", "{gold: true}", "units.soldier.cost.gold", "expected a number, not true"),
     ("{gold: 20}", "{gold: 2.5}", "units.soldier.cost.gold", "fractional part, not 2.5"),
     ("attack: 10", "attack: 1e999", "units.soldier.attack", "not inf"),
-    ("attack: 10", "attack: ", "units.soldier.attack", "valid number, not None"),
-    ("{gold: 20}", "{gold:20}", "units.soldier.cost.gold:20", "with no comma"),
-    ("{gold: 1000}", "{gold: 1,000}", "starting_stock.000", "with no comma"),
-    ("attack: 10", "attack: 10,5", "units.soldier.5", "requires, icon"),
+    ("attack: 10", "attack: ", "units.soldier.attack", "has no value; it should be a valid number"),
+    ("{gold: 20}", "{gold:20}", "units.soldier.cost.gold:20", "put a space after the colon"),
+    ("folk: {}", "folk:", "nations.folk", "which is {} for an entry with no settings"),
+    ("type: foot", "type: FOOT", "units.soldier.type", "did you mean 'foot'?"),
     ("[10, 25, 70]", "[10, 25]", "buildings.keep.seconds", "lists 2 levels; max_level is 3"),
     ("start_level: 1", "start_level: 4", "buildings.keep.start_level", "above max_level 3"),
     ("role: attacker, ", "", "units.soldier.role", "this key is required"),
@@ -55,12 +55,23 @@ def test_a_slip_in_a_game_is_placed_and_explained(feud, write, refusal, old, new
         ("nations: [folk]", "line 2: nations: lists 1 seats for 2 players"),
         ("ending: {players_out: 2}", "line 2: ending.players_out: must be under players (2)"),
         ("cities_per_step: 0", "line 2: cities_per_step: expected a count from 1 to 1000 or 'all'"),
-        ("slots:\n\trivals: 1", "line 3: not valid YAML"),
+        ("slots:\n\trivals: 1", "line 3: not valid YAML: the line is indented with a tab"),
         ("game:\n  units:\n    lord:\n      carry: -1", "line 5: game.units.lord.carry: should be"),
         ("game: {units: {lrod: {carry: 1}}}", "line 2: game.units.lrod.type: this key is required"
          " ('lrod' is a new entry; did you mean 'lord'?)"),
         ("game: {armies: {everone: null}}", "line 2: game.armies.everone: has no value, and is no"
-         " entry to remove; did you mean 'everyone'?"),
+         " entry to remove; give it one, which is {} for an entry with no settings, or did you mean"
+         " 'everyone'?"),
+        ("game:\n  armies:\n    everyone:\n      # raid: true", "line 4: game.armies.everyone: has"
+         " nothing after it; write null to remove it"),
+        ("game: {terrain: {sand: {\n symbol: s,\n colour: #88aa44\n}}}", "line 4:"
+         " game.terrain.sand.colour: # starts a comment"),
+        ("name: 2024", "line 2: name: should be text; put in quotes"),
+        ("march_speed: 2", "line 2: march_speed: is a key of the game"),
+        ("description: Note: slow", "line 2: not valid YAML: this line is indented too far, the key"
+         " above lacks its ': ', or a text that holds ': ' needs quotes"),
+        ("teams: [1, 1\nplayers: 2", "line 3: not valid YAML: while parsing a flow sequence from"
+         " line 2"),
     ],
 )  # fmt: skip
 def test_a_slip_in_a_scenario_blames_the_file_that_made_it(write, refusal, text, fault):
@@ -123,11 +134,18 @@ def test_a_game_that_cannot_work_is_refused(feud, refusal, key, value, cause):
     assert cause in refusal(feud, {f"game.{key}": value})
 
 
+def test_settings_made_or_changed_in_python_raise_no_error_of_a_library(feud):
+    with pytest.raises(fiefdom.ConfigError, match="Scenario: game: this key is required"):
+        fiefdom.Scenario(players=2)
+    with pytest.raises(fiefdom.ConfigError, match="players cannot be changed"):
+        fiefdom.load_scenario(feud).players = 3
+
+
 def test_what_is_no_scenario_is_said_to_be_none(feud, write, refusal):
     assert "this is a game, and a scenario is needed" in refusal(feud.with_name("hamlet.yaml"))
     assert "no such scenario file" in refusal(feud.with_name("lost.yaml"))
     assert "no such scenario file" in refusal(feud.parent)
     assert "did you mean 'duel'?" in refusal("dual")
     assert "expected lines of 'key: value'" in refusal(write("empty.yaml", ""))
-    assert "no-break space" in refusal(write("pasted.yaml", "a: 1\nb:\xa02\nc: 3"))
+    assert "this is a preset" in refusal(write("wide.yaml", "ent_coef: 0.01"))
     assert "save it as UTF-8" in refusal(write("latin.yaml", "name: café".encode("latin-1")))

@@ -78,7 +78,9 @@ def test_the_table_shows_who_is_left_and_what_the_rams_did():
     ("options", "cause"),
     [
         ("--attackers imperain=1", "did you mean 'imperian'"),
-        ("--attackers imperian", "expected unit=count"),
+        ("--attackers imperian", "expected key=value"),
+        ("--attackers imperian=1,000", "1,000 has a comma"),
+        ("--attackers imperian=1.000", "the dot in 1.000"),
         ("--attackers imperian=1,imperian=2", "given twice"),
         ("--attackers imperian=0", "at least one unit"),
         ("--attackers imperian=1 --defenders phalanx=-1", "defenders: phalanx: expected"),

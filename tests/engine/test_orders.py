@@ -65,9 +65,9 @@ REFUSED = [
     (Refusal.TOO_FEW_TROOPS, {}, [RAID, RAID], RAID),
     (Refusal.NO_KNOWN_TARGET, {}, [], Attack(city=A, target=(0, 0), troops={"axe": 1})),
     (Refusal.NO_KNOWN_TARGET, {"game.sight": 4}, [], Attack(city=A, target=B, troops={"axe": 1})),
-    (Refusal.NO_KNOWN_TARGET, {}, [], Support(city=A, target=A, troops={"axe": 1})),
+    (Refusal.SAME_CITY, {}, [], Support(city=A, target=A, troops={"axe": 1})),
     (
-        Refusal.NO_KNOWN_TARGET,
+        Refusal.FRIENDLY_TARGET,
         {},
         [Found(city=A, target=(5, 4))],
         Attack(city=A, target=(5, 4), troops={"axe": 1}),
@@ -123,6 +123,10 @@ def test_an_order_is_given_as_json_and_takes_no_turn():
     [
         ('{"verb": ', "not valid JSON"),
         ("[]", "order"),
+        ('{"verb": "recall", "support": 0, "support": 1}', "duplicate key 'support'"),
+        ('{"verb": "train", "city": [5, 5], "unit": "axe", "count": 1.000}', "the dot in 1.000"),
+        ({"verb": "atack", "city": A}, "did you mean 'attack'"),
+        ({"verb": "found", "city": A, "target": (1,)}, "target: has too few items"),
         ({"verb": "plunder", "city": A}, "plunder"),
         ({"verb": "upgrade", "city": A}, "building"),
         ({"verb": "upgrade", "city": A, "building": "mil"}, "did you mean 'mill'"),
@@ -136,3 +140,14 @@ def test_an_order_is_given_as_json_and_takes_no_turn():
 def test_a_malformed_order_is_refused_with_its_cause(order, message):
     with pytest.raises(InputError, match=message):
         tiny_world().order(0, order)
+
+
+def test_an_order_past_the_limit_is_told_the_limit():
+    with pytest.raises(InputError, match="Train: count: should be less than or equal to 1000000"):
+        Train(city=A, unit="axe", count=10**9)
+
+
+@pytest.mark.parametrize("actions", [3, "wait"])
+def test_a_lone_action_is_told_that_it_needs_a_player(actions):
+    with pytest.raises(InputError, match="actions are by player"):
+        tiny_world().step(actions)

@@ -35,7 +35,7 @@ def test_allies_share_their_sight():
 def test_an_ally_is_supported_and_not_attacked():
     world = tiny_world(TEAMS)
     recruit(world, A, spear=3, axe=1)
-    assert refusal(world, Attack(city=A, target=B, troops={"axe": 1})) == Refusal.NO_KNOWN_TARGET
+    assert refusal(world, Attack(city=A, target=B, troops={"axe": 1})) == Refusal.FRIENDLY_TARGET
     world.step({0: "support:ally0:guards"})
     world.advance(100)
     assert city(world, B).guests == {"spear": 3}
