@@ -13,7 +13,7 @@ from pydantic import AfterValidator, Field
 from torch import Tensor, nn
 
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.files import atomic_write, check_format
+from fiefdom.configs.files import FileKind, atomic_write, check_format
 from fiefdom.configs.schema import Settings, Whole
 from fiefdom.configs.version import VERSION
 
@@ -101,7 +101,7 @@ def write_tensors(
     """Write a safetensors file whose metadata has `header`, as JSON, under the key "fiefdom"."""
     stamp = {"format": f"fiefdom-{kind}", "version": version, "fiefdom": VERSION}
     stored = {name: tensor.to("cpu", torch.float32) for name, tensor in tensors.items()}
-    with atomic_write(path) as file:
+    with atomic_write(path, FileKind.stamped(kind)) as file:
         file.write(safetensors.torch.save(stored, {"fiefdom": json.dumps({**stamp, **header})}))
 
 

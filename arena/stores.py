@@ -1,6 +1,7 @@
 """Where long runs keep their games: a folder that one process writes to, with an SQLite file."""
 
 import csv
+import errno
 import io
 import json
 import os
@@ -11,19 +12,22 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import FileLock, SoftFileLease, Timeout
 
 from fiefdom.agents.hosted.contents import LOCK_FILE, RESULTS_FILE
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import atomic_write
+from fiefdom.configs.files import FileKind, atomic_write, check_replaceable
 
 BUSY_SECONDS = 60  # how long a reader of the file may hold up a write, or a writer a read
+LEASE_SECONDS = 20.0  # a lease that is not renewed for so long has lost its process
+WAIT_SECONDS = LEASE_SECONDS + 5  # for a lease to show whether it is being renewed
+_NO_FLOCK = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, errno.EINVAL)
 
 
 def check_own_folder(
     folder: Path,
     kind: str,
-    files: Iterable[str],
+    files: Mapping[str, FileKind],
     check_same: Callable[[sqlite3.Connection, Path], None],
 ) -> None:
     """Refuse a folder in which a run would replace anything. Writes nothing.
@@ -31,6 +35,8 @@ def check_own_folder(
     `check_same` raises if the results that are there are another run's. Where there are none, the
     run's other `files` must be missing too.
     """
+    for name, file_kind in files.items():
+        check_replaceable(folder / name, file_kind)
     if os.path.exists(folder / RESULTS_FILE):
         with connect(folder / RESULTS_FILE) as database:
             if not is_blank(database):
@@ -42,19 +48,33 @@ def check_own_folder(
 
 
 @contextmanager
-def claim_folder(folder: Path | None) -> Iterator[Path]:
-    """The folder, for this process alone to write in. With none, a temporary one."""
+def claim_folder(folder: Path | None, lock: str = LOCK_FILE) -> Iterator[Path]:
+    """The folder, for the one run that holds `lock` to write in. With none, a temporary one."""
     with ExitStack() as stack:
         folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            # The system lets go of the lock when its process ends, however it ends.
-            stack.enter_context(FileLock(folder / LOCK_FILE, timeout=0))
+            tempfile.TemporaryFile(dir=folder).close()  # now, and not once the games are played
+            _lock(folder / lock, stack)
         except Timeout:
-            raise InputError(f"another process is playing games in {folder}") from None
+            raise InputError(
+                f"another process is playing games in {folder}; wait, or name another folder"
+            ) from None
         except OSError as error:
             raise InputError(f"cannot write to {folder}: {error.strerror}") from None
         yield folder
+
+
+def _lock(path: Path, stack: ExitStack) -> None:
+    """Take a lock that does not outlast its process, however that ends."""
+    try:
+        stack.enter_context(FileLock(path, timeout=0, fallback_to_soft=False))
+    except OSError as error:
+        if error.errno not in _NO_FLOCK:
+            raise
+        # filelock's own fallback stays for good if its holder was killed on another machine.
+        lease = SoftFileLease(f"{path}.lease", lease_duration=LEASE_SECONDS, timeout=WAIT_SECONDS)
+        stack.enter_context(lease)
 
 
 @contextmanager
@@ -106,9 +126,11 @@ def read_header(database: sqlite3.Connection, kind: str) -> dict[str, Any]:
         return {}
 
 
-def write_rows(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_rows(
+    path: Path, kind: FileKind, header: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
     """Write a CSV file. The caller makes users' text inert."""
-    with atomic_write(path) as file:
+    with atomic_write(path, kind) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         writer = csv.writer(text)
         writer.writerow(header)

@@ -8,13 +8,13 @@ from typing import Any
 
 from fiefdom.arena.tournament.results import open_results
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import write_text
-from fiefdom.viewer.frames.gifs import write_gif
-from fiefdom.viewer.page import render_page
+from fiefdom.configs.files import check_writable, write_text
+from fiefdom.viewer.frames.gifs import GIF, write_gif
+from fiefdom.viewer.page import PAGE, render_page
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.verification import Difference, first_difference
 
-_SUFFIXES = {"page": (".html", ".htm"), "GIF": (".gif",)}
+_OUTPUTS = {"page": (PAGE, (".html", ".htm")), "GIF": (GIF, (".gif",))}
 
 
 @dataclass(frozen=True)
@@ -53,13 +53,13 @@ def watch(
     of one. Files that are not named go beside the source.
     """
     replay, stem = _fetch(source, game)
-    page = _target("page", out or not (gif or verify), stem, source)
-    animation = _target("GIF", gif, stem, source)
+    page = _target("page", out or not (gif or verify), stem)
+    animation = _target("GIF", gif, stem)
     difference = first_difference(replay) if verify else None
     if animation:
         write_gif(replay, animation)
     if page:
-        write_text(page, render_page(replay))
+        write_text(page, PAGE, render_page(replay))
         if open_browser:
             webbrowser.open(page.resolve().as_uri())
     return Viewing(replay, page, animation, not difference if verify else None, difference)
@@ -81,14 +81,12 @@ def _fetch(source: str | Path | Replay, game: str | None) -> tuple[Replay, Path]
     return Replay.load(path), path.with_suffix("")
 
 
-def _target(kind: str, wanted: str | Path | bool, stem: Path, source: object) -> Path | None:
-    """The suffix is insisted on, so that a slip cannot write over a replay."""
+def _target(kind: str, wanted: str | Path | bool, stem: Path) -> Path | None:
     if not wanted:
         return None
-    suffix = _SUFFIXES[kind][0]
-    path = Path(os.path.expanduser(f"{stem}{suffix}" if wanted is True else wanted))
-    if path.suffix.lower() not in _SUFFIXES[kind]:
-        raise InputError(f"{path}: a {kind}'s name ends in {suffix}")
-    if isinstance(source, str | Path) and path.resolve() == Path(source).resolve():
-        raise InputError(f"{path} is the replay itself; name another file for the {kind}")
+    file_kind, suffixes = _OUTPUTS[kind]
+    path = Path(os.path.expanduser(f"{stem}{suffixes[0]}" if wanted is True else wanted))
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: a {kind}'s name ends in {suffixes[0]}")
+    check_writable(path, file_kind)
     return path

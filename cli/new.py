@@ -1,5 +1,7 @@
 """`fiefdom new`."""
 
+import os
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +11,7 @@ import typer
 from fiefdom.cli.common import JsonOption, emit_json
 from fiefdom.configs.catalogue import ROOT
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import FileKind, atomic_write, quoted
 
 
 class Kind(StrEnum):
@@ -33,8 +36,7 @@ def new(
     """Write a commented file to start from."""
     target = _with_suffix(Path(path), kind)
     _create(target, (ROOT / "templates" / f"{kind}{SUFFIXES[kind][0]}").read_bytes())
-    word = f'"{target}"' if " " in str(target) else target
-    print(f"Wrote {target}. Try it: {FIRST_GAME[kind].format(word)}")
+    print(f"Wrote {target}. Try it: {FIRST_GAME[kind].format(quoted(target))}")
     if as_json:
         emit_json({"kind": kind, "path": str(target)})
 
@@ -48,9 +50,15 @@ def _with_suffix(path: Path, kind: Kind) -> Path:
 
 
 def _create(path: Path, content: bytes) -> None:
+    """If it fails, the folders that were made for it go too."""
+    missing = [folder for folder in path.parents if not os.path.lexists(folder)]
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
+        with atomic_write(path, FileKind("empty", rb"\Z")) as file:
             file.write(content)
     except OSError as error:
         raise InputError(f"cannot create {path}: {error.strerror}") from None
+    finally:
+        for folder in missing:
+            with suppress(OSError):  # which it is when the folder holds the file
+                folder.rmdir()

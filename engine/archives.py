@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import atomic_write, check_format
+from fiefdom.configs.files import FileKind, atomic_write, check_format
 from fiefdom.configs.version import VERSION
 
 MAX_UNPACKED_BYTES = 2**30
@@ -24,7 +24,10 @@ def write_archive(
     path: Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]
 ) -> None:
     stamp = {"format": f"fiefdom-{kind}", "version": version, "fiefdom": VERSION}
-    with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with (
+        atomic_write(path, FileKind.stamped(kind)) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
         archive.writestr(_HEADER, json.dumps({**stamp, **header}))
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:

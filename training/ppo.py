@@ -1,6 +1,8 @@
 """Training a policy with MaskablePPO: plan the run, learn until its budget is spent, evaluate."""
 
+import os
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,7 @@ from fiefdom.arena.evaluation import Evaluation, evaluate
 from fiefdom.arena.games import provenance
 from fiefdom.arena.pools import torch_threads
 from fiefdom.configs.errors import InputError, needs_extra
+from fiefdom.configs.files import quoted
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios
 from fiefdom.configs.scenario import Scenario
@@ -114,61 +117,66 @@ def train(
         progress: Report on stderr.
     """
     console = Console(stderr=True, quiet=not progress, markup=False, highlight=False)
-    earlier = _checkpoint_to_resume(out, overwrite) if resume else None
-    scenarios = scenarios_of(earlier.plan if earlier else None, scenario, overrides)
-    company = company_of(opponent, allies, earlier.plan if earlier else None, scenarios)
-    if imitate is None and earlier:
-        imitate = earlier.plan.imitate
-    teacher = None if imitate is None else make_agent(imitate)
-    start = None if init is None else _policy_to_start_from(init, scenarios[0])
-    plan = make_plan(
-        earlier.plan if earlier else None,
-        scenarios=scenarios,
-        opponents=[agent.name for agent in company.opponents],
-        usual_opponents=company.usual,
-        allies=[agent.name for agent in company.allies],
-        self_play=self_play,
-        init=start,
-        imitate=teacher.name if teacher else None,
-        minutes=minutes,
-        steps=steps,
-        seed=seed,
-        preset=preset,
-        overrides=overrides,
-        device=device,
-        games=games,
-    )
-    counters = (earlier.counters if earlier else Counters()).plus(starts=1)
-
-    with torch_threads(plan.ppo.threads):
-        learner = _make_learner(plan, company, teacher, plan.seed_of_start(counters.starts))
-        folder = RunFolder.unused(plan) if out is None else RunFolder(out)
-        if earlier:
-            _take_up(learner, earlier, folder)
-        elif start:
-            learner.take_weights(start)
-        # Only now, with all the input known to be good, may an earlier run be removed.
-        folder.claim(resume=resume, overwrite=overwrite)
-        counters = _learn(
-            learner, plan, counters, earlier.curve if earlier else [], folder, console
+    with ExitStack() as held:
+        earlier = _checkpoint_to_resume(out, overwrite, held) if resume else None
+        scenarios = scenarios_of(earlier.plan if earlier else None, scenario, overrides)
+        company = company_of(opponent, allies, earlier.plan if earlier else None, scenarios)
+        if imitate is None and earlier:
+            imitate = earlier.plan.imitate
+        teacher = None if imitate is None else make_agent(imitate)
+        start = None if init is None else _policy_to_start_from(init, scenarios[0])
+        plan = make_plan(
+            earlier.plan if earlier else None,
+            scenarios=scenarios,
+            opponents=[agent.name for agent in company.opponents],
+            usual_opponents=company.usual,
+            allies=[agent.name for agent in company.allies],
+            self_play=self_play,
+            init=start,
+            imitate=teacher.name if teacher else None,
+            minutes=minutes,
+            steps=steps,
+            seed=seed,
+            preset=preset,
+            overrides=overrides,
+            device=device,
+            games=games,
         )
-        console.print(f"Evaluating {folder.policy} over {plan.games} games.", soft_wrap=True)
-        evaluations = _evaluate(folder.policy, plan, company)
+        counters = (earlier.counters if earlier else Counters()).plus(starts=1)
 
-    result = Training(
-        out=folder.path,
-        policy=folder.policy,
-        **provenance(rulebook_of(plan.scenario)),
-        scenarios=[one.name for one in plan.scenarios],
-        **plan.model_dump(include={"opponents", "allies", "self_play", "init", "imitate", "seed"}),
-        budget=plan.budget.model_dump(exclude_none=True),
-        ppo=plan.ppo.model_dump(mode="json"),
-        **counters.model_dump(exclude={"starts"}),
-        steps_per_second=counters.steps / counters.seconds,
-        evaluation=evaluations[0],
-        evaluations=evaluations,
-    )
-    folder.save_result(result.to_json())
+        with torch_threads(plan.ppo.threads):
+            learner = _make_learner(plan, company, teacher, plan.seed_of_start(counters.starts))
+            folder = RunFolder.unused(plan) if out is None else RunFolder(out)
+            if earlier:
+                _take_up(learner, earlier, folder)
+            else:
+                if start:
+                    learner.take_weights(start)
+                held.enter_context(folder.claim())
+            # Only now, with all the input known to be good, may an earlier run be removed.
+            folder.prepare(resume=resume, overwrite=overwrite)
+            counters = _learn(
+                learner, plan, counters, earlier.curve if earlier else [], folder, console
+            )
+            console.print(f"Evaluating {folder.policy} over {plan.games} games.", soft_wrap=True)
+            evaluations = _evaluate(folder.policy, plan, company)
+
+        result = Training(
+            out=folder.path,
+            policy=folder.policy,
+            **provenance(rulebook_of(plan.scenario)),
+            scenarios=[one.name for one in plan.scenarios],
+            **plan.model_dump(
+                include={"opponents", "allies", "self_play", "init", "imitate", "seed"}
+            ),
+            budget=plan.budget.model_dump(exclude_none=True),
+            ppo=plan.ppo.model_dump(mode="json"),
+            **counters.model_dump(exclude={"starts"}),
+            steps_per_second=counters.steps / counters.seconds,
+            evaluation=evaluations[0],
+            evaluations=evaluations,
+        )
+        folder.save_result(result.to_json())
     return result
 
 
@@ -201,7 +209,7 @@ def _learn(
     finally:
         folder.save(latest, task)
         if spent(latest.counters) < 1:
-            hint = f'go on with: fiefdom train --resume --out "{folder.path}"'
+            hint = f"go on with: fiefdom train --resume --out {quoted(folder.path)}"
             console.print(f"Stopped at {latest.counters.steps:,} steps; {hint}", soft_wrap=True)
     return counters
 
@@ -230,12 +238,17 @@ def _checkpoint(learner: Learner, plan: Plan, counters: Counters, curve: Curve) 
     return Checkpoint(plan, counters, names_digest(learner.games.batch.task), state, curve, *pool)
 
 
-def _checkpoint_to_resume(out: str | Path | None, overwrite: bool) -> Checkpoint:
+def _checkpoint_to_resume(out: str | Path | None, overwrite: bool, held: ExitStack) -> Checkpoint:
+    """The folder is claimed first, since a run that is still going would outdate what is read."""
     if overwrite:
         raise InputError("choose one of --resume and --overwrite")
     if out is None:
         raise InputError("--resume needs --out, the folder of the run to go on with")
-    return RunFolder(out).load()
+    folder = RunFolder(out)
+    if not os.path.exists(folder.checkpoint):
+        raise InputError(f"nothing to resume: there is no {folder.checkpoint}")
+    held.enter_context(folder.claim())
+    return folder.load()
 
 
 def _take_up(learner: Learner, earlier: Checkpoint, folder: RunFolder) -> None:

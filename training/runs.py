@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -13,8 +13,9 @@ from typing import Any, Self
 from fiefdom.agents.network import Tensors, read_tensors, write_tensors
 from fiefdom.agents.policy import POLICY_FILE, header_for, save_policy
 from fiefdom.agents.task import Task
+from fiefdom.arena.stores import claim_folder
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import write_text
+from fiefdom.configs.files import FileKind, check_replaceable, write_text
 from fiefdom.configs.loader import MODIFIED
 from fiefdom.configs.schema import Settings, validate
 from fiefdom.training.curves import Curve, as_csv
@@ -24,6 +25,8 @@ from fiefdom.training.plan import Counters, Plan
 
 FORMAT_VERSION = 1
 RUNS = Path("runs")
+RESULT = FileKind("a run's result", rb'\{\s*"out": "[^\n]*\s*"policy": "')
+CURVE = FileKind("a run's curve", rb"updates,steps,seconds,episodes,")
 
 
 class CheckpointHeader(Settings):
@@ -78,19 +81,28 @@ class RunFolder:
                 path.mkdir()
                 return cls(path)
 
-    def claim(self, *, resume: bool, overwrite: bool) -> None:
-        """Make the folder ready. An earlier run in it must be resumed, or overwritten."""
+    def claim(self) -> AbstractContextManager[Path]:
+        """Hold the folder for this run alone. Refuse one with other files by the run's names."""
+        check_replaceable(self.checkpoint, FileKind.stamped("checkpoint"))
+        check_replaceable(self.policy, FileKind.stamped("policy"))
+        check_replaceable(self.result, RESULT)
+        check_replaceable(self.curve, CURVE)
         with _housing(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
+        return claim_folder(self.path, ".training.lock")
+
+    def prepare(self, *, resume: bool, overwrite: bool) -> None:
+        """Make a claimed folder ready. An earlier run in it must be resumed, or overwritten."""
+        with _housing(self.path):
             if not (resume or overwrite) and any(file.exists() for file in self._files()):
                 raise InputError(
                     f"{self.path} holds an earlier run: go on with it (--resume), "
                     "replace it (--overwrite), or name another folder"
                 )
+            self.tensorboard.mkdir(exist_ok=True)
             drafts = self.path.glob(f".{'[0-9a-f]' * 12}.part")  # of a write that was killed
             for file in [*drafts, *([self.result] if resume else self._files())]:
                 file.unlink(missing_ok=True)
-            self.tensorboard.mkdir(exist_ok=True)
 
     def save(self, checkpoint: Checkpoint, task: Task) -> None:
         """Write the checkpoint, and the policy and the curve that are in it."""
@@ -105,18 +117,16 @@ class RunFolder:
         training["further_scenarios"] = [one.name for one in plan.further_scenarios]
         described = header_for(task, plan.ppo.network, plan.ppo.forbid, training)
         save_policy(self.policy, described, policy_weights(state))
-        write_text(self.curve, as_csv(checkpoint.curve))
+        write_text(self.curve, CURVE, as_csv(checkpoint.curve))
 
     def load(self) -> Checkpoint:
-        if not os.path.exists(self.checkpoint):
-            raise InputError(f"nothing to resume: there is no {self.checkpoint}")
         stored, state = read_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION)
         header = validate(CheckpointHeader, stored, f"{self.checkpoint}: damaged")
         pool = {name: state.pop(name) for name in list(state) if name.startswith(POOL)}
         return Checkpoint(**dict(header), state=state, pool=pool)
 
     def save_result(self, result: dict[str, Any]) -> None:
-        write_text(self.result, json.dumps(result, indent=2) + "\n")
+        write_text(self.result, RESULT, json.dumps(result, indent=2) + "\n")
 
     def _files(self) -> list[Path]:
         logs = self.tensorboard.glob("events.out.tfevents.*")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from fiefdom.configs.files import FileKind
 from fiefdom.configs.text import printable
 
 MISSING = "\N{EN DASH}"
@@ -37,6 +38,12 @@ def render_report(summary: Mapping[str, Any]) -> str:
     template, axis = templates().get_template("report.html"), _rating_axis(summary["standings"])
     endings = [{"ending": name, "games": games} for name, games in summary["endings"].items()]
     return template.render(summary, axis=axis, ending_rows=endings, shown_causes=SHOWN_CAUSES)
+
+
+def report_kind(name: str) -> FileKind:
+    """The pages that are headed "Fiefdom `name`"."""
+    heading = f'<p class="brand">Fiefdom {name}</p>'
+    return FileKind(f"the page of a Fiefdom {name}", rb"\s*<!DOCTYPE html>.*" + heading.encode())
 
 
 def templates() -> Environment:

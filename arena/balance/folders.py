@@ -2,30 +2,37 @@
 
 import json
 import os
-import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from fiefdom.arena.stores import claim_folder
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import write_text
+from fiefdom.configs.files import FileKind, check_replaceable, write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.viewer.balance import render_balance
+from fiefdom.viewer.report import report_kind
 
 JSON_FILE, PAGE_FILE = "balance.json", "balance.html"
+FILES = {JSON_FILE: FileKind.stamped("balance"), PAGE_FILE: report_kind("balance report")}
 FORMAT_VERSION = 1
 
 
-def prepare_folder(folder: Path, overwrite: bool) -> None:
-    """Make the folder, and refuse one in which a report would replace anything unasked."""
-    for path in (folder / JSON_FILE, folder / PAGE_FILE):
-        if os.path.lexists(path) and not overwrite:
-            raise InputError(f"{path} exists; choose another folder, or give --overwrite")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()  # now, and not once the games are played
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from None
+@contextmanager
+def report_folder(folder: Path, overwrite: bool) -> Iterator[None]:
+    """Hold the folder for one report. Refuse one in which that would replace anything unasked."""
+    _check_files(folder, overwrite)  # so that a refusal leaves no lock file
+    with claim_folder(folder, ".balance.lock"):
+        _check_files(folder, overwrite)
+        yield
+
+
+def _check_files(folder: Path, overwrite: bool) -> None:
+    for name, kind in FILES.items():
+        check_replaceable(folder / name, kind)
+        if os.path.lexists(folder / name) and not overwrite:
+            raise InputError(f"{folder / name} exists; choose another folder, or give --overwrite")
 
 
 def write_files(folder: Path, report: Mapping[str, Any], scenarios: Sequence[Scenario]) -> None:
@@ -37,4 +44,4 @@ def write_files(folder: Path, report: Mapping[str, Any], scenarios: Sequence[Sce
     }
     texts = {JSON_FILE: json.dumps(stored, indent=2) + "\n", PAGE_FILE: render_balance(report)}
     for name, text in texts.items():
-        write_text(folder / name, text)
+        write_text(folder / name, FILES[name], text)

@@ -3,13 +3,14 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.arena.balance.findings import Finding, find, find_differences
-from fiefdom.arena.balance.folders import prepare_folder, write_files
+from fiefdom.arena.balance.folders import report_folder, write_files
 from fiefdom.arena.balance.measures import Survey, differences
 from fiefdom.arena.balance.tables import Row, tabulate
 from fiefdom.arena.balance.variants import (
@@ -118,20 +119,20 @@ def balance(
     a_round = 2 * sum(0 in pairing for pairing in pairings)  # an agent's games in a deal of each
     deals = math.ceil(check_count("games", wanted, MAX_GAMES) / a_round)
     check_size(len(scenarios) * len(pairings) * deals * 2, seats)
-    if out is not None:
-        prepare_folder(Path(out), overwrite)
     plans = [
         Plan(one, line_ups_of(pairing, one, deals, seed))
         for one in scenarios
         for pairing in pairings
     ]
-    series = iter(play_series(plans, bundles, workers, cluster, progress))
-    played = [{pairing: next(series) for pairing in pairings} for _ in scenarios]
-    entrants = list(map(Entrant.of, bundles))
-    variants = _variants(settings, scenarios, played, entrants)
-    report = Balance(VERSION, seed, deals * a_round, [one._asdict() for one in entrants], variants)
-    if out is not None:
-        write_files(Path(out), report.to_json(), scenarios)
+    with nullcontext() if out is None else report_folder(Path(out), overwrite):
+        series = iter(play_series(plans, bundles, workers, cluster, progress))
+        played = [{pairing: next(series) for pairing in pairings} for _ in scenarios]
+        entrants = list(map(Entrant.of, bundles))
+        variants = _variants(settings, scenarios, played, entrants)
+        names = [one._asdict() for one in entrants]
+        report = Balance(VERSION, seed, deals * a_round, names, variants)
+        if out is not None:
+            write_files(Path(out), report.to_json(), scenarios)
     return report
 
 

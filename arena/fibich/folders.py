@@ -14,7 +14,7 @@ from fiefdom.arena.fibich.players import Parameters, parameter_sets
 from fiefdom.arena.fibich.variants import Variant
 from fiefdom.arena.fibich.write_up import write_up
 from fiefdom.arena.stores import check_own_folder, write_rows
-from fiefdom.configs.files import write_text
+from fiefdom.configs.files import FileKind, write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import inert
 
@@ -24,12 +24,17 @@ PLOTS = {
     "champions.svg": plots.champions,
     "random_place.svg": plots.random_place,
 }
+FILES = {
+    CSV_FILE: FileKind("the experiment's list of games", rb"game_offensive,game_defensive,"),
+    JSON_FILE: FileKind("the experiment's findings", rb'\{\s*"experiment": "fibich"'),
+    WRITE_UP_FILE: FileKind("the experiment's write-up", rb"# Fibich's experiment\s+Fiefdom "),
+    **dict.fromkeys(PLOTS, FileKind("the experiment's plot", rb"<svg .*\. Games in each cell: ")),
+}
 PARAMETERS = (*Parameters._fields, "buildings", "defensive")
 
 
 def check_folder(folder: Path, centre: Scenario, seed: int) -> None:
-    files = CSV_FILE, JSON_FILE, WRITE_UP_FILE, *PLOTS
-    check_own_folder(folder, KIND, files, partial(check_same_experiment, centre=centre, seed=seed))
+    check_own_folder(folder, KIND, FILES, partial(check_same_experiment, centre=centre, seed=seed))
 
 
 def write_findings(folder: Path, summary: Mapping[str, Any]) -> None:
@@ -37,7 +42,7 @@ def write_findings(folder: Path, summary: Mapping[str, Any]) -> None:
     texts[JSON_FILE] = json.dumps(summary, indent=2) + "\n"
     texts[WRITE_UP_FILE] = write_up(summary, PLOTS)
     for name, text in texts.items():
-        write_text(folder / name, text)
+        write_text(folder / name, FILES[name], text)
 
 
 def write_csv(folder: Path, games: Iterable[PlayedGame], centre: Scenario) -> None:
@@ -58,4 +63,4 @@ def write_csv(folder: Path, games: Iterable[PlayedGame], centre: Scenario) -> No
         for game in games
         for player, result in zip(players, game.players.tolist(), strict=True)
     )
-    write_rows(folder / CSV_FILE, header, rows)
+    write_rows(folder / CSV_FILE, FILES[CSV_FILE], header, rows)

@@ -15,19 +15,23 @@ from fiefdom.arena.tournament.ledger import Ledger, check_same_tournament
 from fiefdom.arena.tournament.results import Results
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import write_text
+from fiefdom.configs.files import FileKind, write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import inert
-from fiefdom.viewer.report import render_report
+from fiefdom.viewer.report import render_report, report_kind
 
 LOGS_FOLDER = "logs"
+FILES = {
+    CSV_FILE: FileKind("a tournament's list of games", rb"game,seed,ending,steps,seat,agent,"),
+    REPORT_FILE: report_kind("tournament"),
+}
 
 
 def check_folder(folder: Path, scenario: Scenario, seed: int) -> None:
     def check_same(database: sqlite3.Connection, path: Path) -> None:
         check_same_tournament(Results(database, path), scenario, seed)
 
-    check_own_folder(folder, "tournament", (CSV_FILE, REPORT_FILE), check_same)
+    check_own_folder(folder, "tournament", FILES, check_same)
 
 
 @contextmanager
@@ -48,7 +52,7 @@ def append_log(folder: Path, entrant: Bundle, output: bytes) -> None:
 
 
 def write_report(folder: Path, summary: Mapping[str, Any]) -> None:
-    write_text(folder / REPORT_FILE, render_report(summary))
+    write_text(folder / REPORT_FILE, FILES[REPORT_FILE], render_report(summary))
 
 
 def write_csv(folder: Path, games: Iterable[PlayedGame]) -> None:
@@ -60,4 +64,4 @@ def write_csv(folder: Path, games: Iterable[PlayedGame]) -> None:
         for seat, (agent, digest, nation, *numbers, forfeit) in enumerate(game.seats)
     )
     header = "game", *PlayedGame._fields[1:-1], "seat", *SeatRow._fields
-    write_rows(folder / CSV_FILE, header, rows)
+    write_rows(folder / CSV_FILE, FILES[CSV_FILE], header, rows)

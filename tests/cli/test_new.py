@@ -33,3 +33,15 @@ def test_a_file_is_never_overwritten(run):
     Path("mine.yaml").write_text("precious")
     assert "exists" in run("new game mine", code=2).stderr
     assert Path("mine.yaml").read_text() == "precious"
+
+
+def test_a_full_disk_leaves_nothing_behind(run):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        run("new game deep/mine", code=2)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not list(Path().iterdir())
+    run("new game deep/mine")

@@ -7,6 +7,8 @@ import pytest
 from fiefdom import InputError
 from fiefdom.configs import files
 
+OLD = files.FileKind("old", b"old")
+
 
 @pytest.fixture
 def held_open(monkeypatch):
@@ -25,14 +27,13 @@ def held_open(monkeypatch):
 
 def test_a_file_that_is_briefly_held_open_is_still_replaced(tmp_path, held_open):
     held_open(2)
-    with files.atomic_write(tmp_path / "file") as file:
-        file.write(b"new")
+    files.write_text(tmp_path / "file", OLD, "new")
     assert (tmp_path / "file").read_bytes() == b"new"
 
 
 def test_a_file_that_stays_held_open_keeps_what_it_had(tmp_path, held_open):
     (tmp_path / "file").write_bytes(b"old")
     held_open(3)
-    with pytest.raises(InputError, match="in use"), files.atomic_write(tmp_path / "file") as file:
-        file.write(b"new")
+    with pytest.raises(InputError, match="in use"):
+        files.write_text(tmp_path / "file", OLD, "new")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

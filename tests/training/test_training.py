@@ -159,6 +159,31 @@ def test_an_earlier_run_is_replaced_only_when_asked(quick, tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "mine"
 
 
+@pytest.mark.parametrize(
+    "name", ["policy.safetensors", "checkpoint.safetensors", "result.json", "curve.csv"]
+)
+def test_overwriting_a_run_spares_other_files_by_its_names(quick, tmp_path, name):
+    (tmp_path / name).write_text("precious")
+    with pytest.raises(InputError, match=f"{name} exists and is not"):
+        quick(tmp_path, overwrite=True)
+    assert files_of(tmp_path) == {tmp_path / name: b"precious"}
+
+
+def test_two_runs_cannot_share_a_folder(quick, tmp_path, monkeypatch):
+    save_result = RunFolder.save_result
+
+    def start_others(folder, result):
+        monkeypatch.undo()
+        for how in ("resume", "overwrite"):
+            with pytest.raises(InputError, match="another process"):
+                quick(tmp_path, **{how: True})
+        save_result(folder, result)
+
+    monkeypatch.setattr(RunFolder, "save_result", start_others)
+    assert quick(tmp_path).steps == 128
+    assert (tmp_path / "result.json").exists()
+
+
 def test_runs_without_a_folder_each_get_a_new_one(quick, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert [quick(None).out for _ in range(2)] == [Path("runs/tiny-1"), Path("runs/tiny-2")]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from fiefdom.configs.files import atomic_write
+from fiefdom.configs.files import FileKind, atomic_write
 from fiefdom.viewer.frames.crops import crop_of
 from fiefdom.viewer.frames.maps import TINT
 from fiefdom.viewer.frames.pictures import draw
@@ -16,6 +16,11 @@ from fiefdom.viewer.replays.replay import Replay
 
 MAX_FRAMES = 120
 FRAME_MILLISECONDS, LAST_MILLISECONDS = 130, 3000
+# Ours has a comment before its first frame. Those of 0.1 are known by their loop and their pace.
+GIF = FileKind(
+    "a GIF that Fiefdom wrote",
+    rb"GIF89a.{,800}(\x21\xfe\x07Fiefdom|NETSCAPE2\.0\x03\x01\0\0\0\x21\xf9\x04.\x0d\0)",
+)
 
 
 def write_gif(replay: Replay, path: Path) -> None:
@@ -34,9 +39,15 @@ def write_gif(replay: Replay, path: Path) -> None:
     palette = _palette(last)
     frames = [picture(step).quantize(palette=palette, dither=Image.Dither.NONE) for step in steps]
     durations = [FRAME_MILLISECONDS] * (len(steps) - 1) + [LAST_MILLISECONDS]
-    with atomic_write(path) as file:
+    with atomic_write(path, GIF) as file:
         frames[0].save(
-            file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0
+            file,
+            "GIF",
+            save_all=True,
+            append_images=frames[1:],
+            duration=durations,
+            loop=0,
+            comment="Fiefdom",
         )
 
 

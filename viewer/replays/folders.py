@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +22,7 @@ class ReplayFolder:
         self.path = Path(os.path.expanduser(path)).absolute()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.path).close()  # now, and not once a game is played
             numbered = filter(None, (_NAME.match(file.name) for file in self.path.iterdir()))
             self._number = max((int(name[1]) for name in numbered), default=-1)
         except OSError as error:
