@@ -7,8 +7,9 @@ import json
 import os
 import sqlite3
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -73,8 +74,13 @@ def _lock(path: Path, stack: ExitStack) -> None:
         if error.errno not in _NO_FLOCK:
             raise
         # filelock's own fallback stays for good if its holder was killed on another machine.
-        lease = SoftFileLease(f"{path}.lease", lease_duration=LEASE_SECONDS, timeout=WAIT_SECONDS)
-        stack.enter_context(lease)
+        lease = Path(f"{path}.lease")
+        with suppress(FileNotFoundError):  # nor does it take over a lease that was never filled in
+            if not (left := lease.stat()).st_size and time.time() - left.st_mtime > LEASE_SECONDS:
+                lease.unlink()
+        stack.enter_context(
+            SoftFileLease(lease, lease_duration=LEASE_SECONDS, timeout=WAIT_SECONDS)
+        )
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """No output replaces a file of another kind, and no two runs share a folder."""
 
 import errno
+import os
 import shutil
 import socket
 import subprocess
@@ -150,10 +151,19 @@ def test_without_flock_a_killed_run_does_not_keep_its_folder(tmp_path, monkeypat
         assert claimed == tmp_path
 
 
+def test_without_flock_a_run_killed_as_it_took_its_folder_does_not_keep_it(tmp_path, monkeypatch):
+    lose_flock(monkeypatch, errno.ENOSYS)
+    for name in ("results.lock", "results.lock.lease"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (0, 0))
+    with stores.claim_folder(tmp_path) as claimed:
+        assert claimed == tmp_path
+
+
 @pytest.mark.parametrize("code", [errno.ENOSYS, errno.ENOLCK])
 def test_without_flock_a_live_run_keeps_its_folder(tmp_path, monkeypatch, code):
     lose_flock(monkeypatch, code)
     monkeypatch.setattr(stores, "WAIT_SECONDS", 0, raising=False)
     with stores.claim_folder(tmp_path), pytest.raises(InputError, match="another process"):
-        tournament(tmp_path)
+        stores.claim_folder(tmp_path).__enter__()
     assert not list(tmp_path.glob("*.lease"))

@@ -87,7 +87,7 @@ def test_bad_input_is_named_and_nothing_is_written(run, game, words, message):
 
 def test_a_replay_that_is_named_like_a_page_is_not_written_over(run, game):
     Path(game).rename("game.html")
-    assert "is the replay itself" in run("watch game.html", code=2).stderr
+    assert "not a Fiefdom replay page" in run("watch game.html", code=2).stderr
 
 
 def test_evaluate_writes_each_game_under_its_result_and_changes_none(run):

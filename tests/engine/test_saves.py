@@ -26,6 +26,7 @@ def rewrite(path, version=1, kind="world", **changes):
     """Store the file again with some arrays replaced, or left out if None."""
     header, arrays = archives.read_archive(path, "world", 1)
     arrays = {name: array for name, array in (arrays | changes).items() if array is not None}
+    path.unlink()
     archives.write_archive(path, kind, version, {"scenario": header["scenario"]}, arrays)
 
 

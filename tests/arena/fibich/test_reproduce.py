@@ -126,8 +126,8 @@ def test_a_folder_with_a_different_run_is_refused_and_left_as_it_was(small, chan
     [
         ("results.sqlite", "tournament-v1.sqlite", "not a Fiefdom experiment file"),
         ("results.sqlite", "world-v1.npz", "cannot use it"),
-        ("games.csv", "world-v1.npz", "not this experiment's"),
-        ("random_place.svg", "world-v1.npz", "not this experiment's"),
+        ("games.csv", "world-v1.npz", "not the experiment's"),
+        ("random_place.svg", "world-v1.npz", "not the experiment's"),
     ],
 )
 def test_a_foreign_file_is_never_replaced(tmp_path, name, source, fault):
