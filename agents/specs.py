@@ -3,7 +3,8 @@
 import importlib
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -86,6 +87,42 @@ class Spec:
 
 
 def parse_spec(text: str) -> Spec:
+    """Paths and parameters have `=` too, so a label holds `/`, `:` or `=` only before an agent."""
+    plain = _parse_plain(text)
+    for equals in re.finditer("=", text):
+        label, rest = text[: equals.start()].strip(), text[equals.end() :].strip()
+        if label == plain.label or not (label and rest) or (agent := _parse_plain(rest)).label:
+            continue
+        if _names_an_agent(agent) and not _is_meant(plain):
+            return replace(agent, label=label)
+    return plain
+
+
+def _names_an_agent(spec: Spec) -> bool:
+    """A module is known by its top package, since looking further would run that."""
+    is_module = all(map(str.isidentifier, parts := spec.source.split(".")))
+    return (
+        versioned(spec.source) in (*SHIPPED, CHAMPION)
+        or os.path.exists(spec.path)
+        or (is_module and is_importable(parts[0]))
+    )
+
+
+def _is_meant(spec: Spec) -> bool:
+    """Whether this reading names an agent, or is a slip that must not pass for a label."""
+    key = spec.options.partition("=")[0].strip()
+    for bot in get_close_matches(versioned(spec.source), SHIPPED, cutoff=0.8):
+        if get_close_matches(key, shipped_bot(bot).Parameters.model_fields, cutoff=0.85):
+            return True
+    if key and (spec.label or (spec.class_name or "")[:1].isupper()):
+        return True
+    if versioned(spec.source) in SHIPPED:
+        return not key
+    is_file_name = "=" not in spec.source and spec.path.suffix in (".py", ".zip", ".safetensors")
+    return is_file_name or _names_an_agent(spec)
+
+
+def _parse_plain(text: str) -> Spec:
     if "=" in text and os.path.exists(text):
         return Spec(text)
     match = _SPEC.fullmatch(text.strip())

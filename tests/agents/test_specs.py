@@ -41,6 +41,14 @@ def instance_of(spec):
         ("rule", Spec("rule")),
         ("hawk=rule:military=75,urge=70", Spec("rule", "hawk", None, "military=75,urge=70")),
         ("my hawk = rule", Spec("rule", "my hawk")),
+        ("team/ann=rule", Spec("rule", "team/ann")),
+        ("ppo:v2=rule:urge=70", Spec("rule", "ppo:v2", None, "urge=70")),
+        ("rule:hawk=rule:military=75", Spec("rule", "rule:hawk", None, "military=75")),
+        (r"lr=0.1\12:30 = idle", Spec("idle", r"lr=0.1\12:30")),
+        ("rule:miltary=idle", Spec("rule", None, None, "miltary=idle")),
+        ("rulle:military=idle", Spec("rulle", None, None, "military=idle")),
+        ("gone:Bot:fallback=rule", Spec("gone", None, "Bot", "fallback=rule")),
+        ("gone.py:fallback=rule", Spec("gone.py", None, None, "fallback=rule")),
         ("bots/mine.py:MyBot", Spec("bots/mine.py", None, "MyBot")),
         ("pack.mine:MyBot:depth=2", Spec("pack.mine", None, "MyBot", "depth=2")),
         (r"C:\bots\mine.py", Spec(r"C:\bots\mine.py")),
@@ -57,6 +65,12 @@ def instance_of(spec):
 )
 def test_a_spec_splits_into_label_source_class_and_options(text, parts):
     assert parse_spec(text) == parts
+
+
+def test_a_label_with_a_slash_or_a_colon_may_name_a_users_agent():
+    write({"ann/agent.py": BOT})
+    assert make_agent("class:a/ann=ann/agent.py").label == "class:a/ann"
+    assert parse_spec("ann:fallback=rule") == Spec("ann", None, None, "fallback=rule")
 
 
 def test_a_path_that_exists_is_never_read_as_a_label():
