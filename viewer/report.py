@@ -1,7 +1,7 @@
 """A tournament as one HTML page, which needs no network and runs no script."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,6 +13,9 @@ MISSING = "\N{EN DASH}"
 # Orange and blue stay apart under each kind of colour blindness, and are pale enough for dark text.
 BEHIND, LEVEL, AHEAD = (240, 150, 60), (246, 245, 241), (90, 160, 220)
 SHOWN_CAUSES = 5  # for each agent
+
+# By two places in the standings, the id of a game with the first ahead, level and behind, or None.
+Examples = Mapping[tuple[int, int], Sequence[str | None]]
 
 
 class Axis(NamedTuple):
@@ -33,11 +36,22 @@ class Axis(NamedTuple):
         return f"{(value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2%}"
 
 
-def render_report(summary: Mapping[str, Any]) -> str:
-    """The page for what `fiefdom tournament --json` prints."""
+def render_report(
+    summary: Mapping[str, Any],
+    examples: Examples | None = None,
+    folder: str = ".",
+    pages: Collection[str] = (),
+) -> str:
+    """The page for what `fiefdom tournament --json` prints.
+
+    `folder` is the tournament's, as a word of a command, and `pages` names the replay pages in it.
+    """
     template, axis = templates().get_template("report.html"), _rating_axis(summary["standings"])
     endings = [{"ending": name, "games": games} for name, games in summary["endings"].items()]
-    return template.render(summary, axis=axis, ending_rows=endings, shown_causes=SHOWN_CAUSES)
+    games = {"examples": examples or {}, "folder": folder, "pages": pages}
+    return template.render(
+        summary, axis=axis, ending_rows=endings, shown_causes=SHOWN_CAUSES, **games
+    )
 
 
 def report_kind(name: str) -> FileKind:

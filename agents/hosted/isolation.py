@@ -7,6 +7,7 @@ from their start. This guards against accidents: it is no sandbox.
 
 import pickle
 import threading
+import time
 import weakref
 import zlib
 from collections.abc import Iterator
@@ -67,6 +68,7 @@ class IsolatedAgent(DrivenAgent):
         self.form = ""  # known once it has loaded
         self.forfeits: dict[Pair, str] = {}
         self.has_moved, self.hangs = False, 0
+        self.slowest_move = 0.0  # in seconds, of those that it answered
         self.hopeless = ""  # why it is never started again
         self._process: Process | None = None
         self._drivers: weakref.WeakSet[Driver] = weakref.WeakSet()
@@ -206,12 +208,15 @@ class _IsolatedDriver(Driver):
         self.process.request(seconds, call.method, call.data, rows)
         waiting = [seats[row] for row in reversed(rows)]
         while waiting:
+            began = time.perf_counter()
             try:
                 results: list[Result] = self.process.reply("for a move" if moves else "to start")
             except LostError as error:
                 together = moves and self.agent.form == "act_batch"
                 self._forfeit(waiting if together else waiting[-1:], str(error))
                 raise
+            if moves:
+                self.agent.slowest_move = max(self.agent.slowest_move, time.perf_counter() - began)
             for result in results:
                 pair = waiting.pop()
                 if isinstance(result, str):

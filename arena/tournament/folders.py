@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,11 @@ from fiefdom.arena.tournament.ledger import Ledger, check_same_tournament
 from fiefdom.arena.tournament.results import Results
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import FileKind, write_text
+from fiefdom.configs.files import FileKind, quoted, write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import inert
-from fiefdom.viewer.report import render_report, report_kind
+from fiefdom.viewer.page import PAGE
+from fiefdom.viewer.report import Examples, render_report, report_kind
 
 LOGS_FOLDER = "logs"
 FILES = {
@@ -51,8 +52,18 @@ def append_log(folder: Path, entrant: Bundle, output: bytes) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def write_report(folder: Path, summary: Mapping[str, Any]) -> None:
-    write_text(folder / REPORT_FILE, FILES[REPORT_FILE], render_report(summary))
+def remove_pages(folder: Path, games: Iterable[str]) -> None:
+    """Remove what `fiefdom watch` wrote for games that have since been played again."""
+    for game in games:
+        if PAGE.matches(page := folder / f"game-{game}.html"):
+            with suppress(OSError):
+                page.unlink()
+
+
+def write_report(folder: Path, summary: Mapping[str, Any], examples: Examples) -> None:
+    pages = {page.name for page in folder.glob("game-*.html")}
+    report = render_report(summary, examples, quoted(folder.absolute()), pages)
+    write_text(folder / REPORT_FILE, FILES[REPORT_FILE], report)
 
 
 def write_csv(folder: Path, games: Iterable[PlayedGame]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from fiefdom.arena.stores import create_store, is_blank, transaction
 from fiefdom.arena.tournament.results import FORMAT_VERSION, Results
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame
+from fiefdom.arena.tournament.terms import Terms
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import printable
@@ -21,6 +22,9 @@ _TABLES = (
         outcome REAL NOT NULL, cities INTEGER NOT NULL, points INTEGER NOT NULL,
         illegal_actions INTEGER NOT NULL, forfeit TEXT)""",
 )
+# Files of 0.1 lack this table, and gain it when their tournament goes on.
+_TERMS = """terms (game TEXT PRIMARY KEY REFERENCES games, move_seconds REAL NOT NULL,
+    setup TEXT NOT NULL, slowest_move REAL NOT NULL)"""
 
 
 def check_same_tournament(results: Results, scenario: Scenario, seed: int) -> None:
@@ -46,17 +50,38 @@ class Ledger:
             self._create(scenario, seed)
         self.results = Results(database, path)
         check_same_tournament(self.results, scenario, seed)
+        database.execute(f"CREATE TABLE IF NOT EXISTS {_TERMS}")
+
+    def games_that_stand(self, terms: Terms) -> dict[str, PlayedGame]:
+        """By id, the stored games that need not be played again under `terms`."""
+        rows = self._database.execute("SELECT * FROM terms")
+        stored = {game: Terms(*then) for game, *then in rows}
+        games = self.results.games().values()
+        return {game.id: game for game in games if terms.keep(game, stored.get(game.id))}
 
     def enter(self, entrants: Iterable[Entrant]) -> None:
         with transaction(self._database):
             self._database.executemany("REPLACE INTO entrants VALUES (?, ?, ?)", entrants)
 
-    def add(self, games: Sequence[PlayedGame], actions: Sequence[bytes]) -> None:
+    def add(self, games: Sequence[PlayedGame], actions: Sequence[bytes], terms: Terms) -> list[str]:
+        """Store games. Returns the ids of those that took the place of earlier ones."""
+        ids = [game.id for game in games]
+        among = f"IN ({', '.join('?' * len(ids))})"
         own = ((*game[:-1], VERSION, packed) for game, packed in zip(games, actions, strict=True))
         seats = ((game.id, seat, *row[1:]) for game in games for seat, row in enumerate(game.seats))
         with transaction(self._database):
-            self._database.executemany("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?)", own)
+            earlier = self._database.execute(
+                f"SELECT id FROM games WHERE id {among}", ids
+            ).fetchall()
+            if earlier:  # `seats` has no index, so this reads it all
+                self._database.execute(f"DELETE FROM seats WHERE game {among}", ids)
+                self._database.execute(f"DELETE FROM terms WHERE game {among}", ids)
+            if terms.slowest_move or any(row.forfeit for game in games for row in game.seats):
+                rows = ((game, *terms) for game in ids)
+                self._database.executemany("INSERT INTO terms VALUES (?, ?, ?, ?)", rows)
+            self._database.executemany("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?)", own)
             self._database.executemany(f"INSERT INTO seats VALUES (?{', ?' * 9})", seats)
+        return [game for [game] in earlier]
 
     def _create(self, scenario: Scenario, seed: int) -> None:
         header = {

@@ -34,6 +34,7 @@ class Played(NamedTuple):
     games: list[PlayedGame]
     actions: list[bytes]  # by game
     output: dict[int, bytes]  # what users' agents printed, by entrant
+    slowest_move: float  # in seconds, of users' agents
 
 
 class Referee:
@@ -56,14 +57,17 @@ class Referee:
         with torch_threads(1):  # workers would crowd the cores, and rounding depends on the number
             play_to_end(worlds, agents, line_ups)
         forfeits: dict[int, dict[int, str]] = {}
+        slowest = 0.0
         for agent in agents:
             if isinstance(agent, IsolatedAgent):
+                slowest, agent.slowest_move = max(slowest, agent.slowest_move), 0
                 for (world, seat), cause in agent.take_forfeits().items():
                     forfeits.setdefault(world, {})[seat] = printable(cause)
         return Played(
             games=list(self._read(worlds, job, forfeits)),
             actions=[pack_actions(worlds.log("transcript", index)) for index in range(len(job))],
             output={entrant: text for entrant in playing if (text := self._new_output(entrant))},
+            slowest_move=slowest,
         )
 
     def rehearse(self) -> None:

@@ -24,6 +24,7 @@ from fiefdom.arena.tournament.referee import Referee
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame
 from fiefdom.arena.tournament.schedules import Fixture, cut_into_jobs, schedule
 from fiefdom.arena.tournament.standings import Placing, Tally
+from fiefdom.arena.tournament.terms import Terms
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
@@ -75,7 +76,8 @@ def tournament(
     """Give each agent at least `games` games against the others, and rate them.
 
     An agent plays a whole team. Games are kept in the folder `out`, and those that it already holds
-    are not played again. `progress` is told how many games are done, and how many there are.
+    are not played again, unless a time limit or the machine may have decided them. `progress` is
+    told how many games are done, and how many there are.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book, folder = finite_rulebook(scenario, overrides), None if out is None else Path(out)
@@ -95,12 +97,13 @@ def tournament(
             folders.open_ledger(claimed, book.scenario, seed) as ledger,
         ):
             ledger.enter(names)
-            rows = _play(fixtures, referee, pool, ledger, progress or (lambda *_: None))
-            summary = Tally(rows, names, teams).summary(seed)
-            result = Tournament(**provenance(book), seed=seed, **summary, rows=rows)
+            terms = Terms.of_run(move_seconds, workers, cluster)
+            rows = _play(fixtures, referee, terms, pool, ledger, progress or (lambda *_: None))
+            tally = Tally(rows, names, teams)
+            result = Tournament(**provenance(book), seed=seed, **tally.summary(seed), rows=rows)
             if folder:
                 folders.write_csv(folder, rows)
-                folders.write_report(folder, result.to_json())
+                folders.write_report(folder, result.to_json(), tally.examples(result.standings))
     return result
 
 
@@ -132,10 +135,16 @@ def distinct_bundles(agents: Sequence[AgentLike], *, own_labels: bool = True) ->
 
 
 def _play(
-    fixtures: Sequence[Fixture], referee: Referee, pool: Pool, ledger: Ledger, progress: Progress
+    fixtures: Sequence[Fixture],
+    referee: Referee,
+    terms: Terms,
+    pool: Pool,
+    ledger: Ledger,
+    progress: Progress,
 ) -> list[PlayedGame]:
     """The game of each fixture, from the file or else from the pool."""
-    known, size = ledger.results.games(), chunk_size(rulebook_of(referee.scenario))
+    known, size = ledger.games_that_stand(terms), chunk_size(rulebook_of(referee.scenario))
+    folder = ledger.results.path.parent
     isolated = {index for index, entrant in enumerate(referee.entrants) if entrant.is_users}
     # Cut before the stored games are taken out, so that a resumed run has the same jobs.
     jobs = [
@@ -148,8 +157,9 @@ def _play(
     with closing(pool.run(referee, jobs)) as finished:
         for played in finished:
             for entrant, output in played.output.items():
-                folders.append_log(ledger.results.path.parent, referee.entrants[entrant], output)
-            ledger.add(played.games, played.actions)
+                folders.append_log(folder, referee.entrants[entrant], output)
+            measured = terms._replace(slowest_move=played.slowest_move)
+            folders.remove_pages(folder, ledger.add(played.games, played.actions, measured))
             known.update((game.id, game) for game in played.games)
             done += len(played.games)
             progress(done, len(fixtures))

@@ -79,6 +79,23 @@ class Tally:
             "forfeit_causes": self._forfeit_causes(),
         }
 
+    def examples(self, standings: Sequence[Placing]) -> dict[tuple[int, int], list[str | None]]:
+        """By two places in the standings, a game each with the first ahead, level and behind."""
+        place = {placing.digest: index for index, placing in enumerate(standings)}
+        places = np.array([place[one.digest] for one in self.entrants])[self.players[self._sides]]
+        ranks, count = self.ranks[self._sides], len(standings)
+        ids = [*(game.id for game in self.games), None]
+        first = np.full((count, count, 3), len(self.games))
+        games = np.arange(len(self.games))[:, None]
+        for side in range(1, places.shape[1]):
+            own, rank = places[:, [side]], ranks[:, [side]]
+            others, lead = places[:, :side], np.sign(ranks[:, :side] - rank)
+            lead = np.where(own < others, lead, -lead)
+            cells = np.minimum(own, others), np.maximum(own, others), 1 - lead
+            np.minimum.at(first, cells, games)
+        met = np.argwhere(np.triu(first.min(axis=2) < len(self.games), 1)).tolist()
+        return {(one, other): [ids[game] for game in first[one, other]] for one, other in met}
+
     def _placing(self, ratings: Ratings, entrant: int, ahead_of_next: float | None) -> Placing:
         (digest, label, name), own = self.entrants[entrant], self.players == entrant
         games, sides = int(own.any(axis=1).sum()), own[self._sides]

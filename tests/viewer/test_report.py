@@ -93,7 +93,7 @@ def test_the_page_shows_every_part_of_the_summary():
     assert page.body("seats") == [["0", "1,200", "52%", "+0.04", f"{MINUS}0.01 to +0.09"]]
     assert page.body("nations") == [["dove", "1,200", "50%", "+0.00", f"{MINUS}0.05 to +0.05"]]
     assert page.body("lengths") == [[f"1{DASH}999", "300", "25%"], ["1,000", "900", "75%"]]
-    assert page.body("forfeits") == [["dove", "dove 0a", "3"]]
+    assert page.body("forfeits") == [["dove", "dove fiefdom watch . --game 0a", "3"]]
 
 
 def test_rounding_never_turns_rarely_into_never():
@@ -128,7 +128,7 @@ def test_names_stay_text(text):
     page = Page(summary(text))
     assert page.tags == Page(summary()).tags
     assert page.body("ratings")[1][1] == text
-    assert page.body("forfeits") == [[text, f"{text} 0a", "3"]]
+    assert page.body("forfeits") == [[text, f"{text} fiefdom watch . --game 0a", "3"]]
 
 
 def test_unprintable_characters_are_spelled_out_and_other_scripts_kept():

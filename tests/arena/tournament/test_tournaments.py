@@ -1,12 +1,16 @@
 import csv
+import html
 import json
+import re
+import shlex
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from fiefdom import InputError, load_scenario, match, open_results, tournament
+from fiefdom import InputError, load_scenario, match, open_results, tournament, watch
 from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.stores import claim_folder
 from fiefdom.arena.tournament.referee import rank_forfeits_last
@@ -162,6 +166,93 @@ def test_an_edited_agent_is_a_new_entrant_and_a_forfeit_ranks_last(tmp_path):
     assert cause["example"] in {row.id for row in after.rows}
     stored = query(out, "SELECT rank, outcome, forfeit FROM seats WHERE forfeit IS NOT NULL")
     assert stored == [(2, -1, cause["cause"])] * 2
+
+
+FICKLE = """import os, pathlib, time
+class Bot:
+    def act(self, seen, mask):
+        file = pathlib.Path(os.environ["DEEDS"])
+        deed, _, rest = file.read_text().partition(";")
+        file.write_text(rest)
+        exec(deed)
+        return 0
+"""
+
+
+@pytest.fixture
+def fickle(tmp_path, monkeypatch):
+    """Play one-step games of an agent that does a deed at each move, and stays the same entrant."""
+    (tmp_path / "bot.py").write_text(FICKLE)
+    monkeypatch.setenv("DEEDS", str(tmp_path / "deeds"))
+    entrants, out = [f"a/b:c={tmp_path / 'bot.py'}", "idle"], tmp_path / "out"
+
+    def run(*deeds, games=2, **changes):
+        (tmp_path / "deeds").write_text(";".join(deeds))
+        changes |= {"out": out, "overrides": {"ending.steps": 1}}
+        result, played = play_and_count(entrants, games, **changes)
+        assert query(out, "SELECT count(*) FROM seats") == [(2 * games,)]
+        return {"forfeits": sum(one.forfeits for one in result.standings), "played": played}
+
+    return run
+
+
+def test_a_game_that_the_time_limit_decides_follows_the_limit(fickle, tmp_path):
+    slow = "time.sleep(0.3)"
+    assert fickle("", slow, move_seconds=60) == {"forfeits": 0, "played": 2}
+    assert fickle(move_seconds=30) == {"forfeits": 0, "played": 0}
+    assert fickle("", "time.sleep(99)", move_seconds=0.25)["forfeits"] >= 1
+    [(lost,), *_] = query(tmp_path / "out", "SELECT game FROM seats WHERE forfeit IS NOT NULL")
+    page = watch(tmp_path / "out", lost, open_browser=False).page
+    assert fickle(move_seconds=0.25)["played"] == 0
+    assert fickle(slow, move_seconds=60)["forfeits"] == 0
+    assert not page.exists()
+
+
+def test_a_forfeit_is_played_again_once_its_cause_may_have_passed(fickle, tmp_path, monkeypatch):
+    deeds = "os.newer_function()", "import not_installed", "raise MemoryError", "os._exit(9)"
+    assert fickle(*deeds, games=4) == {"forfeits": 4, "played": 4}
+    assert fickle(games=4) == {"forfeits": 1, "played": 3}
+    (tmp_path / "site" / "library-2.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    assert fickle(games=4) == {"forfeits": 0, "played": 1}
+
+
+def test_the_first_format_resumes_and_only_its_forfeits_are_played_again(tmp_path):
+    shutil.copyfile(TESTS / "samples" / "tournament-v1.sqlite", tmp_path / FILE)
+    with open_results(tmp_path) as results:
+        terms = {"scenario": results.scenario, "seed": 1, "overrides": None, "out": tmp_path}
+        stored = results.games()
+    query(tmp_path, "UPDATE seats SET forfeit = 'took over 1 s for a move' WHERE rowid = 1")
+    result, played = play_and_count(["rule", "random"], 4, **terms)
+    assert ({row.id: row for row in result.rows}, played) == (stored, 1)
+
+
+@pytest.mark.parametrize("scenario", ["duel", "skirmish"])
+def test_the_report_leads_from_each_pair_to_a_game_of_each_result(tmp_path, scenario):
+    out = tmp_path / "ann's $cup"
+    result = play(["a/b=rule", "c:d=random", "idle"], scenario=scenario, out=out)
+    report, games = (out / "report.html").read_text("utf-8"), {row.id: row for row in result.rows}
+
+    def results(game, *pair):
+        own, other = ([seat.rank for seat in game.seats if seat.agent == one] for one in pair)
+        return {"level" if a == b else f"{pair[a > b]} ahead" for a in own for b in other}
+
+    for places in [(1, 2), (1, 3), (2, 3)]:
+        pair = [result.standings[place - 1].agent for place in places]
+        anchor = "pair-{}-{}".format(*places)
+        assert report.count(f'href="#{anchor}"') == 2
+        section = re.search(f'id="{anchor}".*?</dl>', report, re.DOTALL)[0]
+        shown = dict(
+            re.findall("<span>(.*?)</span> <code.*?>(.*?)</code>", re.sub("</?bdi>", "", section))
+        )
+        assert shown.keys() == set().union(*(results(game, *pair) for game in result.rows))
+        for outcome, command in shown.items():
+            *words, game = shlex.split(html.unescape(command))
+            assert words == ["fiefdom", "watch", str(out), "--game"]
+            assert outcome in results(games[game], *pair)
+    page = watch(out, game, open_browser=False).page
+    play(["a/b=rule", "c:d=random", "idle"], scenario=scenario, out=out)
+    assert f'href="{page.name}"' in (out / "report.html").read_text("utf-8")
 
 
 def test_a_misspelt_class_is_refused_and_never_forfeits(tmp_path):
