@@ -10,7 +10,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy import sparse
 
 from fiefdom.agents.base import AgentError
 from fiefdom.agents.hosted.bundles import Bundle
@@ -36,7 +36,7 @@ class Series(NamedTuple):
     """How a plan came out."""
 
     games: list[PlayedGame]  # in the plan's order
-    actions: NDArray[np.int64]  # how often each was given, by any seat in any game
+    actions: sparse.csr_array  # by game and action: how often any seat gave it
 
 
 class _Job(NamedTuple):
@@ -87,7 +87,7 @@ def _cut(plans: Sequence[Plan], scenarios: list[Scenario]) -> list[_Job]:
 
 def _joined(parts: Sequence[Series]) -> Series:
     games = [game for part in parts for game in part.games]
-    return Series(games, np.sum([part.actions for part in parts], axis=0))
+    return Series(games, sparse.vstack([part.actions for part in parts], "csr"))
 
 
 class _Panel:
@@ -105,7 +105,7 @@ class _Panel:
         kinds = len(rulebook_of(referee.scenario).action_names)
         counts = [np.bincount(unpack_actions(one), minlength=kinds) for one in played.actions]
         output = b"".join(played.output.values()).decode(errors="replace")
-        return job.plan, job.start, Series(played.games, np.sum(counts, axis=0)), output
+        return job.plan, job.start, Series(played.games, sparse.csr_array(np.array(counts))), output
 
     def close(self) -> None:
         self.referees[self.on_duty].close()

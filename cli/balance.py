@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -126,19 +127,21 @@ def _tables(variant: "Variant", labels: list[str]) -> Iterator["Table"]:
             outcome, won = f"{row['mean_outcome']:+z.3f}", f"{row['win_rate']:.1%}"
             nations.add_row(printable(row["nation"]), outcome, interval, won)
         yield nations
-    if variant.differences:
-        yield _differences(variant)
+    yield from _differences(variant)
     findings = plain_table("", "")
     for finding in variant.findings:
         findings.add_row("!" if finding.warning else "-", printable(finding.text))
     yield findings
 
 
-def _differences(variant: "Variant") -> "Table":
-    from fiefdom.viewer.balance import changes, describe
+def _differences(variant: "Variant") -> Iterator["Table"]:
+    from fiefdom.viewer.balance import changes, describe, is_usage
 
-    table = plain_table("against the first setting", "change", "95%", "")
-    for row in variant.differences:
-        change, low, high = changes(row)
-        table.add_row(printable(describe(row)), change, f"{low} to {high}", "clear" * row["clear"])
-    return table
+    for usage, rows in groupby(variant.differences, is_usage):
+        what = "orders a seat and game" if usage else "against the first setting"
+        table = plain_table(what, "change", "95%", "")
+        for row in rows:
+            change, low, high = changes(row)
+            subject = describe(row).removeprefix("the use of the " if usage else "the ")
+            table.add_row(printable(subject), change, f"{low} to {high}", row["verdict"])
+        yield table

@@ -1,14 +1,18 @@
-"""The results in plain words. A claim is made only where the games leave no doubt of it."""
+"""The results in plain words. A claim is made only where the games leave no doubt of it.
+
+That holds for "no difference" too: where an interval is wide, there were too few games to tell.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
+from fiefdom.arena.balance.measures import SMALL
 from fiefdom.arena.balance.tables import Row, clear_wins
 from fiefdom.configs.scenario import Scenario
 from fiefdom.envs.casting import count_sides
-from fiefdom.viewer.balance import amount, describe
+from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES, amount, describe, is_usage
 
-FAIR_OUTCOME = 0.05  # a seat or nation whose mean outcome is within this of 0 is fair enough
 MANY_DRAWS = 0.05
 MANY_TIMEOUTS = 0.5
 RARE_ORDERS = 0.01  # for each seat and game
@@ -29,14 +33,30 @@ def find(scenario: Scenario, agents: Sequence[str], tables: Row) -> list[Finding
 
 
 def find_differences(first: str, differences: Sequence[Row]) -> Finding:
+    results = _changes("results", [row for row in differences if not is_usage(row)])
+    usage = _changes("use", [row for row in differences if is_usage(row)])
+    return Finding("differences", False, " ".join([f"Against {first}.", *results, *usage]))
+
+
+def _changes(topic: str, rows: Sequence[Row]) -> Iterator[str]:
+    """What clearly changes, by the greatest factor first, and how much is left open."""
+
+    def factor(row: Row) -> float:
+        return float(abs(row["difference"]) / (abs(row["before"]) + abs(row["after"])))
+
     changes = [
-        f"{describe(row)} {'rises' if row['difference'] > 0 else 'falls'} from "
+        f"{describe(row)} {row['verdict']} from "
         f"{amount(row['measure'], row['before'])} to {amount(row['measure'], row['after'])}"
-        for row in differences
-        if row["clear"]
+        for row in sorted((row for row in rows if row["clear"]), key=factor, reverse=True)
     ]
-    text = _listed(changes, "; ") or "nothing changes by more than chance could explain"
-    return Finding("differences", False, f"Against {first}: {text}.")
+    if changes:
+        text, unit = _listed(changes, "; "), " (orders for each seat and game)" * is_usage(rows[0])
+        yield f"{text[0].upper()}{text[1:]}{unit}."
+    verdicts, of = [row["verdict"] for row in rows], f"of the {len(rows)} measures of {topic}"
+    if undecided := verdicts.count(TOO_FEW_GAMES):
+        yield f"Too few games to tell for {undecided} {of}."
+    if steady := verdicts.count(LITTLE_CHANGE):
+        yield f"Any change is small in {steady} {of}."
 
 
 def _fairness(scenario: Scenario, tables: Row) -> Iterator[Finding]:
@@ -60,16 +80,22 @@ def _fairness(scenario: Scenario, tables: Row) -> Iterator[Finding]:
 
 def _favour(key: str, rows: Sequence[Row]) -> Finding:
     clear = sorted((row for row in rows if row["clear"]), key=lambda row: -abs(row["mean_outcome"]))
-    if not clear:
-        bound = max(max(-row["mean_outcome_low"], row["mean_outcome_high"]) for row in rows)
-        text = f"No {key} is clearly favoured. Every interval lies within {bound:.2f} of even."
-        return Finding(f"{key}s", False, text)
-    unfair = abs(clear[0]["mean_outcome"]) > FAIR_OUTCOME
+    bound = max(max(-row["mean_outcome_low"], row["mean_outcome_high"]) for row in rows)
+    unfair = any(abs(row["mean_outcome"]) > SMALL for row in clear)
+    if unfair:
+        text = f"The {key}s are unequal."
+    elif bound > SMALL:
+        text = (
+            f"Too few games to tell whether the {key}s are fair: "
+            f"a mean outcome may be up to {bound:.3f} from even."
+        )
+    else:
+        text = f"The {key}s are fair: every mean outcome is within {bound:.3f} of even."
     outcomes = (
         f"{'seat ' * (key == 'seat')}{row[key]} {row['mean_outcome']:+.3f}" for row in clear
     )
-    verdict = "are unequal" if unfair else "differ slightly"
-    text = f"The {key}s {verdict}, in mean outcome between equal agents: {_listed(outcomes)}."
+    if clear:
+        text += f" Clearly off even, between equal agents: {_listed(outcomes)}."
     return Finding(f"{key}s", unfair, text)
 
 
@@ -85,13 +111,26 @@ def _rivalry(agents: Sequence[str], tables: Row) -> Iterator[Finding]:
         yield Finding("agents", False, f"{ranked[0]} beats every other agent.{order}")
     for a, b, c in tables["cycles"][:SHOWN]:
         yield Finding("agents", False, f"A cycle: {a} beats {b}, {b} beats {c}, and {c} beats {a}.")
-    if len(agents) > 2 and not tables["cycles"]:
-        text = (
-            "No three agents clearly beat each other in a cycle, so some plan may lack a counter."
-        )
-        yield Finding("agents", True, text)
-    elif len(agents) == 2 and not ranked:
-        yield Finding("agents", False, "Neither agent clearly beats the other.")
+    possible = wins | _open_wins(tables["pairings"])
+    if len(agents) == 2 and not ranked:
+        text = "Too few games to tell which agent is the stronger."
+        level = f"The agents are level: each one's score is within {SMALL:.0%} of a half."
+        yield Finding("agents", False, text if possible else level)
+    elif len(agents) > 2 and not tables["cycles"]:
+        if any({(a, b), (b, c), (c, a)} <= possible for a, b, c in permutations(agents, 3)):
+            text = "Too few games to tell whether three agents beat each other in a cycle."
+            yield Finding("agents", False, text)
+        else:
+            text = "No three agents beat each other in a cycle, so some plan may lack a counter."
+            yield Finding("agents", True, text)
+
+
+def _open_wins(pairings: Sequence[Row]) -> set[tuple[str, str]]:
+    """Who may yet prove to beat whom, by more than a small margin."""
+    unclear = [row for row in pairings if not row["clear"]]
+    ahead = {(row["agent"], row["against"]) for row in unclear if row["score_high"] > 0.5 + SMALL}
+    behind = {(row["against"], row["agent"]) for row in unclear if row["score_low"] < 0.5 - SMALL}
+    return ahead | behind
 
 
 def _endings(scenario: Scenario, tables: Row) -> Iterator[Finding]:
@@ -110,7 +149,8 @@ def _usage(agents: Sequence[str], tables: Row) -> Iterator[Finding]:
     usage, strongest = tables["usage"], tables["strongest"]
     if unused := [row for row in usage if not row["orders"]]:
         flaw = any(row["kind"] != "action" for row in unused)
-        yield Finding("usage", flaw, f"No agent ever uses {_by_kind(unused)}.")
+        games = sum(row["games"] for row in tables["endings"])
+        yield Finding("usage", flaw, f"In {games:,} games, no agent used {_by_kind(unused)}.")
     else:
         yield Finding("usage", False, "Every unit, building and kind of action is used.")
     if rare := [row for row in usage if 0 < row["orders"] < RARE_ORDERS]:

@@ -17,9 +17,14 @@ from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.series import Series
 from fiefdom.arena.tournament.rows import Entrant
 from fiefdom.arena.tournament.standings import Tally
-from fiefdom.engine.codes import Ending
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.action_table import TableRow, action_table
+from fiefdom.engine.codes import Ending, Verb
+from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES
 
 ENDINGS = [ending.name.lower() for ending in Ending if ending != Ending.NOT_YET]
+KINDS = {Verb.TRAIN: "unit", Verb.UPGRADE: "building", Verb.RESEARCH: "technology"}
+SMALL = 0.05  # a difference of outcomes or shares; or of lengths or orders, as a part of the first
 
 Subject = tuple[str, str]  # a kind of measure, and what it is of
 
@@ -63,11 +68,9 @@ class Survey:
     """One setting's games, as arrays by pairing, deal, game of the deal and seat."""
 
     def __init__(
-        self,
-        played: Mapping[Pairing, Series],
-        entrants: Sequence[Entrant],
-        teams: Sequence[int] | None,
+        self, played: Mapping[Pairing, Series], entrants: Sequence[Entrant], scenario: Scenario
     ) -> None:
+        teams = scenario.teams
         self.pairings, self.labels = list(played), [entrant.label for entrant in entrants]
         self.games = [game for series in played.values() for game in series.games]
         tally, self.seats = Tally(self.games, entrants, teams), len(self.games[0].seats)
@@ -80,6 +83,12 @@ class Survey:
         self.endings = np.reshape([game.ending for game in self.games], by_game)
         self.steps = np.reshape([game.steps for game in self.games], by_game)
         self.mirrors = [index for index, (one, other) in enumerate(played) if one == other]
+        self.orders = {  # by all seats
+            subject: np.reshape(
+                [one.actions[:, own].sum(axis=1) for one in played.values()], by_game
+            )
+            for subject, own in _action_groups(scenario).items()
+        }
 
     def seat(self, seat: int) -> Measure:
         """Its outcome in mirror games, where nothing but luck and the rules can favour it."""
@@ -114,8 +123,14 @@ class Survey:
     def length(self) -> Measure:
         return Measure(self.steps.mean(axis=-1).ravel(), 0, max(1, int(self.steps.max())))
 
-    def compared(self) -> Iterator[tuple[Subject, Measure]]:
-        """The measures by which settings are compared."""
+    def usage(self) -> Iterator[tuple[Subject, Measure]]:
+        """The orders for each seat and game of each unit, building, technology and other action."""
+        for subject, orders in self.orders.items():
+            rates = orders.mean(axis=-1).ravel() / self.seats
+            yield subject, Measure(rates, 0, max(1, rates.max()))
+
+    def results(self) -> Iterator[tuple[Subject, Measure]]:
+        """Who wins, and how and when games end."""
         for one, other in self.pairings:
             if one != other:
                 who = f"{self.labels[one]} against {self.labels[other]}"
@@ -127,18 +142,53 @@ class Survey:
         yield ("steps", ""), self.length()
 
 
+def _action_groups(scenario: Scenario) -> dict[Subject, list[int]]:
+    """The actions that use each thing: units first, then buildings, technologies and the rest."""
+    groups: dict[Subject, list[int]] = {}
+    for index, action in enumerate(action_table(scenario)):
+        if action.verb != Verb.WAIT:
+            groups.setdefault(_used_by(action), []).append(index)
+    kinds = *KINDS.values(), "action"
+    return dict(sorted(groups.items(), key=lambda group: kinds.index(group[0][0])))
+
+
+def _used_by(action: TableRow) -> Subject:
+    """What an action makes use of, whatever its amount or slot."""
+    verb, subject, *rest = action.name.split(":")
+    if action.verb in KINDS:
+        return KINDS[action.verb], subject
+    if action.verb in (Verb.ATTACK, Verb.SUPPORT) and action.target:
+        return "action", ":".join([verb, action.target.group, *rest])
+    return "action", verb
+
+
 def differences(first: Survey, other: Survey) -> list[dict[str, Any]]:
     """What `other` changes, deal by deal, in each measure that the two have in common."""
-    before = dict(first.compared())
+    results = _compare(dict(first.results()), dict(other.results()))
+    return [*results, *_compare(dict(first.usage()), dict(other.usage()))]
+
+
+def _compare(
+    before: Mapping[Subject, Measure], after: Mapping[Subject, Measure]
+) -> Iterator[dict[str, Any]]:
+    """One table of differences. An ending or an order that neither setting saw is left out."""
     pairs = {
         subject: (before[subject], now)
-        for subject, now in other.compared()
+        for subject, now in after.items()
         if subject in before and len((now - before[subject]).known)
-        if subject[0] != "ending" or now.mean or before[subject].mean
+        if subject[0] in ("score", "nation", "draws") or now.mean or before[subject].mean
     }
-    return [
-        {"measure": kind, "of": name, "before": was.mean, "after": now.mean}
-        | (now - was).fields("difference")
-        | {"clear": (now - was).is_clear(len(pairs))}
-        for (kind, name), (was, now) in pairs.items()
-    ]
+    for (kind, name), (was, now) in pairs.items():
+        change = now - was
+        low, high = change.interval(len(pairs))
+        small = SMALL * (1 if kind in ("score", "nation", "ending", "draws") else max(1, was.mean))
+        unclear = LITTLE_CHANGE if max(-low, high) <= small else TOO_FEW_GAMES
+        yield {
+            "measure": kind,
+            "of": name,
+            "before": was.mean,
+            "after": now.mean,
+            **change.fields("difference"),
+            "clear": not low <= 0 <= high,
+            "verdict": "rises" if low > 0 else "falls" if high < 0 else unclear,
+        }

@@ -151,7 +151,7 @@ def _variants(
     entrants: Sequence[Entrant],
 ) -> list[Variant]:
     variants: list[Variant] = []
-    surveys = [Survey(own, entrants, one.teams) for own, one in zip(played, scenarios, strict=True)]
+    surveys = [Survey(own, entrants, one) for own, one in zip(played, scenarios, strict=True)]
     for own, scenario, series, survey in zip(settings, scenarios, played, surveys, strict=True):
         tables = tabulate(scenario, series, survey)
         findings, changes = find(scenario, survey.labels, tables), []

@@ -11,11 +11,9 @@ from fiefdom.arena.balance.variants import Pairing
 from fiefdom.arena.series import Series
 from fiefdom.arena.tournament.standings import length_bins
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.action_table import TableRow, action_table
-from fiefdom.engine.codes import Verb
+from fiefdom.engine.action_table import action_table
 
 Row = dict[str, Any]
-_KINDS = {Verb.TRAIN: "unit", Verb.UPGRADE: "building", Verb.RESEARCH: "technology"}
 
 
 def tabulate(scenario: Scenario, played: Mapping[Pairing, Series], survey: Survey) -> Row:
@@ -122,31 +120,15 @@ def _endings(survey: Survey) -> Iterator[Row]:
 
 def _usage(scenario: Scenario, played: Mapping[Pairing, Series], survey: Survey) -> Row:
     """Orders for each seat and game. An agent's own are known from its mirror games."""
-    actions, counts = action_table(scenario), np.array([one.actions for one in played.values()])
-    rates = counts / survey.outcomes[0].size
-    groups: dict[tuple[str, str], list[int]] = {}
-    for index, action in enumerate(actions):
-        if action.verb != Verb.WAIT:
-            groups.setdefault(_group(action), []).append(index)
     usage = [
         {
             "kind": kind,
             "name": name,
-            "orders": float(rates[:, own].sum(axis=1).mean()),
-            "by_agent": rates[survey.mirrors][:, own].sum(axis=1).tolist(),
+            "orders": float(orders.mean() / survey.seats),
+            "by_agent": (orders[survey.mirrors].mean(axis=(1, 2)) / survey.seats).tolist(),
         }
-        for (kind, name), own in groups.items()
+        for (kind, name), orders in survey.orders.items()
     ]
-    unused = [action.name for action, n in zip(actions, counts.sum(axis=0), strict=True) if not n]
-    usage.sort(key=lambda row: (*_KINDS.values(), "action").index(str(row["kind"])))
+    counts = sum(series.actions.sum(axis=0) for series in played.values())
+    unused = [one.name for one, n in zip(action_table(scenario), counts, strict=True) if not n]
     return {"usage": usage, "unused_actions": unused}
-
-
-def _group(action: TableRow) -> tuple[str, str]:
-    """What an action makes use of, whatever its amount or slot."""
-    verb, subject, *rest = action.name.split(":")
-    if action.verb in _KINDS:
-        return _KINDS[action.verb], subject
-    if action.verb in (Verb.ATTACK, Verb.SUPPORT) and action.target:
-        return "action", ":".join([verb, action.target.group, *rest])
-    return "action", verb

@@ -4,10 +4,11 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from fiefdom import load_scenario
-from fiefdom.arena.balance.findings import find
-from fiefdom.arena.balance.measures import Measure, Survey
+from fiefdom.arena.balance.findings import find, find_differences
+from fiefdom.arena.balance.measures import Measure, Survey, differences
 from fiefdom.arena.balance.tables import tabulate
 from fiefdom.arena.balance.variants import line_ups_of, pairings_of
 from fiefdom.arena.series import Series
@@ -17,11 +18,11 @@ from fiefdom.engine.action_table import action_table
 NAMES = ["rock", "paper", "scissors"]
 
 
-def survey(strengths, seats=2, deals=20):
-    """Games in which `strengths(cast)` ranks the seats."""
+def survey(strengths, seats=2, deals=20, orders=np.ones, names=NAMES):
+    """Games in which `strengths(cast)` ranks the seats. `orders(shape)` are by game and action."""
     scenario = load_scenario("skirmish", {"players": seats})
     played = {}
-    for pairing in pairings_of(len(NAMES), seats):
+    for pairing in pairings_of(len(names), seats):
         games = []
         for seed, cast in line_ups_of(pairing, scenario, deals, 0):
             power, rows = np.array(strengths(cast)), []
@@ -30,10 +31,17 @@ def survey(strengths, seats=2, deals=20):
                 result = better + 1, (worse - better) / (seats - 1)
                 rows.append(SeatRow(NAMES[agent], str(agent), "kingdom", *result, 1, 1, 0, None))
             games.append(PlayedGame("", seed, "time", 9, tuple(rows)))
-        played[pairing] = Series(games, np.ones(len(action_table(scenario)), int))
-    measured = Survey(played, [Entrant(str(n), name, name) for n, name in enumerate(NAMES)], None)
+        counts = orders((len(games), len(action_table(scenario))))
+        played[pairing] = Series(games, sparse.csr_array(counts))
+    measured = Survey(
+        played, [Entrant(str(n), name, name) for n, name in enumerate(names)], scenario
+    )
     tables = tabulate(scenario, played, measured)
-    return measured, tables, find(scenario, NAMES, tables)
+    return measured, tables, find(scenario, names, tables)
+
+
+def said(findings, topic):
+    return " ".join(one.text for one in findings if one.topic == topic)
 
 
 def test_rock_paper_scissors_is_one_cycle():
@@ -51,9 +59,41 @@ def test_a_pecking_order_is_no_cycle():
 
 
 def test_a_cycle_in_too_few_games_is_not_claimed():
-    _, tables, _ = survey(lambda cast: [(cast[0] - cast[1]) % 3 == 1, 0.5], deals=2)
+    _, tables, findings = survey(lambda cast: [(cast[0] - cast[1]) % 3 == 1, 0.5], deals=2)
     assert tables["win_matrix"][1][0] == 1
     assert not tables["cycles"]
+    assert said(findings, "agents").startswith("Too few games to tell")
+    assert not any(one.warning for one in findings if one.topic == "agents")
+
+
+@pytest.mark.parametrize(("deals", "enough"), [(3, False), (100, True)])
+def test_seats_agents_and_settings_are_called_alike_only_after_enough_games(deals, enough):
+    measured, _, findings = survey(lambda _: [0, 0], deals=deals, names=NAMES[:2])
+    rows = differences(measured, measured)
+    assert said(findings, "seats").startswith("The seats are fair" if enough else "Too few games")
+    assert said(findings, "agents").startswith("The agents are level" if enough else "Too few")
+    verdict = "little or no change" if enough else "too few games to tell"
+    assert {row["verdict"] for row in rows if row["measure"] in ("ending", "unit")} == {verdict}
+    assert ("Any change is small" in find_differences("one", rows).text) == enough
+
+
+def test_chance_seldom_makes_a_change_of_use_clear_and_a_doubling_is_found():
+    random = np.random.default_rng(0)
+
+    def played(scale):  # skewed counts: most games have few orders, and some have very many
+        def orders(shape):
+            return random.negative_binomial(1, 1 / (1 + scale), shape)
+
+        return survey(lambda cast: cast, orders=orders, names=NAMES[:2])[0]
+
+    settings = [played(20) for _ in range(20)]
+    alarms = [
+        any(row["clear"] for row in differences(one, other))
+        for one, other in zip(settings[::2], settings[1::2], strict=True)
+    ]
+    assert sum(alarms) <= 1
+    units = [row for row in differences(settings[0], played(40)) if row["measure"] == "unit"]
+    assert sum(row["verdict"] == "rises" for row in units) > len(units) / 2
 
 
 def test_what_is_seldom_used_and_what_the_strongest_spares_are_told_apart():

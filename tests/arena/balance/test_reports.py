@@ -1,6 +1,7 @@
 """Whole reports, on a game whose flaws are known."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from typer.testing import CliRunner
 import fiefdom
 from fiefdom.arena.balance.running import AGENTS
 from fiefdom.cli.main import app
-from fiefdom.viewer.balance import render_balance
+from fiefdom.viewer.balance import is_usage, render_balance
 
 TESTS = Path(__file__).parents[2]
 REALMS = TESTS / "support" / "realms.yaml"
@@ -81,9 +82,23 @@ def test_settings_are_compared_on_the_same_seeds(report):
     assert [game.seed for game in first.rows] == [game.seed for game in shorter.rows]
     assert not first.differences
     assert {row["difference"] for row in same.differences} == {0}
-    [change] = [row for row in shorter.differences if row["clear"]]
+    [change] = [row for row in shorter.differences if row["clear"] and not is_usage(row)]
     assert (change["measure"], change["difference"]) == ("steps", -10)
-    assert "the length in steps falls from 30 to 20" in finding(shorter, "differences").text
+    assert "The length in steps falls from 30 to 20" in finding(shorter, "differences").text
+
+
+def test_a_setting_that_changes_only_what_is_used_is_found_to_change_that(tmp_path):
+    words = ["balance", str(REALMS), "--games", "40", "--agents", "random", "--workers", "1"]
+    words += ["--vary", "game.units.soldier.cost.gold=10,100000", "--out", str(tmp_path)]
+    printed = " ".join(CliRunner().invoke(app, words).stdout.split())
+    first, dearer = json.loads((tmp_path / "balance.json").read_text())["report"]["variants"]
+    [row] = [row for row in dearer["differences"] if row["of"] == "soldier"]
+    before = next(row["orders"] for row in first["usage"] if row["name"] == "soldier")
+    assert (row["verdict"], row["after"]) == ("falls", 0)
+    assert row["difference_low"] < -before == pytest.approx(row["difference"])
+    for text in (printed, (tmp_path / "balance.html").read_text("utf-8")):
+        assert f"use of the unit soldier falls from {before:.2f} to 0.00" in text
+        assert "too few games to tell" in text
 
 
 def test_each_combination_of_the_varied_keys_is_played():
@@ -99,7 +114,8 @@ def test_a_measure_that_one_setting_lacks_is_left_blank():
     result = balance(2, vary={"nations": [["rich", "poor"], ["poor", "rich"], "rich"]})
     compared = [{row["measure"] for row in one.differences} for one in result.variants]
     assert compared[1] - compared[2] == {"nation"}
-    assert render_balance(result.to_json()).count("<td>\N{EN DASH}</td>") == 2
+    nations = r"the outcome of \w+</bdi></th>(?:\s*<td data.*){2}\s*<td>\N{EN DASH}</td>"
+    assert len(re.findall(nations, render_balance(result.to_json()))) == 2
 
 
 def test_a_mirrored_start_says_that_nations_never_meet():
@@ -156,7 +172,9 @@ def test_the_sample_file_opens_and_has_todays_keys(report):
     digests = [fiefdom.load_scenario(scenario).digest for scenario in stored["scenarios"]]
     assert digests == [variant["scenario_digest"] for variant in variants]
     assert variants[0].keys() <= report.to_json()["variants"][0].keys()
-    assert "The settings side by side" in render_balance(stored["report"])
+    page = render_balance(stored["report"])
+    assert "The settings side by side" in page
+    assert "too few games to tell" in page
 
 
 def test_a_users_text_stays_text_in_the_page_and_the_terminal(tmp_path):
