@@ -21,7 +21,7 @@ WEB = Path(__file__).with_name("web")
 STYLES = ("layout", "panels", "controls")
 # They share one scope. Each comes after those that it uses as it loads.
 SCRIPTS = (
-    *("basics", "data", "game", "views", "fog", "store", "dom", "words", "moments"),
+    *("basics", "data", "game", "views", "fog", "store", "dom", "tips", "words", "moments"),
     *("camera", "realms", "land", "terrain", "cities", "armies", "map", "charts", "timeline"),
     *(
         "standings",

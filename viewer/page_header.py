@@ -65,7 +65,7 @@ def _players(header: Header) -> list[dict[str, Any]]:
     marks = marks_of(tuple(player.team for player in header.players))
     return [
         mark._asdict()
-        | player.model_dump(include={"agent", "team", "rank"})
+        | player.model_dump(include={"agent", "team", "rank", "forfeit"})
         | {"name": player.label}
         for mark, player in zip(marks, header.players, strict=True)
     ]

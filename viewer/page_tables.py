@@ -1,12 +1,13 @@
 """The tables that a page holds: a replay's own, less what it does not show, and thinned if long."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.codes import NONE, Happening
+from fiefdom.engine.codes import NONE, Happening, Side
 from fiefdom.viewer.goals import goal_of, scores
 from fiefdom.viewer.packing import Columns
 from fiefdom.viewer.replays.replay import Replay
@@ -47,7 +48,9 @@ def detail_every(replay: Replay) -> int:
 def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
     tables, goal = replay.tables, goal_of(replay)
     return {
-        **{name: _columns(tables[name], UNUSED_COLUMNS) for name in (*WHOLE, "reports")},
+        **{name: _columns(tables[name], UNUSED_COLUMNS) for name in WHOLE},
+        "reports": _report_columns(tables["reports"], tables["journal"]),
+        "inherited": _inherited(replay),
         **{name: _columns(_thinned(replay, tables[name], every), ()) for name in DETAILS},
         "orders": _order_columns(_orders(replay), tables["armies"]),
         "milestones": _milestones(tables["journal"]),
@@ -72,15 +75,77 @@ def _sampled(replay: Replay, rows: Rows, every: int) -> NDArray[np.bool_]:
 
 def _thinned(replay: Replay, rows: Rows, every: int) -> Rows:
     """Also keep the step at which a tile changed hands: its owner knew nothing of it before."""
-    cities, states = replay.tables["cities"], replay.header.steps + 2
+    before, after = _handovers_within(replay, _handovers(replay), rows)
+    return pick(rows, _sampled(replay, rows, every) | (before < after))
+
+
+def _handovers(replay: Replay) -> Rows:
+    """The first row of `cities` for each time that a tile gets an owner."""
+    cities = replay.tables["cities"]
     continued = like_previous(cities, ("tile", "owner")) & (
         cities["step"][1:] == cities["until"][:-1]
     )
-    firsts = pick(cities, np.append(True, ~continued))
-    handovers = firsts["tile"].astype(np.int64) * states + firsts["step"]
-    tiles = rows["tile"].astype(np.int64) * states
-    before, after = (np.searchsorted(handovers, tiles + rows[end]) for end in ("step", "until"))
-    return pick(rows, _sampled(replay, rows, every) | (before < after))
+    return pick(cities, np.append(True, ~continued))
+
+
+def _handovers_within(replay: Replay, handovers: Rows, rows: Rows) -> list[Rows]:
+    """For each span, where those of its tile that fall within it start and stop in `handovers`."""
+
+    def key(table: Rows, step: str) -> Rows:
+        return np.asarray(table["tile"].astype(np.int64) * (replay.header.steps + 2) + table[step])
+
+    return [np.searchsorted(key(handovers, "step"), key(rows, end)) for end in ("step", "until")]
+
+
+def _inherited(replay: Replay) -> Columns:
+    """The troops that came with a city, at home, away or in training: its owner ordered none."""
+    handovers, tables = _handovers(replay), replay.tables
+    garrisons, batches = tables["garrisons"], tables["batches"]
+    heads = garrisons["garrison"].sum(axis=1) + garrisons["away"].sum(axis=1)
+    changes = np.zeros(len(handovers) + 1, np.int64)
+    for rows, counts in ((garrisons, heads), (batches, batches["count"])):
+        start, stop = _handovers_within(replay, handovers, rows)
+        np.add.at(changes, start, counts)
+        np.subtract.at(changes, stop, counts)
+    troops = changes.cumsum()[:-1]
+    # A captured city's attack may land, for its captor, before the step is over.
+    taken = {key: at for at, key in enumerate(handovers[["step", "tile", "owner"]].tolist())}
+    attacks = pick(tables["reports"], tables["reports"]["side"] == Side.ATTACKER)
+    dead = attacks["attackers_lost"].sum(axis=1).tolist()
+    for key, fallen in zip(attacks[["step", "source", "attacker"]].tolist(), dead, strict=True):
+        if key in taken:
+            troops[taken[key]] += fallen
+    return {"step": handovers["step"], "player": handovers["owner"], "inherited": troops}
+
+
+def _report_columns(reports: Rows, journal: Rows) -> Columns:
+    """In the order of their battles, with the head count that each one's reader `lost`.
+
+    A defender's report counts the dead of all who defended, and a supporter's only its own.
+    """
+    battle, side = _battles_of(reports, journal), reports["side"]
+    attackers, defenders = (
+        reports[f"{who}_lost"].sum(axis=1) for who in ("attackers", "defenders")
+    )
+    guests = np.bincount(battle, defenders * (side == Side.SUPPORTER))[battle].astype(np.int64)
+    lost = np.where(side == Side.ATTACKER, attackers, defenders - guests * (side == Side.DEFENDER))
+    columns = _columns(reports, UNUSED_COLUMNS) | {"battle": battle, "lost": lost}
+    order = np.lexsort((battle, reports["step"]))
+    return {name: column[order] for name, column in columns.items()}
+
+
+def _battles_of(reports: Rows, journal: Rows) -> NDArray[np.int64]:
+    """Each report's battle, by number. A reader has one report of it, or one for each support."""
+    fought, numbers = pick(journal, journal["kind"] == Happening.BATTLE), defaultdict(list)
+    for number, key in enumerate(fought[["second", "tile", "other_tile"]].tolist()):
+        numbers[key].append(number)
+    latest: dict[int, int] = {}  # by reader
+    found = []
+    for reader, side, *key in reports[["player", "side", "second", "source", "tile"]].tolist():
+        first = max(0, latest.get(reader, NONE) + (side != Side.SUPPORTER))
+        latest[reader] = next((one for one in numbers[tuple(key)] if one >= first), first)
+        found.append(latest[reader])
+    return np.array(found, np.int64)
 
 
 def _orders(replay: Replay) -> Rows:
@@ -116,7 +181,7 @@ def _milestones(journal: Rows) -> Columns:
     lessons = np.stack([journal[name][learned] for name in ("player", "subject")])
     told[learned[np.unique(lessons, return_index=True, axis=1)[1]]] = True
     rows = pick(journal, told)
-    return {key: rows[key] for key in ("step", "kind", "player", "tile", "subject", "amount")}
+    return {key: rows[key] for key in ("step", "second", "kind", "player", "tile", "subject")}
 
 
 def _masked(replay: Replay) -> Rows:

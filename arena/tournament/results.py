@@ -82,7 +82,7 @@ class Results:
             ) from None
 
     def replay(self, game: str) -> Replay:
-        """Play a game's actions again. The replay has the ranks before forfeits."""
+        """Play a game's actions again. The ranks are the stored ones, which allow for forfeits."""
         stored, actions = self.game(game), np.array(self.actions(game), np.int16)
         if not np.isin(actions, range(len(rulebook_of(self.scenario).action_names))).all():
             raise InputError(f"{self.path}: game {stored.id} has actions that its scenario lacks")
@@ -96,7 +96,13 @@ class Results:
                 f"game {stored.id} no longer plays as it did: this Fiefdom's rules differ from "
                 f"those of the one that wrote {self.path}"
             )
-        return replay
+        seats = [
+            seat.model_copy(
+                update={"rank": row.rank, "outcome": row.outcome, "forfeit": row.forfeit}
+            )
+            for seat, row in zip(replay.header.players, stored.seats, strict=True)
+        ]
+        return Replay(replay.header.model_copy(update={"players": seats}), replay.tables)
 
     def _starting_with(self, start: str) -> list[PlayedGame]:
         seats: dict[str, list[SeatRow]] = {}

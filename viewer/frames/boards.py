@@ -75,7 +75,9 @@ class _Board:
         canvas.text((MARGIN + 20, y), str(seat), 11, _QUIET)
         canvas.text((MARGIN + indent, y), scene.labels[seat], 14, colour, room=146 - indent)
         canvas.bar((MARGIN, y + 13), ROOM, 4, _TRACK)
-        if cities:
+        if seat in scene.forfeits:
+            canvas.text((POINTS_END, y), "forfeits", 14, colour, "rm")
+        elif cities:
             canvas.text((POINTS_END, y), str(self.points[seat]), 14, colour, "rm")
             canvas.text((CITIES_END, y), str(cities), 13, _QUIET, "rm")
             share = self.points[seat] / max(1, *self.points.values())

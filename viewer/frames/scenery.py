@@ -83,6 +83,7 @@ class Scene:
     progress: Progress | None  # towards the scenario's goal
     player: int | None = None  # whose knowledge it is limited to
     sight: float | None = None
+    forfeits: frozenset[int] = frozenset()  # the seats that did, once it is over
 
     @property
     def has_teams(self) -> bool:

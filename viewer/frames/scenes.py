@@ -60,6 +60,7 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
         marches=sorted(_recorded_marches(replay, step, second, at)),
         clashes=clashes_of(pick(reports, fresh), ages[fresh], at),
         progress=progress_in_replay(replay, step),
+        forfeits=_seats([last and seat.forfeit is not None for seat in header.players]),
     )
 
 

@@ -48,6 +48,7 @@ class Seat(Settings):
     outcome: Annotated[Number, Field(ge=-1, le=1)]
     out_second: Count | None
     illegal_actions: Count
+    forfeit: str | None = None  # its cause, in a tournament. All ranks and outcomes allow for it
 
 
 class Call(Settings):

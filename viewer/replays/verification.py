@@ -45,9 +45,16 @@ def first_difference(replay: Replay) -> Difference | None:
         table = differing(step)[0]
         rows = (_at(one, table, step) for one in (replay, again))
         return Difference(step, _describe(header, table, *rows))
-    if (header.ending, header.players) != (again.header.ending, again.header.players):
+    if _end_of(header, header) != _end_of(again.header, header):
         return Difference(header.steps, "the ending or the ranking")
     return None
+
+
+def _end_of(header: Header, recorded: Header) -> tuple[object, ...]:
+    """A forfeit is no rule of the game, so the ranking that follows from one is not compared."""
+    forfeited = any(seat.forfeit is not None for seat in recorded.players)
+    ruled = {"rank", "outcome", "forfeit"} if forfeited else set()
+    return header.ending, *(seat.model_dump(exclude=ruled) for seat in header.players)
 
 
 def _script_of(replay: Replay) -> Script:

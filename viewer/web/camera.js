@@ -100,7 +100,6 @@ function followGestures(camera, { onClick, onHover }) {
     canvas.setPointerCapture(event.pointerId);
     travelled = down.size ? Infinity : 0;
     down.set(event.pointerId, [event.offsetX, event.offsetY]);
-    hideTip();
   };
   canvas.onpointermove = (event) => {
     if (!down.has(event.pointerId)) return onHover(event);
@@ -115,7 +114,7 @@ function followGestures(camera, { onClick, onHover }) {
     if (down.delete(event.pointerId) && travelled < CLICK_SLACK) onClick(event);
   };
   canvas.onpointercancel = (event) => down.delete(event.pointerId);
-  canvas.onpointerleave = hideTip;
+  canvas.onpointerleave = leaveTip;
   canvas.onwheel = (event) => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);

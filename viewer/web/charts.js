@@ -27,8 +27,10 @@ class Chart {
     this.figure = el("figure", { id: `chart-${name}` }, caption, el(".plot", canvas, this.later));
     this.surface = new Surface(canvas, redraw);
     byId("charts").append(this.figure);
-    canvas.onpointerdown = canvas.onpointermove = (event) => this.#point(event);
-    canvas.onpointerleave = hideTip;
+    for (const type of ["pointerdown", "pointermove"]) {
+      canvas.addEventListener(type, (event) => this.#drag(event));
+    }
+    offerTip(canvas, (event) => this.#wordsAt(this.#stepAt(event)));
   }
 
   draw() {
@@ -122,14 +124,20 @@ class Chart {
     Object.assign(context, { strokeStyle, lineWidth }).stroke();
   }
 
-  #point(event) {
-    const step = Math.round(clamp(event.offsetX / this.surface.width, 0, 1) * game.steps);
+  #stepAt({ offsetX }) {
+    return Math.round(clamp(offsetX / this.surface.width, 0, 1) * game.steps);
+  }
+
+  #drag(event) {
     const dragging = event.pointerType !== "touch" || event.type === "pointermove";
-    if (event.buttons && dragging) store.seek(step);
+    if (event.buttons && dragging) store.seek(this.#stepAt(event));
+  }
+
+  #wordsAt(step) {
     const known = step <= store.view.horizon(store.step) ? this.#seats : [];
     const lines = known.map((seat) =>
       el("p", (this.name === "team" ? teamWho : who)(seat), ` ${this.#valueWords(seat, step)}`),
     );
-    showTip(event, [el("p", el("b", `Step ${whole(step)}`)), lines]);
+    return [el("p", el("b", `Step ${whole(step)}`)), lines];
   }
 }

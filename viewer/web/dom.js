@@ -146,18 +146,3 @@ class LongList {
     fill(this.#sheet, rows);
   }
 }
-
-/** Show `words` beside the pointer, or nothing if there are none. */
-function showTip(event, words) {
-  const tip = byId("tip");
-  tip.hidden = !words || event.pointerType === "touch";
-  if (tip.hidden) return;
-  fill(tip, words);
-  const above = event.clientY - tip.offsetHeight - 14;
-  tip.style.left = `${clamp(event.clientX - 20, 4, innerWidth - tip.offsetWidth - 4)}px`;
-  tip.style.top = `${above < 4 ? event.clientY + 20 : above}px`;
-}
-
-function hideTip() {
-  byId("tip").hidden = true;
-}

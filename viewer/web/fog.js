@@ -61,6 +61,11 @@ class PlayerView extends WorldView {
     return (this.#land = new Land(ground));
   }
 
+  /** A player is not told how old the land is. */
+  growth() {
+    return new Map();
+  }
+
   #nearestRival(step) {
     const { nearest } = this._tables;
     const row = nearest.holding(step).find((at) => nearest.player[at] === this.player);
@@ -87,8 +92,10 @@ class PlayerView extends WorldView {
   milestones() {
     return super.milestones().flatMap((row) => {
       if (this.opens(row.player)) return [row];
-      const { step, kind } = row;
-      return kind === game.kinds.eliminated ? [{ step, kind, player: NONE, tile: NONE }] : [];
+      const { step, second, kind } = row;
+      return kind === game.kinds.eliminated
+        ? [{ step, second, kind, player: NONE, tile: NONE }]
+        : [];
     });
   }
 }

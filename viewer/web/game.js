@@ -11,6 +11,7 @@ class Game {
     this.seats = range(this.players.length);
     this.teams = groupBy(this.seats, (seat) => this.players[seat].team);
     this.has_teams = this.teams.size < this.seats.length;
+    this.forfeiters = this.seats.filter((seat) => this.players[seat].forfeit !== null);
     this.has_fog = this.sight !== null || this.terrains.length > 0;
     // In tiles. Odd rows of hexes stick out to the east.
     this.width = this.map_size + this.hexagonal / 2;

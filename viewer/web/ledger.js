@@ -6,13 +6,15 @@ const LINES = [
   "Downgrades",
   "Research begun",
   "Troops ordered",
+  "Troops inherited",
   "Attacks sent",
   "Troops killed",
   "Troops lost",
   "Loot taken",
   "Lost to raids",
 ];
-const RARE = ["Masked actions", "Downgrades", "Research begun"]; // shown only if there are some
+// These are shown only if there are some.
+const RARE = ["Masked actions", "Downgrades", "Research begun", "Troops inherited"];
 
 /** The followed player, or else the runner-up, beside the winner. In the fog, the viewer alone. */
 function comparedSeats() {
@@ -47,6 +49,9 @@ const accountOf = remembered((viewer, seat) => {
   const account = Object.fromEntries(LINES.map((name) => [name, new Float64Array(game.steps + 1)]));
   enterOrders(account, seat);
   enterBattles(account, seat);
+  for (const name of ["inherited", "lost"]) {
+    store.view.eachChange(name, seat, (step, count) => (account[`Troops ${name}`][step] += count));
+  }
   for (const totals of Object.values(account)) {
     for (let step = 1; step <= game.steps; step++) totals[step] += totals[step - 1];
   }
@@ -70,13 +75,14 @@ function enterOrders(account, seat) {
   });
 }
 
+/** Those killed at a city count for its owner, whoever helped to defend it. */
 function enterBattles(account, seat) {
   const { view } = store;
   view.mapReports(view.allReports(seat), (table, at) => {
+    if (table.side[at] === game.sides.supporter) return;
     const attacking = table.attacker[at] === seat;
     const add = (name, columns) => (account[name][table.step[at]] += headCount(columns, at));
-    add(attacking ? "Troops lost" : "Troops killed", table.attackers_lost);
-    add(attacking ? "Troops killed" : "Troops lost", table.defenders_lost);
+    add("Troops killed", attacking ? table.defenders_lost : table.attackers_lost);
     add(attacking ? "Loot taken" : "Lost to raids", table.loot);
   });
 }

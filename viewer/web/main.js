@@ -5,7 +5,6 @@ class Page {
   #lastFrame = 0;
   #pressed = false;
   #changed = changeDetector();
-  #viewChanged = changeDetector();
 
   constructor({ header, tables }) {
     const redraw = () => this.#request();
@@ -16,6 +15,7 @@ class Page {
     this.charts = Object.keys(CHARTS).map((name) => new Chart(name, redraw));
     this.lists = [new Standings(), new Panels()];
     bindControls(this.map);
+    bindTips();
     drawLegend();
     this.#holdWhilePressed();
     document.body.classList.toggle("crowded", game.crowded);
@@ -57,7 +57,7 @@ class Page {
   }
 
   draw() {
-    if (this.#viewChanged(store.viewer, store.step, store.report)) hideTip(); // it is out of date
+    hideStaleTip();
     const { step, playing, speed, viewer, chosen, tile, report, tab } = store;
     const state = [step, playing, speed, viewer, chosen, tile, report, tab];
     for (const part of [this.map, this.timeline, ...this.charts]) part.draw();

@@ -13,9 +13,13 @@ class MapPane {
     this.ground = new Surface(byId("ground"), redraw);
     this.surface = new Surface(byId("map"), () => (this.camera.moved ? redraw() : this.fit()));
     this.camera = new Camera(this.surface, redraw);
+    const describe = (event) => showTip(event, this.#wordsAt(event));
     followGestures(this.camera, {
-      onClick: (event) => this.#select(event),
-      onHover: (event) => showTip(event, this.#wordsAt(event)),
+      onClick: (event) => {
+        this.#select(event);
+        if (event.pointerType === "touch") describe(event);
+      },
+      onHover: describe,
     });
   }
 
@@ -50,6 +54,7 @@ class MapPane {
     const { scene, tile, time } = store;
     const [armies, threats] = [placeArmies(camera, time), placeThreats(camera, scene.incoming)];
     const { near, crowd } = sortArmies(camera, armies);
+    if (scene.land) drawNewLand(context, camera, store.step);
     drawBattles(context, camera, time);
     for (const one of near) drawRoute(context, one);
     drawThreatLines(context, threats);
@@ -100,6 +105,8 @@ class MapPane {
     const tile = game.tileUnder(...this.camera.under(event.offsetX, event.offsetY));
     const terrain = store.scene.land?.at(tile);
     if (terrain) lines.push(el("p", `${place(tile)} `, terrainWords(terrain)));
+    const fresh = store.view.newLand(store.step, NEW_LAND_STEPS).find((one) => one.tile === tile);
+    if (fresh) lines.push(el("p", `New land, since step ${whole(fresh.since)}`));
     return lines.length ? lines : null;
   }
 

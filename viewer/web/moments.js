@@ -6,7 +6,8 @@ const DOUBT_STEPS = 10; // a fall in a policy's value is measured over so many
 /**
  * @typedef {object} Moment
  * @property {number} step
- * @property {"founding"|"research"|"attendance"|"battle"|"capture"|"out"|"lead"|"doubt"|"end"} kind
+ * @property {number} [second]  without one, it comes at the end of its step
+ * @property {"founding"|"research"|"attendance"|"battle"|"capture"|"out"|"lead"|"doubt"|"land"|"end"} kind
  * @property {number} seat  whose colour it takes, or NONE
  * @property {() => any} words
  * @property {number} [tile]
@@ -20,9 +21,12 @@ const candidatesOf = remembered((viewer, focus) => {
   const moments = [
     ...battleMoments(view, focus),
     ...milestoneMoments(view, focus),
-    ...(viewer === NONE ? [...leadMoments(view), ...doubtMoments(view, focus), endMoment()] : []),
+    ...(viewer === NONE
+      ? [...landMoments(view), ...leadMoments(view), ...doubtMoments(view, focus), ...endMoments()]
+      : []),
   ];
-  return moments.sort((a, b) => a.step - b.step);
+  const secondOf = ({ step, second }) => second ?? game.seconds[step];
+  return moments.sort((a, b) => a.step - b.step || secondOf(a) - secondOf(b));
 });
 
 /** @type {(viewer: number, focus: number, horizon: number) => Moment[]} in order of step */
@@ -51,6 +55,7 @@ function battleMoments(view, focus) {
   const moments = view.mapReports(view.allReports(focus), (table, report) => ({
     report,
     step: table.step[report],
+    second: table.second[report],
     tile: table.tile[report],
     seat: table.attacker[report],
     kind: table.captured[report] && tellsOfCities(focus) ? "capture" : "battle",
@@ -78,9 +83,9 @@ function milestoneMoments(view, focus) {
   return view.milestones().map(milestoneMoment).filter(isTold);
 }
 
-function milestoneMoment({ step, kind, player: seat, tile, subject, amount }) {
+function milestoneMoment({ step, second, kind, player: seat, tile, subject }) {
   const { kinds, caretaker } = game;
-  const moment = (type, words) => ({ step, seat, tile, words, kind: type });
+  const moment = (type, words) => ({ step, second, seat, tile, words, kind: type });
   switch (kind) {
     case kinds.founded:
       return moment("founding", () => [who(seat), ` founds a city at ${place(tile)}`]);
@@ -98,9 +103,19 @@ function milestoneMoment({ step, kind, player: seat, tile, subject, amount }) {
       return moment("attendance", () => "The map closes: nobody else can join");
     default:
       return moment("out", () =>
-        seat === NONE ? "A player is out" : [who(seat), ` is out, in place ${amount}`],
+        seat === NONE
+          ? "A player is out"
+          : [who(seat), ` is out, in place ${game.players[seat].rank}`],
       );
   }
+}
+
+/** Each time that the map grows. In a crowd, those are too many to tell. */
+function landMoments(view) {
+  return (game.crowded ? [] : [...view.growth()]).map(([step, { length }]) => {
+    const words = () => `The map grows by ${counted(length, "tile")}`;
+    return { step, words, seat: NONE, kind: "land" };
+  });
 }
 
 /** The step from which the side with the most points at the end had the most all along. */
@@ -141,7 +156,12 @@ function doubtMoments(view, focus) {
     });
 }
 
-const endMoment = () => ({ step: game.steps, seat: NONE, words: resultWords, kind: "end" });
+/** Each forfeit with its cause, and then the result. */
+function endMoments() {
+  const forfeit = (seat) => () => [who(seat), " forfeits", el("small", game.players[seat].forfeit)];
+  const moment = (words) => ({ step: game.steps, seat: NONE, words, kind: "end" });
+  return [...game.forfeiters.map(forfeit), resultWords].map(moment);
+}
 
 /** Go to the next moment (`direction` is 1) or the one before (-1). */
 function seekMoment(direction) {

@@ -63,19 +63,13 @@ function filterNote() {
 
 function entry(key, step, words, changes) {
   const what = el("span.what", words);
+  const overflows = (part) => part.scrollWidth > part.clientWidth;
   const isCut = () =>
-    what.scrollWidth > what.clientWidth || what.scrollHeight > what.clientHeight + 2;
-  return el(
-    "button.entry",
-    {
-      data: { key },
-      onclick: () => store.set(changes),
-      onpointermove: (event) => showTip(event, isCut() && [...what.cloneNode(true).childNodes]),
-      onpointerleave: hideTip,
-    },
-    el("span.when", whole(step)),
-    what,
-  );
+    [what, ...what.querySelectorAll("small")].some(overflows) ||
+    what.scrollHeight > what.clientHeight + 2;
+  const onclick = () => store.set(changes);
+  const row = el("button.entry", { data: { key }, onclick }, el("span.when", whole(step)), what);
+  return offerTip(row, () => isCut() && [...what.cloneNode(true).childNodes]);
 }
 
 function storyEntries() {

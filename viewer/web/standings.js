@@ -47,7 +47,8 @@ class Standings {
 
   /** The viewer first, then by points. Those who are out follow, the last to fall first. */
   #order(viewer) {
-    const fell = ({ player, out }) => (out ? game.players[player].rank : 0);
+    const ruled = store.step === game.steps && game.forfeiters.length > 0; // points no longer rank
+    const fell = ({ player, out }) => (out || ruled ? game.players[player].rank : 0);
     return (a, b) =>
       (b.player === viewer) - (a.player === viewer) ||
       fell(a) - fell(b) ||
@@ -60,16 +61,18 @@ class Standings {
     const { player, cities, members, inactive } = standing;
     const cells = this.#figures(standing).map((figure) => el("span", figure));
     if (members) return el(".standing.team", teamWho(player), cells);
+    const forfeits = store.step === game.steps && game.forfeiters.includes(player);
     const name = el(
       "button.name",
       {
         data: { key: `player-${player}` },
+        title: seatWords(player),
         disabled: store.viewer !== NONE,
         ariaPressed: player === store.focus,
         onclick: () => store.set({ chosen: store.chosen === player ? NONE : player }),
       },
       who(player),
-      Boolean(inactive && cities) && el("small", "inactive"),
+      forfeits ? el("small", "forfeits") : Boolean(inactive && cities) && el("small", "inactive"),
     );
     const state = [player === store.focus && ".chosen", !cities && ".out"];
     return el(`.standing${present(state).join("")}`, { data: { seat: player } }, name, cells);

@@ -2,7 +2,7 @@
 
 const TABS = ["story", "city", "battles", "orders", "policy"];
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100]; // steps a second
-const HASH_DELAY_MS = 200; // browsers limit how often a page may change its address
+const HASH_DELAY_MS = 350; // browsers limit how often a page may change its address
 
 /** @type {Store} */
 let store;
@@ -53,8 +53,7 @@ class Store {
   set(changes) {
     Object.assign(this, changes);
     this.time = clamp(this.playing ? this.time : this.step, 0, game.steps);
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#writeHash(), HASH_DELAY_MS);
+    this.#timer ??= setTimeout(() => this.#writeHash(), HASH_DELAY_MS);
     this.#onChange();
   }
 
@@ -63,6 +62,7 @@ class Store {
   }
 
   #writeHash() {
+    this.#timer = null;
     const parts = [`step=${this.step}`];
     if (this.viewer !== NONE) parts.push(`view=${this.viewer}`);
     if (this.chosen !== NONE) parts.push(`player=${this.chosen}`);

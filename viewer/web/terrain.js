@@ -4,6 +4,7 @@ const VOID = 0; // no land
 const UNSEEN = 255;
 const SHAPED_SCALE = 6; // pixels across a tile, from which tiles have their shape
 const SIGNED_SCALE = 14; // and their signs
+const NEW_LAND_STEPS = 20; // for how long new land is marked
 
 /** `ground` has, by tile, VOID, UNSEEN, or 1 + the index of its terrain. */
 class Land {
@@ -53,7 +54,7 @@ function drawTiles(context, camera, land) {
   for (const [terrain, own] of groupBy(tiles, (tile) => land.at(tile))) {
     if (!terrain) continue;
     const centres = own.map((tile) => camera.centre(tile));
-    const shapes = strokesAt(centres, [[...game.tile_shape, game.tile_shape[0]]], camera.scale);
+    const shapes = tileShapes(camera, centres);
     Object.assign(context, { fillStyle: terrain.colour }).fill(shapes);
     context.lineWidth = 1;
     context.strokeStyle = blend(terrain.colour, game.theme.ink, camera.scale < 9 ? 0 : 0.14);
@@ -64,6 +65,30 @@ function drawTiles(context, camera, land) {
     context.stroke(strokesAt(centres, game.signs[terrain.sign], camera.scale));
   }
 }
+
+/** New land is pale, with a light edge, and fades to its own colour. */
+function drawNewLand(context, camera, step) {
+  const shown = store.view
+    .newLand(step, NEW_LAND_STEPS)
+    .filter(({ tile }) => camera.sees(tile, camera.scale));
+  const { paper } = game.theme;
+  context.save();
+  Object.assign(context, { fillStyle: `${paper}59`, strokeStyle: paper });
+  context.lineWidth = Math.min(2, camera.scale / 8);
+  for (const [since, own] of groupBy(shown, (one) => one.since)) {
+    const shapes = tileShapes(
+      camera,
+      own.map(({ tile }) => camera.centre(tile)),
+    );
+    context.globalAlpha = 1 - (step - since) / NEW_LAND_STEPS;
+    context.fill(shapes);
+    context.stroke(shapes);
+  }
+  context.restore();
+}
+
+const tileShapes = (camera, centres) =>
+  strokesAt(centres, [[...game.tile_shape, game.tile_shape[0]]], camera.scale);
 
 /** A path with a copy of `strokes` about each centre. */
 function strokesAt(centres, strokes, scale) {
@@ -108,15 +133,8 @@ function swatch({ colour, sign }) {
 const terrainWords = (terrain) => [named(terrain), el("small", terrain.effects.join("; "))];
 
 function drawLegend() {
-  const entry = (terrain) => {
-    const onpointermove = (event) => showTip(event, terrainWords(terrain));
-    return el(
-      "li",
-      { onpointermove, onpointerleave: hideTip },
-      swatch(terrain),
-      spaced(terrain.name),
-    );
-  };
+  const entry = (terrain) =>
+    offerTip(el("li", swatch(terrain), spaced(terrain.name)), () => terrainWords(terrain));
   fill(byId("legend"), game.terrains.map(entry));
   byId("legend").hidden = !game.terrains.length;
 }

@@ -8,6 +8,7 @@ const MARK_SHAPES = {
   battle: "star",
   lead: "triangle",
   doubt: "wedge",
+  land: "cross",
 };
 
 class Timeline {
@@ -17,8 +18,7 @@ class Timeline {
     this.surface = new Surface(byId("marks"), redraw);
     this.slider = Object.assign(byId("scrubber"), { max: game.steps });
     this.slider.oninput = () => store.seek(this.slider.valueAsNumber);
-    this.slider.onpointermove = (event) => showTip(event, this.#wordsAt(event.offsetX));
-    this.slider.onpointerleave = hideTip;
+    offerTip(this.slider, (event) => this.#wordsAt(event.offsetX));
   }
 
   draw() {
@@ -53,7 +53,8 @@ class Timeline {
   /** Where they are too many for their shapes, captures and foundings shrink to ticks. */
   #drawMoments(context, moments) {
     const tight = moments.length > this.surface.width / 7;
-    for (const { step, kind, seat } of moments.filter((moment) => moment.kind !== "end")) {
+    const landFirst = moments.toSorted((a, b) => (b.kind === "land") - (a.kind === "land"));
+    for (const { step, kind, seat } of landFirst.filter((moment) => moment.kind !== "end")) {
       const x = this.#left(step);
       Object.assign(context, {
         fillStyle: game.colour(seat, "glow"),

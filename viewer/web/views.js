@@ -14,6 +14,7 @@ class WorldView {
       "allOrders",
       "allThoughts",
       "milestones",
+      "growth",
       "_landOf",
     ]) {
       this[name] = remembered(this[name].bind(this));
@@ -63,6 +64,19 @@ class WorldView {
   _era(step) {
     const { land } = this._tables;
     return countWhile(land.length, (at) => land.step[at] <= step);
+  }
+
+  /** The tiles of land that appeared after the start, by step. */
+  growth() {
+    const { step, tile, length } = this._tables.land;
+    const later = groupBy(range(length, this._era(0)), (at) => step[at]);
+    return new Map([...later].map(([when, rows]) => [when, rows.map((at) => tile[at])]));
+  }
+
+  /** The land that has appeared in the last few steps, each tile with its step. */
+  newLand(step, steps) {
+    const newAt = (since) => (this.growth().get(since) ?? []).map((tile) => ({ tile, since }));
+    return range(step + 1, step + 1 - steps).flatMap(newAt);
   }
 
   _landOf(era) {
@@ -181,15 +195,26 @@ class WorldView {
     return Array.from(indices, (index) => read(reports, index));
   }
 
+  /** An open seat's own troops that were "lost" in battle or "inherited": `read(step, count)`. */
+  eachChange(name, seat, read) {
+    const {
+      step,
+      player,
+      [name]: count,
+      length,
+    } = this._tables[name === "lost" ? "reports" : name];
+    for (let at = 0; at < length; at++) if (player[at] === seat) read(step[at], count[at]);
+  }
+
   report(index) {
     return this._tables.reports.row(index);
   }
 
   /** This view's report of the battle that another view's report tells of, or null. */
   counterpart(index, step) {
-    const { second, source, tile } = this._tables.reports;
+    const { battle } = this._tables.reports;
     const held = this.reports(step, NONE);
-    const same = (at) => [second, source, tile].every((column) => column[at] === column[index]);
+    const same = (at) => battle[at] === battle[index];
     const found = held.includes(index) ? index : held.findLast(same);
     return found === undefined ? null : this.report(found);
   }

@@ -43,10 +43,9 @@ function chip(seat) {
   return [mark, game.crowded && el("span.seat", player.label)];
 }
 
-function who(seat) {
-  const { name, agent } = game.players[seat];
-  return el("span.who", { title: `Seat ${seat}: ${agent}` }, chip(seat), el("bdi", name));
-}
+const seatWords = (seat) => `Seat ${seat}: ${game.players[seat].agent}`;
+const who = (seat) =>
+  el("span.who", { title: seatWords(seat) }, chip(seat), el("bdi", game.players[seat].name));
 
 /** The team of a seat. */
 function teamWho(seat) {
@@ -170,13 +169,16 @@ function goalWords({ seat, score, par }) {
 
 function resultWords() {
   if (game.ending === null) return `The recording stops at step ${whole(game.steps)}`;
-  if (game.goal && game.ending !== "conquest") return goalWords(game.goal);
-  const first = game.seats.filter((seat) => game.players[seat].rank === 1);
+  const { forfeiters } = game;
+  if (game.goal && game.ending !== "conquest" && !forfeiters.length) return goalWords(game.goal);
+  const first = game.seats.filter((at) => game.players[at].rank === 1 && !forfeiters.includes(at));
   const sides = new Set(first.map((seat) => game.players[seat].team)).size;
-  if (sides > 1) return `A draw between ${sides} ${game.has_teams ? "teams" : "players"}`;
-  if (!sides) return "The game is over";
-  return [
-    (game.has_teams ? teamWho : who)(first[0]),
-    ` wins ${ENDINGS[game.ending] ?? spaced(game.ending)}`,
-  ];
+  const winner = sides === 1 && [(game.has_teams ? teamWho : who)(first[0]), " wins"];
+  const draw = sides > 1 && `A draw between ${sides} ${game.has_teams ? "teams" : "players"}`;
+  if (forfeiters.length) {
+    const blame = forfeiters.length > 1 ? [`${forfeiters.length} players forfeit`] : null;
+    return [winner || draw || "Nobody wins", ": ", blame ?? [who(forfeiters[0]), " forfeits"]];
+  }
+  if (winner) return [winner, ` ${ENDINGS[game.ending] ?? spaced(game.ending)}`];
+  return draw || "The game is over";
 }

@@ -181,6 +181,29 @@ def test_the_address_brings_back_the_step_view_and_selection(show):
     assert "has not been fought" in tab.text("#panel")
 
 
+def test_the_address_follows_a_game_while_it_plays(show):
+    tab = show(skirmish().replay)
+    tab.press(",", ",", " ")
+    tab.page.wait_for_url(re.compile(r"#step=[1-9]"))
+    assert tab.read("store.playing")
+
+
+def test_a_tap_shows_each_tip_that_pointing_does(show, world):
+    tab, city = show(skirmish().replay, f"step={STEP}", size=(390, 800)), world.cities()[0]
+
+    def tip_after_tap(selector):
+        tab.read("null")
+        tab.page.locator(selector).first.tap()
+        return " ".join(tab.texts("#tip:not([hidden])"))
+
+    tab.page.touchscreen.tap(*tab.point_at(city.place))
+    assert place(city.place) in tab.text("#tip:not([hidden])")
+    assert tip_after_tap("#chart-points canvas").startswith("Step 2")
+    assert tip_after_tap("#standings .name").endswith("rule-v0")
+    assert tip_after_tap("#scrubber")
+    assert not tip_after_tap("[data-tab=story]")
+
+
 class Ponderer(Entrant):
     """Likes the last legal actions best, and values a state ever lower."""
 

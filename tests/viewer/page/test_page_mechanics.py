@@ -103,3 +103,19 @@ def test_land_appears_as_the_map_grows_and_armies_keep_to_their_paths(show):
     armies = [[tuple(where) for where in army] for army in tab.read(ARMIES)]
     assert any(here not in (home, target) for home, target, here in armies)
     assert all(here in atlas.path(home, target) for home, target, here in armies)
+
+
+def test_new_land_is_told_and_marked_for_a_while(show):
+    replay = showcase("pioneers").replay
+    land = replay.tables["land"]
+    step = int(land["step"][land["step"] > 0][0])
+    new = np.argwhere(replay.ground(step) != replay.ground(step - 1))[:, ::-1].tolist()
+    tab = show(replay, f"step={step}")
+    assert f"The map grows by {len(new)} tiles" in story(tab)
+    assert tab.tip_at(new[0])[-1] == f"New land, since step {step}"
+    mark = PIXEL.replace('"ground"', '"map"')
+    assert tab.read(mark, new[0])[3] > 0
+    tab.go(f"step={step + 20}")
+    assert tab.read(mark, new[0])[3] == 0
+    tab.page.locator("#legend li").last.tap()
+    assert tab.text("#tip:not([hidden])") == "lake impassable"
