@@ -129,7 +129,7 @@ def _report_columns(reports: Rows, journal: Rows) -> Columns:
     )
     guests = np.bincount(battle, defenders * (side == Side.SUPPORTER))[battle].astype(np.int64)
     lost = np.where(side == Side.ATTACKER, attackers, defenders - guests * (side == Side.DEFENDER))
-    columns = _columns(reports, UNUSED_COLUMNS) | {"battle": battle, "lost": lost}
+    columns = {**_columns(reports, UNUSED_COLUMNS), "battle": battle, "lost": lost}
     order = np.lexsort((battle, reports["step"]))
     return {name: column[order] for name, column in columns.items()}
 

@@ -129,6 +129,6 @@ def _usage(scenario: Scenario, played: Mapping[Pairing, Series], survey: Survey)
         }
         for (kind, name), orders in survey.orders.items()
     ]
-    counts = sum(series.actions.sum(axis=0) for series in played.values())
+    counts = np.sum([series.actions.sum(axis=0) for series in played.values()], axis=0)
     unused = [one.name for one, n in zip(action_table(scenario), counts, strict=True) if not n]
     return {"usage": usage, "unused_actions": unused}

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 import fiefdom
 from fiefdom.arena.balance.running import AGENTS
 from fiefdom.cli.main import app
-from fiefdom.viewer.balance import is_usage, render_balance
+from fiefdom.viewer.balance import render_balance
 
 TESTS = Path(__file__).parents[2]
 REALMS = TESTS / "support" / "realms.yaml"
@@ -82,7 +82,7 @@ def test_settings_are_compared_on_the_same_seeds(report):
     assert [game.seed for game in first.rows] == [game.seed for game in shorter.rows]
     assert not first.differences
     assert {row["difference"] for row in same.differences} == {0}
-    [change] = [row for row in shorter.differences if row["clear"] and not is_usage(row)]
+    [change] = [row for row in shorter.differences if row["clear"] and not row["of"]]
     assert (change["measure"], change["difference"]) == ("steps", -10)
     assert "The length in steps falls from 30 to 20" in finding(shorter, "differences").text
 
