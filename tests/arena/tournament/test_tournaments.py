@@ -147,10 +147,10 @@ def test_an_edited_agent_is_a_new_entrant_and_a_forfeit_ranks_last(tmp_path):
     bot, out = tmp_path / "bot" / "agent.py", tmp_path / "out"
     bot.parent.mkdir()
     bot.write_text("class Bot:\n    def act(self, seen, mask):\n        return print('hi') or 0\n")
-    entrants = [f"mine={bot.parent}", "idle"]
+    entrants = [f"../mine:1={bot.parent}", "idle"]
     before = play(entrants, 2, out=out)
     assert [row.seats[0].rank for row in before.rows] == [1, 1]  # both only wait
-    [log] = (out / "logs").glob("mine-*.log")
+    [log] = (out / "logs").glob("mine-1-*.log")
     assert log.read_text().split().count("hi") == 2 * 60
 
     bot.write_text("class Bot:\n    def act(self, seen, mask):\n        return 1 / 0\n")
@@ -158,10 +158,10 @@ def test_an_edited_agent_is_a_new_entrant_and_a_forfeit_ranks_last(tmp_path):
     assert played == 2
     assert [(one.agent, one.forfeits, one.win_rate) for one in after.standings] == [
         ("idle", 0, 1),
-        ("mine", 2, 0),
+        ("../mine:1", 2, 0),
     ]
     [cause] = after.forfeit_causes
-    assert (cause["agent"], cause["games"]) == ("mine", 2)
+    assert (cause["agent"], cause["games"]) == ("../mine:1", 2)
     assert "ZeroDivisionError" in cause["cause"]
     assert cause["example"] in {row.id for row in after.rows}
     stored = query(out, "SELECT rank, outcome, forfeit FROM seats WHERE forfeit IS NOT NULL")
@@ -184,7 +184,7 @@ def fickle(tmp_path, monkeypatch):
     """Play one-step games of an agent that does a deed at each move, and stays the same entrant."""
     (tmp_path / "bot.py").write_text(FICKLE)
     monkeypatch.setenv("DEEDS", str(tmp_path / "deeds"))
-    entrants, out = [f"a/b:c={tmp_path / 'bot.py'}", "idle"], tmp_path / "out"
+    entrants, out = [tmp_path / "bot.py", "idle"], tmp_path / "out"
 
     def run(*deeds, games=2, **changes):
         (tmp_path / "deeds").write_text(";".join(deeds))
