@@ -57,7 +57,21 @@ class Architecture(Settings):
             network = self.build(inputs, outputs)
         check_tensors(weights, network.state_dict(), source)
         network.load_state_dict(weights, assign=True)
+        _check_reach(network, inputs, source)
         return network
+
+
+def _check_reach(network: nn.Sequential, inputs: int, source: Path) -> None:
+    """Refuse weights that can overflow on features from -1 to 1, and so give no probabilities."""
+    most = torch.ones(inputs, dtype=torch.float64)
+    for name, layer in network.named_children():
+        if isinstance(layer, nn.Linear):  # no activation adds more than 1 to a magnitude
+            weight, bias = (one.detach().cpu().double().abs() for one in layer.parameters())
+            most = weight @ most + bias + 1
+            if most.max() > torch.finfo(torch.float32).max:
+                raise InputError(
+                    f"{source}: damaged: layer {name}'s weights are large enough to overflow"
+                )
 
 
 def under(prefix: str, tensors: Tensors) -> Tensors:
@@ -115,9 +129,11 @@ def read_tensors(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], Te
             check_format(path, header, kind, newest)
             # Copies, since Windows cannot replace a file that is still mapped.
             tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+    except InputError:
+        raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
-    except (safetensors.SafetensorError, json.JSONDecodeError, RecursionError) as error:
+    except (safetensors.SafetensorError, ValueError, RuntimeError) as error:
         raise InputError(f"{path}: cut off, damaged or not a Fiefdom {kind} ({error})") from None
     own = header.keys() - {"format", "version", "fiefdom"}
     return {key: header[key] for key in own}, tensors

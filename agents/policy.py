@@ -5,11 +5,12 @@ import os
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
+from pydantic import Field
 from torch import nn
 
 from fiefdom.agents.base import DrivenAgent, Driver
@@ -47,8 +48,8 @@ class PolicyHeader(Settings):
     """What a policy file says about its weights."""
 
     scenario: dict[str, Any]  # a record only, so that the file outlasts changes to the schema
-    feature_names: list[str]
-    action_names: list[str]
+    feature_names: Annotated[list[str], Field(min_length=1)]
+    action_names: Annotated[list[str], Field(min_length=1)]
     architecture: Architecture
     forbid: list[str] = []  # patterns of the actions that it never takes
     training: dict[str, Any] = {}  # how it was made; a record only

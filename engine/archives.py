@@ -3,7 +3,6 @@
 import json
 import math
 import zipfile
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from fiefdom.configs.version import VERSION
 MAX_UNPACKED_BYTES = 2**30
 MAX_HEADER_BYTES = 2**26
 _HEADER = "header.json"
+_METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}  # the others may unpack past a stated size
 
 
 def write_archive(
@@ -40,6 +40,8 @@ def read_archive(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], di
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{path}: unpacks past the limit of {MAX_UNPACKED_BYTES:,} bytes")
+            if {member.compress_type for member in archive.infolist()} - _METHODS:
+                raise ValueError("it is packed by another method than deflate")
             names = archive.namelist()
             if _HEADER in names and archive.getinfo(_HEADER).file_size > MAX_HEADER_BYTES:
                 raise InputError(f"{path}: its header passes {MAX_HEADER_BYTES:,} bytes")
@@ -51,7 +53,7 @@ def read_archive(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], di
         raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
+    except Exception as error:  # the parsers raise all kinds, from `KeyError` to `TokenError`
         raise InputError(f"{path}: cut off, damaged or not a Fiefdom {kind} ({error})") from None
 
 
@@ -60,7 +62,10 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
     with archive.open(name) as member:
         np.lib.format.read_magic(member)
         shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-        if math.prod(shape) * dtype.itemsize > archive.getinfo(name).file_size:
-            raise ValueError(f"{name} is shorter than it claims")
+        if dtype.kind not in "biuf":
+            raise ValueError(f"{name} holds {dtype!s:.40}, and not numbers")
+        spare = archive.getinfo(name).file_size - member.tell() - math.prod(shape) * dtype.itemsize
+        if spare:  # a checksum is tested only once all of its member has been read
+            raise ValueError(f"{name} is {'longer' if spare > 0 else 'shorter'} than it claims")
         member.seek(0)
         return np.lib.format.read_array(member, allow_pickle=False)

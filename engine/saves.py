@@ -13,8 +13,12 @@ from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import validate
 from fiefdom.engine.archives import read_archive, write_archive
+from fiefdom.engine.invariants import check_invariants
 from fiefdom.engine.layout import TABLES, header_of, table_of
+from fiefdom.engine.ranges import check_ranges
 from fiefdom.engine.records import columns
 from fiefdom.engine.rulebook import Rulebook, rulebook_of
 from fiefdom.engine.worlds import Worlds
@@ -45,7 +49,7 @@ _NOT_STORED = (
 def digest_world(worlds: Worlds, index: int) -> str:
     book = worlds.book_of(index)
     digest = hashlib.sha256(book.scenario.digest.encode())
-    for name, column in _fields(book, worlds.settled(index)):
+    for name, column in stored_fields(book, worlds.settled(index)):
         digest.update(name.encode())
         digest.update(column.astype(column.dtype.newbyteorder("<")).tobytes())
     return digest.hexdigest()[:32]
@@ -54,39 +58,53 @@ def digest_world(worlds: Worlds, index: int) -> str:
 def save_world(worlds: Worlds, index: int, path: Path) -> None:
     book = worlds.book_of(index)
     header, buffer = {"scenario": book.scenario.model_dump(mode="json")}, worlds.settled(index)
-    write_archive(path, "world", FORMAT_VERSION, header, dict(_fields(book, buffer)))
+    write_archive(path, "world", FORMAT_VERSION, header, dict(stored_fields(book, buffer)))
 
 
 def load_world(path: Path, *, journal: bool) -> Worlds:
     header, arrays = read_archive(path, "world", FORMAT_VERSION)
     try:
-        worlds = Worlds(rulebook_of(load_scenario(header["scenario"])), 1, journal=journal)
+        scenario = header["scenario"]
+        validate(Scenario, scenario, "scenario")  # all of it is there, so no other file is read
+        worlds = Worlds(rulebook_of(load_scenario(scenario)), 1, journal=journal)
         worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
         # The header comes first, so the tables' lengths are known when their turn comes.
-        for name, column in _fields(worlds.book, worlds.buffers[0]):
-            if arrays[name].shape != column.shape:
-                raise ValueError(f"{name} has the wrong shape")
-            column[...] = arrays[name]
-        if worlds.table("ground").max(initial=0) > len(worlds.book.scenario.game.terrain):
-            raise ValueError("its ground has a type that its game lacks")
+        for name, column in stored_fields(worlds.book, worlds.buffers[0]):
+            _fill(name, column, arrays[name])
+        check_world(worlds.book, worlds.buffers[0])
     except KeyError as error:
         raise InputError(f"{path}: damaged: it lacks {error}") from None
-    except (ValueError, TypeError) as error:
+    except ValueError as error:
         raise InputError(f"{path}: damaged: {error}") from None
     worlds.make_room()
     return worlds
 
 
+def check_world(book: Rulebook, buffer: NDArray[np.uint8]) -> None:
+    """Raise `InvariantError`, which names a field, unless a settled world is fit to play on."""
+    check_ranges(book, dict(stored_fields(book, buffer)))
+    check_invariants(book, buffer)
+
+
+def _fill(name: str, column: NDArray[Any], stored: NDArray[Any]) -> None:
+    if stored.shape != column.shape:
+        raise ValueError(f"{name} has the wrong shape, {stored.shape} for {column.shape}")
+    with np.errstate(all="ignore"):
+        column[...] = stored
+    if stored.dtype != column.dtype and not np.array_equal(column, stored):
+        raise ValueError(f"{name} has a value that {column.dtype} cannot hold")
+
+
 def _row_count(arrays: dict[str, Any], name: str) -> int:
     """Every column must be that long, so that a small file cannot ask for much memory."""
-    rows = len(arrays[f"{name}.tile"])
+    rows: int = arrays[f"{name}.tile"].size
     for field, column in columns(np.zeros(0, TABLES[name]), name):
         if arrays[field].shape != (rows, *column.shape[1:]):
-            raise ValueError(f"{field} has the wrong shape")
+            raise ValueError(f"{field} has the wrong shape for the {rows:,} rows of {name}.tile")
     return rows
 
 
-def _fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
+def stored_fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
     header = header_of(buffer)
     for name, column in columns(header, "world"):
         if name.split(".")[1] not in _NOT_STORED:

@@ -10,6 +10,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
+from pydantic import model_validator
+
 from fiefdom.agents.network import Tensors, read_tensors, write_tensors
 from fiefdom.agents.policy import POLICY_FILE, header_for, save_policy
 from fiefdom.agents.task import Task
@@ -35,6 +37,14 @@ class CheckpointHeader(Settings):
     names_digest: str
     curve: Curve
     standings: Standings | None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.counters.steps and not self.counters.seconds:
+            raise ValueError("counters has steps that took no seconds")
+        if self.plan.self_play != (self.standings is not None):
+            raise ValueError("standings belong to self-play, which needs them")
+        return self
 
 
 @dataclass(frozen=True)
@@ -122,6 +132,10 @@ class RunFolder:
     def load(self) -> Checkpoint:
         stored, state = read_tensors(self.checkpoint, "checkpoint", FORMAT_VERSION)
         header = validate(CheckpointHeader, stored, f"{self.checkpoint}: damaged")
+        for name, tensor in state.items():
+            unsigned = name.startswith(("step.", "exp_avg_sq.")) and tensor.is_floating_point()
+            if unsigned and (tensor.float() < 0).any():
+                raise InputError(f"{self.checkpoint}: damaged: tensor {name!r} is negative")
         pool = {name: state.pop(name) for name in list(state) if name.startswith(POOL)}
         return Checkpoint(**dict(header), state=state, pool=pool)
 

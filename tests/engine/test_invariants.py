@@ -5,13 +5,12 @@ import pytest
 from support import invariants
 
 from fiefdom import BatchEnv, World, roll_out
+from fiefdom.engine.ranges import InvariantError
 
 # An invariant, and the column of a table to change and by how much.
 FAULTS = [
     (invariants.no_action_was_illegal, "seats.illegal_actions", 1),
-    (invariants.nothing_is_negative, "cities.garrison", -1),
-    (invariants.each_troop_is_in_one_place, "cities.away", 1),
-    (invariants.population_and_points_follow_from_buildings_and_troops, "players.points", 1),
+    (invariants.it_is_fit_to_be_loaded, "cities.away", 1),
     (invariants.totals_in_a_view_equal_sums_over_buildings_cities_and_armies, "players.income", 1),
     (invariants.the_cached_survey_equals_a_fresh_one, "surroundings.tiles.sites", 3),
     (invariants.slots_and_knowledge_equal_a_search_of_the_whole_map, "surroundings.tiles.sites", 3),
@@ -37,7 +36,7 @@ def test_an_invariant_holds_until_the_world_is_tampered_with(invariant, column, 
     for field in fields:
         values = values[field]
     values += change
-    with pytest.raises(AssertionError):
+    with pytest.raises((AssertionError, InvariantError)):
         invariant(world)
 
 

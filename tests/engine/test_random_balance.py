@@ -28,9 +28,7 @@ def test_random_play_reaches_every_kind_of_happening_and_often_captures():
 @pytest.mark.parametrize(
     "invariant",
     [
-        invariants.nothing_is_negative,
-        invariants.each_troop_is_in_one_place,
-        invariants.population_and_points_follow_from_buildings_and_troops,
+        invariants.it_is_fit_to_be_loaded,
         invariants.totals_in_a_view_equal_sums_over_buildings_cities_and_armies,
     ],
 )

@@ -106,11 +106,46 @@ def test_an_archive_from_another_program_is_refused(tmp_path):
         ({"version": 99}, "a newer Fiefdom wrote it"),
         ({"cities.owner": None}, "lacks 'cities.owner'"),
         ({"cities.owner": np.zeros(2, int)}, "wrong shape"),
+        ({"world.second": np.array(137.5)}, "world.second has a value that int64 cannot hold"),
+        ({"world.second": np.array("137")}, "world.second.npy holds <U3"),
     ],
 )
 def test_a_foreign_newer_or_damaged_file_is_refused_with_the_reason(saved, changes, message):
     rewrite(saved, **changes)
     with pytest.raises(InputError, match=message):
+        World.load(saved)
+
+
+@pytest.mark.parametrize(
+    ("field", "index", "value", "message"),
+    [
+        ("cities.nation", 0, 10**6, "in row 0 is 1,000,000, and must be from -1 to 1"),
+        ("cities.garrison", (1, 31), 1, "in row 1 is 1, and must be from 0 to 0"),
+        ("cities.tile", 2, 15, "in row 2 is off the map"),
+        ("players.outcome", 0, np.nan, "in row 0 is nan"),
+        ("world.free_city", (), 0, "begins a broken list"),
+        ("players.first_threat", 1, -1, "in row 1 begins a broken list"),
+        ("timers.second", 0, 10**6, "in row 1 is out of heap order"),
+        ("players.points", 2, 9, "in row 2 does not follow from their cities"),
+    ],
+)
+def test_a_world_that_no_play_can_reach_is_refused_by_field_and_row(
+    saved, field, index, value, message
+):
+    column = archives.read_archive(saved, "world", 1)[1][field]
+    column[index] = value
+    rewrite(saved, **{field: column})
+    with pytest.raises(InputError, match=f"damaged: {field} {message}"):
+        World.load(saved)
+
+
+def test_a_saved_world_cannot_name_another_file_as_its_scenario(saved):
+    arrays = archives.read_archive(saved, "world", 1)[1]
+    other = saved.with_name("other.yaml")
+    other.write_text(busy_world().scenario.model_dump_json())
+    saved.unlink()
+    archives.write_archive(saved, "world", 1, {"scenario": str(other)}, arrays)
+    with pytest.raises(InputError, match="damaged: scenario"):
         World.load(saved)
 
 

@@ -4,7 +4,7 @@ The tests over random games use these, and so does benchmarks/soak.py.
 """
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter
 
 import numpy as np
 from support.play import living
@@ -13,6 +13,7 @@ from support.sight import Sight
 
 from fiefdom.engine.codes import NONE
 from fiefdom.engine.layout import open_world
+from fiefdom.engine.saves import check_world
 from fiefdom.engine.state import HOUR
 
 BIRTHS = ("started", "training_ordered", "event_appeared", "event_regrew")
@@ -59,43 +60,10 @@ def no_action_was_illegal(world):
     assert illegal_counts(world) == [0] * world.scenario.players
 
 
-def nothing_is_negative(world):
-    state = settled_state(world)
-    for field in ("stock", "levels", "garrison", "training", "away", "guests"):
-        assert state.cities[field].min() >= 0, field
-    for field in ("troops", "loot"):
-        assert state.armies[field].min() >= 0, field
-
-
-def each_troop_is_in_one_place(world):
-    away, guests = defaultdict(list), defaultdict(list)
-    for army in world.armies():
-        away[army.home].append(army.troops)
-        if army.mission == "stationed":
-            guests[army.target].append(army.troops)
-    for city in world.cities():
-        assert city.away == total(away[city.place]), city
-        assert city.guests == total(guests[city.place]), city
-
-
-def population_and_points_follow_from_buildings_and_troops(world):
-    game, points, cities = world.scenario.game, Counter(), Counter()
-    housed = {
-        name: np.cumsum([kind.at(level).population for level in range(kind.max_level + 1)]).tolist()
-        for name, kind in game.buildings.items()
-    }
-    for city in world.cities():
-        if city.event:
-            continue
-        people = population_of(game, troops_of(city))
-        for name, level in city.levels.items():
-            ordered = sum(job.change > 0 for job in city.build_queue if job.building == name)
-            people += housed[name][level + ordered]
-            points[city.owner] += max(0, level - game.buildings[name].start_level)
-        assert city.population == people, city
-        cities[city.owner] += 1
-    for row in world.standings():
-        assert (row.points, row.cities) == (points[row.player], cities[row.player]), row
+def it_is_fit_to_be_loaded(world):
+    """Ranges, lists, counts and totals: the engine states these itself, to refuse damaged files."""
+    worlds, index = world.location
+    check_world(worlds.book_of(index), worlds.settled(index))
 
 
 def totals_in_a_view_equal_sums_over_buildings_cities_and_armies(world):
@@ -219,9 +187,7 @@ def _someone(world):
 
 OF_ANY_WORLD = (
     no_action_was_illegal,
-    nothing_is_negative,
-    each_troop_is_in_one_place,
-    population_and_points_follow_from_buildings_and_troops,
+    it_is_fit_to_be_loaded,
     totals_in_a_view_equal_sums_over_buildings_cities_and_armies,
     the_cached_survey_equals_a_fresh_one,
     slots_and_knowledge_equal_a_search_of_the_whole_map,
