@@ -24,7 +24,7 @@ from fiefdom.agents.network import (
     under,
     write_tensors,
 )
-from fiefdom.agents.sb3_zip import read_sb3_zip
+from fiefdom.agents.sb3_zip import check_last_seen, is_zip, read_sb3_zip
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.schema import Settings, validate
@@ -71,10 +71,12 @@ class Policy(DrivenAgent):
         *,
         critic: nn.Sequential | None = None,
         masked: bool = True,
+        last_seen: NDArray[np.float32] | None = None,
         name: str = "policy",
     ) -> None:
         self.header, self.options, self.masked = header, options, masked
         self.label = self.name = name
+        self._last_seen = last_seen
         self._device = check_device(options.device)
         self.actor = self._own(actor, torch.float32)
         self.critic = None if critic is None else self._own(critic, torch.float32)
@@ -116,6 +118,8 @@ class Policy(DrivenAgent):
         if any(faults):
             reasons = "; ".join(fault for fault in faults if fault)
             raise InputError(f"{self.label} does not fit scenario {task.scenario.name}: {reasons}")
+        if self._last_seen is not None:
+            check_last_seen(self.label, self._last_seen, task)
 
     def reset(self, seed: int | None) -> None:
         """Seed the draws of `act`."""
@@ -218,9 +222,8 @@ def load_policy(path: Path, options: dict[str, Any]) -> Policy:
         if not os.path.exists(path / POLICY_FILE):
             raise InputError(f"{path}: this folder holds neither {POLICY_FILE} nor agent.py")
         path /= POLICY_FILE
-    if path.suffix.lower() == ".zip":
-        actor, value_network, masked = read_sb3_zip(path)
-        return Policy(actor, None, checked, critic=value_network, masked=masked, name=str(path))
+    if is_zip(path):
+        return Policy(header=None, options=checked, name=str(path), **read_sb3_zip(path)._asdict())
     stored, weights = read_tensors(path, "policy", FORMAT_VERSION)
     header = validate(PolicyHeader, stored, f"{path}: damaged")
     features, rebuild = len(header.feature_names), header.architecture.rebuild

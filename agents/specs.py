@@ -65,7 +65,10 @@ class Spec:
 
     @property
     def path(self) -> Path:
-        return Path(os.path.expanduser(self.source))
+        """Stable-Baselines3 saves and loads "model" as "model.zip"."""
+        path = os.path.expanduser(self.source)
+        zipped = not os.path.exists(path) and os.path.isfile(f"{path}.zip")
+        return Path(f"{path}.zip" if zipped and not is_importable(self.source) else path)
 
     def python_file(self) -> Path | None:
         """The file to run, if the source is a Python file or a folder with an `agent.py`."""

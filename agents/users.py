@@ -1,6 +1,5 @@
 """Users' own agents, in their four forms: `act`, `act_view`, `act_knowledge` and `act_batch`."""
 
-import copy
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.base import AgentError, DrivenAgent, Driver
+from fiefdom.agents.copies import copy_agent
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.knowledge import knowledge_of
@@ -51,7 +51,7 @@ class UserAgent(DrivenAgent):
 
     def make(self, task: Task, seed: int) -> Any:
         """An instance that is ready to play."""
-        fresh: Callable[[], Any] = partial(copy.deepcopy, self.source)
+        fresh: Callable[[], Any] = partial(copy_agent, self.source)
         if isinstance(self.source, type):
             fresh = partial(self.source, **self.options)
         with self.blamed():

@@ -10,7 +10,7 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.env_checker import check_env
-from stable_baselines3.common.vec_env import SubprocVecEnv, VecNormalize
+from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv, VecNormalize
 
 import fiefdom
 from fiefdom import InputError, make_agent
@@ -109,11 +109,63 @@ def test_a_zip_that_would_act_otherwise_than_it_did_is_refused(tiny, tmp_path):
         "its activation is": PPO("MlpPolicy", make(), policy_kwargs=odd, **SHORT),
         "not a Box": PPO("MultiInputPolicy", make(mask_in_obs=True), **SHORT),
         "not Discrete": PPO("MlpPolicy", "Pendulum-v1", **SHORT),
-        "VecNormalize": PPO("MlpPolicy", VecNormalize(make()), **SHORT).learn(1),
         "dqn": DQN("MlpPolicy", make(), buffer_size=8, device="cpu"),
     }.items():
         with pytest.raises(InputError, match=cause):
             make_agent(saved(model, tmp_path))
+
+
+def halved(env):
+    return gym.wrappers.TransformObservation(env, lambda seen: seen / 2, env.observation_space)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        gym.wrappers.NormalizeObservation,
+        lambda env: gym.wrappers.RescaleObservation(env, np.float32(-1), np.float32(1)),
+        lambda env: VecNormalize(DummyVecEnv([lambda: env])),
+        halved,
+    ],
+)
+def test_a_zip_that_learnt_from_changed_observations_is_refused(tmp_path, wrap):
+    model = MaskablePPO("MlpPolicy", wrap(gym.make("fiefdom/Duel-v0")), **SHORT).learn(1)
+    with pytest.raises(InputError, match=r"wrapper such as.*class whose `act"):
+        evaluate(saved(model, tmp_path), "duel", "idle", 2)
+
+
+def test_a_zip_whose_rewards_alone_were_normalised_plays(tmp_path):
+    env = VecNormalize(fiefdom.sb3_vec_env("duel", 2, "idle"), norm_obs=False)
+    model = sharpened(MaskablePPO("MlpPolicy", env, **SHORT).learn(1))
+    policy, (seen, masks) = make_agent(saved(model, tmp_path)), positions("duel")
+    assert policy.probabilities(seen, masks) == pytest.approx(chances(model, seen, masks), abs=1e-5)
+    assert evaluate(policy, "duel", "idle", 2, overrides={"ending.steps": 9}).games == 2
+
+
+def test_a_zip_is_known_by_its_content_and_by_the_name_that_it_was_saved_under(tiny, tmp_path):
+    model = MaskablePPO("MlpPolicy", fiefdom.sb3_vec_env(tiny, 1, "idle"), **SHORT)
+    for name in ("ppo_lr0.001", "plain"):
+        model.save(tmp_path / name)
+        assert evaluate(str(tmp_path / name), tiny, "idle", 2).games == 2
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["plain.zip", "ppo_lr0.001"]
+
+
+@pytest.mark.parametrize("part", ["model", "policy"])
+def test_an_object_that_holds_a_model_fresh_from_training_is_evaluated(tiny, tmp_path, part):
+    class Wrapper:
+        def __init__(self, model):
+            self.model, self.moves = model, []
+
+        def act(self, observation, action_mask):
+            self.moves.append(self.model.predict(observation, action_masks=action_mask)[0])
+            return self.moves[-1]
+
+    env = fiefdom.sb3_vec_env(tiny, 1, "idle")
+    model = MaskablePPO("MlpPolicy", env, tensorboard_log=str(tmp_path), **SHORT).learn(1)
+    agent = Wrapper(model if part == "model" else model.policy)
+    result = evaluate(agent, tiny, "idle", 2, overrides={"ending.steps": 5})
+    model.logger.close()
+    assert (result.games, result.illegal_actions, agent.moves) == (2, 0, [])
 
 
 def test_a_cut_off_or_foreign_zip_is_refused(tmp_path):
