@@ -1,5 +1,7 @@
 """Random numbers. Each is a hash of a key and a count, so there is no generator to carry along."""
 
+from enum import IntEnum
+
 import numpy as np
 
 from fiefdom.engine.kernels import kernel
@@ -10,6 +12,18 @@ NOISE_RANGE = 2**53
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND = np.uint64(0x94D049BB133111EB)
+
+
+class Stream(IntEnum):
+    """Random numbers apart from a world's own, so that a mechanic disturbs no other's."""
+
+    INACTIVITY = 1
+
+
+@kernel
+def stream_key(world: State, stream: int, subject: int) -> int:
+    """The key of one mechanic's numbers about one subject, such as a seat."""
+    return noise(noise(world.seed, NOISE_RANGE + stream), subject)  # no world counts that far
 
 
 @kernel

@@ -173,7 +173,7 @@ def share_research(rules: Rules, world: State, owner: int) -> None:
 @kernel
 def settle_block(rules: Rules, world: State, block: int) -> None:
     """Event tiles begin to appear in a block once it has a city."""
-    if rules.events_per_block and not world.blocks[block].settled:
+    if rules.event_count and not world.blocks[block].settled:
         world.blocks[block].settled = True
         world.settled_blocks += 1
         second = (world.second // rules.spawn_seconds + 1) * rules.spawn_seconds

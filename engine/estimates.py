@@ -1,11 +1,14 @@
 """A quick guess at a battle, from what a player has seen. `combat.py` has the exact arithmetic."""
 
-from fiefdom.engine.codes import Role
+from fiefdom.engine.codes import Boost, Role
+from fiefdom.engine.gates import bonus
 from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.lanes import present_in, take_bit
 from fiefdom.engine.records import Record, scratch
 from fiefdom.engine.rules import Rules, Strengths, Troops
 from fiefdom.engine.state import Intel
+
+NO_RESEARCH = 0  # as `technologies`: `rule` and `npc` go by their troops' bare strength
 
 
 class Force(Record):
@@ -20,13 +23,14 @@ new_force = scratch(Force)
 
 
 @unchecked
-def size_up(rules: Rules, troops: Troops, force: Force) -> None:
+def size_up(rules: Rules, troops: Troops, technologies: int, force: Force) -> None:
     left = present_in(troops) & (rules.roles[Role.ATTACKER] | rules.roles[Role.RAM])
     while left:
         unit, left = take_bit(left)
         kind = rules.units[unit]
-        force.attack += troops[unit] * kind.attack
-        force.by_type[kind.unit_type] += troops[unit] * kind.attack
+        attack = troops[unit] * kind.attack * (1 + bonus(rules, technologies, Boost.ATTACK, unit))
+        force.attack += attack
+        force.by_type[kind.unit_type] += attack
         force.types |= 1 << kind.unit_type
 
 

@@ -167,7 +167,7 @@ def _troops(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
 @unchecked
 def _targets(rules: Rules, view: View, sheet: Sheet, at: int) -> int:
     force = new_force()
-    size_up(rules, view.city.garrison, force)
+    size_up(rules, view.city.garrison, view.city.technologies, force)
     for slot in range(rules.rival_slots):
         if view.targets[slot].tile != NONE:
             _rival(rules, view, view.targets[slot], force, sheet, at)

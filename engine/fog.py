@@ -2,7 +2,7 @@
 
 A player knows the place, owner, nation and points of each city within `sight` of one of their
 team's, and nothing of those beyond, except that a team that sees no rival is shown the nearest one.
-Terrain that blocks sight hides what lies behind it.
+Terrain that blocks sight hides what lies behind it. The rounds of a step are public.
 """
 
 from fiefdom.configs.limits import MAX_MAP_SIZE
@@ -17,6 +17,16 @@ from fiefdom.engine.tiles import squared_distance
 
 TILES = MAX_MAP_SIZE**2
 LOTS = 2**14
+
+
+@kernel
+def public_rounds(world: State) -> tuple[int, int]:
+    """How many of this step's rounds have been played, and how many it has.
+
+    Whoever is shown every round could count them, and so all are told. In simultaneous turns a
+    step has as many as the largest empire has turns.
+    """
+    return world.rounds_played, world.step_rounds
 
 
 @kernel

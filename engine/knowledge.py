@@ -43,6 +43,8 @@ class Knowledge:
     second: int
     player: int
     players_alive: int
+    rounds_played: int  # of this step's
+    step_rounds: int
     cities: tuple[City, ...]  # the player's own
     armies: tuple[Army, ...]
     incoming: tuple[IncomingAttack, ...]  # on the team's cities
@@ -77,6 +79,8 @@ def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
         second=int(facts["second"]),
         player=player,
         players_alive=int(facts["players_alive"]),
+        rounds_played=int(facts["rounds_played"]),
+        step_rounds=int(facts["step_rounds"]),
         cities=tuple(read_city(book, row) for row in by_place(dossier.cities)),
         armies=tuple(read_army(book, row, row["home"]) for row in armies),
         incoming=tuple(sorted(incoming)),

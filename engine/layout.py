@@ -68,6 +68,8 @@ class Header(Record):
     joined: int  # the seats before this one have had their chance to join
     needs_judging: bool
     mover_count: int
+    step_rounds: int  # how many this step has
+    rounds_played: int  # of those
     timer_count: int
     city_rows: int  # ever used
     free_city: int

@@ -6,7 +6,7 @@ players of one nation face each other through the centre, and so does each furth
 teams. Seats are shuffled, so none is favoured. A drawn map lists its own starts.
 """
 
-from fiefdom.engine.chance import NOISE_RANGE, deal, draw, roll
+from fiefdom.engine.chance import NOISE_RANGE, Stream, deal, draw, noise, remainder, stream_key
 from fiefdom.engine.cities import draw_free_tile
 from fiefdom.engine.codes import NONE, Alarm
 from fiefdom.engine.frontier.sockets import grow_map
@@ -15,7 +15,7 @@ from fiefdom.engine.land.sockets import generate_land
 from fiefdom.engine.layout import State
 from fiefdom.engine.records import Array
 from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.starts import draw_tile_near, raise_first_city, raise_further_cities
+from fiefdom.engine.starts import complete_listed_cities, draw_tile_near, raise_first_city
 from fiefdom.engine.teams import form_teams
 from fiefdom.engine.tiles import (
     block_at,
@@ -59,9 +59,12 @@ def start_game(rules: Rules, world: State, seed: int, nations: Array[int]) -> No
             if seat < world.joined:
                 tile = find_start(rules, world, seat, world.players[seat].nation)
                 sit_down(rules, world, seat, tile)
-    raise_further_cities(rules, world)
-    if rules.land.generated:
+    placed = world.draws
+    complete_listed_cities(rules, world)
+    if rules.land.generated:  # from the same draw, however many the listed cities took
+        listed, world.draws = world.draws - placed, placed
         generate_land(rules, world)
+        world.draws += listed
     await_joiners(rules, world)
     world.needs_judging = False
     begin_step(rules, world)
@@ -73,8 +76,9 @@ def sit_down(rules: Rules, world: State, seat: int, tile: int) -> None:
     player, attendance = world.players[seat], rules.attendance
     player.joined_second = world.second
     raise_first_city(rules, world, seat, tile)
-    if attendance.may_lapse[seat] and roll(world, attendance.lapse_chance):
-        later = draw(world, attendance.latest_lapse - attendance.soonest_lapse + 1)
+    key = stream_key(world, Stream.INACTIVITY, seat)
+    if attendance.may_lapse[seat] and noise(key, 0) < attendance.lapse_chance * NOISE_RANGE:
+        later = remainder(noise(key, 1), attendance.latest_lapse - attendance.soonest_lapse + 1)
         steps = attendance.soonest_lapse + later
         player.inactive_second = world.second + steps * rules.step_seconds
 

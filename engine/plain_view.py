@@ -77,6 +77,8 @@ class View:
     second: int
     player: int
     players_alive: int
+    rounds_played: int  # of this step's
+    step_rounds: int
     points: int
     city_count: int
     income: int  # an hour, of all resources in all cities
@@ -126,7 +128,8 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
         details = record["target_details"][first:]
         return tuple(_read_sighting(book, *pair) for pair in zip(rows, details, strict=False))
 
-    totals = ("second", "player", "players_alive", "points", "income", "troop_population")
+    public = "second", "players_alive", "rounds_played", "step_rounds"
+    totals = *public, "player", "points", "income", "troop_population"
     return View(
         **{name: record[name].item() for name in totals},
         city_count=int(record["aims"]["city_count"]),

@@ -13,7 +13,7 @@ ENTRIES_PER_ROW = 12  # the most that one city's or army's timers write in the j
 @kernel
 def cities_needed(rules: Rules, world: State) -> int:
     """Each seat may found a city, or join."""
-    spawns = world.settled_blocks + rules.players if rules.events_per_block else 0
+    spawns = world.settled_blocks + rules.players if rules.event_count else 0
     return world.city_rows + rules.players + spawns
 
 

@@ -21,6 +21,7 @@ from fiefdom.engine.layout import TABLES, header_of, table_of
 from fiefdom.engine.ranges import check_ranges
 from fiefdom.engine.records import columns
 from fiefdom.engine.rulebook import Rulebook, rulebook_of
+from fiefdom.engine.turns import count_rounds
 from fiefdom.engine.worlds import Worlds
 
 FORMAT_VERSION = 1
@@ -35,11 +36,14 @@ _STORED = {
     "armies": "army_rows",
     "reports": None,
 }
+_ROUNDS = ("rounds_played", "step_rounds")
 _NOT_STORED = (
     "directory",
     "land_revision",
     "spiral",  # but where the map grows
     "searches",
+    "rounds_played",  # these two change no game, so they are in the file's header and no digest
+    "step_rounds",
     "changed_tiles",
     "journal_count",
     "transcript_count",
@@ -57,7 +61,9 @@ def digest_world(worlds: Worlds, index: int) -> str:
 
 def save_world(worlds: Worlds, index: int, path: Path) -> None:
     book = worlds.book_of(index)
-    header, buffer = {"scenario": book.scenario.model_dump(mode="json")}, worlds.settled(index)
+    header: dict[str, Any] = {"scenario": book.scenario.model_dump(mode="json")}
+    buffer = worlds.settled(index)
+    header |= {name: int(header_of(buffer)[name]) for name in _ROUNDS}
     write_archive(path, "world", FORMAT_VERSION, header, dict(stored_fields(book, buffer)))
 
 
@@ -72,6 +78,7 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
         for name, column in stored_fields(worlds.book, worlds.buffers[0]):
             _fill(name, column, arrays[name])
         check_world(worlds.book, worlds.buffers[0])
+        _restore_rounds(worlds, header)
     except KeyError as error:
         raise InputError(f"{path}: damaged: it lacks {error}") from None
     except ValueError as error:
@@ -93,6 +100,16 @@ def _fill(name: str, column: NDArray[Any], stored: NDArray[Any]) -> None:
         column[...] = stored
     if stored.dtype != column.dtype and not np.array_equal(column, stored):
         raise ValueError(f"{name} has a value that {column.dtype} cannot hold")
+
+
+def _restore_rounds(worlds: Worlds, header: dict[str, Any]) -> None:
+    """A file that does not give them is taken to be at the start of its step."""
+    counted = 0, count_rounds(worlds.book.rules, worlds.open(0))
+    for name, default in zip(_ROUNDS, counted, strict=True):
+        value = header.get(name, default)
+        if not isinstance(value, int) or not 0 <= value < 2**31:
+            raise ValueError(f"{name} is {value!r:.40}")
+        worlds.headers[name] = value
 
 
 def _row_count(arrays: dict[str, Any], name: str) -> int:

@@ -50,6 +50,17 @@ def begin_step(rules: Rules, world: State) -> None:
     for index in range(world.mover_count):
         world.players[world.movers[index]].turns_left = 0
     deal_turns(rules, world, 0)
+    world.rounds_played, world.step_rounds = 0, count_rounds(rules, world)
+
+
+@kernel
+def count_rounds(rules: Rules, world: State) -> int:
+    """How many a step would have if it began now. One in which nobody moves counts too."""
+    most = total = 0
+    for seat in range(world.joined if rules.sequential or rules.cities_per_step > 1 else 0):
+        turns = _turns_due(rules, world, world.players[seat])
+        most, total = max(most, turns), total + turns
+    return max(1, total if rules.sequential else most)
 
 
 @kernel
@@ -58,12 +69,19 @@ def deal_turns(rules: Rules, world: State, first: int) -> None:
     world.mover_count = 0
     for seat in range(first, world.joined if world.ending == Ending.NOT_YET else 0):
         player = world.players[seat]
-        if player.city_count and (rules.attendance.caretaker or not is_inactive(world, player)):
-            player.turns_left = min(rules.cities_per_step, player.city_count)
+        turns = _turns_due(rules, world, player)
+        if turns:
+            player.turns_left = turns
             world.movers[world.mover_count] = seat
             world.mover_count += 1
             if rules.sequential:
                 return
+
+
+@inlined
+def _turns_due(rules: Rules, world: State, player: Player) -> int:
+    attends = rules.attendance.caretaker or not is_inactive(world, player)
+    return min(rules.cities_per_step, player.city_count) if attends else 0
 
 
 @inlined
@@ -74,6 +92,7 @@ def is_inactive(world: State, player: Player) -> bool:
 @kernel
 def end_turns(world: State) -> None:
     """Move each mover on to their next city, and keep those who have turns left."""
+    world.rounds_played += 1
     movers, world.mover_count = world.mover_count, 0
     for index in range(movers):
         player = world.players[world.movers[index]]

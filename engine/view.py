@@ -11,6 +11,7 @@ from fiefdom.engine.actions import Aims, take_aim
 from fiefdom.engine.armies import owner_of
 from fiefdom.engine.cities import settle
 from fiefdom.engine.codes import NONE, Mission
+from fiefdom.engine.fog import public_rounds
 from fiefdom.engine.kernels import inlined, kernel
 from fiefdom.engine.land.records import Prospect
 from fiefdom.engine.lanes import first_bits, present_in, take_bit
@@ -65,6 +66,8 @@ class View(Record):
     second: int
     player: int
     players_alive: int
+    rounds_played: int
+    step_rounds: int
     joined_second: int
     points: int
     income: int
@@ -95,6 +98,7 @@ def build_view(rules: Rules, world: State, seat: int, view: View) -> None:
     player = world.players[seat]
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive
+    view.rounds_played, view.step_rounds = public_rounds(world)
     view.points, view.income = player.points, player.income
     view.troop_population, view.joined_second = player.troop_population, player.joined_second
     copy_record(view.last_raid, near.raid_intel)

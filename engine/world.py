@@ -17,6 +17,7 @@ from fiefdom.configs.scenario import Scenario
 from fiefdom.engine import entries, state
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.codes import NONE, Ending, Mission, Refusal
+from fiefdom.engine.exclusive import exclusive
 from fiefdom.engine.frontier.prototypes import why_closed
 from fiefdom.engine.history import JournalEntry, read_journal
 from fiefdom.engine.joining import admit_now
@@ -219,6 +220,7 @@ class World:
             for row in city["links"]["armies"][city["missions"] != Mission.UNUSED]
         ]
 
+    @exclusive
     def step(self, actions: Mapping[int, ActionLike] | Sequence[ActionLike] = ()) -> None:
         """Play one round. Actions are indices or names, by player; whoever has none waits.
 
@@ -252,6 +254,7 @@ class World:
         """Why `order` would be refused. `Refusal.NONE`, which is false, if it would not."""
         return self._give(player, parse_order(order), apply=False)
 
+    @exclusive
     def order(self, player: int, order: OrderLike) -> None:
         """Carry out an exact order at once, or raise `OrderRefusedError`. It takes no turn."""
         order = parse_order(order)
@@ -260,6 +263,7 @@ class World:
         self._worlds.note_intervention(self._index, player=int(player), order=order.model_dump())
         self._tidy()
 
+    @exclusive
     def advance(self, seconds: int) -> None:
         """Let time pass with nobody acting, up to the end of the game."""
         if not isinstance(seconds, int | np.integer) or not 0 <= seconds <= MAX_SECONDS:
@@ -276,6 +280,7 @@ class World:
             worlds.note_intervention(self._index, seconds=stretch)
             self._tidy()
 
+    @exclusive
     def add_player(self, nation: str | None = None) -> int:
         """Let the next seat that has yet to join do so now, and return it.
 
@@ -350,6 +355,10 @@ class World:
         book, buffer = self._book, self._worlds.buffers[self._index]
         record = encode_order(book, self._state, order)
         return Refusal(entries.give_order(book.table, buffer, self._seat(player), record, apply))
+
+    def _call_failed(self, _: BaseException) -> None:
+        """A round is played whole or not at all, but the next one needs its room."""
+        self._tidy()
 
     def _tidy(self) -> None:
         self._worlds.drain()

@@ -37,6 +37,8 @@ class Observations(NamedTuple):
 class Worlds:
     """All have tables of the same lengths, and between calls each has room for another round."""
 
+    _views: dict[str, NDArray[Any]]  # of the buffers, since they are slow to make
+
     def __init__(
         self,
         book: Rulebook | Sequence[Rulebook],
@@ -71,14 +73,14 @@ class Worlds:
             + players * (3 if one.events else 1)
             for one in self.shelf.books
         )
-        self.lengths = self._lengths(cities, players)
-        blank = blank_world(self.lengths)
+        lengths = self._lengths(cities, players)
+        blank = blank_world(lengths)
         if count * len(blank) > MAX_BATCH_BYTES:
             raise InputError(
                 f"{count:,} worlds of {len(blank) / 1e6:.2g} MB each pass the limit of "
                 f"{MAX_BATCH_BYTES // 2**30} GiB for one batch; use fewer"
             )
-        self._house(np.tile(blank, (count, 1)), blank)
+        self._house(np.tile(blank, (count, 1)), blank, lengths)
         self._widths = len(self.book.features.names), len(self.book.action_names)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -86,7 +88,7 @@ class Worlds:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._house(self.buffers, blank_world(self.lengths))
+        self._house(self.buffers, blank_world(self.lengths), self.lengths)
 
     def __len__(self) -> int:
         return len(self.buffers)
@@ -204,7 +206,7 @@ class Worlds:
         """A copy of one world."""
         single = object.__new__(type(self))  # planners do this often, and `copy.copy` is slow
         single.__dict__ = self.__dict__.copy()
-        single._house(self.buffers[index : index + 1].copy(), self._blank)
+        single._house(self.buffers[index : index + 1].copy(), self._blank, self.lengths)
         single.interventions = {}
         if len(self.drawn) > 1 or len(self.shelf.books) > 1:  # or else all this can be shared
             single.book, single.drawn, single.threads = (
@@ -232,7 +234,9 @@ class Worlds:
             for index in np.flatnonzero(
                 counts if name == "journal" else counts * self._transcribed
             ):
-                logs[index].append(rows[index, : counts[index]].copy())
+                # In one statement, so that Ctrl-C cannot have the rows moved twice.
+                log, new = logs[index], rows[index, : counts[index]].copy()
+                log[len(log) :], counts[index] = [new], 0
             counts[:] = 0
 
     def make_room(self) -> None:
@@ -248,20 +252,22 @@ class Worlds:
         if cities <= self.lengths["cities"] and armies <= self.lengths["armies"]:
             return
         lengths = self._lengths(cities, armies)
-        self.lengths = {name: max(lengths[name], self.lengths[name]) for name in lengths}
-        self.lengths |= self._dependent_lengths(self.lengths["cities"], self.lengths["armies"])
-        blank = blank_world(self.lengths)
+        lengths = {name: max(lengths[name], self.lengths[name]) for name in lengths}
+        lengths |= self._dependent_lengths(lengths["cities"], lengths["armies"])
+        blank = blank_world(lengths)
         grown = np.zeros((len(self), len(blank)), np.uint8)  # spare rows cost no memory until used
         header_of(grown)[...] = self.headers
         header_of(grown)["directory"] = header_of(blank)["directory"]
         for name in TABLES:
             rows = self.table(name).view(np.uint8)
             table_of(grown, name).view(np.uint8)[:, : rows.shape[1]] = rows
-        self._house(grown, blank)
+        self._house(grown, blank, lengths)
 
-    def _house(self, buffers: NDArray[np.uint8], blank: NDArray[np.uint8]) -> None:
-        self.buffers, self._blank = buffers, blank
-        self._views: dict[str, NDArray[Any]] = {}  # of the buffers, since they are slow to make
+    def _house(
+        self, buffers: NDArray[np.uint8], blank: NDArray[np.uint8], lengths: dict[str, int]
+    ) -> None:
+        """All in one statement, so that Ctrl-C leaves the old tables or the new."""
+        self.buffers, self._blank, self.lengths, self._views = buffers, blank, lengths, {}
 
     def _lay_ground(self, worlds: NDArray[np.int64]) -> None:
         ground = self.table("ground")

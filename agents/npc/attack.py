@@ -11,7 +11,7 @@ from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.rule.picks import pick_army
 from fiefdom.engine.chance import noise
 from fiefdom.engine.codes import NONE, Role, Verb
-from fiefdom.engine.estimates import Force, new_force, odds, size_up
+from fiefdom.engine.estimates import NO_RESEARCH, Force, new_force, odds, size_up
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.rules import Rules
@@ -73,7 +73,7 @@ def _strike(
     rules: Rules, view: View, character: Character, now: Situation, town: Town, informed: bool
 ) -> int:
     goal, force = view.targets[now.goal], new_force()
-    size_up(rules, view.city.garrison, force)
+    size_up(rules, view.city.garrison, NO_RESEARCH, force)
     if not _has_enough(rules, character, now, town, goal, force, informed):
         return NONE
     preset = _pick_preset(rules, view, character, goal, force, informed)

@@ -12,7 +12,7 @@ from fiefdom.agents.rule.needs import if_legal
 from fiefdom.agents.rule.picks import pick_army, pick_unit
 from fiefdom.engine.codes import NONE, Role, Verb
 from fiefdom.engine.economy import free_population
-from fiefdom.engine.estimates import new_force, size_up
+from fiefdom.engine.estimates import NO_RESEARCH, new_force, size_up
 from fiefdom.engine.kernels import kernel
 from fiefdom.engine.records import sqrt
 from fiefdom.engine.rules import Rules
@@ -66,7 +66,7 @@ def wish_for_a_blitz(
 def _is_ready(rules: Rules, view: View, target: Sighting) -> bool:
     """Under attack, any few go. A city that beat off the last army is worth waiting for all."""
     city, force = view.city, new_force()
-    size_up(rules, city.garrison, force)
+    size_up(rules, city.garrison, NO_RESEARCH, force)
     if force.attack <= rules.base_defence or view.city_threat.count:
         return force.attack > rules.base_defence
     beaten = target.attacked_second != NONE and not target.attack_won

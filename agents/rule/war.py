@@ -11,7 +11,7 @@ from fiefdom.agents.rule.picks import pick_army
 from fiefdom.engine.actions import fill_preset
 from fiefdom.engine.chance import NOISE_RANGE, noise
 from fiefdom.engine.codes import NONE, Mission, Role, Verb
-from fiefdom.engine.estimates import Force, new_force, odds, size_up
+from fiefdom.engine.estimates import NO_RESEARCH, Force, new_force, odds, size_up
 from fiefdom.engine.kernels import unchecked
 from fiefdom.engine.land.journeys import march_seconds
 from fiefdom.engine.lanes import present_in, take_bit
@@ -78,7 +78,7 @@ def support(rules: Rules, view: View, doctrine: Doctrine) -> int:
 @unchecked
 def _attack(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
     force, wish = new_force(), mind.wish
-    size_up(rules, view.city.garrison, force)
+    size_up(rules, view.city.garrison, NO_RESEARCH, force)
     if force.attack < SMALLEST_ARMY * rules.scales.strength:
         return NONE
     for slot in range(rules.rival_slots + rules.event_slots):

@@ -62,6 +62,7 @@ def _begin(rules: Rules, world: State) -> None:
     for side in range(first, first + SIDES):  # each is reached from the one before it
         _open(rules, world, zone_beside(rules, centre, side % SIDES), False, side + 1)
     _set_expiry_timer(world)
+    world.draws += _next_expiry(world) >= NEVER  # as a timer would, so that the land is the same
 
 
 @kernel

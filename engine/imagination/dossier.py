@@ -22,7 +22,7 @@ from fiefdom.engine.rules import NEVER
 from fiefdom.engine.state import Army, City, Player, Report, Tiles
 from fiefdom.engine.worlds import Worlds
 
-_PUBLIC = ("second", "ending", "players_alive")
+_PUBLIC = ("second", "ending", "players_alive", "rounds_played", "step_rounds")
 _OWN = (
     *("nation", "team", "team_size", "joined_second", "turns_left", "report_count"),
     *("city_count", "points", "income", "troop_population", "technologies"),
@@ -35,6 +35,8 @@ class Facts(Record):
     second: int
     ending: int
     players_alive: int
+    rounds_played: int
+    step_rounds: int
     last_seat_known: int  # the highest that the player has seen to have joined
     player: Player
     slots: Tiles  # of the city in hand

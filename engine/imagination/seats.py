@@ -90,6 +90,7 @@ def retire_the_rest(rules: Rules, world: State) -> None:
 def resume_turns(rules: Rules, world: State, facts: Facts) -> None:
     """The player has the turns that they really have. If that is none, someone else is to move."""
     left = facts.player.turns_left
+    world.rounds_played, world.step_rounds = facts.rounds_played, facts.step_rounds
     deal_turns(rules, world, facts.seat + (left == 0) if rules.sequential else 0)
     if world.mover_count == 0:
         deal_turns(rules, world, 0)

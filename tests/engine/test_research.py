@@ -192,3 +192,14 @@ def test_a_game_tells_what_a_thing_needs_and_in_which_order():
 def test_a_broken_tree_is_refused_with_its_place(fault, message):
     with pytest.raises(fiefdom.ConfigError, match=message):
         tiny_world(TREE | fault)
+
+
+def test_the_odds_count_the_players_own_research():
+    world = boosted(attack={"axe": 0.5})
+    recruit(world, B, spear=10)
+    recruit(world, A, scout=1, axe=10)
+    attack(world, A, B, scout=1)
+    slot = [rival.place for rival in world.view(0).rivals].index(B)
+    odds = world.observe(0)[world.feature_names.index(f"rival{slot}.odds")]
+    attack_strength, defence = 10 * 20 * 1.5, 10 * 20
+    assert odds == pytest.approx(attack_strength / (attack_strength + defence))

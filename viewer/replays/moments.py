@@ -101,6 +101,8 @@ class Moment:
             second=int(self.tables["clock"]["second"][self.step]),
             player=player,
             players_alive=int(np.count_nonzero(~self._now("standings")["out"])),
+            rounds_played=0,
+            step_rounds=self._rounds(),
             cities=tuple(self.cities(player)),
             armies=tuple(self.armies(player)),
             incoming=tuple(sorted(incoming)),
@@ -110,6 +112,15 @@ class Moment:
             reports=tuple(map(self._report, reports[-self.header.report_cap :])),
             terrain=self._terrain(seen),
         )
+
+    def _rounds(self) -> int:
+        """As `turns.count_rounds` has it."""
+        scenario, standings = self.header.scenario, self._now("standings")
+        limit, inactivity = scenario.get("cities_per_step", 1), scenario.get("inactivity")
+        attends = ~standings["inactive"] | bool(inactivity and inactivity.get("caretaker"))
+        turns = standings["cities"][attends].clip(max=None if limit == "all" else limit)
+        sequential = scenario.get("turns") == "sequential"
+        return max(1, int(turns.sum() if sequential else turns.max(initial=0)))
 
     def ground(self) -> Rows:
         """By tile: VOID, or 1 + the index of its terrain."""
