@@ -6,11 +6,9 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from gymnasium import spaces
 
-from fiefdom.configs.schema import validate
 from fiefdom.envs.batch import BatchEnv, Step
 from fiefdom.envs.core import Report
 from fiefdom.envs.described import Described
-from fiefdom.envs.options import BatchSettings
 from fiefdom.envs.rendering import Screen
 from fiefdom.envs.solo import SoloBatch
 
@@ -21,14 +19,16 @@ class Adapter(Described, Generic[Batch]):
     """An environment that presents a `BatchEnv` to some library."""
 
     batch: Batch
-    render_mode: str | None
 
     def _adapt(self, batch: Batch, mask_in_obs: bool, render_mode: str | None) -> None:
         self.batch, self.task, self._mask_in_obs = batch, batch.task, mask_in_obs
         self.scenarios, self._with_map = batch.scenarios, batch.settings.observation == "map"
         self.state_names, self.state_space = batch.state_names, batch.state_space
         self._screen = Screen(batch, render_mode, fogged=isinstance(batch, SoloBatch))
-        self.render_mode = render_mode
+        self.keywords = batch.keywords | {"mask_in_obs": mask_in_obs}
+
+    def _call_failed(self, error: BaseException) -> None:
+        self.batch._call_failed(error)
 
     def _close(self) -> None:
         self._screen.close()
@@ -41,8 +41,15 @@ class Adapter(Described, Generic[Batch]):
 
     @max_cycles.setter
     def max_cycles(self, steps: int | None) -> None:
-        settings = self.batch.settings.model_dump() | {"max_cycles": steps}
-        self.batch.max_cycles = validate(BatchSettings, settings, "environment").max_cycles
+        self.batch.max_cycles = steps
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._screen.mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self._screen.switch_to(mode)
 
     def _seat_space(self) -> spaces.Space[Any]:
         """A new space for what one seat observes."""

@@ -12,6 +12,7 @@ from gymnasium.error import ResetNeeded
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions import WAIT
+from fiefdom.engine.exclusive import exclusive
 from fiefdom.envs.core import IllegalActionError, Report
 from fiefdom.envs.parallel import Multiplayer, Rows, by_agent
 from fiefdom.envs.turns import TurnBatch
@@ -31,8 +32,9 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
     _chosen: dict[int, int]  # by column: the actions of those that have been asked
     _paid: list[str]  # those whose `rewards` the last call of `step` set
 
+    @exclusive
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        report = self.batch.begin(seed)
+        report = self._begin(seed, options)
         self.agents = list(self.possible_agents)
         self.rewards, self.terminations, self.truncations = {}, {}, {}
         self._cumulative_rewards, self.infos = {}, {}
@@ -48,10 +50,12 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
             report, row = self.batch.look_at(column), 0
         return self._observation(report, row, fresh=True)
 
+    @exclusive
     def step(self, action: Any) -> None:
         """`action` is an index or a name, and None for an agent that has finished."""
         if not self.agents:
             raise ResetNeeded("no game is under way; call reset()")
+        self.batch._require_reset()
         agent = self.agent_selection
         if self._is_playing(agent):
             self._take(agent, action)
@@ -65,6 +69,7 @@ class AECEnv(Multiplayer, pettingzoo.AECEnv[str, Any, Any]):
         elif self.agents:
             self._play_round()
 
+    @exclusive
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> None:
         """See `BatchEnv.hand_over`. The masks in `observe` and `infos` follow it at once."""
         report = self.batch.lend(seat, agent, None)

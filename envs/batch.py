@@ -12,6 +12,7 @@ from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema import validate
+from fiefdom.engine.exclusive import exclusive
 from fiefdom.engine.land.planes import RADIUS, plane_shape
 from fiefdom.engine.world import World
 from fiefdom.envs.core import Core, Report
@@ -87,6 +88,7 @@ class BatchEnv(Core):
         super().__init__(
             scenarios, bots, settings, journal=journal, record=record, record_worlds=record_worlds
         )
+        self.keywords |= {"bots": bots, "overrides": overrides, "record_worlds": record_worlds}
 
     @property
     def observation_space(self) -> spaces.Box:
@@ -114,24 +116,29 @@ class BatchEnv(Core):
     def state_space(self) -> spaces.Box:
         return spaces.Box(0, 1, (len(self.state_names),), np.float32)
 
+    @exclusive
     def reset(self, seed: int | Sequence[int] | None = None) -> Step:
         """Start a new game in every world. With no seed, each goes on through its own series.
 
+        A copy of an environment draws a new series then, or all copies would play the same maps.
         World 0's first game is `World(scenario, seed)`, and no world's games depend on how many
         there are. With a seed for each world, each plays what a lone world would with its seed.
         """
         return self._as_step(self.begin(seed))
 
+    @exclusive
     def restart(self, worlds: ArrayLike) -> Step:
         """Start the next game in these worlds now, and return the first step of those alone."""
         self._require_reset()
         chosen = self._indices(worlds)
         return self._as_step(self.begin_in(chosen), chosen)
 
+    @exclusive
     def step(self, actions: ArrayLike) -> Step:
         """Play one round. A world that was done starts a new game, and its actions are ignored."""
         return self._as_step(self.advance(actions))
 
+    @exclusive
     def hand_over(
         self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
     ) -> Step:

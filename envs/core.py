@@ -13,11 +13,13 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
+from fiefdom.agents.base import AgentError
 from fiefdom.agents.seating import LEARNER
 from fiefdom.agents.specs import AgentLike
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import validate
 from fiefdom.engine.actions import WAIT
 from fiefdom.engine.land.planes import draw_planes
 from fiefdom.engine.rulebook import rulebook_of
@@ -67,7 +69,8 @@ class Core(Described):
         record: str | Path | None,
         record_worlds: Sequence[int],
     ) -> None:
-        self.settings, self.max_cycles = settings, settings.max_cycles
+        self.settings, self._interrupted = settings, False
+        self.keywords = settings.model_dump() | {"journal": journal, "record": record}
         self.num_worlds = count = settings.num_worlds
         self.scenarios = tuple(map(self._as_asked, scenarios))
         books = [rulebook_of(one) for one in self.scenarios]
@@ -89,7 +92,9 @@ class Core(Described):
         self._pairs = self.ledger.worlds, self.ledger.seats
         self._series: Series | None = None
         self._strict = settings.on_illegal == "raise"
+        self._shows_every_round = self._could_count_rounds()
         self._unaided = settings.observation == "vector"
+        self._unaided &= columns == self.task.seats or not self._shows_every_round
         self._unaided &= worlds.plays_unaided and self.seating.plays_unaided
 
     def __getstate__(self) -> dict[str, Any]:
@@ -100,10 +105,21 @@ class Core(Described):
         """By world and column: the player."""
         return self.ledger.seats.reshape(self._shape)
 
+    @property
+    def max_cycles(self) -> int | None:
+        """Each game is truncated after this many rounds."""
+        return self.settings.max_cycles
+
+    @max_cycles.setter
+    def max_cycles(self, steps: int | None) -> None:
+        settings = self.settings.model_dump() | {"max_cycles": steps}
+        self.settings = validate(BatchSettings, settings, "environment")
+
     def begin(self, seed: int | Sequence[int] | None) -> Report:
         """What `BatchEnv.reset` does."""
-        if seed is not None or self._series is None:
+        if seed is not None or self._series is None or self._series.is_copy:
             self._series = Series(fresh_seed() if seed is None else seed, self.num_worlds)
+        self._interrupted = False
         return self.begin_in(np.arange(self.num_worlds, dtype=np.int64))
 
     def begin_in(self, worlds: Integers) -> Report:
@@ -117,7 +133,7 @@ class Core(Described):
     def advance(self, actions: ArrayLike) -> Report:
         """What `BatchEnv.step` does."""
         self._take(actions)
-        limit = int(self.max_cycles or NEVER)
+        limit = int(self.settings.max_cycles or NEVER)
         if self._unaided and not self._pacing:
             features, masks = self._stepper.play_and_settle(limit)
             return Report(features, masks, None, self.ledger.accounts)
@@ -151,7 +167,14 @@ class Core(Described):
     def _require_reset(self) -> Series:
         if self._series is None:
             raise ResetNeeded("call reset() first")
+        if self._interrupted:
+            raise ResetNeeded("an earlier call was cut short in mid-round; call reset()")
         return self._series
+
+    def _call_failed(self, error: BaseException) -> None:
+        """A call that was refused has changed nothing. Any other may have been half made."""
+        refused = isinstance(error, InputError | ResetNeeded) and not isinstance(error, AgentError)
+        self._interrupted |= not refused
 
     def _as_asked(self, scenario: Scenario) -> Scenario:
         wanted = self.settings.rule_features
@@ -175,6 +198,14 @@ class Core(Described):
         if not self.agents:
             raise InputError("bots hold every seat; leave one free, or use fiefdom.match")
         return specs, len(self.agents)
+
+    def _could_count_rounds(self) -> bool:
+        """Whether a learner would learn of another's cities if bots' rounds were left out.
+
+        All may know how many rounds a step has, but not how many of them the learners take.
+        """
+        several_turns = any(one.cities_per_step != 1 for one in self.scenarios)
+        return several_turns and len(self.agents) > 1
 
     def _cast(self, seed: int) -> list[int]:
         """Who plays each seat in the game with this seed."""
@@ -203,7 +234,7 @@ class Core(Described):
         self.seats[worlds] = (casts == LEARNER).nonzero()[1].reshape(-1, self._shape[1])
         self.ledger.ages[worlds] = 0
         self._roster.forget(worlds)
-        if self.sequential:
+        if self.sequential and not self._shows_every_round:
             catch_up(self.seating, np.isin(np.arange(self.num_worlds), worlds))
 
     def _take(self, actions: ArrayLike) -> None:
@@ -225,6 +256,8 @@ class Core(Described):
 
     def _play(self, pairs: Pairs) -> Observations:
         actions, pending = self.ledger.actions, self.ledger.pending
+        if self._shows_every_round:
+            return self.seating.play(actions, pending, 0, pairs)
         if self._pacing:
             return play_step(self.seating, actions, pending, pairs)
         return self.seating.play(actions, pending, NEVER, pairs)

@@ -5,9 +5,10 @@ from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.action_table import ActionTarget
 from fiefdom.engine.land.planes import plane_names
 from fiefdom.engine.sheet import FeatureGroup
+from fiefdom.envs.fixed import FixedKeywords, refuse_change
 
 
-class Described:
+class Described(FixedKeywords):
     task: Task
     scenarios: tuple[Scenario, ...]  # `scenario_index` is a place in this
 
@@ -15,6 +16,10 @@ class Described:
     def scenario(self) -> Scenario:
         """The first of `scenarios`. That of a game is its `world.scenario`."""
         return self.task.scenario
+
+    @scenario.setter
+    def scenario(self, scenario: Scenario) -> None:
+        refuse_change("scenario")
 
     @property
     def feature_names(self) -> tuple[str, ...]:

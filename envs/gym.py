@@ -10,18 +10,19 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.specs import AgentLike
-from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios
+from fiefdom.engine.exclusive import exclusive
 from fiefdom.engine.seeds import check_seed
 from fiefdom.engine.world import World
 from fiefdom.envs.adapter import Adapter, info
 from fiefdom.envs.core import Report
+from fiefdom.envs.fixed import refuse_change, refuse_reset_options
 from fiefdom.envs.options import MAX_CYCLES, EnvOptions
 from fiefdom.envs.rendering import render_metadata
 from fiefdom.envs.solo import SoloBatch
 
 
-class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
+class GymEnv(Adapter[SoloBatch], gymnasium.Env[Any, Any]):
     """One game. See `SoloBatch` for who sits where, and `BatchEnv` for the rest."""
 
     metadata = render_metadata()
@@ -52,15 +53,22 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         """The learner's seat in the current game."""
         return int(self.batch.seats[0, 0])
 
+    @seat.setter
+    def seat(self, seat: int) -> None:
+        refuse_change("seat")
+
+    @exclusive
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        refuse_reset_options(options)
         seed = None if seed is None else check_seed(seed)
         report = self.batch.begin(seed)
         super().reset(seed=seed)
         self._done = False
         return self._unpack(report)
 
+    @exclusive
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """`action` is an index or a name."""
         if self._done:
@@ -73,6 +81,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         self._done = terminated or truncated
         return observation, accounts.rewards.item(), terminated, truncated, details
 
+    @exclusive
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[Any, dict[str, Any]]:
         """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
         return self._unpack(self.batch.lend(seat, agent, None))
@@ -98,7 +107,7 @@ class GymEnv(gymnasium.Env[Any, Any], Adapter[SoloBatch]):
         return self._observation(report, 0), info(report.masks[0], outcome, illegal_actions, drawn)
 
 
-class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
+class GymVectorEnv(Adapter[SoloBatch], VectorEnv[Any, Any, Any]):
     """Many games in one engine call. It takes what `GymEnv` takes, and resets on the next step."""
 
     metadata = {**render_metadata(), "autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -126,15 +135,16 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
+    @exclusive
     def reset(
         self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        if options and "reset_mask" in options:
-            raise InputError("reset_mask is not supported: each game resets itself when it ends")
+        refuse_reset_options(options)
         report = self.batch.begin(seed)
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
         return self._unpack(report)
 
+    @exclusive
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         report = self.batch.advance(self.batch.column_of(actions))
         observations, details = self._unpack(report)
@@ -146,6 +156,7 @@ class GymVectorEnv(VectorEnv[Any, Any, Any], Adapter[SoloBatch]):
         """A legal action for each game, each as likely as another. The seed fixes the draws."""
         return self.batch.sample_actions().reshape(-1)
 
+    @exclusive
     def hand_over(
         self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
     ) -> tuple[Any, dict[str, Any]]:

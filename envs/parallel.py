@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.loader import Scenarios
+from fiefdom.engine.exclusive import exclusive
 from fiefdom.engine.world import World
 from fiefdom.envs.adapter import Adapter
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.core import Report
+from fiefdom.envs.fixed import refuse_reset_options
 from fiefdom.envs.options import EnvOptions
 from fiefdom.envs.rendering import render_metadata
 
@@ -25,10 +27,29 @@ Rows = dict[str, int]  # each agent's row in a report
 _INTEGERS = {int, np.int64}
 
 
+class _OpeningInfo(dict[str, Any]):
+    """A new game's info, which answers for every key but lists only the mask.
+
+    SuperSuit resets a finished game at once, and lays the new info over the last step's. Listed
+    keys would hide the finished game's outcome there.
+    """
+
+    def __init__(self, info: dict[str, Any]) -> None:
+        super().__init__(action_mask=info["action_mask"])
+        self._unlisted = info
+
+    def __missing__(self, key: str) -> Any:
+        return self._unlisted[key]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return super().get(key, self._unlisted.get(key, default))
+
+
 class Multiplayer(Adapter[BatchEnv]):
     """What the Parallel and AEC environments share. See `BatchEnv` for the options."""
 
     _Batch = BatchEnv
+    _opening: Report | None = None  # of a game that follows straight on another's end
 
     def __init__(
         self,
@@ -76,6 +97,13 @@ class Multiplayer(Adapter[BatchEnv]):
     def close(self) -> None:
         self._close()
 
+    def _begin(self, seed: int | None, options: dict[str, Any] | None) -> Report:
+        refuse_reset_options(options, only_ours=True)
+        follows_an_end = seed is None and self.batch.ledger.done.item()
+        report = self.batch.begin(seed)
+        self._opening = report if follows_an_end else None
+        return report
+
     def _column(self, agent: str) -> int:
         if agent not in self._columns:
             raise InputError(unknown("agent", str(agent), self.possible_agents))
@@ -89,7 +117,7 @@ class Multiplayer(Adapter[BatchEnv]):
         accounts, drawn = report.accounts, self.batch.seating.worlds.drawn.item()
         masks, outcomes = report.masks, accounts.outcome.tolist()
         counts = accounts.illegal_actions.tolist()
-        return {
+        infos = {
             agent: {  # as `info` gives it, without a call for each agent
                 "action_mask": masks[row],
                 "outcome": outcomes[row],
@@ -98,6 +126,9 @@ class Multiplayer(Adapter[BatchEnv]):
             }
             for agent, row in rows.items()
         }
+        if report is self._opening:
+            return {agent: _OpeningInfo(info) for agent, info in infos.items()}
+        return infos
 
 
 def by_agent(column: NDArray[Any], rows: Rows) -> ByAgent:
@@ -110,14 +141,16 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
 
     _rows: Rows = {}  # of `agents`
 
+    @exclusive
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[ByAgent, ByAgent]:
-        report = self.batch.begin(seed)
+        report = self._begin(seed, options)
         self._go_on_with(list(self.possible_agents))
         self._screen.show(self.metadata)
         return self._unpack(report)
 
+    @exclusive
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         report, rows = self.batch.advance(self._gather(actions)), self._rows
         observations, infos = self._unpack(report)
@@ -131,6 +164,7 @@ class ParallelEnv(Multiplayer, pettingzoo.ParallelEnv[str, Any, Any]):
         self._screen.show(self.metadata)
         return observations, by_agent(accounts.rewards, rows), terminated, truncated, infos
 
+    @exclusive
     def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[ByAgent, ByAgent]:
         """See `BatchEnv.hand_over`. Returns the observations and infos as they now stand."""
         return self._unpack(self.batch.lend(seat, agent, None))

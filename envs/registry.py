@@ -30,6 +30,8 @@ def _register_with_gymnasium(gymnasium: ModuleType) -> None:
 
 
 def _register_with_pettingzoo(pettingzoo: ModuleType) -> None:
+    if not hasattr(pettingzoo, "register"):  # it came with PettingZoo 1.27
+        return
     for name, scenario in _scenarios().items():
         keywords = {"scenario": scenario}
         pettingzoo.register("aec", name, "fiefdom.envs.aec:AECEnv", kwargs=keywords)

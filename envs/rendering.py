@@ -24,10 +24,14 @@ class Screen:
     """Shows a batch's games: whole, or if `fogged`, as the learner knows each in its seat."""
 
     def __init__(self, batch: BatchEnv, mode: str | None, *, fogged: bool) -> None:
+        self._batch, self._fogged = batch, fogged
+        self._window: Window | None = None
+        self.switch_to(mode)
+
+    def switch_to(self, mode: str | None) -> None:
         if mode is not None and mode not in RENDER_MODES:
             raise InputError(unknown("render mode", str(mode), RENDER_MODES))
-        self._batch, self.mode, self._fogged = batch, mode, fogged
-        self._window: Window | None = None
+        self.mode = mode
 
     def render(self, index: int, metadata: dict[str, Any]) -> Any:
         if self.mode == "ansi":

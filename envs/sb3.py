@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.specs import AgentLike
-from fiefdom.configs.errors import needs_extra
+from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.loader import Scenarios
+from fiefdom.engine.exclusive import exclusive
 from fiefdom.envs.adapter import Adapter
 from fiefdom.envs.core import Report
+from fiefdom.envs.fixed import refuse_reset_options
 from fiefdom.envs.options import EnvOptions
 from fiefdom.envs.rendering import render_metadata
 from fiefdom.envs.solo import SoloBatch
@@ -47,6 +49,7 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._began = time.monotonic()
 
+    @exclusive
     def reset(self) -> Any:
         report = self.batch.begin(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
         self._reset_seeds()
@@ -54,9 +57,14 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         self._screen.show(self.metadata)
         return self._observation(report, ...)
 
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        for one in options if isinstance(options, list) else [options]:
+            refuse_reset_options(one)
+
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = self.batch.column_of(actions)
 
+    @exclusive
     def step_wait(self) -> Any:
         batch, report = self.batch, self.batch.advance(self._actions)
         rewards, done = report.accounts.rewards.copy(), batch.ledger.done.repeat(batch.width)
@@ -73,6 +81,7 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
                 report.maps[finished] = fresh.maps
         return self._observation(report, ...), rewards, done, infos
 
+    @exclusive
     def hand_over(
         self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
     ) -> Any:
@@ -105,7 +114,9 @@ class SB3VecEnv(VecEnv, Adapter[SoloBatch]):
         return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
 
     def set_attr(self, attr_name: str, value: Any, indices: Indices = None) -> None:
-        """The games share their attributes, so this sets one for them all."""
+        """The games share their attributes, so one can be set only for them all."""
+        if {*self._get_indices(indices)} != {*range(self.num_envs)}:
+            raise InputError(f"the games share their attributes, so set {attr_name} for them all")
         setattr(self, attr_name, value)
 
     def env_method(

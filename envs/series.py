@@ -1,5 +1,6 @@
 """The series of games that each world of a batch plays."""
 
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,12 +19,21 @@ class Series:
     def __init__(self, seed: Any, worlds: int) -> None:
         """From one seed for all the worlds, or a seed for each."""
         self._roots, self._places, self._games, self.seeds = np.zeros((4, worlds), np.int64)
+        self._process: int | None = os.getpid()
         if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str):
             if len(seed) != worlds:
                 raise InputError(f"expected one seed or {worlds}, not {len(seed)}")
             self._roots[:] = [check_seed(one) for one in seed]
         else:
             self._roots[:], self._places[:] = check_seed(seed), np.arange(worlds)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_process": None}
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether it came by a copy, a pickle or a fork, so that another has the same games."""
+        return self._process != os.getpid()
 
     def move_on(self, worlds: Integers) -> Integers:
         """The seeds of these worlds' next games, which become their `seeds`."""

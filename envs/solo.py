@@ -59,6 +59,7 @@ class SoloBatch(BatchEnv):
         games = _count_games(num_envs, self.width)
         super().__init__(scenarios, games, opponents, **options)  # type: ignore[arg-type]
         self.num_envs = self.seats.size
+        self.keywords |= {"opponents": opponents, "allies": allies, "seat": seat, "bots": None}
 
     def potentials(self) -> NDArray[np.float64]:
         """By row: the learner's potential, as of the last step."""
@@ -88,6 +89,9 @@ class SoloBatch(BatchEnv):
         allies = [] if self._allied is None or self._whole_team else _listed("allies", self._allied)
         self._allies = range(len(specs), len(specs) + len(allies))
         return specs + allies, self.width
+
+    def _could_count_rounds(self) -> bool:
+        return False  # teammates know each other's cities
 
     def _usual_opponents(self) -> list[AgentLike]:
         by_scenario = [usual_opponents(scenario) for scenario in self.scenarios]

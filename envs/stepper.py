@@ -68,13 +68,13 @@ class Stepper:
 
     def _bind(self, features: Table, masks: Table) -> None:
         worlds, ledger, minds = self._worlds, self._ledger, self._seating.minds
-        shelf, self._buffers = worlds.shelf, worlds.buffers
+        shelf = worlds.shelf
         stage = Stage(
             shelf.table, shelf.curves, worlds.drawn, worlds.buffers, minds, self._statuses
         )
         play = address_for(entries.play, *_arguments(stage, ledger, features, masks, 0, 0, 0))
         run = direct(_play_and_settle, play, stage, ledger, features, masks, NEVER, 0, 0)
-        self._run = partial(run, play, stage, ledger)
+        self._run, self._buffers = partial(run, play, stage, ledger), worlds.buffers
 
 
 @entry

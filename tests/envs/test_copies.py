@@ -66,9 +66,9 @@ def play(kind, env, calls=70):
             env.step(actions[:, 0])
         elif kind == "gym":
             if any(env.step(actions.item())[2:4]):
-                env.reset()
+                env.reset(seed=4)
         elif not env.agents:
-            env.reset()
+            env.reset(seed=4)
         elif kind == "parallel":
             env.step(dict(zip(env.possible_agents, actions[0], strict=True)))
         else:
@@ -85,6 +85,17 @@ def test_a_copy_plays_on_as_the_original_does(started, kind):
     expected = play(kind, env)
     assert len(set(expected)) > 30
     assert [play(kind, other) for other in copies] == [expected, expected]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_copy_that_is_reset_with_no_seed_goes_its_own_way(started, kind):
+    env, twin = started(kind), started(kind)
+    envs = twin, env, copy.deepcopy(env), copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    for one in envs:
+        one.reset()
+    seeds = [(one if kind == "batch" else one.unwrapped.batch).world().seed for one in envs]
+    assert seeds[0] == seeds[1]
+    assert len(set(seeds)) == 4
 
 
 def test_a_pickle_plays_on_in_a_fresh_process(started, tmp_path):

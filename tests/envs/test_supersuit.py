@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+import supersuit
+
+import fiefdom
+
+
+def concatenated(**options):
+    env = fiefdom.parallel_env("duel", **options)
+    env.reset(seed=0)
+    return supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(env), 3)
+
+
+def seeds_of(envs):
+    return [one.par_env.world.seed for one in envs.vec_envs]
+
+
+def test_copies_of_a_seeded_environment_play_games_of_their_own():
+    envs, seeds = concatenated(max_cycles=1), []
+    envs.reset()
+    for _ in range(4):
+        seeds += seeds_of(envs)
+        envs.step(np.zeros(6, int))
+    assert len(set(seeds)) == 12
+
+
+def test_a_seed_still_fixes_every_copys_games():
+    runs = concatenated(max_cycles=1), concatenated(max_cycles=1)
+    for envs in runs:
+        envs.reset(seed=5)
+        envs.step(np.zeros(6, int))
+    assert seeds_of(runs[0]) == seeds_of(runs[1])
+
+
+def test_a_finished_games_info_is_not_hidden_by_the_next_games():
+    envs = concatenated(overrides={"ending.steps": 8})
+    envs.reset(seed=0)
+    names = envs.vec_envs[0].par_env.action_names
+    actions = np.array([names.index("upgrade:mine"), names.index("recall:support0")] * 3)
+    for _ in range(8):
+        *_, terminated, _, infos = envs.step(actions)
+    assert terminated.all()
+    assert [info["outcome"] for info in infos] == [1, -1] * 3
+    assert infos[1]["illegal_actions"] == 8
+    assert infos[0]["action_mask"].sum() > 1  # for the new game's first action
+
+
+def test_a_new_games_info_still_answers_for_every_key():
+    env = fiefdom.parallel_env("duel", max_cycles=1)
+    env.reset(seed=0)
+    env.step(dict.fromkeys(env.agents, 0))
+    info = env.reset()[1]["player_0"]
+    assert (info["outcome"], info.get("illegal_actions"), info.get("other")) == (0, 0, None)
+    with pytest.raises(KeyError):
+        info["other"]
