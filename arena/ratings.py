@@ -125,6 +125,7 @@ def _scores_by_group(
         game, rival = np.nonzero(~own & (score > 0))
         pair = player[game] * entrants + players[game, rival]
         scores += sparse.csr_array((score[game, rival], (pair, groups[game])), shape=shape)
+    scores.sort_indices()  # or the order of the games would show in the sums' last digits
     return scores
 
 

@@ -205,7 +205,7 @@ class Core(Described):
         All may know how many rounds a step has, but not how many of them the learners take.
         """
         several_turns = any(one.cities_per_step != 1 for one in self.scenarios)
-        return several_turns and len(self.agents) > 1
+        return several_turns and len(self.agents) > 1 and not self.sequential
 
     def _cast(self, seed: int) -> list[int]:
         """Who plays each seat in the game with this seed."""
@@ -234,7 +234,7 @@ class Core(Described):
         self.seats[worlds] = (casts == LEARNER).nonzero()[1].reshape(-1, self._shape[1])
         self.ledger.ages[worlds] = 0
         self._roster.forget(worlds)
-        if self.sequential and not self._shows_every_round:
+        if self.sequential:
             catch_up(self.seating, np.isin(np.arange(self.num_worlds), worlds))
 
     def _take(self, actions: ArrayLike) -> None:

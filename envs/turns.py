@@ -67,9 +67,6 @@ class TurnBatch(BatchEnv):
         """What one column sees now. It pays nothing."""
         return self._glance(np.array([column], np.int64))
 
-    def _could_count_rounds(self) -> bool:
-        return not self.sequential and super()._could_count_rounds()
-
     def _start(self, worlds: Columns) -> None:
         super()._start(worlds)
         self._standing = None

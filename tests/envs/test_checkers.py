@@ -21,7 +21,9 @@ with warnings.catch_warnings():
 
 pytestmark = pytest.mark.filterwarnings("error")
 scenarios = pytest.mark.parametrize("scenario", ["duel-v0", "skirmish-v0"])
-MAKERS = gym.make, gym.make_vec, *(partial(pettingzoo.make, kind) for kind in ("aec", "parallel"))
+MAKERS = [gym.make, gym.make_vec]
+if hasattr(pettingzoo, "make"):
+    MAKERS += [partial(pettingzoo.make, kind) for kind in ("aec", "parallel")]
 
 
 def seeded(env):

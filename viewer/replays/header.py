@@ -96,6 +96,7 @@ class Header(Settings):
     names: Names
     players: Annotated[list[Seat], Field(min_length=1, max_length=limits.MAX_PLAYERS)]
     interventions: list[Intervention]
+    cut_at: tuple[Count, Count] | None = None  # in mid-step: the rounds played, of how many
 
     @model_validator(mode="after")
     def _check_players(self) -> Self:

@@ -97,12 +97,14 @@ class Moment:
             IncomingAttack(int(row["arrival_second"]), *map(self._place, row[["home", "target"]]))
             for row in armies[np.isin(armies["warned"], team)]
         ]
+        cut_at = self.header.cut_at if self.step == self.header.steps else None
+        played, rounds = cut_at or (0, self._rounds())
         return Knowledge(
             second=int(self.tables["clock"]["second"][self.step]),
             player=player,
             players_alive=int(np.count_nonzero(~self._now("standings")["out"])),
-            rounds_played=0,
-            step_rounds=self._rounds(),
+            rounds_played=played,
+            step_rounds=rounds,
             cities=tuple(self.cities(player)),
             armies=tuple(self.armies(player)),
             incoming=tuple(sorted(incoming)),

@@ -231,6 +231,9 @@ class Recorder:
             names=self._names,
             players=seats,
             interventions=list(self.script.interventions),
+            cut_at=(int(state.rounds_played), int(state.step_rounds))
+            if state.rounds_played
+            else None,
         )
 
 
