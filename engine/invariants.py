@@ -89,7 +89,7 @@ def _check_map(world: _Subject) -> None:
     _check_lists("blocks.first_city", firsts, world.cities["links"]["next_in_block"], block)
     settled = blocks["settled"].sum()
     _require_equal(state.settled_blocks, settled, "world.settled_blocks", "blocks.settled")
-    most = world.owned.sum() if rules.events_per_block else 0
+    most = world.owned.sum() if rules.event_count else 0
     require(settled <= most, "blocks.settled", "has more blocks than can have been settled")
 
 
