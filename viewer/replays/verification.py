@@ -8,6 +8,8 @@ import numpy as np
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import validate
 from fiefdom.engine.codes import NONE, Happening
 from fiefdom.engine.rulebook import rulebook_of
 from fiefdom.viewer.replays.header import Header
@@ -60,6 +62,7 @@ def _end_of(header: Header, recorded: Header) -> tuple[object, ...]:
 def _script_of(replay: Replay) -> Script:
     header, actions = replay.header, replay.tables["actions"]
     try:
+        validate(Scenario, header.scenario, "scenario")  # all is there, so no other file is read
         scenario = load_scenario(header.scenario)
     except InputError as error:
         raise InputError(f"this Fiefdom cannot play the replay's scenario: {error}") from None
@@ -96,15 +99,14 @@ def _describe(
 ) -> str:
     for old, new in zip(recorded, played, strict=False):
         if column := next((name for name in old if old[name] != new[name]), None):
-            where = [f"{key} {_shown(header, key, old)}" for key in _IDENTITY if key in old]
-            was, now = (_shown(header, column, row) for row in (old, new))
+            where = [f"{key} {_shown(header, table, key, old)}" for key in _IDENTITY if key in old]
+            was, now = (_shown(header, table, column, row) for row in (old, new))
             return f"{', '.join([table, *where])}: {column} was {was}, and is now {now}"
     return f"{table}: it had {len(recorded)} rows, and now has {len(played)}"
 
 
-def _shown(header: Header, name: str, row: dict[str, Any]) -> Any:
-    value = row[name]
-    column = next(columns[name] for columns in TABLES.values() if name in columns)
+def _shown(header: Header, table: str, name: str, row: dict[str, Any]) -> Any:
+    value, column = row[name], TABLES[table][name]
     if column.by:
         named = zip(getattr(header.names, column.by), value, strict=True)
         return {key: number for key, number in named if number}

@@ -45,7 +45,12 @@ def test_an_exact_order_that_is_now_refused_is_a_difference():
 
 @pytest.mark.parametrize(
     ("table", "column"),
-    [("armies", "arrival_second"), ("reports", "wall_after"), ("journal", "amount")],
+    [
+        ("armies", "arrival_second"),
+        ("reports", "wall_after"),
+        ("journal", "amount"),
+        ("standings", "income"),
+    ],
 )
 def test_an_edited_row_is_found(table, column):
     replay = copy.deepcopy(brawl_replay())
@@ -68,6 +73,12 @@ def test_a_scenario_that_no_longer_loads_can_be_shown_but_not_verified():
     assert replay.cities(9) == brawl_replay().cities(9)
     with pytest.raises(InputError, match=r"cannot play the replay's scenario.*weather"):
         first_difference(replay)
+
+
+def test_a_replay_cannot_name_another_file_as_its_scenario():
+    header = brawl_replay().header.model_copy(update={"scenario": {"extends": str(BRAWL)}})
+    with pytest.raises(InputError, match="cannot play the replay's scenario"):
+        first_difference(Replay(header, brawl_replay().tables))
 
 
 def test_a_scenario_with_other_seats_is_refused():
