@@ -56,6 +56,8 @@ def raise_other(rules: Rules, world: State, facts: Facts, landmark: Landmark, st
     city, clues = world.cities[city_at(rules, world, tile)], new_clues()
     rival = not is_friend(facts.player, owner)  # the troops of an ally are counted later
     _gather(rules, world, facts.seat, city, clues)
+    if not rival:
+        clues.raid = NONE
     if start != NONE:
         _begin_as(rules, world, city, rules.starts[start], rival)
     seconds = world.second - _recall(rules, world, city, clues, landmark.points)

@@ -6,9 +6,11 @@ from support.games import over_random_games
 from support.invariants import it_is_fit_to_be_loaded
 from support.play import living, moments
 from support.sample import busy_world
+from support.tiny import A, B, C, attack, city, recruit, station, tiny_world
 
 from fiefdom import World, roll_out
 from fiefdom.configs.catalogue import shipped
+from fiefdom.engine.orders import Attack
 from fiefdom.engine.ranges import InvariantError
 from fiefdom.engine.saves import check_world, stored_fields
 
@@ -40,6 +42,18 @@ def test_an_imagined_world_is_fit_to_be_loaded_and_stays_so(scenario, seed):
             it_is_fit_to_be_loaded(imagined)
             roll_out(imagined, "rule", 10)
             it_is_fit_to_be_loaded(imagined)
+
+
+def test_an_ally_is_not_imagined_with_troops_that_were_once_seen_and_have_since_died():
+    ally = 8, 5
+    world = tiny_world({"teams": [2, 2]}, homes=(A, ally, B, C))
+    station(world, A, B, spear=1)
+    attack(world, ally, B, axe=30)  # the support there reports these
+    world.advance(300)
+    recruit(world, C, spear=400)
+    world.order(1, Attack(city=ally, target=C, troops=city(world, ally).garrison))
+    world.advance(300)
+    assert city(world.knowledge(0).imagine(0), ally).garrison == city(world, ally).garrison == {}
 
 
 def unnoticed(world, change, tables=""):
