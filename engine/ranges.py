@@ -45,7 +45,8 @@ def check_ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> None:
     for name, column in fields.items():
         flag = column.dtype == bool
         values = column.view(np.uint8) if flag else column
-        low, high = ranges.get(name, (0, 1 if flag else MOST))
+        # As arrays: NumPy 2.0 can crash when it compares with a Python int that is out of range.
+        low, high = map(np.asarray, ranges.get(name, (0, 1 if flag else MOST)))
         holds = (low <= values) & (values <= high)
         if not holds.all():
             value, low, high = (
