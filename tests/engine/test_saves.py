@@ -173,3 +173,11 @@ def test_one_overlong_column_is_refused_before_tables_are_made_for_it(saved):
     finally:
         tracemalloc.stop()
     assert peak < 10 * 2**20
+
+
+def test_a_path_may_begin_in_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    world = World("duel", 0)
+    world.save("~/duel.world")
+    assert World.load("~/duel.world").digest() == World.load(tmp_path / "duel.world").digest()
