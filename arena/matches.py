@@ -1,6 +1,5 @@
 """One game between some agents, with all that happened in it."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 from fiefdom.agents.specs import AgentLike
 from fiefdom.arena.games import LineUp, finite_rulebook, make_agents, play_in, provenance
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import FileKind, check_writable
+from fiefdom.configs.files import FileKind, check_writable, user_path
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.scenario import Scenario
@@ -80,7 +79,7 @@ def match(
     if replay:
         check_recordable(book.scenario)
         if isinstance(replay, str | Path):
-            check_writable(Path(os.path.expanduser(replay)), FileKind.stamped("replay"))
+            check_writable(user_path(replay), FileKind.stamped("replay"))
     worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
     [result] = play_in(worlds, entrants, [LineUp(seed, cast)])
     world = World.within(worlds, 0)

@@ -8,7 +8,7 @@ from typing import Any
 
 from fiefdom.arena.tournament.results import open_results
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import check_writable, write_text
+from fiefdom.configs.files import check_writable, user_path, write_text
 from fiefdom.viewer.frames.gifs import GIF, write_gif
 from fiefdom.viewer.page import PAGE, render_page
 from fiefdom.viewer.replays.replay import Replay
@@ -69,7 +69,7 @@ def _fetch(source: str | Path | Replay, game: str | None) -> tuple[Replay, Path]
     """The replay, and the path, less its suffix, of what is written for it by default."""
     if isinstance(source, Replay):
         return source, Path(f"game-{source.header.seed}")
-    path = Path(os.path.expanduser(source))
+    path = user_path(source)
     if game is not None:
         with open_results(path) as results:
             return results.replay(game), results.path.parent / f"game-{results.game(game).id}"
@@ -85,7 +85,7 @@ def _target(kind: str, wanted: str | Path | bool, stem: Path) -> Path | None:
     if not wanted:
         return None
     file_kind, suffixes = _OUTPUTS[kind]
-    path = Path(os.path.expanduser(f"{stem}{suffixes[0]}" if wanted is True else wanted))
+    path = user_path(f"{stem}{suffixes[0]}" if wanted is True else wanted)
     if path.suffix.lower() not in suffixes:
         raise InputError(f"{path}: a {kind}'s name ends in {suffixes[0]}")
     check_writable(path, file_kind)

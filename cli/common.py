@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -120,7 +120,8 @@ def progress_bar(what: str, total: int | None = None) -> Iterator[Callable[..., 
 
     screen = console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+    bar = Progress(*columns, console=screen, transient=True)
+    with bar if screen.is_terminal else nullcontext():
         task = bar.add_task(what, total=total)
         yield lambda done, total=total: bar.update(task, completed=done, total=total)
 

@@ -11,7 +11,7 @@ import typer
 from fiefdom.cli.common import JsonOption, emit_json
 from fiefdom.configs.catalogue import ROOT
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import FileKind, atomic_write, quoted
+from fiefdom.configs.files import FileKind, atomic_write, quoted, user_path
 
 
 class Kind(StrEnum):
@@ -34,7 +34,7 @@ def new(
     as_json: JsonOption = False,
 ) -> None:
     """Write a commented file to start from."""
-    target = _with_suffix(Path(path), kind)
+    target = _with_suffix(user_path(path), kind)
     _create(target, (ROOT / "templates" / f"{kind}{SUFFIXES[kind][0]}").read_bytes())
     print(f"Wrote {target}. Try it: {FIRST_GAME[kind].format(quoted(target))}")
     if as_json:

@@ -115,3 +115,8 @@ def check_format(path: Path, header: object, kind: str, newest: int) -> int:
             "a newer Fiefdom wrote it"
         )
     return version
+
+
+def user_path(path: str | Path) -> Path:
+    """A path as a user gave it, which may begin with `~`."""
+    return Path(os.path.expanduser(path))

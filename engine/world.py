@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.files import user_path
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.limits import MAX_SECONDS
 from fiefdom.configs.loader import ScenarioLike, load_scenario
@@ -316,11 +317,11 @@ class World:
 
     def save(self, path: str | Path) -> None:
         """Store the world and its scenario in one file. The journal is not stored."""
-        save_world(self._worlds, self._index, Path(path))
+        save_world(self._worlds, self._index, user_path(path))
 
     @classmethod
     def load(cls, path: str | Path, *, journal: bool = False) -> Self:
-        return cls.within(load_world(Path(path), journal=journal), 0)
+        return cls.within(load_world(user_path(path), journal=journal), 0)
 
     def __repr__(self) -> str:
         return f"<World {self.scenario.name}, seed {self.seed}, second {self.second}>"

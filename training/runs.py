@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from fiefdom.agents.policy import POLICY_FILE, header_for, save_policy
 from fiefdom.agents.task import Task
 from fiefdom.arena.stores import claim_folder
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import FileKind, check_replaceable, write_text
+from fiefdom.configs.files import FileKind, check_replaceable, user_path, write_text
 from fiefdom.configs.loader import MODIFIED
 from fiefdom.configs.schema import Settings, validate
 from fiefdom.training.curves import Curve, as_csv
@@ -70,7 +69,7 @@ class RunFolder:
     """Where a run keeps its files. It touches no others."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(os.path.expanduser(path))
+        self.path = user_path(path)
         self.policy = self.path / POLICY_FILE
         self.checkpoint = self.path / "checkpoint.safetensors"
         self.result = self.path / "result.json"

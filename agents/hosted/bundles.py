@@ -18,6 +18,7 @@ from fiefdom.agents.modules import ImportedAgent
 from fiefdom.agents.specs import AgentLike, Spec, make_agent, parse_spec, read_spec
 from fiefdom.agents.users import UserAgent, is_library
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import user_path
 
 MAX_BUNDLE_BYTES = 256 * 2**20
 MAX_BUNDLE_FILES = 10_000
@@ -141,7 +142,7 @@ def _pack_arguments(options: dict[str, Any]) -> tuple[Files, dict[str, str]]:
     for key, value in options.items():
         if not isinstance(value, str) or not os.path.exists(os.path.expanduser(value)):
             continue
-        path = Path(os.path.expanduser(value))
+        path = user_path(value)
         if value.isidentifier():  # it may be meant as a mere word, so it stays as it is
             place = value
         else:

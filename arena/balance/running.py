@@ -27,6 +27,7 @@ from fiefdom.arena.tournament.rows import Entrant, PlayedGame
 from fiefdom.arena.tournament.running import distinct_bundles
 from fiefdom.arena.tournament.schedules import check_size
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import user_path
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.scenario import Scenario
@@ -124,7 +125,7 @@ def balance(
         for one in scenarios
         for pairing in pairings
     ]
-    with nullcontext() if out is None else report_folder(Path(out), overwrite):
+    with nullcontext() if out is None else report_folder(user_path(out), overwrite):
         series = iter(play_series(plans, bundles, workers, cluster, progress))
         played = [{pairing: next(series) for pairing in pairings} for _ in scenarios]
         entrants = list(map(Entrant.of, bundles))
@@ -132,7 +133,7 @@ def balance(
         names = [one._asdict() for one in entrants]
         report = Balance(VERSION, seed, deals * a_round, names, variants)
         if out is not None:
-            write_files(Path(out), report.to_json(), scenarios)
+            write_files(user_path(out), report.to_json(), scenarios)
     return report
 
 

@@ -17,6 +17,7 @@ from fiefdom.arena.games import Progress, check_count, finite_rulebook, provenan
 from fiefdom.arena.pools import Pool, open_pool
 from fiefdom.arena.stores import claim_folder, connect
 from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.files import user_path
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.scenario import Scenario
 from fiefdom.engine.seeds import check_seed
@@ -69,7 +70,7 @@ def reproduce(
     if experiment not in EXPERIMENTS:
         raise InputError(unknown("experiment", str(experiment), EXPERIMENTS))
     seed, repeats = check_seed(seed), check_count("repeats", repeats, MAX_REPEATS)
-    book, folder = finite_rulebook(SCENARIO, overrides), None if out is None else Path(out)
+    book, folder = finite_rulebook(SCENARIO, overrides), None if out is None else user_path(out)
     centre = book.scenario
     if centre.players != PLAYERS or len(book.nations) != 1:
         raise InputError(f"the experiment needs {PLAYERS} players and one nation")

@@ -17,7 +17,7 @@ from fiefdom.arena.stores import connect, read_header, transaction
 from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, unpack_actions
 from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import check_format
+from fiefdom.configs.files import check_format, user_path
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import printable
@@ -36,7 +36,8 @@ _GAMES = "SELECT id, seed, ending, steps FROM games WHERE id >= ? AND id < ?"
 @contextmanager
 def open_results(path: str | Path) -> Iterator["Results"]:
     """The games in a tournament's folder, or in its SQLite file, to read within a `with` block."""
-    file = Path(path, RESULTS_FILE) if os.path.isdir(path) else Path(path)
+    path = user_path(path)
+    file = path / RESULTS_FILE if os.path.isdir(path) else path
     if not os.path.isfile(file):
         raise InputError(f"{file}: no such file")
     with connect(file) as database:

@@ -26,6 +26,7 @@ from fiefdom.arena.tournament.schedules import Fixture, cut_into_jobs, schedule
 from fiefdom.arena.tournament.standings import Placing, Tally
 from fiefdom.arena.tournament.terms import Terms
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import user_path
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.text import printable
@@ -80,7 +81,7 @@ def tournament(
     told how many games are done, and how many there are.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
-    book, folder = finite_rulebook(scenario, overrides), None if out is None else Path(out)
+    book, folder = finite_rulebook(scenario, overrides), None if out is None else user_path(out)
     if book.scenario.players < 2:
         raise InputError(f"{book.scenario.name} has one seat, and a tournament needs two or more")
     entrants = _enter(agents)

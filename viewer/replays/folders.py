@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import user_path
 from fiefdom.viewer.replays.files import SUFFIX
 from fiefdom.viewer.replays.replay import Replay
 
@@ -19,7 +20,7 @@ class ReplayFolder:
     def __init__(self, path: str | Path) -> None:
         if not isinstance(path, str | os.PathLike) or not str(path):
             raise InputError(f"replays need a folder's path, not {path!r:.60}")
-        self.path = Path(os.path.expanduser(path)).absolute()
+        self.path = user_path(path).absolute()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.path).close()  # now, and not once a game is played

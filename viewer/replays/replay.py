@@ -1,6 +1,5 @@
 """A recorded game. It holds what happened at every step, so showing it never runs the rules."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.files import user_path
 from fiefdom.engine.history import JournalEntry
 from fiefdom.engine.knowledge import Knowledge
 from fiefdom.engine.plain import Army, City
@@ -33,10 +33,10 @@ class Replay:
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        return cls(*read_replay(Path(os.path.expanduser(path))))
+        return cls(*read_replay(user_path(path)))
 
     def save(self, path: str | Path) -> None:
-        write_replay(Path(os.path.expanduser(path)), self.header, self.tables)
+        write_replay(user_path(path), self.header, self.tables)
 
     def at(self, table: str, step: int) -> Rows:
         """The rows of a span table that hold at `step`."""
