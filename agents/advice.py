@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent, Driver
-from fiefdom.agents.scripted import NoSettings
-from fiefdom.agents.task import Task
-from fiefdom.engine.kernels import entry
-from fiefdom.engine.layout import Buffers, open_world
-from fiefdom.engine.minds import Mind, consult, link
-from fiefdom.engine.records import clear, table
-from fiefdom.engine.view import add_details, build_view, new_view
-from fiefdom.engine.worlds import Pairs, Worlds
+from fiefdom.engine.game.worlds import Pairs, Worlds
+from fiefdom.engine.jit.kernels import entry
+from fiefdom.engine.jit.records import clear, table
+from fiefdom.engine.round.controllers import Controller, consult, link
+from fiefdom.engine.state.layout import Buffers, open_world
+from fiefdom.engine.view.build import add_details, build_view, new_view
+
+from .base import Agent, CompiledAgent, DrivenAgent, Driver
+from .scripted import NoSettings
+from .task import Task
 
 
 def adviser(agent: Agent, task: Task, worlds: int) -> Driver:
@@ -28,7 +29,7 @@ class _BotDriver(Driver):
     def __init__(self, bot: CompiledAgent, task: Task, worlds: int) -> None:
         routine, self._settings = bot.routine(task.book)  # kept, since minds hold its address
         self._rules = task.book.table
-        self._minds = table(Mind, worlds, task.seats)
+        self._minds = table(Controller, worlds, task.seats)
         self._minds["routine"], self._minds["settings"] = link(routine, self._settings)
         self._minds["wants_details"] = bot.wants_details
         memories = table(bot.Memory or NoSettings, worlds, task.seats)
@@ -50,16 +51,16 @@ class _BotDriver(Driver):
 def _advise(
     rules: NDArray[Any],
     buffers: Buffers,
-    minds: NDArray[Any],
+    controllers: NDArray[Any],
     worlds: NDArray[np.int64],
     seats: NDArray[np.int64],
     actions: NDArray[np.int64],
 ) -> None:
     view = new_view()
     for row in range(len(worlds)):
-        world, mind = open_world(buffers[worlds[row]]), minds[worlds[row], seats[row]]
+        world, controller = open_world(buffers[worlds[row]]), controllers[worlds[row], seats[row]]
         build_view(rules[0], world, seats[row], view)
-        if mind.wants_details:
+        if controller.wants_details:
             add_details(rules[0], world, view)
-        clear(mind.wish)
-        actions[row] = consult(rules[0], view, mind)
+        clear(controller.wish)
+        actions[row] = consult(rules[0], view, controller)

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
-from fiefdom.engine.minds import Routine
-from fiefdom.engine.records import Record
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.worlds import Pairs, Worlds
+from fiefdom.engine.game.worlds import Pairs, Worlds
+from fiefdom.engine.jit.records import Record
+from fiefdom.engine.round.controllers import Routine
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from .task import Task
 
 
 class AgentError(InputError):
@@ -36,7 +37,7 @@ class CompiledAgent(Agent, ABC):
     """A bot that plays inside the engine's round."""
 
     wants_details = False  # see `Mind`
-    may_nap = True  # a game is the same either way, but slower without
+    may_sleep = True  # a game is the same either way, but slower without
     Memory: type[Record] | None = None  # each seat has one, zeroed when the bot sits down
 
     @abstractmethod

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fiefdom.agents.base import DrivenAgent, Driver
-from fiefdom.agents.policy import Policy, PolicyOptions, load_policy
-from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema import validate
+
+from .base import DrivenAgent, Driver
+from .policy import Policy, PolicyOptions, load_policy
+from .task import Task
 
 
 class Champion(DrivenAgent):

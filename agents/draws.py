@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.kernels import entry, kernel
-from fiefdom.engine.records import Array
-from fiefdom.engine.worlds import Pairs
+from fiefdom.engine.game.worlds import Pairs
+from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.jit.records import Array
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

@@ -1,29 +1,29 @@
 """When income or recruits could next change what a waiting city may do. Bots nap until then."""
 
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.construction import next_level
-from fiefdom.engine.economy import held
-from fiefdom.engine.founding import founding_markup, founding_price
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.state import HOUR, City, Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.construction import next_level
+from fiefdom.engine.mechanics.economy.founding import founding_markup, founding_price
+from fiefdom.engine.mechanics.economy.stock import held
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import HOUR, CityRow, SleepRequest
+from fiefdom.engine.state.rules import NEVER, Rules
+from fiefdom.engine.view.build import ViewRow
 
 FAR_OFF = 2.0**40  # seconds: a long nap, and safe to add to the clock
 
 
 @kernel
-def wake_by(wish: Wish, second: int) -> None:
+def wake_by(wish: SleepRequest, second: int) -> None:
     wish.until = min(wish.until, second)
 
 
 @kernel
-def wake_after(view: View, wish: Wish, seconds: float) -> None:
+def wake_after(view: ViewRow, wish: SleepRequest, seconds: float) -> None:
     wake_by(wish, view.second + int(max(0.0, min(seconds, FAR_OFF))))
 
 
 @kernel
-def next_recruit(city: City) -> int:
+def next_recruit(city: CityRow) -> int:
     """The second at which the next unit appears, or NEVER."""
     second = NEVER
     for index in range(city.batch_count):
@@ -32,7 +32,7 @@ def next_recruit(city: City) -> int:
 
 
 @kernel
-def next_chance(rules: Rules, view: View) -> int:
+def next_chance(rules: Rules, view: ViewRow) -> int:
     """The first second at which a recruit appears, or the stock reaches the price of anything."""
     second = next_recruit(view.city)
     for resource in range(rules.resource_count):
@@ -41,7 +41,7 @@ def next_chance(rules: Rules, view: View) -> int:
 
 
 @kernel
-def second_of_stock(view: View, resource: int, amount: int) -> int:
+def second_of_stock(view: ViewRow, resource: int, amount: int) -> int:
     """When income brings the stock up to `amount`. NEVER if it will not, or has already."""
     city = view.city
     if city.income[resource] == 0 or not held(city, resource) < amount <= city.storage[resource]:
@@ -51,7 +51,7 @@ def second_of_stock(view: View, resource: int, amount: int) -> int:
 
 
 @kernel
-def _next_price(rules: Rules, view: View, resource: int) -> int:
+def _next_price(rules: Rules, view: ViewRow, resource: int) -> int:
     """The least price in `resource` that the city cannot pay yet."""
     city, price = view.city, NEVER
     for building in range(rules.building_count):
@@ -73,5 +73,5 @@ def _next_price(rules: Rules, view: View, resource: int) -> int:
 
 
 @kernel
-def _lower(city: City, resource: int, price: int, other: int) -> int:
+def _lower(city: CityRow, resource: int, price: int, other: int) -> int:
     return other if held(city, resource) < other < price else price

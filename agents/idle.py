@@ -4,14 +4,15 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fiefdom.agents.scripted import NoSettings, ScriptedBot
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.kernels import entry
-from fiefdom.engine.minds import Mind, Routine
-from fiefdom.engine.records import table
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.jit.kernels import entry
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.round.controllers import Controller, Routine
+from fiefdom.engine.state.rules import NEVER, Rules
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.view.build import ViewRow
+
+from .scripted import NoSettings, ScriptedBot
 
 
 class IdleBot(ScriptedBot):
@@ -22,6 +23,6 @@ class IdleBot(ScriptedBot):
 
 
 @entry
-def play_idle(rules: Rules, view: View, mind: Mind, settings: NoSettings) -> int:
-    mind.wish.until = NEVER
+def play_idle(rules: Rules, view: ViewRow, controller: Controller, settings: NoSettings) -> int:
+    controller.wish.until = NEVER
     return WAIT

@@ -18,9 +18,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from fiefdom.agents.base import AgentError
-from fiefdom.agents.users import FORMS, UserAgent, describe_fault, form_of
 from fiefdom.configs.errors import InputError, unknown
+
+from .base import AgentError
+from .users import FORMS, UserAgent, describe_fault, form_of
 
 PREFIX = "fiefdom_agent_"  # of the private packages
 

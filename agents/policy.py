@@ -13,9 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 from torch import nn
 
-from fiefdom.agents.base import DrivenAgent, Driver
-from fiefdom.agents.draws import Streams, draw_actions
-from fiefdom.agents.network import (
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.schema import Settings, validate
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.game.worlds import Pairs, Worlds
+
+from .base import DrivenAgent, Driver
+from .draws import Streams, draw_actions
+from .network import (
     Architecture,
     Tensors,
     check_device,
@@ -24,12 +29,8 @@ from fiefdom.agents.network import (
     under,
     write_tensors,
 )
-from fiefdom.agents.sb3_zip import check_last_seen, is_zip, read_sb3_zip
-from fiefdom.agents.task import Task
-from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.schema import Settings, validate
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.worlds import Pairs, Worlds
+from .sb3_zip import check_last_seen, is_zip, read_sb3_zip
+from .task import Task
 
 POLICY_FILE = "policy.safetensors"  # in a run folder
 FORMAT_VERSION = 1

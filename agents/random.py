@@ -9,17 +9,18 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fiefdom.agents.foresight import next_chance
-from fiefdom.agents.scripted import NoSettings, ScriptedBot
-from fiefdom.engine.actions import WAIT, is_legal
-from fiefdom.engine.chance import noise
-from fiefdom.engine.codes import Verb
-from fiefdom.engine.kernels import entry, kernel
-from fiefdom.engine.minds import Mind, Routine
-from fiefdom.engine.records import table
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.round.controllers import Controller, Routine
+from fiefdom.engine.state.chance import noise
+from fiefdom.engine.state.codes import Verb
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.view.build import ViewRow
+
+from .foresight import next_chance
+from .scripted import NoSettings, ScriptedBot
 
 ROUTINES = tuple(
     map(int, (Verb.UPGRADE, Verb.FOUND, Verb.TRAIN, Verb.ATTACK, Verb.SUPPORT, Verb.RESEARCH))
@@ -34,8 +35,8 @@ class RandomBot(ScriptedBot):
 
 
 @entry
-def play_random(rules: Rules, view: View, mind: Mind, settings: NoSettings) -> int:
-    key = noise(noise(mind.stream, view.second), view.city.tile)
+def play_random(rules: Rules, view: ViewRow, controller: Controller, settings: NoSettings) -> int:
+    key = noise(noise(controller.stream, view.second), view.city.tile)
     chosen, possible = WAIT, 0
     for verb in ROUTINES:
         action = _draw_action(rules, view, verb, key)
@@ -44,12 +45,12 @@ def play_random(rules: Rules, view: View, mind: Mind, settings: NoSettings) -> i
             if noise(key, rules.action_count + verb) % possible == 0:
                 chosen = action
     if chosen == WAIT:
-        mind.wish.until, mind.wish.own_threats = next_chance(rules, view), True
+        controller.wish.until, controller.wish.own_threats = next_chance(rules, view), True
     return chosen
 
 
 @kernel
-def _draw_action(rules: Rules, view: View, verb: int, key: int) -> int:
+def _draw_action(rules: Rules, view: ViewRow, verb: int, key: int) -> int:
     """One of the verb's legal actions, each as likely as another, or WAIT."""
     chosen, best = WAIT, -1
     for action in range(rules.first_action[verb], rules.first_action[verb + 1]):

@@ -21,10 +21,11 @@ import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from fiefdom.agents.network import ACTIVATIONS, MAX_WEIGHTS_BYTES, Architecture, Tensors
-from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema import validate
+
+from .network import ACTIVATIONS, MAX_WEIGHTS_BYTES, Architecture, Tensors
+from .task import Task
 
 # The modules of the stock policy classes, and whether each applies action masks.
 _STOCK_MODULES = {

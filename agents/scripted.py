@@ -2,13 +2,14 @@
 
 from typing import Any, ClassVar
 
-from fiefdom.agents.base import CompiledAgent
 from fiefdom.configs.schema import Settings
-from fiefdom.engine.minds import Mind
-from fiefdom.engine.plain_view import look
-from fiefdom.engine.records import Record, table
-from fiefdom.engine.seeds import seat_streams
-from fiefdom.engine.world import World
+from fiefdom.engine.game.view_values import look
+from fiefdom.engine.game.world import World
+from fiefdom.engine.jit.records import Record, table
+from fiefdom.engine.round.controllers import Controller
+from fiefdom.engine.state.seeds import seat_streams
+
+from .base import CompiledAgent
 
 
 class NoSettings(Record):
@@ -39,8 +40,10 @@ class ScriptedBot(CompiledAgent):
         worlds, index = world.location
         book = worlds.book_of(index)
         routine, settings = self.routine(book)
-        mind, memory = table(Mind, 1), table(self.Memory or NoSettings, 1)
-        mind["memory"] = memory.ctypes.data
-        mind["stream"] = seat_streams(world.seed, world.scenario.players)[world.living(player)]
+        controller, memory = table(Controller, 1), table(self.Memory or NoSettings, 1)
+        controller["memory"] = memory.ctypes.data
+        controller["stream"] = seat_streams(world.seed, world.scenario.players)[
+            world.living(player)
+        ]
         view, _ = look(worlds, index, player)
-        return int(routine(book.rules, view[0], mind[0], settings[0]))
+        return int(routine(book.rules, view[0], controller[0], settings[0]))

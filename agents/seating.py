@@ -6,22 +6,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fiefdom.agents.base import Agent, CompiledAgent, DrivenAgent, Driver
-from fiefdom.agents.specs import caretaker_of
-from fiefdom.agents.task import Task
-from fiefdom.engine.kernels import entry
-from fiefdom.engine.minds import Mind, link
-from fiefdom.engine.records import copy_record, table
-from fiefdom.engine.rules import NEVER
-from fiefdom.engine.seeds import seat_streams
-from fiefdom.engine.spawning import fill, new_pool, next_stream
-from fiefdom.engine.worlds import NO_PAIRS, Observations, Pairs, Worlds
+from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
+from fiefdom.engine.jit.kernels import entry
+from fiefdom.engine.jit.records import copy_record, table
+from fiefdom.engine.round.controllers import Controller, link
+from fiefdom.engine.state.rules import NEVER
+from fiefdom.engine.state.seed_sequence import fill, new_pool, next_stream
+from fiefdom.engine.state.seeds import seat_streams
+
+from .base import Agent, CompiledAgent, DrivenAgent, Driver
+from .specs import caretaker_of
+from .task import Task
 
 LEARNER = -1  # in a cast: a seat whose actions the caller supplies
 STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
 
 
-def cast_around(seats: int, seat: int, central: int, others: Sequence[int], turn: int) -> list[int]:
+def assign_around(
+    seats: int, seat: int, central: int, others: Sequence[int], turn: int
+) -> list[int]:
     """A cast with `central` in `seat`. The seats after it take `others` in a cycle, from `turn`."""
     rest = [others[(turn + step) % len(others)] for step in range(seats - 1)]
     cut = len(rest) - seat % seats
@@ -34,16 +37,16 @@ class Seating:
     def __init__(self, worlds: Worlds, agents: Sequence[Agent]) -> None:
         self.worlds, shape = worlds, (len(worlds), worlds.book.scenario.players)
         self.agents: list[Agent] = []
-        self.cast = np.full(shape, LEARNER)  # as each game began
-        self.sitting = self.cast.copy()  # and now that seats have changed hands
-        self.minds = table(Mind, *shape)
+        self.assignment = np.full(shape, LEARNER)  # as each game began
+        self.sitting = self.assignment.copy()  # and now that seats have changed hands
+        self.controllers = table(Controller, *shape)
         # By agent and book. The book is None for a driver that serves them all.
         self._drivers: dict[tuple[int, int | None], Driver] = {}
         self._memories: dict[int, NDArray[np.uint8]] = {}  # by agent, then world and seat
         self._link(())
         for agent in agents:
             self._enrol(agent)
-        caretakers = enumerate(caretaker_of(book.scenario) for book in worlds.shelf.books)
+        caretakers = enumerate(caretaker_of(book.scenario) for book in worlds.rulebooks.books)
         self._caretakers = {book: self._enrol(agent) for book, agent in caretakers if agent}
 
     @property
@@ -51,16 +54,16 @@ class Seating:
         """Whether every seat is a learner's or a compiled routine's, and stays so."""
         return not self._drivers and not self._caretakers
 
-    def start(self, indices: ArrayLike, seeds: ArrayLike, casts: ArrayLike) -> None:
+    def start(self, indices: ArrayLike, seeds: ArrayLike, assignments: ArrayLike) -> None:
         """Begin new games, in worlds that are listed in ascending order.
 
         A game stops once none of its learners is alive or, if it has none, once it is over.
         """
         worlds, seeds = np.array(indices, np.int64), np.array(seeds, np.int64)
         self.worlds.start(worlds, seeds)
-        self.cast[worlds], seats = casts, self.cast.shape[1]
-        drawn, blanks = self.worlds.drawn, self._blank_minds
-        _seat_casts(worlds, seeds, self.cast, drawn, blanks, self.sitting, self.minds)
+        self.assignment[worlds], seats = assignments, self.assignment.shape[1]
+        drawn, blanks = self.worlds.drawn, self._blank_controllers
+        _assign_seats(worlds, seeds, self.assignment, drawn, blanks, self.sitting, self.controllers)
         if self._drivers or self._memories:
             self._welcome(np.repeat(worlds, seats), np.tile(np.arange(seats), len(worlds)))
 
@@ -69,7 +72,7 @@ class Seating:
 
         The agent starts with no memory. An inactive player's seat stays with its caretaker.
         """
-        if not self.minds["caretaker"][world, seat]:
+        if not self.controllers["caretaker"][world, seat]:
             known = [index for index, one in enumerate(self.agents) if one is agent]
             index = LEARNER if agent is None else known[0] if known else self._enrol(agent)
             self._seat(world, seat, index)
@@ -86,7 +89,7 @@ class Seating:
         `actions`, by world and seat, has the learners'. Both arrays are used up.
         """
         if self.plays_unaided:
-            return self.worlds.play(self.minds, actions, pending, until, pairs)
+            return self.worlds.play(self.controllers, actions, pending, until, pairs)
         self._call_caretakers()
         while pending.any():
             moving = self._moving() & pending[:, None]
@@ -96,7 +99,7 @@ class Seating:
                     actions[worlds, seats] = driver.choose(
                         self.worlds, (worlds.copy(), seats.copy())
                     )
-            self.worlds.play(self.minds, actions, pending.copy(), until)
+            self.worlds.play(self.controllers, actions, pending.copy(), until)
             self._call_caretakers()
             pending &= self.running() & (self.worlds.headers["second"] < until)
             pending &= ~(self._moving() & (self.sitting == LEARNER)).any(axis=1)
@@ -105,12 +108,12 @@ class Seating:
     def play_out(self, until: int = NEVER) -> None:
         """Play games that have no learner until each stops, or its clock reaches `until`."""
         pending = self.running() & (self.worlds.headers["second"] < until)
-        self.play(np.zeros(self.cast.shape, np.int64), pending, until)
+        self.play(np.zeros(self.assignment.shape, np.int64), pending, until)
 
     def running(self) -> NDArray[np.bool_]:
         """By world: whether a watched seat is still playing."""
         playing = self.worlds.table("players")["rank"][:, :-1] == 0
-        return np.asarray((playing & self.minds["watched"]).any(axis=1))
+        return np.asarray((playing & self.controllers["watched"]).any(axis=1))
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_settings"}
@@ -119,54 +122,64 @@ class Seating:
         vars(self).update(state)
         self._link(self.agents)
         # Addresses do not outlast a process, and an unpickled dtype makes calls slow.
-        minds, self.minds = self.minds, self._blank_minds[self.worlds.drawn[:, None], self.sitting]
+        controllers, self.controllers = (
+            self.controllers,
+            self._blank_controllers[self.worlds.drawn[:, None], self.sitting],
+        )
         for field in ("watched", "caretaker", "stream", "notes"):
-            self.minds[field] = minds[field]
+            self.controllers[field] = controllers[field]
         for agent in self._memories:
             self._point_at_memories(agent, *np.nonzero(self.sitting == agent))
 
     def _enrol(self, agent: Agent) -> int:
         """Add to `agents`. If the agent cannot play this scenario, nothing changes."""
-        index, books = len(self.agents), self.worlds.shelf.books
+        index, books = len(self.agents), self.worlds.rulebooks.books
         if isinstance(agent, DrivenAgent):
             self._drivers |= {
                 (index, book): agent.driver(Task(books[book or 0]), len(self.worlds))
                 for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
             }
-        self._add_blank_minds(agent)
+        self._add_blank_controllers(agent)
         if isinstance(agent, CompiledAgent) and agent.Memory:
             self._memories[index] = np.zeros(
-                (*self.cast.shape, agent.Memory.dtype.itemsize), np.uint8
+                (*self.assignment.shape, agent.Memory.dtype.itemsize), np.uint8
             )
         self.agents.append(agent)
         return index
 
     def _link(self, agents: Sequence[Agent]) -> None:
         self._settings: list[NDArray[Any]] = []  # kept alive, since minds hold their addresses
-        self._blank_minds = table(Mind, len(self.worlds.shelf.books), 1)  # the last is LEARNER's
+        self._blank_controllers = table(
+            Controller, len(self.worlds.rulebooks.books), 1
+        )  # the last is LEARNER's
         for agent in agents:
-            self._add_blank_minds(agent)
+            self._add_blank_controllers(agent)
 
-    def _add_blank_minds(self, agent: Agent) -> None:
-        books, count = self._blank_minds.shape
-        minds = table(Mind, books, count + 1)
-        minds[:, :count] = self._blank_minds
+    def _add_blank_controllers(self, agent: Agent) -> None:
+        books, count = self._blank_controllers.shape
+        controllers = table(Controller, books, count + 1)
+        controllers[:, :count] = self._blank_controllers
         if isinstance(agent, CompiledAgent):
-            for book, mind in zip(self.worlds.shelf.books, minds[:, -2], strict=True):
+            for book, controller in zip(
+                self.worlds.rulebooks.books, controllers[:, -2], strict=True
+            ):
                 routine, settings = agent.routine(book)
                 self._settings.append(settings)
-                mind.routine, mind.settings = link(routine, settings)
-                mind.wants_details, mind.may_nap = agent.wants_details, agent.may_nap
-        self._blank_minds = minds
+                controller.routine, controller.settings = link(routine, settings)
+                controller.wants_details, controller.may_sleep = (
+                    agent.wants_details,
+                    agent.may_sleep,
+                )
+        self._blank_controllers = controllers
 
     def _seat(self, world: int, seat: int, agent: int) -> None:
         state: Any = self.worlds.open(world)
-        watched = self.minds["watched"][world, seat]
+        watched = self.controllers["watched"][world, seat]
         self.sitting[world, seat] = agent
-        self.minds[world, seat] = self._blank_minds[self.worlds.drawn[world], agent]
-        self.minds["watched"][world, seat] = watched
-        self.minds["stream"][world, seat] = seat_streams(int(state.seed), seat + 1)[seat]
-        state.naps["wish"]["until"][state.cities["owner"] == seat] = 0  # they were the last bot's
+        self.controllers[world, seat] = self._blank_controllers[self.worlds.drawn[world], agent]
+        self.controllers["watched"][world, seat] = watched
+        self.controllers["stream"][world, seat] = seat_streams(int(state.seed), seat + 1)[seat]
+        state.sleeps["wish"]["until"][state.cities["owner"] == seat] = 0  # they were the last bot's
         self._welcome(np.array([world]), np.array([seat]))
 
     def _welcome(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:
@@ -177,21 +190,23 @@ class Seating:
             self._point_at_memories(agent, worlds[own], seats[own])
         for key, driver in self._drivers.items():
             own = self._driven_by(*key)[worlds, seats]
-            driver.begin((worlds[own], seats[own]), self.minds["stream"][worlds[own], seats[own]])
+            driver.begin(
+                (worlds[own], seats[own]), self.controllers["stream"][worlds[own], seats[own]]
+            )
 
     def _point_at_memories(self, agent: int, worlds: NDArray[Any], seats: NDArray[Any]) -> None:
         memories = self._memories[agent]
         offsets = worlds * memories.strides[0] + seats * memories.strides[1]
-        self.minds["memory"][worlds, seats] = memories.ctypes.data + offsets
+        self.controllers["memory"][worlds, seats] = memories.ctypes.data + offsets
 
     def _call_caretakers(self) -> None:
         if not self._caretakers:
             return
         since = self.worlds.table("players")["inactive_second"][:, :-1]
-        lapsed = (since <= self.worlds.headers["second"][:, None]) & ~self.minds["caretaker"]
+        lapsed = (since <= self.worlds.headers["second"][:, None]) & ~self.controllers["caretaker"]
         for world, seat in np.argwhere(lapsed & self._moving()).tolist():
             self._seat(world, seat, self._caretakers[self.worlds.drawn[world]])
-            self.minds["caretaker"][world, seat] = True
+            self.controllers["caretaker"][world, seat] = True
 
     def _driven_by(self, agent: int, book: int | None) -> NDArray[np.bool_]:
         seats: NDArray[np.bool_] = self.sitting == agent
@@ -202,23 +217,26 @@ class Seating:
 
 
 @entry
-def _seat_casts(
+def _assign_seats(
     worlds: NDArray[np.int64],
     seeds: NDArray[np.int64],
-    cast: NDArray[np.int64],
+    assignment: NDArray[np.int64],
     drawn: NDArray[np.int64],
-    blank_minds: NDArray[Any],
+    blank_controllers: NDArray[Any],
     sitting: NDArray[np.int64],
-    minds: NDArray[Any],
+    controllers: NDArray[Any],
 ) -> None:
     pool = new_pool()
     for index in range(len(worlds)):
         world, learners = worlds[index], False
-        for seat in range(cast.shape[1]):
-            learners |= cast[world, seat] == LEARNER
+        for seat in range(assignment.shape[1]):
+            learners |= assignment[world, seat] == LEARNER
         fill(pool, seeds[index])
-        for seat in range(cast.shape[1]):
-            agent, mind = cast[world, seat], minds[world, seat]
-            copy_record(mind, blank_minds[drawn[world], agent])
-            mind.watched, mind.stream = agent == LEARNER or not learners, next_stream(pool)
+        for seat in range(assignment.shape[1]):
+            agent, controller = assignment[world, seat], controllers[world, seat]
+            copy_record(controller, blank_controllers[drawn[world], agent])
+            controller.watched, controller.stream = (
+                agent == LEARNER or not learners,
+                next_stream(pool),
+            )
             sitting[world, seat] = agent

@@ -8,10 +8,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from fiefdom.agents.base import Agent
-from fiefdom.agents.modules import ImportedAgent, is_importable
-from fiefdom.agents.scripted import ScriptedBot
-from fiefdom.agents.users import UserAgent
 from fiefdom.configs.catalogue import champion_files, versioned
 from fiefdom.configs.documents import parse_assignments
 from fiefdom.configs.errors import (
@@ -24,6 +20,11 @@ from fiefdom.configs.errors import (
 )
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import validate
+
+from .base import Agent
+from .modules import ImportedAgent, is_importable
+from .scripted import ScriptedBot
+from .users import UserAgent
 
 AgentLike = Any  # a spec, a path, an `Agent`, or a user's class or instance
 
@@ -210,7 +211,7 @@ def _make_champion(spec: Spec) -> Agent:
     if not champion_files():
         raise InputError(f"{spec.source}: this copy of Fiefdom has no policy in configs/champions")
     with needs_extra("train", spec.source):
-        from fiefdom.agents.champion import Champion
+        from .champion import Champion
     return Champion(champion_files(), spec.parsed_options())
 
 
@@ -230,7 +231,7 @@ def _make_from_files(spec: Spec) -> Agent:
     if spec.is_policy():
         _refuse_class(spec)
         with needs_extra("train", "a trained policy"):
-            from fiefdom.agents.policy import load_policy
+            from .policy import load_policy
         return load_policy(path, options)
     if is_importable(spec.source):
         return ImportedAgent(spec.source, spec.class_name, options)

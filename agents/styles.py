@@ -1,7 +1,7 @@
 """Three presets of `rule` that beat each other in a ring: rusher, boomer, turtle, rusher."""
 
-from fiefdom.agents.rule.bot import RuleBot
-from fiefdom.agents.rule.doctrine import Percent, RuleParameters
+from .rule.bot import RuleBot
+from .rule.doctrine import Percent, RuleParameters
 
 
 class RusherParameters(RuleParameters):

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 from gymnasium import spaces
 
-from fiefdom.engine.action_table import ActionTarget
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.sheet import FeatureGroup
+from fiefdom.engine.actions.table import ActionTarget
+from fiefdom.engine.jit.feature_writer import FeatureGroup
+from fiefdom.engine.tables.rulebook import Rulebook
 
 
 class Task:

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.agents.base import AgentError, DrivenAgent, Driver
-from fiefdom.agents.copies import copy_agent
-from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
-from fiefdom.engine.knowledge import knowledge_of
-from fiefdom.engine.plain_view import view_of
-from fiefdom.engine.worlds import Pairs, Worlds
+from fiefdom.engine.game.knowledge import knowledge_of
+from fiefdom.engine.game.view_values import view_of
+from fiefdom.engine.game.worlds import Pairs, Worlds
+
+from .base import AgentError, DrivenAgent, Driver
+from .copies import copy_agent
+from .task import Task
 
 Pair = tuple[int, int]  # a world and a seat
 FORMS = ("act_batch", "act_knowledge", "act_view", "act")  # an agent's first is the one used

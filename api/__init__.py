@@ -34,17 +34,17 @@ if TYPE_CHECKING:
     from fiefdom.configs.loader import load_scenario as load_scenario
     from fiefdom.configs.scenario import Scenario as Scenario
     from fiefdom.configs.variation import vary as vary
-    from fiefdom.engine.calculator import BattleResult as BattleResult
-    from fiefdom.engine.calculator import battle as battle
-    from fiefdom.engine.knowledge import Knowledge as Knowledge
-    from fiefdom.engine.plain_view import View as View
-    from fiefdom.engine.world import World as World
-    from fiefdom.envs.aec import aec_env as aec_env
+    from fiefdom.engine.game.calculator import BattleResult as BattleResult
+    from fiefdom.engine.game.calculator import battle as battle
+    from fiefdom.engine.game.knowledge import Knowledge as Knowledge
+    from fiefdom.engine.game.view_values import View as View
+    from fiefdom.engine.game.world import World as World
+    from fiefdom.envs.adapters.aec import aec_env as aec_env
+    from fiefdom.envs.adapters.parallel import parallel_env as parallel_env
+    from fiefdom.envs.adapters.sb3 import sb3_vec_env as sb3_vec_env
     from fiefdom.envs.batch import BatchEnv as BatchEnv
     from fiefdom.envs.batch import IllegalActionError as IllegalActionError
     from fiefdom.envs.batch import Step as Step
-    from fiefdom.envs.parallel import parallel_env as parallel_env
-    from fiefdom.envs.sb3 import sb3_vec_env as sb3_vec_env
     from fiefdom.training.ppo import train as train
     from fiefdom.viewer.replays.replay import Replay as Replay
 
@@ -53,20 +53,20 @@ __version__ = VERSION
 # The module that each of the names above comes from. A test holds the two lists together.
 _HOMES = {
     "BatchEnv": "envs.batch",
-    "BattleResult": "engine.calculator",
+    "BattleResult": "engine.game.calculator",
     "Demonstrations": "arena.demonstrations",
     "Evaluation": "arena.evaluation",
     "IllegalActionError": "envs.batch",
-    "Knowledge": "engine.knowledge",
+    "Knowledge": "engine.game.knowledge",
     "Replay": "viewer.replays.replay",
     "Scenario": "configs.scenario",
     "Step": "envs.batch",
     "Task": "agents.task",
-    "View": "engine.plain_view",
-    "World": "engine.world",
-    "aec_env": "envs.aec",
+    "View": "engine.game.view_values",
+    "World": "engine.game.world",
+    "aec_env": "envs.adapters.aec",
     "balance": "arena.balance.running",
-    "battle": "engine.calculator",
+    "battle": "engine.game.calculator",
     "benchmark": "arena.benchmark",
     "demonstrations": "arena.demonstrations",
     "evaluate": "arena.evaluation",
@@ -76,10 +76,10 @@ _HOMES = {
     "match": "arena.matches",
     "open_results": "arena.tournament.results",
     "orders": "orders",
-    "parallel_env": "envs.parallel",
+    "parallel_env": "envs.adapters.parallel",
     "reproduce": "arena.fibich.running",
     "roll_out": "agents.search.rollouts",
-    "sb3_vec_env": "envs.sb3",
+    "sb3_vec_env": "envs.adapters.sb3",
     "tournament": "arena.tournament.running",
     "train": "training.ppo",
     "vary": "configs.variation",

@@ -1,7 +1,6 @@
 """Exact orders, for `World.order`."""
 
-from fiefdom.engine.codes import Refusal
-from fiefdom.engine.orders import (
+from fiefdom.engine.actions.orders import (
     Attack,
     Downgrade,
     Exchange,
@@ -15,6 +14,7 @@ from fiefdom.engine.orders import (
     Upgrade,
     parse_order,
 )
+from fiefdom.engine.state.codes import Refusal
 
 __all__ = [
     "Attack",

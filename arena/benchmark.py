@@ -16,7 +16,14 @@ from scipy.special import stdtrit
 
 from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.specs import AgentLike
-from fiefdom.arena.games import (
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import MODIFIED, ScenarioLike, load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.state.seeds import Purpose, derive_seed
+from fiefdom.envs.sides import assign_by_side, count_sides, team_of
+
+from .games import (
     MAX_GAMES,
     LineUp,
     Progress,
@@ -25,18 +32,12 @@ from fiefdom.arena.games import (
     finite_rulebook,
     provenance,
 )
-from fiefdom.arena.intervals import outcome_interval
-from fiefdom.arena.series import Plan, play_series
-from fiefdom.arena.sides import rotation, turns_a_map, winners
-from fiefdom.arena.tournament.rows import Entrant, PlayedGame
-from fiefdom.arena.tournament.running import distinct_bundles
-from fiefdom.arena.tournament.schedules import check_size
-from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import Overrides
-from fiefdom.configs.loader import MODIFIED, ScenarioLike, load_scenario
-from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.seeds import Purpose, derive_seed
-from fiefdom.envs.casting import cast_by_side, count_sides, team_of
+from .intervals import outcome_interval
+from .series import Plan, play_series
+from .sides import rotation, turns_a_map, winners
+from .tournament.rows import Entrant, PlayedGame
+from .tournament.running import distinct_bundles
+from .tournament.schedules import check_size
 
 PROTOCOL = "ladder-v0"
 SCENARIOS = ("duel-v0", "skirmish-v0")
@@ -157,7 +158,7 @@ def _line_ups(
     return [
         LineUp(
             derive_seed(Purpose.BENCHMARK, 0, rung, game // turns),
-            cast_by_side(scenario, seat, agent, [opponent], 0),
+            assign_by_side(scenario, seat, agent, [opponent], 0),
         )
         for game, seat in enumerate(seats)
     ]

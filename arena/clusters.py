@@ -15,9 +15,10 @@ from distributed import Client, KilledWorker, as_completed
 from distributed.comm.addressing import get_address_host_port
 from distributed.comm.core import CommClosedError
 
-from fiefdom.arena.pools import JOBS_AHEAD, Job, Result, Worker, WorkerLostError
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.version import VERSION
+
+from .pools import JOBS_AHEAD, Job, Result, Worker, WorkerLostError
 
 CONNECT_SECONDS = 10.0
 FIRST_WORKER_SECONDS = 60.0

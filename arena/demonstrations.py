@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.agents.task import Task
-from fiefdom.arena.games import check_count, chunk_size, finite_rulebook, make_agents
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
-from fiefdom.engine.seeds import Purpose, derive_seed
+from fiefdom.engine.state.seeds import Purpose, derive_seed
+from fiefdom.envs.expert import Teacher
 from fiefdom.envs.options import MAX_WORLDS, EnvOptions, Reward
-from fiefdom.envs.solo import SoloBatch
-from fiefdom.envs.teaching import Teacher
+from fiefdom.envs.single_agent import SingleAgentBatch
+
+from .games import check_count, chunk_size, finite_rulebook, make_agents
 
 MAX_BYTES = 4 * 2**30
 
@@ -65,7 +66,7 @@ def demonstrations(
     options = EnvOptions(reward=reward, shaping_gamma=shaping_gamma)
     for first in range(0, games, size):
         chunk = seeds[first : first + size]
-        batch = SoloBatch(book.scenario, len(chunk), others, None, allies, **options)
+        batch = SingleAgentBatch(book.scenario, len(chunk), others, None, allies, **options)
         played += _play(batch, teacher, chunk)
         _check_size(task, sum(len(game[0]) for game in played))  # a step may have many rounds
     seen, masks, actions, rewards, outcomes = map(np.concatenate, zip(*played, strict=True))
@@ -84,7 +85,7 @@ def _check_size(task: Task, rows: int) -> None:
         )
 
 
-def _play(batch: SoloBatch, agent: Agent, seeds: list[int]) -> Iterator[list[NDArray[Any]]]:
+def _play(batch: SingleAgentBatch, agent: Agent, seeds: list[int]) -> Iterator[list[NDArray[Any]]]:
     """The columns of one game in each world."""
     teacher, step, rows = Teacher(agent, batch), batch.reset(seeds), []
     lengths, playing = np.zeros(len(seeds), np.int64), np.ones(len(seeds), bool)

@@ -11,7 +11,18 @@ import numpy as np
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
-from fiefdom.arena.games import (
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.scenario import Scenario
+from fiefdom.engine.game.world import World
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.seeds import Purpose, check_seed, derive_seed
+from fiefdom.envs.sides import SELF, assign_by_side, check_allies, scheduled_seats, team_of
+from fiefdom.viewer.replays.folders import ReplayFolder
+from fiefdom.viewer.replays.recorder import check_recordable, record
+from fiefdom.viewer.replays.scripts import Script
+
+from .games import (
     MAX_GAMES,
     LineUp,
     Progress,
@@ -24,18 +35,8 @@ from fiefdom.arena.games import (
     play_in,
     provenance,
 )
-from fiefdom.arena.intervals import outcome_interval, wilson_interval
-from fiefdom.arena.sides import rotation, turns_a_map
-from fiefdom.configs.layers import Overrides
-from fiefdom.configs.loader import ScenarioLike
-from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.seeds import Purpose, check_seed, derive_seed
-from fiefdom.engine.world import World
-from fiefdom.engine.worlds import Worlds
-from fiefdom.envs.casting import SELF, cast_by_side, check_allies, scheduled_seats, team_of
-from fiefdom.viewer.replays.folders import ReplayFolder
-from fiefdom.viewer.replays.recorder import check_recordable, record
-from fiefdom.viewer.replays.scripts import Script
+from .intervals import outcome_interval, wilson_interval
+from .sides import rotation, turns_a_map
 
 EVALUATED = 0  # in a cast: the agent under test. Its opponents follow, then its allies.
 
@@ -129,8 +130,8 @@ def evaluate(
         for index, result in enumerate(play_in(worlds, agents, chunk)):
             row = _row(result, agents)
             if folder:
-                cast = [agents[who] for who in result.line_up.cast]
-                replay = record(Script.of(World.within(worlds, index)), cast)
+                assignment = [agents[who] for who in result.line_up.assignment]
+                replay = record(Script.of(World.within(worlds, index)), assignment)
                 row = replace(row, replay=str(folder.add(replay, row.result)))
             rows.append(row)
             if progress and (folder or index == len(chunk) - 1):
@@ -157,20 +158,22 @@ def _line_ups(
         map_number, seat = game // turns_a_map(len(order)), order[game % len(order)]
         # One further on with each map, and with each lap, so that no seat keeps its neighbours.
         turn = game // len(order) + (game % len(order) if turns_a_map(len(order)) == 1 else 0)
-        cast = cast_by_side(scenario, seat, EVALUATED, others[:opponents], turn, others[opponents:])
-        yield LineUp(derive_seed(Purpose.EVALUATION, seed, map_number), cast)
+        assignment = assign_by_side(
+            scenario, seat, EVALUATED, others[:opponents], turn, others[opponents:]
+        )
+        yield LineUp(derive_seed(Purpose.EVALUATION, seed, map_number), assignment)
 
 
 def _row(result: Result, agents: Sequence[Agent]) -> GameRow:
-    seed, cast = result.line_up
-    seat = cast.index(EVALUATED)
-    own = slice(seat, seat + cast.count(EVALUATED))
+    seed, assignment = result.line_up
+    seat = assignment.index(EVALUATED)
+    own = slice(seat, seat + assignment.count(EVALUATED))
     standing = result.standings[seat]
     return GameRow(
         seed=seed,
         seat=seat,
         nation=standing.nation,
-        opponents=tuple(agents[index].label for index in cast if index != EVALUATED),
+        opponents=tuple(agents[index].label for index in assignment if index != EVALUATED),
         result=result.verdict(seat),
         rank=standing.rank,
         outcome=standing.outcome,

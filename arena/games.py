@@ -10,14 +10,15 @@ import numpy as np
 from fiefdom.agents.base import Agent
 from fiefdom.agents.seating import STRETCH_STEPS, Seating
 from fiefdom.agents.specs import AgentLike, make_agent
-from fiefdom.arena.sides import winners
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
 from fiefdom.configs.version import VERSION
-from fiefdom.engine.rulebook import Rulebook, rulebook_of
-from fiefdom.engine.world import Standing, World
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.world import Standing, World
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.tables.rulebook import Rulebook, rulebook_of
+
+from .sides import winners
 
 MAX_GAMES = 10**6
 CHUNK_GAMES = 128
@@ -30,7 +31,7 @@ class LineUp(NamedTuple):
     """One game to play."""
 
     seed: int
-    cast: Sequence[int]  # by seat, an index into the agents
+    assignment: Sequence[int]  # by seat, an index into the agents
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,8 @@ def play_in(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp])
 def play_to_end(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> None:
     """The same, for a caller that reads the worlds' tables itself."""
     seating, until = Seating(worlds, agents), 0
-    seeds, casts = zip(*line_ups, strict=True)
-    seating.start(range(len(worlds)), seeds, casts)
+    seeds, assignments = zip(*line_ups, strict=True)
+    seating.start(range(len(worlds)), seeds, assignments)
     while seating.running().any():
         until += STRETCH_STEPS * worlds.book.scenario.step_seconds
         seating.play_out(until)

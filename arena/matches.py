@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from fiefdom.agents.specs import AgentLike
-from fiefdom.arena.games import LineUp, finite_rulebook, make_agents, play_in, provenance
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, check_writable, user_path
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.history import JournalEntry
-from fiefdom.engine.seeds import check_seed
-from fiefdom.engine.world import Standing, World
-from fiefdom.engine.worlds import Worlds
-from fiefdom.envs.casting import by_seat, count_sides
+from fiefdom.engine.game.history import JournalEntry
+from fiefdom.engine.game.world import Standing, World
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.seeds import check_seed
+from fiefdom.envs.sides import by_seat, count_sides
 from fiefdom.viewer.replays.recorder import check_recordable, record
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.scripts import Script
+
+from .games import LineUp, finite_rulebook, make_agents, play_in, provenance
 
 
 @dataclass(frozen=True)
@@ -75,23 +76,23 @@ def match(
         raise InputError(
             f"{book.scenario.name} has {seats} seats, too few for {len(entrants)} agents"
         )
-    cast = _cast(book.scenario, len(entrants))
+    assignment = _assign(book.scenario, len(entrants))
     if replay:
         check_recordable(book.scenario)
         if isinstance(replay, str | Path):
             check_writable(user_path(replay), FileKind.stamped("replay"))
     worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
-    [result] = play_in(worlds, entrants, [LineUp(seed, cast)])
+    [result] = play_in(worlds, entrants, [LineUp(seed, assignment)])
     world = World.within(worlds, 0)
-    recorded = record(Script.of(world), [entrants[who] for who in cast]) if replay else None
+    recorded = record(Script.of(world), [entrants[who] for who in assignment]) if replay else None
     if recorded and isinstance(replay, str | Path):
         recorded.save(replay)
     counters = world.all_counters()
     finishers = [
         Finisher(
             **vars(standing),
-            agent=entrants[cast[seat]].name,
-            label=entrants[cast[seat]].label,
+            agent=entrants[assignment[seat]].name,
+            label=entrants[assignment[seat]].label,
             result=result.verdict(seat),
             illegal_actions=result.illegal_actions[seat],
             counters=counters[seat],
@@ -109,7 +110,7 @@ def match(
     )
 
 
-def _cast(scenario: Scenario, agents: int) -> list[int]:
+def _assign(scenario: Scenario, agents: int) -> list[int]:
     if agents > count_sides(scenario):
         return [seat % agents for seat in range(scenario.players)]
     return by_seat(scenario, [side % agents for side in range(count_sides(scenario))])

@@ -19,8 +19,9 @@ from typing import Any, Protocol, TypeVar
 import loky
 from loky.backend import get_context
 
-from fiefdom.arena.games import check_count
 from fiefdom.configs.errors import InputError, needs_extra
+
+from .games import check_count
 
 MAX_WORKERS = 61 if sys.platform == "win32" else 1024  # Windows waits on no more handles
 JOBS_AHEAD = 3  # for each worker, so that none idles while a result is being stored
@@ -65,7 +66,7 @@ def open_pool(workers: int | None = None, cluster: str | None = None) -> Iterato
     if workers is not None:
         raise InputError("give workers or a cluster, not both: a cluster has its own workers")
     with needs_extra("cluster", "a cluster"):
-        from fiefdom.arena.clusters import Cluster
+        from .clusters import Cluster
     with closing(Cluster(cluster)) as pool:
         yield pool
 

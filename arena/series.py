@@ -14,13 +14,14 @@ from scipy import sparse
 
 from fiefdom.agents.base import AgentError
 from fiefdom.agents.hosted.bundles import Bundle
-from fiefdom.arena.games import LineUp, Progress, chunk_size
-from fiefdom.arena.pools import open_pool
-from fiefdom.arena.tournament.referee import Referee
-from fiefdom.arena.tournament.rows import PlayedGame, unpack_actions
-from fiefdom.arena.tournament.schedules import Fixture
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.tables.rulebook import rulebook_of
+
+from .games import LineUp, Progress, chunk_size
+from .pools import open_pool
+from .tournament.referee import Referee
+from .tournament.rows import PlayedGame, unpack_actions
+from .tournament.schedules import Fixture
 
 MOVE_SECONDS = 60.0  # a user's agent that takes longer over a move is taken to have hung
 
@@ -77,8 +78,8 @@ def _cut(plans: Sequence[Plan], scenarios: list[Scenario]) -> list[_Job]:
     for number, (scenario, line_ups) in enumerate(plans):
         size, rules = chunk_size(rulebook_of(scenario)), scenarios.index(scenario)
         fixtures = [
-            Fixture(f"{number}-{game}", seed, tuple(cast))
-            for game, (seed, cast) in enumerate(line_ups)
+            Fixture(f"{number}-{game}", seed, tuple(assignment))
+            for game, (seed, assignment) in enumerate(line_ups)
         ]
         for start in range(0, len(fixtures), size):
             jobs.append(_Job(number, start, rules, fixtures[start : start + size]))

@@ -8,9 +8,9 @@ from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
 from fiefdom.configs.schema import Settings
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.world import World
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.world import World
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.tables.rulebook import rulebook_of
 
 TRIAL_STEPS = 50
 

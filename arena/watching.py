@@ -6,13 +6,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fiefdom.arena.tournament.results import open_results
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_writable, user_path, write_text
 from fiefdom.viewer.frames.gifs import GIF, write_gif
 from fiefdom.viewer.page import PAGE, render_page
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.verification import Difference, first_difference
+
+from .tournament.results import open_results
 
 _OUTPUTS = {"page": (PAGE, (".html", ".htm")), "GIF": (GIF, (".gif",))}
 

@@ -13,8 +13,8 @@ from scipy import stats
 
 import fiefdom
 from fiefdom.arena.games import LineUp, chunks_of, finite_rulebook, play_to_end
-from fiefdom.engine.codes import NONE, Happening
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.codes import NONE, Happening
 
 PLAYERS, HORIZON_STEPS = 36, 720
 RINGS = [slice(0, 6), slice(6, 12), slice(12, 24), slice(24, 36)]  # in order of joining

@@ -15,9 +15,9 @@ from scripts import PACIFIST, SCRIPTS
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.arena.games import LineUp, chunks_of, finite_rulebook, make_agents, play_to_end
-from fiefdom.engine.codes import Ending
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.codes import Ending
+from fiefdom.engine.tables.rulebook import Rulebook
 
 FIRST_SEED = 10**9  # the search stays below it
 GAMES, MIRROR_GAMES = 1000, 4000
@@ -54,15 +54,17 @@ def book_of(scenario: str) -> Rulebook:
 def play(scenario: str, entrants: Sequence[AgentLike], games: int, seed: int = FIRST_SEED) -> Games:
     """Games of one entrant a seat. They move round by one seat from each game to the next."""
     book, agents = book_of(scenario), make_agents(list(entrants))
-    casts = np.array([np.roll(range(len(agents)), game) for game in range(games)])
+    assignments = np.array([np.roll(range(len(agents)), game) for game in range(games)])
     seats, headers = [], []
-    for chunk in chunks_of(book, (LineUp(seed + game, cast) for game, cast in enumerate(casts))):
+    for chunk in chunks_of(
+        book, (LineUp(seed + game, assignment) for game, assignment in enumerate(assignments))
+    ):
         worlds = Worlds(book, len(chunk))
         play_to_end(worlds, agents, chunk)
         seats.append(worlds.table("players")[:, :-1].copy())
         headers.append(worlds.headers.copy())
     by_seat, ends = np.concatenate(seats), np.concatenate(headers)
-    players = np.take_along_axis(by_seat, casts.argsort(axis=1), axis=1)
+    players = np.take_along_axis(by_seat, assignments.argsort(axis=1), axis=1)
     steps = ends["second"] / book.scenario.step_seconds
     return Games(players, by_seat, ends["ending"] == Ending.CONQUEST, steps)
 

@@ -15,9 +15,9 @@ import fiefdom
 from fiefdom.agents.npc.fights import best_units
 from fiefdom.agents.seating import Seating
 from fiefdom.arena.games import finite_rulebook
-from fiefdom.engine.history import JournalEntry
-from fiefdom.engine.orders import Found
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.actions.orders import Found
+from fiefdom.engine.game.history import JournalEntry
+from fiefdom.engine.game.worlds import Worlds
 
 TABLE_6_3 = {
     "distance": ("slinger", "swordsman"),

@@ -37,8 +37,8 @@ SMALL = [Design(5, 2, 24), Design(6, 8, 60)]
 def line_ups(design: Design) -> tuple[np.ndarray, np.ndarray]:
     """The entrants by game and seat, and the number of each game's map."""
     digests = [str(number) for number in range(design.entrants)]
-    _, seeds, casts = zip(*schedule(digests, design.seats, design.games, seed=0), strict=True)
-    return np.array(casts), np.unique(seeds, return_inverse=True)[1]
+    _, seeds, assignments = zip(*schedule(digests, design.seats, design.games, seed=0), strict=True)
+    return np.array(assignments), np.unique(seeds, return_inverse=True)[1]
 
 
 def simulate(design: Design, random: np.random.Generator) -> tuple[np.ndarray, ...]:

@@ -15,7 +15,7 @@ from scipy import stats
 from fiefdom.arena.games import LineUp, chunks_of, make_agents, play_to_end
 from fiefdom.arena.intervals import outcome_interval
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.worlds import Worlds
 
 MAPS = {
     "polis": 200,
@@ -38,13 +38,19 @@ def measure(name: str) -> tuple[int, float, float, float]:
     """The number of games, and the mean outcome of `rule`'s seats with its interval."""
     book, agents = book_of(name), make_agents(["rule", "random"])
     half, maps = halves(book.scenario), MAPS.get(name, 30)
-    games = [LineUp(FIRST_SEED + seed, cast) for seed in range(maps) for cast in (half, 1 - half)]
+    games = [
+        LineUp(FIRST_SEED + seed, assignment)
+        for seed in range(maps)
+        for assignment in (half, 1 - half)
+    ]
     outcomes = []
     for chunk in chunks_of(book, games):
         worlds = Worlds(book, len(chunk))
         play_to_end(worlds, agents, chunk)
         by_seat = worlds.table("players")["outcome"][:, : len(half)]
-        outcomes += [row[game.cast == 0].mean() for row, game in zip(by_seat, chunk, strict=True)]
+        outcomes += [
+            row[game.assignment == 0].mean() for row, game in zip(by_seat, chunk, strict=True)
+        ]
     low, high = outcome_interval(outcomes, np.arange(len(games)) // 2)
     if maps < FEW_MAPS:
         by_map = np.reshape(outcomes, (maps, 2)).mean(axis=1)

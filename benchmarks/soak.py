@@ -108,8 +108,8 @@ def batches_of(name: str, seed: int) -> Iterator[Batch]:
     sizes += [(1, True)] * (players <= MOST_SEATS_JOURNALED)
     seeds = np.random.SeedSequence(seed).generate_state(len(sizes)).tolist()
     for (worlds, journal), own_seed in zip(sizes, seeds, strict=True):
-        cast = dict(zip(seats, islice(bots, len(seats)), strict=True))
-        yield Batch(name, worlds, cast, own_seed, journal)
+        assignment = dict(zip(seats, islice(bots, len(seats)), strict=True))
+        yield Batch(name, worlds, assignment, own_seed, journal)
 
 
 def soak(steps: float, seed: int) -> Soaked:

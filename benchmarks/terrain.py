@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import fiefdom
-from fiefdom.engine.land.planes import draw_planes
+from fiefdom.engine.features.planes import draw_planes
 
 WORLDS, STEPS, REPEATS = 64, 600, 5
 

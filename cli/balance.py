@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fiefdom.cli.common import (
+from fiefdom.configs.documents import parse_document, parse_overrides
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.text import printable
+
+from .common import (
     ClusterOption,
     JsonOption,
     SeedOption,
@@ -19,9 +23,6 @@ from fiefdom.cli.common import (
     plain_table,
     progress_bar,
 )
-from fiefdom.configs.documents import parse_document, parse_overrides
-from fiefdom.configs.errors import InputError
-from fiefdom.configs.text import printable
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.cli.common import JsonOption, console, emit_json, plain_table
 from fiefdom.configs.documents import parse_assignments, parse_overrides
 
+from .common import JsonOption, console, emit_json, plain_table
+
 if TYPE_CHECKING:
-    from fiefdom.engine.calculator import BattleResult
+    from fiefdom.engine.game.calculator import BattleResult
 
 TROOPS = "UNIT=N,UNIT=N"
 
@@ -39,7 +40,7 @@ def battle(
     as_json: JsonOption = False,
 ) -> None:
     """Work out one battle by a game's rules."""
-    from fiefdom.engine import calculator
+    from fiefdom.engine.game import calculator
 
     result = calculator.battle(
         game,

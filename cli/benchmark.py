@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.cli.common import (
+from fiefdom.configs.documents import parse_overrides
+from fiefdom.configs.text import printable
+
+from .common import (
     ClusterOption,
     JsonOption,
     ScenarioOption,
@@ -16,8 +19,6 @@ from fiefdom.cli.common import (
     plain_table,
     progress_bar,
 )
-from fiefdom.configs.documents import parse_overrides
-from fiefdom.configs.text import printable
 
 if TYPE_CHECKING:
     from rich.table import Table

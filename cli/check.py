@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
-from fiefdom.cli.common import JsonOption, SetOption, emit_json
 from fiefdom.configs.catalogue import Kind, shipped, versioned
 from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import InputError, needs_extra, unknown
+
+from .common import JsonOption, SetOption, emit_json
 
 Findings = tuple[str, dict[str, Any]]  # in words, and for --json
 
@@ -68,7 +69,7 @@ def _check_game(target: str, overrides: dict[str, Any]) -> Findings:
 def _check_scenario(target: str, overrides: dict[str, Any]) -> Findings:
     from fiefdom.agents.specs import caretaker_of, usual_opponents
     from fiefdom.configs.loader import load_scenario
-    from fiefdom.engine.rulebook import rulebook_of
+    from fiefdom.engine.tables.rulebook import rulebook_of
 
     scenario = load_scenario(target, overrides)
     usual_opponents(scenario)

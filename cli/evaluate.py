@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from fiefdom.cli.common import (
+from fiefdom.configs.documents import parse_overrides
+
+from .common import (
     JsonOption,
     ScenarioOption,
     SeedOption,
@@ -14,7 +16,6 @@ from fiefdom.cli.common import (
     progress_bar,
     show_evaluation,
 )
-from fiefdom.configs.documents import parse_overrides
 
 
 def evaluate(

@@ -1,8 +1,9 @@
 """`fiefdom list`."""
 
-from fiefdom.cli.common import JsonOption, console, emit_json, plain_table
 from fiefdom.configs.catalogue import shipped
 from fiefdom.configs.documents import read_document
+
+from .common import JsonOption, console, emit_json, plain_table
 
 
 def list_shipped(as_json: JsonOption = False) -> None:

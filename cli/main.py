@@ -9,21 +9,22 @@ from typing import Annotated, Any, get_type_hints
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from fiefdom.cli.balance import balance
-from fiefdom.cli.battle import battle
-from fiefdom.cli.benchmark import benchmark
-from fiefdom.cli.check import check
-from fiefdom.cli.common import plain_number
-from fiefdom.cli.evaluate import evaluate
-from fiefdom.cli.listing import list_shipped
-from fiefdom.cli.match import match
-from fiefdom.cli.new import new
-from fiefdom.cli.reproduce import reproduce
-from fiefdom.cli.tournament import tournament
-from fiefdom.cli.train import train
-from fiefdom.cli.watch import watch
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.version import VERSION
+
+from .balance import balance
+from .battle import battle
+from .benchmark import benchmark
+from .check import check
+from .common import plain_number
+from .evaluate import evaluate
+from .listing import list_shipped
+from .match import match
+from .new import new
+from .reproduce import reproduce
+from .tournament import tournament
+from .train import train
+from .watch import watch
 
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.cli.common import (
+from fiefdom.configs.documents import parse_overrides
+
+from .common import (
     JsonOption,
     ScenarioOption,
     SeedOption,
@@ -14,7 +16,6 @@ from fiefdom.cli.common import (
     emit_json,
     plain_table,
 )
-from fiefdom.configs.documents import parse_overrides
 
 if TYPE_CHECKING:
     from fiefdom.arena.matches import Match

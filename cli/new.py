@@ -8,10 +8,11 @@ from typing import Annotated
 
 import typer
 
-from fiefdom.cli.common import JsonOption, emit_json
 from fiefdom.configs.catalogue import ROOT
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, atomic_write, quoted, user_path
+
+from .common import JsonOption, emit_json
 
 
 class Kind(StrEnum):

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-from fiefdom.cli.common import (
+from fiefdom.configs.documents import parse_overrides
+
+from .common import (
     ClusterOption,
     JsonOption,
     SeedOption,
@@ -15,7 +17,6 @@ from fiefdom.cli.common import (
     emit_json,
     progress_bar,
 )
-from fiefdom.configs.documents import parse_overrides
 
 
 def reproduce(

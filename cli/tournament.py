@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.cli.common import (
+from fiefdom.configs.documents import parse_overrides
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.text import printable
+
+from .common import (
     ClusterOption,
     JsonOption,
     ScenarioOption,
@@ -21,9 +25,6 @@ from fiefdom.cli.common import (
     plain_table,
     progress_bar,
 )
-from fiefdom.configs.documents import parse_overrides
-from fiefdom.configs.errors import InputError
-from fiefdom.configs.text import printable
 
 if TYPE_CHECKING:
     from fiefdom.arena.tournament.running import Tournament

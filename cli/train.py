@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from fiefdom.cli.common import JsonOption, SetOption, emit_json, show_evaluation
 from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import needs_extra
+
+from .common import JsonOption, SetOption, emit_json, show_evaluation
 
 
 def train(

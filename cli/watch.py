@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.cli.common import JsonOption, emit_json
+from .common import JsonOption, emit_json
 
 if TYPE_CHECKING:
     from fiefdom.arena.watching import Viewing

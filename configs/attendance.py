@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from fiefdom.configs import limits
-from fiefdom.configs.game import Range
-from fiefdom.configs.schema import Distinct, Fraction, Settings, Whole, limited_to
-from fiefdom.configs.setups import SeatNumber
+from . import limits
+from .game import Range
+from .schema import Distinct, Fraction, Settings, Whole, limited_to
+from .setups import SeatNumber
 
 SeatCount = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
 

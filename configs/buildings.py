@@ -4,10 +4,10 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
-from fiefdom.configs.errors import KeyPath, WrongKeyError
-from fiefdom.configs.limits import MAX_AMOUNT, MAX_LEVEL, MAX_POPULATION, MAX_SECONDS
-from fiefdom.configs.numerals import check_count
-from fiefdom.configs.schema import Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
+from .errors import KeyPath, WrongKeyError
+from .limits import MAX_AMOUNT, MAX_LEVEL, MAX_POPULATION, MAX_SECONDS
+from .numerals import check_count
+from .schema import Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
 
 
 def _curve_form(value: Any) -> str:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Literal
 
-from fiefdom.configs.errors import ConfigError, unknown
+from .errors import ConfigError, unknown
 
 Kind = Literal["game", "scenario", "preset"]
 ROOT = Path(__file__).parent

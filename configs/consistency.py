@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from fiefdom.configs.buildings import Building
-from fiefdom.configs.errors import KeyPath, WrongKeyError, unknown
-from fiefdom.configs.game import ROLES, Game, Node
-from fiefdom.configs.limits import MAX_BATCHES, MAX_POPULATION
-from fiefdom.configs.maps import check_terrain
-from fiefdom.configs.schema import require_known
-from fiefdom.configs.trees import check_tree
+from .buildings import Building
+from .errors import KeyPath, WrongKeyError, unknown
+from .game import ROLES, Game, Node
+from .limits import MAX_BATCHES, MAX_POPULATION
+from .maps import check_terrain
+from .schema import require_known
+from .trees import check_tree
 
 
 def check_game(game: Game) -> Game:

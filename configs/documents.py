@@ -11,9 +11,9 @@ from typing import Any
 
 import yaml
 
-from fiefdom.configs.errors import ConfigError, KeyPath, fault_line
-from fiefdom.configs.limits import MAX_FILE_BYTES, MAX_FILE_DEPTH, MAX_FILE_VALUES
-from fiefdom.configs.numerals import check_quantity, comma_fault, read_decimal, split_number
+from .errors import ConfigError, KeyPath, fault_line
+from .limits import MAX_FILE_BYTES, MAX_FILE_DEPTH, MAX_FILE_VALUES
+from .numerals import check_quantity, comma_fault, read_decimal, split_number
 
 # YAML 1.2's plain scalars. PyYAML's own follow 1.1, where 010 is 8, 1:30 is 90 and `no` is false.
 NULL = re.compile(r"|~|null|Null|NULL")

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
-from fiefdom.configs.errors import InputError
+from .errors import InputError
 
 RETRY_SECONDS = (0.01, 0.05, 0.25, 1)
 SIGNATURE_BYTES = 2**16

@@ -5,10 +5,10 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from fiefdom.configs.errors import KeyPath, WrongKeyError, unknown
-from fiefdom.configs.game import Game
-from fiefdom.configs.limits import MAX_MAP_SIZE
-from fiefdom.configs.schema import Fraction, Name, Named, Settings, Whole, require_known
+from .errors import KeyPath, WrongKeyError, unknown
+from .game import Game
+from .limits import MAX_MAP_SIZE
+from .schema import Fraction, Name, Named, Settings, Whole, require_known
 
 MAX_ZONE_RADIUS = 16
 

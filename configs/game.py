@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, model_validator
 
-from fiefdom.configs import limits
-from fiefdom.configs.buildings import Building, Growth, Level
-from fiefdom.configs.errors import InputError, WrongKeyError, unknown
-from fiefdom.configs.schema import (
+from . import limits
+from .buildings import Building, Growth, Level
+from .errors import InputError, WrongKeyError, unknown
+from .schema import (
     Amount,
     Description,
     Distinct,
@@ -25,8 +25,8 @@ from fiefdom.configs.schema import (
     count_or,
     limited_to,
 )
-from fiefdom.configs.technologies import Technology
-from fiefdom.configs.terrain import Terrain
+from .technologies import Technology
+from .terrain import Terrain
 
 Role = Literal["attacker", "defender", "scout", "ram", "conqueror"]
 ROLES: tuple[Role, ...] = get_args(Role)

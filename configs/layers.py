@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from fiefdom.configs.catalogue import Kind, locate
-from fiefdom.configs.documents import Document, read_document
-from fiefdom.configs.errors import ConfigError, KeyPath, fault_line, nearest
-from fiefdom.configs.limits import MAX_FILE_DEPTH
-from fiefdom.configs.schema import Merged, Model, validate
+from .catalogue import Kind, locate
+from .documents import Document, read_document
+from .errors import ConfigError, KeyPath, fault_line, nearest
+from .limits import MAX_FILE_DEPTH
+from .schema import Merged, Model, validate
 
 Overrides = Mapping[str, Any]
 OVERRIDE = "override"  # the source that errors name for one

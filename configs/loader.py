@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import BaseModel, RootModel
 
-from fiefdom.configs.catalogue import Kind, locate, shipped
-from fiefdom.configs.documents import Document, read_document
-from fiefdom.configs.errors import ConfigError, nearest
-from fiefdom.configs.game import Game
-from fiefdom.configs.layers import (
+from .catalogue import Kind, locate, shipped
+from .documents import Document, read_document
+from .errors import ConfigError, nearest
+from .game import Game
+from .layers import (
     Layer,
     Overrides,
     document_layers,
@@ -20,8 +20,8 @@ from fiefdom.configs.layers import (
     override_layers,
     resolve,
 )
-from fiefdom.configs.limits import MAX_SCENARIOS
-from fiefdom.configs.scenario import CheckedGame, Scenario
+from .limits import MAX_SCENARIOS
+from .scenario import CheckedGame, Scenario
 
 MODIFIED = " (modified)"
 

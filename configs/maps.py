@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
-from fiefdom.configs.errors import WrongKeyError
-from fiefdom.configs.game import Game
-from fiefdom.configs.limits import MAX_DRAWING_SIZE
-from fiefdom.configs.schema import require_known
-from fiefdom.configs.terrain import Map, Terrain
+from .errors import WrongKeyError
+from .game import Game
+from .limits import MAX_DRAWING_SIZE
+from .schema import require_known
+from .terrain import Map, Terrain
 
 Place = tuple[int, int]
 DRAWING, STARTS = ("map", "drawing"), ("map", "starts")

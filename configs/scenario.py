@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from fiefdom.configs import limits
-from fiefdom.configs.attendance import Inactivity, Joining
-from fiefdom.configs.consistency import check_game
-from fiefdom.configs.errors import KeyPath, WrongKeyError
-from fiefdom.configs.frontier import Frontier
-from fiefdom.configs.game import Game
-from fiefdom.configs.maps import check_drawn, check_generated
-from fiefdom.configs.schema import (
+from . import limits
+from .attendance import Inactivity, Joining
+from .consistency import check_game
+from .errors import KeyPath, WrongKeyError
+from .frontier import Frontier
+from .game import Game
+from .maps import check_drawn, check_generated
+from .schema import (
     Description,
     Name,
     Named,
@@ -27,8 +27,8 @@ from fiefdom.configs.schema import (
     limited_to,
     require_known,
 )
-from fiefdom.configs.setups import Goal, Learner, StartingCity
-from fiefdom.configs.terrain import Map
+from .setups import Goal, Learner, StartingCity
+from .terrain import Map
 
 MAX_WORLD_REPORTS = 16 * limits.MAX_PLAYERS  # each takes about 1 kB from the start of a game
 LABELS = ("name", "description", "icon", "colour", "rule_features")  # keys that do not affect play

@@ -17,9 +17,9 @@ from pydantic import (
     model_validator,
 )
 
-from fiefdom.configs.errors import ConfigError, KeyPath, WrongKeyError, fault_line, nearest, unknown
-from fiefdom.configs.limits import MAX_AMOUNT, MAX_ICON_LENGTH, MAX_NAME_LENGTH, MAX_SECONDS
-from fiefdom.configs.numerals import check_count, check_number, check_quantity
+from .errors import ConfigError, KeyPath, WrongKeyError, fault_line, nearest, unknown
+from .limits import MAX_AMOUNT, MAX_ICON_LENGTH, MAX_NAME_LENGTH, MAX_SECONDS
+from .numerals import check_count, check_number, check_quantity
 
 SHOWN_ERRORS = 5
 _INTEGER = TypeAdapter(int)

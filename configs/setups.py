@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from fiefdom.configs import limits
-from fiefdom.configs.buildings import Level
-from fiefdom.configs.errors import KeyPath, WrongKeyError
-from fiefdom.configs.game import Game, Range
-from fiefdom.configs.numerals import check_quantity
-from fiefdom.configs.schema import Amount, Named, Number, Settings, Whole, require_known
+from . import limits
+from .buildings import Level
+from .errors import KeyPath, WrongKeyError
+from .game import Game, Range
+from .numerals import check_quantity
+from .schema import Amount, Named, Number, Settings, Whole, require_known
 
 
 def _amount_form(value: Any) -> str:

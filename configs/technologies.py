@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from fiefdom.configs.buildings import Level
-from fiefdom.configs.schema import (
+from .buildings import Level
+from .schema import (
     Amount,
     Description,
     Distinct,

@@ -2,10 +2,10 @@
 
 from graphlib import CycleError, TopologicalSorter
 
-from fiefdom.configs.errors import KeyPath, WrongKeyError
-from fiefdom.configs.game import Game, Node
-from fiefdom.configs.schema import require_known
-from fiefdom.configs.technologies import BY_RESOURCE
+from .errors import KeyPath, WrongKeyError
+from .game import Game, Node
+from .schema import require_known
+from .technologies import BY_RESOURCE
 
 _SECTIONS = {"building": "buildings", "unit": "units", "technology": "technologies"}
 

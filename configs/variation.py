@@ -9,10 +9,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from fiefdom.configs.game import Game
-from fiefdom.configs.loader import ScenarioLike, load_scenario
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import Fraction, Settings, Whole, validate
+from .game import Game
+from .loader import ScenarioLike, load_scenario
+from .scenario import Scenario
+from .schema import Fraction, Settings, Whole, validate
 
 # The keys that vary. Growth rates do not, since they compound; nor do populations and caps.
 BUILDING_KEYS = ("cost", "seconds", "production", "storage", "housing", "protection")

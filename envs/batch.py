@@ -12,13 +12,14 @@ from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema import validate
-from fiefdom.engine.exclusive import exclusive
-from fiefdom.engine.land.planes import RADIUS, plane_shape
-from fiefdom.engine.world import World
-from fiefdom.envs.core import Core, Report
-from fiefdom.envs.core import IllegalActionError as IllegalActionError
-from fiefdom.envs.options import BatchSettings, Observation, OnIllegal, Reward
-from fiefdom.envs.sampling import sample_legal, unpack
+from fiefdom.engine.features.planes import RADIUS, plane_shape
+from fiefdom.engine.game.exclusive import exclusive
+from fiefdom.engine.game.world import World
+
+from ._core.games import Core, StepRows
+from ._core.games import IllegalActionError as IllegalActionError
+from ._core.sampling import sample_legal, unpack
+from .options import BatchSettings, Observation, OnIllegal, Reward
 
 STATE_SEATS = 16  # that `state()` shows
 
@@ -153,12 +154,12 @@ class BatchEnv(Core):
     def action_masks(self) -> NDArray[np.int8]:
         """The masks of the last step."""
         self._require_reset()
-        return unpack(self.ledger.masks, self.ledger.choices).reshape(*self._shape, -1)
+        return unpack(self.step_state.masks, self.step_state.choices).reshape(*self._shape, -1)
 
     def sample_actions(self) -> NDArray[np.int64]:
         """A legal action for each seat, each as likely as another. The seed fixes the draws."""
         actions, seeds = np.empty(self._shape, np.int64), self._require_reset().seeds
-        sample_legal(self.ledger.masks, seeds, self.ledger.ages, actions)
+        sample_legal(self.step_state.masks, seeds, self.step_state.ages, actions)
         return actions
 
     def state(self) -> NDArray[np.float32]:
@@ -178,27 +179,27 @@ class BatchEnv(Core):
     def labels(self, index: int = 0) -> list[str]:
         """Who plays each seat of one game: a bot's label, or "learner"."""
         self._require_reset()
-        return self._roster.labels(index)
+        return self._occupants.labels(index)
 
     def close(self) -> None:
         """Write the recorded games that are still under way."""
         if self._recording:
-            self._recording.write(self._roster, self._recording.worlds)
+            self._recording.write(self._occupants, self._recording.worlds)
 
-    def _as_step(self, report: Report, worlds: Any = ...) -> Step:
-        maps, accounts, columns = report.maps, report.accounts, self.ledger.columns
+    def _as_step(self, report: StepRows, worlds: Any = ...) -> Step:
+        maps, accounts, columns = report.maps, report.accounts, self.step_state.columns
         shape = len(report.masks) // columns, columns
         return Step(
             obs=report.features.reshape(*shape, report.features.shape[1]),
-            masks=report.masks.reshape(*shape, self.ledger.choices),
+            masks=report.masks.reshape(*shape, self.step_state.choices),
             rewards=accounts.rewards.reshape(shape).copy(),
             terminated=accounts.terminated.reshape(shape).copy(),
             truncated=accounts.truncated.reshape(shape).copy(),
             outcome=accounts.outcome.reshape(shape).copy(),
             active=accounts.active.reshape(shape).copy(),
             illegal_actions=accounts.illegal_actions.reshape(shape).copy(),
-            first=self.ledger.ages[worlds] == 0,
-            world_done=self.ledger.done[worlds].copy(),
+            first=self.step_state.ages[worlds] == 0,
+            world_done=self.step_state.done[worlds].copy(),
             scenario_index=self.seating.worlds.drawn[worlds].copy(),
             maps=np.empty((*shape, 0, 0, 0), np.float32)
             if maps is None

@@ -3,7 +3,8 @@
 from types import ModuleType
 
 from fiefdom.configs.catalogue import shipped
-from fiefdom.envs.import_hook import when_imported
+
+from .import_hook import when_imported
 
 CUSTOM = "fiefdom/Custom-v0"
 
@@ -23,8 +24,8 @@ def _register_with_gymnasium(gymnasium: ModuleType) -> None:
     for name, scenario in _scenarios().items():
         gymnasium.register(
             name,
-            "fiefdom.envs.gym:GymEnv",
-            vector_entry_point="fiefdom.envs.gym:GymVectorEnv",
+            "fiefdom.envs.adapters.gym:GymEnv",
+            vector_entry_point="fiefdom.envs.adapters.gym:GymVectorEnv",
             kwargs={"scenario": scenario},
         )
 
@@ -34,8 +35,10 @@ def _register_with_pettingzoo(pettingzoo: ModuleType) -> None:
         return
     for name, scenario in _scenarios().items():
         keywords = {"scenario": scenario}
-        pettingzoo.register("aec", name, "fiefdom.envs.aec:AECEnv", kwargs=keywords)
-        pettingzoo.register("parallel", name, "fiefdom.envs.parallel:ParallelEnv", kwargs=keywords)
+        pettingzoo.register("aec", name, "fiefdom.envs.adapters.aec:AECEnv", kwargs=keywords)
+        pettingzoo.register(
+            "parallel", name, "fiefdom.envs.adapters.parallel:ParallelEnv", kwargs=keywords
+        )
 
 
 def _scenarios() -> dict[str, str | None]:

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.kernels import inlined, kernel
-from fiefdom.engine.observation import Status
+from fiefdom.engine.features.observation import Status
+from fiefdom.engine.jit.kernels import inlined, kernel
 
 POPULATION_PER_POINT = 5.0
 EVEN_WORTH = 20.0  # damps the potential early on, when a point is a large share of all there are

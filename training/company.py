@@ -6,8 +6,9 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, usual_opponents
 from fiefdom.arena.games import as_list, make_agents
 from fiefdom.configs.scenario import Scenario
-from fiefdom.envs.casting import SELF
-from fiefdom.training.plan import Plan
+from fiefdom.envs.sides import SELF
+
+from .plan import Plan
 
 
 class Company(NamedTuple):

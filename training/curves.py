@@ -3,7 +3,7 @@
 import csv
 import io
 
-from fiefdom.training.plan import Counters
+from .plan import Counters
 
 MAX_POINTS = 200
 COLUMNS = ("updates", "steps", "seconds", "episodes", "win_rate", "outcome", "length", "rating")

@@ -14,8 +14,9 @@ from torch.utils.tensorboard.writer import SummaryWriter
 
 from fiefdom.arena.sides import winners
 from fiefdom.envs.batch import Step
-from fiefdom.envs.solo import SoloBatch
-from fiefdom.training.plan import Counters
+from fiefdom.envs.single_agent import SingleAgentBatch
+
+from .plan import Counters
 
 RECENT_GAMES = 400  # that the games' figures are averaged over
 
@@ -23,7 +24,7 @@ RECENT_GAMES = 400  # that the games' figures are averaged over
 class Scorekeeper:
     """Watches the learner's games, and sums up each update."""
 
-    def __init__(self, batch: SoloBatch) -> None:
+    def __init__(self, batch: SingleAgentBatch) -> None:
         self._batch, action_names = batch, batch.action_names
         self._returns, self._lengths = np.zeros((2, batch.num_worlds))
         self.games = 0  # that ended during the last update

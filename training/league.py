@@ -20,10 +20,11 @@ from fiefdom.agents.policy import Policy, PolicyOptions, header_for
 from fiefdom.agents.task import Task
 from fiefdom.arena.ratings import ANCHOR, ratings_of
 from fiefdom.configs.schema import Settings
-from fiefdom.engine.worlds import Pairs, Worlds
-from fiefdom.envs.solo import SoloBatch
-from fiefdom.training.plan import Plan, Tally
-from fiefdom.training.settings import Weight
+from fiefdom.engine.game.worlds import Pairs, Worlds
+from fiefdom.envs.single_agent import SingleAgentBatch
+
+from .plan import Plan, Tally
+from .settings import Weight
 
 LEAST_WEIGHT = 0.03  # of an opponent that always loses, against 1 for one that always wins
 MEMORY = 0.5  # the share of the learner's results that outlasts each snapshot
@@ -100,15 +101,18 @@ class League(DrivenAgent, Driver):
         weights = self.weights()
         return np.append(weights[: len(self.bots)], weights[self._rows(self.live)].sum())
 
-    def record(self, batch: SoloBatch, worlds: NDArray[np.int64]) -> None:
+    def record(self, batch: SingleAgentBatch, worlds: NDArray[np.int64]) -> None:
         """Compare the learner with each other side of these games, in which it has finished."""
         for world in worlds:
-            cast, players = batch.seating.cast[world], batch.seating.worlds.table("players")[world]
+            assignment, players = (
+                batch.seating.assignment[world],
+                batch.seating.worlds.table("players")[world],
+            )
             ranks, teams = players["rank"], players["team"][:-1]  # a rank is 0 while still playing
             own = ranks[batch.seats[world, 0]]
             for seat in np.setdiff1d(teams, teams[batch.seats[world, 0]]):  # a side's first seat
-                is_bot = cast[seat] < len(self.bots)
-                for row in [cast[seat]] if is_bot else self._rows([self.seated[world, seat]]):
+                is_bot = assignment[seat] < len(self.bots)
+                for row in [assignment[seat]] if is_bot else self._rows([self.seated[world, seat]]):
                     score = (1 + np.sign(ranks[seat] - own)) / 2
                     self.wins[-1, row] += score
                     self.wins[row, -1] += 1 - score

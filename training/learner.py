@@ -17,11 +17,12 @@ from torch import Tensor, nn
 from fiefdom.agents.draws import draw_actions
 from fiefdom.agents.network import Tensors, check_tensors, masked_log_softmax, under
 from fiefdom.agents.policy import CRITIC, Policy
-from fiefdom.engine.actions import WAIT
-from fiefdom.envs.sb3 import SB3VecEnv
-from fiefdom.training.muon import Muon
-from fiefdom.training.rollouts import ChoiceBuffer, Choices, Games
-from fiefdom.training.settings import PPOSettings
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.envs.adapters.sb3 import SB3VecEnv
+
+from .muon import Muon
+from .rollouts import ChoiceBuffer, Choices, Games
+from .settings import PPOSettings
 
 _PASSED_ON = {
     *("learning_rate", "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda"),

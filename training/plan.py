@@ -11,9 +11,10 @@ from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import Number, Settings, Whole, validate
-from fiefdom.engine.seeds import SEED_RANGE, Purpose, check_seed, derive_seed
-from fiefdom.envs.solo import team_size
-from fiefdom.training.settings import (
+from fiefdom.engine.state.seeds import SEED_RANGE, Purpose, check_seed, derive_seed
+from fiefdom.envs.single_agent import team_size
+
+from .settings import (
     Count,
     PPOSettings,
     PresetLike,

@@ -21,23 +21,24 @@ from fiefdom.configs.files import quoted
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.envs.casting import SELF
+from fiefdom.engine.tables.rulebook import rulebook_of
+from fiefdom.envs.sides import SELF
 
 with needs_extra("train", "training"):
     from fiefdom.agents.champion import Champion
     from fiefdom.agents.network import check_device
     from fiefdom.agents.policy import Policy
-    from fiefdom.envs.sb3 import SB3VecEnv
-    from fiefdom.training.company import Company, company_of
-    from fiefdom.training.curves import Curve, extended
-    from fiefdom.training.dashboard import Dashboard
-    from fiefdom.training.league import League
-    from fiefdom.training.learner import Learner, actor_weights, restore, state_of
-    from fiefdom.training.plan import Counters, Plan, make_plan, scenarios_of
-    from fiefdom.training.rollouts import Games
-    from fiefdom.training.runs import Checkpoint, RunFolder, names_digest
-    from fiefdom.training.settings import PresetLike
+    from fiefdom.envs.adapters.sb3 import SB3VecEnv
+
+    from .company import Company, company_of
+    from .curves import Curve, extended
+    from .dashboard import Dashboard
+    from .league import League
+    from .learner import Learner, actor_weights, restore, state_of
+    from .plan import Counters, Plan, make_plan, scenarios_of
+    from .rollouts import Games
+    from .runs import Checkpoint, RunFolder, names_digest
+    from .settings import PresetLike
 
 
 @dataclass(frozen=True)

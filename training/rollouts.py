@@ -10,14 +10,15 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.policy import allowed_actions
-from fiefdom.engine.actions import WAIT
-from fiefdom.envs.adapter import in_rows
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.envs.adapters.base import in_rows
 from fiefdom.envs.batch import Step
-from fiefdom.envs.solo import SoloBatch
-from fiefdom.envs.teaching import Teacher
-from fiefdom.training.dashboard import Scorekeeper
-from fiefdom.training.league import League
-from fiefdom.training.settings import PPOSettings
+from fiefdom.envs.expert import Teacher
+from fiefdom.envs.single_agent import SingleAgentBatch
+
+from .dashboard import Scorekeeper
+from .league import League
+from .settings import PPOSettings
 
 # Worth is in points. It starts above zero, so that the first few do not count for too much.
 BASE_WORTH = 10.0
@@ -32,7 +33,11 @@ class Games:
     """
 
     def __init__(
-        self, batch: SoloBatch, ppo: PPOSettings, teacher: Agent | None, league: League | None
+        self,
+        batch: SingleAgentBatch,
+        ppo: PPOSettings,
+        teacher: Agent | None,
+        league: League | None,
     ) -> None:
         self.batch, self.league = batch, league
         self.teacher = Teacher(teacher, batch) if teacher else None
@@ -40,7 +45,7 @@ class Games:
         self._allowed = allowed_actions(ppo.forbid, batch.action_names)
         self._worlds = np.arange(batch.num_worlds)[:, None]
         self._standing = np.zeros(batch.num_envs)
-        books = batch.seating.worlds.shelf.books
+        books = batch.seating.worlds.rulebooks.books
         self._has_goal = np.array([book.scenario.goal is not None for book in books])
         incomes = [book.rules.scales.income * len(book.scenario.game.resources) for book in books]
         self._typical_income = np.maximum(1, incomes)

@@ -19,10 +19,11 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, check_replaceable, user_path, write_text
 from fiefdom.configs.loader import MODIFIED
 from fiefdom.configs.schema import Settings, validate
-from fiefdom.training.curves import Curve, as_csv
-from fiefdom.training.league import POOL, Standings
-from fiefdom.training.learner import policy_weights
-from fiefdom.training.plan import Counters, Plan
+
+from .curves import Curve, as_csv
+from .league import POOL, Standings
+from .learner import policy_weights
+from .plan import Counters, Plan
 
 FORMAT_VERSION = 1
 RUNS = Path("runs")

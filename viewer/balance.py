@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fiefdom.viewer.report import templates
+from .report import templates
 
 Row = Mapping[str, Any]
 

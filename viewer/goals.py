@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema import validate
 from fiefdom.configs.setups import Goal
-from fiefdom.engine.world import World
-from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.spans import pick
+from fiefdom.engine.game.world import World
+
+from .replays.replay import Replay
+from .replays.spans import pick
 
 # The scores that battles add to. The others are a player's standing.
 _COUNTERS = {

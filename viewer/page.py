@@ -11,10 +11,11 @@ from pathlib import Path
 from string import Template
 
 from fiefdom.configs.files import FileKind
-from fiefdom.viewer.packing import pack
-from fiefdom.viewer.page_header import describe
-from fiefdom.viewer.page_tables import detail_every, page_tables
-from fiefdom.viewer.replays.replay import Replay
+
+from .packing import pack
+from .page_header import describe
+from .page_tables import detail_every, page_tables
+from .replays.replay import Replay
 
 PAGE = FileKind("a Fiefdom replay page", "<!doctype html>.*<title>[^<]* · Fiefdom</title>".encode())
 WEB = Path(__file__).with_name("web")

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 
 from fiefdom.configs.limits import MAX_ICON_LENGTH, MAX_LEVEL
-from fiefdom.engine.codes import Happening, Mission, Side
-from fiefdom.engine.land.geometry import ROW_HEIGHT
-from fiefdom.viewer.goals import goal_of
-from fiefdom.viewer.page_tables import MASKED
-from fiefdom.viewer.palette import PLAYER_COLOURS, SHAPES, THEME, marks_of
-from fiefdom.viewer.records import read
-from fiefdom.viewer.replays.header import Header
-from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.tables import WHOLE_WAY
-from fiefdom.viewer.terrain import SIGNS, TILE_SHAPES, effects_of, looks_of
+from fiefdom.engine.state.codes import Happening, Mission, Side
+from fiefdom.engine.state.geometry import ROW_HEIGHT
+
+from .goals import goal_of
+from .page_tables import MASKED
+from .palette import PLAYER_COLOURS, SHAPES, THEME, marks_of
+from .records import read
+from .replays.header import Header
+from .replays.replay import Replay
+from .replays.tables import WHOLE_WAY
+from .terrain import SIGNS, TILE_SHAPES, effects_of, looks_of
 
 Entry = Mapping[str, Any]
 

@@ -7,12 +7,13 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.codes import NONE, Happening, Side
-from fiefdom.viewer.goals import goal_of, scores
-from fiefdom.viewer.packing import Columns
-from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.spans import join, like_previous, pick
-from fiefdom.viewer.replays.tables import Rows
+from fiefdom.engine.state.codes import NONE, Happening, Side
+
+from .goals import goal_of, scores
+from .packing import Columns
+from .replays.replay import Replay
+from .replays.spans import join, like_previous, pick
+from .replays.tables import Rows
 
 WHOLE = (
     *("clock", "cities", "buildings", "research", "jobs", "armies", "standings", "nearest"),

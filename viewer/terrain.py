@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from fiefdom.viewer.palette import Outline
-from fiefdom.viewer.records import read
+from .palette import Outline
+from .records import read
 
 # Strokes about the middle of a tile, in tiles, with y downwards.
 SIGNS: dict[str, tuple[Outline, ...]] = {

@@ -5,9 +5,9 @@ from string import ascii_letters, digits
 
 import numpy as np
 
-from fiefdom.engine.knowledge import AlliedCity
-from fiefdom.engine.plain import City, KnownCity, Place
-from fiefdom.engine.world import World
+from fiefdom.engine.game.knowledge import AlliedCity
+from fiefdom.engine.game.values import City, KnownCity, Place
+from fiefdom.engine.game.world import World
 
 SEAT_MARKS = digits + ascii_letters
 MAX_TILES = 64  # across; a wider map is shown around its first city

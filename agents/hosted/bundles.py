@@ -9,16 +9,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from fiefdom.agents.base import Agent
-from fiefdom.agents.hosted.contents import folder_files, module_files, script_files
-from fiefdom.agents.hosted.fingerprints import fingerprint, pickle_with_code
-from fiefdom.agents.hosted.host import UserCode
-from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
-from fiefdom.agents.modules import ImportedAgent
-from fiefdom.agents.specs import AgentLike, Spec, make_agent, parse_spec, read_spec
-from fiefdom.agents.users import UserAgent, is_library
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import user_path
+
+from ..base import Agent
+from ..modules import ImportedAgent
+from ..specs import AgentLike, Spec, make_agent, parse_spec, read_spec
+from ..users import UserAgent, is_library
+from .contents import folder_files, module_files, script_files
+from .fingerprints import fingerprint, pickle_with_code
+from .host import UserCode
+from .isolation import IsolatedAgent, Isolation
 
 MAX_BUNDLE_BYTES = 256 * 2**20
 MAX_BUNDLE_FILES = 10_000

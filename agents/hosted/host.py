@@ -23,14 +23,15 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from fiefdom.agents.base import AgentError
-from fiefdom.agents.modules import ImportedAgent
-from fiefdom.agents.search.warming import warm_up
-from fiefdom.agents.task import Task
-from fiefdom.agents.users import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
 from fiefdom.configs.errors import InputError
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.worlds import Pairs
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.game.worlds import Pairs
+
+from ..base import AgentError
+from ..modules import ImportedAgent
+from ..search.warming import warm_up
+from ..task import Task
+from ..users import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
 
 READY = b"fiefdom is ready\n"  # whatever comes before this line is no reply
 GRACE_SECONDS = 3  # past its deadline, a process that nobody has ended ends itself

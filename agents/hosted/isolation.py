@@ -18,16 +18,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.agents.base import DrivenAgent, Driver
-from fiefdom.agents.hosted.host import BROKEN, MISNAMED, Result, UserCode
-from fiefdom.agents.hosted.processes import HungError, LostError, Process
-from fiefdom.agents.search.warming import warm_up
-from fiefdom.agents.task import Task
-from fiefdom.agents.users import Pair, each_pair, sights
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.text import printable
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.worlds import Pairs, Worlds
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.game.worlds import Pairs, Worlds
+
+from ..base import DrivenAgent, Driver
+from ..search.warming import warm_up
+from ..task import Task
+from ..users import Pair, each_pair, sights
+from .host import BROKEN, MISNAMED, Result, UserCode
+from .processes import HungError, LostError, Process
 
 # An agent forfeits the rest of a chunk once it has lost its process this many times in it.
 LOSSES_IN_A_ROW = 3

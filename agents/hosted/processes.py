@@ -12,8 +12,9 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from fiefdom.agents.hosted.host import READY
 from fiefdom.configs.errors import InputError
+
+from .host import READY
 
 BOOT_SECONDS = 300  # for Python and Fiefdom to load, before any of the agent's code
 _PROGRAM = "from fiefdom.agents.hosted.host import serve; serve()"

@@ -4,20 +4,21 @@ The first gives an offensive town a goal, which is a target and the attacker to 
 second decides whether to scout, go on mustering, raid, assault or conquer.
 """
 
-from fiefdom.agents.npc.character import Character
-from fiefdom.agents.npc.memory import Stage, Strategy, Town
-from fiefdom.agents.npc.situation import Situation, readiness, whim
-from fiefdom.agents.rule.needs import if_legal
-from fiefdom.agents.rule.picks import pick_army
-from fiefdom.engine.chance import noise
-from fiefdom.engine.codes import NONE, Role, Verb
-from fiefdom.engine.estimates import NO_RESEARCH, Force, new_force, odds, size_up
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import march_seconds
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Intel, Sighting
-from fiefdom.engine.troops import count_of
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.state.chance import noise
+from fiefdom.engine.state.codes import NONE, Role, Verb
+from fiefdom.engine.state.rows import IntelRow, SightingRow
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.troops import count_of
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, size_up
+from fiefdom.engine.view.routes import march_seconds
+
+from ..rule.needs import if_legal
+from ..rule.picks import pick_army
+from .character import Character
+from .memory import Stage, Strategy, Town
+from .situation import Situation, readiness, whim
 
 # In steps.
 RESOLVE = 80  # a goal is kept this long
@@ -31,7 +32,9 @@ MUSTERED = 0.7  # of the army that a town wants: enough to march with no news
 
 
 @kernel
-def keep_a_goal(rules: Rules, view: View, character: Character, now: Situation, town: Town) -> None:
+def keep_a_goal(
+    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town
+) -> None:
     """The first tree. A goal is dropped when it has lasted too long, or is a target no more."""
     if town.strategy != Strategy.OFFENSIVE:
         return
@@ -50,7 +53,9 @@ def keep_a_goal(rules: Rules, view: View, character: Character, now: Situation, 
 
 
 @kernel
-def pursue_goal(rules: Rules, view: View, character: Character, now: Situation, town: Town) -> int:
+def pursue_goal(
+    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town
+) -> int:
     """The second tree. Returns an attack, or NONE."""
     if town.stage == Stage.IDLE or view.targets[now.goal].attacks_under_way:
         return NONE
@@ -70,7 +75,7 @@ def pursue_goal(rules: Rules, view: View, character: Character, now: Situation, 
 
 @kernel
 def _strike(
-    rules: Rules, view: View, character: Character, now: Situation, town: Town, informed: bool
+    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town, informed: bool
 ) -> int:
     goal, force = view.targets[now.goal], new_force()
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
@@ -89,7 +94,7 @@ def _has_enough(
     character: Character,
     now: Situation,
     town: Town,
-    goal: Sighting,
+    goal: SightingRow,
     force: Force,
     informed: bool,
 ) -> bool:
@@ -103,7 +108,12 @@ def _has_enough(
 
 @kernel
 def _pick_preset(
-    rules: Rules, view: View, character: Character, goal: Sighting, force: Force, informed: bool
+    rules: Rules,
+    view: ViewRow,
+    character: Character,
+    goal: SightingRow,
+    force: Force,
+    informed: bool,
 ) -> int:
     doctrine, presets = character.doctrine, character.doctrine.assaults
     conquers = character.conquest and doctrine.conquests != 0 and goal.owner != NONE
@@ -117,7 +127,7 @@ def _pick_preset(
 
 
 @kernel
-def _pick_target(rules: Rules, view: View, character: Character, now: Situation) -> int:
+def _pick_target(rules: Rules, view: ViewRow, character: Character, now: Situation) -> int:
     """One that is near, small and was seen to be weak; above all, one that has attacked."""
     best, best_appeal = NONE, 0.0
     for slot in range(rules.rival_slots + rules.event_slots):
@@ -137,7 +147,7 @@ def _pick_target(rules: Rules, view: View, character: Character, now: Situation)
 
 @kernel
 def _pick_weapon(
-    rules: Rules, view: View, character: Character, now: Situation, intel: Intel, key: int
+    rules: Rules, view: ViewRow, character: Character, now: Situation, intel: IntelRow, key: int
 ) -> int:
     """The attacker that the fight table rates best, allowing for the defence against its type."""
     best, best_merit = NONE, -1.0
@@ -153,7 +163,7 @@ def _pick_weapon(
 
 
 @kernel
-def _slot_of(rules: Rules, view: View, tile: int) -> int:
+def _slot_of(rules: Rules, view: ViewRow, tile: int) -> int:
     for slot in range(rules.rival_slots + rules.event_slots):
         if view.targets[slot].tile == tile:
             return slot
@@ -161,5 +171,5 @@ def _slot_of(rules: Rules, view: View, tile: int) -> int:
 
 
 @kernel
-def _is_within(rules: Rules, view: View, steps: int, second: int) -> bool:
+def _is_within(rules: Rules, view: ViewRow, steps: int, second: int) -> bool:
     return second != NONE and view.second - second <= steps * rules.step_seconds

@@ -4,21 +4,22 @@ There a town that scouts, saves or guards is overrun. So it fills its housing wi
 sends them off with a conqueror as soon as a few are ready. Only spare turns go to building.
 """
 
-from fiefdom.agents.npc.character import Character
-from fiefdom.agents.npc.desires import Desires, desire
-from fiefdom.agents.npc.situation import Situation
-from fiefdom.agents.rule.goals import unit_needs
-from fiefdom.agents.rule.needs import if_legal
-from fiefdom.agents.rule.picks import pick_army, pick_unit
-from fiefdom.engine.codes import NONE, Role, Verb
-from fiefdom.engine.economy import free_population
-from fiefdom.engine.estimates import NO_RESEARCH, new_force, size_up
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import sqrt
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Sighting
-from fiefdom.engine.troops import population_of
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import sqrt
+from fiefdom.engine.mechanics.economy.stock import free_population
+from fiefdom.engine.state.codes import NONE, Role, Verb
+from fiefdom.engine.state.rows import SightingRow
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.troops import population_of
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.estimates import NO_RESEARCH, new_force, size_up
+
+from ..rule.goals import unit_needs
+from ..rule.needs import if_legal
+from ..rule.picks import pick_army, pick_unit
+from .character import Character
+from .desires import Desires, desire
+from .situation import Situation
 
 PLENTY = 50  # steps of income: the most that a full town of attackers and a conqueror may cost
 # Of a town's housing.
@@ -30,14 +31,14 @@ LOCKED = 0.5  # the merit that is left to an attacker which cannot be trained ye
 
 
 @kernel
-def calls_for_a_blitz(view: View, character: Character, now: Situation) -> bool:
+def calls_for_a_blitz(view: ViewRow, character: Character, now: Situation) -> bool:
     nation = view.city.nation
     army = view.city.housing * character.soldier_price[nation] + character.conqueror_price[nation]
     return character.may_blitz[nation] != 0 and army < PLENTY * now.income
 
 
 @kernel
-def charge(rules: Rules, view: View, character: Character) -> int:
+def charge(rules: Rules, view: ViewRow, character: Character) -> int:
     """March on the nearest city that this town is not yet attacking."""
     doctrine = character.doctrine
     for slot in range(rules.rival_slots):
@@ -51,7 +52,7 @@ def charge(rules: Rules, view: View, character: Character) -> int:
 
 @kernel
 def wish_for_a_blitz(
-    rules: Rules, view: View, character: Character, now: Situation, desires: Desires
+    rules: Rules, view: ViewRow, character: Character, now: Situation, desires: Desires
 ) -> None:
     if now.price[Role.CONQUEROR.value] == 0:
         unit = pick_unit(rules, view, character.doctrine, Role.CONQUEROR)
@@ -63,7 +64,7 @@ def wish_for_a_blitz(
 
 
 @kernel
-def _is_ready(rules: Rules, view: View, target: Sighting) -> bool:
+def _is_ready(rules: Rules, view: ViewRow, target: SightingRow) -> bool:
     """Under attack, any few go. A city that beat off the last army is worth waiting for all."""
     city, force = view.city, new_force()
     size_up(rules, city.garrison, NO_RESEARCH, force)
@@ -76,7 +77,7 @@ def _is_ready(rules: Rules, view: View, target: Sighting) -> bool:
 
 
 @kernel
-def _swiftest(rules: Rules, view: View, character: Character, now: Situation) -> int:
+def _swiftest(rules: Rules, view: ViewRow, character: Character, now: Situation) -> int:
     """The attacker that does most for its housing, and its time to raise and on the road."""
     best, best_merit = NONE, -1.0
     for unit in range(rules.unit_count):

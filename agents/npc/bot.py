@@ -8,27 +8,28 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fiefdom.agents.npc.attack import keep_a_goal, pursue_goal
-from fiefdom.agents.npc.blitz import charge, wish_for_a_blitz
-from fiefdom.agents.npc.character import Character, NpcParameters, make_character
-from fiefdom.agents.npc.construction import wish_for_a_town, wish_for_buildings, wish_for_research
-from fiefdom.agents.npc.desires import Desires, choose, new_desires
-from fiefdom.agents.npc.memory import Memory, Strategy, Town, town_in_hand
-from fiefdom.agents.npc.recruitment import wish_for_an_army, wish_for_defenders
-from fiefdom.agents.npc.rhythm import is_asleep
-from fiefdom.agents.npc.situation import Situation, new_situation, size_up_town
-from fiefdom.agents.npc.strategy import count_raid, review
-from fiefdom.agents.rule.war import recall, support
-from fiefdom.agents.scripted import ScriptedBot
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.chance import noise
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import entry, kernel
-from fiefdom.engine.minds import Mind, Routine, remembered
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.round.controllers import Controller, Routine, remembered
+from fiefdom.engine.state.chance import noise
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.war import recall, support
+from ..scripted import ScriptedBot
+from .attack import keep_a_goal, pursue_goal
+from .blitz import charge, wish_for_a_blitz
+from .character import Character, NpcParameters, make_character
+from .construction import wish_for_a_town, wish_for_buildings, wish_for_research
+from .desires import Desires, choose, new_desires
+from .memory import Memory, Strategy, Town, town_in_hand
+from .recruitment import wish_for_an_army, wish_for_defenders
+from .rhythm import is_asleep
+from .situation import Situation, new_situation, size_up_town
+from .strategy import count_raid, review
 
 my_memory = remembered(Memory)
 
@@ -38,33 +39,38 @@ class NpcBot(ScriptedBot):
 
     Parameters = NpcParameters
     Memory = Memory
-    may_nap = False
+    may_sleep = False
 
     def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
         return play_npc, make_character(book, self.parameters)
 
 
 @entry
-def play_npc(rules: Rules, view: View, mind: Mind, character: Character) -> int:
-    memory, now, desires = my_memory(mind), new_situation(), new_desires()
+def play_npc(rules: Rules, view: ViewRow, controller: Controller, character: Character) -> int:
+    memory, now, desires = my_memory(controller), new_situation(), new_desires()
     town = town_in_hand(rules, view, memory)
-    if character.sleep and is_asleep(mind.stream, view.second, character.day_seconds):
+    if character.sleep and is_asleep(controller.stream, view.second, character.day_seconds):
         return WAIT
-    now.key = noise(mind.stream, view.city.tile)
+    now.key = noise(controller.stream, view.city.tile)
     size_up_town(rules, view, character, now)
     count_raid(rules, view, character, memory)
     review(rules, view, character, now, memory, town)
     keep_a_goal(rules, view, character, now, town)
-    action = _march(rules, view, character, now, town, mind.wish)
+    action = _march(rules, view, character, now, town, controller.wish)
     if action != NONE:
         return action
     _gather(rules, view, character, now, memory, town, desires)
-    return choose(rules, view, character, now, town, desires, mind.wish)
+    return choose(rules, view, character, now, town, desires, controller.wish)
 
 
 @kernel
 def _march(
-    rules: Rules, view: View, character: Character, now: Situation, town: Town, wish: Wish
+    rules: Rules,
+    view: ViewRow,
+    character: Character,
+    now: Situation,
+    town: Town,
+    wish: SleepRequest,
 ) -> int:
     action = recall(rules, view, wish)
     if action != NONE:
@@ -80,7 +86,7 @@ def _march(
 @kernel
 def _gather(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     character: Character,
     now: Situation,
     memory: Memory,

@@ -7,15 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
-from fiefdom.agents.housing import troop_room
-from fiefdom.agents.npc.fights import learn_fights
-from fiefdom.agents.npc.unlocks import Tree, fill_tree
-from fiefdom.agents.rule.doctrine import ByUnit, Doctrine, Percent, RuleParameters, make_doctrine
 from fiefdom.configs.limits import MAX_NATIONS, MAX_SECONDS, MAX_UNIT_TYPES, MAX_UNITS
 from fiefdom.configs.schema import Settings, Whole
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.records import Array, Record, table
-from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.jit.records import Array, Record, table
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from ..housing import troop_room
+from ..rule.doctrine import ByUnit, Doctrine, Percent, RuleParameters, make_doctrine
+from .fights import learn_fights
+from .unlocks import Tree, fill_tree
 
 ByNation = Annotated[Array[float], np.float64, MAX_NATIONS]
 LEAST_ROOM = 0.3  # of a full-grown town's housing, that troops may take

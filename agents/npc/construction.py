@@ -5,20 +5,21 @@ important building. The priority rises for housing when the town is nearly full,
 a store is, for the resource that lags, and for a building on which others depend.
 """
 
-from fiefdom.agents.npc.character import Character
-from fiefdom.agents.npc.desires import Desires, desire
-from fiefdom.agents.npc.memory import Strategy, Town
-from fiefdom.agents.npc.situation import Situation
-from fiefdom.agents.rule.doctrine import Category
-from fiefdom.agents.rule.needs import can_rise, site_markup, total, upgrade_price
-from fiefdom.agents.rule.picks import pick_site
-from fiefdom.engine.codes import NONE, Verb
-from fiefdom.engine.construction import next_level
-from fiefdom.engine.economy import free_population, room_for
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.state import City
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.construction import next_level
+from fiefdom.engine.mechanics.economy.stock import free_population, room_for
+from fiefdom.engine.state.codes import NONE, Verb
+from fiefdom.engine.state.rows import CityRow
+from fiefdom.engine.state.rules import NEVER, Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.doctrine import Category
+from ..rule.needs import can_rise, site_markup, total, upgrade_price
+from ..rule.picks import pick_site
+from .character import Character
+from .desires import Desires, desire
+from .memory import Strategy, Town
+from .situation import Situation
 
 # Priorities, where production has 1.
 USUAL = 0.25
@@ -35,7 +36,7 @@ LEAST_TIME_TO_GROW = 30  # steps that must be left, for a new town
 
 @kernel
 def wish_for_buildings(
-    rules: Rules, view: View, character: Character, now: Situation, town: Town, desires: Desires
+    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town, desires: Desires
 ) -> None:
     city = view.city
     for building in range(rules.building_count if city.job_count < rules.build_queue else 0):
@@ -53,7 +54,9 @@ def wish_for_research(rules: Rules, desires: Desires) -> None:
 
 
 @kernel
-def wish_for_a_town(rules: Rules, view: View, now: Situation, town: Town, desires: Desires) -> None:
+def wish_for_a_town(
+    rules: Rules, view: ViewRow, now: Situation, town: Town, desires: Desires
+) -> None:
     slot = pick_site(rules, view)
     if slot == NONE or now.steps_left < LEAST_TIME_TO_GROW:
         return
@@ -64,7 +67,9 @@ def wish_for_a_town(rules: Rules, view: View, now: Situation, town: Town, desire
 
 
 @kernel
-def _priority(rules: Rules, city: City, character: Character, town: Town, building: int) -> float:
+def _priority(
+    rules: Rules, city: CityRow, character: Character, town: Town, building: int
+) -> float:
     level, category = next_level(rules, city, building), character.doctrine.category[building]
     if rules.buildings[building].commands and city.planned[building] == 0 and not city.commands:
         return VITAL if city.troop_population else USUAL
@@ -83,7 +88,7 @@ def _priority(rules: Rules, city: City, character: Character, town: Town, buildi
 
 
 @kernel
-def _lag(rules: Rules, city: City, building: int) -> float:
+def _lag(rules: Rules, city: CityRow, building: int) -> float:
     """The mean income over that of the scarcest resource which the building produces."""
     mean, least = 0.0, float(NEVER)
     for resource in range(rules.resource_count):

@@ -7,20 +7,21 @@ patience lasts. Whims change only once it has spent, so cheap wishes do not star
 
 from typing import Annotated
 
-from fiefdom.agents.npc.character import Character
-from fiefdom.agents.npc.memory import Town, rotation
-from fiefdom.agents.npc.situation import Situation, whim
-from fiefdom.agents.rule.learning import research
-from fiefdom.agents.rule.needs import build, found, train
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.codes import Role, Verb
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record, scratch
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record, scratch
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
+from fiefdom.engine.state.codes import Role, Verb
+from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.learning import research
+from ..rule.needs import build, found, train
+from .character import Character
+from .memory import Town, rotation
+from .situation import Situation, whim
 
 # How long a town saves, on average, before it buys something less urgent: the longer of
 PATIENCE = 40  # steps, and the time in which it earns
@@ -53,12 +54,12 @@ def desire(desires: Desires, verb: int, subject: int, amount: int, urgency: floa
 @kernel
 def choose(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     character: Character,
     now: Situation,
     town: Town,
     desires: Desires,
-    wish: Wish,
+    wish: SleepRequest,
 ) -> int:
     """The action for the most urgent desire that anything can be done for, or WAIT."""
     key = noise(now.key, town.deeds)
@@ -87,7 +88,9 @@ def _take_most_urgent(desires: Desires) -> Desire:
 
 
 @kernel
-def _pursue(rules: Rules, view: View, character: Character, one: Desire, wish: Wish) -> int:
+def _pursue(
+    rules: Rules, view: ViewRow, character: Character, one: Desire, wish: SleepRequest
+) -> int:
     if one.verb == Verb.UPGRADE:
         return build(rules, view, one.subject, wish)
     if one.verb == Verb.TRAIN:
@@ -98,7 +101,7 @@ def _pursue(rules: Rules, view: View, character: Character, one: Desire, wish: W
 
 
 @kernel
-def _is_patient(rules: Rules, view: View, now: Situation, key: int) -> bool:
+def _is_patient(rules: Rules, view: ViewRow, now: Situation, key: int) -> bool:
     """So a town that saves in vain still spends now and then, and more often near the end.
 
     A town with no guard spends all that it can before an attack takes it.

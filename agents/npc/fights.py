@@ -11,9 +11,9 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.combat import fight, new_battle
-from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.mechanics.war.combat import fight, new_battle
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.tables.rulebook import Rulebook
 
 SMALLEST_ARMY = 10_000  # of the dearest fighter, so that rounding and `base_defence` do not tell
 LARGEST_ARMY = 2**30

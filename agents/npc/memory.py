@@ -7,11 +7,11 @@ game and a seat that is taken over are the same case.
 from enum import IntEnum
 from typing import Annotated
 
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record, clear
-from fiefdom.engine.rules import Rules, Strengths
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record, clear
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rules import Rules, Strengths
+from fiefdom.engine.view.build import ViewRow
 
 TOWNS = 64  # any more are judged afresh on each turn
 
@@ -54,7 +54,7 @@ class Memory(Record):
 
 
 @kernel
-def town_in_hand(rules: Rules, view: View, memory: Memory) -> Town:
+def town_in_hand(rules: Rules, view: ViewRow, memory: Memory) -> Town:
     """Its entry. A new town gets a blank one, if need be in place of a town that was lost."""
     row = min(memory.town_count, TOWNS)
     for index in range(memory.town_count):
@@ -71,12 +71,12 @@ def town_in_hand(rules: Rules, view: View, memory: Memory) -> Town:
 
 
 @kernel
-def is_lost(rules: Rules, view: View, town: Town) -> bool:
+def is_lost(rules: Rules, view: ViewRow, town: Town) -> bool:
     """A player is not told which city fell, but that one's turn never comes again."""
     return view.second - town.turn_second > (3 * rotation(rules, view) + 5) * rules.step_seconds
 
 
 @kernel
-def rotation(rules: Rules, view: View) -> int:
+def rotation(rules: Rules, view: ViewRow) -> int:
     """The usual steps from one of a town's turns to the next."""
     return 1 + (view.aims.city_count - 1) // rules.cities_per_step

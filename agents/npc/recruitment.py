@@ -5,17 +5,18 @@ found best against it. An even base mix is always kept, and the rest follows the
 Offensive towns keep only a small guard, and muster the attacker that their goal calls for.
 """
 
-from fiefdom.agents.npc.character import Character
-from fiefdom.agents.npc.desires import Desires, desire
-from fiefdom.agents.npc.memory import Memory, Stage, Strategy, Town
-from fiefdom.agents.npc.situation import Situation, readiness
-from fiefdom.agents.rule.doctrine import ByUnit
-from fiefdom.agents.rule.picks import pick_unit
-from fiefdom.engine.codes import NONE, Role, Verb
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Record, scratch
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Record, scratch
+from fiefdom.engine.state.codes import NONE, Role, Verb
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.doctrine import ByUnit
+from ..rule.picks import pick_unit
+from .character import Character
+from .desires import Desires, desire
+from .memory import Memory, Stage, Strategy, Town
+from .situation import Situation, readiness
 
 GUARD = 0.3  # an offensive town's defenders, beside a defensive town's
 PEACE = 0.5  # the defenders of an NPC that was never attacked, likewise
@@ -39,7 +40,7 @@ new_mix = scratch(Mix)
 @kernel
 def wish_for_defenders(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     character: Character,
     now: Situation,
     memory: Memory,
@@ -62,7 +63,7 @@ def wish_for_defenders(
 @kernel
 def _mix_defenders(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     character: Character,
     now: Situation,
     memory: Memory,
@@ -83,7 +84,7 @@ def _mix_defenders(
 
 @kernel
 def wish_for_an_army(
-    rules: Rules, view: View, character: Character, now: Situation, town: Town, desires: Desires
+    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town, desires: Desires
 ) -> None:
     """The attackers for the town's goal, and the scouts, rams and conqueror that go with them."""
     if town.stage == Stage.IDLE or town.weapon == NONE:
@@ -99,7 +100,7 @@ def wish_for_an_army(
 
 @kernel
 def _wish_for_auxiliaries(
-    rules: Rules, view: View, character: Character, now: Situation, desires: Desires
+    rules: Rules, view: ViewRow, character: Character, now: Situation, desires: Desires
 ) -> None:
     doctrine, army = character.doctrine, now.price[Role.ATTACKER.value]
     for role in (Role.SCOUT.value, Role.RAM.value):
@@ -114,7 +115,7 @@ def _wish_for_auxiliaries(
 
 @kernel
 def _wish_for_a_conqueror(
-    rules: Rules, view: View, character: Character, now: Situation, desires: Desires
+    rules: Rules, view: ViewRow, character: Character, now: Situation, desires: Desires
 ) -> None:
     """Once the goal has been beaten, and the attackers are worth more than the conqueror."""
     doctrine, goal = character.doctrine, view.targets[now.goal]
@@ -150,7 +151,7 @@ def _wish_for(
 @kernel
 def _best_defender(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     character: Character,
     now: Situation,
     town: Town,

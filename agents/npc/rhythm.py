@@ -1,7 +1,7 @@
 """The daily rhythm (Engel's section 6.3.5). A game begins at nine in the morning."""
 
-from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.kernels import kernel
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
 
 # In hours from nine in the morning. Each time is up to two hours later, drawn for each night.
 BEDTIME, RISING, LEEWAY, DAY = 13, 22, 2, 24

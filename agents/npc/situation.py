@@ -4,17 +4,18 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.agents.npc.character import Character
-from fiefdom.agents.npc.unlocks import unlock_price
-from fiefdom.agents.rule.doctrine import ByUnit, Category
-from fiefdom.agents.rule.needs import can_rise, upgrade_price
-from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.codes import Role
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record, scratch
-from fiefdom.engine.rules import NEVER, Rules, Troops
-from fiefdom.engine.state import HOUR
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record, scratch
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
+from fiefdom.engine.state.codes import Role
+from fiefdom.engine.state.rows import HOUR
+from fiefdom.engine.state.rules import NEVER, Rules, Troops
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.doctrine import ByUnit, Category
+from ..rule.needs import can_rise, upgrade_price
+from .character import Character
+from .unlocks import unlock_price
 
 ByRole = Annotated[Array[float], np.float64, len(Role)]
 TRICKLE = 1e-9  # added to income, which upkeep can use up, so that it may divide
@@ -39,7 +40,7 @@ new_situation = scratch(Situation)
 
 
 @kernel
-def size_up_town(rules: Rules, view: View, character: Character, now: Situation) -> None:
+def size_up_town(rules: Rules, view: ViewRow, character: Character, now: Situation) -> None:
     city = view.city
     now.income = TRICKLE
     for resource in range(rules.resource_count):
@@ -68,7 +69,7 @@ def whim(character: Character, key: int, count: int) -> float:
 
 
 @kernel
-def _value_buildings(rules: Rules, view: View, character: Character, now: Situation) -> None:
+def _value_buildings(rules: Rules, view: ViewRow, character: Character, now: Situation) -> None:
     city, cheapest, dearest = view.city, NEVER, 1
     for building in range(rules.building_count):
         now.worth += character.tree.invested[building, city.planned[building]]

@@ -4,14 +4,15 @@ It counts the attacks that it has seen, and makes each town offensive or defensi
 left to an administrator.
 """
 
-from fiefdom.agents.npc.blitz import calls_for_a_blitz
-from fiefdom.agents.npc.character import Character
-from fiefdom.agents.npc.memory import Memory, Stage, Strategy, Town, is_lost
-from fiefdom.agents.npc.situation import Situation, whim
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from .blitz import calls_for_a_blitz
+from .character import Character
+from .memory import Memory, Stage, Strategy, Town, is_lost
+from .situation import Situation, whim
 
 FADING = 0.8  # what is left of an attack's weight after each later one
 REVIEW = 60  # steps between thoughts about a town's strategy
@@ -21,7 +22,7 @@ DANGER = 0.3  # towards defence, under attack
 
 
 @kernel
-def count_raid(rules: Rules, view: View, character: Character, memory: Memory) -> None:
+def count_raid(rules: Rules, view: ViewRow, character: Character, memory: Memory) -> None:
     """Take in the last attack on the player, if it is news and had fighters."""
     raid, attack = view.last_raid, 0.0
     if raid.second <= memory.raid_second:
@@ -37,7 +38,7 @@ def count_raid(rules: Rules, view: View, character: Character, memory: Memory) -
 
 @kernel
 def review(
-    rules: Rules, view: View, character: Character, now: Situation, memory: Memory, town: Town
+    rules: Rules, view: ViewRow, character: Character, now: Situation, memory: Memory, town: Town
 ) -> None:
     """Choose the strategy of a town that is new, or whose time for it has come."""
     if calls_for_a_blitz(view, character, now):
@@ -54,7 +55,7 @@ def review(
 
 @kernel
 def _leaning(
-    rules: Rules, view: View, character: Character, now: Situation, memory: Memory
+    rules: Rules, view: ViewRow, character: Character, now: Situation, memory: Memory
 ) -> float:
     """About how many more offensive towns the empire needs, beside its others."""
     if not character.attack or view.targets[0].tile == NONE:

@@ -4,13 +4,14 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from fiefdom.agents.rule.needs import total
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_LEVEL, MAX_NATIONS, MAX_UNITS
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import City
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record
+from fiefdom.engine.state.rows import CityRow
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from ..rule.needs import total
 
 ByLevel = Annotated[Array[float], np.float64, MAX_BUILDINGS, MAX_LEVEL + 2]
 
@@ -42,7 +43,7 @@ def fill_tree(book: Rulebook, tree: Any) -> None:
 
 
 @kernel
-def unlock_price(rules: Rules, city: City, tree: Tree, unit: int) -> float:
+def unlock_price(rules: Rules, city: CityRow, tree: Tree, unit: int) -> float:
     """Of all that the city has not yet ordered."""
     price = 0.0
     for building in range(rules.building_count):

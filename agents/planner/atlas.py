@@ -6,15 +6,16 @@ tiles that a decision asks about.
 
 from typing import Annotated
 
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.veteran.guesses import is_conquest, is_serious, rival_income
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record, clear
-from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import Intel, Sighting
-from fiefdom.engine.tiles import squared_distance
-from fiefdom.engine.view import Threat, View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record, clear
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import IntelRow, SightingRow
+from fiefdom.engine.state.rules import Rules, Troops
+from fiefdom.engine.state.tiles import squared_distance
+from fiefdom.engine.view.build import ThreatRow, ViewRow
+
+from ..veteran.guesses import is_conquest, is_serious, rival_income
+from .charter import Charter
 
 ALLY = -2  # the owner of an allied city, since a view does not say which ally
 PLACES = 32  # beyond that, the one unseen for longest is forgotten
@@ -68,7 +69,7 @@ def place_at(atlas: Atlas, tile: int) -> Place:
 
 @kernel
 def influence(
-    rules: Rules, view: View, charter: Charter, atlas: Atlas, tile: int
+    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, tile: int
 ) -> tuple[float, float]:
     """The strength of the bot's side, and of its rivals, as it is felt at `tile`."""
     friendly = hostile = 0.0
@@ -84,7 +85,7 @@ def influence(
 
 
 @kernel
-def is_enemy(rules: Rules, view: View, charter: Charter, atlas: Atlas, owner: int) -> bool:
+def is_enemy(rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, owner: int) -> bool:
     """Whether a player has lately attacked the bot or an ally."""
     since = max(0.0, view.second - charter.grudge * rules.step_seconds)
     for index in range(atlas.place_count):
@@ -94,7 +95,7 @@ def is_enemy(rules: Rules, view: View, charter: Charter, atlas: Atlas, owner: in
 
 
 @kernel
-def chart(rules: Rules, view: View, charter: Charter, atlas: Atlas, defence: float) -> None:
+def chart(rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, defence: float) -> None:
     """Take in a view. `defence` is that of the city in hand."""
     atlas.view_count += 1
     _visit(rules, view, atlas, view.city.tile, view.player).strength = defence
@@ -125,7 +126,7 @@ def prolong_war(rules: Rules, charter: Charter, atlas: Atlas, second: int, grave
 
 
 @kernel
-def _visit(rules: Rules, view: View, atlas: Atlas, tile: int, owner: int) -> Place:
+def _visit(rules: Rules, view: ViewRow, atlas: Atlas, tile: int, owner: int) -> Place:
     place = place_at(atlas, tile)
     if place.owner != owner:
         clear(place)
@@ -135,7 +136,7 @@ def _visit(rules: Rules, view: View, atlas: Atlas, tile: int, owner: int) -> Pla
 
 
 @kernel
-def _hear_back(view: View, target: Sighting, place: Place) -> None:
+def _hear_back(view: ViewRow, target: SightingRow, place: Place) -> None:
     """An army that brought no news was destroyed, so the garrison is larger than it was thought."""
     if 0 < place.due_second < view.second:
         place.setbacks += 1
@@ -145,7 +146,9 @@ def _hear_back(view: View, target: Sighting, place: Place) -> None:
 
 
 @kernel
-def _size_up(rules: Rules, view: View, charter: Charter, rival: Sighting, place: Place) -> None:
+def _size_up(
+    rules: Rules, view: ViewRow, charter: Charter, rival: SightingRow, place: Place
+) -> None:
     place.strength = _attack_in(rules, charter, rival.intel)
     usual = charter.lore.usual_attacker[rival.nation]
     if usual != NONE:
@@ -159,7 +162,7 @@ def _size_up(rules: Rules, view: View, charter: Charter, rival: Sighting, place:
 
 @kernel
 def _take_offence(
-    rules: Rules, view: View, charter: Charter, atlas: Atlas, threat: Threat, grave: bool
+    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, threat: ThreatRow, grave: bool
 ) -> None:
     if is_serious(rules, view, threat):
         prolong_war(rules, charter, atlas, view.second, grave)
@@ -169,7 +172,7 @@ def _take_offence(
 
 
 @kernel
-def _attack_in(rules: Rules, charter: Charter, intel: Intel) -> float:
+def _attack_in(rules: Rules, charter: Charter, intel: IntelRow) -> float:
     """Scouts do not count."""
     attack = 0.0
     for unit_type in range(rules.type_count):

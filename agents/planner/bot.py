@@ -4,32 +4,33 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fiefdom.agents.planner.atlas import Atlas, chart
-from fiefdom.agents.planner.charter import Charter, PlannerParameters, make_charter
-from fiefdom.agents.planner.command import send_army, send_help
-from fiefdom.agents.planner.economy import plan_economy
-from fiefdom.agents.planner.facilities import improve_facilities
-from fiefdom.agents.planner.goals import Goals, new_goals
-from fiefdom.agents.planner.purse import buy_site
-from fiefdom.agents.planner.recruitment import defence_of, fill_garrison, raise_army
-from fiefdom.agents.planner.strategy import set_goals
-from fiefdom.agents.rule.needs import build
-from fiefdom.agents.scripted import ScriptedBot
-from fiefdom.agents.veteran.defence import recall
-from fiefdom.agents.veteran.economy import buy_points
-from fiefdom.agents.veteran.levies import raise_scouts
-from fiefdom.agents.veteran.offence import scout
-from fiefdom.agents.veteran.outlook import Outlook, new_outlook, take_stock
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.economy import held
-from fiefdom.engine.kernels import entry, kernel
-from fiefdom.engine.minds import Mind, Routine, remembered
-from fiefdom.engine.records import clear
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import City, Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.jit.records import clear
+from fiefdom.engine.mechanics.economy.stock import held
+from fiefdom.engine.round.controllers import Controller, Routine, remembered
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import CityRow, SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.needs import build
+from ..scripted import ScriptedBot
+from ..veteran.defence import recall
+from ..veteran.economy import buy_points
+from ..veteran.levies import raise_scouts
+from ..veteran.offence import scout
+from ..veteran.outlook import Outlook, new_outlook, take_stock
+from .atlas import Atlas, chart
+from .charter import Charter, PlannerParameters, make_charter
+from .command import send_army, send_help
+from .economy import plan_economy
+from .facilities import improve_facilities
+from .goals import Goals, new_goals
+from .purse import buy_site
+from .recruitment import defence_of, fill_garrison, raise_army
+from .strategy import set_goals
 
 NEARLY_FULL = 0.8  # of a store
 
@@ -42,16 +43,16 @@ class PlannerBot(ScriptedBot):
     Parameters = PlannerParameters
     Memory = Atlas
     wants_details = True
-    may_nap = False
+    may_sleep = False
 
     def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
         return play_planner, make_charter(book, self.parameters)
 
 
 @entry
-def play_planner(rules: Rules, view: View, mind: Mind, charter: Charter) -> int:
-    atlas, outlook, goals = my_atlas(mind), new_outlook(), new_goals()
-    take_stock(rules, view, charter.lore, mind.stream, outlook)
+def play_planner(rules: Rules, view: ViewRow, controller: Controller, charter: Charter) -> int:
+    atlas, outlook, goals = my_atlas(controller), new_outlook(), new_goals()
+    take_stock(rules, view, charter.lore, controller.stream, outlook)
     chart(rules, view, charter, atlas, defence_of(rules, charter, view.city))
     set_goals(rules, view, charter, atlas, outlook, goals)
     action = send_help(rules, view, charter)
@@ -62,13 +63,18 @@ def play_planner(rules: Rules, view: View, mind: Mind, charter: Charter) -> int:
     if action == NONE and goals.scouting:
         action = scout(rules, view, charter.lore)
     if action == NONE:
-        action = _spend(rules, view, charter, outlook, goals, mind.wish)
+        action = _spend(rules, view, charter, outlook, goals, controller.wish)
     return max(WAIT, action)
 
 
 @kernel
 def _spend(
-    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
+    rules: Rules,
+    view: ViewRow,
+    charter: Charter,
+    outlook: Outlook,
+    goals: Goals,
+    wish: SleepRequest,
 ) -> int:
     """What is urgent cancels the production goals. Points and more troops take what is left."""
     action = _meet_needs(rules, view, charter, outlook, goals, wish)
@@ -92,7 +98,12 @@ def _spend(
 
 @kernel
 def _meet_needs(
-    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
+    rules: Rules,
+    view: ViewRow,
+    charter: Charter,
+    outlook: Outlook,
+    goals: Goals,
+    wish: SleepRequest,
 ) -> int:
     action = fill_garrison(rules, view, charter, outlook, goals, wish)
     if action == NONE and goals.scouting:
@@ -107,7 +118,7 @@ def _meet_needs(
 
 
 @kernel
-def _is_overflowing(rules: Rules, city: City) -> bool:
+def _is_overflowing(rules: Rules, city: CityRow) -> bool:
     for resource in range(rules.resource_count):
         if held(city, resource) < NEARLY_FULL * city.storage[resource]:
             return False

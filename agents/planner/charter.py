@@ -8,17 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
-from fiefdom.agents.housing import troop_room
-from fiefdom.agents.rule.doctrine import ByUnit
-from fiefdom.agents.veteran.plan import Plan, Ratio, Steps, VeteranParameters, make_plan
 from fiefdom.configs.game import Game, Unit
 from fiefdom.configs.limits import MAX_NATIONS, MAX_RESOURCES, MAX_UNIT_TYPES
 from fiefdom.configs.schema import Fraction, Settings, Whole
-from fiefdom.engine.codes import Role
-from fiefdom.engine.records import Array, Record, table
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Strengths
-from fiefdom.engine.state import HOUR
+from fiefdom.engine.jit.records import Array, Record, table
+from fiefdom.engine.state.codes import Role
+from fiefdom.engine.state.rows import HOUR
+from fiefdom.engine.state.rules import Strengths
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from ..housing import troop_room
+from ..rule.doctrine import ByUnit
+from ..veteran.plan import Plan, Ratio, Steps, VeteranParameters, make_plan
 
 MAX_NODES = 256  # a search keeps them on the stack
 LEAST_ROOM = 0.5  # of a full-grown city's housing, that troops may take

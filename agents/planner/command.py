@@ -1,28 +1,29 @@
 """The military command agent: it sends help where it is in time, and armies by the schedule."""
 
-from fiefdom.agents.planner.atlas import Atlas, Place, place_at, prolong_war
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.planner.prospects import enlist
-from fiefdom.agents.planner.schedule import ARMIES, first_target, new_campaign
-from fiefdom.agents.rule.needs import action_for, if_legal
-from fiefdom.agents.veteran.guesses import (
+from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import clear
+from fiefdom.engine.state.codes import NONE, Verb
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.troops import head_count, new_party
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.routes import march_seconds
+
+from ..rule.needs import action_for, if_legal
+from ..veteran.guesses import (
     is_conquest,
     is_serious,
     price_of,
 )
-from fiefdom.engine.actions import fill_preset
-from fiefdom.engine.codes import NONE, Verb
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import march_seconds
-from fiefdom.engine.records import clear
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.troops import head_count, new_party
-from fiefdom.engine.view import View
+from .atlas import Atlas, Place, place_at, prolong_war
+from .charter import Charter
+from .goals import Goals
+from .prospects import enlist
+from .schedule import ARMIES, first_target, new_campaign
 
 
 @kernel
-def send_help(rules: Rules, view: View, charter: Charter) -> int:
+def send_help(rules: Rules, view: ViewRow, charter: Charter) -> int:
     """Defenders go to an ally under attack, or against a conqueror, if they would be in time."""
     preset = charter.lore.doctrine.support
     if preset == NONE or is_serious(rules, view, view.city_threat):
@@ -42,7 +43,7 @@ def send_help(rules: Rules, view: View, charter: Charter) -> int:
 
 
 @kernel
-def send_army(rules: Rules, view: View, charter: Charter, atlas: Atlas, goals: Goals) -> int:
+def send_army(rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, goals: Goals) -> int:
     """A city has one army. Recruits join it at home, where it stays until it has critical mass."""
     home = place_at(atlas, view.city.tile)
     if home.busy_until > view.second:
@@ -67,7 +68,7 @@ def send_army(rules: Rules, view: View, charter: Charter, atlas: Atlas, goals: G
 
 @kernel
 def _choose_target(
-    rules: Rules, view: View, charter: Charter, atlas: Atlas, goals: Goals, home: Place
+    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, goals: Goals, home: Place
 ) -> int:
     """Schedule this city's army together with the others that the bot remembers."""
     campaign = new_campaign()
@@ -82,7 +83,7 @@ def _choose_target(
 
 
 @kernel
-def _largest(rules: Rules, view: View, charter: Charter, presets: int, least: float) -> int:
+def _largest(rules: Rules, view: ViewRow, charter: Charter, presets: int, least: float) -> int:
     """Of the presets in a bit set, the one whose troops cost most, if that is over `least`."""
     best, troops = NONE, new_party().troops
     for preset in range(rules.preset_count):
@@ -94,7 +95,9 @@ def _largest(rules: Rules, view: View, charter: Charter, presets: int, least: fl
 
 
 @kernel
-def _book(rules: Rules, view: View, charter: Charter, atlas: Atlas, home: Place, slot: int) -> None:
+def _book(
+    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, home: Place, slot: int
+) -> None:
     """Remember a march. One on a rival declares war."""
     target = view.targets[slot]
     seconds = march_seconds(rules, view, home.army, home.tile, target.tile)

@@ -8,10 +8,18 @@ and only its first action is played.
 import math
 from typing import Annotated
 
-from fiefdom.agents.planner.charter import MAX_NODES, Charter
-from fiefdom.agents.planner.forecasts import Forecast, shortfall, state_value, turns_passed
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.planner.operators import (
+from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record, copy_record, scratch
+from fiefdom.engine.state.codes import NONE, Verb
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.needs import action_for
+from .charter import MAX_NODES, Charter
+from .forecasts import Forecast, shortfall, state_value, turns_passed
+from .goals import Goals
+from .operators import (
     exchange,
     is_worth_raising,
     note_obstacles,
@@ -21,13 +29,6 @@ from fiefdom.agents.planner.operators import (
     save_up,
     upgrade,
 )
-from fiefdom.agents.rule.needs import action_for
-from fiefdom.engine.actions import WAIT, is_legal
-from fiefdom.engine.codes import NONE, Verb
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record, copy_record, scratch
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.view import View
 
 
 class Search(Record):
@@ -42,7 +43,7 @@ new_search = scratch(Search)
 
 
 @kernel
-def plan_economy(rules: Rules, view: View, charter: Charter, goals: Goals) -> int:
+def plan_economy(rules: Rules, view: ViewRow, charter: Charter, goals: Goals) -> int:
     """The first action of the best plan: WAIT if it saves up, NONE if no plan helps."""
     search = new_search()
     run_search(rules, view, charter, goals, search)
@@ -51,7 +52,7 @@ def plan_economy(rules: Rules, view: View, charter: Charter, goals: Goals) -> in
 
 
 @kernel
-def run_search(rules: Rules, view: View, charter: Charter, goals: Goals, search: Search) -> None:
+def run_search(rules: Rules, view: ViewRow, charter: Charter, goals: Goals, search: Search) -> None:
     root = search.nodes[0]
     read_city(rules, view, root)
     root.shortfall = shortfall(rules, goals, root, root)
@@ -79,7 +80,7 @@ def _most_promising(rules: Rules, search: Search) -> int:
 
 @kernel
 def _expand(
-    rules: Rules, view: View, charter: Charter, goals: Goals, search: Search, parent: Forecast
+    rules: Rules, view: ViewRow, charter: Charter, goals: Goals, search: Search, parent: Forecast
 ) -> None:
     note_obstacles(rules, view.city, goals, parent)
     if save_up(rules, goals, _branch(search, parent)):

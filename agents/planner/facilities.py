@@ -3,21 +3,24 @@
 Each function returns an action, WAIT to save up, or NONE.
 """
 
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.planner.purse import buy_level
-from fiefdom.agents.rule.doctrine import Category
-from fiefdom.agents.rule.learning import research
-from fiefdom.agents.rule.needs import COMMAND, can_rise, provider, upgrade_price
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.doctrine import Category
+from ..rule.learning import research
+from ..rule.needs import COMMAND, can_rise, provider, upgrade_price
+from .charter import Charter
+from .goals import Goals
+from .purse import buy_level
 
 
 @kernel
-def improve_facilities(rules: Rules, view: View, charter: Charter, goals: Goals, wish: Wish) -> int:
+def improve_facilities(
+    rules: Rules, view: ViewRow, charter: Charter, goals: Goals, wish: SleepRequest
+) -> int:
     """First a building to command troops from, then research, then where they train."""
     city = view.city
     if city.troop_population and not city.commands:

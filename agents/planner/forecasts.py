@@ -4,12 +4,13 @@ Time is counted in the paper's turns, of `TURN` steps each. Its market price is 
 ratio, which is the same for every resource.
 """
 
-from fiefdom.agents.planner.charter import Quantities
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Record
-from fiefdom.engine.rules import Levels, Rules
-from fiefdom.engine.state import HOUR
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Record
+from fiefdom.engine.state.rows import HOUR
+from fiefdom.engine.state.rules import Levels, Rules
+
+from .charter import Quantities
+from .goals import Goals
 
 TURN = 4  # steps
 DOUBLING = 40  # turns: what equation 1 charges for lacking as much as is produced now
@@ -36,7 +37,7 @@ class Forecast(Record):
     shortfall: float  # the heuristic
     expanded: bool
     # What stands in the way of the goals:
-    cramped: int  # a bit for each resource whose store is too small
+    full: int  # a bit for each resource whose store is too small
     crowded: bool
 
 

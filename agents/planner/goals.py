@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
-from fiefdom.agents.planner.charter import Quantities
-from fiefdom.engine.records import Record, scratch
-from fiefdom.engine.rules import Amounts
+from fiefdom.engine.jit.records import Record, scratch
+from fiefdom.engine.state.rules import Amounts
+
+from .charter import Quantities
 
 
 class Stance(IntEnum):

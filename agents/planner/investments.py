@@ -2,20 +2,21 @@
 
 import math
 
-from fiefdom.agents.planner.atlas import Atlas, influence
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.rule.needs import can_rise, site_markup, upgrade_price
-from fiefdom.agents.veteran.outlook import Outlook
-from fiefdom.engine.codes import NONE, Boost
-from fiefdom.engine.construction import next_level
-from fiefdom.engine.founding import founding_price
-from fiefdom.engine.gates import bonus
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import way_between
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import HOUR, City
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.construction import next_level
+from fiefdom.engine.mechanics.economy.founding import founding_price
+from fiefdom.engine.mechanics.economy.requirements import bonus
+from fiefdom.engine.state.codes import NONE, Boost
+from fiefdom.engine.state.rows import HOUR, CityRow
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.routes import way_between
+
+from ..rule.needs import can_rise, site_markup, upgrade_price
+from ..veteran.outlook import Outlook
+from .atlas import Atlas, influence
+from .charter import Charter
+from .goals import Goals
 
 SAFE_SITE = 0.3  # of a founding's price: what a site is worth for lying among friends, not rivals
 MOST_LAG = 2.0
@@ -23,7 +24,7 @@ MOST_LAG = 2.0
 
 @kernel
 def set_production(
-    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals
+    rules: Rules, view: ViewRow, charter: Charter, outlook: Outlook, goals: Goals
 ) -> float:
     """Ask for more of each resource that still pays, and most of those that lag behind their use.
 
@@ -41,7 +42,9 @@ def set_production(
 
 
 @kernel
-def choose_site(rules: Rules, view: View, charter: Charter, atlas: Atlas, outlook: Outlook) -> int:
+def choose_site(
+    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, outlook: Outlook
+) -> int:
     """The site that is cheapest for its yield and safety, if the city could soon afford it."""
     best, least = NONE, outlook.income * min(charter.founding, outlook.steps_left / 4)
     for slot in range(rules.site_slots):
@@ -62,7 +65,7 @@ def choose_site(rules: Rules, view: View, charter: Charter, atlas: Atlas, outloo
 
 
 @kernel
-def yield_on(rules: Rules, city: City, ground: int, resource: int) -> float:
+def yield_on(rules: Rules, city: CityRow, ground: int, resource: int) -> float:
     """What a kind of ground, and the city's research, multiply a building's output by."""
     factor = 1 + bonus(rules, city.technologies, Boost.PRODUCTION, resource)
     if rules.land.kind_count:
@@ -71,7 +74,7 @@ def yield_on(rules: Rules, city: City, ground: int, resource: int) -> float:
 
 
 @kernel
-def _best_producer(rules: Rules, view: View, resource: int) -> tuple[float, int, float]:
+def _best_producer(rules: Rules, view: ViewRow, resource: int) -> tuple[float, int, float]:
     """The income once the build queue has run, what would add to it best, and its steps to pay."""
     city, factor = view.city, yield_on(rules, view.city, view.land.ground, resource)
     income, best, hours = float(city.income[resource]), NONE, math.inf

@@ -1,22 +1,23 @@
 """What the economy's search can do to a forecast. Each operator says whether it applies."""
 
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.forecasts import Forecast
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.planner.investments import yield_on
-from fiefdom.engine.codes import NONE, Refusal
-from fiefdom.engine.economy import free_population, held
-from fiefdom.engine.gates import check_gate
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import Amounts, Level, Rules
-from fiefdom.engine.state import HOUR, City
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.requirements import check_requirement
+from fiefdom.engine.mechanics.economy.stock import free_population, held
+from fiefdom.engine.state.codes import NONE, Refusal
+from fiefdom.engine.state.rows import HOUR, CityRow
+from fiefdom.engine.state.rules import Amounts, Level, Rules
+from fiefdom.engine.view.build import ViewRow
+
+from .charter import Charter
+from .forecasts import Forecast
+from .goals import Goals
+from .investments import yield_on
 
 GLUT = 2  # only a resource this many times as plentiful as another is sold for it
 
 
 @kernel
-def read_city(rules: Rules, view: View, root: Forecast) -> None:
+def read_city(rules: Rules, view: ViewRow, root: Forecast) -> None:
     city = view.city
     root.first_action, root.exchange = NONE, city.exchange
     root.free_population = free_population(city)
@@ -50,7 +51,7 @@ def save_up(rules: Rules, goals: Goals, node: Forecast) -> bool:
 
 
 @kernel
-def upgrade(rules: Rules, city: City, node: Forecast, building: int) -> bool:
+def upgrade(rules: Rules, city: CityRow, node: Forecast, building: int) -> bool:
     """Pass time until the next level can be ordered, and order it."""
     kind = rules.buildings[building]
     level = kind.levels[node.levels[building] + 1]
@@ -91,33 +92,35 @@ def resource_to_sell(rules: Rules, charter: Charter, node: Forecast) -> int:
 
 
 @kernel
-def note_obstacles(rules: Rules, city: City, goals: Goals, node: Forecast) -> None:
+def note_obstacles(rules: Rules, city: CityRow, goals: Goals, node: Forecast) -> None:
     """Find the stores and the housing that are too small for the goals."""
-    node.cramped, node.crowded = _too_small(rules, node, goals.resources), False
+    node.full, node.crowded = _too_small(rules, node, goals.resources), False
     for building in range(rules.building_count):
         if _can_rise(rules, city, node, building) and _produces(rules, goals, node, building):
             level = rules.buildings[building].levels[node.levels[building] + 1]
-            node.cramped |= _too_small(rules, node, level.cost)
+            node.full |= _too_small(rules, node, level.cost)
             node.crowded |= level.population > max(0, node.free_population)
-    node.crowded &= node.cramped == 0  # one at a time, or the search would try every order
+    node.crowded &= node.full == 0  # one at a time, or the search would try every order
 
 
 @kernel
-def is_worth_raising(rules: Rules, city: City, goals: Goals, node: Forecast, building: int) -> bool:
+def is_worth_raising(
+    rules: Rules, city: CityRow, goals: Goals, node: Forecast, building: int
+) -> bool:
     """Whether it produces for a goal, clears an obstacle, or opens a market."""
     if not _can_rise(rules, city, node, building):
         return False
     level = rules.buildings[building].levels[node.levels[building] + 1]
     helps = (node.crowded and level.housing > 0) or (level.exchange > 0 and node.exchange == 0)
     for resource in range(rules.resource_count):
-        helps |= node.cramped >> resource & 1 == 1 and level.storage[resource] > 0
+        helps |= node.full >> resource & 1 == 1 and level.storage[resource] > 0
     return helps or _produces(rules, goals, node, building)
 
 
 @kernel
-def _can_rise(rules: Rules, city: City, node: Forecast, building: int) -> bool:
+def _can_rise(rules: Rules, city: CityRow, node: Forecast, building: int) -> bool:
     kind, builds = rules.buildings[building], rules.nations[city.nation].builds[building] != 0
-    barred = kind.gated and check_gate(kind.gate, city) != Refusal.NONE
+    barred = kind.gated and check_requirement(kind.requirement, city) != Refusal.NONE
     return builds and not barred and node.levels[building] < kind.max_level
 
 
@@ -159,10 +162,10 @@ def _await(rules: Rules, node: Forecast, amounts: Amounts) -> bool:
 
 @kernel
 def _too_small(rules: Rules, node: Forecast, amounts: Amounts) -> int:
-    cramped = 0
+    full = 0
     for resource in range(rules.resource_count):
-        cramped |= (amounts[resource] > node.storage[resource]) << resource
-    return cramped
+        full |= (amounts[resource] > node.storage[resource]) << resource
+    return full
 
 
 @kernel

@@ -1,18 +1,19 @@
 """What each army would gain from each target in view: the table that the schedule is made from."""
 
-from fiefdom.agents.planner.atlas import Atlas, Place, is_enemy, place_at
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.goals import Goals, Stance
-from fiefdom.agents.planner.schedule import Campaign
-from fiefdom.agents.veteran.guesses import guess_defence, price_of, rival_income
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.combat import Battle, fight, new_battle
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import march_seconds
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Sighting
-from fiefdom.engine.troops import add_troops, count_of
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.war.combat import Battle, fight, new_battle
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.state.rows import SightingRow
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.troops import add_troops, count_of
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.routes import march_seconds
+
+from ..veteran.guesses import guess_defence, price_of, rival_income
+from .atlas import Atlas, Place, is_enemy, place_at
+from .charter import Charter
+from .goals import Goals, Stance
+from .schedule import Campaign
 
 # In steps of a rival city's income.
 CITY_WORTH = 200
@@ -27,7 +28,7 @@ DUTY = 0.02  # of an army's price: what it should earn for leaving home
 @kernel
 def enlist(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     charter: Charter,
     atlas: Atlas,
     goals: Goals,
@@ -54,7 +55,7 @@ def enlist(
 
 
 @kernel
-def _is_fair_game(goals: Goals, target: Sighting, conquering: bool) -> bool:
+def _is_fair_game(goals: Goals, target: SightingRow, conquering: bool) -> bool:
     """At peace, only what belongs to nobody, which cannot be captured."""
     if target.owner == NONE:
         return target.tile != NONE and not conquering
@@ -63,7 +64,7 @@ def _is_fair_game(goals: Goals, target: Sighting, conquering: bool) -> bool:
 
 @kernel
 def _gain(
-    rules: Rules, view: View, charter: Charter, atlas: Atlas, home: Place, slot: int
+    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, home: Place, slot: int
 ) -> float:
     """What a battle should bring, net of the dead. It is fought on paper, by the game's rules."""
     target, battle = view.targets[slot], new_battle()
@@ -81,7 +82,7 @@ def _gain(
 
 @kernel
 def _expect(
-    rules: Rules, view: View, charter: Charter, slot: int, setbacks: int, battle: Battle
+    rules: Rules, view: ViewRow, charter: Charter, slot: int, setbacks: int, battle: Battle
 ) -> None:
     """Fill in the defence: what could be there by now, within what a city could house."""
     guess_defence(rules, view, charter.lore, slot, battle)
@@ -95,7 +96,9 @@ def _expect(
 
 
 @kernel
-def _spoils(rules: Rules, view: View, charter: Charter, target: Sighting, battle: Battle) -> float:
+def _spoils(
+    rules: Rules, view: ViewRow, charter: Charter, target: SightingRow, battle: Battle
+) -> float:
     income, capacity = rival_income(rules, view, target), 0.0
     for unit in range(rules.unit_count):
         capacity += (battle.attackers[unit] - battle.attackers_lost[unit]) * rules.units[unit].carry

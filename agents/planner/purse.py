@@ -3,23 +3,24 @@
 Each function returns an action, WAIT to save up, or NONE if there is nothing to do for it.
 """
 
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.rule.needs import build, found, site_markup, train
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.codes import NONE, Refusal
-from fiefdom.engine.construction import check_upgrade, next_level
-from fiefdom.engine.founding import founding_price
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.recruitment import check_training
-from fiefdom.engine.rules import Amounts, Rules
-from fiefdom.engine.state import Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.construction import check_upgrade, next_level
+from fiefdom.engine.mechanics.economy.founding import founding_price
+from fiefdom.engine.mechanics.economy.recruitment import check_training
+from fiefdom.engine.state.codes import NONE, Refusal
+from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.state.rules import Amounts, Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.needs import build, found, site_markup, train
+from .goals import Goals
 
 MOST_AT_ONCE = 1e6  # units
 
 
 @kernel
-def buy_level(rules: Rules, view: View, goals: Goals, building: int, wish: Wish) -> int:
+def buy_level(rules: Rules, view: ViewRow, goals: Goals, building: int, wish: SleepRequest) -> int:
     action = build(rules, view, building, wish)
     if action == WAIT and check_upgrade(rules, view.city, building) == Refusal.TOO_POOR:
         _aim_at(rules, goals, next_level(rules, view.city, building).cost)
@@ -27,7 +28,9 @@ def buy_level(rules: Rules, view: View, goals: Goals, building: int, wish: Wish)
 
 
 @kernel
-def buy_troops(rules: Rules, view: View, goals: Goals, unit: int, count: float, wish: Wish) -> int:
+def buy_troops(
+    rules: Rules, view: ViewRow, goals: Goals, unit: int, count: float, wish: SleepRequest
+) -> int:
     if unit == NONE or count <= 0:
         return NONE
     action = train(rules, view, unit, max(1, int(min(count, MOST_AT_ONCE))), wish)
@@ -37,7 +40,7 @@ def buy_troops(rules: Rules, view: View, goals: Goals, unit: int, count: float, 
 
 
 @kernel
-def buy_site(rules: Rules, view: View, goals: Goals, wish: Wish) -> int:
+def buy_site(rules: Rules, view: ViewRow, goals: Goals, wish: SleepRequest) -> int:
     if goals.site == NONE:
         return NONE
     action, markup = found(rules, view, goals.site, wish), site_markup(rules, view, goals.site)

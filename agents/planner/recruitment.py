@@ -4,23 +4,24 @@ Its template is the unit of each role that suits what has been seen. Each functi
 returns an action, WAIT to save up, or NONE.
 """
 
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.goals import Goals
-from fiefdom.agents.planner.purse import buy_level, buy_troops
-from fiefdom.agents.rule.needs import can_rise, upgrade_price
-from fiefdom.agents.rule.picks import pick_unit
-from fiefdom.agents.veteran.guesses import is_conquest
-from fiefdom.agents.veteran.outlook import Outlook
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.combat import wall_factor
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import City, Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.war.combat import wall_factor
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.state.rows import CityRow, SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.needs import can_rise, upgrade_price
+from ..rule.picks import pick_unit
+from ..veteran.guesses import is_conquest
+from ..veteran.outlook import Outlook
+from .charter import Charter
+from .goals import Goals
+from .purse import buy_level, buy_troops
 
 
 @kernel
-def defence_of(rules: Rules, charter: Charter, city: City) -> float:
+def defence_of(rules: Rules, charter: Charter, city: CityRow) -> float:
     """Against the usual mix of attacks, with the wall and the troops that are ordered."""
     defence = rules.base_defence
     for unit in range(rules.unit_count):
@@ -32,7 +33,12 @@ def defence_of(rules: Rules, charter: Charter, city: City) -> float:
 
 @kernel
 def fill_garrison(
-    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
+    rules: Rules,
+    view: ViewRow,
+    charter: Charter,
+    outlook: Outlook,
+    goals: Goals,
+    wish: SleepRequest,
 ) -> int:
     """Add defenders or wall, whichever is cheaper. Under siege, no defence is enough."""
     city, spare = view.city, goals.guards - outlook.price[Role.DEFENDER.value]
@@ -55,7 +61,12 @@ def fill_garrison(
 
 @kernel
 def raise_army(
-    rules: Rules, view: View, charter: Charter, outlook: Outlook, goals: Goals, wish: Wish
+    rules: Rules,
+    view: ViewRow,
+    charter: Charter,
+    outlook: Outlook,
+    goals: Goals,
+    wish: SleepRequest,
 ) -> int:
     """Attackers up to the goal, and a conqueror for an army that can escort one."""
     doctrine, army = charter.lore.doctrine, outlook.price[Role.ATTACKER.value]

@@ -9,11 +9,12 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.agents.planner.charter import MAX_NODES
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record, copy_record, scratch
-from fiefdom.engine.state import TARGET_SLOTS
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record, copy_record, scratch
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import TARGET_SLOTS
+
+from .charter import MAX_NODES
 
 ARMIES = 4  # that are scheduled together; the first is that of the city in hand
 PATIENCE = 30  # steps: a gain that is this far off counts half

@@ -2,15 +2,16 @@
 
 import math
 
-from fiefdom.agents.planner.atlas import Atlas, influence
-from fiefdom.agents.planner.charter import Charter
-from fiefdom.agents.planner.goals import Goals, Stance
-from fiefdom.agents.planner.investments import choose_site, set_production
-from fiefdom.agents.veteran.outlook import Outlook
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..veteran.outlook import Outlook
+from .atlas import Atlas, influence
+from .charter import Charter
+from .goals import Goals, Stance
+from .investments import choose_site, set_production
 
 # The most that each may take of the troops that a full-grown city can house.
 ARMY_ROOM, GUARDS_ROOM, MASS_ROOM = 0.7, 0.3, 0.12
@@ -19,7 +20,7 @@ SPARE_CONQUERORS = 3
 
 @kernel
 def set_goals(
-    rules: Rules, view: View, charter: Charter, atlas: Atlas, outlook: Outlook, goals: Goals
+    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, outlook: Outlook, goals: Goals
 ) -> None:
     income, nation = outlook.income, view.city.nation
     payback = set_production(rules, view, charter, outlook, goals)
@@ -42,7 +43,7 @@ def set_goals(
 @kernel
 def _set_military(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     charter: Charter,
     atlas: Atlas,
     income: float,
@@ -63,7 +64,7 @@ def _set_military(
 
 
 @kernel
-def _spare_turns(view: View, goals: Goals) -> None:
+def _spare_turns(view: ViewRow, goals: Goals) -> None:
     """Amid plenty, loot is worthless, and a garrison is replaced before news of it can be used."""
     goals.scouting = goals.raiding = False
     goals.facilities = goals.largest_army = 0.0
@@ -72,7 +73,7 @@ def _spare_turns(view: View, goals: Goals) -> None:
 
 
 @kernel
-def _sprint(view: View, goals: Goals) -> None:
+def _sprint(view: ViewRow, goals: Goals) -> None:
     """The end is near, so all goes to points but what an attack calls for."""
     goals.army = goals.largest_army = goals.facilities = 0.0
     goals.guards *= view.city_threat.count > 0
@@ -81,6 +82,6 @@ def _sprint(view: View, goals: Goals) -> None:
 
 
 @kernel
-def _is_stronghold(view: View) -> bool:
+def _is_stronghold(view: ViewRow) -> bool:
     """Attackers are raised in the better half of the cities, which have the better facilities."""
     return view.city.points * view.aims.city_count >= view.points

@@ -4,17 +4,18 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fiefdom.agents.rule.doctrine import Doctrine, RuleParameters, make_doctrine
-from fiefdom.agents.rule.growth import spend
-from fiefdom.agents.rule.rest import begin_wish
-from fiefdom.agents.rule.war import manoeuvre
-from fiefdom.agents.scripted import ScriptedBot
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import entry
-from fiefdom.engine.minds import Mind, Routine
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import entry
+from fiefdom.engine.round.controllers import Controller, Routine
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.view.build import ViewRow
+
+from ..scripted import ScriptedBot
+from .doctrine import Doctrine, RuleParameters, make_doctrine
+from .growth import spend
+from .rest import begin_wish
+from .war import manoeuvre
 
 
 class RuleBot(ScriptedBot):
@@ -27,7 +28,7 @@ class RuleBot(ScriptedBot):
 
 
 @entry
-def play_rule(rules: Rules, view: View, mind: Mind, doctrine: Doctrine) -> int:
-    begin_wish(view, doctrine, mind.wish)
-    action = manoeuvre(rules, view, doctrine, mind)
-    return action if action != NONE else spend(rules, view, doctrine, mind.wish)
+def play_rule(rules: Rules, view: ViewRow, controller: Controller, doctrine: Doctrine) -> int:
+    begin_wish(view, doctrine, controller.wish)
+    action = manoeuvre(rules, view, doctrine, controller)
+    return action if action != NONE else spend(rules, view, doctrine, controller.wish)

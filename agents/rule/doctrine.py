@@ -12,10 +12,10 @@ from fiefdom.configs.buildings import Building
 from fiefdom.configs.game import Game
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_LEVEL, MAX_NATIONS, MAX_UNITS
 from fiefdom.configs.schema import Number, Settings
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.records import Array, Record, table
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Levels
+from fiefdom.engine.jit.records import Array, Record, table
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.state.rules import Levels
+from fiefdom.engine.tables.rulebook import Rulebook
 
 Percent = Annotated[Number, Field(ge=0, le=100)]
 # Each group of shares adds up to 100. These are the defaults.

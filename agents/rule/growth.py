@@ -9,10 +9,19 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.agents.foresight import wake_after
-from fiefdom.agents.rule.doctrine import CATEGORIES, ROLES, Category, Doctrine
-from fiefdom.agents.rule.learning import research
-from fiefdom.agents.rule.needs import (
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.jit.kernels import unchecked
+from fiefdom.engine.jit.records import Array, Record, scratch
+from fiefdom.engine.mechanics.economy.stock import free_population, held
+from fiefdom.engine.state.codes import NONE, Role, Verb
+from fiefdom.engine.state.rows import HOUR, CityRow, SleepRequest
+from fiefdom.engine.state.rules import Amounts, Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..foresight import wake_after
+from .doctrine import CATEGORIES, ROLES, Category, Doctrine
+from .learning import research
+from .needs import (
     COMMAND,
     HOUSING,
     build,
@@ -22,15 +31,7 @@ from fiefdom.agents.rule.needs import (
     site_markup,
     train,
 )
-from fiefdom.agents.rule.picks import pick_building, pick_site, pick_unit
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.codes import NONE, Role, Verb
-from fiefdom.engine.economy import free_population, held
-from fiefdom.engine.kernels import unchecked
-from fiefdom.engine.records import Array, Record, scratch
-from fiefdom.engine.rules import Amounts, Rules
-from fiefdom.engine.state import HOUR, City, Wish
-from fiefdom.engine.view import View
+from .picks import pick_building, pick_site, pick_unit
 
 SCOUTS = 3  # kept by a city that has an army
 ESCORT = 2.0  # a conqueror is trained once the attackers are this many times its population
@@ -54,7 +55,7 @@ new_census = scratch(Census)
 
 
 @unchecked
-def spend(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
+def spend(rules: Rules, view: ViewRow, doctrine: Doctrine, wish: SleepRequest) -> int:
     census = new_census()
     _count(rules, view.city, doctrine, census)
     action = NONE
@@ -75,7 +76,7 @@ def spend(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
 
 
 @unchecked
-def _count(rules: Rules, city: City, doctrine: Doctrine, census: Census) -> None:
+def _count(rules: Rules, city: CityRow, doctrine: Doctrine, census: Census) -> None:
     troops = 0
     for building in range(rules.building_count):
         if doctrine.category[building] != NONE:
@@ -99,7 +100,9 @@ def _shortfall(doctrine: Doctrine, census: Census, category: int) -> float:
 
 
 @unchecked
-def _grow(rules: Rules, view: View, doctrine: Doctrine, census: Census, wish: Wish) -> int:
+def _grow(
+    rules: Rules, view: ViewRow, doctrine: Doctrine, census: Census, wish: SleepRequest
+) -> int:
     _stake_claims(view.city, doctrine, census)
     while True:
         category = _furthest_under(census)
@@ -112,7 +115,7 @@ def _grow(rules: Rules, view: View, doctrine: Doctrine, census: Census, wish: Wi
 
 
 @unchecked
-def _stake_claims(city: City, doctrine: Doctrine, census: Census) -> None:
+def _stake_claims(city: CityRow, doctrine: Doctrine, census: Census) -> None:
     """Well over its share, only a building may grow, and only if there is room."""
     roomy = not _is_nearly_full(city)
     for category in range(CATEGORIES):
@@ -134,7 +137,12 @@ def _furthest_under(census: Census) -> int:
 
 @unchecked
 def _serve(
-    rules: Rules, view: View, doctrine: Doctrine, census: Census, category: int, wish: Wish
+    rules: Rules,
+    view: ViewRow,
+    doctrine: Doctrine,
+    census: Census,
+    category: int,
+    wish: SleepRequest,
 ) -> int:
     if category < Category.OFFENSIVE:
         return build(rules, view, pick_building(rules, view, doctrine, category), wish)
@@ -150,7 +158,7 @@ def _serve(
 
 
 @unchecked
-def _offensive_role(view: View, census: Census) -> Role:
+def _offensive_role(view: ViewRow, census: Census) -> Role:
     attackers = census.by_role[Role.ATTACKER.value]
     if census.by_role[Role.SCOUT.value] < min(SCOUTS, attackers // 4):
         return Role.SCOUT
@@ -162,7 +170,7 @@ def _offensive_role(view: View, census: Census) -> Role:
 
 @unchecked
 def _raise_conqueror(
-    rules: Rules, view: View, doctrine: Doctrine, census: Census, wish: Wish
+    rules: Rules, view: ViewRow, doctrine: Doctrine, census: Census, wish: SleepRequest
 ) -> int:
     if doctrine.conquests == 0 or census.by_role[Role.CONQUEROR.value]:
         return NONE
@@ -176,7 +184,7 @@ def _raise_conqueror(
 
 
 @unchecked
-def _has_a_victim(rules: Rules, view: View) -> bool:
+def _has_a_victim(rules: Rules, view: ViewRow) -> bool:
     for slot in range(rules.rival_slots):
         if view.targets[slot].attack_won:
             return True
@@ -184,7 +192,7 @@ def _has_a_victim(rules: Rules, view: View) -> bool:
 
 
 @unchecked
-def _found(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
+def _found(rules: Rules, view: ViewRow, doctrine: Doctrine, wish: SleepRequest) -> int:
     """Only a city that is no smaller than the average founds, and a new one lowers the average."""
     city, cities = view.city, view.aims.city_count
     slot = pick_site(rules, view)
@@ -199,7 +207,9 @@ def _found(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
 
 
 @unchecked
-def _within_reach(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> bool:
+def _within_reach(
+    rules: Rules, view: ViewRow, cost: Amounts, markup: float, wish: SleepRequest
+) -> bool:
     hours = PATIENCE * (rules.end_second - view.second) / HOUR
     for resource in range(rules.resource_count):
         income = view.city.income[resource]
@@ -213,7 +223,7 @@ def _within_reach(rules: Rules, view: View, cost: Amounts, markup: float, wish: 
 
 
 @unchecked
-def _make_room(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> int:
+def _make_room(rules: Rules, view: ViewRow, doctrine: Doctrine, census: Census) -> int:
     """In a city that is full for good, pull down a building of a category that has too much."""
     city = view.city
     if city.job_count or not _is_nearly_full(city) or provider(rules, city, HOUSING) != NONE:
@@ -228,5 +238,5 @@ def _make_room(rules: Rules, view: View, doctrine: Doctrine, census: Census) -> 
 
 
 @unchecked
-def _is_nearly_full(city: City) -> bool:
+def _is_nearly_full(city: CityRow) -> bool:
     return free_population(city) < SURPLUS * city.housing

@@ -3,17 +3,18 @@
 A technology is worth what it would add to the city as it stands, counted in resources.
 """
 
-from fiefdom.agents.foresight import wake_by
-from fiefdom.agents.rule.doctrine import Doctrine
-from fiefdom.agents.rule.goals import STUDY, first_step
-from fiefdom.agents.rule.needs import study, total, upgrade_price
-from fiefdom.agents.rule.picks import best_unit
-from fiefdom.engine.codes import NONE, Boost, Role
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.lanes import take_bit
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import HOUR, City, Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.bitsets import take_bit
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.state.codes import NONE, Boost, Role
+from fiefdom.engine.state.rows import HOUR, CityRow, SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..foresight import wake_by
+from .doctrine import Doctrine
+from .goals import STUDY, first_step
+from .needs import study, total, upgrade_price
+from .picks import best_unit
 
 PAYBACK = 100  # steps in which more production must pay. Nothing is begun in the game's last ones
 TURNOVER = 2.0  # a bonus serves the troops that there are, and those that replace them
@@ -21,7 +22,7 @@ SIDE_BENEFIT = 0.25  # of more speed, carry or pace of training, beside more str
 
 
 @kernel
-def research(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
+def research(rules: Rules, view: ViewRow, doctrine: Doctrine, wish: SleepRequest) -> int:
     """Work towards the technology that is worth most for its price, if any is worth it."""
     city, best, best_return = view.city, NONE, 1.0
     left = rules.nations[city.nation].technologies & ~(city.technologies | city.under_way)
@@ -43,7 +44,7 @@ def research(rules: Rules, view: View, doctrine: Doctrine, wish: Wish) -> int:
 
 
 @kernel
-def _to_economy(rules: Rules, city: City, technology: int) -> float:
+def _to_economy(rules: Rules, city: CityRow, technology: int) -> float:
     boosts, worth = rules.technologies[technology].boosts, 0.0
     for resource in range(rules.resource_count):
         earned = float(city.income[resource]) * PAYBACK * rules.step_seconds / HOUR
@@ -53,7 +54,7 @@ def _to_economy(rules: Rules, city: City, technology: int) -> float:
 
 
 @kernel
-def _to_army(rules: Rules, view: View, doctrine: Doctrine, technology: int) -> float:
+def _to_army(rules: Rules, view: ViewRow, doctrine: Doctrine, technology: int) -> float:
     city, boosts, worth = view.city, rules.technologies[technology].boosts, 0.0
     for unit in range(rules.unit_count):
         count = city.garrison[unit] + city.away[unit] + city.training[unit]
@@ -69,9 +70,15 @@ def _to_army(rules: Rules, view: View, doctrine: Doctrine, technology: int) -> f
 
 
 @kernel
-def _better_unit(rules: Rules, view: View, doctrine: Doctrine, technology: int, role: int) -> float:
+def _better_unit(
+    rules: Rules, view: ViewRow, doctrine: Doctrine, technology: int, role: int
+) -> float:
     """The share of the best unit's merit that the city forgoes, if this technology unlocks it."""
     unit, merit = best_unit(rules, view, doctrine, role, False)
-    if unit == NONE or not merit or not rules.units[unit].gate.technologies >> technology & 1:
+    if (
+        unit == NONE
+        or not merit
+        or not rules.units[unit].requirement.technologies >> technology & 1
+    ):
         return 0.0
     return 1 - max(0.0, best_unit(rules, view, doctrine, role, True)[1]) / merit

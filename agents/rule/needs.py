@@ -3,21 +3,22 @@
 Each function returns an action, WAIT to save up for it, or NONE if there is nothing to do for it.
 """
 
-from fiefdom.agents.foresight import next_chance, wake_by
-from fiefdom.agents.rule.goals import STUDY, action_towards, first_step, is_under_way, unit_needs
-from fiefdom.agents.rule.rest import watch_savings
 from fiefdom.configs.limits import MAX_RESOURCES
-from fiefdom.engine.actions import WAIT, is_legal
-from fiefdom.engine.codes import NONE, Refusal, Role, Verb
-from fiefdom.engine.construction import check_upgrade, next_level
-from fiefdom.engine.economy import held, room_for, upkeep_of
-from fiefdom.engine.founding import founding_markup
-from fiefdom.engine.kernels import unchecked
-from fiefdom.engine.recruitment import check_training, most_trainable
-from fiefdom.engine.research import check_research
-from fiefdom.engine.rules import HALF, NEVER, Amounts, Rules
-from fiefdom.engine.state import City, Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.jit.kernels import unchecked
+from fiefdom.engine.mechanics.economy.construction import check_upgrade, next_level
+from fiefdom.engine.mechanics.economy.founding import founding_markup
+from fiefdom.engine.mechanics.economy.recruitment import check_training, most_trainable
+from fiefdom.engine.mechanics.economy.research import check_research
+from fiefdom.engine.mechanics.economy.stock import held, room_for, upkeep_of
+from fiefdom.engine.state.codes import NONE, Refusal, Role, Verb
+from fiefdom.engine.state.rows import CityRow, SleepRequest
+from fiefdom.engine.state.rules import HALF, NEVER, Amounts, Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..foresight import next_chance, wake_by
+from .goals import STUDY, action_towards, first_step, is_under_way, unit_needs
+from .rest import watch_savings
 
 # What `provider` looks for, beside the storage of a resource, which goes by the resource's index.
 HOUSING, MARKET, COMMAND = -1, -2, -3
@@ -31,19 +32,19 @@ def action_for(rules: Rules, verb: int, subject: int, variant: int) -> int:
 
 
 @unchecked
-def if_legal(rules: Rules, view: View, verb: int, subject: int, variant: int) -> int:
+def if_legal(rules: Rules, view: ViewRow, verb: int, subject: int, variant: int) -> int:
     action = NONE if variant == NONE else action_for(rules, verb, subject, variant)
     return action if action != NONE and is_legal(rules, view.city, view.aims, action) else NONE
 
 
 @unchecked
-def can_rise(rules: Rules, city: City, building: int) -> bool:
+def can_rise(rules: Rules, city: CityRow, building: int) -> bool:
     builds = rules.nations[city.nation].builds[building] != 0
     return builds and city.planned[building] < rules.buildings[building].max_level
 
 
 @unchecked
-def upgrade_price(rules: Rules, city: City, building: int) -> int:
+def upgrade_price(rules: Rules, city: CityRow, building: int) -> int:
     return total(rules, next_level(rules, city, building).cost)
 
 
@@ -57,7 +58,7 @@ def total(rules: Rules, cost: Amounts) -> int:
 
 
 @unchecked
-def provider(rules: Rules, city: City, need: int) -> int:
+def provider(rules: Rules, city: CityRow, need: int) -> int:
     """The cheapest building whose next level meets `need`, or NONE. Barred ones come last."""
     best, best_price = NONE, NEVER
     for building in range(rules.building_count):
@@ -85,7 +86,7 @@ def provider(rules: Rules, city: City, need: int) -> int:
 
 
 @unchecked
-def build(rules: Rules, view: View, goal: int, wish: Wish) -> int:
+def build(rules: Rules, view: ViewRow, goal: int, wish: SleepRequest) -> int:
     """Work towards a goal, which may be NONE."""
     city = view.city
     for _ in range(3):  # it, then the housing or storage that it needs, then what those need
@@ -101,21 +102,21 @@ def build(rules: Rules, view: View, goal: int, wish: Wish) -> int:
             return action_towards(rules, goal)
         if refusal != Refusal.TOO_POOR and refusal != Refusal.NO_HOUSING:
             return NONE
-        cramped = _too_small_store(rules, city, cost, 1.0)
-        if refusal == Refusal.TOO_POOR and cramped == NONE:
+        full = _too_small_store(rules, city, cost, 1.0)
+        if refusal == Refusal.TOO_POOR and full == NONE:
             return _trade(rules, view, cost, 1.0, wish)
-        goal = _relief(rules, city, cramped if refusal == Refusal.TOO_POOR else HOUSING)
+        goal = _relief(rules, city, full if refusal == Refusal.TOO_POOR else HOUSING)
     return NONE
 
 
 @unchecked
-def study(rules: Rules, view: View, technology: int, wish: Wish) -> int:
+def study(rules: Rules, view: ViewRow, technology: int, wish: SleepRequest) -> int:
     """Work towards one of the nation's technologies, which may be NONE."""
     return NONE if technology == NONE else build(rules, view, STUDY + technology, wish)
 
 
 @unchecked
-def train(rules: Rules, view: View, unit: int, wanted: int, wish: Wish) -> int:
+def train(rules: Rules, view: ViewRow, unit: int, wanted: int, wish: SleepRequest) -> int:
     """Work towards about `wanted` of one of the nation's units."""
     city = view.city
     refusal = check_training(rules, city, unit, 1)
@@ -134,7 +135,9 @@ def train(rules: Rules, view: View, unit: int, wanted: int, wish: Wish) -> int:
 
 
 @unchecked
-def _batch(rules: Rules, view: View, unit: int, wanted: int, most: int, wish: Wish) -> int:
+def _batch(
+    rules: Rules, view: ViewRow, unit: int, wanted: int, most: int, wish: SleepRequest
+) -> int:
     """The legal batch nearest to `wanted`, of a unit of which one is legal. Over `most` is last."""
     best, best_gap, possible = NONE, NEVER, most_trainable(rules, view.city, unit)
     for variant in range(rules.train_amount_count):
@@ -149,12 +152,12 @@ def _batch(rules: Rules, view: View, unit: int, wanted: int, most: int, wish: Wi
 
 
 @unchecked
-def site_markup(rules: Rules, view: View, slot: int) -> float:
+def site_markup(rules: Rules, view: ViewRow, slot: int) -> float:
     return founding_markup(rules, view.city, view.aims.city_count, view.aims.tiles.sites[slot])
 
 
 @unchecked
-def found(rules: Rules, view: View, slot: int, wish: Wish) -> int:
+def found(rules: Rules, view: ViewRow, slot: int, wish: SleepRequest) -> int:
     """Work towards a city on the site in `slot`."""
     action = if_legal(rules, view, Verb.FOUND, slot, 0)
     if action != NONE:
@@ -163,15 +166,15 @@ def found(rules: Rules, view: View, slot: int, wish: Wish) -> int:
 
 
 @unchecked
-def save_for(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> int:
-    cramped = _too_small_store(rules, view.city, cost, markup)
-    if cramped == NONE:
+def save_for(rules: Rules, view: ViewRow, cost: Amounts, markup: float, wish: SleepRequest) -> int:
+    full = _too_small_store(rules, view.city, cost, markup)
+    if full == NONE:
         return _trade(rules, view, cost, markup, wish)
-    return build(rules, view, _relief(rules, view.city, cramped), wish)
+    return build(rules, view, _relief(rules, view.city, full), wish)
 
 
 @unchecked
-def _most_to_keep(rules: Rules, city: City, unit: int) -> tuple[int, int]:
+def _most_to_keep(rules: Rules, city: CityRow, unit: int) -> tuple[int, int]:
     """How many more of `unit` leave the reserve, and the resource that sets that limit."""
     most, scarce = NEVER, NONE
     reserve = 0.0 if rules.units[unit].role == Role.CONQUEROR else RESERVE
@@ -184,14 +187,14 @@ def _most_to_keep(rules: Rules, city: City, unit: int) -> tuple[int, int]:
 
 
 @unchecked
-def _relief(rules: Rules, city: City, need: int) -> int:
+def _relief(rules: Rules, city: CityRow, need: int) -> int:
     """The building to raise for `need`; NONE if there is none, or it is rising already."""
     building = provider(rules, city, need)
     return NONE if building == NONE or is_under_way(city, building) else building
 
 
 @unchecked
-def _too_small_store(rules: Rules, city: City, cost: Amounts, markup: float) -> int:
+def _too_small_store(rules: Rules, city: CityRow, cost: Amounts, markup: float) -> int:
     for resource in range(rules.resource_count):
         if cost[resource] * markup > city.storage[resource]:
             return resource
@@ -199,7 +202,7 @@ def _too_small_store(rules: Rules, city: City, cost: Amounts, markup: float) -> 
 
 
 @unchecked
-def _trade(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> int:
+def _trade(rules: Rules, view: ViewRow, cost: Amounts, markup: float, wish: SleepRequest) -> int:
     """While saving, turn a resource that is overflowing into one that is short."""
     city, short, spare = view.city, NONE, NONE
     watch_savings(rules, view, cost, markup, wish)

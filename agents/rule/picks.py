@@ -2,26 +2,27 @@
 
 import math
 
-from fiefdom.agents.rule.doctrine import Category, Doctrine
-from fiefdom.agents.rule.goals import unit_needs
-from fiefdom.agents.rule.needs import can_rise, upgrade_price
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.construction import next_level
-from fiefdom.engine.founding import founding_markup
-from fiefdom.engine.kernels import inlined, unchecked
-from fiefdom.engine.land.journeys import way_between
-from fiefdom.engine.lanes import take_bit
-from fiefdom.engine.records import sqrt
-from fiefdom.engine.recruitment import missing_building
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import City, Intel
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.bitsets import take_bit
+from fiefdom.engine.jit.kernels import inlined, unchecked
+from fiefdom.engine.jit.records import sqrt
+from fiefdom.engine.mechanics.economy.construction import next_level
+from fiefdom.engine.mechanics.economy.founding import founding_markup
+from fiefdom.engine.mechanics.economy.recruitment import missing_building
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.state.rows import CityRow, IntelRow
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.routes import way_between
+
+from .doctrine import Category, Doctrine
+from .goals import unit_needs
+from .needs import can_rise, upgrade_price
 
 GOOD_ENOUGH = 0.5  # of the best unit's merit, for one that can be trained at once
 
 
 @unchecked
-def pick_building(rules: Rules, view: View, doctrine: Doctrine, category: int) -> int:
+def pick_building(rules: Rules, view: ViewRow, doctrine: Doctrine, category: int) -> int:
     city, best, best_value = view.city, NONE, 0.0
     if category == Category.RECRUITMENT:  # first, whatever unlocks the best attacker
         unit = best_unit(rules, view, doctrine, Role.ATTACKER, False)[0]
@@ -41,7 +42,7 @@ def pick_building(rules: Rules, view: View, doctrine: Doctrine, category: int) -
 
 
 @inlined
-def pick_unit(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
+def pick_unit(rules: Rules, view: ViewRow, doctrine: Doctrine, role: int) -> int:
     """The nation's unit to train for `role`, or NONE. It may need a building or research first."""
     units = doctrine.units[view.city.nation, role]
     if units & units - 1 == 0:  # there is no choice
@@ -50,7 +51,7 @@ def pick_unit(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
 
 
 @unchecked
-def _best_within_reach(rules: Rules, view: View, doctrine: Doctrine, role: int) -> int:
+def _best_within_reach(rules: Rules, view: ViewRow, doctrine: Doctrine, role: int) -> int:
     best, best_merit = best_unit(rules, view, doctrine, role, False)
     if unit_needs(rules, view.city, best) == NONE:
         return best
@@ -59,7 +60,9 @@ def _best_within_reach(rules: Rules, view: View, doctrine: Doctrine, role: int) 
 
 
 @unchecked
-def pick_army(rules: Rules, view: View, doctrine: Doctrine, presets: int, intel: Intel) -> int:
+def pick_army(
+    rules: Rules, view: ViewRow, doctrine: Doctrine, presets: int, intel: IntelRow
+) -> int:
     """Of the presets in a bit set, the one that best takes the efficient units and leaves the rest.
 
     A unit is efficient if it is good enough beside the best at home. Rams are, against a wall.
@@ -83,7 +86,7 @@ def pick_army(rules: Rules, view: View, doctrine: Doctrine, presets: int, intel:
 
 
 @unchecked
-def pick_site(rules: Rules, view: View) -> int:
+def pick_site(rules: Rules, view: ViewRow) -> int:
     """The slot of the site to found on, or NONE. Yield lasts, so it counts for more than price."""
     city, best, best_value = view.city, NONE, -1.0
     for slot in range(rules.site_slots):
@@ -101,7 +104,7 @@ def pick_site(rules: Rules, view: View) -> int:
 
 
 @unchecked
-def _growth(rules: Rules, city: City, building: int) -> float:
+def _growth(rules: Rules, city: CityRow, building: int) -> float:
     """By what fraction the next level raises the city's incomes."""
     now, growth = rules.buildings[building].levels[city.planned[building]], 0.0
     for resource in range(rules.resource_count):
@@ -112,7 +115,7 @@ def _growth(rules: Rules, city: City, building: int) -> float:
 
 @unchecked
 def best_unit(
-    rules: Rules, view: View, doctrine: Doctrine, role: int, ready: bool
+    rules: Rules, view: ViewRow, doctrine: Doctrine, role: int, ready: bool
 ) -> tuple[int, float]:
     """Of the nation's units in a role, or of those that the city can train now; and its merit."""
     best, best_merit, left = NONE, -1.0, doctrine.units[view.city.nation, role]
@@ -131,14 +134,14 @@ def best_unit(
 
 
 @unchecked
-def _attack_merit(rules: Rules, doctrine: Doctrine, unit: int, intel: Intel) -> float:
+def _attack_merit(rules: Rules, doctrine: Doctrine, unit: int, intel: IntelRow) -> float:
     """The table's merit, lowered by the defence that was seen against this unit's type."""
     seen = intel.defence[rules.units[unit].unit_type] * intel.wall_factor
     return doctrine.attack_merit[unit] * (rules.scales.strength / (rules.scales.strength + seen))
 
 
 @unchecked
-def _cover(rules: Rules, doctrine: Doctrine, unit: int, raid: Intel) -> float:
+def _cover(rules: Rules, doctrine: Doctrine, unit: int, raid: IntelRow) -> float:
     """The root of the defence that this unit's price buys against the last raid; 1 without one."""
     total = met = 0.0
     for unit_type in range(rules.type_count):

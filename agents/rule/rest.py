@@ -5,25 +5,28 @@ otherwise, and each look at news that would not end it asks to be woken by that 
 costs only time, but to wake late would change the game.
 """
 
-from fiefdom.agents.foresight import next_recruit, second_of_stock, wake_by
-from fiefdom.agents.rule.doctrine import Doctrine
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.economy import held
-from fiefdom.engine.kernels import unchecked
-from fiefdom.engine.rules import NEVER, Amounts, Rules
-from fiefdom.engine.state import Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import unchecked
+from fiefdom.engine.mechanics.economy.stock import held
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.state.rules import NEVER, Amounts, Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..foresight import next_recruit, second_of_stock, wake_by
+from .doctrine import Doctrine
 
 
 @unchecked
-def begin_wish(view: View, doctrine: Doctrine, wish: Wish) -> None:
+def begin_wish(view: ViewRow, doctrine: Doctrine, wish: SleepRequest) -> None:
     wish.until, wish.last_raid = next_recruit(view.city), doctrine.has_choice_of_defenders
     if doctrine.support != NONE:
         wish.own_threats = view.aims.supporting_presets >> doctrine.support & 1 == 1
 
 
 @unchecked
-def watch_savings(rules: Rules, view: View, cost: Amounts, markup: float, wish: Wish) -> None:
+def watch_savings(
+    rules: Rules, view: ViewRow, cost: Amounts, markup: float, wish: SleepRequest
+) -> None:
     """Wake as each resource reaches its price, or as its store fills and could be traded from."""
     for resource in range(rules.resource_count):
         price = int(min(cost[resource] * markup, float(NEVER)))

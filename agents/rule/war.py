@@ -4,22 +4,23 @@ A city looks stronger if fresh intel gives poor odds, or, with no intel, if it h
 beat off the last attack. Aggressiveness is the chance of attacking such a city in each epoch.
 """
 
-from fiefdom.agents.foresight import wake_by
-from fiefdom.agents.rule.doctrine import Doctrine
-from fiefdom.agents.rule.needs import action_for, if_legal
-from fiefdom.agents.rule.picks import pick_army
-from fiefdom.engine.actions import fill_preset
-from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.codes import NONE, Mission, Role, Verb
-from fiefdom.engine.estimates import NO_RESEARCH, Force, new_force, odds, size_up
-from fiefdom.engine.kernels import unchecked
-from fiefdom.engine.land.journeys import march_seconds
-from fiefdom.engine.lanes import present_in, take_bit
-from fiefdom.engine.minds import Mind
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import FIRST_SUPPORT, Sighting, Wish
-from fiefdom.engine.troops import count_of, new_party
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.jit.bitsets import present_in, take_bit
+from fiefdom.engine.jit.kernels import unchecked
+from fiefdom.engine.round.controllers import Controller
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
+from fiefdom.engine.state.codes import NONE, Mission, Role, Verb
+from fiefdom.engine.state.rows import FIRST_SUPPORT, SightingRow, SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.troops import count_of, new_party
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, size_up
+from fiefdom.engine.view.routes import march_seconds
+
+from ..foresight import wake_by
+from .doctrine import Doctrine
+from .needs import action_for, if_legal
+from .picks import pick_army
 
 # In steps.
 EPOCH = 40
@@ -33,17 +34,17 @@ SMALLEST_ARMY = 0.4  # times the game's typical strength
 
 
 @unchecked
-def manoeuvre(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
-    action = recall(rules, view, mind.wish)
+def manoeuvre(rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller) -> int:
+    action = recall(rules, view, controller.wish)
     if action == NONE and (view.threat.count or rules.ally_slots) and view.city_threat.count == 0:
         action = support(rules, view, doctrine)
     if action == NONE and view.aims.attacking_presets:
-        action = _attack(rules, view, doctrine, mind)
+        action = _attack(rules, view, doctrine, controller)
     return action
 
 
 @unchecked
-def recall(rules: Rules, view: View, wish: Wish) -> int:
+def recall(rules: Rules, view: ViewRow, wish: SleepRequest) -> int:
     left = present_in(view.city.missions) >> FIRST_SUPPORT
     while left:
         slot, left = take_bit(left)
@@ -58,7 +59,7 @@ def recall(rules: Rules, view: View, wish: Wish) -> int:
 
 
 @unchecked
-def support(rules: Rules, view: View, doctrine: Doctrine) -> int:
+def support(rules: Rules, view: ViewRow, doctrine: Doctrine) -> int:
     for slot in range(rules.friend_slots):
         own = view.own[slot]
         action = (
@@ -76,8 +77,8 @@ def support(rules: Rules, view: View, doctrine: Doctrine) -> int:
 
 
 @unchecked
-def _attack(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
-    force, wish = new_force(), mind.wish
+def _attack(rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller) -> int:
+    force, wish = new_force(), controller.wish
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
     if force.attack < SMALLEST_ARMY * rules.scales.strength:
         return NONE
@@ -89,7 +90,7 @@ def _attack(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
         scouting = NONE if informed else _send(rules, view, slot, doctrine.scouting)
         if scouting != NONE and _have_passed(rules, view, FRESH + 1, target.attacked_second, wish):
             return scouting
-        preset = _choose_army(rules, view, doctrine, mind, target, force, informed)
+        preset = _choose_army(rules, view, doctrine, controller, target, force, informed)
         action = _send(rules, view, slot, preset)
         if action != NONE:
             return action
@@ -97,7 +98,7 @@ def _attack(rules: Rules, view: View, doctrine: Doctrine, mind: Mind) -> int:
 
 
 @unchecked
-def _send(rules: Rules, view: View, slot: int, preset: int) -> int:
+def _send(rules: Rules, view: ViewRow, slot: int, preset: int) -> int:
     """The attack on a slot that has a target, if the preset could set out."""
     ready = preset != NONE and view.aims.attacking_presets >> preset & 1 == 1
     return action_for(rules, Verb.ATTACK, slot, preset) if ready else NONE
@@ -106,10 +107,10 @@ def _send(rules: Rules, view: View, slot: int, preset: int) -> int:
 @unchecked
 def _choose_army(
     rules: Rules,
-    view: View,
+    view: ViewRow,
     doctrine: Doctrine,
-    mind: Mind,
-    target: Sighting,
+    controller: Controller,
+    target: SightingRow,
     force: Force,
     informed: bool,
 ) -> int:
@@ -120,13 +121,15 @@ def _choose_army(
         looks_stronger = chances < GOOD_ODDS
     elif not looks_stronger:
         looks_stronger = target.owner == NONE or target.points > view.city.points
-        mind.wish.rival_points = True
-    if looks_stronger and not _dares(rules, view, doctrine, mind, target):
+        controller.wish.rival_points = True
+    if looks_stronger and not _dares(rules, view, doctrine, controller, target):
         return NONE
     can_conquer = doctrine.conquests and count_of(rules, view.city.garrison, Role.CONQUEROR)
     if (informed or looks_stronger) and can_conquer and target.owner != NONE:
         return pick_army(rules, view, doctrine, doctrine.conquests, target.intel)
-    if target.attack_won and not _have_passed(rules, view, REST, target.attacked_second, mind.wish):
+    if target.attack_won and not _have_passed(
+        rules, view, REST, target.attacked_second, controller.wish
+    ):
         return NONE
     easy = chances > OVERWHELMING_ODDS and not looks_stronger
     risky = looks_stronger or not informed  # a raid that meets too much breaks off
@@ -136,16 +139,18 @@ def _choose_army(
 
 
 @unchecked
-def _dares(rules: Rules, view: View, doctrine: Doctrine, mind: Mind, target: Sighting) -> bool:
+def _dares(
+    rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller, target: SightingRow
+) -> bool:
     epoch = view.second // (EPOCH * rules.step_seconds)
-    wake_by(mind.wish, (epoch + 1) * EPOCH * rules.step_seconds)
-    if noise(noise(mind.stream, epoch), target.tile) / NOISE_RANGE >= doctrine.aggressiveness:
+    wake_by(controller.wish, (epoch + 1) * EPOCH * rules.step_seconds)
+    if noise(noise(controller.stream, epoch), target.tile) / NOISE_RANGE >= doctrine.aggressiveness:
         return False
-    return _have_passed(rules, view, REST + 1, target.attacked_second, mind.wish)
+    return _have_passed(rules, view, REST + 1, target.attacked_second, controller.wish)
 
 
 @unchecked
-def _have_passed(rules: Rules, view: View, steps: int, since: int, wish: Wish) -> bool:
+def _have_passed(rules: Rules, view: ViewRow, steps: int, since: int, wish: SleepRequest) -> bool:
     """Whether so many steps have passed since a second, or there is no such second."""
     second = since + steps * rules.step_seconds
     if since == NONE or second <= view.second:

@@ -9,27 +9,28 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.agents.base import DrivenAgent, Driver
-from fiefdom.agents.search.model import ForwardModel
-from fiefdom.agents.search.moves import SCRIPT, Plan
-from fiefdom.agents.search.parameters import SearchParameters
-from fiefdom.agents.task import Task
-from fiefdom.agents.users import Pair, each_pair
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.chance import noise
-from fiefdom.engine.imagination.dossier import dossier_of
-from fiefdom.engine.plain_view import look
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import NEVER
-from fiefdom.engine.seeds import seat_streams
-from fiefdom.engine.world import World
-from fiefdom.engine.worlds import Pairs, Worlds
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.game.determinize.information_set import information_set_of
+from fiefdom.engine.game.view_values import look
+from fiefdom.engine.game.world import World
+from fiefdom.engine.game.worlds import Pairs, Worlds
+from fiefdom.engine.state.chance import noise
+from fiefdom.engine.state.rules import NEVER
+from fiefdom.engine.state.seeds import seat_streams
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from ..base import DrivenAgent, Driver
+from ..task import Task
+from ..users import Pair, each_pair
+from .model import ForwardModel
+from .moves import SCRIPT, Plan
+from .parameters import SearchParameters
 
 
 class SearchBot(DrivenAgent):
     Parameters: ClassVar[type[SearchParameters]] = SearchParameters
     reads_rules = True
-    may_nap = True  # its scripts, in rollouts: a game is the same either way, but slower without
+    may_sleep = True  # its scripts, in rollouts: a game is the same either way, but slower without
 
     def __init__(self, parameters: Any) -> None:
         self.parameters = parameters
@@ -68,7 +69,7 @@ class SearchDriver(Driver):
 
     @cached_property
     def model(self) -> ForwardModel:
-        return ForwardModel(self.book, self.bot.parameters, self.bot.may_nap)
+        return ForwardModel(self.book, self.bot.parameters, self.bot.may_sleep)
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
         self.intents.update(zip(each_pair(pairs), map(Intent, streams.tolist()), strict=True))
@@ -82,7 +83,7 @@ class SearchDriver(Driver):
         second = int(view["second"])
         if second >= intent.second + model.stride * self.book.scenario.step_seconds:
             seed = noise(intent.stream, second)
-            model.begin(dossier_of(worlds, index, seat), seed)
+            model.begin(information_set_of(worlds, index, seat), seed)
             rest, intent.plan, intent.second, intent.turns = intent.plan[1:], (), second, 0
             if model.sequels(()):
                 intent.plan = self.bot.search(model, rest, Random(seed))

@@ -12,11 +12,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from fiefdom.agents.search.bot import SearchBot
-from fiefdom.agents.search.model import ForwardModel
-from fiefdom.agents.search.moves import SCRIPT, Plan
-from fiefdom.agents.search.parameters import SearchParameters
 from fiefdom.configs.schema import Number
+
+from .bot import SearchBot
+from .model import ForwardModel
+from .moves import SCRIPT, Plan
+from .parameters import SearchParameters
 
 
 class MctsParameters(SearchParameters):

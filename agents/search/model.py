@@ -6,8 +6,17 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.agents.base import CompiledAgent
-from fiefdom.agents.search.moves import (
+from fiefdom.engine.game.determinize.build import imagine_into
+from fiefdom.engine.game.determinize.information_set import InformationSet
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.round.controllers import Controller, link
+from fiefdom.engine.state.chance import noise
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from ..base import CompiledAgent
+from ..specs import make_agent
+from .moves import (
     MAX_DEPTH,
     Course,
     Plan,
@@ -15,24 +24,16 @@ from fiefdom.agents.search.moves import (
     is_march,
     play_course,
 )
-from fiefdom.agents.search.parameters import SearchParameters
-from fiefdom.agents.search.worth import appraise
-from fiefdom.agents.specs import make_agent
-from fiefdom.engine.chance import noise
-from fiefdom.engine.imagination.building import imagine_into
-from fiefdom.engine.imagination.dossier import Dossier
-from fiefdom.engine.minds import Mind, link
-from fiefdom.engine.records import table
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.worlds import Worlds
+from .parameters import SearchParameters
+from .worth import appraise
 
 
 class ForwardModel:
     """It serves one search at a time. A rollout is fixed by its plan and its sample."""
 
-    def __init__(self, book: Rulebook, parameters: SearchParameters, may_nap: bool) -> None:
+    def __init__(self, book: Rulebook, parameters: SearchParameters, may_sleep: bool) -> None:
         self.book, self.parameters, self.samples = book, parameters, parameters.samples
-        self._may_nap = may_nap
+        self._may_nap = may_sleep
         self.stride = parameters.stride_in(book.scenario)
         self._candidates = np.array(candidates := candidate_moves(book))
         self._marches = {move for move in candidates if is_march(book.rules, move)}
@@ -44,14 +45,14 @@ class ForwardModel:
         self._own["routine"], self._own["settings"] = link(play_course, self._course)
         self._own["watched"] = True
         self._worlds = Worlds(book, self.samples + 1)  # the last is the one that is played
-        self._minds = table(Mind, self.samples + 1, book.scenario.players)
+        self._minds = table(Controller, self.samples + 1, book.scenario.players)
         self._actions = np.zeros(self._minds.shape, np.int64)
 
-    def begin(self, dossier: Dossier, seed: int) -> None:
+    def begin(self, known: InformationSet, seed: int) -> None:
         """Imagine new worlds, and renew the budget."""
         self._seeds = [noise(seed, sample) for sample in range(self.samples)]
-        imagine_into(self._worlds, dossier, self._seeds)
-        self._seat, self._second = int(dossier.facts["seat"][0]), int(dossier.facts["second"][0])
+        imagine_into(self._worlds, known, self._seeds)
+        self._seat, self._second = int(known.facts["seat"][0]), int(known.facts["second"][0])
         self._minds[-1], self._minds[-1, self._seat] = self._rival, self._own[0]
         self._course["start_second"] = self._second
         self._values: dict[tuple[Plan, int], float] = {}
@@ -103,10 +104,13 @@ class ForwardModel:
             self._moves[plan] = self._candidates[is_open].tolist()
 
     def _mind_of(self, script: str) -> NDArray[Any]:
-        bot, mind = cast(CompiledAgent, make_agent(script)), table(Mind, 1)
+        bot, controller = cast(CompiledAgent, make_agent(script)), table(Controller, 1)
         routine, settings = bot.routine(self.book)
         self._settings.append(settings)
-        mind["routine"], mind["settings"] = link(routine, settings)
-        mind["wants_details"], mind["may_nap"] = bot.wants_details, bot.may_nap and self._may_nap
-        mind["caretaker"] = True  # or a joiner who lapses would stop the rollout
-        return mind
+        controller["routine"], controller["settings"] = link(routine, settings)
+        controller["wants_details"], controller["may_sleep"] = (
+            bot.wants_details,
+            bot.may_sleep and self._may_nap,
+        )
+        controller["caretaker"] = True  # or a joiner who lapses would stop the rollout
+        return controller

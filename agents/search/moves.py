@@ -15,17 +15,17 @@ from typing import Annotated
 import numpy as np
 
 from fiefdom.configs.limits import MAX_ACTIONS
-from fiefdom.engine.actions import WAIT, fill_preset, is_legal
-from fiefdom.engine.codes import NONE, Verb
-from fiefdom.engine.kernels import entry, kernel
-from fiefdom.engine.lanes import present_in
-from fiefdom.engine.minds import Mind, consult
-from fiefdom.engine.records import Array, Record, clear, copy_record, scratch
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import HALF, MOST, Rules
-from fiefdom.engine.state import HOUR, City
-from fiefdom.engine.troops import add_troops, new_party
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT, fill_preset, is_legal
+from fiefdom.engine.jit.bitsets import present_in
+from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.jit.records import Array, Record, clear, copy_record, scratch
+from fiefdom.engine.round.controllers import Controller, consult
+from fiefdom.engine.state.codes import NONE, Verb
+from fiefdom.engine.state.rows import HOUR, CityRow
+from fiefdom.engine.state.rules import HALF, MOST, Rules
+from fiefdom.engine.state.troops import add_troops, new_party
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.view.build import ViewRow
 
 SCRIPT = NONE  # the move that leaves the whole stride to the script
 MAX_DEPTH = 128
@@ -35,7 +35,7 @@ Plan = tuple[int, ...]
 class Course(Record):
     """A plan as it is played."""
 
-    script: Mind
+    script: Controller
     start_second: int
     stride_seconds: int
     length: int
@@ -45,7 +45,7 @@ class Course(Record):
     open_moves: Annotated[Array[int], np.int8, MAX_ACTIONS]  # out: those that could come next
 
 
-new_city = scratch(City)
+new_city = scratch(CityRow)
 
 
 def candidate_moves(book: Rulebook) -> list[int]:
@@ -64,7 +64,7 @@ def candidate_moves(book: Rulebook) -> list[int]:
 
 
 @entry
-def play_course(rules: Rules, view: View, mind: Mind, course: Course) -> int:
+def play_course(rules: Rules, view: ViewRow, controller: Controller, course: Course) -> int:
     stride = (view.second - course.start_second) // course.stride_seconds
     course.stride, course.turns = stride, 1 + course.turns * (stride == course.stride)
     opening = course.turns <= view.aims.city_count
@@ -75,12 +75,12 @@ def play_course(rules: Rules, view: View, mind: Mind, course: Course) -> int:
     if stride == course.length and opening:
         _list_moves(rules, view, course.open_moves)
     else:
-        copy_record(mind.wish, course.script.wish)
+        copy_record(controller.wish, course.script.wish)
     return usual
 
 
 @kernel
-def _follow(rules: Rules, view: View, move: int, usual: int, opening: bool) -> int:
+def _follow(rules: Rules, view: ViewRow, move: int, usual: int, opening: bool) -> int:
     if move == SCRIPT:
         return usual
     if move == WAIT:
@@ -98,7 +98,7 @@ def _follow(rules: Rules, view: View, move: int, usual: int, opening: bool) -> i
 
 
 @kernel
-def _list_moves(rules: Rules, view: View, open_moves: Array[int]) -> None:
+def _list_moves(rules: Rules, view: ViewRow, open_moves: Array[int]) -> None:
     """Add those that the city in hand could make, if need be after saving."""
     rich = new_city()
     _enrich(rules, view.city, rich)
@@ -109,7 +109,7 @@ def _list_moves(rules: Rules, view: View, open_moves: Array[int]) -> None:
 
 
 @kernel
-def _is_idle(rules: Rules, view: View, action: int) -> bool:
+def _is_idle(rules: Rules, view: ViewRow, action: int) -> bool:
     """Whether it is support that nobody needs, or sends the same troops as an earlier action."""
     row = rules.actions[action]
     if row.verb == Verb.SUPPORT and view.own[row.subject].threat.count == 0:
@@ -130,7 +130,7 @@ def _is_idle(rules: Rules, view: View, action: int) -> bool:
 
 
 @kernel
-def _enrich(rules: Rules, city: City, rich: City) -> None:
+def _enrich(rules: Rules, city: CityRow, rich: CityRow) -> None:
     """Make `rich` the city as it would be once its income had filled its stores."""
     copy_record(rich, city)
     for resource in range(rules.resource_count):

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from fiefdom.agents.search.bot import SearchBot
-from fiefdom.agents.search.model import ForwardModel
-from fiefdom.agents.search.moves import Plan
+from .bot import SearchBot
+from .model import ForwardModel
+from .moves import Plan
 
 
 class OslaBot(SearchBot):

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from fiefdom.agents.search.bot import SearchBot
-from fiefdom.agents.search.model import ForwardModel
-from fiefdom.agents.search.moves import SCRIPT, Plan
-from fiefdom.agents.search.parameters import Samples, SearchParameters
 from fiefdom.configs.schema import Whole
+
+from .bot import SearchBot
+from .model import ForwardModel
+from .moves import SCRIPT, Plan
+from .parameters import Samples, SearchParameters
 
 LATER = 0.4  # the chance that a mutation falls one more move into the plan
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fiefdom.agents.seating import STRETCH_STEPS, Seating
-from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.limits import MAX_SECONDS
-from fiefdom.engine.world import World
+from fiefdom.engine.game.world import World
+
+from ..seating import STRETCH_STEPS, Seating
+from ..specs import AgentLike, make_agent
 
 
 def roll_out(
@@ -28,7 +29,7 @@ def roll_out(
     seating = Seating(worlds, [make_agent(agent) for agent in listed])
     for seat in range(scenario.players):
         seating.hand_over(index, seat, seating.agents[seat % len(listed)])
-    seating.minds["watched"][index] = True
+    seating.controllers["watched"][index] = True
     while world.second < until and not world.over and seating.running()[index]:
         seating.play_out(min(until, world.second + STRETCH_STEPS * scenario.step_seconds))
 

@@ -2,16 +2,17 @@
 
 from functools import cache
 
-from fiefdom.agents.search.rollouts import roll_out
-from fiefdom.agents.task import Task
-from fiefdom.engine.orders import Upgrade
-from fiefdom.engine.world import World
+from fiefdom.engine.actions.orders import Upgrade
+from fiefdom.engine.game.world import World
+
+from ..task import Task
+from .rollouts import roll_out
 
 
 def warm_up(form: str, task: Task) -> None:
     """A referee does this first, with no limit. The agent's own process then finds it cached."""
     if form == "act_knowledge":
-        task.book.plug_in()
+        task.book.link_hooks()
         _plan_once()
 
 

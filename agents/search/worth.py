@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.cities import settle
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.goals import lead_over_par
-from fiefdom.engine.imagination.towns import price_of
-from fiefdom.engine.kernels import entry, kernel
-from fiefdom.engine.layout import State, open_world
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import HOUR, City
-from fiefdom.engine.teams import is_friend
+from fiefdom.engine.game.determinize.buildings import price_of
+from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.mechanics.cities import settle
+from fiefdom.engine.mechanics.seats.goals import lead_over_par
+from fiefdom.engine.mechanics.seats.teams import is_friend
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.layout import State, open_world
+from fiefdom.engine.state.rows import HOUR, CityRow
+from fiefdom.engine.state.rules import Rules
 
 PAYBACK_STEPS = 150  # income is worth what it brings in this long, or in the time that is left
 STOCK_WORTH = 0.5  # of what it would buy, since it may yet be robbed or overflow
@@ -55,7 +55,7 @@ def _lead(own: float, other: float) -> float:
 
 
 @kernel
-def _wealth(rules: Rules, world: State, city: City) -> float:
+def _wealth(rules: Rules, world: State, city: CityRow) -> float:
     """The price of all that a city has, and of its income for a while."""
     settle(rules, world, city)
     seconds = min(PAYBACK_STEPS * rules.step_seconds, rules.end_second - world.second)

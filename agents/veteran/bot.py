@@ -8,23 +8,24 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fiefdom.agents.rule.learning import research
-from fiefdom.agents.scripted import ScriptedBot
-from fiefdom.agents.veteran.defence import dodge, recall, support
-from fiefdom.agents.veteran.economy import buy_points, expand, invest, meet_needs
-from fiefdom.agents.veteran.guesses import is_conquest, is_serious
-from fiefdom.agents.veteran.levies import raise_army, raise_conqueror, raise_defence, raise_scouts
-from fiefdom.agents.veteran.offence import scout, strike
-from fiefdom.agents.veteran.outlook import Outlook, new_outlook, take_stock
-from fiefdom.agents.veteran.plan import Plan, VeteranParameters, make_plan
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.kernels import entry, kernel
-from fiefdom.engine.minds import Mind, Routine
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import Wish
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.round.controllers import Controller, Routine
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.learning import research
+from ..scripted import ScriptedBot
+from .defence import dodge, recall, support
+from .economy import buy_points, expand, invest, meet_needs
+from .guesses import is_conquest, is_serious
+from .levies import raise_army, raise_conqueror, raise_defence, raise_scouts
+from .offence import scout, strike
+from .outlook import Outlook, new_outlook, take_stock
+from .plan import Plan, VeteranParameters, make_plan
 
 
 class VeteranBot(ScriptedBot):
@@ -32,24 +33,24 @@ class VeteranBot(ScriptedBot):
 
     Parameters = VeteranParameters
     wants_details = True
-    may_nap = False
+    may_sleep = False
 
     def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
         return play_veteran, make_plan(book, self.parameters)
 
 
 @entry
-def play_veteran(rules: Rules, view: View, mind: Mind, plan: Plan) -> int:
+def play_veteran(rules: Rules, view: ViewRow, controller: Controller, plan: Plan) -> int:
     action = _manoeuvre(rules, view, plan)
     if action == NONE:
         outlook = new_outlook()
-        take_stock(rules, view, plan, mind.stream, outlook)
-        action = _spend(rules, view, plan, outlook, mind.wish)
+        take_stock(rules, view, plan, controller.stream, outlook)
+        action = _spend(rules, view, plan, outlook, controller.wish)
     return max(WAIT, action)
 
 
 @kernel
-def _manoeuvre(rules: Rules, view: View, plan: Plan) -> int:
+def _manoeuvre(rules: Rules, view: ViewRow, plan: Plan) -> int:
     action = recall(rules, view, plan)
     if action != NONE or is_conquest(rules, view, view.city_threat):
         return action
@@ -63,7 +64,7 @@ def _manoeuvre(rules: Rules, view: View, plan: Plan) -> int:
 
 
 @kernel
-def _spend(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+def _spend(rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wish: SleepRequest) -> int:
     action = meet_needs(rules, view, plan, wish)
     sprinting = outlook.steps_left < plan.sprint
     if action == NONE and (view.city_threat.count or not sprinting):
@@ -76,7 +77,7 @@ def _spend(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -
 
 
 @kernel
-def _grow(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+def _grow(rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wish: SleepRequest) -> int:
     action = raise_scouts(rules, view, plan, outlook, wish)
     if action == NONE:
         standing = plan.army * outlook.temper * outlook.age * outlook.income

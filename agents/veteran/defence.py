@@ -1,7 +1,18 @@
 """Meeting attacks: dodge a battle that would be lost, and support a city that is threatened."""
 
-from fiefdom.agents.rule.needs import if_legal
-from fiefdom.agents.veteran.guesses import (
+from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.requirements import bonus
+from fiefdom.engine.mechanics.war.combat import fight, new_battle
+from fiefdom.engine.state.codes import NONE, Boost, Mission, Role, Verb
+from fiefdom.engine.state.rows import FIRST_SUPPORT
+from fiefdom.engine.state.rules import NEVER, Rules
+from fiefdom.engine.state.troops import add_troops, new_party
+from fiefdom.engine.view.build import ThreatRow, ViewRow
+from fiefdom.engine.view.routes import march_seconds
+
+from ..rule.needs import if_legal
+from .guesses import (
     guess_attack,
     is_conquest,
     is_serious,
@@ -9,22 +20,12 @@ from fiefdom.agents.veteran.guesses import (
     price_of,
     steps_since,
 )
-from fiefdom.agents.veteran.offence import strike
-from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.actions import fill_preset
-from fiefdom.engine.codes import NONE, Boost, Mission, Role, Verb
-from fiefdom.engine.combat import fight, new_battle
-from fiefdom.engine.gates import bonus
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import march_seconds
-from fiefdom.engine.rules import NEVER, Rules
-from fiefdom.engine.state import FIRST_SUPPORT
-from fiefdom.engine.troops import add_troops, new_party
-from fiefdom.engine.view import Threat, View
+from .offence import strike
+from .plan import Plan
 
 
 @kernel
-def dodge(rules: Rules, view: View, plan: Plan) -> int:
+def dodge(rules: Rules, view: ViewRow, plan: Plan) -> int:
     """Leave at the last safe turn: for a friendly city, or else for a rival's."""
     turns = 2 + 2 * (view.aims.city_count - 1) // rules.cities_per_step
     if view.city_threat.arrival_second - view.second > turns * rules.step_seconds:
@@ -38,7 +39,7 @@ def dodge(rules: Rules, view: View, plan: Plan) -> int:
 
 
 @kernel
-def support(rules: Rules, view: View, plan: Plan) -> int:
+def support(rules: Rules, view: ViewRow, plan: Plan) -> int:
     """Send all that can arrive in time to a city that a conqueror is marching on."""
     for slot in range(rules.friend_slots):
         threat = view.own[slot].threat
@@ -50,7 +51,7 @@ def support(rules: Rules, view: View, plan: Plan) -> int:
 
 
 @kernel
-def recall(rules: Rules, view: View, plan: Plan) -> int:
+def recall(rules: Rules, view: ViewRow, plan: Plan) -> int:
     """Bring support home once neither its host nor its home has a reason for it to stay."""
     home = view.city_threat
     if is_serious(rules, view, home) and not is_conquest(rules, view, home):
@@ -65,14 +66,14 @@ def recall(rules: Rules, view: View, plan: Plan) -> int:
 
 
 @kernel
-def _needs_help(rules: Rules, view: View, threat: Threat) -> bool:
+def _needs_help(rules: Rules, view: ViewRow, threat: ThreatRow) -> bool:
     """A pace that fits both scouts and a conqueror is reason enough for support to stay."""
     suspect = threat.count > 0 and may_be_led_by(rules, view, threat, Role.CONQUEROR)
     return suspect or is_serious(rules, view, threat)
 
 
 @kernel
-def _would_fall(rules: Rules, view: View, plan: Plan) -> bool:
+def _would_fall(rules: Rules, view: ViewRow, plan: Plan) -> bool:
     city, battle = view.city, new_battle()
     guess_attack(rules, view, plan, battle.attackers)
     for unit in range(rules.unit_count):
@@ -87,7 +88,7 @@ def _would_fall(rules: Rules, view: View, plan: Plan) -> bool:
 
 
 @kernel
-def _largest_support(rules: Rules, view: View, plan: Plan, slot: int, deadline: int) -> int:
+def _largest_support(rules: Rules, view: ViewRow, plan: Plan, slot: int, deadline: int) -> int:
     best, most = NONE, 0.0
     for preset in range(rules.preset_count):
         action = if_legal(rules, view, Verb.SUPPORT, slot, preset)

@@ -1,7 +1,14 @@
 """Building and founding. Each function returns an action, WAIT to save up for it, or NONE."""
 
-from fiefdom.agents.rule.doctrine import Category
-from fiefdom.agents.rule.needs import (
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.construction import next_level
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.rows import HOUR, SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.doctrine import Category
+from ..rule.needs import (
     COMMAND,
     build,
     can_rise,
@@ -10,21 +17,15 @@ from fiefdom.agents.rule.needs import (
     site_markup,
     upgrade_price,
 )
-from fiefdom.agents.rule.picks import pick_building, pick_site
-from fiefdom.agents.veteran.outlook import Outlook
-from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.construction import next_level
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import Rules
-from fiefdom.engine.state import HOUR, Wish
-from fiefdom.engine.view import View
+from ..rule.picks import pick_building, pick_site
+from .outlook import Outlook
+from .plan import Plan
 
 SLOW_BUILDING = 1.5  # times as long to build as to earn: then construction is worth raising
 
 
 @kernel
-def meet_needs(rules: Rules, view: View, plan: Plan, wish: Wish) -> int:
+def meet_needs(rules: Rules, view: ViewRow, plan: Plan, wish: SleepRequest) -> int:
     """Build what the city needs to earn every resource, and for its troops to march."""
     city = view.city
     for resource in range(rules.resource_count):
@@ -41,7 +42,7 @@ def meet_needs(rules: Rules, view: View, plan: Plan, wish: Wish) -> int:
 
 
 @kernel
-def invest(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+def invest(rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wish: SleepRequest) -> int:
     """Raise production, while it pays for itself in a share of the time that is left."""
     city, building = view.city, pick_building(rules, view, plan.doctrine, Category.PRODUCTION)
     if building == NONE:
@@ -62,7 +63,7 @@ def invest(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -
 
 
 @kernel
-def expand(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+def expand(rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wish: SleepRequest) -> int:
     """Found a city, once that costs only a few steps of this one's income."""
     slot = pick_site(rules, view)
     if slot == NONE:
@@ -76,7 +77,7 @@ def expand(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -
 
 
 @kernel
-def buy_points(rules: Rules, view: View, most: float, wish: Wish) -> int:
+def buy_points(rules: Rules, view: ViewRow, most: float, wish: SleepRequest) -> int:
     """Raise the cheapest building, if it costs under `most`. Every level is a point."""
     best = NONE
     for building in range(rules.building_count):

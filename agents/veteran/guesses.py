@@ -1,16 +1,17 @@
 """What the bot believes of its rivals: the last report, plus what could have been trained since."""
 
-from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.codes import NONE, Boost, Role
-from fiefdom.engine.combat import Battle
-from fiefdom.engine.gates import bonus
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import route_length
-from fiefdom.engine.marches import walk_seconds
-from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import HOUR, Sighting
-from fiefdom.engine.troops import new_party
-from fiefdom.engine.view import Threat, View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.requirements import bonus
+from fiefdom.engine.mechanics.war.combat import Battle
+from fiefdom.engine.mechanics.war.marches import walk_seconds
+from fiefdom.engine.state.codes import NONE, Boost, Role
+from fiefdom.engine.state.rows import HOUR, SightingRow
+from fiefdom.engine.state.rules import Rules, Troops
+from fiefdom.engine.state.troops import new_party
+from fiefdom.engine.view.build import ThreatRow, ViewRow
+from fiefdom.engine.view.routes import route_length
+
+from .plan import Plan
 
 BARE_POINTS = 6  # a city with no points earns as if it had this many
 WALL_SHARE = 0.15  # of the points of a city that has never been scouted
@@ -26,20 +27,20 @@ def price_of(rules: Rules, plan: Plan, troops: Troops) -> float:
 
 
 @kernel
-def steps_since(rules: Rules, view: View, second: int) -> float:
+def steps_since(rules: Rules, view: ViewRow, second: int) -> float:
     """NONE counts as the start of the game."""
     return (view.second - max(0, second)) / rules.step_seconds
 
 
 @kernel
-def rival_income(rules: Rules, view: View, rival: Sighting) -> float:
+def rival_income(rules: Rules, view: ViewRow, rival: SightingRow) -> float:
     """A step's, if the city earns as much for its points as the bot's own do."""
     per_point = view.income / (view.points + BARE_POINTS * view.aims.city_count)
     return per_point * (rival.points + BARE_POINTS) * rules.step_seconds / HOUR
 
 
 @kernel
-def guess_defence(rules: Rules, view: View, plan: Plan, slot: int, battle: Battle) -> None:
+def guess_defence(rules: Rules, view: ViewRow, plan: Plan, slot: int, battle: Battle) -> None:
     """Fill in a battle, all but the bot's troops. Attackers that are marching on it are out."""
     target, seen = view.targets[slot], view.target_details[slot].troops
     out = view.threat.source == target.tile and is_serious(rules, view, view.threat)
@@ -65,7 +66,7 @@ def guess_defence(rules: Rules, view: View, plan: Plan, slot: int, battle: Battl
 
 
 @kernel
-def guess_attack(rules: Rules, view: View, plan: Plan, troops: Troops) -> None:
+def guess_attack(rules: Rules, view: ViewRow, plan: Plan, troops: Troops) -> None:
     """The strongest army that is known of: the last to attack, or one that scouts have seen."""
     best, most = view.raid_details.troops, attack_of(rules, view.raid_details.troops)
     for slot in range(rules.rival_slots):
@@ -80,7 +81,7 @@ def guess_attack(rules: Rules, view: View, plan: Plan, troops: Troops) -> None:
 
 
 @kernel
-def may_be_led_by(rules: Rules, view: View, threat: Threat, role: int) -> bool:
+def may_be_led_by(rules: Rules, view: ViewRow, threat: ThreatRow, role: int) -> bool:
     """Whether a unit of `role` could be the slowest in an attack.
 
     Armies set out on a step, so the second of arrival gives their pace away. A rival's research is
@@ -101,7 +102,7 @@ def may_be_led_by(rules: Rules, view: View, threat: Threat, role: int) -> bool:
 
 
 @kernel
-def is_serious(rules: Rules, view: View, threat: Threat) -> bool:
+def is_serious(rules: Rules, view: ViewRow, threat: ThreatRow) -> bool:
     """Whether there is an attack, and more to it than scouts."""
     if threat.count != 1:
         return threat.count > 1
@@ -110,7 +111,7 @@ def is_serious(rules: Rules, view: View, threat: Threat) -> bool:
 
 
 @kernel
-def is_conquest(rules: Rules, view: View, threat: Threat) -> bool:
+def is_conquest(rules: Rules, view: ViewRow, threat: ThreatRow) -> bool:
     return is_serious(rules, view, threat) and may_be_led_by(rules, view, threat, Role.CONQUEROR)
 
 

@@ -1,26 +1,27 @@
 """Raising troops that counter what was seen. Each function returns an action, WAIT or NONE."""
 
-from fiefdom.agents.rule.goals import unit_needs
-from fiefdom.agents.rule.needs import build, can_rise, train, upgrade_price
-from fiefdom.agents.rule.picks import pick_unit
-from fiefdom.agents.veteran.guesses import (
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.mechanics.economy.stock import upkeep_of
+from fiefdom.engine.mechanics.war.combat import Battle, new_battle, wall_factor
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.state.rules import Rules, Troops
+from fiefdom.engine.state.troops import count_of, new_party
+from fiefdom.engine.view.build import ViewRow
+
+from ..rule.goals import unit_needs
+from ..rule.needs import build, can_rise, train, upgrade_price
+from ..rule.picks import pick_unit
+from .guesses import (
     attack_of,
     guess_attack,
     guess_defence,
     is_conquest,
     price_of,
 )
-from fiefdom.agents.veteran.offence import could_take, scouts_needed
-from fiefdom.agents.veteran.outlook import Outlook
-from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.combat import Battle, new_battle, wall_factor
-from fiefdom.engine.economy import upkeep_of
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import Wish
-from fiefdom.engine.troops import count_of, new_party
-from fiefdom.engine.view import View
+from .offence import could_take, scouts_needed
+from .outlook import Outlook
+from .plan import Plan
 
 LOCKED = 0.8  # the merit that is left to a unit which needs a building or research first
 FIRST_SCOUT = 15  # steps: there is nothing to see before
@@ -34,7 +35,9 @@ FULL_ESCORT = 0.25
 
 
 @kernel
-def raise_defence(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+def raise_defence(
+    rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wish: SleepRequest
+) -> int:
     """Add troops or wall, whichever is cheaper, until the city would hold a share of the enemy."""
     city, enemy = view.city, new_party().troops
     guess_attack(rules, view, plan, enemy)
@@ -66,7 +69,9 @@ def raise_defence(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: 
 
 
 @kernel
-def raise_scouts(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+def raise_scouts(
+    rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wish: SleepRequest
+) -> int:
     """A few in a city that has an army or is alone, and more if the last did not come back."""
     if plan.doctrine.scouting == NONE or outlook.age < FIRST_SCOUT:
         return NONE
@@ -83,7 +88,9 @@ def raise_scouts(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: W
 
 
 @kernel
-def raise_conqueror(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish: Wish) -> int:
+def raise_conqueror(
+    rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wish: SleepRequest
+) -> int:
     """One for each city that this one's army could take."""
     conquerors = count_of(rules, outlook.troops, Role.CONQUEROR)
     if plan.doctrine.conquests == 0 or conquerors >= MOST_CONQUERORS:
@@ -103,7 +110,7 @@ def raise_conqueror(rules: Rules, view: View, plan: Plan, outlook: Outlook, wish
 
 @kernel
 def raise_army(
-    rules: Rules, view: View, plan: Plan, outlook: Outlook, wanted: float, wish: Wish
+    rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, wanted: float, wish: SleepRequest
 ) -> int:
     """Attackers to the price `wanted`, or enough to beat the weakest rival if that is in reach."""
     weakest, own = new_battle(), outlook.price[Role.ATTACKER.value]
@@ -122,7 +129,7 @@ def raise_army(
 
 
 @kernel
-def _share_eaten(rules: Rules, view: View, outlook: Outlook, role: int) -> float:
+def _share_eaten(rules: Rules, view: ViewRow, outlook: Outlook, role: int) -> float:
     """The largest share of any resource's production that goes on the troops of a role."""
     share = 0.0
     for resource in range(rules.resource_count * rules.has_upkeep):
@@ -136,7 +143,7 @@ def _share_eaten(rules: Rules, view: View, outlook: Outlook, role: int) -> float
 
 
 @kernel
-def _find_weakest(rules: Rules, view: View, plan: Plan, weakest: Battle) -> bool:
+def _find_weakest(rules: Rules, view: ViewRow, plan: Plan, weakest: Battle) -> bool:
     best, least = NONE, 0.0
     for slot in range(rules.rival_slots):
         if view.targets[slot].tile != NONE:
@@ -151,7 +158,7 @@ def _find_weakest(rules: Rules, view: View, plan: Plan, weakest: Battle) -> bool
 
 @kernel
 def _counter(
-    rules: Rules, view: View, plan: Plan, outlook: Outlook, battle: Battle
+    rules: Rules, view: ViewRow, plan: Plan, outlook: Outlook, battle: Battle
 ) -> tuple[int, float]:
     """The attacker whose wave would do best, and the price of enough more of it to win well."""
     best, best_odds, needed = NONE, 0.0, 0.0
@@ -173,7 +180,7 @@ def _counter(
 
 
 @kernel
-def _merit(rules: Rules, view: View, plan: Plan, unit: int, role: int) -> float:
+def _merit(rules: Rules, view: ViewRow, plan: Plan, unit: int, role: int) -> float:
     """How many of `unit` a coin buys; 0 if it has another role, or the nation lacks it."""
     if rules.units[unit].role != role or rules.nations[view.city.nation].trains_in[unit] == NONE:
         return 0.0
@@ -192,7 +199,9 @@ def _defence_against(rules: Rules, unit: int, enemy: Troops) -> float:
 
 
 @kernel
-def _recruit(rules: Rules, view: View, plan: Plan, unit: int, price: float, wish: Wish) -> int:
+def _recruit(
+    rules: Rules, view: ViewRow, plan: Plan, unit: int, price: float, wish: SleepRequest
+) -> int:
     """Train to about `price`. Behind a long queue, raise the building that trains instead."""
     city, backlog = view.city, 0
     building = rules.nations[city.nation].trains_in[unit]

@@ -1,20 +1,21 @@
 """Attacking: fight each army against each target on paper, and send the one that pays best."""
 
-from fiefdom.agents.rule.needs import if_legal
-from fiefdom.agents.veteran.guesses import guess_defence, price_of, rival_income, steps_since
-from fiefdom.agents.veteran.outlook import HORIZON
-from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.actions import fill_preset
-from fiefdom.engine.codes import NONE, Boost, Role, Verb
-from fiefdom.engine.combat import Battle, fight, new_battle
-from fiefdom.engine.gates import bonus
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.land.journeys import march_seconds
-from fiefdom.engine.records import copy_record
-from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import Sighting
-from fiefdom.engine.troops import count_of
-from fiefdom.engine.view import View
+from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import copy_record
+from fiefdom.engine.mechanics.economy.requirements import bonus
+from fiefdom.engine.mechanics.war.combat import Battle, fight, new_battle
+from fiefdom.engine.state.codes import NONE, Boost, Role, Verb
+from fiefdom.engine.state.rows import SightingRow
+from fiefdom.engine.state.rules import Rules, Troops
+from fiefdom.engine.state.troops import count_of
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.routes import march_seconds
+
+from ..rule.needs import if_legal
+from .guesses import guess_defence, price_of, rival_income, steps_since
+from .outlook import HORIZON
+from .plan import Plan
 
 # In steps of a rival city's income.
 CAPTURE_WORTH = 300
@@ -23,7 +24,7 @@ DUTY = 0.02  # of an army's price: what it should earn for leaving home
 
 
 @kernel
-def scout(rules: Rules, view: View, plan: Plan) -> int:
+def scout(rules: Rules, view: ViewRow, plan: Plan) -> int:
     """Look at the nearest target of which there is no fresh news."""
     if plan.doctrine.scouting == NONE or not view.aims.attacking_presets:
         return NONE
@@ -39,7 +40,7 @@ def scout(rules: Rules, view: View, plan: Plan) -> int:
 
 
 @kernel
-def scouts_needed(rules: Rules, view: View, plan: Plan, target: Sighting) -> int:
+def scouts_needed(rules: Rules, view: ViewRow, plan: Plan, target: SightingRow) -> int:
     """If the last attack brought no news, more the longer that the city has kept its secret."""
     if target.attacked_second <= target.intel.second:
         return 1
@@ -50,7 +51,7 @@ def scouts_needed(rules: Rules, view: View, plan: Plan, target: Sighting) -> int
 
 
 @kernel
-def strike(rules: Rules, view: View, plan: Plan, at_stake: float) -> int:
+def strike(rules: Rules, view: ViewRow, plan: Plan, at_stake: float) -> int:
     """The attack that gains most for its time. `at_stake` is the share of it lost by staying."""
     best, best_rate = NONE, 0.0
     if count_of(rules, view.city.garrison, Role.ATTACKER) == 0:
@@ -74,7 +75,7 @@ def strike(rules: Rules, view: View, plan: Plan, at_stake: float) -> int:
 
 
 @kernel
-def could_take(rules: Rules, view: View, plan: Plan, slot: int, troops: Troops) -> bool:
+def could_take(rules: Rules, view: ViewRow, plan: Plan, slot: int, troops: Troops) -> bool:
     """Whether the attackers and rams among `troops` should beat a rival city."""
     battle = new_battle()
     guess_defence(rules, view, plan, slot, battle)
@@ -87,7 +88,7 @@ def could_take(rules: Rules, view: View, plan: Plan, slot: int, troops: Troops) 
 
 @kernel
 def _rate(
-    rules: Rules, view: View, plan: Plan, slot: int, battle: Battle, at_stake: float
+    rules: Rules, view: ViewRow, plan: Plan, slot: int, battle: Battle, at_stake: float
 ) -> float:
     """What an attack gains for each second of its march."""
     target, price = view.targets[slot], price_of(rules, plan, battle.attackers)
@@ -112,7 +113,7 @@ def _rate(
 
 
 @kernel
-def _loot(rules: Rules, view: View, slot: int, battle: Battle) -> float:
+def _loot(rules: Rules, view: ViewRow, slot: int, battle: Battle) -> float:
     target, capacity = view.targets[slot], 0.0
     for unit in range(rules.unit_count):
         survivors = battle.attackers[unit] - battle.attackers_lost[unit]

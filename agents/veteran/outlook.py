@@ -4,14 +4,15 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.agents.veteran.plan import Plan
-from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.codes import Role
-from fiefdom.engine.kernels import kernel
-from fiefdom.engine.records import Array, Record, scratch
-from fiefdom.engine.rules import Rules, Troops
-from fiefdom.engine.state import HOUR
-from fiefdom.engine.view import View
+from fiefdom.engine.jit.kernels import kernel
+from fiefdom.engine.jit.records import Array, Record, scratch
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
+from fiefdom.engine.state.codes import Role
+from fiefdom.engine.state.rows import HOUR
+from fiefdom.engine.state.rules import Rules, Troops
+from fiefdom.engine.view.build import ViewRow
+
+from .plan import Plan
 
 ROLES = len(Role)
 HORIZON = 1000.0  # steps: the bot looks no further ahead, or back
@@ -30,7 +31,7 @@ new_outlook = scratch(Outlook)
 
 
 @kernel
-def take_stock(rules: Rules, view: View, plan: Plan, stream: int, outlook: Outlook) -> None:
+def take_stock(rules: Rules, view: ViewRow, plan: Plan, stream: int, outlook: Outlook) -> None:
     city = view.city
     for resource in range(rules.resource_count):
         outlook.income += city.income[resource] * rules.step_seconds / HOUR

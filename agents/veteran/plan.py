@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from fiefdom.agents.rule.doctrine import Doctrine, RuleParameters, make_doctrine
 from fiefdom.configs.limits import MAX_NATIONS
 from fiefdom.configs.schema import Number, Settings
-from fiefdom.engine.codes import NONE, Role
-from fiefdom.engine.records import Array, Record, table
-from fiefdom.engine.rulebook import Rulebook
+from fiefdom.engine.jit.records import Array, Record, table
+from fiefdom.engine.state.codes import NONE, Role
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from ..rule.doctrine import Doctrine, RuleParameters, make_doctrine
 
 Steps = Annotated[Number, Field(ge=0, le=10**4)]  # of time, or of a city's income
 Ratio = Annotated[Number, Field(ge=0, le=100)]

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from fiefdom.arena.balance.measures import SMALL
-from fiefdom.arena.balance.tables import Row, clear_wins
 from fiefdom.configs.scenario import Scenario
-from fiefdom.envs.casting import count_sides
+from fiefdom.envs.sides import count_sides
 from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES, amount, describe, is_usage
+
+from .measures import SMALL
+from .tables import Row, clear_wins
 
 MANY_DRAWS = 0.05
 MANY_TIMEOUTS = 0.5

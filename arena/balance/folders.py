@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from fiefdom.arena.stores import claim_folder
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, check_replaceable, write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.viewer.balance import render_balance
 from fiefdom.viewer.report import report_kind
+
+from ..stores import claim_folder
 
 JSON_FILE, PAGE_FILE = "balance.json", "balance.html"
 FILES = {JSON_FILE: FileKind.stamped("balance"), PAGE_FILE: report_kind("balance report")}

@@ -12,15 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from fiefdom.arena.balance.variants import Pairing
-from fiefdom.arena.intervals import outcome_interval
-from fiefdom.arena.series import Series
-from fiefdom.arena.tournament.rows import Entrant
-from fiefdom.arena.tournament.standings import Tally
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.action_table import TableRow, action_table
-from fiefdom.engine.codes import Ending, Verb
+from fiefdom.engine.actions.table import TableRow, action_table
+from fiefdom.engine.state.codes import Ending, Verb
 from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES
+
+from ..intervals import outcome_interval
+from ..series import Series
+from ..tournament.rows import Entrant
+from ..tournament.standings import Tally
+from .variants import Pairing
 
 ENDINGS = [ending.name.lower() for ending in Ending if ending != Ending.NOT_YET]
 KINDS = {Verb.TRAIN: "unit", Verb.UPGRADE: "building", Verb.RESEARCH: "technology"}

@@ -9,11 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from fiefdom.agents.specs import AgentLike
-from fiefdom.arena.balance.findings import Finding, find, find_differences
-from fiefdom.arena.balance.folders import report_folder, write_files
-from fiefdom.arena.balance.measures import Survey, differences
-from fiefdom.arena.balance.tables import Row, tabulate
-from fiefdom.arena.balance.variants import (
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import user_path
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.version import VERSION
+from fiefdom.engine.state.seeds import check_seed
+
+from ..games import MAX_GAMES, Progress, as_list, check_count
+from ..series import Plan, Series, play_series
+from ..tournament.rows import Entrant, PlayedGame
+from ..tournament.running import distinct_bundles
+from ..tournament.schedules import check_size
+from .findings import Finding, find, find_differences
+from .folders import report_folder, write_files
+from .measures import Survey, differences
+from .tables import Row, tabulate
+from .variants import (
     Pairing,
     label_of,
     line_ups_of,
@@ -21,18 +34,6 @@ from fiefdom.arena.balance.variants import (
     pairings_of,
     settings_of,
 )
-from fiefdom.arena.games import MAX_GAMES, Progress, as_list, check_count
-from fiefdom.arena.series import Plan, Series, play_series
-from fiefdom.arena.tournament.rows import Entrant, PlayedGame
-from fiefdom.arena.tournament.running import distinct_bundles
-from fiefdom.arena.tournament.schedules import check_size
-from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import user_path
-from fiefdom.configs.layers import Overrides
-from fiefdom.configs.loader import ScenarioLike
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.version import VERSION
-from fiefdom.engine.seeds import check_seed
 
 AGENTS = ("rusher", "boomer", "turtle", "rule", "veteran")
 MAX_AGENTS = 16

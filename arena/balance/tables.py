@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.arena.balance.measures import ENDINGS, Survey
-from fiefdom.arena.balance.variants import Pairing
-from fiefdom.arena.series import Series
-from fiefdom.arena.tournament.standings import length_bins
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.action_table import action_table
+from fiefdom.engine.actions.table import action_table
+
+from ..series import Series
+from ..tournament.standings import length_bins
+from .measures import ENDINGS, Survey
+from .variants import Pairing
 
 Row = dict[str, Any]
 

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations_with_replacement, cycle, islice, product
 from typing import Any
 
-from fiefdom.arena.games import LineUp, as_list, finite_rulebook
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.seeds import Purpose, derive_seed
-from fiefdom.envs.casting import by_seat, count_sides
+from fiefdom.engine.state.seeds import Purpose, derive_seed
+from fiefdom.envs.sides import by_seat, count_sides
+
+from ..games import LineUp, as_list, finite_rulebook
 
 MAX_VARIANTS = 32
 

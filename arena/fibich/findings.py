@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fiefdom.arena.fibich import inference
-from fiefdom.arena.fibich.games import PlayedGame
-from fiefdom.arena.fibich.inference import FEWEST_REPEATS, Scores, choosing, measuring, place_of
-from fiefdom.arena.fibich.players import RANDOM, SETS, WINNERS, Parameters, parameter_sets
-from fiefdom.arena.fibich.variants import Variant
+from . import inference
+from .games import PlayedGame
+from .inference import FEWEST_REPEATS, Scores, choosing, measuring, place_of
+from .players import RANDOM, SETS, WINNERS, Parameters, parameter_sets
+from .variants import Variant
 
 Fields = dict[str, Any]
 LEADERS = 5  # how many of the best sets are looked at together

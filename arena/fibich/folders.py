@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from fiefdom.agents.hosted.contents import CSV_FILE
-from fiefdom.arena.fibich import plots
-from fiefdom.arena.fibich.games import COUNTS, PlayedGame
-from fiefdom.arena.fibich.ledger import KIND, check_same_experiment
-from fiefdom.arena.fibich.players import Parameters, parameter_sets
-from fiefdom.arena.fibich.variants import Variant
-from fiefdom.arena.fibich.write_up import write_up
-from fiefdom.arena.stores import check_own_folder, write_rows
 from fiefdom.configs.files import FileKind, write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import inert
+
+from ..stores import check_own_folder, write_rows
+from . import plots
+from .games import COUNTS, PlayedGame
+from .ledger import KIND, check_same_experiment
+from .players import Parameters, parameter_sets
+from .variants import Variant
+from .write_up import write_up
 
 JSON_FILE, WRITE_UP_FILE = "findings.json", "findings.md"
 PLOTS = {

@@ -8,16 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.base import Agent
-from fiefdom.arena.fibich.players import PLAYERS, specs
-from fiefdom.arena.fibich.variants import Variant
-from fiefdom.arena.games import LineUp, make_agents, play_to_end
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.layout import table_of
-from fiefdom.engine.plain import counter_columns
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.seeds import Purpose, derive_seed
-from fiefdom.engine.world import World
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.values import counter_columns
+from fiefdom.engine.game.world import World
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.layout import table_of
+from fiefdom.engine.state.seeds import Purpose, derive_seed
+from fiefdom.engine.tables.rulebook import rulebook_of
+
+from ..games import LineUp, make_agents, play_to_end
+from .players import PLAYERS, specs
+from .variants import Variant
 
 # What is kept of each player, after its rank and outcome: the counts of Fibich's section 4.4.
 COUNTS = (

@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.arena.fibich.games import COUNTS, RESULT, PlayedGame
-from fiefdom.arena.fibich.players import PLAYERS, specs
-from fiefdom.arena.fibich.variants import DYNAMIC, SPAN, Variant
-from fiefdom.arena.stores import create_store, is_blank, read_header, transaction
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.version import VERSION
+
+from ..stores import create_store, is_blank, read_header, transaction
+from .games import COUNTS, RESULT, PlayedGame
+from .players import PLAYERS, specs
+from .variants import DYNAMIC, SPAN, Variant
 
 KIND, FORMAT_VERSION = "experiment", 1
 _TABLES = (

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fiefdom.arena.fibich.findings import LEADERS
-from fiefdom.arena.fibich.players import PLAYERS, Parameters
-from fiefdom.arena.fibich.variants import NAMED, Variant
 from fiefdom.viewer.triangles import Cell, Panel, Shares, render_triangles
+
+from .findings import LEADERS
+from .players import PLAYERS, Parameters
+from .variants import NAMED, Variant
 
 Summary = Mapping[str, Any]
 

@@ -7,20 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from fiefdom.agents.hosted.contents import RESULTS_FILE
-from fiefdom.arena.fibich import folders
-from fiefdom.arena.fibich.findings import findings
-from fiefdom.arena.fibich.games import Job, PlayedGame, Simulator
-from fiefdom.arena.fibich.ledger import Ledger
-from fiefdom.arena.fibich.players import PLAYERS
-from fiefdom.arena.fibich.variants import SCENARIO, Variant, choose_variants
-from fiefdom.arena.games import Progress, check_count, finite_rulebook, provenance
-from fiefdom.arena.pools import Pool, open_pool
-from fiefdom.arena.stores import claim_folder, connect
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.files import user_path
 from fiefdom.configs.layers import Overrides
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.seeds import check_seed
+from fiefdom.engine.state.seeds import check_seed
+
+from ..games import Progress, check_count, finite_rulebook, provenance
+from ..pools import Pool, open_pool
+from ..stores import claim_folder, connect
+from . import folders
+from .findings import findings
+from .games import Job, PlayedGame, Simulator
+from .ledger import Ledger
+from .players import PLAYERS
+from .variants import SCENARIO, Variant, choose_variants
 
 EXPERIMENTS = ("fibich",)
 MAX_REPEATS = 1000  # the results are held in memory, at 18 kB a game

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import median
 from typing import Any
 
-from fiefdom.arena.fibich.findings import LEADERS
-from fiefdom.arena.fibich.inference import FEWEST_REPEATS
-from fiefdom.arena.fibich.players import PLAYERS, SETS, Parameters
+from .findings import LEADERS
+from .inference import FEWEST_REPEATS
+from .players import PLAYERS, SETS, Parameters
 
 Fields = Mapping[str, Any]
 

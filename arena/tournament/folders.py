@@ -10,16 +10,17 @@ from typing import Any
 
 from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.contents import CSV_FILE, REPORT_FILE, RESULTS_FILE
-from fiefdom.arena.stores import check_own_folder, connect, write_rows
-from fiefdom.arena.tournament.ledger import Ledger, check_same_tournament
-from fiefdom.arena.tournament.results import Results
-from fiefdom.arena.tournament.rows import PlayedGame, SeatRow
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, quoted, write_text
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import inert
 from fiefdom.viewer.page import PAGE
 from fiefdom.viewer.report import Examples, render_report, report_kind
+
+from ..stores import check_own_folder, connect, write_rows
+from .ledger import Ledger, check_same_tournament
+from .results import Results
+from .rows import PlayedGame, SeatRow
 
 LOGS_FOLDER = "logs"
 FILES = {

@@ -4,14 +4,15 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from fiefdom.arena.stores import create_store, is_blank, transaction
-from fiefdom.arena.tournament.results import FORMAT_VERSION, Results
-from fiefdom.arena.tournament.rows import Entrant, PlayedGame
-from fiefdom.arena.tournament.terms import Terms
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import printable
 from fiefdom.configs.version import VERSION
+
+from ..stores import create_store, is_blank, transaction
+from .results import FORMAT_VERSION, Results
+from .rows import Entrant, PlayedGame
+from .terms import Terms
 
 _TABLES = (
     "entrants (digest TEXT PRIMARY KEY, label TEXT NOT NULL, name TEXT NOT NULL)",

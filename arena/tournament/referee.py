@@ -13,16 +13,17 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
 from fiefdom.agents.seating import Seating
-from fiefdom.arena.games import LineUp, play_to_end
-from fiefdom.arena.pools import torch_threads
-from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, pack_actions
-from fiefdom.arena.tournament.schedules import Fixture, most_processes
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import printable
-from fiefdom.engine.codes import Ending
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.world import World
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.world import World
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.codes import Ending
+from fiefdom.engine.tables.rulebook import rulebook_of
+
+from ..games import LineUp, play_to_end
+from ..pools import torch_threads
+from .rows import PlayedGame, SeatRow, pack_actions
+from .schedules import Fixture, most_processes
 
 MAX_OUTPUT_BYTES = 2**20  # that are kept of what one agent prints in one job
 _ENDINGS = {ending.value: ending.name.lower() for ending in Ending}
@@ -49,10 +50,13 @@ class Referee:
         self._log_bytes_read: dict[int, int] = {}
 
     def __call__(self, job: Sequence[Fixture]) -> Played:
-        playing = sorted({entrant for fixture in job for entrant in fixture.cast})
+        playing = sorted({entrant for fixture in job for entrant in fixture.assignment})
         agents = [self._open(entrant) for entrant in playing]
         position = {entrant: index for index, entrant in enumerate(playing)}
-        line_ups = [LineUp(seed, [position[entrant] for entrant in cast]) for _, seed, cast in job]
+        line_ups = [
+            LineUp(seed, [position[entrant] for entrant in assignment])
+            for _, seed, assignment in job
+        ]
         worlds = Worlds(rulebook_of(self.scenario), len(job), transcript=True)
         with torch_threads(1):  # workers would crowd the cores, and rounding depends on the number
             play_to_end(worlds, agents, line_ups)
@@ -129,7 +133,7 @@ class Referee:
         for index, (fixture, *by_seat) in enumerate(zip(job, *columns, strict=True)):
             seats = tuple(
                 SeatRow._make((*self._names[entrant], nations[nation], *numbers, None))
-                for entrant, nation, *numbers in zip(fixture.cast, *by_seat, strict=True)
+                for entrant, nation, *numbers in zip(fixture.assignment, *by_seat, strict=True)
             )
             if index in forfeits:
                 seats = rank_forfeits_last(seats, forfeits[index], self.scenario.teams)

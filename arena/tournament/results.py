@@ -13,18 +13,19 @@ import numpy as np
 from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
 from fiefdom.agents.specs import CHAMPION, make_agent, read_spec
-from fiefdom.arena.stores import connect, read_header, transaction
-from fiefdom.arena.tournament.rows import PlayedGame, SeatRow, unpack_actions
 from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format, user_path
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.text import printable
-from fiefdom.engine.rulebook import rulebook_of
+from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.viewer.replays.recorder import Entrant, Named, Recorder
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.scripts import Script
+
+from ..stores import connect, read_header, transaction
+from .rows import PlayedGame, SeatRow, unpack_actions
 
 FORMAT_VERSION = 1
 _SEATS = """SELECT game, label, digest, nation, rank, outcome, cities, points, illegal_actions,

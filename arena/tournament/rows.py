@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.configs.text import printable
-from fiefdom.engine.world import World
+from fiefdom.engine.game.world import World
 
 _ACTION = np.dtype("<i2")
 

@@ -8,7 +8,15 @@ from typing import Any
 
 from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.specs import AgentLike
-from fiefdom.arena.games import (
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.files import user_path
+from fiefdom.configs.layers import Overrides
+from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.text import printable
+from fiefdom.engine.state.seeds import check_seed
+from fiefdom.engine.tables.rulebook import rulebook_of
+
+from ..games import (
     MAX_GAMES,
     Progress,
     check_count,
@@ -16,22 +24,15 @@ from fiefdom.arena.games import (
     finite_rulebook,
     provenance,
 )
-from fiefdom.arena.pools import Pool, open_pool
-from fiefdom.arena.stores import claim_folder
-from fiefdom.arena.tournament import folders
-from fiefdom.arena.tournament.ledger import Ledger
-from fiefdom.arena.tournament.referee import Referee
-from fiefdom.arena.tournament.rows import Entrant, PlayedGame
-from fiefdom.arena.tournament.schedules import Fixture, cut_into_jobs, schedule
-from fiefdom.arena.tournament.standings import Placing, Tally
-from fiefdom.arena.tournament.terms import Terms
-from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import user_path
-from fiefdom.configs.layers import Overrides
-from fiefdom.configs.loader import ScenarioLike
-from fiefdom.configs.text import printable
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.seeds import check_seed
+from ..pools import Pool, open_pool
+from ..stores import claim_folder
+from . import folders
+from .ledger import Ledger
+from .referee import Referee
+from .rows import Entrant, PlayedGame
+from .schedules import Fixture, cut_into_jobs, schedule
+from .standings import Placing, Tally
+from .terms import Terms
 
 MAX_ENTRANTS = 256
 

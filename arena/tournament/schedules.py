@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fiefdom.configs.errors import InputError
-from fiefdom.engine.seeds import Purpose, derive_seed
+from fiefdom.engine.state.seeds import Purpose, derive_seed
 
 MAX_SEATS = 4_000_000  # in all games together: results are held in memory, at about 1 kB a seat
 BLOCK = 8  # duels are ordered block against block, so that a job needs few agents
@@ -24,7 +24,7 @@ class Fixture(NamedTuple):
 
     id: str
     seed: int
-    cast: tuple[int, ...]  # by seat, an index into the entrants
+    assignment: tuple[int, ...]  # by seat, an index into the entrants
 
 
 def schedule(
@@ -40,10 +40,16 @@ def schedule(
         total, line_ups = rounds * count, _circles(digests, sides, rounds, seed)
     check_size(total, seats)
     if teams:
-        line_ups = ((one, tuple(np.repeat(cast, teams).tolist())) for one, cast in line_ups)
+        line_ups = (
+            (one, tuple(np.repeat(assignment, teams).tolist())) for one, assignment in line_ups
+        )
     return [
-        Fixture(_hash([str(map_seed), *(digests[entrant] for entrant in cast)]), map_seed, cast)
-        for map_seed, cast in line_ups
+        Fixture(
+            _hash([str(map_seed), *(digests[entrant] for entrant in assignment)]),
+            map_seed,
+            assignment,
+        )
+        for map_seed, assignment in line_ups
     ]
 
 
@@ -67,8 +73,8 @@ def cut_into_jobs(
     job: list[Fixture] = []
     needed: set[int] = set()
     for fixture in fixtures:
-        own = {entrant for entrant in fixture.cast if entrant in isolated}
-        if len(job) == size or len(needed | own) > most_processes(len(fixture.cast)):
+        own = {entrant for entrant in fixture.assignment if entrant in isolated}
+        if len(job) == size or len(needed | own) > most_processes(len(fixture.assignment)):
             yield job
             job, needed = [], set()
         job.append(fixture)
@@ -111,7 +117,7 @@ def _circles(
         met = meetings[circles[:, :, None], circles[:, None, :]]
         circle = circles[(met * together).sum(axis=(1, 2)).argmin()]
         meetings[np.ix_(circle, circle)] += together
-        yield from ((map_seed, tuple(cast)) for cast in circle[places].tolist())
+        yield from ((map_seed, tuple(assignment)) for assignment in circle[places].tolist())
 
 
 def _hash(words: Sequence[str]) -> str:

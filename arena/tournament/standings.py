@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.arena.intervals import outcome_interval
-from fiefdom.arena.ratings import Ratings, rate, win_matrix
-from fiefdom.arena.sides import winners
-from fiefdom.arena.tournament.rows import Entrant, PlayedGame
+from ..intervals import outcome_interval
+from ..ratings import Ratings, rate, win_matrix
+from ..sides import winners
+from .rows import Entrant, PlayedGame
 
 LENGTH_BINS = 12
 

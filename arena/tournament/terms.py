@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from fiefdom.agents.hosted.fingerprints import fingerprint
-from fiefdom.arena.tournament.rows import PlayedGame
+
+from .rows import PlayedGame
 
 # Causes of forfeits that may be the machine's: its memory, disk, libraries or a killed process.
 _MAY_PASS = re.compile(

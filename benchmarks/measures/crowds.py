@@ -22,7 +22,7 @@ class Crowd:
         self._seating = Seating(world.location[0], [fiefdom.make_agent(bot)])
         for seat in range(world.scenario.players):
             self._seating.hand_over(0, seat, self._seating.agents[0])
-        self._seating.minds["watched"] = True
+        self._seating.controllers["watched"] = True
 
     def play(self, steps: int) -> None:
         """The time includes the views, carrying the orders out, and the clock with its battles."""

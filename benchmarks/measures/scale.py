@@ -18,7 +18,7 @@ STRETCH = 60  # steps that one world plays before the next has its turn
 
 def massive() -> Iterator[Row]:
     napping, wakeful = fiefdom.make_agent("rule"), fiefdom.make_agent("rule")
-    wakeful.may_nap = False
+    wakeful.may_sleep = False
     crowds = [Crowd(new_massive(CHEAPER_CITIES), bot) for bot in (napping, wakeful)]
     play_in_turn(crowds)
     full, no_naps = ([one for one in crowd.timings if one.cities >= CITIES] for crowd in crowds)

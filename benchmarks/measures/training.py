@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 
 import fiefdom
 from fiefdom.agents.network import ACTIVATIONS
-from fiefdom.envs.solo import SoloBatch
+from fiefdom.envs.single_agent import SingleAgentBatch
 from fiefdom.training.settings import load_settings
 from measures.rates import median_rates
 from measures.rows import Row, rounded
@@ -44,8 +44,8 @@ def training() -> Iterator[Row]:
 def train_ours(shares: list[float], steps: int = OUR_STEPS) -> int:
     """Adds to `shares` the part of the updates' time that went on stepping and resetting."""
     spent: list[float] = []
-    timed = {name: timing(getattr(SoloBatch, name), spent) for name in ("step", "restart")}
-    with tempfile.TemporaryDirectory() as out, patch.multiple(SoloBatch, **timed):
+    timed = {name: timing(getattr(SingleAgentBatch, name), spent) for name in ("step", "restart")}
+    with tempfile.TemporaryDirectory() as out, patch.multiple(SingleAgentBatch, **timed):
         run = fiefdom.train("duel", "rule", steps=steps, out=out, games=1, progress=False)
     assert len(spent) >= run.steps / run.ppo["num_envs"], "training steps by another way"
     shares.append(sum(spent) / run.seconds)

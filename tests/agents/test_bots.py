@@ -82,13 +82,13 @@ def test_troops_hold_about_the_military_share_of_the_population(military):
 
 
 def test_rule_pulls_buildings_down_when_a_full_city_has_too_many():
-    cramped = {
+    full = {
         "game.buildings.farm.max_level": 1,
         "game.buildings.mine.population": 8,
         "game.buildings.mine.start_level": 3,
         "game.buildings.barracks.start_level": 1,
     }
-    assert mean_counter("rule:military=90", "downgrades", overrides=cramped) >= 1
+    assert mean_counter("rule:military=90", "downgrades", overrides=full) >= 1
     assert mean_counter("rule:military=90", "downgrades") == 0
 
 

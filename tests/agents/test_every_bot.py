@@ -21,9 +21,9 @@ def played(env, steps):
 @over_random_games(5)
 def test_a_bot_plays_any_game_legally_and_the_same_with_naps_and_without(name, scenario, seed):
     digests = []
-    for may_nap in (True, False):
+    for may_sleep in (True, False):
         bot, brief = fiefdom.make_agent(name), {"ending.steps": 30, "cities_per_step": 1}
-        bot.may_nap &= may_nap
+        bot.may_sleep &= may_sleep
         game = fiefdom.match(
             [bot, *["random"] * (scenario.players - 1)], scenario, seed, overrides=brief
         )

@@ -14,10 +14,10 @@ from fiefdom.agents.npc.fights import best_units
 from fiefdom.agents.npc.memory import TOWNS
 from fiefdom.agents.npc.rhythm import is_asleep
 from fiefdom.agents.seating import Seating
-from fiefdom.engine.orders import Attack, Found
-from fiefdom.engine.plain_view import look
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.actions.orders import Attack, Found
+from fiefdom.engine.game.view_values import look
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.tables.rulebook import rulebook_of
 
 HOUR, DAY = 3600, 86_400
 ORDERS = {"upgrade_ordered", "training_ordered", "attack_sent", "founding_paid", "research_ordered"}
@@ -261,9 +261,9 @@ def test_where_armies_cost_next_to_nothing_it_conquers_at_once(blitz, steps):
 
 def next_thought(seating, player):
     """The action of the seat's routine, and the memory that it leaves."""
-    worlds, mind = seating.worlds, seating.minds[0, player]
+    worlds, controller = seating.worlds, seating.controllers[0, player]
     routine, settings = seating.agents[0].routine(worlds.book)
-    action = routine(worlds.book.rules, look(worlds, 0, player)[0][0], mind, settings[0])
+    action = routine(worlds.book.rules, look(worlds, 0, player)[0][0], controller, settings[0])
     return action, seating._memories[0][0, player].tobytes()
 
 

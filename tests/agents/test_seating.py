@@ -5,8 +5,8 @@ import pytest
 
 import fiefdom
 from fiefdom.agents.seating import Seating
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.tables.rulebook import rulebook_of
 
 STEP = 60
 

@@ -8,7 +8,7 @@ import pytest
 import fiefdom
 from fiefdom.agents.base import AgentError
 from fiefdom.arena.games import LineUp, finite_rulebook, play_in
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.worlds import Worlds
 
 STEPS = 40
 

@@ -9,7 +9,7 @@ import fiefdom
 from fiefdom.arena import benchmark as protocol
 from fiefdom.arena.benchmark import score_interval
 from fiefdom.cli.main import app
-from fiefdom.engine.seeds import Purpose, derive_seed
+from fiefdom.engine.state.seeds import Purpose, derive_seed
 
 REALMS = Path(__file__).parents[1] / "support" / "realms.yaml"
 TRIO = {"players": 3, "nations": ["rich"] * 3}

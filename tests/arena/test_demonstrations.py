@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 import fiefdom
 from fiefdom import InputError
-from fiefdom.envs.gym import GymEnv
+from fiefdom.envs.adapters.gym import GymEnv
 
 SHORT = {"ending.steps": 200}
 

@@ -6,7 +6,7 @@ import pytest
 import fiefdom
 from fiefdom.arena import games
 from fiefdom.arena.intervals import wilson_interval
-from fiefdom.engine.seeds import Purpose, derive_seed
+from fiefdom.engine.state.seeds import Purpose, derive_seed
 
 SHORT = {"ending.steps": 60}
 TRIO = SHORT | {"players": 3, "map_size": 15, "placement": {"kind": "rings", "block_size": 5}}

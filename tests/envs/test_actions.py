@@ -7,8 +7,8 @@ from gymnasium.error import ResetNeeded
 
 import fiefdom
 from fiefdom import InputError
+from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
 from fiefdom.envs.batch import IllegalActionError
-from fiefdom.envs.gym import GymEnv, GymVectorEnv
 
 MASKED, LEGAL = "attack:rival0:conquest", "upgrade:keep"  # at the start, with no troops
 KINDS = "batch", "gym", "vector", "sb3", "parallel", "aec"

@@ -9,7 +9,7 @@ from gymnasium.error import ResetNeeded
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fiefdom
-from fiefdom.envs.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
 
 SHORT = {"ending.steps": 4}
 

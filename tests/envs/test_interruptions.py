@@ -10,7 +10,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 import fiefdom
-from fiefdom.envs.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
 
 FOUNDING = {"game.founding.cost.gold": 51, "game.founding.stock.gold": 50}  # so that tables grow
 

@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 import fiefdom
 from fiefdom import BatchEnv, InputError, World
 from fiefdom.configs.limits import MAX_SCENARIOS
-from fiefdom.engine import worlds
+from fiefdom.engine.game import worlds
 
 SEEDS = list(range(8))
 
@@ -91,8 +91,8 @@ def test_a_step_of_mixed_scenarios_needs_no_python_between_its_rounds(family, mo
 def test_each_scenario_brings_its_own_opponent_and_seat():
     env = gym.make_vec("fiefdom/Custom-v0", 8, scenario=["duel", "drill-raid"])
     drawn = env.reset(seed=SEEDS)[1]["scenario_index"]
-    casts = [{tuple(env.batch.labels(w)) for w in np.flatnonzero(drawn == i)} for i in (0, 1)]
-    assert casts == [{("learner", "rule"), ("rule", "learner")}, {("learner", "idle")}]
+    assignments = [{tuple(env.batch.labels(w)) for w in np.flatnonzero(drawn == i)} for i in (0, 1)]
+    assert assignments == [{("learner", "rule"), ("rule", "learner")}, {("learner", "idle")}]
 
 
 @pytest.mark.parametrize("form", ["act", "act_batch"])

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import fiefdom
-from fiefdom.envs.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
 
 INFO_KEYS = {"scenario_index", "action_mask", "outcome", "illegal_actions"}
 

@@ -5,7 +5,7 @@ import pytest
 
 import fiefdom
 from fiefdom import BatchEnv, InputError, Replay
-from fiefdom.envs.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
 from fiefdom.viewer.replays.verification import first_difference
 
 SHORT = {"ending.steps": 4}

@@ -3,7 +3,7 @@
 import pytest
 
 import fiefdom
-from fiefdom.envs.gym import GymEnv
+from fiefdom.envs.adapters.gym import GymEnv
 
 
 class Builder:

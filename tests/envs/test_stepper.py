@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from fiefdom import BatchEnv, parallel_env
-from fiefdom.engine.chance import NOISE_RANGE, noise
-from fiefdom.engine.rules import NEVER
-from fiefdom.engine.seeds import Purpose, derive_seed, seat_streams
-from fiefdom.envs.adapter import info
-from fiefdom.envs.sampling import blank_masks, pack_all, sample_legal, unpack
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
+from fiefdom.engine.state.rules import NEVER
+from fiefdom.engine.state.seeds import Purpose, derive_seed, seat_streams
+from fiefdom.envs._core.sampling import blank_masks, pack_all, sample_legal, unpack
+from fiefdom.envs.adapters.base import info
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -38,7 +38,7 @@ def test_each_game_has_the_seeds_that_numpy_derives():
     for world in range(3):
         seed = derive_seed(Purpose.PLAY, root, world, 1)
         assert batch.world(world).seed == seed
-        assert np.array_equal(batch.seating.minds["stream"][world], seat_streams(seed, 2))
+        assert np.array_equal(batch.seating.controllers["stream"][world], seat_streams(seed, 2))
 
 
 @pytest.mark.parametrize("choices", [1, 5, 31, 32, 33, 64, 101])

@@ -3,8 +3,8 @@
 import fiefdom
 from fiefdom.agents.seating import Seating
 from fiefdom.agents.specs import SHIPPED
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.tables.rulebook import rulebook_of
 
 
 def compile_engine():

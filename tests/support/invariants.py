@@ -11,10 +11,10 @@ from support.play import living
 from support.scramble import forget_surveys
 from support.sight import Sight
 
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.layout import open_world
-from fiefdom.engine.saves import check_world
-from fiefdom.engine.state import HOUR
+from fiefdom.engine.game.storage.saves import check_world
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.layout import open_world
+from fiefdom.engine.state.rows import HOUR
 
 BIRTHS = ("started", "training_ordered", "event_appeared", "event_regrew")
 DEATHS = ("attackers_lost", "defenders_lost", "captured", "disbanded")

@@ -7,9 +7,9 @@ from support.recordings import BRAWL, replay_of, transcribed
 
 import fiefdom
 from fiefdom.configs.loader import load_scenario
-from fiefdom.engine import orders
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.actions import orders
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.viewer.replays.recorder import Entrant, record
 from fiefdom.viewer.replays.scripts import Script
 

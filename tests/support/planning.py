@@ -7,9 +7,9 @@ from fiefdom.agents.planner.charter import PlannerParameters
 from fiefdom.agents.planner.goals import new_goals
 from fiefdom.agents.planner.strategy import set_goals
 from fiefdom.agents.veteran.outlook import new_outlook, take_stock
-from fiefdom.engine.minds import Mind
-from fiefdom.engine.plain_view import look
-from fiefdom.engine.records import table
+from fiefdom.engine.game.view_values import look
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.round.controllers import Controller
 
 GROWN = {"hall": 4, "mine": 12, "vault": 8, "farm": 10, "barracks": 5}
 
@@ -28,14 +28,14 @@ class Seated:
         self.book = world.location[0].book
         self.routine, charters = PlannerBot(PlannerParameters(**parameters)).routine(self.book)
         self.rules, self.charter = self.book.rules, charters[0]
-        self.memory, self.mind = table(Atlas, 1), table(Mind, 1)
-        self.mind["memory"] = self.memory.ctypes.data
+        self.memory, self.controller = table(Atlas, 1), table(Controller, 1)
+        self.controller["memory"] = self.memory.ctypes.data
 
     def view(self, world=None):
         return look(*(world or self.world).location, self.seat)[0][0]
 
     def choice(self, world=None):
-        action = self.routine(self.rules, self.view(world), self.mind[0], self.charter)
+        action = self.routine(self.rules, self.view(world), self.controller[0], self.charter)
         return self.book.action_names[action]
 
     def play(self, steps):

@@ -10,9 +10,9 @@ import numpy as np
 from support.play import random_actions
 
 from fiefdom import World, match
-from fiefdom.engine.archives import write_archive
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.storage.archives import write_archive
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.viewer.replays.recorder import Entrant, record
 from fiefdom.viewer.replays.scripts import Script
 

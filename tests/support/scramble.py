@@ -3,10 +3,10 @@
 import numpy as np
 from support.sight import Sight
 
-from fiefdom.engine.cities import raise_city
-from fiefdom.engine.codes import NONE, Happening, Mission
-from fiefdom.engine.records import columns
-from fiefdom.engine.tiles import place_of, tile_at
+from fiefdom.engine.jit.records import columns
+from fiefdom.engine.mechanics.cities import raise_city
+from fiefdom.engine.state.codes import NONE, Happening, Mission
+from fiefdom.engine.state.tiles import place_of, tile_at
 
 # Fields that only hold the tables together, or that say who is in the game and whose turn it is.
 _CITY_FRAME = ("tile", "owner", "nation", "event", "links")
@@ -53,7 +53,7 @@ def scramble(world, player, seed):
 
 def forget_surveys(world):
     worlds, index = world.location
-    for cache in ("surroundings", "contacts", "naps", "lookouts"):
+    for cache in ("surroundings", "contacts", "sleeps", "lookouts"):
         worlds.table(cache)[index].view(np.uint8)[:] = 0
 
 
@@ -62,7 +62,7 @@ def _found_city(world, owner, place):
     rules = worlds.book.rules
     tile, stock = tile_at(rules, *place), rules.founding_stock
     raise_city(rules, worlds.open(index), tile, owner, 0, stock, Happening.FOUNDED)
-    worlds.make_room()
+    worlds.grow_tables()
 
 
 def _scramble_armies(state, player, team, dice):

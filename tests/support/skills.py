@@ -12,8 +12,8 @@ class Economist:
 
     def act_view(self, view):
         levels, cheap = view.city.levels, view.city.levels["mine"] < 8
-        cramped = not cheap and levels["vault"] < 2
-        return first_legal(view, "upgrade:vault" if cramped else "upgrade:mine")
+        full = not cheap and levels["vault"] < 2
+        return first_legal(view, "upgrade:vault" if full else "upgrade:mine")
 
 
 class Raider:

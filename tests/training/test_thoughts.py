@@ -9,7 +9,7 @@ from stable_baselines3 import PPO
 
 import fiefdom
 from fiefdom.agents.network import read_tensors, write_tensors
-from fiefdom.envs.gym import GymEnv
+from fiefdom.envs.adapters.gym import GymEnv
 from fiefdom.viewer.replays.scripts import Script
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support.showcases import SHOWCASES, showcase
 
-from fiefdom.engine.codes import Mission
+from fiefdom.engine.state.codes import Mission
 from fiefdom.viewer.frames.crops import SIDE, Projection, crop_of
 from fiefdom.viewer.frames.maps import draw_map
 from fiefdom.viewer.frames.scenery import March

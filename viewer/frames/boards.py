@@ -7,13 +7,14 @@ from itertools import groupby
 
 from PIL import Image
 
-from fiefdom.engine.codes import NONE, Mission
-from fiefdom.viewer.frames import glyphs
-from fiefdom.viewer.frames.canvas import Canvas, Point
-from fiefdom.viewer.frames.crops import SIDE
-from fiefdom.viewer.frames.scenery import Scene
-from fiefdom.viewer.goals import Progress
-from fiefdom.viewer.palette import THEME, marks_of, mix
+from fiefdom.engine.state.codes import NONE, Mission
+
+from ..goals import Progress
+from ..palette import THEME, marks_of, mix
+from . import glyphs
+from .canvas import Canvas, Point
+from .crops import SIDE
+from .scenery import Scene
 
 BOARD, MARGIN = 256, 20  # pixels; video codecs want the sides to be multiples of 16
 SEATS, TEAMS, TERRAINS = 8, 4, 9  # the most that are listed

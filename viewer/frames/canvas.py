@@ -6,7 +6,7 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from fiefdom.viewer.palette import SHAPES, THEME, Mark, rgb
+from ..palette import SHAPES, THEME, Mark, rgb
 
 OVERSAMPLING = 3
 Point = tuple[float, float]

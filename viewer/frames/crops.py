@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from fiefdom.engine.land.geometry import ROW_HEIGHT
-from fiefdom.engine.plain import Place
-from fiefdom.viewer.frames.canvas import Point
-from fiefdom.viewer.frames.scenery import Scene
+from fiefdom.engine.game.values import Place
+from fiefdom.engine.state.geometry import ROW_HEIGHT
+
+from .canvas import Point
+from .scenery import Scene
 
 SIDE = 512  # pixels
 WHOLE_MAP_TILES = 24  # a wider map is shown only where it has cities

@@ -6,13 +6,14 @@ import numpy as np
 from PIL import Image
 
 from fiefdom.configs.files import FileKind, atomic_write
-from fiefdom.viewer.frames.crops import crop_of
-from fiefdom.viewer.frames.maps import TINT
-from fiefdom.viewer.frames.pictures import draw
-from fiefdom.viewer.frames.scenery import FLASH_STEPS, Scene
-from fiefdom.viewer.frames.scenes import scene_of_replay
-from fiefdom.viewer.palette import THEME, marks_of, mix
-from fiefdom.viewer.replays.replay import Replay
+
+from ..palette import THEME, marks_of, mix
+from ..replays.replay import Replay
+from .crops import crop_of
+from .maps import TINT
+from .pictures import draw
+from .scenery import FLASH_STEPS, Scene
+from .scenes import scene_of_replay
 
 MAX_FRAMES = 120
 FRAME_MILLISECONDS, LAST_MILLISECONDS = 130, 3000

@@ -2,10 +2,11 @@
 
 import math
 
-from fiefdom.engine.codes import Mission
-from fiefdom.viewer.frames.canvas import Canvas, Point, faded, outline
-from fiefdom.viewer.palette import THEME, mix
-from fiefdom.viewer.terrain import SIGNS, Look
+from fiefdom.engine.state.codes import Mission
+
+from ..palette import THEME, mix
+from ..terrain import SIGNS, Look
+from .canvas import Canvas, Point, faded, outline
 
 _ARROW = ((1.2, 0.0), (-0.9, 0.9), (-0.4, 0.0), (-0.9, -0.9))
 _ZED = ((-0.5, -0.55), (0.5, -0.55), (-0.5, 0.55), (0.5, 0.55))

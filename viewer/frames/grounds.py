@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from fiefdom.engine.land.records import VOID
-from fiefdom.viewer.frames import glyphs
-from fiefdom.viewer.frames.canvas import OVERSAMPLING, Canvas
-from fiefdom.viewer.frames.crops import SIDE, Projection
-from fiefdom.viewer.frames.scenery import UNSEEN, Land
-from fiefdom.viewer.palette import THEME, mix
+from fiefdom.engine.state.terrain import VOID
+
+from ..palette import THEME, mix
+from . import glyphs
+from .canvas import OVERSAMPLING, Canvas
+from .crops import SIDE, Projection
+from .scenery import UNSEEN, Land
 
 EDGE = 128  # added to a tile's code along its sides
 EDGED_TILE, SIGNED_TILE = 6, 11  # pixels across, from which tiles have edges and signs

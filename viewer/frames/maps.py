@@ -5,14 +5,15 @@ from itertools import pairwise
 
 from PIL import Image
 
-from fiefdom.engine.codes import NONE, Mission
-from fiefdom.viewer.frames import glyphs
-from fiefdom.viewer.frames.canvas import Canvas, Point, faded, outline
-from fiefdom.viewer.frames.crops import SIDE, Crop, Projection
-from fiefdom.viewer.frames.grounds import draw_ground
-from fiefdom.viewer.frames.scenery import Clash, March, Scene, Town
-from fiefdom.viewer.palette import THEME, marks_of, mix, rgb
-from fiefdom.viewer.replays.tables import WHOLE_WAY
+from fiefdom.engine.state.codes import NONE, Mission
+
+from ..palette import THEME, marks_of, mix, rgb
+from ..replays.tables import WHOLE_WAY
+from . import glyphs
+from .canvas import Canvas, Point, faded, outline
+from .crops import SIDE, Crop, Projection
+from .grounds import draw_ground
+from .scenery import Clash, March, Scene, Town
 
 TINT = 0.2  # of its owner's colour, in the land round a city
 DOT_TILE = 4  # pixels across, below which armies would bury a crowd's cities

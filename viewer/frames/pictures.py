@@ -2,10 +2,10 @@
 
 from PIL import Image
 
-from fiefdom.viewer.frames.boards import BOARD, draw_board
-from fiefdom.viewer.frames.crops import SIDE, Crop, crop_of
-from fiefdom.viewer.frames.maps import draw_map
-from fiefdom.viewer.frames.scenery import Scene
+from .boards import BOARD, draw_board
+from .crops import SIDE, Crop, crop_of
+from .maps import draw_map
+from .scenery import Scene
 
 WIDTH, HEIGHT = SIDE + BOARD, SIDE
 

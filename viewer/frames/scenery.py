@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.limits import MAX_TERRAINS
-from fiefdom.engine.codes import Mission
-from fiefdom.engine.land.records import VOID
-from fiefdom.engine.plain import Place
-from fiefdom.viewer.goals import Progress
-from fiefdom.viewer.replays.lands import Route
-from fiefdom.viewer.terrain import Look
+from fiefdom.engine.game.values import Place
+from fiefdom.engine.state.codes import Mission
+from fiefdom.engine.state.terrain import VOID
+
+from ..goals import Progress
+from ..replays.lands import Route
+from ..terrain import Look
 
 FLASH_STEPS = 8  # for how long a battle shows
 MARCHING = (Mission.ATTACK, Mission.SUPPORT, Mission.RETURN)

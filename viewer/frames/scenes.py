@@ -7,13 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.engine.codes import NONE, Mission, Side
-from fiefdom.engine.land.atlas import Atlas
-from fiefdom.engine.marches import walk_seconds
-from fiefdom.engine.plain import Place, place
-from fiefdom.engine.tiles import distance
-from fiefdom.engine.world import World
-from fiefdom.viewer.frames.scenery import (
+from fiefdom.engine.game.atlas import Atlas
+from fiefdom.engine.game.values import Place, place
+from fiefdom.engine.game.world import World
+from fiefdom.engine.mechanics.war.marches import walk_seconds
+from fiefdom.engine.state.codes import NONE, Mission, Side
+from fiefdom.engine.state.tiles import distance
+
+from ..goals import progress_in_replay, progress_in_world
+from ..records import read
+from ..replays.grids import Grid
+from ..replays.lands import route_of
+from ..replays.replay import Replay
+from ..replays.spans import pick
+from ..terrain import looks_of
+from .scenery import (
     FLASH_STEPS,
     MARCHING,
     UNSEEN,
@@ -24,13 +32,6 @@ from fiefdom.viewer.frames.scenery import (
     clashes_of,
     march_of,
 )
-from fiefdom.viewer.goals import progress_in_replay, progress_in_world
-from fiefdom.viewer.records import read
-from fiefdom.viewer.replays.grids import Grid
-from fiefdom.viewer.replays.lands import route_of
-from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.spans import pick
-from fiefdom.viewer.terrain import looks_of
 
 
 def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -> Scene:

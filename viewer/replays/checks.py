@@ -6,11 +6,12 @@ Each check raises `ValueError`. Whether the game kept the rules is for `verifica
 import numpy as np
 from numpy.lib.recfunctions import repack_fields
 
-from fiefdom.engine.codes import NONE, Ending, Happening
-from fiefdom.engine.history import SUBJECTS
-from fiefdom.viewer.replays.header import ExactOrder, Header
-from fiefdom.viewer.replays.spans import like_previous, merge
-from fiefdom.viewer.replays.tables import KEYS, TABLES, Rows, sizes_of
+from fiefdom.engine.game.history import SUBJECTS
+from fiefdom.engine.state.codes import NONE, Ending, Happening
+
+from .header import ExactOrder, Header
+from .spans import like_previous, merge
+from .tables import KEYS, TABLES, Rows, sizes_of
 
 
 def check_column(

@@ -7,10 +7,11 @@ import numpy as np
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema import validate
-from fiefdom.engine.archives import MAX_UNPACKED_BYTES, read_archive, write_archive
-from fiefdom.viewer.replays.checks import check_column, check_tables
-from fiefdom.viewer.replays.header import Header
-from fiefdom.viewer.replays.tables import TABLES, Rows, dtype_of
+from fiefdom.engine.game.storage.archives import MAX_UNPACKED_BYTES, read_archive, write_archive
+
+from .checks import check_column, check_tables
+from .header import Header
+from .tables import TABLES, Rows, dtype_of
 
 FORMAT_VERSION = 1
 SUFFIX = ".replay"

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import user_path
-from fiefdom.viewer.replays.files import SUFFIX
-from fiefdom.viewer.replays.replay import Replay
+
+from .files import SUFFIX
+from .replay import Replay
 
 _NAME = re.compile(r"game-([0-9]{1,12})\b")
 

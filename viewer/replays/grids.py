@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fiefdom.engine.land.geometry import ROW_HEIGHT
-from fiefdom.engine.plain import Place
-from fiefdom.viewer.replays.tables import Rows
+from fiefdom.engine.game.values import Place
+from fiefdom.engine.state.geometry import ROW_HEIGHT
+
+from .tables import Rows
 
 
 class Grid(NamedTuple):

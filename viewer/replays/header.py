@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from fiefdom.configs import limits
 from fiefdom.configs.errors import WrongKeyError
 from fiefdom.configs.schema import Name, Number, Seconds, Settings, Whole, require_known
-from fiefdom.engine.seeds import SEED_RANGE
+from fiefdom.engine.state.seeds import SEED_RANGE
 
 MAX_TURNS = 2**29
 MAX_PLAYER_STEPS = 2**26  # the numbers in one series

@@ -12,15 +12,16 @@ import numpy as np
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.game import Game
-from fiefdom.engine.codes import NONE, Mission
-from fiefdom.engine.land.atlas import Atlas
-from fiefdom.engine.land.records import VOID
-from fiefdom.engine.plain import Place
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.viewer.replays.grids import Grid
-from fiefdom.viewer.replays.header import Names
-from fiefdom.viewer.replays.spans import join, merge, pick
-from fiefdom.viewer.replays.tables import KEYS, WHOLE_WAY, Rows, dtype_of, fill
+from fiefdom.engine.game.atlas import Atlas
+from fiefdom.engine.game.values import Place
+from fiefdom.engine.state.codes import NONE, Mission
+from fiefdom.engine.state.terrain import VOID
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from .grids import Grid
+from .header import Names
+from .spans import join, merge, pick
+from .tables import KEYS, WHOLE_WAY, Rows, dtype_of, fill
 
 MAX_SHADOWS = 20_000_000
 Route = tuple[tuple[Place, int], ...]  # each place, and how much of `WHOLE_WAY` is behind by then

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.engine.codes import NONE, Happening, Mission, Side
-from fiefdom.engine.history import JournalEntry, name_subject
-from fiefdom.engine.knowledge import AlliedCity, IncomingAttack, Knowledge
-from fiefdom.engine.land.records import VOID
-from fiefdom.engine.plain import (
+from fiefdom.engine.game.history import JournalEntry, name_subject
+from fiefdom.engine.game.knowledge import AlliedCity, IncomingAttack, Knowledge
+from fiefdom.engine.game.values import (
     Army,
     BuildJob,
     City,
@@ -21,11 +19,14 @@ from fiefdom.engine.plain import (
     TrainingBatch,
     optional,
 )
-from fiefdom.engine.state import FIRST_SUPPORT
-from fiefdom.viewer.replays.grids import Grid
-from fiefdom.viewer.replays.header import Header
-from fiefdom.viewer.replays.spans import holding, pick
-from fiefdom.viewer.replays.tables import Rows
+from fiefdom.engine.state.codes import NONE, Happening, Mission, Side
+from fiefdom.engine.state.rows import FIRST_SUPPORT
+from fiefdom.engine.state.terrain import VOID
+
+from .grids import Grid
+from .header import Header
+from .spans import holding, pick
+from .tables import Rows
 
 
 def _by_place(city: KnownCity) -> Place:

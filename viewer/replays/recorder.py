@@ -10,17 +10,19 @@ import numpy as np
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.version import VERSION
-from fiefdom.engine import entries, layout
-from fiefdom.engine.actions import WAIT
-from fiefdom.engine.reports import oldest_report, report_row
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.rules import NEVER
-from fiefdom.viewer.replays.header import Header, Names, Seat
-from fiefdom.viewer.replays.lands import Surveyor
-from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.rivals import OnlyRivals
-from fiefdom.viewer.replays.scripts import Round, Script, opener
-from fiefdom.viewer.replays.snapshots import (
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.mechanics.reports import oldest_report, report_row
+from fiefdom.engine.round import entries
+from fiefdom.engine.state import layout
+from fiefdom.engine.state.rules import NEVER
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from .header import Header, Names, Seat
+from .lands import Surveyor
+from .replay import Replay
+from .rivals import OnlyRivals
+from .scripts import Round, Script, opener
+from .snapshots import (
     Columns,
     Pile,
     complete,
@@ -28,9 +30,9 @@ from fiefdom.viewer.replays.snapshots import (
     flat_tile,
     report_columns,
 )
-from fiefdom.viewer.replays.spans import join, merge
-from fiefdom.viewer.replays.tables import KEYS, TABLES, Rows, dtype_of, fill
-from fiefdom.viewer.replays.thoughts import Listener
+from .spans import join, merge
+from .tables import KEYS, TABLES, Rows, dtype_of, fill
+from .thoughts import Listener
 
 PILE_BYTES = 8 * 2**20  # of cities that are copied before they are converted
 MAX_SEAT_STEPS = 1_000_000

@@ -9,14 +9,15 @@ from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.files import user_path
-from fiefdom.engine.history import JournalEntry
-from fiefdom.engine.knowledge import Knowledge
-from fiefdom.engine.plain import Army, City
-from fiefdom.viewer.replays.files import read_replay, write_replay
-from fiefdom.viewer.replays.header import Header
-from fiefdom.viewer.replays.moments import Moment
-from fiefdom.viewer.replays.spans import holding
-from fiefdom.viewer.replays.tables import KEYS, Rows
+from fiefdom.engine.game.history import JournalEntry
+from fiefdom.engine.game.knowledge import Knowledge
+from fiefdom.engine.game.values import Army, City
+
+from .files import read_replay, write_replay
+from .header import Header
+from .moments import Moment
+from .spans import holding
+from .tables import KEYS, Rows
 
 SERIES = ("points", "income", "army", "cities")
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.engine import entries
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.worlds import Worlds
-from fiefdom.viewer.replays.snapshots import Columns
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.round import entries
+from fiefdom.engine.state.codes import NONE
+
+from .snapshots import Columns
 
 
 class OnlyRivals:

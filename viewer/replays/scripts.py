@@ -16,14 +16,15 @@ from pydantic import TypeAdapter
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.scenario import Scenario
-from fiefdom.engine.codes import Ending
-from fiefdom.engine.minds import Mind
-from fiefdom.engine.records import table
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.engine.rules import NEVER
-from fiefdom.engine.world import World
-from fiefdom.engine.worlds import Worlds
-from fiefdom.viewer.replays.header import Admission, Advance, ExactOrder, Intervention
+from fiefdom.engine.game.world import World
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.round.controllers import Controller
+from fiefdom.engine.state.codes import Ending
+from fiefdom.engine.state.rules import NEVER
+from fiefdom.engine.tables.rulebook import rulebook_of
+
+from .header import Admission, Advance, ExactOrder, Intervention
 
 _CALLS = TypeAdapter(list[Intervention])
 
@@ -87,8 +88,8 @@ class Script:
         before each intervention. Under changed rules the game or the script may give out early.
         """
         worlds, _ = world.location
-        minds, opened = table(Mind, 1, self.scenario.players), opener(worlds)
-        chosen, waiting, turn = np.zeros(minds.shape, np.int64), deque(self.interventions), 0
+        controllers, opened = table(Controller, 1, self.scenario.players), opener(worlds)
+        chosen, waiting, turn = np.zeros(controllers.shape, np.int64), deque(self.interventions), 0
         while (state := opened()).ending == Ending.NOT_YET:
             movers = state.movers[: state.mover_count].astype(np.int64)
             actions = self.transcript[turn : turn + len(movers)]
@@ -98,7 +99,7 @@ class Script:
             elif len(actions) == len(movers) and (len(movers) or state.second < self.second):
                 yield Round(turn, movers, actions)
                 chosen[0, movers] = actions
-                worlds.play(minds, chosen, np.ones(1, bool))
+                worlds.play(controllers, chosen, np.ones(1, bool))
                 turn += len(movers)
             else:
                 return

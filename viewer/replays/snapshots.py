@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from fiefdom.configs.limits import MAX_TECHNOLOGIES
-from fiefdom.engine.codes import NONE, Happening, Mission, Side
-from fiefdom.engine.rulebook import Rulebook
-from fiefdom.engine.state import HOUR
-from fiefdom.engine.tiles import place_of
-from fiefdom.viewer.replays.spans import pick
-from fiefdom.viewer.replays.tables import TABLES, Rows
+from fiefdom.engine.state.codes import NONE, Happening, Mission, Side
+from fiefdom.engine.state.rows import HOUR
+from fiefdom.engine.state.tiles import place_of
+from fiefdom.engine.tables.rulebook import Rulebook
+
+from .spans import pick
+from .tables import TABLES, Rows
 
 Columns = dict[str, Any]
 _SETTING_OFF = (Happening.ATTACK_SENT, Happening.SUPPORT_SENT, Happening.HEADING_HOME)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.viewer.replays.tables import Rows
+from .tables import Rows
 
 
 def holding(rows: Rows, step: int) -> Rows:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.codes import Happening, Mission, Side
-from fiefdom.viewer.replays.header import Names
+from fiefdom.engine.state.codes import Happening, Mission, Side
+
+from .header import Names
 
 Rows = NDArray[Any]
 LIKELIEST = 5  # actions kept of each thought

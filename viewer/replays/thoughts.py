@@ -6,13 +6,14 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.codes import NONE, Verb
-from fiefdom.engine.plain_view import look
-from fiefdom.engine.state import Tiles
-from fiefdom.engine.worlds import Worlds
-from fiefdom.viewer.replays.scripts import Round
-from fiefdom.viewer.replays.snapshots import Columns
-from fiefdom.viewer.replays.tables import LIKELIEST, Rows
+from fiefdom.engine.game.view_values import look
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.codes import NONE, Verb
+from fiefdom.engine.state.rows import Tiles
+
+from .scripts import Round
+from .snapshots import Columns
+from .tables import LIKELIEST, Rows
 
 # Where a view keeps the tiles that the actions of each verb aim at.
 _AIMS = {Verb.ATTACK: "targets", Verb.SUPPORT: "own", Verb.FOUND: "sites"}

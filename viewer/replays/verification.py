@@ -10,14 +10,15 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.scenario import Scenario
 from fiefdom.configs.schema import validate
-from fiefdom.engine.codes import NONE, Happening
-from fiefdom.engine.rulebook import rulebook_of
-from fiefdom.viewer.replays.header import Header
-from fiefdom.viewer.replays.recorder import Entrant, names_of, record
-from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.scripts import Script
-from fiefdom.viewer.replays.spans import pick
-from fiefdom.viewer.replays.tables import KEYS, TABLES, Rows
+from fiefdom.engine.state.codes import NONE, Happening
+from fiefdom.engine.tables.rulebook import rulebook_of
+
+from .header import Header
+from .recorder import Entrant, names_of, record
+from .replay import Replay
+from .scripts import Script
+from .spans import pick
+from .tables import KEYS, TABLES, Rows
 
 _COMPARED = [name for name in TABLES if name != "thoughts"]
 _IDENTITY = ("kind", "player", "tile", "home")

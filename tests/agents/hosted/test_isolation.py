@@ -13,8 +13,8 @@ from fiefdom.agents.hosted import isolation
 from fiefdom.agents.hosted.bundles import bundle_spec
 from fiefdom.agents.hosted.isolation import Isolation
 from fiefdom.arena.games import LineUp, finite_rulebook, play_in
-from fiefdom.engine.seeds import seat_streams
-from fiefdom.engine.worlds import Worlds
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.state.seeds import seat_streams
 
 # On its nth turn it takes a legal action that depends on n, so its memory shows in the game.
 STUDENT = """

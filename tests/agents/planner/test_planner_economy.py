@@ -7,8 +7,8 @@ from support.tiny import A, build, tiny_world
 from fiefdom.agents.planner.economy import new_search, plan_economy, run_search
 from fiefdom.agents.planner.forecasts import DOUBLING, TURN, Forecast, shortfall, state_value
 from fiefdom.agents.planner.goals import new_goals
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.records import table
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.state.codes import NONE
 
 TURN_SECONDS = TURN * 10  # in the tiny game, which earns 1 wood and half an iron a second
 

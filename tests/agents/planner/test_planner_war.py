@@ -7,9 +7,9 @@ from support.planning import GROWN, Seated, staged
 from fiefdom.agents.planner.atlas import PLACES, Atlas, influence, place_at
 from fiefdom.agents.planner.goals import Stance
 from fiefdom.agents.planner.schedule import first_target, new_campaign
-from fiefdom.engine.codes import NONE
-from fiefdom.engine.orders import Attack
-from fiefdom.engine.records import table
+from fiefdom.engine.actions.orders import Attack
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.state.codes import NONE
 
 STEP = 60
 ROOMY = {"game.buildings.farm.housing": 500}

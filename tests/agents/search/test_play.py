@@ -7,8 +7,8 @@ import pytest
 import fiefdom
 from fiefdom.agents.search.model import ForwardModel
 from fiefdom.agents.search.moves import SCRIPT
-from fiefdom.engine.imagination.dossier import dossier_of
-from fiefdom.engine.plain_view import look
+from fiefdom.engine.game.determinize.information_set import information_set_of
+from fiefdom.engine.game.view_values import look
 
 BOTS = ["osla", "mcts", "rhea"]
 
@@ -16,7 +16,7 @@ BOTS = ["osla", "mcts", "rhea"]
 def model_of(world, options=""):
     worlds, index = world.location
     model = ForwardModel(worlds.book, fiefdom.make_agent(f"osla{options}").parameters, True)
-    model.begin(dossier_of(worlds, index, 0), seed=0)
+    model.begin(information_set_of(worlds, index, 0), seed=0)
     return model
 
 
@@ -37,8 +37,10 @@ def test_a_search_wins_a_drill_that_its_script_loses(name):
 def test_a_game_is_the_same_alone_and_beside_others():
     bot, short = "rhea:budget=400,horizon=20,stride=8", {"ending.steps": 40}
     for row in fiefdom.evaluate(bot, "duel", "rule", games=2, overrides=short).rows:
-        cast = [bot, "rule"][:: 1 - 2 * row.seat]
-        alone = fiefdom.match(cast, "duel", row.seed, overrides=short).world.standings()[row.seat]
+        assignment = [bot, "rule"][:: 1 - 2 * row.seat]
+        alone = fiefdom.match(assignment, "duel", row.seed, overrides=short).world.standings()[
+            row.seat
+        ]
         assert (alone.points, alone.outcome) == (row.points, row.outcome)
 
 
@@ -52,7 +54,7 @@ def test_a_bot_takes_over_a_game_that_is_under_way_and_turns_it():
 
 
 def test_a_purchase_is_made_when_it_is_legal_and_saved_for_while_only_gold_is_short():
-    rich, poor, cramped = (
+    rich, poor, full = (
         fiefdom.World("duel", 0, overrides={f"game.{key}": value})
         for key, value in [
             ("buildings.wall.cost.gold", 400),
@@ -62,7 +64,7 @@ def test_a_purchase_is_made_when_it_is_legal_and_saved_for_while_only_gold_is_sh
     )
     assert held(rich, "upgrade:wall") == "upgrade:wall"
     assert held(poor, "upgrade:wall") == "wait" != held(poor, None)
-    assert held(cramped, "upgrade:wall") == held(cramped, None) != "wait"
+    assert held(full, "upgrade:wall") == held(full, None) != "wait"
 
 
 def test_a_march_is_made_once_and_wait_holds_the_scripts_attacks_back():

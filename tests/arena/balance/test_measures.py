@@ -13,7 +13,7 @@ from fiefdom.arena.balance.tables import tabulate
 from fiefdom.arena.balance.variants import line_ups_of, pairings_of
 from fiefdom.arena.series import Series
 from fiefdom.arena.tournament.rows import Entrant, PlayedGame, SeatRow
-from fiefdom.engine.action_table import action_table
+from fiefdom.engine.actions.table import action_table
 
 NAMES = ["rock", "paper", "scissors"]
 
@@ -24,9 +24,9 @@ def survey(strengths, seats=2, deals=20, orders=np.ones, names=NAMES):
     played = {}
     for pairing in pairings_of(len(names), seats):
         games = []
-        for seed, cast in line_ups_of(pairing, scenario, deals, 0):
-            power, rows = np.array(strengths(cast)), []
-            for own, agent in zip(power, cast, strict=True):
+        for seed, assignment in line_ups_of(pairing, scenario, deals, 0):
+            power, rows = np.array(strengths(assignment)), []
+            for own, agent in zip(power, assignment, strict=True):
                 better, worse = int((power > own).sum()), int((power < own).sum())
                 result = better + 1, (worse - better) / (seats - 1)
                 rows.append(SeatRow(NAMES[agent], str(agent), "kingdom", *result, 1, 1, 0, None))
@@ -45,13 +45,13 @@ def said(findings, topic):
 
 
 def test_rock_paper_scissors_is_one_cycle():
-    _, tables, findings = survey(lambda cast: [(cast[0] - cast[1]) % 3 == 1, 0.5])
+    _, tables, findings = survey(lambda assignment: [(assignment[0] - assignment[1]) % 3 == 1, 0.5])
     assert tables["cycles"] == [["rock", "scissors", "paper"]]
     assert not any(one.warning for one in findings if one.topic == "agents")
 
 
 def test_a_pecking_order_is_no_cycle():
-    _, tables, findings = survey(lambda cast: cast)
+    _, tables, findings = survey(lambda assignment: assignment)
     order, warning = (one for one in findings if one.topic == "agents")
     assert (tables["cycles"], tables["strongest"]) == ([], "scissors")
     assert order.text == "scissors beats every other agent. Of the rest, so does paper."
@@ -59,7 +59,9 @@ def test_a_pecking_order_is_no_cycle():
 
 
 def test_a_cycle_in_too_few_games_is_not_claimed():
-    _, tables, findings = survey(lambda cast: [(cast[0] - cast[1]) % 3 == 1, 0.5], deals=2)
+    _, tables, findings = survey(
+        lambda assignment: [(assignment[0] - assignment[1]) % 3 == 1, 0.5], deals=2
+    )
     assert tables["win_matrix"][1][0] == 1
     assert not tables["cycles"]
     assert said(findings, "agents").startswith("Too few games to tell")
@@ -84,7 +86,7 @@ def test_chance_seldom_makes_a_change_of_use_clear_and_a_doubling_is_found():
         def orders(shape):
             return random.negative_binomial(1, 1 / (1 + scale), shape)
 
-        return survey(lambda cast: cast, orders=orders, names=NAMES[:2])[0]
+        return survey(lambda assignment: assignment, orders=orders, names=NAMES[:2])[0]
 
     settings = [played(20) for _ in range(20)]
     alarms = [
@@ -97,7 +99,7 @@ def test_chance_seldom_makes_a_change_of_use_clear_and_a_doubling_is_found():
 
 
 def test_what_is_seldom_used_and_what_the_strongest_spares_are_told_apart():
-    _, tables, _ = survey(lambda cast: cast)
+    _, tables, _ = survey(lambda assignment: assignment)
     rates = {"ram": (0.009, [0.027, 0, 0]), "spy": (2, [3, 3, 0]), "knight": (1, [0, 0, 3])}
     tables["usage"] = [
         {"kind": "unit", "name": name, "orders": orders, "by_agent": by_agent}
@@ -119,7 +121,9 @@ def test_a_favoured_seat_is_named_and_favours_no_agent():
 @pytest.mark.parametrize("seats", [2, 3, 8])
 def test_a_score_is_the_share_of_meetings_that_are_won_with_ties_halved(seats):
     random = np.random.default_rng(seats)
-    measured, _, _ = survey(lambda cast: random.integers(3, size=len(cast)), seats, deals=5)
+    measured, _, _ = survey(
+        lambda assignment: random.integers(3, size=len(assignment)), seats, deals=5
+    )
     shares = []
     for game in measured.games[10:20]:
         rocks, papers = ([s.rank for s in game.seats if s.agent == name] for name in NAMES[:2])

@@ -52,9 +52,11 @@ def test_both_agents_play_each_map_from_both_sides(report):
 
 def test_games_are_counted_for_each_agent_and_rounded_up_to_whole_deals():
     result = balance(7, ["random", "idle", "rule"])
-    casts = [{seat.agent for seat in game.seats} for game in result.variants[0].rows]
+    assignments = [{seat.agent for seat in game.seats} for game in result.variants[0].rows]
     assert result.games == 12  # two deals of two games, against each of three
-    assert [sum(agent["label"] in cast for cast in casts) for agent in result.agents] == [12] * 3
+    assert [
+        sum(agent["label"] in assignment for assignment in assignments) for agent in result.agents
+    ] == [12] * 3
 
 
 def test_what_nobody_can_pay_for_is_reported_unused(report):

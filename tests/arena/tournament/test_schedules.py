@@ -17,17 +17,19 @@ def ids(fixtures):
 
 def test_each_pair_plays_each_of_its_maps_from_both_seats():
     fixtures = schedule(digests(4), seats=2, games=12, seed=0)
-    assert Counter(f.cast for f in fixtures) == {
+    assert Counter(f.assignment for f in fixtures) == {
         (one, other): 2 for one in range(4) for other in range(4) if one != other
     }
-    assert {(f.seed, f.cast[::-1]) for f in fixtures} == {(f.seed, f.cast) for f in fixtures}
+    assert {(f.seed, f.assignment[::-1]) for f in fixtures} == {
+        (f.seed, f.assignment) for f in fixtures
+    }
     assert len(ids(fixtures)) == 24
 
 
 @pytest.mark.parametrize(("count", "seats"), [(2, 3), (3, 8), (8, 8), (11, 4)])
 def test_on_each_map_each_entrant_plays_each_seat_once(count, seats):
     fixtures = schedule(digests(count), seats, games=3 * min(count, seats), seed=0)
-    places = Counter((f.seed, seat, who) for f in fixtures for seat, who in enumerate(f.cast))
+    places = Counter((f.seed, seat, who) for f in fixtures for seat, who in enumerate(f.assignment))
     assert len(places) == 3 * seats * count
     assert set(places.values()) == {1}
     assert len(ids(fixtures)) == len(fixtures)
@@ -35,7 +37,7 @@ def test_on_each_map_each_entrant_plays_each_seat_once(count, seats):
 
 def test_in_a_large_field_every_pair_meets_about_equally_often():
     fixtures = schedule(digests(10), seats=4, games=300, seed=0)
-    meetings = Counter(pair for f in fixtures for pair in combinations(sorted(f.cast), 2))
+    meetings = Counter(pair for f in fixtures for pair in combinations(sorted(f.assignment), 2))
     even = 300 * 3 / 9
     assert len(meetings) == 45
     assert 0.9 * even <= min(meetings.values()) <= max(meetings.values()) <= 1.1 * even
@@ -62,7 +64,7 @@ def test_a_job_is_short_and_needs_few_processes(seats, most):
     jobs = list(cut_into_jobs(fixtures, 128, isolated=set(range(30))))
     assert [fixture for job in jobs for fixture in job] == fixtures
     assert max(map(len, jobs)) <= 128
-    assert max(len({who for f in job for who in f.cast}) for job in jobs) == most
+    assert max(len({who for f in job for who in f.assignment}) for job in jobs) == most
 
 
 def test_more_games_than_memory_holds_are_refused():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.pages import flooded, listed, place, skirmish, staged
 
-from fiefdom.engine.codes import Happening
+from fiefdom.engine.state.codes import Happening
 
 STEP = 400
 SCENE = """{

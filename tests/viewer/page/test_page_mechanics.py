@@ -5,7 +5,7 @@ import pytest
 from support.pages import place
 from support.showcases import showcase
 
-from fiefdom.engine.codes import Happening
+from fiefdom.engine.state.codes import Happening
 
 SCENE = """{
   cities: store.scene.cities.map(c => [game.x(c.tile), game.y(c.tile)]),

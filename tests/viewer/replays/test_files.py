@@ -9,7 +9,7 @@ from support.recordings import brawl_replay, rewrite
 
 import fiefdom
 from fiefdom import InputError, Replay
-from fiefdom.engine import archives
+from fiefdom.engine.game.storage import archives
 from fiefdom.viewer.frames.pictures import draw
 from fiefdom.viewer.frames.scenes import scene_of_replay
 from fiefdom.viewer.replays import files

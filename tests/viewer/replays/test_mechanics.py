@@ -7,7 +7,7 @@ from support.showcases import SHOWCASES, showcase
 
 import fiefdom
 from fiefdom import InputError, Replay, load_scenario
-from fiefdom.engine.codes import Mission
+from fiefdom.engine.state.codes import Mission
 from fiefdom.viewer.replays import lands, recorder
 from fiefdom.viewer.replays.scripts import Script
 from fiefdom.viewer.replays.verification import first_difference

@@ -15,7 +15,7 @@ from support.recordings import (
 
 import fiefdom
 from fiefdom import InputError, Replay, orders
-from fiefdom.engine.codes import Happening
+from fiefdom.engine.state.codes import Happening
 from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.replays import recorder
 from fiefdom.viewer.replays.scripts import Script

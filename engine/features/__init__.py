@@ -1,0 +1,1 @@
+"""A view as the numbers that a learner is given."""

@@ -1,0 +1,58 @@
+"""All that a learner is given about one seat: features, mask and status."""
+
+from ..actions.masks import WAIT, write_mask
+from ..jit.feature_writer import FeatureWriter
+from ..jit.kernels import kernel
+from ..jit.records import Array, Record, clear
+from ..mechanics.seats.goals import lead_over_par
+from ..state.layout import State
+from ..state.rules import Rules
+from ..view.build import ViewRow, build_view
+from .vector import write_clock, write_features
+
+
+class Status(Record):
+    """How a seat stands, as far as its player may know."""
+
+    active: bool  # its next action counts
+    finished: bool  # it is out, or the game is over
+    outcome: float
+    illegal_actions: int
+    points: int
+    troop_population: int
+    rival_points: int  # of the cities in its rival slots
+    has_goal: bool
+    lead_over_par: float
+
+
+@kernel
+def observe(
+    rules: Rules,
+    world: State,
+    seat: int,
+    view: ViewRow,
+    out: FeatureWriter,
+    mask: Array[int],
+    status: Status,
+) -> None:
+    """A player who is out sees only the clock. One who is not to move may only wait."""
+    player = world.players[seat]
+    clear(status)
+    clear(out)
+    status.active, status.finished = player.turns_left > 0, player.rank > 0
+    status.outcome, status.illegal_actions = player.outcome, world.seats[seat].illegal_actions
+    if seat == rules.goal.seat:
+        status.has_goal, status.lead_over_par = True, lead_over_par(rules, player)
+    if player.city_count:
+        build_view(rules, world, seat, view)
+        write_features(rules, view, out)
+        status.points, status.troop_population = view.points, view.troop_population
+        for slot in range(rules.rival_slots):
+            status.rival_points += view.targets[slot].points
+    else:
+        write_clock(rules, world.second, world.players_alive, out)
+    if status.active:
+        write_mask(rules, view.city, view.aims, mask)
+    else:
+        clear(mask)
+        mask[WAIT] = True

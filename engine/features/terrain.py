@@ -1,0 +1,46 @@
+"""The features that terrain adds: the ground under the city and its sites, and routes' lengths."""
+
+from ..jit.feature_writer import FeatureWriter, put_flag, put_signed, put_size
+from ..jit.kernels import unchecked
+from ..state.geometry import centre
+from ..state.rules import Rules
+from ..state.tiles import place_of, squared_distance
+from ..view.build import ViewRow
+from ..view.routes import way_between
+
+
+@unchecked
+def write_ground(rules: Rules, view: ViewRow, out: FeatureWriter, at: int) -> int:
+    for kind in range(1, rules.land.kind_count + 1):
+        at = put_flag(out, at, "terrain.{terrain}", view.land.ground == kind)
+    return _write_yield(rules, view, view.land.ground, out, at)
+
+
+@unchecked
+def write_site(rules: Rules, view: ViewRow, tile: int, out: FeatureWriter, at: int) -> int:
+    return _write_yield(rules, view, way_between(view, view.city.tile, tile).ground, out, at)
+
+
+@unchecked
+def write_place(
+    rules: Rules, view: ViewRow, tile: int, typical: float, out: FeatureWriter, at: int
+) -> int:
+    """`route` reads the same as `distance` where it is straight and over plain ground."""
+    origin, hexagonal = view.city.tile, rules.land.hexagonal
+    (x, y), (home_x, home_y) = place_of(tile), place_of(origin)
+    (east, south), home = centre(hexagonal, x, y), centre(hexagonal, home_x, home_y)
+    length = way_between(view, origin, tile).length
+    at = put_size(out, at, "route", length * length, typical * typical)
+    at = put_signed(out, at, "east", east - home[0], typical)
+    at = put_signed(out, at, "south", south - home[1], typical)
+    return put_size(out, at, "distance", squared_distance(rules, origin, tile), typical * typical)
+
+
+@unchecked
+def _write_yield(rules: Rules, view: ViewRow, kind: int, out: FeatureWriter, at: int) -> int:
+    """For the nation of the city in hand. A factor of 1 reads 0.5, and one of 2 reads 0.8."""
+    factors = rules.land.kinds[kind].nations[view.city.nation].production
+    for resource in range(rules.resource_count):
+        square = factors[resource] * factors[resource]
+        at = put_size(out, at, "yield.{resource}", square * square, 1.0)
+    return at

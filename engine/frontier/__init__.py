@@ -1,1 +1,0 @@
-"""Maps that grow: a zone for each player who joins, and barriers where nobody came."""

@@ -1,0 +1,89 @@
+"""Guessing the troops in the attacks that are on their way.
+
+Armies set out on a step, so an attack's second of arrival hints at the pace of its slowest unit.
+"""
+
+from ...jit.kernels import kernel
+from ...jit.records import Array
+from ...mechanics.terrain_hooks import find_route
+from ...mechanics.war.armies import free_slot, muster
+from ...mechanics.war.marches import walk_seconds
+from ...state.codes import NONE, Mission, Role
+from ...state.layout import State
+from ...state.rows import CityRow
+from ...state.rules import Rules, Troops
+from ...state.tiles import city_at, distance
+from ...state.troops import add_troops, new_party, population_of
+from .draws import between
+from .information_set import SeenAttack
+from .own import dispatch
+from .troops import enlist
+
+LEAST_SENT = 0.6  # of the attackers in a city
+
+
+@kernel
+def explain_attacks(rules: Rules, world: State, attacks: Array[SeenAttack]) -> None:
+    for index in range(len(attacks)):
+        attack, troops = attacks[index], new_party().troops
+        home = city_at(rules, world, attack.source)
+        _draw_army(rules, world, world.cities[home], attack, troops)
+        row = send_out(
+            rules, world, home, Mission.ATTACK, troops, city_at(rules, world, attack.tile)
+        )
+        world.armies[row].arrival_second = attack.arrival_second
+        dispatch(world, row, Mission.ATTACK)
+
+
+@kernel
+def send_out(
+    rules: Rules, world: State, home: int, mission: int, troops: Troops, target: int
+) -> int:
+    """The row of an army from `home`, which gains whatever troops it lacks for that."""
+    city, goal = world.cities[home], world.cities[target]
+    for unit in range(rules.unit_count):
+        enlist(rules, world, city, unit, max(0, troops[unit] - city.garrison[unit]))
+    row = muster(world, home, free_slot(rules, city, mission))
+    army = world.armies[row]
+    army.target, army.tile, army.population = target, goal.tile, population_of(rules, troops)
+    army.target_serial, army.target_owner = goal.links.serial, goal.owner
+    add_troops(army.troops, troops, 1)
+    add_troops(city.garrison, troops, -1)
+    add_troops(city.away, troops, 1)
+    return row
+
+
+@kernel
+def _draw_army(
+    rules: Rules, world: State, city: CityRow, attack: SeenAttack, troops: Troops
+) -> None:
+    """Scouts go alone. Any other unit brings most of the attackers that can keep up with it."""
+    slowest = _draw_slowest(rules, world, city, attack)
+    kind, share = rules.units[slowest], between(world, LEAST_SENT, 1.0)
+    for unit in range(rules.unit_count):
+        other = rules.units[unit]
+        joins = other.role == Role.ATTACKER or other.role == Role.RAM
+        if unit == slowest or (joins and kind.role != Role.SCOUT and other.speed >= kind.speed):
+            troops[unit] = int(city.garrison[unit] * share + 0.5)
+    troops[slowest] = max(1, troops[slowest])
+
+
+@kernel
+def _draw_slowest(rules: Rules, world: State, city: CityRow, attack: SeenAttack) -> int:
+    """A unit whose pace fits the arrival if any does. One that the city has is the likelier."""
+    chosen, best, length = 0, 0.0, distance(rules, attack.source, attack.tile)
+    if rules.land.kind_count:
+        length = find_route(rules, world, city_at(rules, world, attack.source), attack.tile)
+    for unit in range(rules.unit_count):
+        if rules.nations[city.nation].trains_in[unit] != NONE or city.garrison[unit]:
+            alone = new_party().troops
+            alone[unit] = 1
+            seconds = walk_seconds(rules, city.technologies, alone, length)
+            start = attack.arrival_second - seconds
+            possible = 0 <= start <= world.second
+            fit = 4 * possible + 2 * (possible and start % rules.step_seconds == 0)
+            weight = 0.5 if rules.units[unit].role == Role.DEFENDER else 1.0
+            lot = fit + between(world, 0.01, weight * (2.0 if city.garrison[unit] else 1.0))
+            if lot > best:
+                chosen, best = unit, lot
+    return chosen

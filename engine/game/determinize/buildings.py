@@ -1,0 +1,87 @@
+"""Guessing a rival city's buildings and stock.
+
+Its points say how many levels it has built. Players mostly build what is cheap, so the levels are
+added cheapest first, by prices that each imagined player's tastes bend.
+"""
+
+import math
+
+from ...jit.kernels import kernel
+from ...mechanics.cities import rebuild
+from ...mechanics.economy.recruitment import missing_building
+from ...mechanics.economy.requirements import check_requirement
+from ...mechanics.economy.stock import free_population
+from ...state.codes import NONE, Refusal
+from ...state.layout import State
+from ...state.rows import HOUR, CityRow
+from ...state.rules import Amounts, Rules
+from .draws import between, habit
+
+TASTE = 4.0  # the most by which a player's tastes multiply a price
+# What else multiplies a price.
+THRIFT = 0.4  # production, and the first level of a recruiting building
+URGENT = 1e-3  # what the city's troops imply
+UNLIKELY = 1e3  # a wall that has been seen, and a building whose requirements are not met
+MEMORY_STEPS = 30  # after this long, the stock that was seen says nothing
+
+
+@kernel
+def price_of(rules: Rules, cost: Amounts) -> float:
+    """All resources count alike, and nothing is quite free."""
+    price = 0.0
+    for resource in range(rules.resource_count):
+        price += cost[resource]
+    return max(1.0, price)
+
+
+@kernel
+def build_up(rules: Rules, world: State, city: CityRow, points: int, wall_seen: bool) -> None:
+    """Add levels until the city has `points`, or can have no more."""
+    while city.points < points:
+        chosen, least = NONE, math.inf
+        for building in range(rules.building_count):
+            price = _felt_price(rules, world, city, building)
+            if wall_seen and building == rules.nations[city.nation].wall:
+                price *= UNLIKELY
+            if price < least:
+                chosen, least = building, price
+        if chosen == NONE:
+            return
+        rebuild(rules, world, city, chosen, city.levels[chosen] + 1, city.levels[chosen] + 1)
+
+
+@kernel
+def _felt_price(rules: Rules, world: State, city: CityRow, building: int) -> float:
+    kind, level = rules.buildings[building], city.levels[building]
+    if not rules.nations[city.nation].builds[building] or level >= kind.max_level:
+        return math.inf
+    following = kind.levels[level + 1]
+    price = price_of(rules, following.cost) * (1 + (TASTE - 1) * habit(world, city.owner, building))
+    if kind.gated and check_requirement(kind.requirement, city) != Refusal.NONE:
+        return price * UNLIKELY
+    if (following.housing and free_population(city) < 0) or _is_implied(rules, city, building):
+        return price * URGENT
+    first_barracks = level == 0 and following.training_speed > 0
+    return price * THRIFT if first_barracks or price_of(rules, following.production) > 1 else price
+
+
+@kernel
+def _is_implied(rules: Rules, city: CityRow, building: int) -> bool:
+    """Whether the city has troops that it could not have trained without more of `building`."""
+    for unit in range(rules.unit_count):
+        own = city.garrison[unit] and rules.nations[city.nation].trains_in[unit] != NONE
+        if own and missing_building(rules, city, unit) == building:
+            return True
+    return False
+
+
+@kernel
+def fill_stores(rules: Rules, world: State, city: CityRow, seconds: int, has_built: bool) -> None:
+    """Move on by `seconds` a stock that was known, or was the starting one."""
+    forgotten = min(1.0, seconds / (MEMORY_STEPS * rules.step_seconds)) * has_built
+    for resource in range(rules.resource_count):
+        known, room = float(city.stock[resource]), float(city.storage[resource] * HOUR)
+        saved = min(float(city.income[resource]) * seconds, room)
+        share = between(world, 0.0, 1.0)
+        stock = known * (1 - forgotten) + saved * (share * share / 2 if has_built else share)
+        city.stock[resource] = int(min(stock, max(room, known * (1 - forgotten))))

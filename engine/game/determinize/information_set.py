@@ -1,0 +1,158 @@
+"""A player's knowledge as the engine's own records. An imagined world is built from nothing else.
+
+Only what is listed here is copied. Row numbers would betray what rivals have done, so they are
+blanked, and things are named by their tiles.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...jit.records import Record, table
+from ...round import entries
+from ...state.codes import NONE, Mission
+from ...state.layout import open_world
+from ...state.rows import ArmyRow, CityRow, Player, ReportRow, Tiles
+from ...state.rules import NEVER
+from ...tables.rulebook import Rulebook
+from ..view_values import look
+from ..worlds import Worlds
+from .terrain import known_ground
+
+_PUBLIC = ("second", "ending", "players_alive", "rounds_played", "step_rounds")
+_OWN = (
+    *("nation", "team", "team_size", "joined_second", "turns_left", "report_count"),
+    *("city_count", "points", "income", "troop_population", "technologies"),
+)
+_SCORES = ("cities_captured", "cities_founded", "killed_defending", "looted")  # that end games
+
+
+class Facts(Record):
+    seat: int
+    second: int
+    ending: int
+    players_alive: int
+    rounds_played: int
+    step_rounds: int
+    last_seat_known: int  # the highest that the player has seen to have joined
+    player: Player
+    slots: Tiles  # of the city in hand
+
+
+class SeenCity(Record):
+    """Another player's city, or an event tile."""
+
+    tile: int
+    owner: int
+    nation: int
+    event: int
+    points: int
+    troop_population: int  # of an ally's city
+
+
+class SeenAttack(Record):
+    """An attack that is on its way to one of the team's cities."""
+
+    source: int
+    tile: int
+    arrival_second: int
+
+
+@dataclass(frozen=True, eq=False)
+class InformationSet:
+    book: Rulebook
+    facts: NDArray[Any]  # one row
+    cities: NDArray[Any]  # in the order of their turns
+    armies: NDArray[Any]  # whose `home` is a tile
+    landmarks: NDArray[Any]  # in order of tile
+    attacks: NDArray[Any]  # by defender, soonest first
+    reports: NDArray[Any]  # the player's ring
+    ground: NDArray[np.uint8]  # as `known_ground` gives it
+    lookouts: NDArray[np.int64]  # the tiles of the team's cities
+
+    def tables(self) -> tuple[NDArray[Any], ...]:
+        """Under the module's own dtypes: one that has been unpickled makes calls slow."""
+        held = self.facts, self.cities, self.armies, self.landmarks, self.attacks, self.reports
+        records = Facts, CityRow, ArmyRow, SeenCity, SeenAttack, ReportRow
+        viewed = (rows.view(one.dtype) for rows, one in zip(held, records, strict=True))
+        return *viewed, self.ground, self.lookouts
+
+
+def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
+    book, buffer = worlds.book_of(index), worlds.settled(index)
+    world: Any = open_world(buffer)
+    visible = np.zeros(len(world.cities), bool)
+    entries.find_known(book.table, buffer, seat, visible)
+    cities, cap = _rows(world.cities, _ring(world, seat)), book.rules.report_cap
+    armies = _armies(world, cities)
+    cities["links"] = cities["missions"] = 0
+    facts = _facts(world, seat)
+    first = int(world.players["team"][seat])
+    team = range(first, first + int(world.players["team_size"][seat]))
+    landmarks = _landmarks(world, np.flatnonzero(visible & (world.cities["owner"] != seat)), team)
+    facts["last_seat_known"] = max([seat, *landmarks["owner"].tolist(), *armies["target_owner"]])
+    if len(cities):
+        facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
+    reports = _rows(world.reports, range(seat * cap, (seat + 1) * cap))
+    attacks = np.array(
+        [attack for one in team for attack in _attacks(world, one, team)], SeenAttack.dtype
+    )
+    lookouts = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
+    settled = [*landmarks["tile"], *attacks["source"], *armies["tile"]]
+    ground = known_ground(book, world, lookouts, settled)
+    return InformationSet(
+        book, facts, cities, armies, landmarks, attacks, reports, ground, lookouts
+    )
+
+
+def _rows(rows: NDArray[Any], indices: Any) -> NDArray[Any]:
+    """A copy, made as bytes: NumPy copies records field by field, which is many times slower."""
+    plain = rows.view(np.dtype((np.void, rows.itemsize)))
+    return plain[np.array(indices, np.int64)].view(rows.dtype)
+
+
+def _facts(world: Any, seat: int) -> NDArray[Any]:
+    facts, player = table(Facts, 1), world.players[seat]
+    facts["seat"] = seat
+    for name in _PUBLIC:
+        facts[name] = getattr(world, name)
+    for name in _OWN:
+        facts["player"][name] = player[name]
+    for name in _SCORES:
+        facts["player"]["counters"][name] = player["counters"][name]
+    return facts
+
+
+def _ring(world: Any, seat: int) -> list[int]:
+    following, rows = world.cities["links"]["next_turn"], [world.players["hand"][seat]]
+    for _ in range(world.players["city_count"][seat]):
+        rows.append(following[rows[-1]])
+    return rows[:-1]
+
+
+def _armies(world: Any, cities: NDArray[Any]) -> NDArray[Any]:
+    armies = _rows(world.armies, cities["links"]["armies"][cities["missions"] != Mission.UNUSED])
+    armies["home"] = world.cities["tile"][armies["home"]]
+    armies["target_serial"] *= armies["target_serial"] == NEVER  # it is known to be turning back
+    armies["target"] = armies["next"] = NONE
+    return armies
+
+
+def _landmarks(world: Any, rows: NDArray[np.intp], team: range) -> NDArray[Any]:
+    landmarks, rows = table(SeenCity, len(rows)), rows[np.argsort(world.cities["tile"][rows])]
+    for name in SeenCity.__annotations__:
+        landmarks[name] = world.cities[name][rows]
+    landmarks["troop_population"] *= np.isin(landmarks["owner"], team)
+    return landmarks
+
+
+def _attacks(world: Any, seat: int, team: range) -> Iterator[tuple[int, int, int]]:
+    row = world.players["first_threat"][seat]
+    while row != NONE:
+        army = world.armies[row]
+        home, row = world.cities[army["home"]], army["next"]
+        if int(home["owner"]) not in team:
+            yield home["tile"], army["tile"], army["arrival_second"]

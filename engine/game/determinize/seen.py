@@ -1,0 +1,175 @@
+"""The cities and event tiles that the player sees, filled in from the reports on them."""
+
+from ...jit.kernels import kernel
+from ...jit.records import Array, Record, clear, scratch
+from ...mechanics.cities import raise_city, rebuild
+from ...mechanics.reports import oldest_report, report_row
+from ...mechanics.seats.teams import is_friend
+from ...mechanics.war.events import place_event
+from ...state.chance import draw, roll
+from ...state.codes import NONE, Happening, Side
+from ...state.layout import State
+from ...state.rows import HOUR, CityRow, ReportRow
+from ...state.rules import Rules, Start
+from ...state.tiles import block_of, city_at
+from ...state.troops import add_troops, head_count, new_party
+from .buildings import build_up, fill_stores
+from .draws import between
+from .information_set import Facts, SeenCity
+from .research import educate
+from .seats import revive
+from .troops import enlist, levy, withstand
+
+
+class Clues(Record):
+    """The rows of the last reports that bear on one tile, or NONE."""
+
+    seen: int  # the player's troops saw its garrison, wall and stock
+    repulse: int  # since then, none came back from it
+    raid: int  # since then, its army came to the player
+
+
+new_clues = scratch(Clues)
+
+
+@kernel
+def raise_landmarks(rules: Rules, world: State, facts: Facts, landmarks: Array[SeenCity]) -> None:
+    used = 0  # a bit for each of the scenario's starting cities
+    for index in range(len(landmarks)):
+        landmark = landmarks[index]
+        if landmark.owner == NONE:
+            raise_event(rules, world, facts, landmark.tile, landmark.event)
+        else:
+            start = _draw_start(rules, world, landmark, used)
+            used |= 0 if start == NONE else 1 << start
+            raise_other(rules, world, facts, landmark, start)
+
+
+@kernel
+def raise_other(rules: Rules, world: State, facts: Facts, landmark: SeenCity, start: int) -> None:
+    """A city with these public facts, grown from one of the scenario's starts or the usual one."""
+    tile, owner, nation = landmark.tile, landmark.owner, landmark.nation
+    if world.players[owner].city_count == 0:
+        world.players[owner].nation, world.players[owner].joined_second = nation, 0
+        revive(world, owner)
+    raise_city(rules, world, tile, owner, nation, rules.starting_stock, Happening.STARTED)
+    city, clues = world.cities[city_at(rules, world, tile)], new_clues()
+    rival = not is_friend(facts.player, owner)  # the troops of an ally are counted later
+    _gather(rules, world, facts.seat, city, clues)
+    if not rival:
+        clues.raid = NONE
+    if start != NONE:
+        _begin_as(rules, world, city, rules.starts[start], rival)
+    seconds = world.second - _recall(rules, world, city, clues, landmark.points)
+    has_built = city.points < landmark.points
+    build_up(rules, world, city, landmark.points, clues.seen != NONE)
+    educate(rules, world, city)
+    fill_stores(rules, world, city, seconds, has_built)
+    if rival and clues.repulse != NONE:
+        withstand(rules, world, city, world.reports[clues.repulse].attackers)
+    if rival:
+        levy(rules, world, city, seconds)
+
+
+@kernel
+def raise_event(rules: Rules, world: State, facts: Facts, tile: int, event: int) -> None:
+    template, clues, kinds, largest = rules.events[event], new_clues(), 0, 0
+    for unit in range(rules.unit_count):
+        if template.guards[unit] and roll(world, template.guard_chance[unit]):
+            kinds |= 1 << unit
+        largest = unit if template.guards[unit] > template.guards[largest] else largest
+    place_event(rules, world, event, tile, kinds if kinds else 1 << largest)
+    world.blocks[block_of(rules, tile)].event_count += 1
+    city = world.cities[city_at(rules, world, tile)]
+    _gather(rules, world, facts.seat, city, clues)
+    if clues.seen != NONE:
+        _recall_guards(rules, world, city, world.reports[clues.seen])
+
+
+@kernel
+def _recall_guards(rules: Rules, world: State, city: CityRow, report: ReportRow) -> None:
+    """Those that were left and have regrown since. If none were, this is another event."""
+    template, guards, kinds = rules.events[city.event], new_party().troops, 0
+    seconds = template.regrow_seconds
+    spells = (world.second - report.second) // seconds if seconds else 0
+    for unit in range(rules.unit_count):
+        if report.defenders[unit] and template.guards[unit]:
+            kinds |= 1 << unit
+            regrown = report.details.troops[unit] + spells * template.regrows[unit]
+            guards[unit] = min(template.guards[unit], regrown)
+    if head_count(report.details.troops) and head_count(guards):
+        clear(city.garrison)
+        add_troops(city.garrison, guards, 1)
+        city.guard_kinds = kinds
+
+
+@kernel
+def _gather(rules: Rules, world: State, seat: int, city: CityRow, clues: Clues) -> None:
+    """What was learned of a tile under another owner is left out."""
+    clues.seen = clues.repulse = clues.raid = NONE
+    for number in range(oldest_report(rules, world, seat), world.players[seat].report_count):
+        row = report_row(rules, seat, number)
+        report = world.reports[row]
+        if report.side != Side.ATTACKER:
+            if report.source == city.tile and report.attacker == city.owner:
+                clues.raid = row
+        elif report.tile == city.tile and report.intel.second == NONE:
+            clues.repulse = row
+        elif report.tile == city.tile and report.defender == city.owner:
+            clues.seen, clues.repulse, clues.raid = row, NONE, NONE
+
+
+@kernel
+def _recall(rules: Rules, world: State, city: CityRow, clues: Clues, points: int) -> int:
+    """Give a city all that reports vouch for. Return the second of the look."""
+    if clues.seen != NONE:
+        details = world.reports[clues.seen].details
+        for unit in range(rules.unit_count):
+            enlist(rules, world, city, unit, details.troops[unit] - city.garrison[unit])
+        for resource in range(rules.resource_count):
+            city.stock[resource] = details.stock[resource] * HOUR
+        _recall_wall(rules, world, city, world.reports[clues.seen].intel.wall_level, points)
+    if clues.raid != NONE:
+        raid = world.reports[clues.raid]
+        for unit in range(rules.unit_count):
+            survivors = raid.attackers[unit] - raid.attackers_lost[unit]
+            enlist(rules, world, city, unit, max(0, survivors - city.garrison[unit]))
+    return 0 if clues.seen == NONE else world.reports[clues.seen].second
+
+
+@kernel
+def _recall_wall(rules: Rules, world: State, city: CityRow, level: int, points: int) -> None:
+    """As high as it was seen, unless the city now has too few points for that."""
+    wall = rules.nations[city.nation].wall
+    if wall != NONE:
+        highest = max(city.levels[wall], rules.buildings[wall].start_level) + points - city.points
+        rebuild(rules, world, city, wall, min(level, highest), min(level, highest))
+
+
+@kernel
+def _draw_start(rules: Rules, world: State, landmark: SeenCity, used: int) -> int:
+    """Of its owner's listed starting cities, one of the largest that it could have grown from."""
+    chosen, best = NONE, 0.0
+    for index in range(rules.start_count):
+        start, points = rules.starts[index], 0
+        for building in range(rules.building_count):
+            points += max(0, start.levels[building] - rules.buildings[building].start_level)
+        fit = points + between(world, 0.1, 0.9)
+        fits = start.seat == landmark.owner and points <= landmark.points
+        if fits and not used >> index & 1 and fit > best:
+            chosen, best = index, fit
+    return chosen
+
+
+@kernel
+def _begin_as(rules: Rules, world: State, city: CityRow, start: Start, armed: bool) -> None:
+    for building in range(rules.building_count):
+        level = start.levels[building]
+        if level != NONE and rules.nations[city.nation].builds[building]:
+            rebuild(rules, world, city, building, level, level)
+    for resource in range(rules.resource_count):
+        low, high = start.stock.low[resource], start.stock.high[resource]
+        city.stock[resource] = (low + draw(world, high - low + 1)) * HOUR
+    for unit in range(rules.unit_count if armed else 0):
+        spread = start.most[unit] - start.fewest[unit]
+        enlist(rules, world, city, unit, start.fewest[unit] + draw(world, spread + 1))

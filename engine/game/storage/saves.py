@@ -1,0 +1,137 @@
+"""A world's digest and its file. Both cover the live rows, field by field, by name.
+
+So neither depends on how long the tables have grown, on caches, or on when a city was last read.
+"""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.loader import load_scenario
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import validate
+
+from ...jit.records import columns
+from ...mechanics.seats.turns import count_rounds
+from ...state.layout import TABLES, header_of, table_of
+from ...tables.rulebook import Rulebook, rulebook_of
+from ..worlds import Worlds
+from .archives import read_archive, write_archive
+from .invariants import check_invariants
+from .ranges import check_ranges
+
+FORMAT_VERSION = 1
+# Each stored table, and the field of the header that counts its live rows, if not all are.
+_STORED = {
+    "players": None,
+    "movers": "mover_count",
+    "blocks": None,
+    "grid": None,
+    "timers": "timer_count",
+    "cities": "city_rows",
+    "armies": "army_rows",
+    "reports": None,
+}
+_ROUNDS = ("rounds_played", "step_rounds")
+_NOT_STORED = (
+    "directory",
+    "land_revision",
+    "spiral",  # but where the map grows
+    "searches",
+    "rounds_played",  # these two change no game, so they are in the file's header and no digest
+    "step_rounds",
+    "changed_tiles",
+    "journal_count",
+    "transcript_count",
+)
+
+
+def digest_world(worlds: Worlds, index: int) -> str:
+    book = worlds.book_of(index)
+    digest = hashlib.sha256(book.scenario.digest.encode())
+    for name, column in stored_fields(book, worlds.settled(index)):
+        digest.update(name.encode())
+        digest.update(column.astype(column.dtype.newbyteorder("<")).tobytes())
+    return digest.hexdigest()[:32]
+
+
+def save_world(worlds: Worlds, index: int, path: Path) -> None:
+    book = worlds.book_of(index)
+    header: dict[str, Any] = {"scenario": book.scenario.model_dump(mode="json")}
+    buffer = worlds.settled(index)
+    header |= {name: int(header_of(buffer)[name]) for name in _ROUNDS}
+    write_archive(path, "world", FORMAT_VERSION, header, dict(stored_fields(book, buffer)))
+
+
+def load_world(path: Path, *, journal: bool) -> Worlds:
+    header, arrays = read_archive(path, "world", FORMAT_VERSION)
+    try:
+        scenario = header["scenario"]
+        validate(Scenario, scenario, "scenario")  # all of it is there, so no other file is read
+        worlds = Worlds(rulebook_of(load_scenario(scenario)), 1, journal=journal)
+        worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
+        # The header comes first, so the tables' lengths are known when their turn comes.
+        for name, column in stored_fields(worlds.book, worlds.buffers[0]):
+            _fill(name, column, arrays[name])
+        check_world(worlds.book, worlds.buffers[0])
+        _restore_rounds(worlds, header)
+    except KeyError as error:
+        raise InputError(f"{path}: damaged: it lacks {error}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: damaged: {error}") from None
+    worlds.grow_tables()
+    return worlds
+
+
+def check_world(book: Rulebook, buffer: NDArray[np.uint8]) -> None:
+    """Raise `InvariantError`, which names a field, unless a settled world is fit to play on."""
+    check_ranges(book, dict(stored_fields(book, buffer)))
+    check_invariants(book, buffer)
+
+
+def _fill(name: str, column: NDArray[Any], stored: NDArray[Any]) -> None:
+    if stored.shape != column.shape:
+        raise ValueError(f"{name} has the wrong shape, {stored.shape} for {column.shape}")
+    with np.errstate(all="ignore"):
+        column[...] = stored
+    if stored.dtype != column.dtype and not np.array_equal(column, stored):
+        raise ValueError(f"{name} has a value that {column.dtype} cannot hold")
+
+
+def _restore_rounds(worlds: Worlds, header: dict[str, Any]) -> None:
+    """A file that does not give them is taken to be at the start of its step."""
+    counted = 0, int(count_rounds(worlds.book.rules, worlds.open(0)))
+    for name, default in zip(_ROUNDS, counted, strict=True):
+        value = header.get(name, default)
+        if not isinstance(value, int) or not 0 <= value < 2**31:
+            raise ValueError(f"{name} is {value!r:.40}")
+        worlds.headers[name] = value
+
+
+def _row_count(arrays: dict[str, Any], name: str) -> int:
+    """Every column must be that long, so that a small file cannot ask for much memory."""
+    rows: int = arrays[f"{name}.tile"].size
+    for field, column in columns(np.zeros(0, TABLES[name]), name):
+        if arrays[field].shape != (rows, *column.shape[1:]):
+            raise ValueError(f"{field} has the wrong shape for the {rows:,} rows of {name}.tile")
+    return rows
+
+
+def stored_fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
+    header = header_of(buffer)
+    for name, column in columns(header, "world"):
+        if name.split(".")[1] not in _NOT_STORED:
+            yield name, column
+    for name, count in _STORED.items():
+        rows = int(header[count]) if count else book.lengths.get(name)
+        yield from columns(table_of(buffer, name)[:rows], name)
+    if book.scenario.game.terrain:
+        yield "ground", table_of(buffer, "ground")[: book.lengths["ground"]]
+    if book.scenario.frontier:
+        yield from columns(header["spiral"], "spiral")
+        yield from columns(table_of(buffer, "zones")[: book.lengths["zones"]], "zones")

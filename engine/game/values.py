@@ -1,0 +1,226 @@
+"""The things in a world as plain Python values, with names in place of indices.
+
+A place is (x, y). Troops list only the units of which there are some.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..state.codes import NONE, Mission, Role, Side
+from ..state.rows import FIRST_SUPPORT, HOUR
+from ..state.tiles import place_of
+from ..tables.rulebook import Rulebook
+
+Place = tuple[int, int]
+
+
+def optional(number: Any) -> int | None:
+    return None if number == NONE else int(number)
+
+
+def place(tile: Any) -> Place:
+    return place_of(int(tile))
+
+
+def by_place(rows: Any) -> list[Any]:
+    return sorted(rows, key=lambda row: place(row["tile"]))
+
+
+def _name(names: list[str], index: int) -> str | None:
+    return None if index == NONE else names[index]
+
+
+@dataclass(frozen=True)
+class BuildJob:
+    building: str
+    change: int  # +1 or -1
+    finish_second: int
+
+
+@dataclass(frozen=True)
+class TrainingBatch:
+    unit: str
+    count: int  # still to appear
+    next_second: int
+    seconds_each: int
+
+
+@dataclass(frozen=True)
+class Study:
+    technology: str
+    finish_second: int
+
+
+@dataclass(frozen=True)
+class KnownCity:
+    """What anyone in sight knows of a city or event tile."""
+
+    place: Place
+    owner: int | None  # None for an event tile
+    nation: str | None
+    event: str | None
+    points: int
+
+
+@dataclass(frozen=True)
+class City(KnownCity):
+    """A city as its owner knows it."""
+
+    stock: dict[str, int]
+    income: dict[str, int]  # an hour, after upkeep
+    storage: dict[str, int]
+    population: int
+    housing: int
+    levels: dict[str, int]
+    garrison: dict[str, int]
+    away: dict[str, int]
+    guests: dict[str, int]
+    build_queue: tuple[BuildJob, ...]
+    training_queue: tuple[TrainingBatch, ...]
+    technologies: tuple[str, ...]
+    study: Study | None
+
+
+@dataclass(frozen=True)
+class Army:
+    home: Place
+    target: Place  # where it was sent
+    mission: str  # "attack", "support", "stationed" or "return"
+    raid: bool
+    support_slot: int | None  # what a recall names
+    arrival_second: int
+    troops: dict[str, int]
+    loot: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Intel:
+    """Troops that were seen, and the wall and stock beside them."""
+
+    second: int
+    troops: dict[str, int]
+    wall_level: int
+    stock: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Report:
+    """What one player learned from a battle. A supporter's `defenders` are its own troops."""
+
+    second: int
+    side: str  # "attacker", "defender" or "supporter"
+    source: Place
+    target: Place
+    attacker: int
+    defender: int | None
+    attack_won: bool
+    captured: bool
+    attackers: dict[str, int]
+    attackers_lost: dict[str, int]
+    defenders: dict[str, int] | None  # None if no attacker came back to tell
+    defenders_lost: dict[str, int] | None
+    wall_before: int | None
+    wall_after: int | None
+    loot: dict[str, int]
+    stock_left: dict[str, int] | None  # only an attacker is told
+    raid: bool = False
+
+
+def public_facts(book: Rulebook, row: Any) -> tuple[Place, int | None, str | None, str | None, int]:
+    """The fields of a `KnownCity`, from a city's record or from a sighting of it."""
+    nation, event = _name(book.nations, row["nation"]), _name(book.events, row["event"])
+    return place(row["tile"]), optional(row["owner"]), nation, event, int(row["points"])
+
+
+def read_city(book: Rulebook, row: Any) -> City:
+    nation = int(row["nation"])
+    built = [] if nation == NONE else book.table["nations"]["builds"][0, nation].tolist()
+    levels = zip(book.buildings, row["levels"].tolist(), built, strict=False)
+    jobs, batches = row["jobs"][: row["job_count"]], row["batches"][: row["batch_count"]]
+    studying = _name(book.technologies, row["studying"])
+    return City(
+        *public_facts(book, row),
+        stock=book.name_amounts(row["stock"] // HOUR),
+        income=book.name_amounts(row["income"]),
+        storage=book.name_amounts(row["storage"]),
+        population=int(row["building_population"] + row["troop_population"]),
+        housing=int(row["housing"]),
+        levels={building: level for building, level, own in levels if own},
+        garrison=book.name_troops(row["garrison"]),
+        away=book.name_troops(row["away"]),
+        guests=book.name_troops(row["guests"]),
+        build_queue=tuple(BuildJob(book.buildings[job[0]], *job[1:]) for job in jobs.tolist()),
+        training_queue=tuple(
+            TrainingBatch(book.units[one[0]], *one[1:]) for one in batches.tolist()
+        ),
+        technologies=book.name_technologies(int(row["technologies"])),
+        study=Study(studying, int(row["study_second"])) if studying else None,
+    )
+
+
+def read_army(book: Rulebook, row: Any, home_tile: Any) -> Army:
+    slot = int(row["slot"])
+    return Army(
+        home=place(home_tile),
+        target=place(row["tile"]),
+        mission=Mission(row["mission"]).name.lower(),
+        raid=bool(row["raid"]),
+        support_slot=slot - FIRST_SUPPORT if slot >= FIRST_SUPPORT else None,
+        arrival_second=int(row["arrival_second"]),
+        troops=book.name_troops(row["troops"]),
+        loot=book.name_amounts(row["loot"]),
+    )
+
+
+def read_intel(book: Rulebook, row: Any, details: Any) -> Intel | None:
+    if row["second"] == NONE:
+        return None
+    troops, stock = book.name_troops(details["troops"]), book.name_amounts(details["stock"])
+    return Intel(int(row["second"]), troops, int(row["wall_level"]), stock)
+
+
+def read_report(book: Rulebook, row: Any) -> Report:
+    side, intel = Side(row["side"]), row["intel"]
+    saw_city = intel["second"] != NONE
+    saw_defenders = saw_city or side == Side.SUPPORTER
+    saw_stock = saw_city and side == Side.ATTACKER
+    return Report(
+        second=int(row["second"]),
+        side=side.name.lower(),
+        source=place(row["source"]),
+        target=place(row["tile"]),
+        attacker=int(row["attacker"]),
+        defender=optional(row["defender"]),
+        attack_won=bool(row["won"]),
+        captured=bool(row["captured"]),
+        attackers=book.name_troops(row["attackers"]),
+        attackers_lost=book.name_troops(row["attackers_lost"]),
+        defenders=book.name_troops(row["defenders"]) if saw_defenders else None,
+        defenders_lost=book.name_troops(row["defenders_lost"]) if saw_defenders else None,
+        wall_before=int(row["wall_before"]) if saw_city else None,
+        wall_after=int(intel["wall_level"]) if saw_city else None,
+        loot=book.name_amounts(row["loot"]),
+        stock_left=book.name_amounts(row["details"]["stock"]) if saw_stock else None,
+        raid=bool(row["raid"]),
+    )
+
+
+def read_counters(book: Rulebook, player: Any) -> dict[str, int]:
+    """A settled player's statistics, with resources summed over their kinds."""
+    return {name: int(value) for name, value in counter_columns(book, player).items()}
+
+
+def counter_columns(book: Rulebook, players: Any) -> dict[str, Any]:
+    """The same for a table of players, with an array for each statistic."""
+    counters, roles = players["counters"], book.table["units"]["role"][0]
+    values = {"cities_owned": players["city_count"], "points": players["points"]}
+    values |= {
+        name: counters[name] for name in counters.dtype.names if not counters.dtype[name].ndim
+    }
+    for role in Role:
+        values[f"{role.name.lower()}s_trained"] = counters["trained"][..., roles == role].sum(-1)
+    return values | {
+        "resources_produced": (counters["produced"] // HOUR).sum(-1),
+        "resources_looted": counters["looted"].sum(-1),
+        "resources_lost_to_raids": counters["lost_to_raids"].sum(-1),
+    }

@@ -1,0 +1,1 @@
+"""Compiling Python with Numba: kernels, records, vectors, hooks and the code cache."""

@@ -1,0 +1,206 @@
+"""Translating a kernel to LLVM's language, with only as much of Numba as kernels need.
+
+This leans on Numba's internals. `linking.py` then joins the translations into programs.
+"""
+
+import copy
+import operator
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, compiler, lowering, registry, typed_passes, untyped_passes
+from numba.core.cpu import CPUContext
+from numba.core.errors import NumbaError
+from numba.core.targetconfig import ConfigStack
+from numba.core.typing import Context
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.cpython.builtins import do_minmax
+from numba.extending import lower_builtin
+
+from .linking import Fragment
+
+WRAPPING: set[Any] = set()  # a negative index counts from the end only in tables of these types
+_DATA, _SHAPE = 4, 5  # among the fields of an array
+_EXTREMES = {min: operator.lt, max: operator.gt}
+
+
+class _Typing(Context):  # type: ignore[misc]
+    """Remembers its answers, since inference asks the same questions thousands of times."""
+
+    resolve_getattr = cache(Context.resolve_getattr)
+
+    def resolve_function_type(self, function: Any, kinds: Any, keywords: Any) -> Any:
+        if isinstance(function, types.Function) and not keywords:
+            return self._resolve_call(function, tuple(kinds))
+        return super().resolve_function_type(function, kinds, keywords)
+
+    @cache  # noqa: B019  # there is one instance, and it lasts for ever
+    def _resolve_call(self, function: Any, kinds: Any) -> Any:
+        if _is_extreme(function.typing_key, kinds):
+            kinds = tuple(map(types.unliteral, kinds))
+            return self.unify_types(*kinds)(*kinds)
+        return super().resolve_function_type(function, kinds, {})
+
+
+def _is_extreme(function: Any, kinds: Any) -> bool:
+    """Whether this is `min` or `max` of numbers, for which Numba would compile a function."""
+    return function in (min, max) and all(isinstance(kind, types.Number) for kind in kinds)
+
+
+class _Context(CPUContext):  # type: ignore[misc]
+    """Indexes a kernel's arrays in a few instructions, where Numba's general way takes dozens."""
+
+    def get_function(self, function: Any, signature: Any, *rest: Any, **keywords: Any) -> Any:
+        key = getattr(function, "typing_key", function)
+        if key in (operator.getitem, operator.setitem) and _is_plain_index(*signature.args[:2]):
+            return partial(self._index, signature)
+        if _is_extreme(key, signature.args):
+            return partial(self._extreme, _EXTREMES[key], signature.args)
+        return super().get_function(function, signature, *rest, **keywords)
+
+    def get_getattr(self, kind: Any, name: str) -> Any:
+        if isinstance(kind, types.Record) and name in kind.fields:
+            return _Context._field
+        return super().get_getattr(kind, name)
+
+    def _extreme(self, beats: Any, kinds: Any, builder: Any, numbers: Any, loc: Any = None) -> Any:
+        return do_minmax(self, builder, kinds, numbers, beats)
+
+    def _field(self, builder: Any, kind: Any, record: Any, name: str) -> Any:
+        field = kind.typeof(name)
+        nested = isinstance(field, types.NestedArray)
+        item = self.get_data_type(field.dtype if nested else field)
+        data = cgutils.get_record_member(builder, record, kind.offset(name), item)
+        if not nested:
+            return self.unpack_value(builder, field, data, None if kind.aligned else 1)
+        parts = [None, None, field.nitems, field.size, None, field.shape, field.strides]
+        return builder.insert_value(ir.Constant(self.get_value_type(field), parts), data, _DATA)
+
+    def _index(self, signature: Any, builder: Any, arguments: Any, loc: Any = None) -> Any:
+        kind, index_kind = signature.args[:2]
+        (array, index), flat = arguments[:2], None
+        if isinstance(index_kind, types.BaseTuple):
+            indices = zip(cgutils.unpack_tuple(builder, index), index_kind, strict=True)
+        else:
+            indices = zip([index], [index_kind], strict=True)
+        for axis, (index, own_kind) in enumerate(indices):
+            length = builder.extract_value(array, [_SHAPE, axis])
+            index = self.cast(builder, index, own_kind, types.intp)
+            index = self._within(builder, index, length, kind.dtype in WRAPPING or kind.ndim > 1)
+            flat = index if flat is None else builder.add(builder.mul(flat, length), index)
+        item = builder.gep(builder.extract_value(array, _DATA), [flat], inbounds=True)
+        if len(arguments) == 2:
+            return self.unpack_value(builder, kind.dtype, item)
+        value = self.cast(builder, arguments[2], signature.args[2], kind.dtype)
+        self.pack_value(builder, kind.dtype, value, item)
+        return self.get_dummy_value()
+
+    def _within(self, builder: Any, index: Any, length: Any, wrapping: bool) -> Any:
+        if wrapping:
+            wraps = builder.icmp_signed("<", index, index.type(0))
+            index = builder.select(wraps, builder.add(index, length), index)
+        if self.enable_boundscheck:
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+                self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
+        return index
+
+
+def _is_plain_index(kind: Any, index: Any) -> bool:
+    """Whether `index` picks one item of a contiguous array."""
+    indices = index if isinstance(index, types.BaseTuple) else [index]
+    whole = isinstance(kind, types.Array) and kind.layout == "C" and kind.ndim == len(indices)
+    return whole and all(isinstance(each, types.Integer) for each in indices)
+
+
+class _Lower(lowering.Lower):  # type: ignore[misc]
+    """Kernels keep no reference counts, so a variable's old value is of no concern."""
+
+    def storevar(self, value: Any, name: str, argidx: int | None = None) -> None:
+        if name in self._singly_assigned_vars:
+            self._blk_local_varmap[name] = value
+        else:
+            self.builder.store(value, self.getvar(name))
+
+
+class _Lowering(typed_passes.BaseNativeLowering):  # type: ignore[misc]
+    lowering_class = _Lower
+
+
+class _Translator(compiler.CompilerBase):  # type: ignore[misc]
+    """Runs its passes directly: Numba's manager would spell out every record's type for each."""
+
+    PASSES = (
+        untyped_passes.TranslateByteCode,
+        untyped_passes.FixupArgs,
+        untyped_passes.IRProcessing,
+        untyped_passes.ReconstructSSA,
+        typed_passes.NopythonTypeInference,
+        typed_passes.PreLowerStripPhis,
+        typed_passes.InlineOverloads,
+        _Lowering,
+        typed_passes.NoPythonBackend,
+    )
+
+    def _compile_core(self) -> Any:
+        with ConfigStack().enter(self.state.flags):
+            for step in self.PASSES:
+                step().run_pass(self.state)
+        return self.state.cr
+
+
+def register_kernel(function: Callable[..., Any], *, checked: bool, inline: bool = False) -> None:
+    """Teach Numba to translate `function` when compiled code calls it."""
+    translations: dict[tuple[Any, ...], Any] = {}
+
+    def translate(kinds: tuple[Any, ...]) -> Any:
+        if kinds not in translations:
+            translations[kinds] = _translate(function, kinds, checked, inline)
+        return translations[kinds]
+
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        key = staticmethod(function)
+
+        def generic(self, kinds: Any, keywords: Any) -> Any:
+            return translate(tuple(map(_widen, kinds))).signature
+
+    infer_global(function, types.Function(Typing))
+
+    @lower_builtin(function, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        translation = translate(signature.args)
+        context.add_linking_libs([translation.library])
+        return context.call_internal(builder, translation.fndesc, signature, arguments)
+
+
+def _translate(
+    function: Callable[..., Any], kinds: tuple[Any, ...], checked: bool, inline: bool
+) -> Any:
+    flags, context = compiler.Flags(), _context()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
+    flags.boundscheck, flags.noalias, flags.no_rewrites = checked, not checked, True
+    library = Fragment(context.codegen(), function.__qualname__)
+    translator = _Translator(context.typing_context, context, library, kinds, None, flags, {})
+    try:
+        return translator.compile_extra(function)
+    except NumbaError as error:  # left as it is, each caller would bury it under a layer of its own
+        lines = (line[:200] for line in str(error).splitlines())
+        raise TypeError("\n".join([f"cannot compile {function.__qualname__}:", *lines])) from None
+
+
+@cache
+def _context() -> Any:
+    context = copy.copy(registry.cpu_target.target_context)
+    context.typing_context = copy.copy(context.typing_context)
+    context.__class__, context.typing_context.__class__ = _Context, _Typing
+    return context
+
+
+def _widen(kind: Any) -> Any:
+    """Or each literal, enum and width of integer would have a translation of its own."""
+    if isinstance(kind, types.Integer | types.IntEnumMember):
+        return types.int64
+    return types.unliteral(kind)

@@ -1,0 +1,180 @@
+"""Records: C-like structures, each declared once as a class that mypy and NumPy both read.
+
+An instance of such a class never exists. It is the type of a row in a NumPy array of its `dtype`.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin
+
+import numpy as np
+from llvmlite import ir
+from numba import from_dtype, types
+from numba.core import cgutils
+from numba.core.typing.templates import builtin_registry, infer_global
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from .kernels import Function
+
+CACHE_LINE = 64
+Index = int | tuple[int, ...]
+Item = TypeVar("Item")
+Row = TypeVar("Row", bound="Record")
+
+
+class Array(Protocol[Item]):
+    """An array, as compiled code uses one."""
+
+    def __getitem__(self, index: Index, /) -> Item: ...
+    def __setitem__(self, index: Index, value: Item, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Record:
+    """Fields are `int`, `float`, `bool`, records, or `Annotated[Array[...], dtype, *shape]`."""
+
+    dtype: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        formats = [_format(hint) for hint in cls.__annotations__.values()]
+        # Aligned by hand, to 8 bytes: NumPy's `align` does not see into nested `np.record`s.
+        *offsets, size = accumulate((-(-form.itemsize // 8) * 8 for form in formats), initial=0)
+        names = list(cls.__annotations__)
+        fields = np.dtype(
+            {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}
+        )
+        cls.dtype = np.dtype((np.record, fields))
+
+
+def _format(hint: Any) -> np.dtype[Any]:
+    if get_origin(hint) is Annotated:
+        _, item, *shape = get_args(hint)
+        return np.dtype((_format(item), tuple(shape)))
+    return hint.dtype if issubclass(hint, Record) else np.dtype(np.int64 if hint is int else hint)
+
+
+def table(record: type[Record], *shape: int) -> NDArray[Any]:
+    """An array of zeroed records."""
+    return np.zeros(shape, record.dtype)
+
+
+def columns(rows: NDArray[Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
+    """A view of each plain field of `rows`, nested ones too, under its dotted name."""
+    if rows.dtype.names is None:
+        yield prefix, rows
+    for name in rows.dtype.names or ():
+        yield from columns(rows[name], f"{prefix}.{name}")
+
+
+def compiled_as(definition: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Pair a Python function with the Numba intrinsic that replaces it in compiled code."""
+
+    def pair(function: Function) -> Function:
+        native = intrinsic(definition)
+        kind = next(kind for value, kind in reversed(builtin_registry.globals) if value is native)
+        infer_global(function, kind)
+        return function
+
+    return pair
+
+
+def _copy(_: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        cgutils.raw_memcpy(builder, *args, cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+@compiled_as(_copy)
+def copy_record(target: Row, source: Row) -> None:
+    """Overwrite every field of `target`."""
+    _bytes(target)[:] = _bytes(source)
+
+
+def _clear(_: Any, target: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        if isinstance(target, types.Record):
+            cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
+        else:
+            array = context.make_array(target)(context, builder, args[0])
+            cgutils.memset(builder, array.data, builder.mul(array.nitems, array.itemsize), 0)
+        return context.get_dummy_value()
+
+    return types.none(target), emit
+
+
+@compiled_as(_clear)
+def clear(target: Record | Array[Any]) -> None:
+    """Set every field of a record, or every item of a contiguous array, to zero."""
+    _bytes(target)[:] = 0
+
+
+def offset_of(record: type[Record], field: str) -> int:
+    return int(cast(Any, record.dtype.fields)[field][1])
+
+
+def prefetcher(size: int) -> Callable[[Record | Array[Any]], None]:
+    """A function that asks the processor to start loading `size` bytes of a record or an array."""
+
+    def define(_: Any, target: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+            start = args[0]
+            if not isinstance(target, types.Record):
+                start = context.make_array(target)(context, builder, start).data
+            start = builder.bitcast(start, cgutils.voidptr_t)
+            hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into L2, as data
+            kind = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
+            function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+            for offset in (*range(0, size - 1, CACHE_LINE), size - 1):
+                builder.call(function, [builder.gep(start, [cgutils.intp_t(offset)]), *hints])
+            return context.get_dummy_value()
+
+        return types.none(target), emit
+
+    @compiled_as(define)
+    def prefetch(target: Record | Array[Any]) -> None:
+        """It changes nothing but speed."""
+
+    return prefetch
+
+
+def _root(_: Any, number: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.call(builder.module.declare_intrinsic("llvm.sqrt", [args[0].type]), args)
+
+    kind = number if isinstance(number, types.Float) else types.float64
+    return kind(kind), emit
+
+
+@compiled_as(_root)
+def sqrt(number: float) -> float:
+    """One instruction, where Numba's `math.sqrt` is a call into the C library."""
+    return cast(float, np.sqrt(number))
+
+
+def _bytes(record: Any) -> NDArray[np.uint8]:
+    return np.asarray(record).reshape(-1).view(np.uint8)
+
+
+def scratch(record: type[Row]) -> Callable[[], Row]:
+    """A function that makes a zeroed `record`, which lasts until its caller returns."""
+
+    def on_stack(_: Any) -> Any:
+        kind = from_dtype(record.dtype)
+
+        def emit(context: Any, builder: Any, *_: Any) -> Any:
+            with builder.goto_entry_block():
+                space = builder.alloca(context.get_data_type(kind))
+            space.align = 16
+            cgutils.memset(builder, space, cgutils.intp_t(kind.size), 0)
+            return space
+
+        return kind(), emit
+
+    @compiled_as(on_stack)
+    def make() -> Row:
+        return cast(Row, table(record, 1)[0])
+
+    return make

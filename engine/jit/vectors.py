@@ -1,0 +1,196 @@
+"""`Vector`: a record's array as one value, which compiled code keeps in vector registers.
+
+In Python it is a NumPy array, and both do the same sums: + - * / and the comparisons, lane by
+lane, with more lanes of the same kind or with a number on the right, which must fit a lane.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.datamodel.models import PrimitiveModel
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, register_model
+from numpy.typing import NDArray
+
+from .records import Array, compiled_as
+
+Vector = NDArray[Any]
+BLOCK = 8  # lanes in a block of a longer array
+WORD = 32  # the most lanes, and so the most bits in a set
+
+_SUMS = {operator.add: "add", operator.sub: "sub", operator.mul: "mul", operator.truediv: "div"}
+_COMPARISONS = {
+    operator.lt: "<",
+    operator.gt: ">",
+    operator.ge: ">=",
+    operator.eq: "==",
+    operator.ne: "!=",
+}
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self, item: Any, count: int) -> None:
+        self.item, self.count, self.floating = item, count, isinstance(item, types.Float)
+        super().__init__(f"Lanes({item}, {count})")
+
+
+@register_model(_Lanes)
+class _Model(PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, models: Any, kind: _Lanes) -> None:
+        item = models.lookup(kind.item).get_value_type()
+        super().__init__(models, kind, ir.VectorType(item, kind.count))
+
+
+def _spread(context: Any, builder: Any, value: Any, own: Any, kind: _Lanes) -> Any:
+    """A number in every lane."""
+    if own == kind:
+        return value
+    number = context.cast(builder, value, own, kind.item)
+    first = builder.insert_element(context.get_value_type(kind)(None), number, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, kind.count)(None))
+
+
+def _number(kind: Any) -> Any:
+    return kind if isinstance(kind, types.Float) else types.int64
+
+
+def _define(operation: Callable[..., Any]) -> None:
+    @infer_global(operation)
+    class Typing(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, kinds: Any, keywords: Any) -> Any:
+            kind, other = kinds
+            if not isinstance(kind, _Lanes):
+                return None
+            result = kind if operation in _SUMS else _Lanes(types.boolean, kind.count)
+            return result(kind, other if other == kind else _number(other))
+
+    @lower_builtin(operation, _Lanes, types.Any)  # type: ignore[untyped-decorator]
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind, other = signature.args
+        pair = args[0], _spread(context, builder, args[1], other, kind)
+        if operation in _SUMS:
+            return getattr(builder, "f" * kind.floating + _SUMS[operation])(*pair)
+        compare = builder.fcmp_ordered if kind.floating else builder.icmp_signed
+        return compare(_COMPARISONS[operation], *pair)
+
+
+for _operation in (*_SUMS, *_COMPARISONS):
+    _define(_operation)
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector: Any) -> Any:
+    start = builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+    return builder.bitcast(start, vector.as_pointer())
+
+
+def _loader(array: Any, count: int, *index: Any) -> Any:
+    kind = _Lanes(array.dtype, count)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        at, vector = args[1] if index else cgutils.intp_t(0), context.get_value_type(kind)
+        return builder.load(_address(context, builder, array, args[0], at, vector), align=1)
+
+    return kind(array, *index), emit
+
+
+@compiled_as(lambda _, array: _loader(array, array.shape[0]))
+def vector(array: Array[Any]) -> Vector:
+    """The whole of a record's array."""
+    return np.array(array)
+
+
+@compiled_as(lambda _, array, at: _loader(array, BLOCK, types.intp))
+def block_at(array: Array[Any], at: int) -> Vector:
+    """The `BLOCK` items from `at` on. Like `store`, it checks no bounds."""
+    return np.array(np.asarray(array)[at : at + BLOCK])
+
+
+@compiled_as(lambda _, array, at: _loader(array, WORD, types.intp))
+def word_at(array: Array[Any], at: int) -> Vector:
+    """The same for `WORD` items."""
+    return np.array(np.asarray(array)[at : at + WORD])
+
+
+def _store(_: Any, array: Any, at: Any, kind: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        value = args[2]
+        if kind.item == types.boolean:
+            value = builder.zext(value, context.get_value_type(_Lanes(array.dtype, kind.count)))
+        builder.store(value, _address(context, builder, array, args[0], args[1], value.type), 1)
+        return context.get_dummy_value()
+
+    fits = kind.item in (array.dtype, types.boolean)
+    return (types.none(array, types.intp, kind), emit) if fits else None
+
+
+@compiled_as(_store)
+def store(array: Array[Any], at: int, values: Vector) -> None:
+    np.asarray(array)[at : at + len(values)] = values
+
+
+def _bits(_: Any, kind: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(kind.count)), ir.IntType(64))
+
+    return types.int64(kind), emit
+
+
+@compiled_as(_bits)
+def bits(flags: Vector) -> int:
+    """A bit for each lane of a comparison that holds."""
+    return sum(1 << at for at in np.flatnonzero(flags).tolist())
+
+
+def _flags(_: Any, word: Any) -> Any:
+    kind = _Lanes(types.boolean, WORD)
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        word = builder.trunc(args[0], ir.IntType(WORD))
+        return builder.bitcast(word, context.get_value_type(kind))
+
+    return kind(types.int64), emit
+
+
+@compiled_as(_flags)
+def flags(word: int) -> Vector:
+    """The reverse of `bits`."""
+    return np.asarray(word >> np.arange(WORD) & 1 == 1)
+
+
+def _where(_: Any, condition: Any, kind: Any, other: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.select(*args[:2], _spread(context, builder, args[2], other, kind))
+
+    return kind(condition, kind, other), emit
+
+
+@compiled_as(_where)
+def where(condition: Vector, values: Vector, otherwise: Vector | float) -> Vector:
+    return np.where(condition, values, otherwise)
+
+
+def _instruction(name: str) -> Callable[..., Any]:
+    def define(_: Any, kind: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+            shape = ir.FunctionType(args[0].type, [args[0].type])
+            symbol = f"llvm.{name}.v{kind.count}f{kind.item.bitwidth}"
+            return builder.call(cgutils.get_or_insert_function(builder.module, shape, symbol), args)
+
+        return kind(kind), emit
+
+    return define
+
+
+@compiled_as(_instruction("sqrt"))
+def roots(values: Vector) -> Vector:
+    return np.sqrt(values)
+
+
+@compiled_as(_instruction("fabs"))
+def magnitudes(values: Vector) -> Vector:
+    return np.abs(values)

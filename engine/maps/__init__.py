@@ -1,0 +1,1 @@
+"""Generated terrain, routes and lines of sight, and maps that grow as players join."""

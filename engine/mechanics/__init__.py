@@ -1,0 +1,1 @@
+"""The rules: `economy`, `war` and `seats`; cities, the clock, and what the fog lets through."""

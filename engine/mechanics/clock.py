@@ -1,0 +1,55 @@
+"""Moving time on, from one timer to the next."""
+
+from ..jit.kernels import kernel
+from ..state.codes import Alarm, Ending, Mission
+from ..state.layout import State
+from ..state.rules import Rules
+from ..state.timers import next_second, take_timer
+from .economy.construction import finish_job
+from .economy.research import finish_research
+from .frontier_hooks import expire_zones
+from .seats.joining import admit_on_schedule
+from .seats.outcome import end_game, judge
+from .war.armies import dismiss
+from .war.battle import strike
+from .war.events import regrow, spawn
+from .war.marches import arrive
+
+
+@kernel
+def run_clock(rules: Rules, world: State, seconds: int) -> None:
+    """Let `seconds` pass, or as many as pass before the game ends."""
+    until = min(world.second + seconds, rules.end_second)
+    while world.ending == Ending.NOT_YET and next_second(world) <= until:
+        world.second = next_second(world)
+        while next_second(world) == world.second:
+            alarm, subject = take_timer(world)
+            _ring(rules, world, alarm, subject)
+        if world.needs_judging:
+            judge(rules, world)
+    if world.ending == Ending.NOT_YET:
+        world.second = until
+        if until == rules.end_second:
+            end_game(rules, world, Ending.TIME)
+
+
+@kernel
+def _ring(rules: Rules, world: State, alarm: int, subject: int) -> None:
+    if alarm == Alarm.CONSTRUCTION:
+        finish_job(rules, world, subject)
+    elif alarm == Alarm.REGROWTH:
+        regrow(rules, world, subject)
+    elif alarm == Alarm.EXPIRY:
+        expire_zones(rules, world)
+    elif alarm == Alarm.SPAWNING:
+        spawn(rules, world, subject)
+    elif alarm == Alarm.RESEARCH:
+        finish_research(rules, world, subject)
+    elif alarm == Alarm.JOINING:
+        admit_on_schedule(rules, world)
+    elif world.armies[subject].mission == Mission.DISBANDED:
+        dismiss(world, subject)
+    elif alarm == Alarm.ARRIVAL:
+        arrive(rules, world, subject)
+    else:
+        strike(rules, world, subject)

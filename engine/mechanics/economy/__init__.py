@@ -1,0 +1,1 @@
+"""What a city produces, builds, trains, researches and founds."""

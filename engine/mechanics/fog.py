@@ -1,0 +1,86 @@
+"""What a player may know of the map. Everything that shows a city to a player asks here.
+
+A player knows the place, owner, nation and points of each city within `sight` of one of their
+team's, and nothing of those beyond, except that a team that sees no rival is shown the nearest one.
+Terrain that blocks sight hides what lies behind it. The rounds of a step are public.
+"""
+
+from fiefdom.configs.limits import MAX_MAP_SIZE
+
+from ..jit.kernels import kernel
+from ..state.chance import noise
+from ..state.codes import NONE
+from ..state.layout import State
+from ..state.rules import NEVER, Rules
+from ..state.tiles import squared_distance
+from .seats.teams import is_friend
+from .terrain_hooks import has_clear_line
+
+TILES = MAX_MAP_SIZE**2
+LOTS = 2**14
+
+
+@kernel
+def public_rounds(world: State) -> tuple[int, int]:
+    """How many of this step's rounds have been played, and how many it has.
+
+    Whoever is shown every round could count them, and so all are told. In simultaneous turns a
+    step has as many as the largest empire has turns.
+    """
+    return world.rounds_played, world.step_rounds
+
+
+@kernel
+def nearness(rules: Rules, world: State, origin: int, tile: int) -> int:
+    """A key that sorts tiles by distance, and ties by a seeded hash: a row number would leak."""
+    lot = noise(world.tile_salt, tile) % LOTS
+    return (squared_distance(rules, origin, tile) * LOTS + lot) * TILES + tile
+
+
+@kernel
+def sees(rules: Rules, world: State, row: int, tile: int) -> bool:
+    """Whether the city in `row` does."""
+    close = squared_distance(rules, world.cities[row].tile, tile) <= rules.sight * rules.sight
+    return close and has_clear_line(rules, world, row, tile)
+
+
+@kernel
+def in_sight(rules: Rules, world: State, player: int, tile: int) -> bool:
+    first = world.players[player].team
+    for seat in range(first, first + world.players[player].team_size):
+        row = world.players[seat].hand
+        for _ in range(world.players[seat].city_count):
+            if sees(rules, world, row, tile):
+                return True
+            row = world.cities[row].links.next_turn
+    return False
+
+
+@kernel
+def nearest_rival(rules: Rules, world: State, player: int) -> int:
+    """The rival city closest to any of the team's own, or NONE.
+
+    Terrain may hide it while another is in sight. Then that one is given, which tells nothing new.
+    """
+    nearest, best, viewer = NONE, NEVER, world.players[player]
+    for row in range(world.city_rows):
+        rival = world.cities[row]
+        if rival.owner == NONE or is_friend(viewer, rival.owner):
+            continue
+        if rules.land.hides and in_sight(rules, world, player, rival.tile):
+            return row
+        for seat in range(viewer.team, viewer.team + viewer.team_size):
+            own = world.players[seat].hand
+            for _ in range(world.players[seat].city_count):
+                key = nearness(rules, world, world.cities[own].tile, rival.tile)
+                if key < best:
+                    nearest, best = row, key
+                own = world.cities[own].links.next_turn
+    return nearest
+
+
+@kernel
+def knows(rules: Rules, world: State, player: int, row: int) -> bool:
+    """Whether `player` knows of the city or event tile in `row`."""
+    seen = in_sight(rules, world, player, world.cities[row].tile)
+    return seen or row == nearest_rival(rules, world, player)

@@ -1,0 +1,1 @@
+"""Players: where they start, their teams and turns, and how they finish."""

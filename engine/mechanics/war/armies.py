@@ -1,0 +1,138 @@
+"""The rows of armies, and the two lists that they stand in.
+
+Attacks on a player's cities are listed under that player, soonest first. Support that has
+arrived is listed under its host.
+"""
+
+from ...jit.bitsets import first_bits, take_bit
+from ...jit.kernels import kernel
+from ...jit.records import clear
+from ...jit.vectors import bits, vector
+from ...state.codes import NONE, Mission
+from ...state.layout import State
+from ...state.rows import FIRST_SUPPORT, ArmyRow, CityRow
+from ...state.rules import Rules
+from ...state.troops import add_troops
+from ..cities import settle
+from ..economy.stock import count_troops
+from ..sleep import note_threat_change, wake
+
+
+@kernel
+def free_slot(rules: Rules, city: CityRow, mission: int) -> int:
+    """A slot of `city` for one more attack or support, or NONE."""
+    first = 0 if mission == Mission.ATTACK else FIRST_SUPPORT
+    cap = rules.march_cap if mission == Mission.ATTACK else rules.support_cap
+    free = bits(vector(city.missions) == Mission.UNUSED) & first_bits(cap) << first
+    return take_bit(free)[0] if free else NONE
+
+
+@kernel
+def muster(world: State, home: int, slot: int) -> int:
+    """A new, empty army in a slot of the city `home`."""
+    row = world.free_army
+    if row == NONE:
+        row = world.army_rows
+        world.army_rows += 1
+    else:
+        world.free_army = world.armies[row].next
+    army = world.armies[row]
+    army.home, army.slot, army.next = home, slot, NONE
+    world.cities[home].links.armies[slot] = row
+    return row
+
+
+@kernel
+def set_mission(world: State, army: ArmyRow, mission: int) -> None:
+    army.mission = world.cities[army.home].missions[army.slot] = mission
+    wake(world, army.home)
+
+
+@kernel
+def leave_slot(world: State, army: ArmyRow) -> None:
+    set_mission(world, army, Mission.UNUSED)
+    world.cities[army.home].links.armies[army.slot] = 0
+
+
+@kernel
+def dismiss(world: State, row: int) -> None:
+    """Free the row, and the slot, of an army that is in no list and has no timer."""
+    army = world.armies[row]
+    if army.mission != Mission.DISBANDED:
+        leave_slot(world, army)
+    clear(army)
+    army.next, world.free_army = world.free_army, row
+
+
+@kernel
+def owner_of(world: State, army: ArmyRow) -> int:
+    return world.cities[army.home].owner
+
+
+@kernel
+def lose(rules: Rules, world: State, army: ArmyRow, unit: int, count: int) -> None:
+    """Take the dead from an army, and free their population at home."""
+    if not count:
+        return
+    home = world.cities[army.home]
+    settle(rules, world, home)
+    army.troops[unit] -= count
+    army.population -= rules.units[unit].population * count
+    home.away[unit] -= count
+    if army.mission == Mission.STATIONED:
+        world.cities[army.target].guests[unit] -= count
+    count_troops(rules, world, home, unit, -count)
+    wake(world, army.home)
+
+
+@kernel
+def list_threat(world: State, row: int, defender: int) -> None:
+    army, player = world.armies[row], world.players[defender]
+    before, after = NONE, player.first_threat
+    while after != NONE and world.armies[after].arrival_second <= army.arrival_second:
+        before, after = after, world.armies[after].next
+    army.next = after
+    note_threat_change(world, army.target)
+    if before == NONE:
+        player.first_threat = row
+    else:
+        world.armies[before].next = row
+
+
+@kernel
+def unlist_threat(world: State, row: int, defender: int) -> None:
+    player = world.players[defender]
+    player.first_threat = _without(world, player.first_threat, row)
+    note_threat_change(world, world.armies[row].target)
+
+
+@kernel
+def station(world: State, row: int) -> None:
+    """Make an army a guest of its target."""
+    army = world.armies[row]
+    host = world.cities[army.target]
+    set_mission(world, army, Mission.STATIONED)
+    army.next, host.links.first_guest = host.links.first_guest, row
+    add_troops(host.guests, army.troops, 1)
+    wake(world, army.target)
+
+
+@kernel
+def unstation(world: State, row: int) -> None:
+    host = world.cities[world.armies[row].target]
+    host.links.first_guest = _without(world, host.links.first_guest, row)
+    add_troops(host.guests, world.armies[row].troops, -1)
+    wake(world, world.armies[row].target)
+
+
+@kernel
+def _without(world: State, first: int, row: int) -> int:
+    """Take `row` out of the list that starts at `first`, and return the list's new start."""
+    following, world.armies[row].next = world.armies[row].next, NONE
+    if first == row:
+        return following
+    before = world.armies[first]
+    while before.next != row:
+        before = world.armies[before.next]
+    before.next = following
+    return first

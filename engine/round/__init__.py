@@ -1,0 +1,1 @@
+"""The one step that moves every game, and the compiled entries that Python calls."""

@@ -1,0 +1,164 @@
+"""Where Python calls the engine. Each entry is compiled with all that it calls, so they are few.
+
+Those for one world take its rules as a table of one row. Those for many take a table of rules, and
+in `drawn` the row that each world plays by.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..actions.execution import carry_out, check_order
+from ..actions.masks import decode, is_legal, write_mask
+from ..features.critic_state import write_overview
+from ..features.observation import observe
+from ..jit.feature_writer import squash
+from ..jit.kernels import entry, kernel
+from ..jit.records import Array
+from ..mechanics.cities import settle
+from ..mechanics.clock import run_clock
+from ..mechanics.fog import in_sight, nearest_rival
+from ..mechanics.seats.outcome import judge
+from ..mechanics.seats.placement import start_game
+from ..mechanics.seats.turns import begin_step, is_inactive
+from ..state.capacity import has_capacity
+from ..state.codes import NONE, Ending, Refusal
+from ..state.layout import Buffers, State, open_world
+from ..view.build import add_details, build_view, new_view
+from .controllers import Controller
+from .prefetch import prefetch_city, prefetch_view, prefetch_worlds
+from .step import play_round
+
+Table = NDArray[Any]
+
+
+@entry
+def start(
+    rules: Table, drawn: Table, buffers: Buffers, worlds: Table, seeds: Table, nations: Table
+) -> None:
+    for index in range(len(worlds)):
+        world = open_world(buffers[worlds[index]])
+        start_game(rules[drawn[worlds[index]]], world, seeds[index], nations[index])
+
+
+@entry
+def play(
+    rules: Table,
+    curves: Table,
+    until: int,
+    drawn: Table,
+    buffers: Buffers,
+    controllers: Table,
+    actions: Table,
+    pending: Table,
+    first_world: int,
+    worlds: Table,
+    seats: Table,
+    observations: Table,
+    masks: Table,
+    statuses: Table,
+) -> int:
+    """Play each pending world until Python is needed or the clock reaches `until`. Then, while it
+    is still in the processor's cache, observe it for the pairs in `worlds` and `seats`.
+
+    Return how many worlds ran short of room. One that had further to go is still pending.
+    `buffers` may go on past the last of `pending`, to show what will be played next.
+    """
+    view, full, row = new_view(), 0, 0
+    for index in range(len(pending)):
+        world, own = open_world(buffers[index]), rules[drawn[index]]
+        if row < len(worlds):
+            prefetch_worlds(own, buffers, controllers, index)
+        pending[index] &= world.ending == Ending.NOT_YET
+        while pending[index]:
+            play_round(own, world, controllers[index], actions[index], view)
+            pending[index] = world.second < until and _plays_itself(world, controllers[index])
+            if not has_capacity(own, world):
+                full += 1
+                break
+        while row < len(worlds) and worlds[row] == first_world + index:
+            prefetch_city(buffers, index, seats[row])
+            observe(own, world, seats[row], view, observations[row], masks[row], statuses[row])
+            prefetch_view(own, buffers, index, seats[row])
+            squash(observations[row], curves[drawn[index]])
+            row += 1
+    return full
+
+
+@kernel
+def _plays_itself(world: State, controllers: Array[Controller]) -> bool:
+    for index in range(world.mover_count):
+        seat = world.movers[index]
+        if not controllers[seat].routine:
+            return False
+        if is_inactive(world, world.players[seat]) and not controllers[seat].caretaker:
+            return False
+    for seat in range(len(controllers)):
+        if controllers[seat].watched and world.players[seat].rank == 0:
+            return True
+    return False
+
+
+@entry
+def look(rules: Table, buffer: Buffers, seat: int, view: Table, mask: Table) -> None:
+    build_view(rules[0], open_world(buffer), seat, view[0])
+    add_details(rules[0], open_world(buffer), view[0])
+    write_mask(rules[0], view[0].city, view[0].aims, mask)
+
+
+@entry
+def interpret(rules: Table, view: Table, action: int, order: Table) -> bool:
+    """Write the order that `action` stands for in a view, if it is legal."""
+    legal = is_legal(rules[0], view[0].city, view[0].aims, action)
+    if legal:
+        decode(rules[0], view[0].city, view[0].aims, action, order[0])
+    return legal
+
+
+@entry
+def oversee(rules: Table, curves: Table, drawn: Table, buffers: Buffers, overviews: Table) -> None:
+    for index in range(len(buffers)):
+        own = rules[drawn[index]]
+        for seat in range(own.players):
+            write_overview(own, open_world(buffers[index]), seat, overviews[index, seat])
+            squash(overviews[index, seat], curves[drawn[index]])
+
+
+@entry
+def give_order(rules: Table, buffer: Buffers, player: int, order: Table, apply: bool) -> int:
+    """Check an exact order, and carry it out if `apply`. Return its `Refusal`."""
+    world = open_world(buffer)
+    refusal = check_order(rules[0], world, player, order[0])
+    if refusal == Refusal.NONE and apply:
+        carry_out(rules[0], world, order[0])
+        judge(rules[0], world)
+        if world.ending != Ending.NOT_YET:
+            begin_step(rules[0], world)
+    return int(refusal)
+
+
+@entry
+def pass_time(rules: Table, buffer: Buffers, seconds: int) -> None:
+    """Run the clock for at most one step, and deal the turns anew."""
+    run_clock(rules[0], open_world(buffer), seconds)
+    begin_step(rules[0], open_world(buffer))
+
+
+@entry
+def settle_all(rules: Table, buffers: Buffers) -> None:
+    for index in range(len(buffers)):
+        world = open_world(buffers[index])
+        for row in range(world.city_rows):
+            if world.cities[row].tile != NONE:
+                settle(rules[0], world, world.cities[row])
+
+
+@entry
+def find_known(rules: Table, buffer: Buffers, player: int, known: NDArray[np.bool_]) -> None:
+    """Mark the rows of the cities and event tiles that `player` knows of."""
+    world = open_world(buffer)
+    nearest = nearest_rival(rules[0], world, player)
+    for row in range(world.city_rows):
+        tile = world.cities[row].tile
+        known[row] = tile != NONE and (row == nearest or in_sight(rules[0], world, player, tile))

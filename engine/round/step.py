@@ -1,0 +1,94 @@
+"""The round: the one way in which a game moves on.
+
+Each mover gives one action for their city in hand. Every action is decoded before any is applied,
+and they are applied in an order drawn from the seed. When no turns are left, the clock moves.
+"""
+
+from ..actions.execution import carry_out
+from ..actions.masks import WAIT, decode, is_legal
+from ..jit.kernels import kernel
+from ..jit.records import Array, clear
+from ..mechanics.cities import settle
+from ..mechanics.clock import run_clock
+from ..mechanics.seats.outcome import judge
+from ..mechanics.seats.turns import begin_step, deal_turns, end_turns
+from ..mechanics.sleep import fall_asleep, is_asleep
+from ..state.chance import deal
+from ..state.codes import Ending, Verb
+from ..state.layout import State
+from ..state.rules import Rules
+from ..view.aims import new_aims, take_aim
+from ..view.build import ViewRow, add_details, build_view
+from ..view.survey import look_around
+from .controllers import Controller, consult
+
+
+@kernel
+def play_round(
+    rules: Rules, world: State, controllers: Array[Controller], actions: Array[int], view: ViewRow
+) -> None:
+    """Play one round. `actions` serves the seats that have no routine; `view` is working space."""
+    orders = _take_orders(rules, world, controllers, actions, view)
+    following = world.movers[0] + 1 if rules.sequential and world.mover_count else rules.players
+    end_turns(world)
+    for index in range(orders):
+        carry_out(rules, world, world.seats[world.shuffled[index]].order)
+    if world.needs_judging:
+        judge(rules, world)
+    if world.mover_count == 0:
+        deal_turns(rules, world, following)
+    if world.mover_count == 0 or world.ending != Ending.NOT_YET:
+        run_clock(rules, world, rules.step_seconds)
+        begin_step(rules, world)
+
+
+@kernel
+def _take_orders(
+    rules: Rules, world: State, controllers: Array[Controller], actions: Array[int], view: ViewRow
+) -> int:
+    """Shuffle the seats that do more than wait into `world.shuffled`, and return how many."""
+    orders = 0
+    for index in range(world.mover_count):
+        seat = world.movers[index]
+        action = int(actions[seat])
+        if controllers[seat].routine:
+            action = _ask(rules, world, seat, controllers[seat], view)
+        if action != WAIT and _decode(rules, world, seat, action):
+            deal(world, orders, seat)
+            orders += 1
+        if len(world.transcript):
+            world.transcript[world.transcript_count] = action
+            world.transcript_count += 1
+    return orders
+
+
+@kernel
+def _ask(rules: Rules, world: State, seat: int, controller: Controller, view: ViewRow) -> int:
+    """The action of a seat's routine. For a city that is napping, it has said that it waits."""
+    player = world.players[seat]
+    if is_asleep(rules, world, player, look_around(rules, world, player.hand)):
+        return WAIT
+    build_view(rules, world, seat, view)
+    if controller.wants_details:
+        add_details(rules, world, view)
+    clear(controller.wish)
+    action = consult(rules, view, controller)
+    if action == WAIT and controller.may_sleep:
+        fall_asleep(rules, world, player, controller.wish)
+    return action
+
+
+@kernel
+def _decode(rules: Rules, world: State, seat: int, action: int) -> bool:
+    """Write the seat's order, or count its action as illegal."""
+    row, aims, order = world.players[seat].hand, new_aims(), world.seats[seat].order
+    city = world.cities[row]
+    settle(rules, world, city)
+    if rules.actions[action].verb >= Verb.ATTACK:  # the verbs before it aim at nothing
+        take_aim(rules, world, city, look_around(rules, world, row), aims)
+    if not is_legal(rules, city, aims, action):
+        world.seats[seat].illegal_actions += 1
+        return False
+    order.city = row
+    decode(rules, city, aims, action, order)
+    return True

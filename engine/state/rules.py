@@ -1,0 +1,314 @@
+"""A scenario's numbers, as one record that all its worlds share. `rulebook.py` fills it in."""
+
+from typing import Annotated
+
+import numpy as np
+
+from fiefdom.configs.limits import (
+    MAX_ACTIONS,
+    MAX_ARMIES,
+    MAX_BUILDINGS,
+    MAX_EVENTS,
+    MAX_LEVEL,
+    MAX_NATIONS,
+    MAX_PLAYERS,
+    MAX_RESOURCES,
+    MAX_STARTING_CITIES,
+    MAX_TEAMS,
+    MAX_TECHNOLOGIES,
+    MAX_UNIT_TYPES,
+    MAX_UNITS,
+)
+
+from ..jit.records import Array, Record
+from .codes import Boost, Role, Verb
+from .frontier import FrontierRules
+from .terrain import LandRules
+
+Amounts = Annotated[Array[int], np.int64, MAX_RESOURCES]  # by resource
+Troops = Annotated[Array[int], np.int32, MAX_UNITS]  # by unit
+Levels = Annotated[Array[int], np.int16, MAX_BUILDINGS]  # by building
+Strengths = Annotated[Array[float], np.float64, MAX_UNIT_TYPES]  # by unit type
+Bonuses = Annotated[Array[float], np.float64, MAX_UNITS]  # by unit
+
+NEVER = 2**62  # a second, or any other threshold, that is not reached
+HALF, MOST = -1, -2  # training amounts that depend on what a city can afford
+
+
+class Level(Record):
+    """What one level of a building costs to reach, and what the building then gives."""
+
+    cost: Amounts
+    population: int
+    seconds: int
+    total_population: int  # of this level and those below it
+    storage: Amounts
+    production: Amounts  # an hour
+    housing: int
+    construction: float
+    exchange: float
+    training_speed: float
+    wall_factor: float
+
+
+class Requirement(Record):
+    """What a city must have before it can upgrade, train or research something."""
+
+    technologies: int  # a bit for each
+    count: int
+    buildings: Levels  # a list, with `levels` beside it
+    levels: Levels
+
+
+class Needs(Record):
+    levels: Levels  # of one building, by the building or unit that needs it
+
+
+class Requirements(Record):
+    """The gates of all buildings, or all units, by what they need: to check them all at once."""
+
+    keys: int  # a bit for each building that one of them needs
+    needs: Annotated[Array[Needs], Needs, MAX_BUILDINGS]
+    technologies: Annotated[Array[int], np.int64, MAX_TECHNOLOGIES]  # a bit for each that needs it
+    studies: int  # a bit for each technology that one of them needs
+
+
+class BuildingRules(Record):
+    start_level: int
+    min_level: int
+    max_level: int
+    commands: bool
+    ignores_housing: bool  # it houses, stores or commands, and so is a way out of a full city
+    gated: bool
+    requirement: Requirement
+    levels: Annotated[Array[Level], Level, MAX_LEVEL + 2]  # so that each has a next one
+
+
+class UnitRules(Record):
+    unit_type: int
+    role: int
+    population: int
+    seconds: int
+    carry: int
+    attack: float
+    speed: float  # tiles an hour
+    trainable: bool  # by some nation; the others only guard event tiles
+    cost: Amounts
+    defence: Strengths
+    resists: Annotated[Array[bool], np.int8, MAX_UNIT_TYPES]  # whether `defence` lists the type
+    requirement: Requirement
+    upkeep: Amounts  # an hour
+
+
+class TechnologyRules(Record):
+    cost: Amounts
+    seconds: int
+    requirement: Requirement
+    boosts: Annotated[Array[float], np.float64, len(Boost), MAX_UNITS]
+
+
+class NationRules(Record):
+    wall: int  # a building, or NONE
+    builds: Annotated[Array[bool], np.int8, MAX_BUILDINGS]
+    trains_in: Annotated[Array[int], np.int16, MAX_UNITS]  # a building, or NONE
+    technologies: int  # a bit for each that it can research
+    buildings: int  # and for each that it builds
+    units: int  # and for each that it trains
+    unit_requirements: Requirements  # the building that trains a unit is part of its gate here
+
+
+class Preset(Record):
+    """An army that the action table offers."""
+
+    needed: int  # a bit for each unit of which one must be present
+    raid: bool
+    share: Annotated[Array[float], np.float64, MAX_UNITS]
+    at_most: Troops  # 0 for the units that it leaves at home
+
+
+class Span(Record):
+    """Amounts drawn evenly between two bounds."""
+
+    low: Amounts
+    high: Amounts
+
+
+class EventRules(Record):
+    chance: float
+    regrow_seconds: int  # 0 if its guards never regrow
+    guards: Troops
+    guard_chance: Annotated[Array[float], np.float64, MAX_UNITS]
+    regrows: Troops
+    production: Amounts
+    stock: Span
+    per_kill: Span
+    annihilation: Span
+
+
+class Start(Record):
+    """One of the scenario's starting cities."""
+
+    seat: int
+    further: bool  # it is not the seat's first
+    within: int
+    levels: Levels  # NONE where the game's holds
+    stock: Span
+    fewest: Troops
+    most: Troops
+
+
+class GoalRules(Record):
+    seat: int  # NONE if the scenario has no goal
+    score: int
+    par: float
+
+
+class LargeBattleRules(Record):
+    above: int  # NEVER if the exponent is the same in all battles
+    scale: float
+    offset: float
+    power: float
+    least: float
+
+
+class Attendance(Record):
+    """Who joins late, and who stops playing."""
+
+    at_start: int
+    period_seconds: int  # 0 if there is no schedule
+    at_once: int
+    admit: int  # the address of `joining.admit`, if any seat joins late
+    lapse_chance: float
+    soonest_lapse: int  # in steps
+    latest_lapse: int
+    caretaker: bool
+    may_lapse: Annotated[Array[bool], np.int8, MAX_PLAYERS]
+
+
+class Action(Record):
+    """A row of the action table. `action_table.py` says what each verb's two numbers mean."""
+
+    verb: int
+    subject: int
+    variant: int
+
+
+class Scales(Record):
+    """Typical magnitudes in this game: a feature is 0.5 when its quantity equals one."""
+
+    stock: float
+    income: float
+    population: float
+    strength: float
+    seconds: float
+
+
+class Widths(Record):
+    """How many features a slot of each group has."""
+
+    rival: int
+    event: int
+    own: int  # or an ally's
+    site: int
+    support: int
+
+
+class Rules(Record):
+    resource_count: int
+    type_count: int
+    unit_count: int
+    building_count: int
+    nation_count: int
+    preset_count: int
+    event_count: int
+    technology_count: int
+    action_count: int
+
+    players: int
+    team_count: int  # 0 without teams
+    smallest_team: int
+    sequential: bool
+    step_seconds: int
+    cities_per_step: int  # NEVER for all of them
+    end_by_conquest: bool
+    end_second: int
+    end_players_out: int
+    end_points: int
+    end_cities_gained: int
+    goal: GoalRules
+
+    map_size: int
+    block_size: int
+    block_shift: int  # added to x and y, so that one block is centred on the map
+    blocks_across: int
+    block_rings: int
+    cities_per_block: int
+    mirrored: bool
+    min_start_distance: float
+    max_start_distance: float
+    team_reach: int
+
+    sight: float  # wider than the map, if sight is unlimited
+    site_radius: float
+    rival_slots: int
+    event_slots: int
+    own_slots: int
+    ally_slots: int
+    friend_slots: int  # the two together: allied cities follow own ones in the same arrays
+    site_slots: int
+
+    build_queue: int
+    training_queue: int
+    march_cap: int
+    support_cap: int
+    report_cap: int
+
+    starting_stock: Amounts
+    founding_cost: Amounts
+    founding_stock: Amounts
+    founding_per_tile: float
+    founding_growth: float
+    downgrade_time: float
+    exchange_share: float
+    has_upkeep: bool
+    research_by_city: bool
+    blended: bool
+    # By unit type, a bit for each unit that strikes in its wave; 0 if it struck in an earlier one.
+    waves: Annotated[Array[int], np.int64, MAX_UNIT_TYPES]
+    loss_exponent: float
+    large_battles: LargeBattleRules
+    base_defence: float
+    ram_damage: float
+    ram_exponent: float
+    disband_on_capture: bool
+    spawn_seconds: int
+    events_per_block: int
+
+    scales: Scales
+    widths: Widths
+    trainable: int  # a bit for each unit that is
+    roles: Annotated[Array[int], np.int64, len(Role)]  # and for each that has the role
+    min_levels: Levels
+    max_levels: Levels
+    producers: int  # a bit for each building that produces or stores
+    ways_out: int  # a bit for each building that `ignores_housing`
+    building_requirements: Requirements
+    train_amount_count: int
+    train_amounts: Annotated[Array[int], np.int64, MAX_ARMIES]  # counts, HALF or MOST
+    nations: Annotated[Array[NationRules], NationRules, MAX_NATIONS]
+    units: Annotated[Array[UnitRules], UnitRules, MAX_UNITS]
+    presets: Annotated[Array[Preset], Preset, MAX_ARMIES]
+    events: Annotated[Array[EventRules], EventRules, MAX_EVENTS]
+    actions: Annotated[Array[Action], Action, MAX_ACTIONS]
+    variant_count: Annotated[Array[int], np.int64, len(Verb)]  # the actions for each subject
+    first_action: Annotated[Array[int], np.int64, len(Verb) + 1]  # the table is in order of verb
+    # by verb, subject and variant; NONE where the table has no such action
+    action_index: Annotated[Array[int], np.int16, len(Verb), MAX_UNITS, MAX_ARMIES]
+    buildings: Annotated[Array[BuildingRules], BuildingRules, MAX_BUILDINGS]
+    technologies: Annotated[Array[TechnologyRules], TechnologyRules, MAX_TECHNOLOGIES]
+    team_sizes: Annotated[Array[int], np.int32, MAX_TEAMS]
+    attendance: Attendance
+    land: LandRules
+    frontier: FrontierRules
+    start_count: int
+    starts: Annotated[Array[Start], Start, MAX_STARTING_CITIES]

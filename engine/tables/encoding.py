@@ -1,0 +1,318 @@
+"""Turning a scenario's settings into the `Rules` record that kernels read."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.buildings import Building
+from fiefdom.configs.game import Army, Event, Game, Unit
+from fiefdom.configs.limits import MAX_MAP_SIZE
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.setups import StartingCity, bounds
+from fiefdom.configs.technologies import BY_RESOURCE, Technology
+
+from ..actions.table import TableRow, ally_slots, event_slots, trainable_units
+from ..jit.records import table
+from ..state.codes import NONE, Boost, Role, Score, Verb
+from ..state.rules import HALF, MOST, NEVER, Rules
+from .tabulation import tabulate
+from .terrain import encode_land
+
+TYPICAL_STEPS = 15
+NO_LIMIT = 2**31 - 1
+
+
+def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any]:
+    """A table of one `Rules` record."""
+    encoded = table(Rules, 1)
+    rules, game = encoded[0], scenario.game
+    _encode_world(rules, scenario)
+    _encode_constants(rules, game)
+    _encode_scales(rules.scales, scenario)
+    for row, building in zip(rules.buildings, game.buildings.values(), strict=False):
+        _encode_building(row, building, game)
+    for row, (name, unit) in zip(rules.units, game.units.items(), strict=False):
+        _encode_unit(row, unit, game)
+        row.trainable = name in trainable_units(game)
+    for row, name in zip(rules.nations, game.nations, strict=False):
+        _encode_nation(row, name, game)
+    for row, army in zip(rules.presets, game.armies.values(), strict=False):
+        _encode_preset(row, army, game)
+    for row, event in zip(rules.events, game.events.values(), strict=False):
+        _encode_event(row, event, game)
+    for row, technology in zip(rules.technologies, game.technologies.values(), strict=False):
+        _encode_technology(row, technology, game)
+    _encode_requirements(rules, game)
+    tabulate(rules)
+    _encode_combat(rules, game)
+    _encode_attendance(rules.attendance, scenario)
+    _encode_actions(rules, actions)
+    _encode_setup(rules, scenario)
+    if game.terrain:
+        encode_land(rules.land, scenario)
+    return encoded
+
+
+def spread(target: NDArray[Any], values: Mapping[str, Any], names: Sequence[str]) -> None:
+    """Write values that are keyed by name into an array that is indexed by position."""
+    for name, value in values.items():
+        target[names.index(name)] = value
+
+
+def _assign(record: Any, **values: Any) -> None:
+    for name, value in values.items():
+        record[name] = value
+
+
+def _encode_world(rules: Any, scenario: Scenario) -> None:
+    placement, ending, slots = scenario.placement, scenario.ending, scenario.slots
+    size, rings = placement.block_size, max(0, scenario.block_rings)
+    shift = -((scenario.map_size - (2 * rings + 1) * size) // 2) % size
+    sight, teams = scenario.game.sight or 2 * MAX_MAP_SIZE, scenario.teams or []
+    rules.team_sizes[: len(teams)] = teams
+    _assign(
+        rules,
+        players=scenario.players,
+        team_count=len(teams),
+        smallest_team=min(teams, default=1),
+        sequential=scenario.turns == "sequential",
+        end_by_conquest=ending.conquest,
+        step_seconds=scenario.step_seconds,
+        cities_per_step=NEVER if scenario.cities_per_step == "all" else scenario.cities_per_step,
+        end_second=ending.steps * scenario.step_seconds if ending.steps else NEVER,
+        end_players_out=ending.players_out or NEVER,
+        end_points=ending.points or NEVER,
+        end_cities_gained=ending.cities_gained or NEVER,
+        map_size=scenario.map_size,
+        block_size=size,
+        block_shift=shift,
+        blocks_across=-(-(scenario.map_size + shift) // size),
+        block_rings=rings,
+        cities_per_block=placement.cities_per_block,
+        mirrored=placement.kind == "mirrored",
+        min_start_distance=placement.min_distance,
+        max_start_distance=placement.max_distance,
+        team_reach=placement.within,
+        sight=sight,
+        site_radius=min(sight, slots.site_radius),
+        rival_slots=slots.rivals,
+        event_slots=event_slots(scenario),
+        own_slots=slots.own,
+        ally_slots=ally_slots(scenario),
+        friend_slots=slots.own + ally_slots(scenario),
+        site_slots=slots.sites,
+    )
+
+
+def _encode_attendance(row: Any, scenario: Scenario) -> None:
+    row.at_start = scenario.players_at_start
+    if joining := scenario.joining:
+        row.period_seconds = (joining.every_steps or 0) * scenario.step_seconds
+        row.at_once = joining.at_once
+    if inactivity := scenario.inactivity:
+        row.lapse_chance, row.caretaker = inactivity.chance, inactivity.caretaker is not None
+        row.soonest_lapse, row.latest_lapse = inactivity.steps.min, inactivity.steps.max
+        row.may_lapse[slice(None) if inactivity.seats is None else inactivity.seats] = True
+
+
+def _encode_setup(rules: Any, scenario: Scenario) -> None:
+    goal, cities = scenario.goal, list(scenario.starting_cities.values())
+    rules.goal = (goal.seat, Score[goal.score.upper()], goal.par) if goal else (NONE, 0, 0)
+    rules.start_count = len(cities)
+    for index, city in enumerate(cities):
+        _encode_start(rules.starts[index], city, scenario.game)
+        rules.starts[index].further = any(other.seat == city.seat for other in cities[:index])
+
+
+def _encode_start(row: Any, city: StartingCity, game: Game) -> None:
+    _assign(row, seat=city.seat, within=city.within, levels=NONE)
+    spread(row.levels, city.levels, list(game.buildings))
+    for name, amount in {**game.starting_stock, **city.stock}.items():
+        resource = game.resources.index(name)
+        row.stock.low[resource], row.stock.high[resource] = bounds(amount)
+    for name, count in city.troops.items():
+        unit = list(game.units).index(name)
+        row.fewest[unit], row.most[unit] = bounds(count)
+
+
+def _encode_constants(rules: Any, game: Game) -> None:
+    _assign(
+        rules,
+        resource_count=len(game.resources),
+        type_count=len(game.unit_types),
+        unit_count=len(game.units),
+        building_count=len(game.buildings),
+        nation_count=len(game.nations),
+        preset_count=len(game.armies),
+        event_count=len(game.events),
+        technology_count=len(game.technologies),
+        train_amount_count=len(game.train_amounts),
+        build_queue=game.caps.build_queue,
+        training_queue=game.caps.training_queue,
+        march_cap=game.caps.marches,
+        support_cap=game.caps.supports,
+        report_cap=game.caps.reports,
+        founding_per_tile=game.founding.per_tile,
+        founding_growth=game.founding.growth,
+        downgrade_time=game.downgrade_time,
+        exchange_share=game.exchange_share,
+        has_upkeep=any(unit.upkeep for unit in game.units.values()),
+        research_by_city=game.research_scope == "city",
+        spawn_seconds=game.spawning.period_seconds,
+        events_per_block=game.spawning.per_block if game.events else 0,
+    )
+    spread(rules.starting_stock, game.starting_stock, game.resources)
+    spread(rules.founding_cost, game.founding.cost, game.resources)
+    spread(rules.founding_stock, game.founding.stock, game.resources)
+    codes: dict[int | str, int] = {"half": HALF, "max": MOST}
+    for index, amount in enumerate(game.train_amounts):
+        rules.train_amounts[index] = codes.get(amount, amount)
+
+
+def _encode_combat(rules: Any, game: Game) -> None:
+    combat = game.combat
+    _assign(
+        rules,
+        blended=combat.kind == "blended",
+        loss_exponent=combat.loss_exponent,
+        base_defence=combat.base_defence,
+        ram_damage=combat.ram_damage,
+        ram_exponent=combat.ram_exponent,
+        disband_on_capture=combat.captured_armies == "disbanded",
+    )
+    _assign(rules.large_battles, **dict(combat.large_battles or {"above": NEVER}))
+    scouts = {unit.type for unit in game.units.values() if unit.role == "scout"}
+    blend = [index for index, name in enumerate(game.unit_types) if name not in scouts]
+    for bit, unit in enumerate(game.units.values()):
+        index = game.unit_types.index(unit.type)
+        rules.waves[blend[0] if rules.blended and index in blend else index] |= 1 << bit
+
+
+def _encode_requirements(rules: Any, game: Game) -> None:
+    rows = {
+        "building": dict(zip(game.buildings, rules.buildings, strict=False)),
+        "unit": dict(zip(game.units, rules.units, strict=False)),
+        "technology": dict(zip(game.technologies, rules.technologies, strict=False)),
+    }
+    for node, needs in game.tree().items():
+        row = rows[node.kind][node.name]
+        for need, level in needs.items():
+            index = list(rows[need.kind]).index(need.name)
+            if need.kind == "technology":
+                row.requirement.technologies |= 1 << index
+            else:
+                needed = row.requirement
+                needed.buildings[needed.count], needed.levels[needed.count] = index, level
+                needed.count += 1
+        if node.kind == "building":
+            row.gated = bool(needs)
+
+
+def _encode_technology(row: Any, technology: Technology, game: Game) -> None:
+    row.seconds = technology.seconds
+    spread(row.cost, technology.cost, game.resources)
+    for key, bonuses in technology.boosts:
+        names = game.resources if key in BY_RESOURCE else list(game.units)
+        spread(row.boosts[Boost[key.upper()]], bonuses, names)
+
+
+def _encode_actions(rules: Any, actions: Sequence[TableRow]) -> None:
+    rules.action_count = len(actions)
+    rules.first_action = np.searchsorted([action.verb for action in actions], range(len(Verb) + 1))
+    rules.action_index[...] = NONE
+    for index, action in enumerate(actions):
+        key = action.verb, action.subject, action.variant
+        rules.actions[index] = key
+        rules.action_index[key] = index
+    rules.variant_count = (rules.action_index != NONE).sum(axis=2).max(axis=1)
+
+
+def _encode_scales(scales: Any, scenario: Scenario) -> None:
+    game = scenario.game
+    buildings = game.buildings_of(next(iter(game.nations))).values()
+    start = [building.at(building.start_level) for building in buildings]
+    units = [game.units[name] for name in trainable_units(game)]
+    population = max(1.0, sum(level.housing for level in start) / 3)
+    _assign(
+        scales,
+        stock=sum(sum(level.storage.values()) for level in start) / len(game.resources) / 2,
+        income=2 * sum(sum(level.production.values()) for level in start) / len(game.resources),
+        population=population,
+        strength=population * fmean([1.0, *(unit.attack / unit.population for unit in units)]),
+        seconds=TYPICAL_STEPS * scenario.step_seconds,
+    )
+
+
+def _encode_building(row: Any, building: Building, game: Game) -> None:
+    _assign(
+        row,
+        start_level=building.start_level,
+        min_level=building.lowest_level,
+        max_level=building.max_level,
+        commands=building.command,
+        ignores_housing=building.housing is not None or bool(building.storage) or building.command,
+    )
+    total_population = 0
+    for level in range(building.max_level + 1):
+        for name, value in building.at(level)._asdict().items():
+            if isinstance(value, dict):
+                spread(row.levels[level][name], value, game.resources)
+            else:
+                row.levels[level][name] = value
+        total_population += row.levels[level].population
+        row.levels[level].total_population = total_population
+
+
+def _encode_unit(row: Any, unit: Unit, game: Game) -> None:
+    _assign(
+        row,
+        unit_type=game.unit_types.index(unit.type),
+        role=Role[unit.role.upper()],
+        population=unit.population,
+        seconds=unit.seconds,
+        carry=unit.carry,
+        attack=unit.attack,
+        speed=unit.speed * game.march_speed,
+    )
+    spread(row.cost, unit.cost, game.resources)
+    spread(row.defence, unit.defence, game.unit_types)
+    spread(row.resists, dict.fromkeys(unit.defence, True), game.unit_types)
+    spread(row.upkeep, unit.upkeep, game.resources)
+
+
+def _encode_nation(row: Any, nation: str, game: Game) -> None:
+    names, buildings = list(game.buildings), game.buildings_of(nation)
+    walls = [name for name, building in buildings.items() if building.protection is not None]
+    row.wall = names.index(walls[0]) if walls else NONE
+    spread(row.builds, dict.fromkeys(buildings, True), names)
+    row.trains_in[:] = NONE
+    trains_in = {unit: names.index(building) for unit, building in game.units_of(nation).items()}
+    spread(row.trains_in, trains_in, list(game.units))
+    own = game.technologies_of(nation)
+    row.technologies = sum((name in own) << bit for bit, name in enumerate(game.technologies))
+
+
+def _encode_preset(row: Any, army: Army, game: Game) -> None:
+    row.raid = army.raid
+    for index, (name, unit) in enumerate(game.units.items()):
+        row.share[index] = army.share.get(name, army.share.get(unit.role, 0))
+        if row.share[index]:
+            row.at_most[index] = army.at_most.get(name, army.at_most.get(unit.role, NO_LIMIT))
+            if army.needs in (None, name, unit.role):
+                row.needed |= 1 << index
+
+
+def _encode_event(row: Any, event: Event, game: Game) -> None:
+    row.chance, row.regrow_seconds = event.chance, event.regrow_seconds or 0
+    for name, guard in event.guards.items():
+        unit = list(game.units).index(name)
+        row.guards[unit], row.guard_chance[unit] = guard.count, guard.chance
+        row.regrows[unit] = guard.regrows
+    spread(row.production, event.production, game.resources)
+    for key in ("stock", "per_kill", "annihilation"):
+        for name, span in getattr(event, key).items():
+            resource = game.resources.index(name)
+            row[key].low[resource], row[key].high[resource] = span.min, span.max

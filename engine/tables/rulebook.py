@@ -1,0 +1,151 @@
+"""All that follows from a scenario alone: its rules as a record, and the names of things."""
+
+from functools import cached_property
+from typing import Any, cast
+
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.scenario import Scenario
+
+from ..actions.table import action_table, trainable_units
+from ..features.critic_state import write_overview
+from ..features.rule_features import GROUP, rule_features
+from ..features.vector import label_features
+from ..jit.feature_writer import FeatureGroup, FeatureWriter, Labels
+from ..mechanics.seats.joining import ADMISSION, admit
+from ..state.layout import blank_world, open_world
+from ..state.rules import Rules
+from .encoding import encode_rules
+from .frontier import encode_frontier, zone_rows
+from .frontier_entries import link_frontier
+from .terrain import first_ground
+from .terrain_entries import link_terrain
+
+CACHED_RULEBOOKS = 32
+_rulebooks: dict[str, "Rulebook"] = {}
+
+
+def rulebook_of(scenario: Scenario) -> "Rulebook":
+    """The rulebook of `scenario`, shared with other worlds of the same scenario."""
+    key = scenario.model_dump_json()
+    if key not in _rulebooks:
+        if len(_rulebooks) >= CACHED_RULEBOOKS:
+            _rulebooks.clear()
+        _rulebooks[key] = Rulebook(scenario)
+    return _rulebooks[key]
+
+
+class Rulebook:
+    """Never changed once made and plugged in, so copies and threads share it."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, game = scenario, scenario.game
+        self.resources, self.units = list(game.resources), list(game.units)
+        self.buildings, self.nations = list(game.buildings), list(game.nations)
+        self.events, self.technologies = list(game.events), list(game.technologies)
+        actions = action_table(scenario)
+        self.action_names = tuple(action.name for action in actions)
+        self.action_targets = tuple(action.target for action in actions)
+        self._action_indices = {name: index for index, name in enumerate(self.action_names)}
+        self.table = encode_rules(scenario, actions)  # one row, as entries take it
+        self.rules = cast(Rules, self.table[0])
+        if scenario.frontier:
+            encode_frontier(self.rules.frontier, scenario.frontier, scenario)
+        self.features = self._blank_labels()  # the names, bounds and groups that a view gives
+        label_features(self.rules, self.features)
+        self.ground = first_ground(scenario, self.rules.land)
+        # The tables of a world whose lengths the rules fix.
+        self.lengths = {
+            "blocks": int(self.rules.blocks_across) ** 2,
+            "grid": scenario.map_size**2,
+            "ground": len(self.ground),
+            "trails": len(self.ground),
+            "zones": zone_rows(scenario),
+            "reports": scenario.players * game.caps.reports,
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rulebook_of, (self.scenario,)
+
+    def link_hooks(self) -> None:
+        """Compile the optional parts of the engine that the scenario needs, to play it."""
+        if self.scenario.joining:
+            self.rules.attendance.admit = ADMISSION.address(admit)
+        if self.scenario.game.terrain:
+            link_terrain(self.rules.land)
+        if self.scenario.frontier:
+            link_frontier(self.rules.frontier)
+
+    def action_index(self, action: object) -> int:
+        """The index of an action that is given by name or by index."""
+        if type(action) is int and 0 <= action < len(self.action_names):
+            return action
+        if isinstance(action, str):
+            if action not in self._action_indices:
+                raise InputError(unknown("action", action, self.action_names))
+            return self._action_indices[action]
+        try:
+            index = None if isinstance(action, bool) else cast(Any, action).__index__()
+        except (AttributeError, TypeError):
+            index = None
+        if index is None:
+            raise InputError(f"an action is an integer or a name, not {action!r:.60}")
+        if not 0 <= index < len(self.action_names):
+            raise InputError(f"action {index} is outside 0 to {len(self.action_names) - 1}")
+        return int(index)
+
+    def name_troops(self, troops: NDArray[Any]) -> dict[str, int]:
+        """Troops by name, without the units of which there are none."""
+        return {
+            unit: count for unit, count in zip(self.units, troops.tolist(), strict=False) if count
+        }
+
+    def name_technologies(self, bits: int) -> tuple[str, ...]:
+        return tuple(name for bit, name in enumerate(self.technologies) if bits >> bit & 1)
+
+    def name_amounts(self, amounts: NDArray[Any]) -> dict[str, int]:
+        """An amount for each resource, by name."""
+        return dict(zip(self.resources, amounts.tolist(), strict=False))
+
+    @cached_property
+    def rule_features(self) -> dict[str, float]:
+        """The features that follow a view's, for those who ask for the game's numbers."""
+        return rule_features(self.scenario, self.rules.scales)
+
+    @cached_property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the scenario's observation."""
+        return self.names_of_features(self.scenario.rule_features)
+
+    def names_of_features(self, with_rules: bool) -> tuple[str, ...]:
+        return (*self.features.names, *(self.rule_features if with_rules else ()))
+
+    @property
+    def feature_groups(self) -> dict[str, FeatureGroup]:
+        first, end = len(self.features.names), len(self.feature_names)
+        rules = {GROUP: FeatureGroup(slice(first, end), 1, end - first)} if end > first else {}
+        return self.features.groups | rules
+
+    @cached_property
+    def overview(self) -> Labels:
+        """The names of one seat's part of the unfogged state."""
+        labels = self._blank_labels()
+        world = open_world(blank_world({"players": 1}))
+        write_overview(self.rules, world, 0, cast(FeatureWriter, labels))
+        return labels
+
+    def _blank_labels(self) -> Labels:
+        game = self.scenario.game
+        return Labels(
+            {
+                "resource": self.resources,
+                "building": self.buildings,
+                "unit": trainable_units(game),
+                "type": game.unit_types,
+                "nation": self.nations,
+                "event": self.events,
+                "terrain": list(game.terrain),
+                "technology": self.technologies,
+            }
+        )

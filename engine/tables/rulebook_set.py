@@ -1,0 +1,75 @@
+"""The rulebooks that one batch of worlds plays by. Each game's seed draws one of them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.configs.errors import InputError
+
+from ..state.chance import noise
+from ..state.codes import NONE
+from ..state.rules import Rules
+from .rulebook import Rulebook
+
+
+class RulebookSet:
+    """Its books have the same seats, features and actions. It is never changed once made."""
+
+    def __init__(self, books: Sequence[Rulebook]) -> None:
+        self.books = tuple(books)
+        for index, book in enumerate(books):
+            if fault := _misfit(book, books[0]):
+                raise InputError(
+                    f"scenario {index} of the list, {book.scenario.name}, does not fit with "
+                    f"the first, {books[0].scenario.name}: {fault}"
+                )
+            book.link_hooks()
+        # A row for each book, as entries take them.
+        self.table = books[0].table
+        if len(books) > 1:
+            self.table = np.concatenate([book.table.view(np.uint8) for book in books])
+            self.table = self.table.view(Rules.dtype)
+        self.curves = np.array([book.features.curves for book in books])
+        self.nations = np.full((len(books), books[0].scenario.players), NONE, np.int64)
+        for by_seat, book in zip(self.nations, books, strict=True):
+            if book.scenario.nations:
+                by_seat[:] = [book.nations.index(name) for name in book.scenario.nations]
+
+    @cached_property
+    def overview_curves(self) -> NDArray[np.float32]:
+        return np.array([book.overview.curves for book in self.books])
+
+    @cached_property
+    def rule_values(self) -> NDArray[np.float32]:
+        return np.array([list(book.rule_features.values()) for book in self.books], np.float32)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RulebookSet, (self.books,)
+
+    def __deepcopy__(self, _: Any) -> Self:
+        return self
+
+    def draw(self, seed: int) -> int:
+        """The book of the game with this seed. The game's own draws count from 1."""
+        return noise(seed, 0) % len(self.books) if len(self.books) > 1 else 0
+
+
+def _misfit(book: Rulebook, first: Rulebook) -> str:
+    if book is first:
+        return ""
+    if book.scenario.players != first.scenario.players:
+        return (
+            f"it has {book.scenario.players} players where the first has {first.scenario.players}"
+        )
+    for kind, names, wanted in (
+        ("feature", book.feature_names, first.feature_names),
+        ("action", book.action_names, first.action_names),
+    ):
+        for index, (own, other) in enumerate(zip_longest(names, wanted, fillvalue="nothing")):
+            if own != other:
+                return f"as {kind} {index} it has {own} where the first has {other}"
+    return ""

@@ -1,0 +1,215 @@
+"""Filling a city's slots with the nearest known rivals, event tiles, friends and free sites.
+
+The result is cached until a tile changes hands close enough to matter, so the cost of a decision
+does not grow with the map. The cache never shows: a fresh survey gives the same slots.
+"""
+
+import math
+from typing import Annotated
+
+import numpy as np
+
+from fiefdom.configs.limits import MAX_SLOTS
+
+from ..jit.kernels import inlined, kernel
+from ..jit.records import Array, Record, scratch, sqrt
+from ..mechanics.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
+from ..mechanics.seats.teams import is_friend
+from ..mechanics.sleep import wake
+from ..state.codes import NONE
+from ..state.layout import State
+from ..state.rows import CityRow, Slots, Surroundings
+from ..state.rules import NEVER, Rules
+from ..state.tiles import (
+    block_at,
+    block_place,
+    city_at,
+    distance,
+    is_free,
+    least_squared_distance,
+    place_of,
+    ring_offset,
+    squared_distance,
+    squared_distance_to_block,
+    tile_at,
+)
+from .contacts import contacts_stand, open_contacts, take_in_reports
+from .staleness import is_stale
+
+
+class Shortlist(Record):
+    """The nearest few tiles offered so far."""
+
+    slots: int
+    count: int
+    bound: int  # the greatest squared distance at which a tile could still get on the list
+    keys: Annotated[Array[int], np.int64, MAX_SLOTS + 1]  # from `nearness`, ascending
+
+
+new_shortlist = scratch(Shortlist)
+
+
+@inlined
+def look_around(rules: Rules, world: State, row: int) -> Surroundings:
+    """The current surroundings of a player's city."""
+    near = world.surroundings[row]
+    if near.revision != world.revision:
+        _look_again(rules, world, row, near)
+    if near.report_count != world.players[world.cities[row].owner].report_count:
+        take_in_reports(rules, world, row, near)
+    return near
+
+
+@kernel
+def _look_again(rules: Rules, world: State, row: int, near: Surroundings) -> None:
+    if near.revision < world.land_revision:  # a route may have changed
+        wake(world, row)
+    if is_stale(rules, world, world.cities[row], near):
+        _survey(rules, world, row, near)
+    near.revision = world.revision
+
+
+@kernel
+def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
+    city, own, allies = world.cities[row], new_shortlist(), new_shortlist()
+    rivals, events, sites = new_shortlist(), new_shortlist(), new_shortlist()
+    _begin(own, rules.own_slots, NEVER)
+    _begin(allies, rules.ally_slots, NEVER)
+    horizon = (
+        _list_friends(rules, world, city, own, allies) + rules.sight
+    )  # nothing further off is seen
+    _begin(rivals, rules.rival_slots, math.ceil(horizon * horizon))
+    _begin(events, rules.event_slots, math.ceil(horizon * horizon))
+    _begin(sites, rules.site_slots, int(rules.site_radius * rules.site_radius))
+    _list_targets(rules, world, row, rivals, events)
+    _list_sites(rules, world, row, sites)
+
+    near.rival_bound, near.event_bound, near.site_bound = rivals.bound, events.bound, sites.bound
+    near.own_bound = own.bound if own.count == own.slots else NONE  # then its borders count
+    reach = sqrt(max(rivals.bound, events.bound, sites.bound))
+    full = own.count == own.slots and rivals.count == rivals.slots and events.count == events.slots
+    self_contained = full and reach <= rules.sight and not (rules.team_count or rules.land.hides)
+    near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
+    near.reach = math.ceil(max(reach, sqrt(max(0, near.own_bound))))
+    if rivals.count == 0:
+        _show_nearest_rival(rules, world, city, horizon, rivals, near)
+
+    _fill(near.tiles.targets, 0, rivals)
+    _fill(near.tiles.targets, rivals.slots, events)
+    changed = _fill(near.tiles.own, 0, own) | _fill(near.tiles.own, own.slots, allies)
+    if changed | _fill(near.tiles.sites, 0, sites):
+        wake(world, row)
+    for slot in range(rules.friend_slots):
+        tile = near.tiles.own[slot]
+        near.own_cities[slot] = NONE if tile == NONE else city_at(rules, world, tile)
+    if near.revision == 0 or near.player != city.owner or not contacts_stand(rules, world, near):
+        near.player = city.owner
+        open_contacts(rules, world, row, near)
+
+
+@kernel
+def _show_nearest_rival(
+    rules: Rules, world: State, city: CityRow, horizon: float, rivals: Shortlist, near: Surroundings
+) -> None:
+    rival, reach = nearest_rival(rules, world, city.owner), 2 * rules.map_size
+    if rival != NONE:
+        tile, rivals.bound = world.cities[rival].tile, NEVER
+        _offer(rules, world, rivals, city.tile, tile)
+        reach = math.ceil(horizon + distance(rules, city.tile, tile))  # any nearer is within this
+    near.reach, near.rival_bound = max(near.reach, reach), reach * reach
+
+
+@kernel
+def _list_friends(
+    rules: Rules, world: State, city: CityRow, own: Shortlist, allies: Shortlist
+) -> float:
+    """Offer the team's other cities, and return the distance to the furthest."""
+    player, furthest = world.players[city.owner], 0
+    for seat in range(player.team, player.team + player.team_size):
+        row = world.players[seat].hand
+        for _ in range(world.players[seat].city_count):
+            tile, row = world.cities[row].tile, world.cities[row].links.next_turn
+            if tile != city.tile:
+                _offer(rules, world, own if seat == city.owner else allies, city.tile, tile)
+                furthest = max(furthest, squared_distance(rules, city.tile, tile))
+    return sqrt(furthest)
+
+
+@kernel
+def _list_targets(
+    rules: Rules, world: State, home: int, rivals: Shortlist, events: Shortlist
+) -> None:
+    city = world.cities[home]
+    (column, row), player = block_place(rules, city.tile), world.players[city.owner]
+    for radius in range(rules.blocks_across):
+        closest = max(0, (radius - 1) * rules.block_size + 1)
+        if least_squared_distance(rules, closest, 0) > max(rivals.bound, events.bound):
+            return
+        for index in range(max(1, 8 * radius)):
+            east, south = ring_offset(radius, index)
+            block = block_at(rules, column + east, row + south)
+            apart = squared_distance_to_block(rules, city.tile, column + east, row + south)
+            if block == NONE or apart > max(rivals.bound, events.bound):
+                continue
+            found = world.blocks[block].first_city
+            for _ in range(world.blocks[block].city_count):
+                other = world.cities[found]
+                if not is_friend(player, other.owner) and _is_seen(rules, world, home, other.tile):
+                    _offer(
+                        rules,
+                        world,
+                        events if other.owner == NONE else rivals,
+                        city.tile,
+                        other.tile,
+                    )
+                found = other.links.next_in_block
+
+
+@kernel
+def _is_seen(rules: Rules, world: State, home: int, tile: int) -> bool:
+    return sees(rules, world, home, tile) or in_sight(rules, world, world.cities[home].owner, tile)
+
+
+@kernel
+def _list_sites(rules: Rules, world: State, home: int, sites: Shortlist) -> None:
+    origin = world.cities[home].tile
+    (x, y), radius = place_of(origin), 1
+    while least_squared_distance(rules, radius, 0) <= sites.bound:
+        for index in range(8 * radius):
+            east, south = ring_offset(radius, index)
+            tile = tile_at(rules, x + east, y + south)
+            if is_free(rules, world, tile) and (
+                not rules.land.hides or _is_seen(rules, world, home, tile)
+            ):
+                _offer(rules, world, sites, origin, tile)
+        radius += 1
+
+
+@kernel
+def _begin(shortlist: Shortlist, slots: int, bound: int) -> None:
+    shortlist.slots, shortlist.bound = slots, bound if slots else NONE
+
+
+@kernel
+def _offer(rules: Rules, world: State, shortlist: Shortlist, origin: int, tile: int) -> None:
+    if squared_distance(rules, origin, tile) > shortlist.bound:
+        return
+    key, place = nearness(rules, world, origin, tile), shortlist.count
+    while place > 0 and shortlist.keys[place - 1] > key:
+        shortlist.keys[place] = shortlist.keys[place - 1]
+        place -= 1
+    shortlist.keys[place] = key
+    shortlist.count = min(shortlist.slots, shortlist.count + 1)
+    if shortlist.count == shortlist.slots:
+        shortlist.bound = shortlist.keys[shortlist.count - 1] // (LOTS * TILES)
+
+
+@kernel
+def _fill(tiles: Slots, first: int, shortlist: Shortlist) -> bool:
+    """Write a list into slots, and say whether that changed any."""
+    changed = False
+    for slot in range(shortlist.slots):
+        tile = shortlist.keys[slot] % TILES if slot < shortlist.count else NONE
+        changed |= tiles[first + slot] != tile
+        tiles[first + slot] = tile
+    return changed

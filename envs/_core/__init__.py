@@ -1,0 +1,1 @@
+"""The workings that every environment shares."""

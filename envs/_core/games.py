@@ -1,0 +1,317 @@
+"""The workings of every environment: games that are started, stepped, paid and started again.
+
+It answers in `StepRows`, which cost little. `BatchEnv` and the adapters give them their own forms.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from numpy.typing import ArrayLike, NDArray
+
+from fiefdom.agents.base import AgentError
+from fiefdom.agents.seating import LEARNER
+from fiefdom.agents.specs import AgentLike
+from fiefdom.agents.task import Task
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema import validate
+from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
+from fiefdom.engine.state.rules import NEVER
+from fiefdom.engine.state.seeds import fresh_seed
+from fiefdom.engine.tables.rulebook import rulebook_of
+from fiefdom.viewer.replays.recorder import check_recordable
+
+from ..options import BatchSettings
+from ..rewards import Accounts, Integers, Shaping
+from .absences import catch_up, has_absences, play_step, to_move
+from .described import Described
+from .occupants import Occupants, place_of, seat_names, seat_number
+from .recording import Recording
+from .sampling import pack_all, unpack
+from .seeds import GameSeeds
+from .step_state import OUT_OF_RANGE, StepState
+from .stepper import Stepper
+
+Maps = NDArray[np.float32] | None
+_ACTION = np.dtype(np.int64)
+
+
+class IllegalActionError(InputError):
+    """A masked action was sent to an environment that was made with `on_illegal="raise"`."""
+
+
+@dataclass(slots=True)
+class StepRows:
+    """A row for each of some seats. All is fresh but `accounts`, which the next call may change."""
+
+    features: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    maps: Maps
+    accounts: Accounts
+
+
+class Core(Described):
+    """`BatchEnv` is its public face. Nothing that it adds to that is a stable interface."""
+
+    def __init__(
+        self,
+        scenarios: Sequence[Scenario],
+        bots: Any,
+        settings: BatchSettings,
+        *,
+        journal: bool,
+        record: str | Path | None,
+        record_worlds: Sequence[int],
+    ) -> None:
+        self.settings, self._interrupted = settings, False
+        self.keywords = settings.model_dump() | {"journal": journal, "record": record}
+        self.num_worlds = count = settings.num_worlds
+        self.scenarios = tuple(map(self._as_asked, scenarios))
+        books = [rulebook_of(one) for one in self.scenarios]
+        self.task = Task(books[0])
+        specs, columns = self._hire(bots)
+        self._recording = None if record is None else self._record(record, record_worlds)
+        recorded = self._recording.worlds.tolist() if self._recording else False
+        threads = min(settings.threads, count)
+        worlds = Worlds(books, count, journal=journal, transcript=recorded, threads=threads)
+        self._occupants = Occupants(worlds, specs)
+        self.seating = self._occupants.seating  # the worlds and who plays them
+        self._pacing = any(map(has_absences, self.scenarios))  # or a seat has been handed over
+        self._lending = any(one.inactivity for one in self.scenarios)  # a bot may hold a column
+        self.sequential = any(one.turns == "sequential" for one in self.scenarios)
+
+        shaping = Shaping(float(settings.reward == "shaped"), float(settings.shaping_gamma))
+        self.step_state = StepState.blank(
+            count, self.task.seats, columns, len(self.action_names), shaping
+        )
+        self._rows, self._shape = np.arange(count * columns, dtype=np.int64), (count, columns)
+        self._pairs = self.step_state.worlds, self.step_state.seats
+        self._seeds: GameSeeds | None = None
+        self._strict = settings.on_illegal == "raise"
+        self._shows_every_round = self._could_count_rounds()
+        self._unaided = settings.observation == "vector"
+        self._unaided &= columns == self.task.seats or not self._shows_every_round
+        self._unaided &= worlds.plays_unaided and self.seating.plays_unaided
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_stepper"}
+
+    @property
+    def seats(self) -> Integers:
+        """By world and column: the player."""
+        return self.step_state.seats.reshape(self._shape)
+
+    @property
+    def max_cycles(self) -> int | None:
+        """Each game is truncated after this many rounds."""
+        return self.settings.max_cycles
+
+    @max_cycles.setter
+    def max_cycles(self, steps: int | None) -> None:
+        settings = self.settings.model_dump() | {"max_cycles": steps}
+        self.settings = validate(BatchSettings, settings, "environment")
+
+    def begin(self, seed: int | Sequence[int] | None) -> StepRows:
+        """What `BatchEnv.reset` does."""
+        if seed is not None or self._seeds is None or self._seeds.is_copy:
+            self._seeds = GameSeeds(fresh_seed() if seed is None else seed, self.num_worlds)
+        self._interrupted = False
+        return self.begin_in(np.arange(self.num_worlds, dtype=np.int64))
+
+    def begin_in(self, worlds: Integers) -> StepRows:
+        """What `BatchEnv.restart` does, for worlds that are listed in ascending order."""
+        if self._recording:
+            self._recording.write(self._occupants, worlds)
+        self._start(worlds)
+        rows = self._rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
+        return self._pay(rows, NEVER)
+
+    def advance(self, actions: ArrayLike) -> StepRows:
+        """What `BatchEnv.step` does."""
+        self._take(actions)
+        limit = int(self.settings.max_cycles or NEVER)
+        if self._unaided and not self._pacing:
+            features, masks = self._stepper.play_and_settle(limit)
+            return StepRows(features, masks, None, self.step_state.accounts)
+        features, masks, statuses = seen = self._play(self._pairs)
+        maps = self._complete(self._pairs, seen)
+        self._stepper.settle_rows(self._rows, statuses, masks, limit)
+        self._record_step()
+        return StepRows(features, masks, maps, self.step_state.accounts)
+
+    def lend(self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None) -> StepRows:
+        """What `BatchEnv.hand_over` does."""
+        self._require_reset()
+        chosen = np.arange(self.num_worlds) if worlds is None else self._indices(worlds)
+        by_world = zip(chosen.tolist(), self._seats_named(seat)[chosen].tolist(), strict=True)
+        pairs = [(world, one) for world, seats in by_world for one in seats]
+        if agent is None and any(self.seating.assignment[pair] != LEARNER for pair in pairs):
+            raise InputError(
+                f"seat {seat} began as a bot's, so you have no place for its observations; "
+                "begin with it as your own, hand it to the bot, and take it back later"
+            )
+        self._occupants.hand_over(pairs, agent)
+        self._pacing = self._lending = True
+        report = self._glance(self._rows)
+        pack_all(report.masks, self.step_state.masks)
+        return report
+
+    @cached_property
+    def _stepper(self) -> Stepper:
+        return Stepper(self.seating, self.step_state)
+
+    def _require_reset(self) -> GameSeeds:
+        if self._seeds is None:
+            raise ResetNeeded("call reset() first")
+        if self._interrupted:
+            raise ResetNeeded("an earlier call was cut short in mid-round; call reset()")
+        return self._seeds
+
+    def _call_failed(self, error: BaseException) -> None:
+        """A call that was refused has changed nothing. Any other may have been half made."""
+        refused = isinstance(error, InputError | ResetNeeded) and not isinstance(error, AgentError)
+        self._interrupted |= not refused
+
+    def _as_asked(self, scenario: Scenario) -> Scenario:
+        wanted = self.settings.rule_features
+        return scenario if wanted is None else scenario.model_copy(update={"rule_features": wanted})
+
+    def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
+        """The bots' specs, and how many seats are left for the caller."""
+        if not isinstance(bots, Mapping | None):
+            raise InputError(
+                f'bots are given by seat, as in {{"player_1": "rule"}}, not {bots!r:.60}'
+            )
+        names = seat_names(self.task.seats)
+        specs: list[AgentLike] = []
+        self._fixed_assignment = [LEARNER] * len(names)
+        for key, spec in (bots or {}).items():
+            place = self._fixed_assignment[seat_number(key, len(names))] = place_of(spec, specs)
+            specs += [spec] if place == len(specs) else []
+        self.agents = [
+            name for name, who in zip(names, self._fixed_assignment, strict=True) if who == LEARNER
+        ]
+        if not self.agents:
+            raise InputError("bots hold every seat; leave one free, or use fiefdom.match")
+        return specs, len(self.agents)
+
+    def _could_count_rounds(self) -> bool:
+        """Whether a learner would learn of another's cities if bots' rounds were left out.
+
+        All may know how many rounds a step has, but not how many of them the learners take.
+        """
+        several_turns = any(one.cities_per_step != 1 for one in self.scenarios)
+        return several_turns and len(self.agents) > 1 and not self.sequential
+
+    def _assign(self, seed: int) -> list[int]:
+        """Who plays each seat in the game with this seed."""
+        return self._fixed_assignment
+
+    def _seats_named(self, seat: Any) -> NDArray[np.int64]:
+        """By world, the seats that a name or a number stands for."""
+        return np.full((self.num_worlds, 1), seat_number(seat, self.task.seats))
+
+    def _record(self, folder: str | Path, worlds: Sequence[int]) -> Recording:
+        for one in self.scenarios:
+            check_recordable(
+                one, self.max_cycles and min(self.max_cycles, one.ending.steps or NEVER)
+            )
+        return Recording(folder, worlds, self.num_worlds)
+
+    def _record_step(self) -> None:
+        if self._recording:
+            self._recording.after_step(
+                self._occupants, self.step_state.ages == 0, self.step_state.done
+            )
+
+    def _start(self, worlds: Integers) -> None:
+        seeds = self._require_reset().move_on(worlds)
+        assignments = np.array([self._assign(seed) for seed in seeds.tolist()], np.int64)
+        assignments = assignments.reshape(len(worlds), self.task.seats)
+        self.seating.start(worlds, seeds, assignments)
+        self.seats[worlds] = (assignments == LEARNER).nonzero()[1].reshape(-1, self._shape[1])
+        self.step_state.ages[worlds] = 0
+        self._occupants.forget(worlds)
+        if self.sequential:
+            catch_up(self.seating, np.isin(np.arange(self.num_worlds), worlds))
+
+    def _take(self, actions: ArrayLike) -> None:
+        """Make each world pending with its actions, or start its next game if it was done."""
+        self._require_reset()
+        chosen = np.asarray(actions)
+        if chosen.shape != self._shape or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"actions are integers of shape {self._shape}, "
+                f"not {chosen.dtype} of shape {chosen.shape}"
+            )
+        if self._strict:
+            self._refuse_masked(chosen)
+        ended = self._stepper.take_actions(np.ascontiguousarray(chosen, _ACTION))
+        if ended == OUT_OF_RANGE:
+            self._refuse_unknown(chosen)
+        elif ended:
+            self._start(self.step_state.done.nonzero()[0])
+
+    def _play(self, pairs: Pairs) -> Observations:
+        actions, pending = self.step_state.actions, self.step_state.pending
+        if self._shows_every_round:
+            return self.seating.play(actions, pending, 0, pairs)
+        if self._pacing:
+            return play_step(self.seating, actions, pending, pairs)
+        return self.seating.play(actions, pending, NEVER, pairs)
+
+    def _pay(self, rows: Integers, limit: int) -> StepRows:
+        """Observe some rows, and settle their accounts."""
+        (features, masks, statuses), maps = self._observe(rows)
+        self._stepper.settle_rows(rows, statuses, masks, limit)
+        return StepRows(features, masks, maps, self.step_state.accounts.take(rows))
+
+    def _glance(self, rows: Integers) -> StepRows:
+        """Observe some rows, with nothing to pay."""
+        (features, masks, statuses), maps = self._observe(rows)
+        return StepRows(features, masks, maps, self.step_state.accounts.glance(rows, statuses))
+
+    def _observe(self, rows: Integers) -> tuple[Observations, Maps]:
+        pairs = self._pairs[0][rows], self._pairs[1][rows]
+        seen = self.seating.worlds.observe(pairs)
+        return seen, self._complete(pairs, seen)
+
+    def _complete(self, pairs: Pairs, seen: Observations) -> Maps:
+        """Let the seats that a bot holds only wait, and draw the maps if they were asked for."""
+        if self._lending and (lent := self.seating.sitting[pairs] != LEARNER).any():
+            seen.status["active"][lent] = False
+            seen.masks[lent] = np.arange(seen.masks.shape[1]) == WAIT
+        if self.settings.observation == "map":
+            return self.seating.worlds.planes(pairs, self.settings.map_radius)
+        return None
+
+    def _indices(self, worlds: ArrayLike) -> NDArray[np.int64]:
+        chosen, count = np.asarray(worlds), self.num_worlds
+        if chosen.dtype == bool and chosen.shape == (count,):
+            chosen = np.flatnonzero(chosen)
+        if chosen.size and (
+            chosen.dtype.kind not in "iu" or not 0 <= chosen.min() <= chosen.max() < count
+        ):
+            raise InputError(
+                f"worlds are numbers from 0 to {count - 1}, or a flag for each, not {worlds!r:.60}"
+            )
+        return np.unique(chosen).astype(np.int64)
+
+    def _refuse_unknown(self, chosen: NDArray[Any]) -> None:
+        for extreme in (chosen.min(), chosen.max()):
+            self.task.book.action_index(extreme)
+
+    def _refuse_masked(self, chosen: NDArray[Any]) -> None:
+        self._refuse_unknown(chosen)
+        masks = unpack(self.step_state.masks, self.step_state.choices)
+        legal = masks[self._rows, chosen.reshape(-1).astype(np.int64)]
+        counts = to_move(self.seating)[self._pairs] & ~self.step_state.done[self._pairs[0]]
+        for row in np.flatnonzero(counts & (legal == 0)):
+            name, world, seat = self.action_names[chosen.flat[row]], *(p[row] for p in self._pairs)
+            raise IllegalActionError(f"{name!r} is masked for player_{seat} in world {world}")

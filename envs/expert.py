@@ -1,0 +1,39 @@
+"""An agent's advice to whoever holds the learner's seats."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fiefdom.agents.advice import adviser
+from fiefdom.agents.base import Agent
+from fiefdom.agents.task import Task
+from fiefdom.engine.actions.masks import WAIT
+
+from .batch import Step
+from .single_agent import SingleAgentBatch
+
+
+class Teacher:
+    """Says what an agent would do in the learner's seats. Show it every step, from the first."""
+
+    def __init__(self, agent: Agent, batch: SingleAgentBatch) -> None:
+        books, self._batch = batch.seating.worlds.rulebooks.books, batch
+        self._drivers = [adviser(agent, Task(book), batch.num_worlds) for book in books]
+
+    def advise(self, step: Step) -> NDArray[np.int64]:
+        """By world and seat: the agent's action, or a wait if that is masked."""
+        seating, seats = self._batch.seating, self._batch.seats
+        actions = np.full(seats.shape, WAIT, np.int64)
+        for book in np.unique(step.scenario_index).tolist():
+            driver, own = self._drivers[book], (step.scenario_index == book)[:, None]
+            fresh, moving = (
+                np.broadcast_to(own & step.first[:, None], seats.shape),
+                own & step.active,
+            )
+            if fresh.any():
+                pairs = fresh.nonzero()[0].copy(), seats[fresh]
+                driver.begin(pairs, seating.controllers["stream"][pairs])
+            if moving.any():
+                pairs = moving.nonzero()[0].copy(), seats[moving]
+                actions[moving] = driver.choose(seating.worlds, pairs)
+        legal = np.take_along_axis(step.masks, actions[..., None], axis=2)[..., 0]
+        return np.where(legal, actions, WAIT)
