@@ -1,7 +1,7 @@
 """Plot the learning curves of some runs, each of which is a folder with a `curve.csv`.
 
 pip install matplotlib
-python benchmarks/curves.py docs/curves.svg runs/baseline-* runs/exploiter
+python benchmarks/curves.py docs/images/curves.svg runs/baseline-* runs/exploiter
 """
 
 import sys

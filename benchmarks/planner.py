@@ -1,4 +1,4 @@
-"""The figures of docs/planner.md.
+"""`planner`'s figures in docs/results/bots.md.
 
 python benchmarks/planner.py [strength] [budget] [speed] [allies] [inactivity]
 """

@@ -1,4 +1,4 @@
-"""Fiefdom's speed and size against its targets, as the table in docs/benchmarks.md.
+"""Fiefdom's speed and size against its targets, for docs/results/speed.md.
 
     pip install -e ".[dev]" magent2
     python benchmarks/speed.py [NAME...] [--skip NAME...]

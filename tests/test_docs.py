@@ -1,25 +1,90 @@
-"""The manual's examples run."""
+"""The manual's examples run, and what it lists is complete."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
-ROOT = Path(__file__).parents[1]
+import fiefdom
+from fiefdom.cli.main import app
 
-TOO_SLOW = {"training.md"}  # it trains for minutes
-PAGES = [
-    page.relative_to(ROOT).as_posix()
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-    if "```python" in page.read_text("utf-8") and page.name not in TOO_SLOW
-]
+ROOT = next(folder for folder in Path(__file__).parents if (folder / "pyproject.toml").exists())
+PAGES = {
+    page.relative_to(ROOT).as_posix(): page.read_text("utf-8")
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+    if page.name != "architecture.md"  # its code is excerpts
+}
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_a_pages_examples_run_in_order(page, tmp_path, monkeypatch):
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+def save_files(page):
+    """Write each YAML example under the name in its first line."""
+    files = {Path(text.split()[1]): text for text in blocks(page, "yaml")}
+    for file, text in files.items():
+        file.write_text(text, "utf-8")
+    return list(files)
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+def test_a_pages_examples_run_in_order(page):
     names = {}
-    assert examples
-    for example in examples:
+    for example in blocks(page, "python"):
         exec(example, names)
+    assert names.keys() - {"__builtins__"}
+
+
+def test_every_command_that_is_shown_has_real_options():
+    commands = get_command(app).commands
+    scripts = "".join(script for page in PAGES for script in blocks(page, "sh"))
+    shown = re.findall(r"\bfiefdom (.*)", scripts.replace("\\\n", " "))
+    assert shown
+    for name, *words in map(shlex.split, shown):
+        commands[name].make_context(name, words)
+
+
+def test_a_mistake_is_reported_as_shown():
+    save_files("docs/games.md")
+    assert len(fiefdom.World("siege.yaml", seed=0).standings()) == 6
+    Path("siege.yaml").write_text(Path("siege.yaml").read_text().replace("attack", "atack"))
+    with pytest.raises(fiefdom.ConfigError) as caught:
+        fiefdom.load_scenario("siege.yaml")
+    assert blocks("docs/games.md", "text") == [f"{caught.value}\n"]
+
+
+def test_the_drawn_map_is_crossed_at_its_ford():
+    world = fiefdom.World(*save_files("docs/guides/terrain.md"), seed=0)
+    assert (4, 2) in world.atlas().path(*world.scenario.map.starts)
+
+
+def test_the_example_drill_starts_with_no_army():
+    world = fiefdom.World(save_files("docs/games.md")[-1], seed=0)
+    assert world.view(0).city.garrison == {"scout": 4}
+
+
+def test_the_tutorials_bot_beats_random_and_loses_to_rule():
+    names = {}
+    exec(blocks("docs/tutorial.md", "python")[0], names)
+    assert fiefdom.evaluate(names["Builder"], against="random", games=2).wins == 2
+    assert fiefdom.evaluate(names["Builder"], against="rule", games=2).losses == 2
+
+
+def test_every_group_of_features_is_explained():
+    heads = " ".join(re.findall(r"^\| ([^|]+)", PAGES["docs/environments.md"], re.MULTILINE))
+    for scenario in ("skirmish", "teams", "polis"):
+        for group in fiefdom.BatchEnv(scenario, rule_features=True).feature_groups:
+            assert f"`{group}`" in heads
+
+
+def test_every_page_is_in_the_contents():
+    linked = {f"docs/{link}" for link in re.findall(r"\]\((.*?)\)", PAGES["docs/index.md"])}
+    assert PAGES.keys() - linked == {"README.md", "docs/index.md"}

@@ -1,8 +1,5 @@
 """Each drill is won by the skill that it names, and by no other."""
 
-import re
-from pathlib import Path
-
 import gymnasium as gym
 import pytest
 from support.skills import SKILLS, Chance
@@ -34,12 +31,6 @@ def test_play_at_random_seldom_wins(drill):
 def test_a_drill_has_the_names_of_the_duel(drill):
     env, duel = gym.make(environment_id(f"{drill}-v0")).unwrapped, fiefdom.World("duel")
     assert (env.feature_names, env.action_names) == (duel.feature_names, duel.action_names)
-
-
-def test_the_manuals_own_drill_loads(tmp_path):
-    page = (Path(__file__).parents[1] / "docs" / "drills.md").read_text("utf-8")
-    (tmp_path / "levy.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
-    assert fiefdom.World(tmp_path / "levy.yaml", 0).view(0).city.garrison == {"scout": 4}
 
 
 def test_the_replay_of_a_drill_starts_as_the_game_did(tmp_path):

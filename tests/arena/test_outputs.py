@@ -70,7 +70,7 @@ def test_an_output_replaces_its_own_kind_and_no_other(tmp_path, writers, kind):
     [
         ("replay", SAMPLES / "replay-v1.replay"),
         ("world", SAMPLES / "world-v1.npz"),
-        ("gif", ROOT / "docs" / "skirmish.gif"),
+        ("gif", ROOT / "docs" / "images" / "skirmish.gif"),
     ],
 )
 def test_an_output_replaces_its_own_kind_from_the_first_release(tmp_path, writers, kind, sample):

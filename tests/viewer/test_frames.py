@@ -121,4 +121,4 @@ def test_a_gif_runs_from_the_first_step_to_the_last(tmp_path, monkeypatch):
 
 
 def test_the_readmes_picture_is_under_1_mb():
-    assert (Path(__file__).parents[2] / "docs" / "skirmish.gif").stat().st_size < 1_000_000
+    assert (Path(__file__).parents[2] / "docs/images/skirmish.gif").stat().st_size < 1_000_000

@@ -1,13 +1,10 @@
 """A wrong map or type of terrain is refused, with the place and the cause."""
 
-import re
-from pathlib import Path
-
 import pytest
 from support.lands import TERRAIN, drawn
 from support.tiny import SCENARIO
 
-from fiefdom import ConfigError, World, load_scenario
+from fiefdom import ConfigError, load_scenario
 
 GENERATED = {"game.terrain": TERRAIN}
 MIRRORED = {"players": 2, "nations": None, "placement.kind": "mirrored"}
@@ -53,10 +50,3 @@ def test_tiles_that_meet_at_a_corner_are_joined_on_hexes_alone():
     load_scenario(SCENARIO, drawn("~0~ 1~~", "hex"))
     with pytest.raises(ConfigError, match="walled in"):
         load_scenario(SCENARIO, drawn("~0~ 1~~", "square"))
-
-
-def test_the_manuals_drawn_map_plays(tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "terrain.md").read_text("utf-8")
-    (tmp_path / "ford.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
-    world = World(tmp_path / "ford.yaml", 0)
-    assert (4, 2) in world.atlas().path(*world.scenario.map.starts)

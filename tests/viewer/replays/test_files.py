@@ -14,7 +14,6 @@ from fiefdom.viewer.frames.pictures import draw
 from fiefdom.viewer.frames.scenes import scene_of_replay
 from fiefdom.viewer.replays import files
 from fiefdom.viewer.replays.folders import ReplayFolder
-from fiefdom.viewer.replays.tables import TABLES
 
 TESTS = Path(__file__).parents[2]
 
@@ -52,13 +51,6 @@ def test_the_sample_of_format_1_opens_and_shows():
 def test_a_duel_is_under_200_kb(tmp_path):
     fiefdom.match("rule", "duel", replay=tmp_path / "duel.replay")
     assert (tmp_path / "duel.replay").stat().st_size < 200_000
-
-
-def test_the_manual_names_every_column():
-    lines = (TESTS.parent / "docs" / "replays.md").read_text("utf-8").splitlines()
-    for table, columns in TABLES.items():
-        row = next(line for line in lines if line.startswith(f"| `{table}` |"))
-        assert [name for name in columns if name not in f"step until {row}"] == []
 
 
 @pytest.mark.parametrize("kept", [0, 0.01, 0.5, 0.999])

@@ -1,0 +1,157 @@
+"""Every key of a scenario, a game, a training preset and a built-in bot, from their schemas."""
+
+import inspect
+import json
+import re
+from importlib.resources import files
+from types import NoneType, UnionType
+from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
+
+from pydantic.fields import FieldInfo
+
+import fiefdom
+
+from .commands import built_in
+from .fields import classes_in, comments, docstring, fields, is_schema
+from .markdown import code, fenced, paragraphs, table
+
+WORDS = {int: "integer", float: "number", str: "text", bool: "true or false", NoneType: "`null`"}
+BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
+USUAL_MEANINGS = {
+    "name": "what results call it; in a file, the file's name by default",
+    "description": "a note for readers",
+    "icon": "for the replay page, such as an emoji",
+}
+
+
+def constraints(metadata):
+    """Bounds by name. Our own validators keep theirs in their closures."""
+    found = {}
+    for item in metadata:
+        if isinstance(item, FieldInfo):
+            found |= constraints(item.metadata)
+        elif inspect.isfunction(getattr(item, "func", None)):
+            found |= inspect.getclosurevars(item.func).nonlocals
+        else:
+            found |= {
+                key: getattr(item, key) for key in (*BOUNDS, "max_length") if hasattr(item, key)
+            }
+    return found
+
+
+def number(value):
+    return re.sub(r"^1((?:,000){2,})$", lambda big: f"10^{big[1].count('0')}", f"{value:,}")
+
+
+def describe(annotation, links):
+    """A type and its limits, in words. `links` has the text for each nested schema."""
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        limits = constraints(parts[1:])
+        if "words" in limits:
+            return " or ".join([f"1 to {number(limits['most'])}", *map(code, limits["words"])])
+        notes = [f"{sign} {number(limits[key])}" for key, sign in BOUNDS.items() if key in limits]
+        notes += [
+            f"up to {limits[key]:,} entries" for key in ("limit", "max_length") if key in limits
+        ]
+        return describe(parts[0], links) + (f" ({', '.join(notes)})" if notes else "")
+    if origin in (Union, UnionType):
+        options = [describe(part, links) for part in parts]
+        return " or ".join(
+            "a list of them" if one == f"list of {options[0]}" else one for one in options
+        )
+    if origin is Literal:
+        return " or ".join(map(code, parts))
+    if origin is dict:
+        return f"name → {describe(parts[1], links)}"
+    if origin is list:
+        return f"list of {describe(parts[0], links)}"
+    if origin is tuple:
+        return "[x, y]"
+    return links.get(annotation) or WORDS[annotation]
+
+
+def schemas(root):
+    """Each schema that `root` reaches, with the shortest dotted key that leads to it."""
+    found = {root: ""}
+    queue = [root]
+    for schema in queue:
+        for key, annotation in fields(schema).items():
+            for nested in filter(is_schema, classes_in(annotation)):
+                if nested not in found:
+                    named = ".NAME" if _is_mapping(annotation) else ""
+                    found[nested] = f"{found[schema]}.{key}{named}".lstrip(".")
+                    queue.append(nested)
+    return dict(sorted(found.items(), key=lambda entry: (entry[1].startswith("game"), entry[1])))
+
+
+def _is_mapping(annotation):
+    return get_origin(annotation) is dict or any(map(_is_mapping, get_args(annotation)))
+
+
+def meanings(schema):
+    """A key that holds a nested schema needs no comment, since that has a table of its own."""
+    nested = {key: "" for key, kind in fields(schema).items() if any(classes_in(kind))}
+    return nested | USUAL_MEANINGS | comments(schema)
+
+
+def _value(value):
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    return code(json.dumps(value, default=lambda nested: {}).replace('"', "") or '""')
+
+
+def _default(field):
+    return "required" if field.is_required() else _value(field.default)
+
+
+def _sections(root, prefix="", *, defaults=True):
+    paths = schemas(root)
+    anchors = {schema: re.sub(r"\W", "", prefix + path).lower() for schema, path in paths.items()}
+    links = {schema: f"[keys](#{anchor})" for schema, anchor in anchors.items()}
+    for schema, path in paths.items():
+        if path:
+            yield f"### `{prefix}{path}`"
+        said = meanings(schema) if defaults else {}
+        rows = [
+            (
+                code(key),
+                said.get(key, ""),
+                _default(schema.model_fields[key]) if defaults else "",
+                describe(annotation, links),
+            )
+            for key, annotation in fields(schema).items()
+        ]
+        yield docstring(schema) if defaults else ""
+        yield table(("Key", "Meaning", "Default", "Type and limits"), rows)
+
+
+def _presets():
+    (schema,) = classes_in(get_type_hints(fiefdom.train)["preset"])
+    base = files("fiefdom.configs") / "presets" / "duel-v0.yaml"
+    yield "Every preset starts from these values. Change one with `--set ppo.KEY=VALUE`."
+    yield fenced(base.read_text("utf-8"), "yaml")
+    yield from _sections(schema, "ppo.", defaults=False)
+    yield table(("Preset", "Use"), [(code(k), v) for k, v in built_in()["presets"].items()])
+
+
+def _bots():
+    yield "[Built-in bots](../guides/built-in-bots.md) explains these parameters."
+    for name, description in built_in()["agents"].items():
+        parameters = getattr(fiefdom.make_agent(name), "parameters", None)
+        if is_schema(type(parameters)) and (kinds := fields(type(parameters))):
+            rows = [(code(k), _value(v), describe(kinds[k], {})) for k, v in parameters]
+            yield from (f"### `{name}`", description)
+            yield table(("Parameter", "Default", "Type and limits"), rows)
+
+
+def page():
+    return paragraphs(
+        [
+            "## Scenarios and games",
+            *_sections(fiefdom.Scenario),
+            "## Training presets",
+            *_presets(),
+            "## Bots",
+            *_bots(),
+        ]
+    )
