@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.schema import validate
+from fiefdom.configs.schema.base import validate
 
 from .base import DrivenAgent, Driver
 from .policy import Policy, PolicyOptions, load_policy

@@ -1,6 +1,6 @@
 """How many troops a city can come to house, for the bots that plan ahead."""
 
-from fiefdom.configs.game import Game
+from fiefdom.configs.schema.game import Game
 
 
 def troop_room(game: Game, nation: str, least_share: float) -> float:

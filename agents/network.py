@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.files import FileKind, atomic_write, check_format
-from fiefdom.configs.schema import Settings, Whole
+from fiefdom.configs.schema.base import Settings, Whole
 from fiefdom.configs.version import VERSION
 
 MAX_LAYERS = 8

@@ -14,7 +14,7 @@ from pydantic import Field
 from torch import nn
 
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.schema import Settings, validate
+from fiefdom.configs.schema.base import Settings, validate
 from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.game.worlds import Pairs, Worlds
 

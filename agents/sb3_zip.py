@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.schema import validate
+from fiefdom.configs.schema.base import validate
 
 from .network import ACTIVATIONS, MAX_WEIGHTS_BYTES, Architecture, Tensors
 from .task import Task

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar
 
-from fiefdom.configs.schema import Settings
+from fiefdom.configs.schema.base import Settings
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.game.world import World
 from fiefdom.engine.jit.records import Record, table

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from fiefdom.configs.catalogue import champion_files, versioned
-from fiefdom.configs.documents import parse_assignments
 from fiefdom.configs.errors import (
     ConfigError,
     InputError,
@@ -18,8 +17,9 @@ from fiefdom.configs.errors import (
     needs_extra,
     unknown,
 )
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import validate
+from fiefdom.configs.parsing.documents import parse_assignments
+from fiefdom.configs.schema.base import validate
+from fiefdom.configs.schema.scenario import Scenario
 
 from .base import Agent
 from .modules import ImportedAgent, is_importable

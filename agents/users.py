@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
-from fiefdom.engine.game.knowledge import knowledge_of
 from fiefdom.engine.game.view_values import view_of
+from fiefdom.engine.game.world import Knowledge
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from .base import AgentError, DrivenAgent, Driver
@@ -23,7 +23,7 @@ from .task import Task
 Pair = tuple[int, int]  # a world and a seat
 FORMS = ("act_batch", "act_knowledge", "act_view", "act")  # an agent's first is the one used
 _READERS: dict[str, tuple[Callable[[Worlds, int, int], object], ...]] = {
-    "act_knowledge": (knowledge_of, view_of),
+    "act_knowledge": (Knowledge.of, view_of),
     "act_view": (view_of,),
 }
 

@@ -32,12 +32,12 @@ if TYPE_CHECKING:
     from fiefdom.arena.watching import watch as watch
     from fiefdom.configs.loader import load_game as load_game
     from fiefdom.configs.loader import load_scenario as load_scenario
-    from fiefdom.configs.scenario import Scenario as Scenario
+    from fiefdom.configs.schema.scenario import Scenario as Scenario
     from fiefdom.configs.variation import vary as vary
     from fiefdom.engine.game.calculator import BattleResult as BattleResult
     from fiefdom.engine.game.calculator import battle as battle
-    from fiefdom.engine.game.knowledge import Knowledge as Knowledge
     from fiefdom.engine.game.view_values import View as View
+    from fiefdom.engine.game.world import Knowledge as Knowledge
     from fiefdom.engine.game.world import World as World
     from fiefdom.envs.adapters.aec import aec_env as aec_env
     from fiefdom.envs.adapters.parallel import parallel_env as parallel_env
@@ -57,9 +57,9 @@ _HOMES = {
     "Demonstrations": "arena.demonstrations",
     "Evaluation": "arena.evaluation",
     "IllegalActionError": "envs.batch",
-    "Knowledge": "engine.game.knowledge",
+    "Knowledge": "engine.game.world",
     "Replay": "viewer.replays.replay",
-    "Scenario": "configs.scenario",
+    "Scenario": "configs.schema.scenario",
     "Step": "envs.batch",
     "Task": "agents.task",
     "View": "engine.game.view_values",

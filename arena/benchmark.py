@@ -17,9 +17,9 @@ from scipy.special import stdtrit
 from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import MODIFIED, ScenarioLike, load_scenario
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.envs.sides import assign_by_side, count_sides, team_of
 

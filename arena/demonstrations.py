@@ -11,8 +11,8 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.envs.expert import Teacher
 from fiefdom.envs.options import MAX_WORLDS, EnvOptions, Reward

@@ -11,16 +11,16 @@ import numpy as np
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.seeds import Purpose, check_seed, derive_seed
 from fiefdom.envs.sides import SELF, assign_by_side, check_allies, scheduled_seats, team_of
+from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.folders import ReplayFolder
 from fiefdom.viewer.replays.recorder import check_recordable, record
-from fiefdom.viewer.replays.scripts import Script
 
 from .games import (
     MAX_GAMES,
@@ -131,7 +131,7 @@ def evaluate(
             row = _row(result, agents)
             if folder:
                 assignment = [agents[who] for who in result.line_up.assignment]
-                replay = record(Script.of(World.within(worlds, index)), assignment)
+                replay = record(ActionLog.of(World.within(worlds, index)), assignment)
                 row = replace(row, replay=str(folder.add(replay, row.result)))
             rows.append(row)
             if progress and (folder or index == len(chunk) - 1):

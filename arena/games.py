@@ -11,8 +11,8 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.seating import STRETCH_STEPS, Seating
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
+from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.version import VERSION
 from fiefdom.engine.game.world import Standing, World
 from fiefdom.engine.game.worlds import Worlds

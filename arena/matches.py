@@ -8,17 +8,17 @@ from typing import Any
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, check_writable, user_path
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.history import JournalEntry
 from fiefdom.engine.game.world import Standing, World
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.seeds import check_seed
 from fiefdom.envs.sides import by_seat, count_sides
+from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.recorder import check_recordable, record
 from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.scripts import Script
 
 from .games import LineUp, finite_rulebook, make_agents, play_in, provenance
 
@@ -84,7 +84,9 @@ def match(
     worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
     [result] = play_in(worlds, entrants, [LineUp(seed, assignment)])
     world = World.within(worlds, 0)
-    recorded = record(Script.of(world), [entrants[who] for who in assignment]) if replay else None
+    recorded = (
+        record(ActionLog.of(world), [entrants[who] for who in assignment]) if replay else None
+    )
     if recorded and isinstance(replay, str | Path):
         recorded.save(replay)
     counters = world.all_counters()

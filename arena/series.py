@@ -14,7 +14,7 @@ from scipy import sparse
 
 from fiefdom.agents.base import AgentError
 from fiefdom.agents.hosted.bundles import Bundle
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.tables.rulebook import rulebook_of
 
 from .games import LineUp, Progress, chunk_size

@@ -5,9 +5,9 @@ from typing import Any
 
 from fiefdom.agents.seating import Seating
 from fiefdom.agents.specs import AgentLike, make_agent
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
-from fiefdom.configs.schema import Settings
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.base import Settings
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.tables.rulebook import rulebook_of

@@ -9,7 +9,7 @@ from typing import Any
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_writable, user_path, write_text
 from fiefdom.viewer.frames.gifs import GIF, write_gif
-from fiefdom.viewer.page import PAGE, render_page
+from fiefdom.viewer.page.render import PAGE, render_page
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.verification import Difference, first_difference
 

@@ -14,7 +14,7 @@ from scipy import stats
 
 from fiefdom.arena.games import LineUp, chunks_of, make_agents, play_to_end
 from fiefdom.arena.intervals import outcome_interval
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.worlds import Worlds
 
 MAPS = {

@@ -15,7 +15,7 @@ from statistics import fmean
 
 import fiefdom
 from fiefdom.agents.specs import AgentLike
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.games import STEP, random_game

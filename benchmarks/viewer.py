@@ -17,7 +17,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, ViewportSize, sync_playwright
 
 import fiefdom
-from fiefdom.viewer.page import render_page
+from fiefdom.viewer.page.render import render_page
 
 LAPTOP = ViewportSize(width=1366, height=768)
 # Cheap cities, rich mines and no early end: the map fills up, and its 625 cities fight on.

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.configs.documents import parse_assignments, parse_overrides
+from fiefdom.configs.parsing.documents import parse_assignments, parse_overrides
 
 from .common import JsonOption, console, emit_json, plain_table
 
@@ -60,7 +60,7 @@ def battle(
 def _parse_troops(option: str, lists: list[str]) -> dict[str, int]:
     from pydantic import RootModel
 
-    from fiefdom.configs.schema import Whole, validate
+    from fiefdom.configs.schema.base import Whole, validate
 
     troops = parse_assignments(",".join(lists), option)
     return validate(RootModel[dict[str, Whole]], troops, option).root

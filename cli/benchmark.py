@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.configs.documents import parse_overrides
+from fiefdom.configs.parsing.documents import parse_overrides
 from fiefdom.configs.text import printable
 
 from .common import (

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from fiefdom.configs.catalogue import Kind, shipped, versioned
-from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import InputError, needs_extra, unknown
+from fiefdom.configs.parsing.documents import parse_overrides
 
 from .common import JsonOption, SetOption, emit_json
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.numerals import check_count, check_number
+from fiefdom.configs.schema.numerals import check_count, check_number
 
 if TYPE_CHECKING:
     from rich.console import Console

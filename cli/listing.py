@@ -1,7 +1,7 @@
 """`fiefdom list`."""
 
 from fiefdom.configs.catalogue import shipped
-from fiefdom.configs.documents import read_document
+from fiefdom.configs.parsing.documents import read_document
 
 from .common import JsonOption, console, emit_json, plain_table
 

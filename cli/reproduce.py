@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from fiefdom.configs.documents import parse_overrides
+from fiefdom.configs.parsing.documents import parse_overrides
 
 from .common import (
     ClusterOption,

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.parsing.documents import parse_overrides
 from fiefdom.configs.text import printable
 
 from .common import (

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from fiefdom.configs.documents import parse_overrides
 from fiefdom.configs.errors import needs_extra
+from fiefdom.configs.parsing.documents import parse_overrides
 
 from .common import JsonOption, SetOption, emit_json, show_evaluation
 

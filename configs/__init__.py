@@ -1,1 +1,7 @@
-"""Games and scenarios: the YAML files, their schemas, their limits and their loader."""
+"""Games and scenarios, and the few helpers that every layer needs.
+
+- `games/`, `scenarios/`, `presets/`, `champions/`, `templates/`: the files that ship.
+- `catalogue` finds them by name, `loader` loads them, and `variation` makes variants.
+- `schema/` defines and checks their keys, `parsing/` reads the YAML, and `limits` bounds the sizes.
+- `errors`, `files`, `text` and `version` serve all layers.
+"""

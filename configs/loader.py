@@ -9,10 +9,10 @@ from typing import Any
 from pydantic import BaseModel, RootModel
 
 from .catalogue import Kind, locate, shipped
-from .documents import Document, read_document
 from .errors import ConfigError, nearest
-from .game import Game
-from .layers import (
+from .limits import MAX_SCENARIOS
+from .parsing.documents import Document, read_document
+from .parsing.layers import (
     Layer,
     Overrides,
     document_layers,
@@ -20,8 +20,8 @@ from .layers import (
     override_layers,
     resolve,
 )
-from .limits import MAX_SCENARIOS
-from .scenario import CheckedGame, Scenario
+from .schema.game import Game
+from .schema.scenario import CheckedGame, Scenario
 
 MODIFIED = " (modified)"
 

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from .game import Game
 from .loader import ScenarioLike, load_scenario
-from .scenario import Scenario
-from .schema import Fraction, Settings, Whole, validate
+from .schema.base import Fraction, Settings, Whole, validate
+from .schema.game import Game
+from .schema.scenario import Scenario
 
 # The keys that vary. Growth rates do not, since they compound; nor do populations and caps.
 BUILDING_KEYS = ("cost", "seconds", "production", "storage", "housing", "protection")

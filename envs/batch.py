@@ -9,9 +9,9 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.specs import AgentLike
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios, load_scenarios
-from fiefdom.configs.schema import validate
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.base import validate
 from fiefdom.engine.features.planes import RADIUS, plane_shape
 from fiefdom.engine.game.exclusive import exclusive
 from fiefdom.engine.game.world import World

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.limits import MAX_PLANE_RADIUS
-from fiefdom.configs.schema import Number, Settings, Whole
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.base import Number, Settings, Whole
 
 MAX_WORLDS = 2**20
 MAX_THREADS = 256

@@ -6,7 +6,7 @@ import numpy as np
 
 from fiefdom.agents.seating import assign_around
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 
 SELF = "self"  # as `allies`: the central agent plays its whole team
 

@@ -10,7 +10,7 @@ from fiefdom.agents.seating import LEARNER
 from fiefdom.agents.specs import AgentLike, usual_opponents
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios, load_scenarios
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.rules import NEVER
 
 from ._core.absences import to_move

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, usual_opponents
 from fiefdom.arena.games import as_list, make_agents
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.envs.sides import SELF
 
 from .plan import Plan

@@ -19,7 +19,7 @@ from fiefdom.agents.network import Tensors, under
 from fiefdom.agents.policy import Policy, PolicyOptions, header_for
 from fiefdom.agents.task import Task
 from fiefdom.arena.ratings import ANCHOR, ratings_of
-from fiefdom.configs.schema import Settings
+from fiefdom.configs.schema.base import Settings
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.envs.single_agent import SingleAgentBatch
 

@@ -7,10 +7,10 @@ from pydantic import Field, model_validator
 from fiefdom.agents.policy import Policy
 from fiefdom.arena.games import MAX_GAMES, finite_rulebook
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios, load_scenarios
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import Number, Settings, Whole, validate
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.base import Number, Settings, Whole, validate
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.seeds import SEED_RANGE, Purpose, check_seed, derive_seed
 from fiefdom.envs.single_agent import team_size
 

@@ -18,9 +18,9 @@ from fiefdom.arena.games import provenance
 from fiefdom.arena.pools import torch_threads
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.files import quoted
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import Scenarios
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.envs.sides import SELF
 

@@ -18,7 +18,7 @@ from fiefdom.arena.stores import claim_folder
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, check_replaceable, user_path, write_text
 from fiefdom.configs.loader import MODIFIED
-from fiefdom.configs.schema import Settings, validate
+from fiefdom.configs.schema.base import Settings, validate
 
 from .curves import Curve, as_csv
 from .league import POOL, Standings

@@ -9,10 +9,10 @@ from pydantic import Field, model_validator
 from fiefdom.agents.network import Architecture
 from fiefdom.configs.catalogue import shipped
 from fiefdom.configs.errors import ConfigError, WrongKeyError
-from fiefdom.configs.layers import Overrides, override_layers, resolve
 from fiefdom.configs.loader import MODIFIED, layers_of
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import Description, Fraction, Number, Settings, Whole
+from fiefdom.configs.parsing.layers import Overrides, override_layers, resolve
+from fiefdom.configs.schema.base import Description, Fraction, Number, Settings, Whole
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.envs.options import MAX_THREADS, Reward
 
 BASE_PRESET = "duel"

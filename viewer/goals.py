@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.schema import validate
-from fiefdom.configs.setups import Goal
+from fiefdom.configs.schema.base import validate
+from fiefdom.configs.schema.seats import Goal
 from fiefdom.engine.game.world import World
 
 from .replays.replay import Replay

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
 from fiefdom.configs.limits import MAX_NATIONS, MAX_SECONDS, MAX_UNIT_TYPES, MAX_UNITS
-from fiefdom.configs.schema import Settings, Whole
+from fiefdom.configs.schema.base import Settings, Whole
 from fiefdom.engine.jit.records import Array, Record, table
 from fiefdom.engine.state.codes import NONE, Role
 from fiefdom.engine.tables.rulebook import Rulebook

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
-from fiefdom.configs.game import Game, Unit
 from fiefdom.configs.limits import MAX_NATIONS, MAX_RESOURCES, MAX_UNIT_TYPES
-from fiefdom.configs.schema import Fraction, Settings, Whole
+from fiefdom.configs.schema.base import Fraction, Settings, Whole
+from fiefdom.configs.schema.game import Game, Unit
 from fiefdom.engine.jit.records import Array, Record, table
 from fiefdom.engine.state.codes import Role
 from fiefdom.engine.state.rows import HOUR

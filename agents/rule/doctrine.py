@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from fiefdom.configs.buildings import Building
-from fiefdom.configs.game import Game
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_LEVEL, MAX_NATIONS, MAX_UNITS
-from fiefdom.configs.schema import Number, Settings
+from fiefdom.configs.schema.base import Number, Settings
+from fiefdom.configs.schema.buildings import Building
+from fiefdom.configs.schema.game import Game
 from fiefdom.engine.jit.records import Array, Record, table
 from fiefdom.engine.state.codes import NONE, Role
 from fiefdom.engine.state.rules import Levels

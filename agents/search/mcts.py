@@ -12,7 +12,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from fiefdom.configs.schema import Number
+from fiefdom.configs.schema.base import Number
 
 from .bot import SearchBot
 from .model import ForwardModel

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import Settings, Whole
+from fiefdom.configs.schema.base import Settings, Whole
+from fiefdom.configs.schema.scenario import Scenario
 
 Script = Annotated[
     Literal["idle", "random", "rule", "rusher", "boomer", "turtle", "veteran"],

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from fiefdom.configs.schema import Whole
+from fiefdom.configs.schema.base import Whole
 
 from .bot import SearchBot
 from .model import ForwardModel

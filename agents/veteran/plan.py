@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from fiefdom.configs.limits import MAX_NATIONS
-from fiefdom.configs.schema import Number, Settings
+from fiefdom.configs.schema.base import Number, Settings
 from fiefdom.engine.jit.records import Array, Record, table
 from fiefdom.engine.state.codes import NONE, Role
 from fiefdom.engine.tables.rulebook import Rulebook

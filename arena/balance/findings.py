@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.envs.sides import count_sides
 from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES, amount, describe, is_usage
 

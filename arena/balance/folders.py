@@ -9,7 +9,7 @@ from typing import Any
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, check_replaceable, write_text
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.viewer.balance import render_balance
 from fiefdom.viewer.report import report_kind
 

@@ -11,9 +11,9 @@ from typing import Any
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import user_path
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.version import VERSION
 from fiefdom.engine.state.seeds import check_seed
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.table import action_table
 
 from ..series import Series

@@ -7,9 +7,9 @@ from itertools import combinations_with_replacement, cycle, islice, product
 from typing import Any
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike, load_scenario
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.envs.sides import by_seat, count_sides
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from fiefdom.agents.hosted.contents import CSV_FILE
 from fiefdom.configs.files import FileKind, write_text
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.text import inert
 
 from ..stores import check_own_folder, write_rows

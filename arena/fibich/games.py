@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.base import Agent
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.values import counter_columns
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds

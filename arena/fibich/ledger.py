@@ -11,7 +11,7 @@ import numpy as np
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format
 from fiefdom.configs.loader import load_scenario
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.version import VERSION
 
 from ..stores import create_store, is_blank, read_header, transaction

@@ -9,8 +9,8 @@ from typing import Any
 from fiefdom.agents.hosted.contents import RESULTS_FILE
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.files import user_path
-from fiefdom.configs.layers import Overrides
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.seeds import check_seed
 
 from ..games import Progress, check_count, finite_rulebook, provenance

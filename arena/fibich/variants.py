@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import load_scenario
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 
 SCENARIO = "barbarians-v0"
 SPAN = 2.0

@@ -12,9 +12,9 @@ from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.contents import CSV_FILE, REPORT_FILE, RESULTS_FILE
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, quoted, write_text
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.text import inert
-from fiefdom.viewer.page import PAGE
+from fiefdom.viewer.page.render import PAGE
 from fiefdom.viewer.report import Examples, render_report, report_kind
 
 from ..stores import check_own_folder, connect, write_rows

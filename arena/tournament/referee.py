@@ -13,7 +13,7 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
 from fiefdom.agents.seating import Seating
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.text import printable
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds

@@ -17,12 +17,12 @@ from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format, user_path
 from fiefdom.configs.loader import load_scenario
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.text import printable
 from fiefdom.engine.tables.rulebook import rulebook_of
-from fiefdom.viewer.replays.recorder import Entrant, Named, Recorder
+from fiefdom.viewer.replays.action_log import ActionLog
+from fiefdom.viewer.replays.recorder import AgentName, NamedAgent, Recorder
 from fiefdom.viewer.replays.replay import Replay
-from fiefdom.viewer.replays.scripts import Script
 
 from ..stores import connect, read_header, transaction
 from .rows import PlayedGame, SeatRow, unpack_actions
@@ -91,7 +91,7 @@ class Results:
         names = dict(self._database.execute("SELECT digest, name FROM entrants"))
         recall = cache(_recall)
         agents = [recall(row.agent, names[row.digest], row.digest) for row in stored.seats]
-        recorder = Recorder(Script(self.scenario, stored.seed, actions), agents)
+        recorder = Recorder(ActionLog(self.scenario, stored.seed, actions), agents)
         replay = recorder.run()
         if not stored.ended_as(recorder.world):
             raise InputError(
@@ -116,7 +116,7 @@ class Results:
             return [PlayedGame._make((*row, tuple(seats[row[0]]))) for row in games]
 
 
-def _recall(label: str, name: str, digest: str) -> Named:
+def _recall(label: str, name: str, digest: str) -> NamedAgent:
     """A policy that is still what it was, to be asked for its thoughts. No user's code is run."""
     with suppress(InputError):
         parts, shipped = read_spec(name)
@@ -124,4 +124,4 @@ def _recall(label: str, name: str, digest: str) -> Named:
         if is_policy and bundle(policy := make_agent(name)).digest == digest:
             policy.label = label
             return policy
-    return Entrant(label, name)
+    return AgentName(label, name)

@@ -10,8 +10,8 @@ from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import user_path
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.loader import ScenarioLike
+from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.text import printable
 from fiefdom.engine.state.seeds import check_seed
 from fiefdom.engine.tables.rulebook import rulebook_of

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_POPULATION, MAX_SUPPORTS
-from fiefdom.configs.numerals import read_decimal
-from fiefdom.configs.schema import Settings, Whole, validate
+from fiefdom.configs.schema.base import Settings, Whole, validate
+from fiefdom.configs.schema.numerals import read_decimal
 
 from ..jit.records import table
 from ..state.codes import NONE, Refusal, Verb

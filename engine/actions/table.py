@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from fiefdom.configs.game import Game
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.game import Game
+from fiefdom.configs.schema.scenario import Scenario
 
 from ..state.codes import Verb
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.limits import MAX_PLANE_RADIUS
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 
 from ..jit.kernels import entry, kernel
 from ..jit.records import sqrt

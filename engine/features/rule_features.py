@@ -8,11 +8,11 @@ cost reads as a stock of the same amount does. Names depend on a game's names, n
 import math
 from collections.abc import Iterator
 
-from fiefdom.configs.buildings import Building
-from fiefdom.configs.game import Unit
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.technologies import Technology
-from fiefdom.configs.terrain import Terrain
+from fiefdom.configs.schema.buildings import Building
+from fiefdom.configs.schema.game import Unit
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.configs.schema.technologies import Technology
+from fiefdom.configs.schema.terrain import Terrain
 
 from ..actions.table import trainable_units
 from ..state.rows import HOUR

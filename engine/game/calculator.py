@@ -9,9 +9,9 @@ from numbers import Integral
 from typing import Any
 
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.limits import MAX_POPULATION
 from fiefdom.configs.loader import GameLike, load_game, load_scenario
+from fiefdom.configs.parsing.layers import Overrides
 
 from ..jit.records import table
 from ..mechanics.war.combat import Battle, fight

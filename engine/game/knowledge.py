@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 from ..tables.rulebook import Rulebook
 from .atlas import Atlas
@@ -22,9 +22,6 @@ from .values import (
 )
 from .worlds import Worlds
 
-if TYPE_CHECKING:
-    from .world import World
-
 
 @dataclass(frozen=True, order=True)
 class IncomingAttack:
@@ -39,7 +36,9 @@ class AlliedCity(KnownCity):
 
 
 @dataclass(frozen=True)
-class Knowledge:
+class KnownFacts:
+    """The fields of `Knowledge`, which is defined beside the `World` that it can make."""
+
     second: int
     player: int
     players_alive: int
@@ -57,46 +56,42 @@ class Knowledge:
         default=None, repr=False, compare=False
     )  # as records
 
-    def imagine(self, seed: int | None = None) -> "World":
-        """A whole world that agrees with this knowledge. The rest is drawn from `seed`."""
-        from .determinize.build import imagine
-
-        return imagine(self._information_set, seed)
-
-
-def knowledge_of(worlds: Worlds, index: int, player: int) -> Knowledge:
-    """The player's dossier, in plain values."""
-    known = information_set_of(worlds, index, player)
-    book, facts = known.book, known.facts[0]
-    first, size = int(facts["player"]["team"]), int(facts["player"]["team_size"])
-    landmarks, team = by_place(known.landmarks), range(first, first + size)
-    allied = [row for row in landmarks if int(row["owner"]) in team]
-    others = [KnownCity(*public_facts(book, r)) for r in landmarks if int(r["owner"]) not in team]
-    armies = sorted(known.armies, key=lambda row: (place(row["home"]), row["slot"]))
-    incoming = (
-        IncomingAttack(
-            int(attack["arrival_second"]), place(attack["source"]), place(attack["tile"])
+    @classmethod
+    def of(cls, worlds: Worlds, index: int, player: int) -> Self:
+        """What a player knows in one of many worlds. Not a stable interface."""
+        known = information_set_of(worlds, index, player)
+        book, facts = known.book, known.facts[0]
+        first, size = int(facts["player"]["team"]), int(facts["player"]["team_size"])
+        landmarks, team = by_place(known.landmarks), range(first, first + size)
+        allied = [row for row in landmarks if int(row["owner"]) in team]
+        others = [
+            KnownCity(*public_facts(book, r)) for r in landmarks if int(r["owner"]) not in team
+        ]
+        armies = sorted(known.armies, key=lambda row: (place(row["home"]), row["slot"]))
+        incoming = (
+            IncomingAttack(
+                int(attack["arrival_second"]), place(attack["source"]), place(attack["tile"])
+            )
+            for attack in known.attacks
         )
-        for attack in known.attacks
-    )
-    return Knowledge(
-        second=int(facts["second"]),
-        player=player,
-        players_alive=int(facts["players_alive"]),
-        rounds_played=int(facts["rounds_played"]),
-        step_rounds=int(facts["step_rounds"]),
-        cities=tuple(read_city(book, row) for row in by_place(known.cities)),
-        armies=tuple(read_army(book, row, row["home"]) for row in armies),
-        incoming=tuple(sorted(incoming)),
-        allies=tuple(
-            AlliedCity(*public_facts(book, row), int(row["troop_population"])) for row in allied
-        ),
-        rivals=tuple(city for city in others if city.event is None),
-        events=tuple(city for city in others if city.event is not None),
-        reports=_reports(known),
-        terrain=_terrain_in_sight(book, worlds.open(index), known.lookouts),
-        _information_set=known,
-    )
+        return cls(
+            second=int(facts["second"]),
+            player=player,
+            players_alive=int(facts["players_alive"]),
+            rounds_played=int(facts["rounds_played"]),
+            step_rounds=int(facts["step_rounds"]),
+            cities=tuple(read_city(book, row) for row in by_place(known.cities)),
+            armies=tuple(read_army(book, row, row["home"]) for row in armies),
+            incoming=tuple(sorted(incoming)),
+            allies=tuple(
+                AlliedCity(*public_facts(book, row), int(row["troop_population"])) for row in allied
+            ),
+            rivals=tuple(city for city in others if city.event is None),
+            events=tuple(city for city in others if city.event is not None),
+            reports=_reports(known),
+            terrain=_terrain_in_sight(book, worlds.open(index), known.lookouts),
+            _information_set=known,
+        )
 
 
 def _reports(known: InformationSet) -> tuple[Report, ...]:

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.files import user_path
-from fiefdom.configs.layers import Overrides
 from fiefdom.configs.limits import MAX_SECONDS
 from fiefdom.configs.loader import ScenarioLike, load_scenario
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.parsing.layers import Overrides
+from fiefdom.configs.schema.scenario import Scenario
 
 from ..actions.masks import WAIT
 from ..actions.orders import (
@@ -37,9 +37,10 @@ from ..state.seeds import check_seed, fresh_seed
 from ..tables.frontier import why_closed
 from ..tables.rulebook import Rulebook, rulebook_of
 from .atlas import Atlas
+from .determinize.build import imagine_into
 from .exclusive import exclusive
 from .history import JournalEntry, read_journal
-from .knowledge import Knowledge, knowledge_of
+from .knowledge import KnownFacts
 from .storage.saves import digest_world, load_world, save_world
 from .values import (
     Army,
@@ -71,6 +72,21 @@ class Standing:
     joined_second: int | None
     inactive: bool
     out_second: int | None
+
+
+@dataclass(frozen=True)
+class Knowledge(KnownFacts):
+    """Everything that one player knows. Lists are in order of place or time."""
+
+    def imagine(self, seed: int | None = None) -> "World":
+        """A whole world that agrees with this knowledge. The rest is drawn from `seed`."""
+        if (known := self._information_set) is None:
+            raise InputError(
+                "only knowledge that comes from a World can imagine one, not a replay's"
+            )
+        worlds = Worlds(known.book, 1)
+        imagine_into(worlds, known, [fresh_seed() if seed is None else check_seed(seed)])
+        return World.within(worlds, 0)
 
 
 class World:
@@ -165,7 +181,7 @@ class World:
 
     def knowledge(self, player: int) -> Knowledge:
         """All that a player knows."""
-        return knowledge_of(self._worlds, self._index, self._seat(player))
+        return Knowledge.of(self._worlds, self._index, self._seat(player))
 
     def observe(self, player: int) -> NDArray[np.float32]:
         """The player's view as the environments' feature vector."""

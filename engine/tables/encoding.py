@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.configs.buildings import Building
-from fiefdom.configs.game import Army, Event, Game, Unit
 from fiefdom.configs.limits import MAX_MAP_SIZE
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.setups import StartingCity, bounds
-from fiefdom.configs.technologies import BY_RESOURCE, Technology
+from fiefdom.configs.schema.buildings import Building
+from fiefdom.configs.schema.game import ArmyPreset, Event, Game, Unit
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.configs.schema.seats import StartingCity, bounds
+from fiefdom.configs.schema.technologies import BY_RESOURCE, Technology
 
 from ..actions.table import TableRow, ally_slots, event_slots, trainable_units
 from ..jit.records import table
@@ -295,7 +295,7 @@ def _encode_nation(row: Any, nation: str, game: Game) -> None:
     row.technologies = sum((name in own) << bit for bit, name in enumerate(game.technologies))
 
 
-def _encode_preset(row: Any, army: Army, game: Game) -> None:
+def _encode_preset(row: Any, army: ArmyPreset, game: Game) -> None:
     row.raid = army.raid
     for index, (name, unit) in enumerate(game.units.items()):
         row.share[index] = army.share.get(name, army.share.get(unit.role, 0))

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.configs.frontier import Frontier
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.frontier import Frontier
+from fiefdom.configs.schema.scenario import Scenario
 
 from ..state.layout import State
 from ..state.rules import NEVER

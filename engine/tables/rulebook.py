@@ -6,7 +6,7 @@ from typing import Any, cast
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 
 from ..actions.table import action_table, trainable_units
 from ..features.critic_state import write_overview

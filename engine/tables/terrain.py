@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.configs.game import Game
 from fiefdom.configs.limits import MAX_MAP_SIZE
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.terrain import Terrain, home_terrain
+from fiefdom.configs.schema.game import Game
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.configs.schema.terrain import Terrain, home_terrain
 
 from ..state.terrain import PLAIN_COST, VOID
 

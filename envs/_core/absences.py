@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.seating import LEARNER, Seating
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.jit.records import Array

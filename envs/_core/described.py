@@ -1,7 +1,7 @@
 """What every environment says about itself."""
 
 from fiefdom.agents.task import Task
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.table import ActionTarget
 from fiefdom.engine.features.planes import plane_names
 from fiefdom.engine.jit.feature_writer import FeatureGroup

@@ -18,8 +18,8 @@ from fiefdom.agents.seating import LEARNER
 from fiefdom.agents.specs import AgentLike
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import validate
+from fiefdom.configs.schema.base import validate
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
 from fiefdom.engine.state.rules import NEVER

@@ -9,9 +9,9 @@ from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.engine.game.worlds import Worlds
-from fiefdom.viewer.replays.recorder import Entrant, Named
+from fiefdom.viewer.replays.recorder import AgentName, NamedAgent
 
-_CALLER = Entrant("learner", "learner")
+_CALLER = AgentName("learner", "learner")
 
 
 def seat_names(players: int) -> list[str]:
@@ -58,7 +58,7 @@ class Occupants:
         """Who holds each seat now."""
         return [self._named(who).label for who in self.seating.sitting[world]]
 
-    def occupants(self, world: int) -> list[Named]:
+    def occupants(self, world: int) -> list[NamedAgent]:
         """Who has played each seat. Several have only their names: no one of them made its game."""
         seating, past = self.seating, self._past.get(world, {})
         occupants = [self._named(who) for who in seating.assignment[world]]
@@ -71,7 +71,7 @@ class Occupants:
             each = [self._named(who) for who in dict.fromkeys(holders)]
             if each[1:]:
                 labels, names = zip(*((one.label, one.name) for one in each), strict=True)
-                occupants[seat] = Entrant(" / ".join(labels), " / ".join(names))
+                occupants[seat] = AgentName(" / ".join(labels), " / ".join(names))
         return occupants
 
     def _agent(self, spec: AgentLike) -> Agent:
@@ -81,5 +81,5 @@ class Occupants:
             self._specs.append(spec)
         return self._agents[place]
 
-    def _named(self, who: int) -> Named:
+    def _named(self, who: int) -> NamedAgent:
         return _CALLER if who == LEARNER else self.seating.agents[who]

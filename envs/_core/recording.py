@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.game.world import World
+from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.folders import ReplayFolder
 from fiefdom.viewer.replays.recorder import record
-from fiefdom.viewer.replays.scripts import Script
 
 from .occupants import Occupants
 
@@ -37,5 +37,5 @@ class Recording:
         """Write the games in these worlds, unless no step has been taken since the last time."""
         for index in worlds[self._unwritten[worlds]].tolist():
             self._unwritten[index] = False
-            script = Script.of(World.within(occupants.seating.worlds, index))
+            script = ActionLog.of(World.within(occupants.seating.worlds, index))
             self._folder.add(record(script, occupants.occupants(index)))

@@ -7,7 +7,7 @@ import pytest
 
 import fiefdom
 from fiefdom.configs import limits
-from fiefdom.configs.scenario import MAX_WORLD_REPORTS
+from fiefdom.configs.schema.scenario import MAX_WORLD_REPORTS
 
 A = limits.MAX_AMOUNT
 CAMP = {"chance": 1, "guards": {"soldier": {"count": 1}}}

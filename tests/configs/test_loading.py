@@ -8,8 +8,8 @@ import pytest
 import fiefdom
 from fiefdom import load_game, load_scenario
 from fiefdom.configs.catalogue import shipped
-from fiefdom.configs.documents import parse_document, parse_overrides
 from fiefdom.configs.loader import kind_of_file
+from fiefdom.configs.parsing.documents import parse_document, parse_overrides
 
 SAVED_AS = {
     "a BOM": lambda text: text.encode("utf-8-sig"),

@@ -6,7 +6,7 @@ import pytest
 
 import fiefdom
 from fiefdom.agents.specs import parse_spec
-from fiefdom.configs.documents import parse_document, parse_overrides
+from fiefdom.configs.parsing.documents import parse_document, parse_overrides
 
 HOUSING = "game.buildings.keep.housing"
 ATTACK = "game.units.soldier.attack"

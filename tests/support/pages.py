@@ -10,8 +10,8 @@ from fiefdom.configs.loader import load_scenario
 from fiefdom.engine.actions import orders
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.tables.rulebook import rulebook_of
-from fiefdom.viewer.replays.recorder import Entrant, record
-from fiefdom.viewer.replays.scripts import Script
+from fiefdom.viewer.replays.action_log import ActionLog
+from fiefdom.viewer.replays.recorder import AgentName, record
 
 SETTLED = """async () => {
   while (!document.body.dataset.step) await new Promise(requestAnimationFrame);
@@ -41,7 +41,7 @@ class Played:
 
     def world(self, step):
         """The engine's world at a step, played anew from the actions."""
-        script = Script.of(self.end)
+        script = ActionLog.of(self.end)
         world = script.start()
         for _ in script.play(world):
             if world.second >= self.seconds[step]:
@@ -76,8 +76,8 @@ def staged():
     tiny.attack(world, bob, ann, axe=60, ram=4)
     tiny.conquer(world, bob, ann)
     world.advance(200)
-    agents = [Entrant(name, name) for name in ("Ann", "Bob", "Cy")]
-    return Played(world, record(Script.of(world), agents))
+    agents = [AgentName(name, name) for name in ("Ann", "Bob", "Cy")]
+    return Played(world, record(ActionLog.of(world), agents))
 
 
 @cache

@@ -13,8 +13,8 @@ from fiefdom import World, match
 from fiefdom.engine.game.storage.archives import write_archive
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.tables.rulebook import rulebook_of
-from fiefdom.viewer.replays.recorder import Entrant, record
-from fiefdom.viewer.replays.scripts import Script
+from fiefdom.viewer.replays.action_log import ActionLog
+from fiefdom.viewer.replays.recorder import AgentName, record
 
 BRAWL = Path(__file__).parents[1] / "envs" / "brawl.yaml"
 
@@ -26,7 +26,7 @@ def transcribed(scenario, seed):
 
 
 def replay_of(world):
-    return record(Script.of(world), [Entrant("a", "a")] * world.scenario.players)
+    return record(ActionLog.of(world), [AgentName("a", "a")] * world.scenario.players)
 
 
 def play_at_random(scenario, seed, rounds, every):

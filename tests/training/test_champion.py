@@ -11,7 +11,7 @@ from fiefdom import InputError, make_agent
 from fiefdom.agents.hosted.bundles import bundle_spec
 from fiefdom.cli.main import app
 from fiefdom.configs import catalogue
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 
 OTHER = {"slots.sites": 2}
 

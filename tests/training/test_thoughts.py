@@ -10,14 +10,14 @@ from stable_baselines3 import PPO
 import fiefdom
 from fiefdom.agents.network import read_tensors, write_tensors
 from fiefdom.envs.adapters.gym import GymEnv
-from fiefdom.viewer.replays.scripts import Script
+from fiefdom.viewer.replays.action_log import ActionLog
 
 
 def test_thoughts_are_the_policys_own_at_each_of_its_turns(trained, tiny):
     policy = fiefdom.make_agent(trained.policy)
     game = fiefdom.match(["random", policy], tiny, 3, replay=True)
     assert game.world.digest() == fiefdom.match(["random", policy], tiny, 3).world.digest()
-    script, thoughts = Script.of(game.world), game.replay.tables["thoughts"]
+    script, thoughts = ActionLog.of(game.world), game.replay.tables["thoughts"]
     world = script.start()
     for played, thought in zip(script.play(world), thoughts, strict=True):
         seen, mask = world.observe(1), world.action_mask(1)

@@ -14,7 +14,7 @@ from fiefdom.engine.actions.orders import Attack
 from fiefdom.viewer.frames import gifs
 from fiefdom.viewer.frames.crops import SIDE, crop_around
 from fiefdom.viewer.frames.pictures import HEIGHT, WIDTH, draw
-from fiefdom.viewer.frames.scenery import FLASH_STEPS, Town
+from fiefdom.viewer.frames.scenery import FLASH_STEPS, DrawnCity
 from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.palette import THEME, mark_of, rgb
 
@@ -41,7 +41,7 @@ def test_a_live_world_and_its_replay_give_the_same_scene():
 def test_a_city_is_drawn_on_its_tile_in_its_owners_colour_and_grows_with_its_points():
     blank = replace(scene_of_replay(brawl_replay(), 0), towns=[])
     small, large = (
-        where(draw(replace(blank, towns=[Town((3, 9), 1, points)])), mark_of(1).colour)
+        where(draw(replace(blank, towns=[DrawnCity((3, 9), 1, points)])), mark_of(1).colour)
         for points in (0, 60)
     )
     assert small.mean(axis=0) == pytest.approx(np.array([3.5, 9.5]) * SIDE / 15, abs=1.5)

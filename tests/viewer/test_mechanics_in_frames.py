@@ -10,7 +10,7 @@ from support.showcases import SHOWCASES, showcase
 from fiefdom.engine.state.codes import Mission
 from fiefdom.viewer.frames.crops import SIDE, Projection, crop_of
 from fiefdom.viewer.frames.maps import draw_map
-from fiefdom.viewer.frames.scenery import March
+from fiefdom.viewer.frames.scenery import DrawnArmy
 from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.palette import THEME, marks_of, rgb
 from fiefdom.viewer.terrain import looks_of
@@ -48,7 +48,7 @@ def test_a_tile_has_its_terrains_colour_if_the_player_sees_it(hexagonal):
 def test_an_army_follows_its_route(mission, progress):
     scene = scene_of_replay(showcase("scholars").replay, 0)
     route = ((2, 2), 0), ((2, 12), 800), ((12, 12), 1000)
-    march = March((2, 2), (12, 12), mission, 0, progress, 99, route=route)
+    march = DrawnArmy((2, 2), (12, 12), mission, 0, progress, 99, route=route)
     empty, marching = (
         np.asarray(draw_map(replace(scene, towns=[], marches=marches), crop_of(scene)))
         for marches in ([], [march])

@@ -13,7 +13,7 @@ from . import glyphs
 from .canvas import Canvas, Point, faded, outline
 from .crops import SIDE, Crop, Projection
 from .grounds import draw_ground
-from .scenery import Clash, March, Scene, Town
+from .scenery import DrawnArmy, DrawnBattle, DrawnCity, Scene
 
 TINT = 0.2  # of its owner's colour, in the land round a city
 DOT_TILE = 4  # pixels across, below which armies would bury a crowd's cities
@@ -76,13 +76,13 @@ class _Map:
             canvas.line([(at, 0), (at, SIDE)], colour, 0.7)
             canvas.line([(0, at), (SIDE, at)], colour, 0.7)
 
-    def _is_lookout(self, town: Town) -> bool:
+    def _is_lookout(self, town: DrawnCity) -> bool:
         player = self.scene.player
         return (
             player is not None and town.owner != NONE and self.scene.are_allied(town.owner, player)
         )
 
-    def _town(self, town: Town) -> None:
+    def _town(self, town: DrawnCity) -> None:
         centre, radius = self._at(town.place), self._radius(town)
         if town.owner == NONE:
             glyphs.event(self.canvas, centre, self.unit * 0.26)
@@ -98,7 +98,7 @@ class _Map:
                 centre, str(town.points), size, THEME.ink if light else THEME.paper, "mm"
             )
 
-    def _route(self, march: March) -> None:
+    def _route(self, march: DrawnArmy) -> None:
         """The way that is still to go. An army that is going home needs none."""
         way = self._way(march)
         if march.owner == NONE:
@@ -111,7 +111,7 @@ class _Map:
             colour = mix(self.marks[march.owner].colour, THEME.ink, 0.3)
             self.canvas.line(way, (*colour, 150), min(1.4, self.unit / 20))
 
-    def _army(self, march: March) -> None:
+    def _army(self, march: DrawnArmy) -> None:
         """An incoming attack, whose whereabouts are not known, is shown at its target's gate."""
         (here, end, *_), colour = self._way(march), self.marks[march.owner].colour
         size = self.unit * min(0.36, 0.14 + 0.03 * math.log1p(march.troops))
@@ -121,7 +121,7 @@ class _Map:
             size, colour = self.unit * 0.22, THEME.battle
         glyphs.army(self.canvas, here, size, march.mission, colour, turn, march.raid)
 
-    def _clash(self, clash: Clash, radius: float) -> None:
+    def _clash(self, clash: DrawnBattle, radius: float) -> None:
         """It shows from behind a town of this radius: the further, the more have died."""
         centre, opacity = self._at(clash.place), 1 - clash.age**2
         if clash.captured:
@@ -130,7 +130,7 @@ class _Map:
         reach = self.unit * min(0.6, 0.14 + 0.08 * math.log1p(clash.dead)) * (1 - clash.age / 2)
         glyphs.battle(self.canvas, centre, radius + reach, opacity * (1 if clash.dead else 0.5))
 
-    def _way(self, march: March) -> list[Point]:
+    def _way(self, march: DrawnArmy) -> list[Point]:
         """Where an army is, and each point that it has yet to pass."""
         route = march.route or ((march.home, 0), (march.target, WHOLE_WAY))
         if march.mission == Mission.RETURN:
@@ -141,7 +141,7 @@ class _Map:
         here = _between(self._at(start), self._at(end), (done - before) / (after - before))
         return [here, *(self._at(place) for _, (place, _) in legs)]
 
-    def _radius(self, town: Town) -> float:
+    def _radius(self, town: DrawnCity) -> float:
         return self.unit * (0.22 + 0.45 * town.points / (town.points + HALF_SIZE_POINTS))
 
 

@@ -40,13 +40,13 @@ class Land(NamedTuple):
         return [(xs[0], ys[0]), (xs[-1], ys[-1])]
 
 
-class Town(NamedTuple):
+class DrawnCity(NamedTuple):
     place: Place
     owner: int  # NONE for an event tile
     points: int
 
 
-class March(NamedTuple):
+class DrawnArmy(NamedTuple):
     home: Place
     target: Place
     mission: int
@@ -57,7 +57,7 @@ class March(NamedTuple):
     route: Route = ()  # from home; none for a straight line
 
 
-class Clash(NamedTuple):
+class DrawnBattle(NamedTuple):
     age: float  # from 0, just now, to 1, faded away
     place: Place
     attacker: int
@@ -78,9 +78,9 @@ class Scene:
     inactive: frozenset[int]
     raids: bool  # whether the game has any
     land: Land | None
-    towns: list[Town]
-    marches: list[March]
-    clashes: list[Clash]
+    towns: list[DrawnCity]
+    marches: list[DrawnArmy]
+    clashes: list[DrawnBattle]
     progress: Progress | None  # towards the scenario's goal
     player: int | None = None  # whose knowledge it is limited to
     sight: float | None = None
@@ -94,18 +94,20 @@ class Scene:
         return self.teams[seat] == self.teams[other]
 
 
-def march_of(army: Any, home: Place, target: Place, owner: int, start: int, second: int) -> March:
+def march_of(
+    army: Any, home: Place, target: Place, owner: int, start: int, second: int
+) -> DrawnArmy:
     progress = float(max(0, second - start) / max(1, army["arrival_second"] - start))
     mission, troops = int(army["mission"]), int(army["troops"].sum())
-    return March(home, target, mission, int(owner), progress, troops, bool(army["raid"]))
+    return DrawnArmy(home, target, mission, int(owner), progress, troops, bool(army["raid"]))
 
 
 def clashes_of(
     reports: Iterable[Any], ages: Iterable[float], at: Callable[[int], Place]
-) -> list[Clash]:
+) -> list[DrawnBattle]:
     """The oldest first, so that newer ones are drawn over them."""
     clashes = [
-        Clash(
+        DrawnBattle(
             float(age),
             at(report["tile"]),
             int(report["attacker"]),

@@ -25,10 +25,10 @@ from .scenery import (
     FLASH_STEPS,
     MARCHING,
     UNSEEN,
+    DrawnArmy,
+    DrawnCity,
     Land,
-    March,
     Scene,
-    Town,
     clashes_of,
     march_of,
 )
@@ -57,7 +57,7 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
         inactive=frozenset(standings["player"][standings["inactive"]].tolist()),
         raids=read(header.scenario, "game.combat.kind", "") == "blended",
         land=_recorded_land(replay, step) if header.names.terrains else None,
-        towns=sorted(Town(at(tile), *rest) for tile, *rest in towns),
+        towns=sorted(DrawnCity(at(tile), *rest) for tile, *rest in towns),
         marches=sorted(_recorded_marches(replay, step, second, at)),
         clashes=clashes_of(pick(reports, fresh), ages[fresh], at),
         progress=progress_in_replay(replay, step),
@@ -73,7 +73,7 @@ def _recorded_land(replay: Replay, step: int) -> Land:
 
 def _recorded_marches(
     replay: Replay, step: int, second: int, at: Callable[[int], Place]
-) -> Iterator[March]:
+) -> Iterator[DrawnArmy]:
     routes, armies = replay.tables["routes"], replay.at("armies", step)
     armies = pick(armies, np.isin(armies["mission"], MARCHING))
     firsts, ends = (routes["route"].searchsorted(armies["route"] + more) for more in (0, 1))
@@ -106,7 +106,7 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         inactive=_seats(players["inactive_second"] <= world.second),
         raids=scenario.game.combat.kind == "blended",
         land=_land(world, atlas) if atlas else None,
-        towns=sorted(Town(place(tile), *rest) for tile, *rest in towns if tile != NONE),
+        towns=sorted(DrawnCity(place(tile), *rest) for tile, *rest in towns if tile != NONE),
         marches=sorted(_marches(world, state, atlas, player)),
         clashes=clashes_of(pick(reports, fresh), ages[fresh], place),
         progress=progress_in_world(world),
@@ -123,7 +123,9 @@ def _land(world: World, atlas: Atlas) -> Land:
     return Land(atlas.tiles == "hex", looks_of(types, types), atlas.ground.tobytes())
 
 
-def _marches(world: World, state: Any, atlas: Atlas | None, player: int | None) -> Iterable[March]:
+def _marches(
+    world: World, state: Any, atlas: Atlas | None, player: int | None
+) -> Iterable[DrawnArmy]:
     """A world keeps no second of departure. It is worked out from today's land and research."""
     (worlds, index), armies = world.location, state.armies[: state.army_rows]
     book = worlds.book_of(index)
@@ -147,7 +149,9 @@ def _marches(world: World, state: Any, atlas: Atlas | None, player: int | None) 
 def _fogged(scene: Scene, world: World, player: int) -> Scene:
     known = world.knowledge(player)
     seen = {city.place for city in (*known.cities, *known.allies, *known.rivals, *known.events)}
-    incoming = [March(one.source, one.target, Mission.ATTACK, NONE, 0, 0) for one in known.incoming]
+    incoming = [
+        DrawnArmy(one.source, one.target, Mission.ATTACK, NONE, 0, 0) for one in known.incoming
+    ]
     # A path would betray the land that it crosses.
     marches = [
         march if all(at in known.terrain for at, _ in march.route) else march._replace(route=())

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.schema import validate
+from fiefdom.configs.schema.base import validate
 from fiefdom.engine.game.storage.archives import MAX_UNPACKED_BYTES, read_archive, write_archive
 
 from .checks import check_column, check_tables

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from fiefdom.configs import limits
 from fiefdom.configs.errors import WrongKeyError
-from fiefdom.configs.schema import Name, Number, Seconds, Settings, Whole, require_known
+from fiefdom.configs.schema.base import Name, Number, Seconds, Settings, Whole, require_known
 from fiefdom.engine.state.seeds import SEED_RANGE
 
 MAX_TURNS = 2**29

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.game import Game
+from fiefdom.configs.schema.game import Game
 from fiefdom.engine.game.atlas import Atlas
 from fiefdom.engine.game.values import Place
 from fiefdom.engine.state.codes import NONE, Mission

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fiefdom.engine.game.history import JournalEntry, name_subject
-from fiefdom.engine.game.knowledge import AlliedCity, IncomingAttack, Knowledge
+from fiefdom.engine.game.knowledge import AlliedCity, IncomingAttack
 from fiefdom.engine.game.values import (
     Army,
     BuildJob,
@@ -19,6 +19,7 @@ from fiefdom.engine.game.values import (
     TrainingBatch,
     optional,
 )
+from fiefdom.engine.game.world import Knowledge
 from fiefdom.engine.state.codes import NONE, Happening, Mission, Side
 from fiefdom.engine.state.rows import FIRST_SUPPORT
 from fiefdom.engine.state.terrain import VOID

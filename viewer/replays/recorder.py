@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.version import VERSION
 from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.mechanics.reports import oldest_report, report_row
@@ -17,11 +17,11 @@ from fiefdom.engine.state import layout
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.tables.rulebook import Rulebook
 
+from .action_log import ActionLog, Round, opener
 from .header import Header, Names, Seat
 from .lands import Surveyor
 from .replay import Replay
 from .rivals import OnlyRivals
-from .scripts import Round, Script, opener
 from .snapshots import (
     Columns,
     Pile,
@@ -39,7 +39,7 @@ MAX_SEAT_STEPS = 1_000_000
 _PILED = ("cities", "armies", "players", "reports", "journal")
 
 
-class Named(Protocol):
+class NamedAgent(Protocol):
     """Whoever played a seat. If it is also a `Thinker`, its thoughts are recorded."""
 
     @property
@@ -48,7 +48,7 @@ class Named(Protocol):
     def name(self) -> str: ...
 
 
-class Entrant(NamedTuple):
+class AgentName(NamedTuple):
     """An agent of which only the names are at hand."""
 
     label: str
@@ -66,7 +66,7 @@ def check_recordable(scenario: Scenario, steps: int | None = None) -> None:
         )
 
 
-def record(script: Script, agents: Sequence[Named]) -> Replay:
+def record(script: ActionLog, agents: Sequence[NamedAgent]) -> Replay:
     """The replay of the game that `script` fixes. `agents` are by seat."""
     return Recorder(script, agents).run()
 
@@ -74,7 +74,7 @@ def record(script: Script, agents: Sequence[Named]) -> Replay:
 class Recorder:
     """Runs once. Afterwards `world` is as the script left it."""
 
-    def __init__(self, script: Script, agents: Sequence[Named]) -> None:
+    def __init__(self, script: ActionLog, agents: Sequence[NamedAgent]) -> None:
         if script.second != NEVER:
             check_recordable(script.scenario, script.second // script.scenario.step_seconds)
         self.script, self.agents, self.world = script, agents, script.start()
@@ -109,7 +109,7 @@ class Recorder:
 
     def _every_report(self) -> Rows:
         """Some were pushed out in the step that brought them. So play again, with room for all."""
-        silent = [Entrant(agent.label, agent.name) for agent in self.agents]
+        silent = [AgentName(agent.label, agent.name) for agent in self.agents]
         return record(self.script.keeping_reports(self._most_reports), silent).tables["reports"]
 
     def _begin_piles(self) -> None:

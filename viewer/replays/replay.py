@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.files import user_path
 from fiefdom.engine.game.history import JournalEntry
-from fiefdom.engine.game.knowledge import Knowledge
 from fiefdom.engine.game.values import Army, City
+from fiefdom.engine.game.world import Knowledge
 
 from .files import read_replay, write_replay
 from .header import Header

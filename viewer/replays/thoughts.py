@@ -11,7 +11,7 @@ from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.codes import NONE, Verb
 from fiefdom.engine.state.rows import Tiles
 
-from .scripts import Round
+from .action_log import Round
 from .snapshots import Columns
 from .tables import LIKELIEST, Rows
 

@@ -8,15 +8,15 @@ import numpy as np
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import load_scenario
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import validate
+from fiefdom.configs.schema.base import validate
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.codes import NONE, Happening
 from fiefdom.engine.tables.rulebook import rulebook_of
 
+from .action_log import ActionLog
 from .header import Header
-from .recorder import Entrant, names_of, record
+from .recorder import AgentName, names_of, record
 from .replay import Replay
-from .scripts import Script
 from .spans import pick
 from .tables import KEYS, TABLES, Rows
 
@@ -33,7 +33,7 @@ class Difference:
 def first_difference(replay: Replay) -> Difference | None:
     """None if the game plays exactly as it was recorded."""
     header = replay.header
-    again = record(_script_of(replay), [Entrant(one.label, one.agent) for one in header.players])
+    again = record(_script_of(replay), [AgentName(one.label, one.agent) for one in header.players])
 
     def differing(step: int) -> list[str]:
         return [
@@ -60,7 +60,7 @@ def _end_of(header: Header, recorded: Header) -> tuple[object, ...]:
     return header.ending, *(seat.model_dump(exclude=ruled) for seat in header.players)
 
 
-def _script_of(replay: Replay) -> Script:
+def _script_of(replay: Replay) -> ActionLog:
     header, actions = replay.header, replay.tables["actions"]
     try:
         validate(Scenario, header.scenario, "scenario")  # all is there, so no other file is read
@@ -77,7 +77,7 @@ def _script_of(replay: Replay) -> Script:
     transcript[actions["turn"]] = today[codes]
     nations = [seat.nation for seat in header.players]
     last = min(int(replay.tables["clock"]["second"][-1]), header.steps * scenario.step_seconds)
-    return Script(scenario, header.seed, transcript, nations, header.interventions, last)
+    return ActionLog(scenario, header.seed, transcript, nations, header.interventions, last)
 
 
 def _as_of(replay: Replay, table: str, step: int) -> Rows:

@@ -11,8 +11,6 @@ from fiefdom.configs.errors import InputError
 from ...jit.kernels import entry
 from ...state.codes import NONE, Ending
 from ...state.layout import Buffers, blank_world, open_world
-from ...state.seeds import check_seed, fresh_seed
-from ..world import World
 from ..worlds import Worlds
 from .allies import arm_allies, explain_guests
 from .attackers import explain_attacks
@@ -25,14 +23,6 @@ from .tie_breaks import draw_salt
 from .unseen import raise_implied, raise_unseen
 
 Table = NDArray[Any]
-
-
-def imagine(known: InformationSet | None, seed: int | None) -> World:
-    if known is None:
-        raise InputError("only knowledge that comes from a World can imagine one, not a replay's")
-    worlds = Worlds(known.book, 1)
-    imagine_into(worlds, known, [fresh_seed() if seed is None else check_seed(seed)])
-    return World.within(worlds, 0)
 
 
 def imagine_into(worlds: Worlds, known: InformationSet, seeds: Sequence[int]) -> None:

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import load_scenario
-from fiefdom.configs.scenario import Scenario
-from fiefdom.configs.schema import validate
+from fiefdom.configs.schema.base import validate
+from fiefdom.configs.schema.scenario import Scenario
 
 from ...jit.records import columns
 from ...mechanics.seats.turns import count_rounds

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from support.pages import Tab
 
-from fiefdom.viewer.page import render_page
+from fiefdom.viewer.page.render import render_page
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 

@@ -8,10 +8,11 @@ import pytest
 from support.pages import place, skirmish, staged
 
 import fiefdom
-from fiefdom.viewer import page, page_tables
-from fiefdom.viewer.packing import pack
-from fiefdom.viewer.replays.recorder import Entrant, record
-from fiefdom.viewer.replays.scripts import Script
+from fiefdom.viewer import page_render as page
+from fiefdom.viewer.page import tables as page_tables
+from fiefdom.viewer.page.packing import pack
+from fiefdom.viewer.replays.action_log import ActionLog
+from fiefdom.viewer.replays.recorder import AgentName, record
 
 STEP = 400
 CAMERA = "[page.map.camera.x, page.map.camera.y, page.map.camera.scale]"
@@ -204,7 +205,7 @@ def test_a_tap_shows_each_tip_that_pointing_does(show, world):
     assert not tip_after_tap("[data-tab=story]")
 
 
-class Ponderer(Entrant):
+class Ponderer(AgentName):
     """Likes the last legal actions best, and values a state ever lower."""
 
     def probabilities(self, observations, masks):
@@ -217,8 +218,8 @@ class Ponderer(Entrant):
 
 def test_a_policy_shows_its_likeliest_actions_and_value(show):
     played = fiefdom.match(["idle", "random"], "duel", 0, overrides=SHORT, replay=True)
-    thinker, script = Ponderer("deep", "deep"), Script.of(played.world)
-    tab = show(record(script, [thinker, Entrant("b", "b")]), "step=5&tab=policy")
+    thinker, script = Ponderer("deep", "deep"), ActionLog.of(played.world)
+    tab = show(record(script, [thinker, AgentName("b", "b")]), "step=5&tab=policy")
     world = script.start()
     next(_ for _ in script.play(world) if world.second == 300)
     features, mask = world.observe(0)[None], world.action_mask(0)[None]
@@ -260,7 +261,7 @@ def test_names_stay_text_and_a_masked_action_is_shown(show):
         "game.nations": {"kingdom": None, "<b>x</b>": {"icon": "<hr>"}},
     }
     played = fiefdom.match([Stubborn(), "idle"], "duel", 0, overrides=overrides, replay=True)
-    replay = record(Script.of(played.world), [Entrant(markup, markup)] * 2)
+    replay = record(ActionLog.of(played.world), [AgentName(markup, markup)] * 2)
     tab = show(replay, "step=3&player=0&tab=orders")
     assert tab.text(".entry.now .what").endswith("tries train:lord:1, which is masked, and waits")
     tab.press("c")
@@ -295,8 +296,8 @@ def test_107_players_fit_a_phone_and_only_the_rows_in_sight_are_built(show):
 
 
 def test_a_game_cut_short_at_its_start_with_an_unreadable_scenario_still_opens(show):
-    script = replace(Script.of(skirmish().end), transcript=np.zeros(0, np.int16))
-    replay = record(script, [Entrant("a", "a")] * 8)
+    script = replace(ActionLog.of(skirmish().end), transcript=np.zeros(0, np.int16))
+    replay = record(script, [AgentName("a", "a")] * 8)
     header = replay.header.model_copy(update={"scenario": {"game": {"units": [7]}}})
     tab = show(replace(replay, header=header))
     tab.press("c", "3", "4", "5", "1", "]", " ")

@@ -9,7 +9,7 @@ import fiefdom
 from fiefdom import InputError, Replay, load_scenario
 from fiefdom.engine.state.codes import Mission
 from fiefdom.viewer.replays import lands, recorder
-from fiefdom.viewer.replays.scripts import Script
+from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.verification import first_difference
 
 
@@ -96,7 +96,7 @@ def test_a_thought_names_the_allys_city_and_a_caretakers_turns_have_none():
     x, y = world.view(0).city.place
     for _ in range(25):
         world.step()
-    thoughts = recorder.record(Script.of(world), [Helpful(world)] * 4).tables["thoughts"]
+    thoughts = recorder.record(ActionLog.of(world), [Helpful(world)] * 4).tables["thoughts"]
     own = thoughts[thoughts["player"] == 1]
     assert 1 in world.movers
     assert own["step"].tolist() == list(range(20))

@@ -18,7 +18,7 @@ from fiefdom import InputError, Replay, orders
 from fiefdom.engine.state.codes import Happening
 from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.replays import recorder
-from fiefdom.viewer.replays.scripts import Script
+from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.verification import first_difference
 
 
@@ -113,7 +113,7 @@ def test_how_many_reports_are_kept_changes_nothing_that_an_action_does():
     world = fiefdom.match(
         "random", "skirmish", 1, overrides={"ending.steps": 300}, replay=True
     ).world
-    script = Script.of(world).keeping_reports(1)
+    script = ActionLog.of(world).keeping_reports(1)
     forgetful = script.start()
     list(script.play(forgetful))
     assert len(forgetful.knowledge(0).reports) == 1 < len(world.knowledge(0).reports)

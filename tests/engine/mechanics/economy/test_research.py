@@ -18,7 +18,7 @@ from support.tiny import (
 )
 
 import fiefdom
-from fiefdom.configs.game import Node
+from fiefdom.configs.schema.game import TechTreeNode
 from fiefdom.orders import Attack, Refusal, Research, Train, Upgrade
 
 TREE = {
@@ -155,9 +155,9 @@ def test_upkeep_drains_income_blocks_training_and_ends_with_the_troops():
 def test_a_game_tells_what_a_thing_needs_and_in_which_order():
     game = tiny_world(TREE | {"game.technologies.riding.after": ["masonry"]}).scenario.game
     assert list(game.path_to("unit", "rider").items()) == [
-        (Node("building", "hall"), 2),
-        (Node("technology", "masonry"), 1),
-        (Node("technology", "riding"), 1),
+        (TechTreeNode("building", "hall"), 2),
+        (TechTreeNode("technology", "masonry"), 1),
+        (TechTreeNode("technology", "riding"), 1),
     ]
     assert game.groups()["role:attacker"] == ["axe", "rider"]
     assert game.groups()["building:recruitment"] == ["barracks", "stable"]

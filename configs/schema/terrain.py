@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from .limits import MAX_DRAWN_STARTS
-from .schema import Description, Icon, Named, Number, Settings, Whole, limited_to
+from ..limits import MAX_DRAWN_STARTS
+from .base import Description, Icon, Named, Number, Settings, Whole, limited_to
 
 
 def _usable_symbol(symbol: str) -> str:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.jit.records import table
@@ -49,7 +49,7 @@ def opener(worlds: Worlds) -> Callable[[], Any]:
 
 
 @dataclass(frozen=True)
-class Script:
+class ActionLog:
     scenario: Scenario
     seed: int
     transcript: NDArray[np.int16]  # each round's actions, in the order of its movers

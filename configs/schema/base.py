@@ -17,8 +17,8 @@ from pydantic import (
     model_validator,
 )
 
-from .errors import ConfigError, KeyPath, WrongKeyError, fault_line, nearest, unknown
-from .limits import MAX_AMOUNT, MAX_ICON_LENGTH, MAX_NAME_LENGTH, MAX_SECONDS
+from ..errors import ConfigError, KeyPath, WrongKeyError, fault_line, nearest, unknown
+from ..limits import MAX_AMOUNT, MAX_ICON_LENGTH, MAX_NAME_LENGTH, MAX_SECONDS
 from .numerals import check_count, check_number, check_quantity
 
 SHOWN_ERRORS = 5

@@ -1,14 +1,17 @@
 """Checks that span a whole game: every name refers to something, and no city can get stuck."""
 
 from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
 
+from ..errors import KeyPath, WrongKeyError, unknown
+from ..limits import MAX_BATCHES, MAX_POPULATION
+from .base import require_known
 from .buildings import Building
-from .errors import KeyPath, WrongKeyError, unknown
-from .game import ROLES, Game, Node
-from .limits import MAX_BATCHES, MAX_POPULATION
-from .maps import check_terrain
-from .schema import require_known
-from .trees import check_tree
+from .game import ROLES, Game, TechTreeNode
+from .map_checks import check_terrain
+from .technologies import BY_RESOURCE
+
+_SECTIONS = {"building": "buildings", "unit": "units", "technology": "technologies"}
 
 
 def check_game(game: Game) -> Game:
@@ -29,7 +32,7 @@ def check_game(game: Game) -> Game:
         _check_roles(game, name)
         _check_recruitment(game, name)
         _check_housing(game, name)
-    check_tree(game)
+    _check_tree(game)
     for name in game.nations:
         _check_recovery(game, name)
     return game
@@ -146,7 +149,9 @@ def _check_recovery(game: Game, nation: str) -> None:
         return all(amount <= storage[name] for name, amount in cost.items())
 
     def check_growth(name: str, building: Building) -> None:
-        steps = game.path_to("building", name) | {Node("building", name): building.lowest_level + 1}
+        steps = game.path_to("building", name) | {
+            TechTreeNode("building", name): building.lowest_level + 1
+        }
         for node, level in steps.items():
             if node.kind == "building":
                 section, what, cost = (
@@ -174,3 +179,56 @@ def _check_recovery(game: Game, nation: str) -> None:
     for name, building in buildings.items():
         if (building.storage or building.housing) and building.lowest_level < building.max_level:
             check_growth(name, building)
+
+
+def _check_tree(game: Game) -> None:
+    """Each requirement names something, and can be met by each nation."""
+    for section in _SECTIONS.values():
+        for name, thing in getattr(game, section).items():
+            _check_levels(game, thing.requires, (section, name, "requires"))
+    _check_technologies(game)
+    try:
+        TopologicalSorter(game.unmet_tree()).prepare()
+    except CycleError as error:
+        cycle: list[TechTreeNode] = error.args[1][::-1]
+        chain = " requires ".join(f"{node.kind} {node.name!r}" for node in cycle)
+        raise WrongKeyError(
+            (_SECTIONS[cycle[0].kind], cycle[0].name), f"is in a cycle: {chain}"
+        ) from None
+    for nation in game.nations:
+        _check_nation(game, nation)
+
+
+def _check_levels(game: Game, levels: dict[str, int], path: KeyPath) -> None:
+    require_known("building", levels, game.buildings, path)
+    for building, level in levels.items():
+        if level > (top := game.buildings[building].max_level):
+            raise WrongKeyError((*path, building), f"is above its max_level {top}")
+
+
+def _check_technologies(game: Game) -> None:
+    for name, technology in game.technologies.items():
+        path, unlocks = ("technologies", name), technology.unlocks
+        require_known("resource", technology.cost, game.resources, (*path, "cost"))
+        require_known("technology", technology.after, game.technologies, (*path, "after"))
+        require_known("unit", unlocks.units, game.units, (*path, "unlocks", "units"))
+        where = (*path, "unlocks", "buildings")
+        require_known("building", unlocks.buildings, game.buildings, where)
+        for key, bonuses in technology.boosts:
+            kind, known = (
+                ("resource", game.resources) if key in BY_RESOURCE else ("unit", game.units)
+            )
+            require_known(kind, bonuses, known, (*path, "boosts", key))
+
+
+def _check_nation(game: Game, nation: str) -> None:
+    path, tree = ("nations", nation), game.tree()
+    listed = game.nations[nation].technologies or ()
+    require_known("technology", listed, game.technologies, (*path, "technologies"))
+    own = game.nodes_of(nation)
+    for node in own:
+        for need in tree[node]:
+            if need not in own:
+                raise WrongKeyError(
+                    path, f"lacks {need.name!r}, which its {node.kind} {node.name!r} requires"
+                )

@@ -1,15 +1,25 @@
-"""The keys that turn a scenario into an exercise: uneven starts, a goal, and the learner's part."""
+"""The keys about seats: uneven starts, a goal, the learner, and players who join or stop."""
 
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag
 
-from . import limits
+from .. import limits
+from ..errors import KeyPath, WrongKeyError
+from .base import (
+    Amount,
+    Distinct,
+    Fraction,
+    Named,
+    Number,
+    Settings,
+    Whole,
+    limited_to,
+    require_known,
+)
 from .buildings import Level
-from .errors import KeyPath, WrongKeyError
 from .game import Game, Range
 from .numerals import check_quantity
-from .schema import Amount, Named, Number, Settings, Whole, require_known
 
 
 def _amount_form(value: Any) -> str:
@@ -21,6 +31,7 @@ Drawn = Annotated[
     Discriminator(_amount_form),
 ]
 SeatNumber = Annotated[Whole, Field(ge=0)]
+SeatCount = Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
 
 
 def bounds(amount: int | Range) -> tuple[int, int]:
@@ -67,8 +78,28 @@ class Goal(Settings):
     par: Annotated[Number, Field(gt=0), BeforeValidator(check_quantity)]
 
 
-class Learner(Settings):
+class LearnerSetup(Settings):
     """Who trains or is evaluated where, and against whom, unless the caller says otherwise."""
 
     seat: SeatNumber | None = None
     opponents: Annotated[list[str], Field(min_length=1)] = ["rule"]
+
+
+class Joining(Settings):
+    """The first `at_start` seats begin the game. The others join in order of seat.
+
+    Without `every_steps`, only `World.add_player` admits them.
+    """
+
+    at_start: SeatCount
+    every_steps: Annotated[Whole, Field(ge=1, le=10**9)] | None = None
+    at_once: SeatCount = 1
+
+
+class Inactivity(Settings):
+    """With this `chance`, the player in each of `seats` stops some `steps` after they start."""
+
+    chance: Fraction = 1.0
+    steps: Range
+    seats: Annotated[Distinct[SeatNumber], limited_to(limits.MAX_PLAYERS)] | None = None
+    caretaker: str | None = None

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from fiefdom.engine.state.codes import NONE, Happening, Side
 
-from .goals import goal_of, scores
+from ..goals import goal_of, scores
+from ..replays.replay import Replay
+from ..replays.spans import join, like_previous, pick
+from ..replays.tables import Rows
 from .packing import Columns
-from .replays.replay import Replay
-from .replays.spans import join, like_previous, pick
-from .replays.tables import Rows
 
 WHOLE = (
     *("clock", "cities", "buildings", "research", "jobs", "armies", "standings", "nearest"),

@@ -10,14 +10,14 @@ from fiefdom.configs.limits import MAX_ICON_LENGTH, MAX_LEVEL
 from fiefdom.engine.state.codes import Happening, Mission, Side
 from fiefdom.engine.state.geometry import ROW_HEIGHT
 
-from .goals import goal_of
-from .page_tables import MASKED
-from .palette import PLAYER_COLOURS, SHAPES, THEME, marks_of
-from .records import read
-from .replays.header import Header
-from .replays.replay import Replay
-from .replays.tables import WHOLE_WAY
-from .terrain import SIGNS, TILE_SHAPES, effects_of, looks_of
+from ..goals import goal_of
+from ..palette import PLAYER_COLOURS, SHAPES, THEME, marks_of
+from ..records import read
+from ..replays.header import Header
+from ..replays.replay import Replay
+from ..replays.tables import WHOLE_WAY
+from ..terrain import SIGNS, TILE_SHAPES, effects_of, looks_of
+from .tables import MASKED
 
 Entry = Mapping[str, Any]
 

@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from .buildings import Level
-from .schema import (
+from .base import (
     Amount,
     Description,
     Distinct,
@@ -16,6 +15,7 @@ from .schema import (
     Seconds,
     Settings,
 )
+from .buildings import Level
 
 Bonuses = Named[Annotated[Number, Field(ge=0, le=10)]]
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
-from .errors import KeyPath, WrongKeyError
-from .limits import MAX_AMOUNT, MAX_LEVEL, MAX_POPULATION, MAX_SECONDS
+from ..errors import KeyPath, WrongKeyError
+from ..limits import MAX_AMOUNT, MAX_LEVEL, MAX_POPULATION, MAX_SECONDS
+from .base import Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
 from .numerals import check_count
-from .schema import Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
 
 
 def _curve_form(value: Any) -> str:

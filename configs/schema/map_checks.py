@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from .errors import WrongKeyError
+from ..errors import WrongKeyError
+from ..limits import MAX_DRAWING_SIZE
+from .base import require_known
 from .game import Game
-from .limits import MAX_DRAWING_SIZE
-from .schema import require_known
 from .terrain import Map, Terrain
 
 Place = tuple[int, int]

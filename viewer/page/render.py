@@ -12,13 +12,13 @@ from string import Template
 
 from fiefdom.configs.files import FileKind
 
+from ..replays.replay import Replay
+from .header import describe
 from .packing import pack
-from .page_header import describe
-from .page_tables import detail_every, page_tables
-from .replays.replay import Replay
+from .tables import detail_every, page_tables
 
 PAGE = FileKind("a Fiefdom replay page", "<!doctype html>.*<title>[^<]* · Fiefdom</title>".encode())
-WEB = Path(__file__).with_name("web")
+WEB = Path(__file__).parent.with_name("web")
 STYLES = ("layout", "panels", "controls")
 # They share one scope. Each comes after those that it uses as it loads.
 SCRIPTS = (

@@ -8,14 +8,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
-from . import limits
-from .attendance import Inactivity, Joining
-from .consistency import check_game
-from .errors import KeyPath, WrongKeyError
-from .frontier import Frontier
-from .game import Game
-from .maps import check_drawn, check_generated
-from .schema import (
+from .. import limits
+from ..errors import KeyPath, WrongKeyError
+from .base import (
     Description,
     Name,
     Named,
@@ -27,7 +22,11 @@ from .schema import (
     limited_to,
     require_known,
 )
-from .setups import Goal, Learner, StartingCity
+from .frontier import Frontier
+from .game import Game
+from .game_checks import check_game
+from .map_checks import check_drawn, check_generated
+from .seats import Goal, Inactivity, Joining, LearnerSetup, StartingCity
 from .terrain import Map
 
 MAX_WORLD_REPORTS = 16 * limits.MAX_PLAYERS  # each takes about 1 kB from the start of a game
@@ -50,7 +49,7 @@ class Placement(Settings):
     within: Annotated[Whole, Field(ge=1, le=16)] = 2  # mirrored teammates, of their first city
 
 
-class Ending(Settings):
+class EndConditions(Settings):
     """The game ends at the first of these. By `conquest`, it ends when one side is left."""
 
     conquest: bool = True
@@ -107,12 +106,12 @@ class Scenario(Settings):
     turns: Literal["simultaneous", "sequential"] = "simultaneous"
     step_seconds: Annotated[Seconds, Field(le=10**6)]
     cities_per_step: Annotated[int | str, count_or("all", most=1000)] = 1
-    ending: Ending
+    ending: EndConditions
     slots: Slots = Slots.model_construct()
     rule_features: bool = False
     starting_cities: Annotated[Named[StartingCity], limited_to(limits.MAX_STARTING_CITIES)] = {}
     goal: Goal | None = None
-    learner: Learner = Learner.model_construct()
+    learner: LearnerSetup = LearnerSetup.model_construct()
 
     @property
     def digest(self) -> str:

@@ -11,9 +11,9 @@ from typing import Any
 
 import yaml
 
-from .errors import ConfigError, KeyPath, fault_line
-from .limits import MAX_FILE_BYTES, MAX_FILE_DEPTH, MAX_FILE_VALUES
-from .numerals import check_quantity, comma_fault, read_decimal, split_number
+from ..errors import ConfigError, KeyPath, fault_line
+from ..limits import MAX_FILE_BYTES, MAX_FILE_DEPTH, MAX_FILE_VALUES
+from ..schema.numerals import check_quantity, comma_fault, read_decimal, split_number
 
 # YAML 1.2's plain scalars. PyYAML's own follow 1.1, where 010 is 8, 1:30 is 90 and `no` is false.
 NULL = re.compile(r"|~|null|Null|NULL")
@@ -114,10 +114,10 @@ def parse_assignments(text: str, source: str, *, has_schema: bool = True) -> dic
 @lru_cache(maxsize=32)
 def _compose(content: bytes | str) -> Any:
     """Parsing is most of what a short game costs. Nothing changes the nodes, so they are shared."""
-    return yaml.compose(content, _Loader)
+    return yaml.compose(content, _YamlLoader)
 
 
-class _Loader(yaml.BaseLoader):
+class _YamlLoader(yaml.BaseLoader):
     """PyYAML refuses every tab, where YAML and JSON refuse only one that indents a block.
 
     Its scanner decides by `peek` and takes text by `prefix`, so a text keeps its tabs. A no-break

@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from .catalogue import Kind, locate
+from ..catalogue import Kind, locate
+from ..errors import ConfigError, KeyPath, fault_line, nearest
+from ..limits import MAX_FILE_DEPTH
+from ..schema.base import Merged, Model, validate
 from .documents import Document, read_document
-from .errors import ConfigError, KeyPath, fault_line, nearest
-from .limits import MAX_FILE_DEPTH
-from .schema import Merged, Model, validate
 
 Overrides = Mapping[str, Any]
 OVERRIDE = "override"  # the source that errors name for one

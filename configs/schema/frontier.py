@@ -5,10 +5,10 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from .errors import KeyPath, WrongKeyError, unknown
+from ..errors import KeyPath, WrongKeyError, unknown
+from ..limits import MAX_MAP_SIZE
+from .base import Fraction, Name, Named, Settings, Whole, require_known
 from .game import Game
-from .limits import MAX_MAP_SIZE
-from .schema import Fraction, Name, Named, Settings, Whole, require_known
 
 MAX_ZONE_RADIUS = 16
 

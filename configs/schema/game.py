@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, model_validator
 
-from . import limits
-from .buildings import Building, Growth, Level
-from .errors import InputError, WrongKeyError, unknown
-from .schema import (
+from .. import limits
+from ..errors import InputError, WrongKeyError, unknown
+from .base import (
     Amount,
     Description,
     Distinct,
@@ -25,6 +24,7 @@ from .schema import (
     count_or,
     limited_to,
 )
+from .buildings import Building, Growth, Level
 from .technologies import Technology
 from .terrain import Terrain
 
@@ -63,7 +63,7 @@ class Nation(Settings):
     icon: Icon | None = None
 
 
-class Army(Settings):
+class ArmyPreset(Settings):
     """A preset that turns "attack that city" into exact troops. Keys are roles or units."""
 
     share: Named[Fraction]
@@ -159,7 +159,7 @@ class Caps(Settings):
 TrainAmount = Annotated[int | str, count_or("half", "max", most=limits.MAX_POPULATION)]
 
 
-class Node(NamedTuple):
+class TechTreeNode(NamedTuple):
     """Something in a game's tree. `kind` is "building", "unit" or "technology"."""
 
     kind: str
@@ -179,7 +179,7 @@ class Game(Settings):
     nations: Annotated[Named[Nation], Field(min_length=1), limited_to(limits.MAX_NATIONS)]
     technologies: Annotated[Named[Technology], limited_to(limits.MAX_TECHNOLOGIES)] = {}
     research_scope: Literal["player", "city"] = "player"
-    armies: Annotated[Named[Army], limited_to(limits.MAX_ARMIES)]
+    armies: Annotated[Named[ArmyPreset], limited_to(limits.MAX_ARMIES)]
     events: Annotated[Named[Event], limited_to(limits.MAX_EVENTS)] = {}
     terrain: Annotated[Named[Terrain], limited_to(limits.MAX_TERRAINS)] = {}
     spawning: Spawning = Spawning.model_construct()
@@ -216,12 +216,12 @@ class Game(Settings):
         own = self.nations[nation].technologies
         return {name: one for name, one in self.technologies.items() if own is None or name in own}
 
-    def nodes_of(self, nation: str) -> list[Node]:
+    def nodes_of(self, nation: str) -> list[TechTreeNode]:
         """All that `nation` can build, train and research."""
         return [
-            *(Node("building", name) for name in self.buildings_of(nation)),
-            *(Node("unit", name) for name in self.units_of(nation)),
-            *(Node("technology", name) for name in self.technologies_of(nation)),
+            *(TechTreeNode("building", name) for name in self.buildings_of(nation)),
+            *(TechTreeNode("unit", name) for name in self.units_of(nation)),
+            *(TechTreeNode("technology", name) for name in self.technologies_of(nation)),
         ]
 
     def groups(self) -> dict[str, list[str]]:
@@ -235,7 +235,7 @@ class Game(Settings):
                 groups.setdefault(f"building:{role}", []).append(name)
         return groups
 
-    def tree(self) -> dict[Node, dict[Node, int]]:
+    def tree(self) -> dict[TechTreeNode, dict[TechTreeNode, int]]:
         """What each thing directly requires: buildings with their levels, technologies with 1."""
         kinds: dict[str, dict[str, Any]] = {
             "building": self.buildings,
@@ -243,33 +243,37 @@ class Game(Settings):
             "technology": self.technologies,
         }
         tree = {
-            Node(kind, name): {Node("building", need): n for need, n in thing.requires.items()}
+            TechTreeNode(kind, name): {
+                TechTreeNode("building", need): n for need, n in thing.requires.items()
+            }
             for kind, things in kinds.items()
             for name, thing in things.items()
         }
         for name, technology in self.technologies.items():
-            node = Node("technology", name)
-            tree[node] |= {Node("technology", earlier): 1 for earlier in technology.after}
+            node = TechTreeNode("technology", name)
+            tree[node] |= {TechTreeNode("technology", earlier): 1 for earlier in technology.after}
             for unit in technology.unlocks.units:
-                tree[Node("unit", unit)][node] = 1
+                tree[TechTreeNode("unit", unit)][node] = 1
             for building in technology.unlocks.buildings:
-                tree[Node("building", building)][node] = 1
+                tree[TechTreeNode("building", building)][node] = 1
         return tree
 
-    def unmet_tree(self) -> dict[Node, dict[Node, int]]:
+    def unmet_tree(self) -> dict[TechTreeNode, dict[TechTreeNode, int]]:
         """The same, without the levels that a city starts with."""
-        start = {Node("building", name): one.start_level for name, one in self.buildings.items()}
+        start = {
+            TechTreeNode("building", name): one.start_level for name, one in self.buildings.items()
+        }
         return {
             node: {need: level for need, level in needs.items() if level > start.get(need, 0)}
             for node, needs in self.tree().items()
         }
 
-    def path_to(self, kind: str, name: str, nation: str | None = None) -> dict[Node, int]:
+    def path_to(self, kind: str, name: str, nation: str | None = None) -> dict[TechTreeNode, int]:
         """All that a new city must build and research before it can have a thing, in order.
 
         A unit also needs the building that trains it in `nation`, by default the first that can.
         """
-        tree, goal = self.unmet_tree(), Node(kind, name)
+        tree, goal = self.unmet_tree(), TechTreeNode(kind, name)
         if goal not in tree:
             raise InputError(unknown(kind, name, [n.name for n in tree if n.kind == kind]))
         if nation is not None and nation not in self.nations:
@@ -279,7 +283,7 @@ class Game(Settings):
         for one in [nation] if nation else self.nations:
             if kind == "unit" and (building := self.units_of(one).get(name)):
                 if not self.buildings[building].start_level:
-                    tree[goal].setdefault(Node("building", building), 1)
+                    tree[goal].setdefault(TechTreeNode("building", building), 1)
                 break
         order, levels = list(TopologicalSorter(tree).static_order()), {goal: 1}
         for node in reversed(order):

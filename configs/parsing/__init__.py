@@ -1,0 +1,1 @@
+"""From YAML text to checked settings: `documents` reads one source, and `layers` merges many."""

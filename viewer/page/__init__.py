@@ -1,0 +1,1 @@
+"""The replay page: `render` joins `../web/` with a `header` and `tables`, by `packing`."""
