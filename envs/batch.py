@@ -89,7 +89,7 @@ class BatchEnv(Core):
         super().__init__(
             scenarios, bots, settings, journal=journal, record=record, record_worlds=record_worlds
         )
-        self.keywords |= {"bots": bots, "overrides": overrides, "record_worlds": record_worlds}
+        self._keywords |= {"bots": bots, "overrides": overrides, "record_worlds": record_worlds}
 
     @property
     def observation_space(self) -> spaces.Box:

@@ -27,6 +27,7 @@ def _register_with_gymnasium(gymnasium: ModuleType) -> None:
             "fiefdom.envs.adapters.gym:GymEnv",
             vector_entry_point="fiefdom.envs.adapters.gym:GymVectorEnv",
             kwargs={"scenario": scenario},
+            disable_env_checker=True,  # it breaks for good if its first reset() raises
         )
 
 

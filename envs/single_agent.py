@@ -14,7 +14,7 @@ from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.rules import NEVER
 
 from ._core.absences import to_move
-from .batch import BatchEnv
+from .batch import BatchEnv, Step
 from .options import EnvOptions
 from .sides import (
     SELF,
@@ -52,7 +52,8 @@ class SingleAgentBatch(BatchEnv):
         allies: Specs = None,
         **options: Unpack[EnvOptions],
     ) -> None:
-        scenarios = load_scenarios(scenario, options.pop("overrides", None))
+        overrides = options.pop("overrides", None)
+        scenarios = load_scenarios(scenario, overrides)
         self._seat, self._allied = _checked_seat(seat, scenarios[0].players), allies
         self._whole_team = isinstance(allies, str) and allies == SELF
         check_allies(scenarios[0], allies)
@@ -60,7 +61,8 @@ class SingleAgentBatch(BatchEnv):
         games = _count_games(num_envs, self.width)
         super().__init__(scenarios, games, opponents, **options)  # type: ignore[arg-type]
         self.num_envs = self.seats.size
-        self.keywords |= {"opponents": opponents, "allies": allies, "seat": seat, "bots": None}
+        self._keywords |= {"opponents": opponents, "allies": allies, "seat": seat, "bots": None}
+        self._keywords["overrides"] = overrides
 
     def potentials(self) -> NDArray[np.float64]:
         """By row: the learner's potential, as of the last step."""
@@ -129,6 +131,20 @@ class SingleAgentBatch(BatchEnv):
             if isinstance(seat, str) and seat == "learner"
             else super()._seats_named(seat)
         )
+
+
+def in_rows(step: Step) -> Step:
+    """The step with one axis, of the learner's seats, in place of those of world and seat."""
+    width = step.obs.shape[1]
+    if width == 1:
+        return Step._make([part[:, 0] if part.ndim > 1 else part for part in step])
+    rows = step.rewards.size
+    return Step._make(
+        [
+            part.reshape(rows, *part.shape[2:]) if part.ndim > 1 else np.repeat(part, width)
+            for part in step
+        ]
+    )
 
 
 def team_size(scenarios: Sequence[Scenario], seat: int | None = None) -> int:

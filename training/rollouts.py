@@ -11,10 +11,9 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 from fiefdom.agents.base import Agent
 from fiefdom.agents.policy import allowed_actions
 from fiefdom.engine.actions.masks import WAIT
-from fiefdom.envs.adapters.base import in_rows
 from fiefdom.envs.batch import Step
 from fiefdom.envs.expert import Teacher
-from fiefdom.envs.single_agent import SingleAgentBatch
+from fiefdom.envs.single_agent import SingleAgentBatch, in_rows
 
 from .dashboard import Scorekeeper
 from .league import League

@@ -29,7 +29,8 @@ def parallel() -> Iterator[Row]:
 def single() -> Iterator[Row]:
     env = gymnasium.make("fiefdom/Duel-v0", opponents="rule")
     games = {seed: list(record_single(env, seed)) for seed in SEEDS}
-    hollow = gymnasium.make(EnvSpec("Hollow-v0", partial(HollowGym, env)))  # the same wrappers
+    spec = EnvSpec("Hollow-v0", partial(HollowGym, env), disable_env_checker=True)
+    hollow = gymnasium.make(spec)  # with the same wrappers
     rates = median_rates(*(partial(replay_single, one, games) for one in (hollow, env)))
     yield beside_hollow("Gymnasium duel against `rule`", rates, env.observation_space, least=1 / 8)
 

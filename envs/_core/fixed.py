@@ -18,7 +18,7 @@ class FixedKeywords:
     Gymnasium's `set_attr` and `set_wrapper_attr` reach only the attributes that can be read.
     """
 
-    keywords: dict[str, Any]
+    _keywords: dict[str, Any] = {}
 
 
 def refuse_change(name: str) -> NoReturn:
@@ -27,7 +27,12 @@ def refuse_change(name: str) -> NoReturn:
 
 
 def _fixed(name: str) -> property:
-    return property(lambda env: env.keywords.get(name), lambda env, value: refuse_change(name))
+    def write(env: FixedKeywords, value: Any) -> None:
+        if type(env).__module__.startswith("fiefdom."):
+            refuse_change(name)
+        vars(env)[name] = value  # a user's subclass may have its own use for the name
+
+    return property(lambda env: vars(env).get(name, env._keywords.get(name)), write)
 
 
 for _name in KEYWORDS:

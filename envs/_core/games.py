@@ -70,7 +70,7 @@ class Core(Described):
         record_worlds: Sequence[int],
     ) -> None:
         self.settings, self._interrupted = settings, False
-        self.keywords = settings.model_dump() | {"journal": journal, "record": record}
+        self._keywords = settings.model_dump() | {"journal": journal, "record": record}
         self.num_worlds = count = settings.num_worlds
         self.scenarios = tuple(map(self._as_asked, scenarios))
         books = [rulebook_of(one) for one in self.scenarios]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fiefdom.agents.base import Agent
+from fiefdom.agents.base import Agent, AgentError
 from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.errors import InputError, unknown
@@ -77,7 +77,10 @@ class Occupants:
     def _agent(self, spec: AgentLike) -> Agent:
         place = place_of(spec, self._specs)
         if place == len(self._specs):
-            self._agents.append(make_agent(spec))
+            try:
+                self._agents.append(make_agent(spec))
+            except AgentError as error:  # which would say that a round was left half played
+                raise InputError(str(error)) from error
             self._specs.append(spec)
         return self._agents[place]
 

@@ -8,7 +8,7 @@ from gymnasium import spaces
 
 from .._core.described import Described
 from .._core.games import StepRows
-from ..batch import BatchEnv, Step
+from ..batch import BatchEnv
 from ..single_agent import SingleAgentBatch
 from .rendering import Screen
 
@@ -25,7 +25,7 @@ class Adapter(Described, Generic[Batch]):
         self.scenarios, self._with_map = batch.scenarios, batch.settings.observation == "map"
         self.state_names, self.state_space = batch.state_names, batch.state_space
         self._screen = Screen(batch, render_mode, fogged=isinstance(batch, SingleAgentBatch))
-        self.keywords = batch.keywords | {"mask_in_obs": mask_in_obs}
+        self._keywords = batch._keywords | {"mask_in_obs": mask_in_obs}
 
     def _call_failed(self, error: BaseException) -> None:
         self.batch._call_failed(error)
@@ -72,20 +72,6 @@ class Adapter(Described, Generic[Batch]):
         if self._mask_in_obs:
             parts["action_mask"] = report.masks[at].copy()
         return parts
-
-
-def in_rows(step: Step) -> Step:
-    """The step with one axis, of the learner's seats, in place of those of world and seat."""
-    width = step.obs.shape[1]
-    if width == 1:
-        return Step._make([part[:, 0] if part.ndim > 1 else part for part in step])
-    rows = step.rewards.size
-    return Step._make(
-        [
-            part.reshape(rows, *part.shape[2:]) if part.ndim > 1 else np.repeat(part, width)
-            for part in step
-        ]
-    )
 
 
 def info(mask: Any, outcome: Any, illegal_actions: Any, scenario_index: Any) -> dict[str, Any]:

@@ -42,6 +42,9 @@ class _OpeningInfo(dict[str, Any]):
     def __missing__(self, key: str) -> Any:
         return self._unlisted[key]
 
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(key) or key in self._unlisted
+
     def get(self, key: str, default: Any = None) -> Any:
         return super().get(key, self._unlisted.get(key, default))
 

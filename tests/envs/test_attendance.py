@@ -151,3 +151,13 @@ def test_a_reset_returns_when_the_map_closes_before_the_learner_can_join():
     env = GymEnv("frontier", overrides=late, opponents="idle", seat=4)
     _, info = env.reset(seed=0)
     assert (info["action_mask"].sum(), env.world.standings()[4].cities) == (1, 0)
+
+
+def test_handing_over_to_an_agent_that_fails_to_import_changes_nothing(brawl, tmp_path):
+    (tmp_path / "broken.py").write_text("1 / 0")
+    env = GymEnv(brawl, "idle")
+    env.reset(seed=0)
+    with pytest.raises(fiefdom.InputError, match="ZeroDivisionError"):
+        env.hand_over("learner", f"{tmp_path / 'broken.py'}:Agent")
+    env.step(0)
+    assert env.batch.labels()[env.seat] == "learner"

@@ -3,6 +3,7 @@
 import gymnasium as gym
 import numpy as np
 import pytest
+from stable_baselines3.common.env_util import make_vec_env
 
 import fiefdom
 from fiefdom import InputError
@@ -33,6 +34,41 @@ def test_a_keyword_can_be_read():
     assert (env.get_attr("opponents"), env.reward) == (["idle"] * 2, "outcome")
 
 
+def test_overrides_can_be_read():
+    overrides = {"ending.steps": 8}
+    assert gym.make("fiefdom/Duel-v0", overrides=overrides).unwrapped.overrides == overrides
+    assert fiefdom.parallel_env(overrides=overrides).overrides == overrides
+
+
+def test_a_users_subclass_may_have_attributes_with_the_keywords_names():
+    class Tallied(GymEnv):
+        def __init__(self):
+            self.reward = 0.0
+            super().__init__("duel", "idle")
+            self.journal, self.keywords = [], "mine"
+
+        def step(self, action):
+            result = super().step(action)
+            self.reward += result[1]
+            self.journal.append(result[1])
+            return result
+
+    env = Tallied()
+    env.reset(seed=0)
+    rewards = [env.step(action)[1] for action in ("upgrade:mine", "wait")]
+    assert (env.reward, env.journal, env.opponents) == (sum(rewards), rewards, "idle")
+
+
+def test_sb3s_stock_vector_reaches_a_setting_through_its_wrappers():
+    """Its own `set_attr` stops at the outermost wrapper."""
+    envs = make_vec_env("fiefdom/Duel-v0", 2)
+    envs.reset()
+    envs.env_method("set_wrapper_attr", "max_cycles", 1)
+    assert envs.step(np.zeros(2, int))[2].all()
+    with pytest.raises(InputError, match="opponents is fixed"):
+        envs.env_method("set_wrapper_attr", "opponents", "rule")
+
+
 def test_max_cycles_and_render_mode_take_effect():
     env = fiefdom.sb3_vec_env("duel", 2, "idle")
     env.reset()
@@ -54,6 +90,14 @@ def test_reset_refuses_an_option_that_it_would_ignore(key):
             env.reset(options=options)
     with pytest.raises(InputError, match=key):
         fiefdom.sb3_vec_env().set_options(options)
+
+
+def test_a_refused_first_reset_leaves_a_sound_environment():
+    env = gym.make("fiefdom/Duel-v0")
+    with pytest.raises(InputError, match="world"):
+        env.reset(options={"world": fiefdom.World()})
+    env.reset(seed=0)
+    assert env.step(0)[0] in env.observation_space
 
 
 def test_only_pettingzoo_lets_a_meaningless_option_pass():

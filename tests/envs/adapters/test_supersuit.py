@@ -1,12 +1,17 @@
 import numpy as np
 import pytest
 import supersuit
+from pettingzoo.utils import aec_to_parallel
 
 import fiefdom
 
 
-def concatenated(**options):
-    env = fiefdom.parallel_env("duel", **options)
+def converted(scenario, **options):
+    return aec_to_parallel(fiefdom.aec_env(scenario, **options))
+
+
+def concatenated(make=fiefdom.parallel_env, **options):
+    env = make("duel", **options)
     env.reset(seed=0)
     return supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(env), 3)
 
@@ -32,10 +37,11 @@ def test_a_seed_still_fixes_every_copys_games():
     assert seeds_of(runs[0]) == seeds_of(runs[1])
 
 
-def test_a_finished_games_info_is_not_hidden_by_the_next_games():
-    envs = concatenated(overrides={"ending.steps": 8})
+@pytest.mark.parametrize("make", [fiefdom.parallel_env, converted])
+def test_a_finished_games_info_is_not_hidden_by_the_next_games(make):
+    envs = concatenated(make, overrides={"ending.steps": 8})
     envs.reset(seed=0)
-    names = envs.vec_envs[0].par_env.action_names
+    names = envs.vec_envs[0].par_env.unwrapped.action_names
     actions = np.array([names.index("upgrade:mine"), names.index("recall:support0")] * 3)
     for _ in range(8):
         *_, terminated, _, infos = envs.step(actions)
@@ -45,11 +51,14 @@ def test_a_finished_games_info_is_not_hidden_by_the_next_games():
     assert infos[0]["action_mask"].sum() > 1  # for the new game's first action
 
 
-def test_a_new_games_info_still_answers_for_every_key():
-    env = fiefdom.parallel_env("duel", max_cycles=1)
+@pytest.mark.parametrize("make", [fiefdom.parallel_env, converted])
+def test_a_new_games_info_still_answers_for_every_key(make):
+    env = make("duel", max_cycles=1)
     env.reset(seed=0)
     env.step(dict.fromkeys(env.agents, 0))
     info = env.reset()[1]["player_0"]
     assert (info["outcome"], info.get("illegal_actions"), info.get("other")) == (0, 0, None)
+    assert all(key in info for key in ("action_mask", "outcome", "illegal_actions"))
+    assert ("scenario_index" in info, "other" in info) == (True, False)
     with pytest.raises(KeyError):
         info["other"]
