@@ -13,7 +13,7 @@ from fiefdom.engine.state.layout import Buffers, open_world
 from fiefdom.engine.view.build import add_details, build_view, new_view
 
 from .base import Agent, CompiledAgent, DrivenAgent, Driver
-from .scripted import NoSettings
+from .bots.scripted import NoSettings
 from .task import Task
 
 
@@ -62,5 +62,5 @@ def _advise(
         build_view(rules[0], world, seats[row], view)
         if controller.wants_details:
             add_details(rules[0], world, view)
-        clear(controller.wish)
+        clear(controller.sleep)
         actions[row] = consult(rules[0], view, controller)

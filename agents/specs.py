@@ -22,23 +22,23 @@ from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 
 from .base import Agent
-from .modules import ImportedAgent, is_importable
-from .scripted import ScriptedBot
-from .users import UserAgent
+from .bots.scripted import ScriptedBot
+from .users.agent import UserAgent
+from .users.modules import ImportedAgent, is_importable
 
 AgentLike = Any  # a spec, a path, an `Agent`, or a user's class or instance
 
 # Each is imported only when it is named, since importing a bot prepares its compilation.
 SHIPPED = {
-    "idle-v0": "fiefdom.agents.idle:IdleBot",
-    "random-v0": "fiefdom.agents.random:RandomBot",
-    "rule-v0": "fiefdom.agents.rule.bot:RuleBot",
-    "rusher-v0": "fiefdom.agents.styles:Rusher",
-    "boomer-v0": "fiefdom.agents.styles:Boomer",
-    "turtle-v0": "fiefdom.agents.styles:Turtle",
-    "veteran-v0": "fiefdom.agents.veteran.bot:VeteranBot",
-    "npc-v0": "fiefdom.agents.npc.bot:NpcBot",
-    "planner-v0": "fiefdom.agents.planner.bot:PlannerBot",
+    "idle-v0": "fiefdom.agents.bots.idle:IdleBot",
+    "random-v0": "fiefdom.agents.bots.random:RandomBot",
+    "rule-v0": "fiefdom.agents.bots.rule.bot:RuleBot",
+    "rusher-v0": "fiefdom.agents.bots.rule.styles:Rusher",
+    "boomer-v0": "fiefdom.agents.bots.rule.styles:Boomer",
+    "turtle-v0": "fiefdom.agents.bots.rule.styles:Turtle",
+    "veteran-v0": "fiefdom.agents.bots.veteran.bot:VeteranBot",
+    "npc-v0": "fiefdom.agents.bots.npc.bot:NpcBot",
+    "planner-v0": "fiefdom.agents.bots.planner.bot:PlannerBot",
     "osla-v0": "fiefdom.agents.search.osla:OslaBot",
     "mcts-v0": "fiefdom.agents.search.mcts:MctsBot",
     "rhea-v0": "fiefdom.agents.search.rhea:RheaBot",
@@ -211,7 +211,7 @@ def _make_champion(spec: Spec) -> Agent:
     if not champion_files():
         raise InputError(f"{spec.source}: this copy of Fiefdom has no policy in configs/champions")
     with needs_extra("train", spec.source):
-        from .champion import Champion
+        from .policies.champion import Champion
     return Champion(champion_files(), spec.parsed_options())
 
 
@@ -231,7 +231,7 @@ def _make_from_files(spec: Spec) -> Agent:
     if spec.is_policy():
         _refuse_class(spec)
         with needs_extra("train", "a trained policy"):
-            from .policy import load_policy
+            from .policies.policy import load_policy
         return load_policy(path, options)
     if is_importable(spec.source):
         return ImportedAgent(spec.source, spec.class_name, options)

@@ -16,7 +16,7 @@ from fiefdom.envs.registry import register_environments
 
 if TYPE_CHECKING:
     from fiefdom import orders as orders
-    from fiefdom.agents.search.rollouts import roll_out as roll_out
+    from fiefdom.agents.rollouts import roll_out as roll_out
     from fiefdom.agents.specs import make_agent as make_agent
     from fiefdom.agents.task import Task as Task
     from fiefdom.arena.balance.running import balance as balance
@@ -78,7 +78,7 @@ _HOMES = {
     "orders": "orders",
     "parallel_env": "envs.adapters.parallel",
     "reproduce": "arena.fibich.running",
-    "roll_out": "agents.search.rollouts",
+    "roll_out": "agents.rollouts",
     "sb3_vec_env": "envs.adapters.sb3",
     "tournament": "arena.tournament.running",
     "train": "training.ppo",

@@ -12,7 +12,7 @@ import numpy as np
 from ladder import FIRST_SEED, Line, book_of, report
 
 import fiefdom
-from fiefdom.agents.npc.fights import best_units
+from fiefdom.agents.bots.npc.fights import best_units
 from fiefdom.agents.seating import Seating
 from fiefdom.arena.games import finite_rulebook
 from fiefdom.engine.actions.orders import Found

@@ -13,7 +13,7 @@ from ladder import STYLES, play
 from numpy.typing import NDArray
 from scripts import PACIFIST
 
-from fiefdom.agents.veteran.plan import VeteranParameters
+from fiefdom.agents.bots.veteran.settings import VeteranParameters
 
 CANDIDATES, KEPT = 30, 8
 SPREAD = 0.45  # of the logarithms, at first

@@ -91,8 +91,8 @@ def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:
 
 
 def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findings:
-    from fiefdom.agents.modules import is_importable
     from fiefdom.agents.specs import CHAMPION, shipped_names
+    from fiefdom.agents.users.modules import is_importable
     from fiefdom.arena.trials import try_out
 
     names = [

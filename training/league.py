@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from fiefdom.agents.base import DrivenAgent, Driver
-from fiefdom.agents.draws import Streams
-from fiefdom.agents.network import Tensors, under
-from fiefdom.agents.policy import Policy, PolicyOptions, header_for
+from fiefdom.agents.policies.network import Tensors, under
+from fiefdom.agents.policies.policy import Policy, PolicyOptions, header_for
+from fiefdom.agents.policies.sampling import Streams
 from fiefdom.agents.task import Task
 from fiefdom.arena.ratings import ANCHOR, ratings_of
 from fiefdom.configs.schema.base import Settings

@@ -14,9 +14,9 @@ from stable_baselines3.common.type_aliases import Schedule
 from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor, nn
 
-from fiefdom.agents.draws import draw_actions
-from fiefdom.agents.network import Tensors, check_tensors, masked_log_softmax, under
-from fiefdom.agents.policy import CRITIC, Policy
+from fiefdom.agents.policies.network import Tensors, check_tensors, masked_log_softmax, under
+from fiefdom.agents.policies.policy import CRITIC, Policy
+from fiefdom.agents.policies.sampling import draw_actions
 from fiefdom.engine.actions.masks import WAIT
 from fiefdom.envs.adapters.sb3 import SB3VecEnv
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from fiefdom.agents.policy import Policy
+from fiefdom.agents.policies.policy import Policy
 from fiefdom.arena.games import MAX_GAMES, finite_rulebook
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios, load_scenarios

@@ -25,9 +25,9 @@ from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.envs.sides import SELF
 
 with needs_extra("train", "training"):
-    from fiefdom.agents.champion import Champion
-    from fiefdom.agents.network import check_device
-    from fiefdom.agents.policy import Policy
+    from fiefdom.agents.policies.champion import Champion
+    from fiefdom.agents.policies.network import check_device
+    from fiefdom.agents.policies.policy import Policy
     from fiefdom.envs.adapters.sb3 import SB3VecEnv
 
     from .company import Company, company_of

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.policy import allowed_actions
+from fiefdom.agents.policies.policy import allowed_actions
 from fiefdom.engine.actions.masks import WAIT
 from fiefdom.envs.batch import Step
 from fiefdom.envs.expert import Teacher

@@ -11,8 +11,8 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from fiefdom.agents.network import Tensors, read_tensors, write_tensors
-from fiefdom.agents.policy import POLICY_FILE, header_for, save_policy
+from fiefdom.agents.policies.network import Tensors, read_tensors, write_tensors
+from fiefdom.agents.policies.policy import POLICY_FILE, header_for, save_policy
 from fiefdom.agents.task import Task
 from fiefdom.arena.stores import claim_folder
 from fiefdom.configs.errors import InputError

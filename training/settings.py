@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from fiefdom.agents.network import Architecture
+from fiefdom.agents.policies.network import Architecture
 from fiefdom.configs.catalogue import shipped
 from fiefdom.configs.errors import ConfigError, WrongKeyError
 from fiefdom.configs.loader import MODIFIED, layers_of

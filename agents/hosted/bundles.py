@@ -13,9 +13,9 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import user_path
 
 from ..base import Agent
-from ..modules import ImportedAgent
 from ..specs import AgentLike, Spec, make_agent, parse_spec, read_spec
-from ..users import UserAgent, is_library
+from ..users.agent import UserAgent, is_library
+from ..users.modules import ImportedAgent
 from .contents import folder_files, module_files, script_files
 from .fingerprints import fingerprint, pickle_with_code
 from .host import UserCode

@@ -9,7 +9,7 @@ from importlib.machinery import ModuleSpec, PathFinder, all_suffixes
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..users import is_library
+from ..users.agent import is_library
 
 # What a tournament writes, which is no part of an agent that lies beside it.
 RESULTS_FILE, LOCK_FILE = "results.sqlite", "results.lock"

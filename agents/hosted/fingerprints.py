@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..users import is_library
+from ..users.agent import is_library
 
 # What Python keeps in a class for its own use.
 _BOOKKEEPING = {

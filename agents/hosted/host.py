@@ -28,10 +28,10 @@ from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.game.worlds import Pairs
 
 from ..base import AgentError
-from ..modules import ImportedAgent
-from ..search.warming import warm_up
 from ..task import Task
-from ..users import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
+from ..users.agent import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
+from ..users.modules import ImportedAgent
+from .precompile import warm_up
 
 READY = b"fiefdom is ready\n"  # whatever comes before this line is no reply
 GRACE_SECONDS = 3  # past its deadline, a process that nobody has ended ends itself

@@ -24,10 +24,10 @@ from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import DrivenAgent, Driver
-from ..search.warming import warm_up
 from ..task import Task
-from ..users import Pair, each_pair, sights
+from ..users.agent import Pair, each_pair, sights
 from .host import BROKEN, MISNAMED, Result, UserCode
+from .precompile import warm_up
 from .processes import HungError, LostError, Process
 
 # An agent forfeits the rest of a chunk once it has lost its process this many times in it.

@@ -21,7 +21,7 @@ from fiefdom.engine.tables.rulebook import Rulebook
 
 from ..base import DrivenAgent, Driver
 from ..task import Task
-from ..users import Pair, each_pair
+from ..users.agent import Pair, each_pair
 from .model import ForwardModel
 from .moves import SCRIPT, Plan
 from .parameters import SearchParameters

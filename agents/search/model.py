@@ -16,6 +16,7 @@ from fiefdom.engine.tables.rulebook import Rulebook
 
 from ..base import CompiledAgent
 from ..specs import make_agent
+from .evaluation import appraise
 from .moves import (
     MAX_DEPTH,
     Course,
@@ -25,7 +26,6 @@ from .moves import (
     play_course,
 )
 from .parameters import SearchParameters
-from .worth import appraise
 
 
 class ForwardModel:

@@ -68,14 +68,14 @@ def play_course(rules: Rules, view: ViewRow, controller: Controller, course: Cou
     stride = (view.second - course.start_second) // course.stride_seconds
     course.stride, course.turns = stride, 1 + course.turns * (stride == course.stride)
     opening = course.turns <= view.aims.city_count
-    clear(course.script.wish)
+    clear(course.script.sleep)
     usual = consult(rules, view, course.script)
     if stride < course.length:
         return _follow(rules, view, course.moves[stride], usual, opening)
     if stride == course.length and opening:
         _list_moves(rules, view, course.open_moves)
     else:
-        copy_record(controller.wish, course.script.wish)
+        copy_record(controller.sleep, course.script.sleep)
     return usual
 
 

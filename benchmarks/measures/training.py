@@ -13,7 +13,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 import fiefdom
-from fiefdom.agents.network import ACTIVATIONS
+from fiefdom.agents.policies.network import ACTIVATIONS
 from fiefdom.envs.single_agent import SingleAgentBatch
 from fiefdom.training.settings import load_settings
 from measures.rates import median_rates

@@ -18,7 +18,7 @@ from ..state.rules import Rules
 @inlined
 def wake(world: State, city: int) -> None:
     """End the sleep of a city, of which its owner now knows something new."""
-    world.sleeps[city].wish.until = 0
+    world.sleeps[city].request.until = 0
 
 
 @inlined
@@ -29,13 +29,13 @@ def note_threat_change(world: State, city: int) -> None:
 
 
 @kernel
-def fall_asleep(rules: Rules, world: State, player: Player, wish: SleepRequest) -> None:
+def fall_asleep(rules: Rules, world: State, player: Player, request: SleepRequest) -> None:
     """Begin the sleep of the player's city in hand, whose view has just been built."""
     sleep, near = world.sleeps[player.hand], world.surroundings[player.hand]
-    copy_record(sleep.wish, wish)
-    sleep.city_count, sleep.in_band = player.city_count, _is_in_band(player, wish)
+    copy_record(sleep.request, request)
+    sleep.city_count, sleep.in_band = player.city_count, _is_in_band(player, request)
     sleep.last_raid, sleep.own_alarms = near.last_raid, _own_alarms(rules, world, near)
-    for slot in range(rules.rival_slots * wish.rival_points):
+    for slot in range(rules.rival_slots * request.rival_points):
         sleep.rival_points[slot] = _rival_points(world, near, slot)
 
 
@@ -43,25 +43,25 @@ def fall_asleep(rules: Rules, world: State, player: Player, wish: SleepRequest) 
 def is_asleep(rules: Rules, world: State, player: Player, near: Surroundings) -> bool:
     """Whether the player's city in hand, with these current surroundings, is still asleep."""
     sleep = world.sleeps[player.hand]
-    wish = sleep.wish
-    if world.second >= wish.until or sleep.in_band != _is_in_band(player, wish):
+    request = sleep.request
+    if world.second >= request.until or sleep.in_band != _is_in_band(player, request):
         return False
     if rules.founding_growth and sleep.city_count != player.city_count:  # a price has changed
         return False
-    if wish.last_raid and sleep.last_raid != near.last_raid:
+    if request.last_raid and sleep.last_raid != near.last_raid:
         return False
-    if wish.own_threats and sleep.own_alarms != _own_alarms(rules, world, near):
+    if request.own_threats and sleep.own_alarms != _own_alarms(rules, world, near):
         return False
-    for slot in range(rules.rival_slots * wish.rival_points):
+    for slot in range(rules.rival_slots * request.rival_points):
         if sleep.rival_points[slot] != _rival_points(world, near, slot):
             return False
     return True
 
 
 @inlined
-def _is_in_band(player: Player, wish: SleepRequest) -> bool:
+def _is_in_band(player: Player, request: SleepRequest) -> bool:
     cities = player.city_count
-    return wish.least_points * cities <= player.points <= wish.most_points * cities
+    return request.least_points * cities <= player.points <= request.most_points * cities
 
 
 @kernel

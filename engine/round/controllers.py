@@ -32,8 +32,8 @@ class Controller(Record):
     watched: bool  # a world stops once none of its watched seats is alive
     caretaker: bool  # a world stops for a seat that has gone inactive, until this is set
     wants_details: bool  # the troops and stock in its view's reports, which cost time to copy
-    may_sleep: bool  # or its wishes are ignored
-    wish: SleepRequest  # blank when it is asked; it may fill this in if it waits. See `naps.py`
+    may_sleep: bool  # or its requests are ignored
+    sleep: SleepRequest  # blank when it is asked; it may fill this in if it waits
     stream: int  # the key of this seat's random numbers in this game
     notes: Annotated[Array[int], np.int64, NOTES]  # the routine's own; zero when a game starts
 

@@ -73,7 +73,7 @@ def _prefetch_cities(
         if (
             controllers[seat].routine
             and hand != NONE
-            and world.second >= world.sleeps[hand].wish.until
+            and world.second >= world.sleeps[hand].request.until
         ):
             fetch_city(world.cities[hand])
             prefetch_contacts(rules, world, hand)

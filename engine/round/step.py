@@ -71,10 +71,10 @@ def _ask(rules: Rules, world: State, seat: int, controller: Controller, view: Vi
     build_view(rules, world, seat, view)
     if controller.wants_details:
         add_details(rules, world, view)
-    clear(controller.wish)
+    clear(controller.sleep)
     action = consult(rules, view, controller)
     if action == WAIT and controller.may_sleep:
-        fall_asleep(rules, world, player, controller.wish)
+        fall_asleep(rules, world, player, controller.sleep)
     return action
 
 

@@ -308,9 +308,9 @@ class SleepRequest(Record):
 
 
 class Sleep(Record):
-    """A city's wish, and how things stood when it was made. Not saved."""
+    """A city's request, and how things stood when it was made. Not saved."""
 
-    wish: SleepRequest
+    request: SleepRequest
     alarms: int  # counts the changes in the attacks on this city
     in_band: bool
     own_alarms: int

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fiefdom
-from fiefdom.agents.rule.doctrine import RuleParameters, efficiency_table
+from fiefdom.agents.bots.rule.doctrine import RuleParameters, efficiency_table
 
 
 def totals(game):

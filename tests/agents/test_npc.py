@@ -10,9 +10,9 @@ from support.play import living
 from support.scramble import scramble
 
 import fiefdom
-from fiefdom.agents.npc.fights import best_units
-from fiefdom.agents.npc.memory import TOWNS
-from fiefdom.agents.npc.rhythm import is_asleep
+from fiefdom.agents.bots.npc.fights import best_units
+from fiefdom.agents.bots.npc.memory import TOWNS
+from fiefdom.agents.bots.npc.rhythm import is_asleep
 from fiefdom.agents.seating import Seating
 from fiefdom.engine.actions.orders import Attack, Found
 from fiefdom.engine.game.view_values import look

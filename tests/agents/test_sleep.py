@@ -102,7 +102,7 @@ def test_a_bot_wakes_when_a_rival_no_longer_looks_stronger():
 
 def napping(seating):
     state = seating.worlds.open(0)
-    return state.sleeps["wish"]["until"][: state.city_rows] > state.second
+    return state.sleeps["request"]["until"][: state.city_rows] > state.second
 
 
 @pytest.mark.parametrize(("bot", "share"), [("rule", 0.4), ("random", 0.4), ("idle", 0.99)])
@@ -117,7 +117,7 @@ def test_each_bot_naps_unless_it_may_not(bot, share):
 def test_a_napping_city_is_not_asked_until_it_wakes():
     seating = seated("barbarians", {}, 1, ["rule"])
     seating.play_out(until=300)
-    seating.worlds.table("sleeps")["wish"]["until"] = 36_000
+    seating.worlds.table("sleeps")["request"]["until"] = 36_000
     stock = seating.worlds.table("cities")["stock"].copy()
     seating.play_out(until=36_000)
     assert (seating.worlds.table("cities")["stock"] == stock).all()

@@ -1,12 +1,12 @@
 """`planner` in seat 0 of a world that a test sets up, with its workings laid open."""
 
 import fiefdom
-from fiefdom.agents.planner.atlas import Atlas, chart
-from fiefdom.agents.planner.bot import PlannerBot
-from fiefdom.agents.planner.charter import PlannerParameters
-from fiefdom.agents.planner.goals import new_goals
-from fiefdom.agents.planner.strategy import set_goals
-from fiefdom.agents.veteran.outlook import new_outlook, take_stock
+from fiefdom.agents.bots.planner.atlas import Atlas, chart
+from fiefdom.agents.bots.planner.bot import PlannerBot
+from fiefdom.agents.bots.planner.charter import PlannerParameters
+from fiefdom.agents.bots.planner.goals import new_goals
+from fiefdom.agents.bots.planner.strategy import set_goals
+from fiefdom.agents.bots.veteran.outlook import new_outlook, take_stock
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.round.controllers import Controller

@@ -6,7 +6,7 @@ import pytest
 from support.fuzzing import damage_tensors
 
 from fiefdom import InputError, make_agent
-from fiefdom.agents.network import read_tensors, write_tensors
+from fiefdom.agents.policies.network import read_tensors, write_tensors
 from fiefdom.training.runs import RunFolder
 
 

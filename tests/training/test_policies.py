@@ -10,8 +10,8 @@ import torch
 
 import fiefdom
 from fiefdom import InputError, make_agent
-from fiefdom.agents import network
-from fiefdom.agents.network import read_tensors, write_tensors
+from fiefdom.agents.policies import network
+from fiefdom.agents.policies.network import read_tensors, write_tensors
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "policy-v1.safetensors"
 

@@ -8,7 +8,7 @@ import torch
 from stable_baselines3 import PPO
 
 import fiefdom
-from fiefdom.agents.network import read_tensors, write_tensors
+from fiefdom.agents.policies.network import read_tensors, write_tensors
 from fiefdom.envs.adapters.gym import GymEnv
 from fiefdom.viewer.replays.action_log import ActionLog
 

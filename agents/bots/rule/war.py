@@ -1,0 +1,159 @@
+"""Moving troops: recall, support, scout, raid, assault and conquer. Each returns an action or NONE.
+
+A city looks stronger if fresh intel gives poor odds, or, with no intel, if it has more points or
+beat off the last attack. Aggressiveness is the chance of attacking such a city in each epoch.
+"""
+
+from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.jit.bitsets import present_in, take_bit
+from fiefdom.engine.jit.kernels import unchecked
+from fiefdom.engine.round.controllers import Controller
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
+from fiefdom.engine.state.codes import NONE, Mission, Role, Verb
+from fiefdom.engine.state.rows import FIRST_SUPPORT, SightingRow, SleepRequest
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.troops import count_of, new_party
+from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, size_up
+from fiefdom.engine.view.routes import march_seconds
+
+from ..sleep import wake_by
+from .doctrine import Doctrine
+from .needs import action_for, if_legal
+from .picks import pick_army
+
+# In steps.
+EPOCH = 40
+FRESH = 40  # intel that is older is not trusted
+REST = 12  # between raids on one city, so that there is something to take
+HOLD = 30  # that support stays after it arrives
+
+GOOD_ODDS = 0.6
+OVERWHELMING_ODDS = 0.9  # a raiding party will do
+SMALLEST_ARMY = 0.4  # times the game's typical strength
+
+
+@unchecked
+def manoeuvre(rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller) -> int:
+    action = recall(rules, view, controller.sleep)
+    if action == NONE and (view.threat.count or rules.ally_slots) and view.city_threat.count == 0:
+        action = support(rules, view, doctrine)
+    if action == NONE and view.aims.attacking_presets:
+        action = _attack(rules, view, doctrine, controller)
+    return action
+
+
+@unchecked
+def recall(rules: Rules, view: ViewRow, sleep: SleepRequest) -> int:
+    left = present_in(view.city.missions) >> FIRST_SUPPORT
+    while left:
+        slot, left = take_bit(left)
+        march = view.marches[FIRST_SUPPORT + slot]
+        if view.city.missions[FIRST_SUPPORT + slot] != Mission.STATIONED:
+            continue
+        if view.city_threat.count or _have_passed(rules, view, HOLD, march.arrival_second, sleep):
+            if march.threat.count == 0:
+                return if_legal(rules, view, Verb.RECALL, slot, 0)
+            wake_by(sleep, view.second)  # no nap ends with the threat to a host
+    return NONE
+
+
+@unchecked
+def support(rules: Rules, view: ViewRow, doctrine: Doctrine) -> int:
+    for slot in range(rules.friend_slots):
+        own = view.own[slot]
+        action = (
+            if_legal(rules, view, Verb.SUPPORT, slot, doctrine.support)
+            if own.threat.count
+            else NONE
+        )
+        if action != NONE:
+            troops = new_party().troops
+            fill_preset(rules, view.city, doctrine.support, troops)
+            seconds = march_seconds(rules, view, troops, view.city.tile, own.tile)
+            if view.second + seconds <= own.threat.arrival_second:
+                return action
+    return NONE
+
+
+@unchecked
+def _attack(rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller) -> int:
+    force, sleep = new_force(), controller.sleep
+    size_up(rules, view.city.garrison, NO_RESEARCH, force)
+    if force.attack < SMALLEST_ARMY * rules.scales.strength:
+        return NONE
+    for slot in range(rules.rival_slots + rules.event_slots):
+        target = view.targets[slot]
+        if target.tile == NONE or target.attacks_under_way:
+            continue
+        informed = not _have_passed(rules, view, FRESH + 1, target.intel.second, sleep)
+        scouting = NONE if informed else _send(rules, view, slot, doctrine.scouting)
+        if scouting != NONE and _have_passed(rules, view, FRESH + 1, target.attacked_second, sleep):
+            return scouting
+        preset = _choose_army(rules, view, doctrine, controller, target, force, informed)
+        action = _send(rules, view, slot, preset)
+        if action != NONE:
+            return action
+    return NONE
+
+
+@unchecked
+def _send(rules: Rules, view: ViewRow, slot: int, preset: int) -> int:
+    """The attack on a slot that has a target, if the preset could set out."""
+    ready = preset != NONE and view.aims.attacking_presets >> preset & 1 == 1
+    return action_for(rules, Verb.ATTACK, slot, preset) if ready else NONE
+
+
+@unchecked
+def _choose_army(
+    rules: Rules,
+    view: ViewRow,
+    doctrine: Doctrine,
+    controller: Controller,
+    target: SightingRow,
+    force: Force,
+    informed: bool,
+) -> int:
+    """The preset to send against a target, or NONE."""
+    chances = odds(rules, force, target.intel) if informed else 0.5
+    looks_stronger = target.attacked_second > target.intel.second  # it beat off the last attack
+    if not looks_stronger and informed:
+        looks_stronger = chances < GOOD_ODDS
+    elif not looks_stronger:
+        looks_stronger = target.owner == NONE or target.points > view.city.points
+        controller.sleep.rival_points = True
+    if looks_stronger and not _dares(rules, view, doctrine, controller, target):
+        return NONE
+    can_conquer = doctrine.conquests and count_of(rules, view.city.garrison, Role.CONQUEROR)
+    if (informed or looks_stronger) and can_conquer and target.owner != NONE:
+        return pick_army(rules, view, doctrine, doctrine.conquests, target.intel)
+    if target.attack_won and not _have_passed(
+        rules, view, REST, target.attacked_second, controller.sleep
+    ):
+        return NONE
+    easy = chances > OVERWHELMING_ODDS and not looks_stronger
+    risky = looks_stronger or not informed  # a raid that meets too much breaks off
+    if doctrine.raid != NONE and (easy or (risky and rules.presets[doctrine.raid].raid)):
+        return doctrine.raid
+    return pick_army(rules, view, doctrine, doctrine.assaults, target.intel)
+
+
+@unchecked
+def _dares(
+    rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller, target: SightingRow
+) -> bool:
+    epoch = view.second // (EPOCH * rules.step_seconds)
+    wake_by(controller.sleep, (epoch + 1) * EPOCH * rules.step_seconds)
+    if noise(noise(controller.stream, epoch), target.tile) / NOISE_RANGE >= doctrine.aggressiveness:
+        return False
+    return _have_passed(rules, view, REST + 1, target.attacked_second, controller.sleep)
+
+
+@unchecked
+def _have_passed(rules: Rules, view: ViewRow, steps: int, since: int, sleep: SleepRequest) -> bool:
+    """Whether so many steps have passed since a second, or there is no such second."""
+    second = since + steps * rules.step_seconds
+    if since == NONE or second <= view.second:
+        return True
+    wake_by(sleep, second)
+    return False

@@ -1,0 +1,67 @@
+"""The shipped policies, under one name."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fiefdom.configs.errors import InputError
+from fiefdom.configs.schema.base import validate
+
+from ..base import DrivenAgent, Driver
+from ..task import Task
+from .policy import Policy, PolicyOptions, load_policy
+
+
+class Champion(DrivenAgent):
+    """It plays whichever of its policies fits the scenario, and has the methods of a `Policy`."""
+
+    rule_features = False  # none of its policies sees them
+
+    def __init__(self, files: Iterable[Path], options: dict[str, Any]) -> None:
+        validate(PolicyOptions, options, "champion")  # or a fault would be laid to one of its files
+        self.policies = {file.stem: load_policy(file, options) for file in files}
+
+    def policy_for(self, task: Task) -> Policy:
+        for policy in self.policies.values():
+            with suppress(InputError):
+                policy.setup(task)
+                return policy
+        raise self._misfit(f"scenario {task.scenario.name}")
+
+    def driver(self, task: Task, worlds: int) -> Driver:
+        return self.policy_for(task).driver(task, worlds)
+
+    def content(self) -> object:
+        return [policy.content() for policy in self.policies.values()]
+
+    def setup(self, task: Task) -> None:
+        self.policy_for(task)
+
+    def reset(self, seed: int | None) -> None:
+        for policy in self.policies.values():
+            policy.reset(seed)
+
+    def act(self, observation: ArrayLike, action_mask: ArrayLike) -> int:
+        return self._reader_of(observation).act(observation, action_mask)
+
+    def probabilities(self, observations: Any, masks: Any) -> NDArray[np.float64]:
+        return self._reader_of(observations).probabilities(observations, masks)
+
+    def values(self, observations: Any) -> NDArray[np.float64]:
+        return self._reader_of(observations).values(observations)
+
+    def _reader_of(self, observations: Any) -> Policy:
+        for policy in self.policies.values():
+            if np.shape(observations)[-1:] == (policy.features,):
+                return policy
+        raise self._misfit(f"observations of shape {np.shape(observations)}")
+
+    def _misfit(self, what: str) -> InputError:
+        return InputError(
+            f"{self.label} does not fit {what}: it plays only where the features and actions are "
+            f"those of {' or '.join(self.policies)}"
+        )
