@@ -179,9 +179,7 @@ class Seating:
         self.controllers[world, seat] = self._blank_controllers[self.worlds.drawn[world], agent]
         self.controllers["watched"][world, seat] = watched
         self.controllers["stream"][world, seat] = seat_streams(int(state.seed), seat + 1)[seat]
-        state.sleeps["request"]["until"][state.cities["owner"] == seat] = (
-            0  # the last bot's
-        )
+        state.sleeps["request"]["until"][state.cities["owner"] == seat] = 0  # the last bot's
         self._welcome(np.array([world]), np.array([seat]))
 
     def _welcome(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:
