@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from gymnasium import spaces
 
-from fiefdom.engine.actions.table import ActionTarget
+from fiefdom.engine.actions.verb import ActionTarget
 from fiefdom.engine.jit.feature_writer import FeatureGroup
 from fiefdom.engine.tables.rulebook import Rulebook
 

@@ -15,9 +15,9 @@ import fiefdom
 from fiefdom.agents.bots.npc.fights import best_units
 from fiefdom.agents.seating import Seating
 from fiefdom.arena.games import finite_rulebook
-from fiefdom.engine.actions.orders import Found
 from fiefdom.engine.game.history import JournalEntry
 from fiefdom.engine.game.worlds import Worlds
+from fiefdom.orders import Found
 
 TABLE_6_3 = {
     "distance": ("slinger", "swordsman"),

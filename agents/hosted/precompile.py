@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from fiefdom.engine.actions.orders import Upgrade
 from fiefdom.engine.game.world import World
+from fiefdom.orders import Upgrade
 
 from ..rollouts import roll_out
 from ..task import Task

@@ -15,7 +15,8 @@ from typing import Annotated
 import numpy as np
 
 from fiefdom.configs.limits import MAX_ACTIONS
-from fiefdom.engine.actions.masks import WAIT, fill_preset, is_legal
+from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.bitsets import present_in
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.jit.records import Array, Record, clear, copy_record, scratch

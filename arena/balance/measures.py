@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.actions.table import TableRow, action_table
+from fiefdom.engine.actions.table import action_table
+from fiefdom.engine.actions.verb import TableRow
 from fiefdom.engine.state.codes import Ending, Verb
 from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES
 

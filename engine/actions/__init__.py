@@ -1,1 +1,5 @@
-"""What players do: a module for each verb, and the table that lists them."""
+"""What players do.
+
+`verbs/` has a module for each verb, in the form that `verb.py` gives, and `table.py` lists them.
+`masks.py` is how compiled code reaches them, and `orders.py` how Python does.
+"""

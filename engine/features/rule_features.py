@@ -14,7 +14,7 @@ from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.schema.technologies import Technology
 from fiefdom.configs.schema.terrain import Terrain
 
-from ..actions.table import trainable_units
+from ..actions.slots import trainable_units
 from ..state.rows import HOUR
 from ..state.rules import Scales
 

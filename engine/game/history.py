@@ -3,57 +3,41 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..actions.table import VERBS
 from ..state.codes import NONE, Ending, Happening
 from ..tables.rulebook import Rulebook
 from .values import Place, optional, place
 
-# What each happening puts in an entry. For armies, `place` is their home and `other_place` where
-# they were sent. `resources` is always the change to the stock at `place`.
+# What each happening puts in an entry; the verbs word their own. `subject` goes by the word for its
+# kind. An army's `place` is its {home}, its `subject` its slot there, and `other_place` its goal.
+# `resources` is always the change to the stock at `place`.
 _WORDING = {
-    Happening.STARTED: "{player} starts at {place} as {subject}",
+    Happening.STARTED: "{player} starts at {place} as {nation}",
     Happening.FOUNDED: "{player} founds {place}",
-    Happening.FOUNDING_PAID: "{player} at {place} pays to found {other_place}",
-    Happening.UPGRADE_ORDERED: "{player} at {place} orders {subject} up to {amount}",
-    Happening.UPGRADED: "{player} at {place} has {subject} up to {amount}",
-    Happening.DOWNGRADE_ORDERED: "{player} at {place} orders {subject} down to {amount}",
-    Happening.DOWNGRADED: "{player} at {place} has {subject} down to {amount}",
-    Happening.TRAINING_ORDERED: "{player} at {place} trains {troops}",
-    Happening.EXCHANGED: "{player} at {place} exchanges",
-    Happening.ATTACK_SENT: "{player} at {place} attacks {other_place} with {troops}, due {amount}",
-    Happening.SUPPORT_SENT: "{player} at {place} sends {troops} to {other_place}, due {amount}",
-    Happening.SUPPORT_ARRIVED: "{player} from {place} stations {troops} at {other_place}",
-    Happening.HEADING_HOME: "{player} turns {troops} from {other_place} to {place}, due {amount}",
-    Happening.RETURNED: "{player} at {place} has {troops} back from {other_place}",
-    Happening.BATTLE: "{player} from {place} fights {other_player} at {other_place} and {result}",
+    Happening.SUPPORT_ARRIVED: "{player} from {home} stations {troops} at {other_place}",
+    Happening.HEADING_HOME: "{player} turns {troops} from {other_place} to {home}, due {amount}",
+    Happening.RETURNED: "{player} at {home} has {troops} back from {other_place}",
+    Happening.BATTLE: "{player} from {home} fights {other_player} at {other_place} and {result}",
     Happening.ATTACKERS_LOST: "{player}, attacking {place}, loses {troops}",
     Happening.DEFENDERS_LOST: "{player}, defending {place}, loses {troops}",
-    Happening.WALL_BROKEN: "{player} at {place} has {subject} rammed down to {amount}",
+    Happening.WALL_BROKEN: "{player} at {place} has {building} rammed down to {amount}",
     Happening.LOOTED: "{player} at {place} is looted by {other_player}",
     Happening.BOUNTY_PAID: "{player} at {place} is paid for {amount} kills at {other_place}",
     Happening.CAPTURED: "{player} captures {place} from {other_player}, spending {troops}",
-    Happening.DISBANDED: "{troops} from {place} disband",
-    Happening.EVENT_APPEARED: "{subject} appears at {place} with {troops}",
+    Happening.DISBANDED: "{troops} from {home} disband",
+    Happening.EVENT_APPEARED: "{event} appears at {place} with {troops}",
     Happening.EVENT_REGREW: "the guard at {place} regains {troops}",
-    Happening.EVENT_GONE: "{subject} at {place} is gone",
+    Happening.EVENT_GONE: "{event} at {place} is gone",
     Happening.ELIMINATED: "{player} is out, in place {amount}",
-    Happening.ENDED: "the game ends by {subject}",
+    Happening.ENDED: "the game ends by {ending}",
     Happening.PLACE_EXPIRED: "the place for a player at {place} becomes a barrier",
     Happening.MAP_CLOSED: "the map closes at {place}",
-    Happening.RESEARCH_ORDERED: "{player} at {place} researches {subject}, due {amount}",
-    Happening.RESEARCHED: "{player} at {place} knows {subject}",
-}
-# What `subject` is an index into.
-SUBJECTS = {
-    Happening[happening]: kind
-    for kind, happenings in {
-        "nations": "STARTED FOUNDED",
-        "buildings": "UPGRADE_ORDERED UPGRADED DOWNGRADE_ORDERED DOWNGRADED WALL_BROKEN",
-        "events": "EVENT_APPEARED EVENT_GONE",
-        "technologies": "RESEARCH_ORDERED RESEARCHED",
-        "endings": "ENDED",
-        "slots": "ATTACK_SENT SUPPORT_SENT SUPPORT_ARRIVED HEADING_HOME RETURNED BATTLE DISBANDED",
-    }.items()
-    for happening in happenings.split()
+} | {happening: text for verb in VERBS.values() for happening, text in verb.journal.items()}
+_LISTS = {f"{{{word}}}": f"{word}s" for word in ("nation", "building", "event", "ending")}
+_LISTS |= {"{technology}": "technologies", "{home}": "slots"}
+# What `subject` is an index into. A happening that has no wording raises here.
+SUBJECTS = {Happening.FOUNDED: "nations"} | {
+    one: kind for one in Happening for word, kind in _LISTS.items() if word in _WORDING[one]
 }
 
 
@@ -74,10 +58,12 @@ class JournalEntry:
         def who(player: int | None) -> str:
             return "the event" if player is None else f"player_{player}"
 
-        words = vars(self) | {
+        words = {word.strip("{}"): self.subject for word in _LISTS} | vars(self)
+        words |= {
             "player": who(self.player),
             "other_player": who(self.other_player),
             "troops": ", ".join(f"{count} {unit}" for unit, count in self.troops.items()) or "none",
+            "home": self.place,
             "result": "wins" if self.amount else "does not win",
         }
         change = ", ".join(f"{amount:+} {name}" for name, amount in self.resources.items())

@@ -17,14 +17,8 @@ from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
 
 from ..actions.masks import WAIT
-from ..actions.orders import (
-    Order,
-    OrderLike,
-    OrderRefusedError,
-    decode_order,
-    encode_order,
-    parse_order,
-)
+from ..actions.orders import OrderLike, OrderRefusedError, decode_order, encode_order, parse_order
+from ..actions.table import Order
 from ..features.planes import RADIUS, plane_names
 from ..jit.records import table
 from ..mechanics.seats.joining import admit_now
@@ -267,7 +261,7 @@ class World:
             return None
         if not entries.interpret(book.table, view, index, order):
             return None
-        return decode_order(book, place(view[0].city.tile), order[0])
+        return decode_order(self.scenario.game, place(view[0].city.tile), order[0])
 
     def refusal(self, player: int, order: OrderLike) -> Refusal:
         """Why `order` would be refused. `Refusal.NONE`, which is false, if it would not."""
@@ -372,7 +366,7 @@ class World:
 
     def _give(self, player: int, order: Order, *, apply: bool) -> Refusal:
         book, buffer = self._book, self._worlds.buffers[self._index]
-        record = encode_order(book, self._state, order)
+        record = encode_order(book.scenario.game, book.rules, self._state, order)
         return Refusal(entries.give_order(book.table, buffer, self._seat(player), record, apply))
 
     def _call_failed(self, _: BaseException) -> None:

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..actions.execution import carry_out, check_order
-from ..actions.masks import decode, is_legal, write_mask
+from ..actions.masks import carry_out, check_order, decode, is_legal, write_mask
 from ..features.critic_state import write_overview
 from ..features.observation import observe
 from ..jit.feature_writer import squash

@@ -4,8 +4,7 @@ Each mover gives one action for their city in hand. Every action is decoded befo
 and they are applied in an order drawn from the seed. When no turns are left, the clock moves.
 """
 
-from ..actions.execution import carry_out
-from ..actions.masks import WAIT, decode, is_legal
+from ..actions.masks import WAIT, carry_out, decode, is_legal, reads_aims
 from ..jit.kernels import kernel
 from ..jit.records import Array, clear
 from ..mechanics.cities import settle
@@ -14,7 +13,7 @@ from ..mechanics.seats.outcome import judge
 from ..mechanics.seats.turns import begin_step, deal_turns, end_turns
 from ..mechanics.sleep import fall_asleep, is_asleep
 from ..state.chance import deal
-from ..state.codes import Ending, Verb
+from ..state.codes import Ending
 from ..state.layout import State
 from ..state.rules import Rules
 from ..view.aims import new_aims, take_aim
@@ -84,7 +83,7 @@ def _decode(rules: Rules, world: State, seat: int, action: int) -> bool:
     row, aims, order = world.players[seat].hand, new_aims(), world.seats[seat].order
     city = world.cities[row]
     settle(rules, world, city)
-    if rules.actions[action].verb >= Verb.ATTACK:  # the verbs before it aim at nothing
+    if reads_aims(rules, action):
         take_aim(rules, world, city, look_around(rules, world, row), aims)
     if not is_legal(rules, city, aims, action):
         world.seats[seat].illegal_actions += 1

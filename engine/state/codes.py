@@ -1,6 +1,7 @@
 """The engine's enumerations. Their numbers are stored in files: add members only at the end."""
 
 from enum import IntEnum
+from typing import Self
 
 NONE = -1  # no tile, city, army, player, slot or second
 
@@ -98,33 +99,40 @@ class Score(IntEnum):
 class Refusal(IntEnum):
     """Why an order cannot be given."""
 
+    reason: str
+
+    def __new__(cls, code: int, reason: str = "") -> Self:
+        refusal = int.__new__(cls, code)
+        refusal._value_, refusal.reason = code, reason
+        return refusal
+
     NONE = 0
-    GAME_OVER = 1
-    NOT_YOUR_CITY = 2
-    NOT_IN_NATION = 3
-    MAX_LEVEL = 4
-    MIN_LEVEL = 5
-    OPPOSITE_JOB_QUEUED = 6
-    QUEUE_FULL = 7
-    TOO_POOR = 8
-    NO_HOUSING = 9
-    BUILDINGS_TOO_LOW = 10
-    NO_MARKET = 11
-    NOTHING_GAINED = 12
-    NO_COMMAND = 13
-    TOO_MANY_ARMIES = 14
-    TOO_FEW_TROOPS = 15
-    NO_KNOWN_TARGET = 16
-    NOT_STATIONED = 17
-    OUT_OF_SIGHT = 18
-    TILE_TAKEN = 19
-    NOT_RESEARCHED = 20
-    ALREADY_RESEARCHED = 21
-    NO_UPKEEP = 22
-    NO_RAIDS = 23
-    UNINHABITABLE = 24
-    FRIENDLY_TARGET = 25
-    SAME_CITY = 26
+    GAME_OVER = 1, "the game is over"
+    NOT_YOUR_CITY = 2, "the player has no city there"
+    NOT_IN_NATION = 3, "the city's nation does not have that"
+    MAX_LEVEL = 4, "the building is, or will be, at its highest level"
+    MIN_LEVEL = 5, "the building is, or will be, at its lowest level"
+    OPPOSITE_JOB_QUEUED = 6, "the opposite job is queued for that building"
+    QUEUE_FULL = 7, "the queue is full"
+    TOO_POOR = 8, "the city cannot pay for it"
+    NO_HOUSING = 9, "the city has too little free population"
+    BUILDINGS_TOO_LOW = 10, "a building that it needs is too low"
+    NO_MARKET = 11, "the city has no building that exchanges"
+    NOTHING_GAINED = 12, "it would gain nothing: too small an amount, a full store, or one resource"
+    NO_COMMAND = 13, "the city has no command building"
+    TOO_MANY_ARMIES = 14, "the city has as many armies out as it may"
+    TOO_FEW_TROOPS = 15, "the garrison does not hold those troops"
+    NO_KNOWN_TARGET = 16, "the player knows of no city or event tile there"
+    NOT_STATIONED = 17, "no support in that slot has arrived"
+    OUT_OF_SIGHT = 18, "the tile is out of sight"
+    TILE_TAKEN = 19, "the tile is taken"
+    NOT_RESEARCHED = 20, "a technology that it needs is not known"
+    ALREADY_RESEARCHED = 21, "the technology is known, or under way"
+    NO_UPKEEP = 22, "the city's income cannot keep those troops"
+    NO_RAIDS = 23, "only blended combat has raids"
+    UNINHABITABLE = 24, "no city can stand on that terrain"
+    FRIENDLY_TARGET = 25, "the target is an ally's city or the player's own"
+    SAME_CITY = 26, "the target is the city that the troops are in"
 
 
 class Happening(IntEnum):

@@ -186,7 +186,7 @@ class Attendance(Record):
 
 
 class Action(Record):
-    """A row of the action table. `action_table.py` says what each verb's two numbers mean."""
+    """A row of the action table. Each verb's module says what its two numbers mean."""
 
     verb: int
     subject: int

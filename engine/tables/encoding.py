@@ -14,7 +14,8 @@ from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.schema.seats import StartingCity, bounds
 from fiefdom.configs.schema.technologies import BY_RESOURCE, Technology
 
-from ..actions.table import TableRow, ally_slots, event_slots, trainable_units
+from ..actions.slots import ally_slots, event_slots, trainable_units
+from ..actions.verb import TableRow
 from ..jit.records import table
 from ..state.codes import NONE, Boost, Role, Score, Verb
 from ..state.rules import HALF, MOST, NEVER, Rules
@@ -139,6 +140,9 @@ def _encode_start(row: Any, city: StartingCity, game: Game) -> None:
 
 
 def _encode_constants(rules: Any, game: Game) -> None:
+    """A number or flag that has the same name in `Game` and `Rules` needs no line here."""
+    numbers = {key: value for key, value in game if isinstance(value, int | float)}
+    _assign(rules, **{key: numbers[key] for key in numbers.keys() & rules.dtype.names})
     _assign(
         rules,
         resource_count=len(game.resources),
@@ -157,8 +161,6 @@ def _encode_constants(rules: Any, game: Game) -> None:
         report_cap=game.caps.reports,
         founding_per_tile=game.founding.per_tile,
         founding_growth=game.founding.growth,
-        downgrade_time=game.downgrade_time,
-        exchange_share=game.exchange_share,
         has_upkeep=any(unit.upkeep for unit in game.units.values()),
         research_by_city=game.research_scope == "city",
         spawn_seconds=game.spawning.period_seconds,

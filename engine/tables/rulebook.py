@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.schema.scenario import Scenario
 
-from ..actions.table import action_table, trainable_units
+from ..actions.slots import trainable_units
+from ..actions.table import action_table
 from ..features.critic_state import write_overview
 from ..features.rule_features import GROUP, rule_features
 from ..features.vector import label_features

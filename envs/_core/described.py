@@ -2,7 +2,7 @@
 
 from fiefdom.agents.task import Task
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.actions.table import ActionTarget
+from fiefdom.engine.actions.verb import ActionTarget
 from fiefdom.engine.features.planes import plane_names
 from fiefdom.engine.jit.feature_writer import FeatureGroup
 

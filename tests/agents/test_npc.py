@@ -14,10 +14,10 @@ from fiefdom.agents.bots.npc.fights import best_units
 from fiefdom.agents.bots.npc.memory import TOWNS
 from fiefdom.agents.bots.npc.rhythm import is_asleep
 from fiefdom.agents.seating import Seating
-from fiefdom.engine.actions.orders import Attack, Found
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.tables.rulebook import rulebook_of
+from fiefdom.orders import Attack, Found
 
 HOUR, DAY = 3600, 86_400
 ORDERS = {"upgrade_ordered", "training_ordered", "attack_sent", "founding_paid", "research_ordered"}

@@ -4,7 +4,7 @@ import pytest
 from support.tiny import A, B, C, recruit, send, tiny_world
 
 import fiefdom
-from fiefdom.engine.actions.orders import Attack
+from fiefdom.orders import Attack
 
 BOTS = ["rule", "veteran"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 import fiefdom
-from fiefdom.engine.actions.orders import Attack, Found
+from fiefdom.orders import Attack, Found
 
 STEP = 60
 ROOMY = {

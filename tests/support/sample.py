@@ -4,7 +4,7 @@ import sys
 
 from support.tiny import DEN, A, B, C, attack, found, give, recruit, send, station, tiny_world
 
-from fiefdom.engine.actions.orders import Attack, Train, Upgrade
+from fiefdom.orders import Attack, Train, Upgrade
 
 
 def busy_world():

@@ -10,8 +10,8 @@ The three players start on the corners of a 3-4-5 triangle:
 """
 
 from fiefdom import World
-from fiefdom.engine.actions.orders import Attack, Downgrade, Found, Support, Train, Upgrade
 from fiefdom.engine.state.tiles import occupy, tile_at, vacate
+from fiefdom.orders import Attack, Downgrade, Found, Support, Train, Upgrade
 
 A, B, C = (5, 5), (8, 9), (5, 9)
 STEP = 10

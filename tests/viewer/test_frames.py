@@ -10,7 +10,7 @@ from support.recordings import BRAWL, brawl_replay, play_at_random, replay_of
 from support.tiny import A, B, C, attack, recruit, send, tiny_world
 
 import fiefdom
-from fiefdom.engine.actions.orders import Attack
+from fiefdom.orders import Attack
 from fiefdom.viewer.frames import gifs
 from fiefdom.viewer.frames.crops import SIDE, crop_around
 from fiefdom.viewer.frames.pictures import HEIGHT, WIDTH, draw

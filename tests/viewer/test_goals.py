@@ -8,8 +8,8 @@ from support.pages import Played
 from support.recordings import BRAWL, replay_of, transcribed
 
 import fiefdom
-from fiefdom.engine.actions.orders import Attack
 from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.orders import Attack
 from fiefdom.viewer.frames.pictures import draw
 from fiefdom.viewer.frames.scenes import scene_of_replay, scene_of_world
 from fiefdom.viewer.goals import goal_of

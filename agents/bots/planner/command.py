@@ -1,6 +1,6 @@
 """The military command agent: it sends help where it is in time, and armies by the schedule."""
 
-from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import clear
 from fiefdom.engine.state.codes import NONE, Verb

@@ -4,7 +4,7 @@ A city looks stronger if fresh intel gives poor odds, or, with no intel, if it h
 beat off the last attack. Aggressiveness is the chance of attacking such a city in each epoch.
 """
 
-from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.bitsets import present_in, take_bit
 from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.round.controllers import Controller

@@ -1,6 +1,6 @@
 """Meeting attacks: dodge a battle that would be lost, and support a city that is threatened."""
 
-from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.mechanics.economy.requirements import bonus
 from fiefdom.engine.mechanics.war.combat import fight, new_battle

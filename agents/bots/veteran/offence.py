@@ -1,6 +1,6 @@
 """Attacking: fight each army against each target on paper, and send the one that pays best."""
 
-from fiefdom.engine.actions.masks import fill_preset
+from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import copy_record
 from fiefdom.engine.mechanics.economy.requirements import bonus

@@ -1,6 +1,7 @@
 """A world's digest and its file. Both cover the live rows, field by field, by name.
 
 So neither depends on how long the tables have grown, on caches, or on when a city was last read.
+A field that is newer than a file is zero in the world that it gives.
 """
 
 import hashlib
@@ -37,6 +38,8 @@ _STORED = {
     "armies": "army_rows",
     "reports": None,
 }
+# How many arrays the files have that do not say: in all, and then for terrain and a growing map.
+_FIRST_COUNTS = 146, 1, 13
 _ROUNDS = ("rounds_played", "step_rounds")
 _NOT_STORED = (
     "directory",
@@ -62,10 +65,11 @@ def digest_world(worlds: Worlds, index: int) -> str:
 
 def save_world(worlds: Worlds, index: int, path: Path) -> None:
     book = worlds.book_of(index)
-    header: dict[str, Any] = {"scenario": book.scenario.model_dump(mode="json")}
     buffer = worlds.settled(index)
+    arrays = dict(stored_fields(book, buffer))
+    header = {"scenario": book.scenario.model_dump(mode="json"), "arrays": len(arrays)}
     header |= {name: int(header_of(buffer)[name]) for name in _ROUNDS}
-    write_archive(path, "world", FORMAT_VERSION, header, dict(stored_fields(book, buffer)))
+    write_archive(path, "world", FORMAT_VERSION, header, arrays)
 
 
 def load_world(path: Path, *, journal: bool) -> Worlds:
@@ -75,9 +79,13 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
         validate(Scenario, scenario, "scenario")  # all of it is there, so no other file is read
         worlds = Worlds(rulebook_of(load_scenario(scenario)), 1, journal=journal)
         worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
+        whole = len(arrays) == header.get("arrays", _first_count(worlds.book.scenario))
         # The header comes first, so the tables' lengths are known when their turn comes.
         for name, column in stored_fields(worlds.book, worlds.buffers[0]):
-            _fill(name, column, arrays[name])
+            if name in arrays or not whole:
+                _fill(name, column, arrays.pop(name))
+        if arrays:
+            raise ValueError(f"{min(arrays)!r:.60} is no field, unless a newer Fiefdom wrote it")
         check_world(worlds.book, worlds.buffers[0])
         _restore_rounds(worlds, header)
     except KeyError as error:
@@ -92,6 +100,10 @@ def check_world(book: Rulebook, buffer: NDArray[np.uint8]) -> None:
     """Raise `InvariantError`, which names a field, unless a settled world is fit to play on."""
     check_ranges(book, dict(stored_fields(book, buffer)))
     check_invariants(book, buffer)
+
+
+def _first_count(scenario: Scenario) -> int:
+    return int(np.dot(_FIRST_COUNTS, [1, bool(scenario.game.terrain), bool(scenario.frontier)]))
 
 
 def _fill(name: str, column: NDArray[Any], stored: NDArray[Any]) -> None:
@@ -117,7 +129,7 @@ def _row_count(arrays: dict[str, Any], name: str) -> int:
     """Every column must be that long, so that a small file cannot ask for much memory."""
     rows: int = arrays[f"{name}.tile"].size
     for field, column in columns(np.zeros(0, TABLES[name]), name):
-        if arrays[field].shape != (rows, *column.shape[1:]):
+        if field in arrays and arrays[field].shape != (rows, *column.shape[1:]):
             raise ValueError(f"{field} has the wrong shape for the {rows:,} rows of {name}.tile")
     return rows
 

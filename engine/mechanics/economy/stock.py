@@ -1,4 +1,4 @@
-"""Stock, population and exchange.
+"""Stock and population.
 
 Income is exact: it is added up when a city is next touched, and comes to the same however often
 that is. It stops at the storage cap. Stock that a lowered cap leaves above it is kept.
@@ -11,11 +11,10 @@ from ...jit.bitsets import short_of, take_bit
 from ...jit.kernels import inlined, kernel, unchecked
 from ...jit.records import Record, scratch
 from ...jit.vectors import store, vector
-from ...state.codes import Boost, Happening, Refusal
+from ...state.codes import Boost
 from ...state.ground import fertility
-from ...state.journal import note
 from ...state.layout import State
-from ...state.rounding import round_down, round_up
+from ...state.rounding import round_down
 from ...state.rows import HOUR, CityRow, Counters, JournalRow
 from ...state.rules import NEVER, Amounts, Rules
 from .requirements import bonus
@@ -134,34 +133,3 @@ def count_troops(rules: Rules, world: State, city: CityRow, unit: int, change: i
     world.players[city.owner].troop_population += population
     if rules.has_upkeep and change:
         reckon_output(rules, world, city)
-
-
-@inlined
-def check_exchange(city: CityRow, given: int, wanted: int, amount: int) -> Refusal:
-    if city.exchange == 0:
-        return Refusal.NO_MARKET
-    if amount > held(city, given):
-        return Refusal.TOO_POOR
-    if given == wanted or round_down(amount * city.exchange) < 1 or room_for(city, wanted) < 1:
-        return Refusal.NOTHING_GAINED
-    return Refusal.NONE
-
-
-@inlined
-def exchange_offer(rules: Rules, city: CityRow, given: int) -> int:
-    return round_down(held(city, given) * rules.exchange_share)
-
-
-@kernel
-def exchange_amount(rules: Rules, city: CityRow, given: int, wanted: int) -> int:
-    """What a legal exchange action gives: its offer, or just enough to fill the other store."""
-    filling = min(room_for(city, wanted) / city.exchange, float(NEVER))
-    return min(exchange_offer(rules, city, given), round_up(filling))
-
-
-@kernel
-def exchange(world: State, city: CityRow, given: int, wanted: int, amount: int) -> None:
-    entry = note(world, Happening.EXCHANGED, city.owner, city.tile)
-    change_stock(city, given, -amount, entry)
-    receive(city, wanted, round_down(amount * city.exchange), entry)
-    world.players[city.owner].counters.exchanges += 1

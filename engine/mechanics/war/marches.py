@@ -2,8 +2,7 @@
 
 An army walks at its slowest unit's speed, and always for longer than one step. It goes in a
 straight line, or over terrain by the route that is shortest for its home city's nation.
-Only support that has arrived can be recalled. Support turns back if its target has changed owner
-or gone.
+Support turns back if its target has changed owner or gone.
 """
 
 import math
@@ -14,7 +13,7 @@ from ...state.codes import NONE, Alarm, Boost, Happening, Mission, Refusal, Role
 from ...state.journal import note
 from ...state.layout import State
 from ...state.rounding import duration
-from ...state.rows import FIRST_SUPPORT, HOUR, ArmyRow, CityRow, JournalRow, OrderRow
+from ...state.rows import HOUR, ArmyRow, CityRow, JournalRow, OrderRow
 from ...state.rules import Rules, Troops
 from ...state.tiles import city_at, distance
 from ...state.timers import set_timer
@@ -32,7 +31,6 @@ from .armies import (
     owner_of,
     set_mission,
     station,
-    unstation,
 )
 
 
@@ -43,13 +41,6 @@ def check_march(rules: Rules, city: CityRow, mission: int) -> Refusal:
         return Refusal.NO_COMMAND
     if free_slot(rules, city, mission) == NONE:
         return Refusal.TOO_MANY_ARMIES
-    return Refusal.NONE
-
-
-@kernel
-def check_recall(city: CityRow, support: int) -> Refusal:
-    if city.missions[FIRST_SUPPORT + support] != Mission.STATIONED:
-        return Refusal.NOT_STATIONED
     return Refusal.NONE
 
 
@@ -87,14 +78,6 @@ def send(rules: Rules, world: State, order: OrderRow, mission: int) -> None:
     if goal.owner != NONE:
         list_threat(world, row, goal.owner)
         take_in_hand(rules, world, target)
-
-
-@kernel
-def recall(rules: Rules, world: State, city: CityRow, support: int) -> None:
-    row = city.links.armies[FIRST_SUPPORT + support]
-    unstation(world, row)
-    head_home(rules, world, row)
-    world.players[city.owner].counters.recalls += 1
 
 
 @kernel

@@ -7,9 +7,9 @@ from support.planning import GROWN, Seated, staged
 from fiefdom.agents.bots.planner.atlas import PLACES, Atlas, influence, place_at
 from fiefdom.agents.bots.planner.goals import Stance
 from fiefdom.agents.bots.planner.schedule import first_target, new_campaign
-from fiefdom.engine.actions.orders import Attack
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import NONE
+from fiefdom.orders import Attack
 
 STEP = 60
 ROOMY = {"game.buildings.farm.housing": 500}

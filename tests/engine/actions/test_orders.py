@@ -7,20 +7,19 @@ from support.lands import drawn
 from support.tiny import A, B, C, city, give, recruit, tiny_world
 
 from fiefdom import InputError
-from fiefdom.engine.actions.orders import (
+from fiefdom.engine.actions.orders import OrderRefusedError, parse_order
+from fiefdom.engine.state.codes import Refusal
+from fiefdom.orders import (
     Attack,
     Downgrade,
     Exchange,
     Found,
-    OrderRefusedError,
     Recall,
     Research,
     Support,
     Train,
     Upgrade,
-    parse_order,
 )
-from fiefdom.engine.state.codes import Refusal
 
 MARKET = {"game.buildings.market.start_level": 1}
 SOUTH = {"nations": ["south"] * 3}

@@ -7,8 +7,8 @@ from support.invariants import illegal_counts, no_action_was_illegal
 from support.play import moments
 
 from fiefdom import BatchEnv, make_agent
-from fiefdom.engine.actions.orders import Attack, Downgrade, Found, Recall, Research, Train, Upgrade
 from fiefdom.engine.state.codes import Refusal
+from fiefdom.orders import Attack, Downgrade, Found, Recall, Research, Train, Upgrade
 
 SPENDING = ("upgrades", "cities_founded", "attackers_trained", "defenders_trained")
 

@@ -4,8 +4,8 @@ from support.lands import drawn_world, generated_world
 from support.tiny import conquer, found, recruit, send, tiny_world
 
 from fiefdom import InputError
-from fiefdom.engine.actions.orders import Attack
 from fiefdom.engine.game.worlds import Worlds
+from fiefdom.orders import Attack
 
 
 def marks(world, player, radius=7):

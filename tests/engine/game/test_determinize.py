@@ -13,7 +13,7 @@ from support.scramble import scramble
 from support.tiny import A, B, C, attack, build, city, give, recruit, send, station, tiny_world
 
 import fiefdom
-from fiefdom.engine.actions.orders import Attack
+from fiefdom.orders import Attack
 
 SEEDS = range(12)
 

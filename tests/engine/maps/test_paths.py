@@ -6,9 +6,9 @@ from support.lands import drawn_world, generated_world, land_of, route_lengths, 
 from support.tiny import advance_to, city, recruit, send
 
 from fiefdom import InputError
-from fiefdom.engine.actions.orders import Attack
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.view.routes import march_seconds
+from fiefdom.orders import Attack
 
 DETOUR = """
     0~1

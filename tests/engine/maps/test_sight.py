@@ -20,11 +20,11 @@ from support.play import random_actions
 from support.scramble import forget_surveys
 from support.tiny import DEN, fill_stores, found, recruit, refusal
 
-from fiefdom.engine.actions.orders import Attack, Found
 from fiefdom.engine.mechanics.cities import raise_city
 from fiefdom.engine.state.codes import Happening, Refusal
 from fiefdom.engine.state.ground import lay_tile
 from fiefdom.engine.state.tiles import tile_at
+from fiefdom.orders import Attack, Found
 
 
 def relay(world, place, name):

@@ -16,9 +16,9 @@ from support.tiny import (
     tiny_world,
 )
 
-from fiefdom.engine.actions.orders import Attack
 from fiefdom.engine.game.knowledge import IncomingAttack
 from fiefdom.engine.game.values import KnownCity
+from fiefdom.orders import Attack
 
 
 def rivals(world, player):

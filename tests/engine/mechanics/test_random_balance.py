@@ -8,8 +8,8 @@ from support.play import moments, played_out
 from support.tiny import city
 
 from fiefdom import load_scenario
-from fiefdom.engine.actions.orders import Downgrade, Upgrade
 from fiefdom.engine.state.codes import Happening, Refusal
+from fiefdom.orders import Downgrade, Upgrade
 
 
 def test_random_play_reaches_every_kind_of_happening_and_often_captures():

@@ -14,7 +14,7 @@ from support.tiny import A, B, C, city, recruit, send, tiny_world
 from fiefdom import BatchEnv, make_agent
 from fiefdom.agents.search.bot import Intent, SearchBot, SearchDriver
 from fiefdom.agents.search.model import ForwardModel
-from fiefdom.engine.actions.orders import Attack
+from fiefdom.orders import Attack
 
 BOTS = [make_agent(name) for name in QUICK_BOTS]
 

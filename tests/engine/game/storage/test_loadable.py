@@ -10,9 +10,9 @@ from support.tiny import A, B, C, attack, city, recruit, station, tiny_world
 
 from fiefdom import World, roll_out
 from fiefdom.configs.catalogue import shipped
-from fiefdom.engine.actions.orders import Attack
 from fiefdom.engine.game.storage.ranges import InvariantError
 from fiefdom.engine.game.storage.saves import check_world, stored_fields
+from fiefdom.orders import Attack
 
 # With these a little changed, a world still holds together.
 FREE = (

@@ -3,6 +3,7 @@
 import json
 import tracemalloc
 import zipfile
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +12,10 @@ from support.sample import busy_world
 from support.tiny import A, B, C, city, last_report, tiny_world
 
 from fiefdom import InputError, World
-from fiefdom.engine.game.storage import archives
+from fiefdom.engine.game.storage import archives, saves
 
 SAMPLE = Path(__file__).parents[3] / "samples" / "world-v1.npz"
+FRONTIER_SAMPLE = SAMPLE.with_name("world-frontier-v1.npz")
 
 
 @pytest.fixture
@@ -181,3 +183,19 @@ def test_a_path_may_begin_in_the_home_folder(tmp_path, monkeypatch):
     world = World("duel", 0)
     world.save("~/duel.world")
     assert World.load("~/duel.world").digest() == World.load(tmp_path / "duel.world").digest()
+
+
+@pytest.mark.parametrize("sample", [SAMPLE, FRONTIER_SAMPLE])
+def test_a_field_that_is_newer_than_a_file_is_no_obstacle(monkeypatch, sample):
+    counter, fields = np.zeros(3, np.int64), saves.stored_fields
+    expected = World.load(sample).cities()
+    monkeypatch.setattr(
+        saves, "stored_fields", lambda *given: chain(fields(*given), [("players.gifts", counter)])
+    )
+    assert World.load(sample).cities() == expected
+
+
+def test_a_released_world_with_a_growing_map_and_sequential_turns_opens():
+    world = World.load(FRONTIER_SAMPLE)
+    assert (world.second, world.movers, len(world.cities())) == (720, [0], 4)
+    assert (world.view(0).rounds_played, world.view(0).step_rounds) == (0, 4)

@@ -3,9 +3,9 @@
 import pytest
 from support.tiny import A, B, attack, build, city, entries, found, give, refusal, tiny_world
 
-from fiefdom.engine.actions.orders import Downgrade, Upgrade
 from fiefdom.engine.game.values import BuildJob
 from fiefdom.engine.state.codes import Refusal
+from fiefdom.orders import Downgrade, Upgrade
 
 MILL = Upgrade(city=A, building="mill")
 

@@ -3,8 +3,8 @@
 import pytest
 from support.tiny import A, build, city, give, refusal, tiny_world
 
-from fiefdom.engine.actions.orders import Train, Upgrade
 from fiefdom.engine.state.codes import Refusal
+from fiefdom.orders import Train, Upgrade
 
 SLOW = {"game.units.axe": {"seconds": 8, "cost": {"wood": 30}}, "game.units.spear.seconds": 5}
 

@@ -15,8 +15,8 @@ from support.tiny import (
     tiny_world,
 )
 
-from fiefdom.engine.actions.orders import Downgrade, Exchange, Train, Upgrade
 from fiefdom.engine.state.codes import Refusal
+from fiefdom.orders import Downgrade, Exchange, Train, Upgrade
 
 
 def test_income_arrives_by_the_second_and_keeps_its_fractions():

@@ -4,7 +4,7 @@ import pytest
 from support.tiny import A, B, C, advance_to, build, conquer, found, give, recruit, send, tiny_world
 
 from fiefdom import InputError
-from fiefdom.engine.actions.orders import Attack, Upgrade
+from fiefdom.orders import Attack, Upgrade
 
 
 def ranking(world):

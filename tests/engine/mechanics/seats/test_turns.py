@@ -4,7 +4,7 @@ import pytest
 from support.tiny import A, B, city, found, recruit, send, tiny_world
 
 from fiefdom import InputError
-from fiefdom.engine.actions.orders import Attack
+from fiefdom.orders import Attack
 
 D, E = (5, 4), (4, 5)
 

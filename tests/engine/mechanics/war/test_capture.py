@@ -19,7 +19,7 @@ from support.tiny import (
     tiny_world,
 )
 
-from fiefdom.engine.actions.orders import Attack, Support, Train, Upgrade
+from fiefdom.orders import Attack, Support, Train, Upgrade
 
 
 def test_a_capture_spends_one_conqueror_and_the_victors_stay_as_support():

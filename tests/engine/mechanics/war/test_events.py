@@ -18,7 +18,7 @@ from support.tiny import (
 )
 
 from fiefdom import World
-from fiefdom.engine.actions.orders import Attack, Support
+from fiefdom.orders import Attack, Support
 
 
 def with_den(overrides=None):

@@ -18,8 +18,8 @@ from support.tiny import (
     tiny_world,
 )
 
-from fiefdom.engine.actions.orders import Attack, Recall, Support, Upgrade
 from fiefdom.engine.state.codes import Refusal
+from fiefdom.orders import Attack, Recall, Support, Upgrade
 
 
 @pytest.mark.parametrize(
