@@ -132,6 +132,14 @@ def read_header(database: sqlite3.Connection, kind: str) -> dict[str, Any]:
         return {}
 
 
+def changed_rules(path: Path) -> InputError:
+    """The error for adding games to a file whose own no longer play as they did."""
+    return InputError(
+        f"the games in {path} no longer play as they did: this Fiefdom's rules differ from those "
+        "of the one that wrote them. They are kept, but none can be added; use a new folder"
+    )
+
+
 def write_rows(
     path: Path, kind: FileKind, header: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> None:

@@ -1,5 +1,6 @@
 """`fiefdom balance`."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -100,6 +101,11 @@ def _parse_vary(assignments: Iterable[str]) -> dict[str, Any]:
             fault = f"{key} is varied twice" if key in vary else "expected dotted.key=a,b,c"
             raise InputError(f"--vary {assignment}: {fault}")
         vary[key] = parse_document(f"[{values}]", f"--vary {key}").data
+        if re.fullmatch(r"[-+]?[1-9](,[0-9]{3})+", values):
+            raise InputError(
+                f"--vary {key}: {values} may be one number or several; write "
+                f'{values.replace(",", "")}, or "{key}={values.replace(",", ", ")}" with spaces'
+            )
     return vary
 
 

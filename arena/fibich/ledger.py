@@ -14,8 +14,8 @@ from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.version import VERSION
 
-from ..stores import create_store, is_blank, read_header, transaction
-from .games import COUNTS, RESULT, PlayedGame
+from ..stores import changed_rules, create_store, is_blank, read_header, transaction
+from .games import COUNTS, RESULT, Job, PlayedGame, Simulator
 from .players import PLAYERS, specs
 from .variants import DYNAMIC, SPAN, Variant
 
@@ -53,7 +53,7 @@ class Ledger:
     """Starts an experiment in a blank file, or goes on with the one that is there."""
 
     def __init__(self, database: sqlite3.Connection, path: Path, centre: Scenario, seed: int):
-        self._database, self._path = database, path
+        self._database, self._path, self._centre, self._seed = database, path, centre, seed
         if is_blank(database):
             create_store(database, KIND, FORMAT_VERSION, _header(centre, seed), _TABLES)
         check_same_experiment(database, path, centre, seed)
@@ -74,6 +74,15 @@ class Ledger:
         """Those that are stored, of a variant's first so many."""
         rows = self._database.execute(_GAMES, (*variant, repeats)).fetchall()
         return [PlayedGame._make((variant, *row[1:], self._players(row[0]))) for row in rows]
+
+    def check_rules(self) -> None:
+        """Play a stored game again, and refuse to go on unless it ends as it did."""
+        first = "SELECT offensive, defensive, expansive, repeat, id FROM games LIMIT 1"
+        for *shares, repeat, game in self._database.execute(first).fetchall():
+            variant = Variant(*shares)
+            [again] = Simulator(self._seed)(Job(variant, variant.scenario(self._centre), [repeat]))
+            if not np.array_equal(again.players, self._players(game)):
+                raise changed_rules(self._path)
 
     def _players(self, game: int) -> Any:
         try:

@@ -107,6 +107,8 @@ def _play(
         unplayed = sorted(set(range(repeats)) - {game.repeat for game in games[variant]})
         starts = range(0, len(unplayed), JOB_GAMES)
         jobs += [Job(variant, scenario, unplayed[start : start + JOB_GAMES]) for start in starts]
+    if jobs:
+        ledger.check_rules()
     progress(sum(map(len, games.values())), repeats * len(games))
     with closing(pool.run(Simulator(seed), jobs)) as finished:
         for played in finished:

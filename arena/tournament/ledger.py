@@ -1,7 +1,7 @@
 """Writing a tournament's SQLite file. A job's games are added in one transaction, or not at all."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
 from fiefdom.configs.errors import InputError
@@ -9,7 +9,7 @@ from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.text import printable
 from fiefdom.configs.version import VERSION
 
-from ..stores import create_store, is_blank, transaction
+from ..stores import changed_rules, create_store, is_blank, transaction
 from .results import FORMAT_VERSION, Results
 from .rows import Entrant, PlayedGame
 from .terms import Terms
@@ -23,7 +23,7 @@ _TABLES = (
         outcome REAL NOT NULL, cities INTEGER NOT NULL, points INTEGER NOT NULL,
         illegal_actions INTEGER NOT NULL, forfeit TEXT)""",
 )
-# Files of 0.1 lack this table, and gain it when their tournament goes on.
+# Files of 1.0.0 lack this table, and gain it when their tournament goes on.
 _TERMS = """terms (game TEXT PRIMARY KEY REFERENCES games, move_seconds REAL NOT NULL,
     setup TEXT NOT NULL, slowest_move REAL NOT NULL)"""
 
@@ -51,18 +51,22 @@ class Ledger:
             self._create(scenario, seed)
         self.results = Results(database, path)
         check_same_tournament(self.results, scenario, seed)
-        database.execute(f"CREATE TABLE IF NOT EXISTS {_TERMS}")
+
+    def enter(self, entrants: Iterable[Entrant], wanted: Set[str]) -> None:
+        """Refuse, with nothing written, if the `wanted` games would join some of other rules."""
+        stored = {game for [game] in self._database.execute("SELECT id FROM games")}
+        if not (wanted <= stored or self.results.play_as_stored):
+            raise changed_rules(self.results.path)
+        with transaction(self._database):
+            self._database.execute(f"CREATE TABLE IF NOT EXISTS {_TERMS}")
+            self._database.executemany("REPLACE INTO entrants VALUES (?, ?, ?)", entrants)
 
     def games_that_stand(self, terms: Terms) -> dict[str, PlayedGame]:
-        """By id, the stored games that need not be played again under `terms`."""
-        rows = self._database.execute("SELECT * FROM terms")
+        """By id, the stored games that need not be played again under `terms`, or cannot be."""
+        rows, games = self._database.execute("SELECT * FROM terms"), self.results.games()
         stored = {game: Terms(*then) for game, *then in rows}
-        games = self.results.games().values()
-        return {game.id: game for game in games if terms.keep(game, stored.get(game.id))}
-
-    def enter(self, entrants: Iterable[Entrant]) -> None:
-        with transaction(self._database):
-            self._database.executemany("REPLACE INTO entrants VALUES (?, ?, ?)", entrants)
+        standing = {key: game for key, game in games.items() if terms.keep(game, stored.get(key))}
+        return standing if len(standing) == len(games) or self.results.play_as_stored else games
 
     def add(self, games: Sequence[PlayedGame], actions: Sequence[bytes], terms: Terms) -> list[str]:
         """Store games. Returns the ids of those that took the place of earlier ones."""

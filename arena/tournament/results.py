@@ -1,8 +1,10 @@
 """Reading a tournament's SQLite file. `ledger.py` writes it."""
 
 import os
+import re
 import sqlite3
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property
@@ -12,18 +14,21 @@ import numpy as np
 
 from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
-from fiefdom.agents.specs import CHAMPION, make_agent, read_spec
+from fiefdom.agents.specs import CHAMPION, SHIPPED, make_agent, read_spec
 from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import check_format, user_path
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.text import printable
+from fiefdom.engine.game.world import World
+from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.recorder import AgentName, NamedAgent, Recorder
 from fiefdom.viewer.replays.replay import Replay
 
+from ..games import LineUp, make_agents, play_to_end
 from ..stores import connect, read_header, transaction
 from .rows import PlayedGame, SeatRow, unpack_actions
 
@@ -31,6 +36,9 @@ FORMAT_VERSION = 1
 _SEATS = """SELECT game, label, digest, nation, rank, outcome, cities, points, illegal_actions,
     forfeit FROM seats JOIN entrants USING (digest)
     WHERE game >= ? AND game < ? ORDER BY game, seat"""
+# The games with most orders show a change soonest. Each is of another map.
+_BUSIEST = "SELECT id, max(length(actions)) AS n FROM games GROUP BY seed ORDER BY n DESC LIMIT 4"
+_NUMBERS = re.compile(r"[:,]\w+=[-0-9.]+")  # parameters of a bot that cannot name a file
 _GAMES = "SELECT id, seed, ending, steps FROM games WHERE id >= ? AND id < ?"
 
 
@@ -85,13 +93,10 @@ class Results:
 
     def replay(self, game: str) -> Replay:
         """Play a game's actions again. The ranks are the stored ones, which allow for forfeits."""
-        stored, actions = self.game(game), np.array(self.actions(game), np.int16)
-        if not np.isin(actions, range(len(rulebook_of(self.scenario).action_names))).all():
-            raise InputError(f"{self.path}: game {stored.id} has actions that its scenario lacks")
-        names = dict(self._database.execute("SELECT digest, name FROM entrants"))
-        recall = cache(_recall)
+        stored = self.game(game)
+        names, recall = self._names, cache(_recall)
         agents = [recall(row.agent, names[row.digest], row.digest) for row in stored.seats]
-        recorder = Recorder(ActionLog(self.scenario, stored.seed, actions), agents)
+        recorder = Recorder(self._action_log(stored), agents)
         replay = recorder.run()
         if not stored.ended_as(recorder.world):
             raise InputError(
@@ -105,6 +110,34 @@ class Results:
             for seat, row in zip(replay.header.players, stored.seats, strict=True)
         ]
         return Replay(replay.header.model_copy(update={"players": seats}), replay.tables)
+
+    @cached_property
+    def play_as_stored(self) -> bool:
+        """Whether a few of the games still play as they did."""
+        busiest = self._database.execute(_BUSIEST).fetchall()
+        return all(self._plays_as_stored(self.game(game)) for game, _ in busiest)
+
+    def _plays_as_stored(self, game: PlayedGame) -> bool:
+        """Shipped bots choose again. Others need not repeat themselves, so their actions do."""
+        names = [self._names[row.digest] for row in game.seats]
+        worlds, bots = Worlds(rulebook_of(self.scenario), 1, transcript=True), sorted(set(names))
+        if all(_NUMBERS.sub("", bot) in SHIPPED for bot in bots):
+            play_to_end(worlds, make_agents(bots), [LineUp(game.seed, [*map(bots.index, names)])])
+        else:
+            worlds.start([0], [game.seed])
+            deque(self._action_log(game).play(World.within(worlds, 0)), maxlen=0)
+        same_actions = np.array_equal(worlds.log("transcript", 0), self.actions(game.id))
+        return same_actions and game.ended_as(World.within(worlds, 0))
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return dict(self._database.execute("SELECT digest, name FROM entrants"))
+
+    def _action_log(self, game: PlayedGame) -> ActionLog:
+        actions = np.array(self.actions(game.id), np.int16)
+        if not np.isin(actions, range(len(rulebook_of(self.scenario).action_names))).all():
+            raise InputError(f"{self.path}: game {game.id} has actions that its scenario lacks")
+        return ActionLog(self.scenario, game.seed, actions)
 
     def _starting_with(self, start: str) -> list[PlayedGame]:
         seats: dict[str, list[SeatRow]] = {}

@@ -98,7 +98,6 @@ def tournament(
             claim_folder(folder) as claimed,
             folders.open_ledger(claimed, book.scenario, seed) as ledger,
         ):
-            ledger.enter(names)
             terms = Terms.of_run(move_seconds, workers, cluster)
             rows = _play(fixtures, referee, terms, pool, ledger, progress or (lambda *_: None))
             tally = Tally(rows, names, teams)
@@ -145,8 +144,9 @@ def _play(
     progress: Progress,
 ) -> list[PlayedGame]:
     """The game of each fixture, from the file or else from the pool."""
-    known, size = ledger.games_that_stand(terms), chunk_size(rulebook_of(referee.scenario))
-    folder = ledger.results.path.parent
+    ledger.enter(map(Entrant.of, referee.entrants), {fixture.id for fixture in fixtures})
+    known = ledger.games_that_stand(terms)
+    folder, size = ledger.results.path.parent, chunk_size(rulebook_of(referee.scenario))
     isolated = {index for index, entrant in enumerate(referee.entrants) if entrant.is_users}
     # Cut before the stored games are taken out, so that a resumed run has the same jobs.
     jobs = [

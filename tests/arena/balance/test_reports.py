@@ -203,6 +203,7 @@ def test_the_command_prints_the_functions_json(report):
         ("--vary map_size=15 --vary map_size=17", "varied twice"),
         ("--vary map_size=[15", "not valid YAML"),
         ("--vary map_sise=15,17", "did you mean 'map_size'"),
+        ("--vary ending.steps=1,500", 'write 1500, or "ending.steps=1, 500"'),
         ("--vary map_size=15,1", "map_size"),
         ("--vary map_size=1,2,3,4,5,6 --vary players=1,2,3,4,5,6", "the limit is 32"),
         ("--vary players=1,2", "one player"),

@@ -137,6 +137,17 @@ def test_a_foreign_file_is_never_replaced(tmp_path, name, source, fault):
     assert contents(tmp_path) == {name: (SAMPLES / source).read_bytes()}
 
 
+def test_games_of_other_rules_are_kept_and_reported_but_never_joined_by_new_ones(tmp_path):
+    reproduce(tmp_path, 1, overrides=BRIEF)
+    with closing(sqlite3.connect(tmp_path / "results.sqlite")) as database, database:
+        database.execute("UPDATE players SET points = points + 1")
+    before = contents(tmp_path)
+    with pytest.raises(fiefdom.InputError, match=r"no longer play as they did.*use a new folder"):
+        reproduce(tmp_path, 2, overrides=BRIEF)
+    assert contents(tmp_path) == before
+    assert reproduce(tmp_path, 1, overrides=BRIEF).games == 2
+
+
 def test_a_folder_that_is_in_use_is_refused(tmp_path):
     with claim_folder(tmp_path), pytest.raises(fiefdom.InputError, match="another process"):
         reproduce(tmp_path)

@@ -227,6 +227,21 @@ def test_the_first_format_resumes_and_only_its_forfeits_are_played_again(tmp_pat
     assert ({row.id: row for row in result.rows}, played) == (stored, 1)
 
 
+def test_games_of_other_rules_are_kept_and_reported_but_never_joined_by_new_ones(tmp_path):
+    pair = ["rule", "random"]
+    ids = [row.id for row in play(pair, 8, out=tmp_path).rows]
+    query(tmp_path, "UPDATE games SET seed = seed + 1")  # so a seed gives another game than it did
+    query(tmp_path, "UPDATE seats SET forfeit = 'its process ended' WHERE rowid = 1")
+    query(tmp_path, "DROP TABLE terms")
+    before = contents(tmp_path)
+    for more in [(pair, 10), (["rule", "idle"], 2)]:
+        with pytest.raises(InputError, match=r"no longer play as they did.*use a new folder"):
+            play(*more, out=tmp_path)
+    assert contents(tmp_path) == before
+    result, played = play_and_count(pair, 8, out=tmp_path)
+    assert ([row.id for row in result.rows], played) == (ids, 0)
+
+
 @pytest.mark.parametrize("scenario", ["duel", "skirmish"])
 def test_the_report_leads_from_each_pair_to_a_game_of_each_result(tmp_path, scenario):
     out = tmp_path / "ann's $cup"
