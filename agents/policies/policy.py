@@ -30,7 +30,7 @@ from .network import (
     write_tensors,
 )
 from .sampling import Streams, draw_actions
-from .sb3_zip import check_last_seen, is_zip, read_sb3_zip
+from .sb3_zip import TrainingInputs, is_zip, read_sb3_zip
 
 POLICY_FILE = "policy.safetensors"  # in a run folder
 FORMAT_VERSION = 1
@@ -72,12 +72,12 @@ class Policy(DrivenAgent):
         *,
         critic: nn.Sequential | None = None,
         masked: bool = True,
-        last_seen: NDArray[np.float32] | None = None,
+        trained_on: TrainingInputs | None = None,
         name: str = "policy",
     ) -> None:
         self.header, self.options, self.masked = header, options, masked
         self.label = self.name = name
-        self._last_seen = last_seen
+        self._trained_on = trained_on
         self._device = check_device(options.device)
         self.actor = self._own(actor, torch.float32)
         self.critic = None if critic is None else self._own(critic, torch.float32)
@@ -119,8 +119,8 @@ class Policy(DrivenAgent):
         if any(faults):
             reasons = "; ".join(fault for fault in faults if fault)
             raise InputError(f"{self.label} does not fit scenario {task.scenario.name}: {reasons}")
-        if self._last_seen is not None:
-            check_last_seen(self.label, self._last_seen, task)
+        if self._trained_on:
+            self._trained_on.check(self.label, task)
 
     def reset(self, seed: int | None) -> None:
         """Seed the draws of `act`."""

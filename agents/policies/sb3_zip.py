@@ -1,8 +1,8 @@
 """Reading the networks out of a Stable-Baselines3 zip, without running anything that is in it.
 
 The zip's "data" is JSON in which each pickled object is also described in plain text. Only those
-descriptions are read, and "policy.pth" goes through PyTorch's loader for bare weights. The bytes of
-the last observations are cut out of their pickle by a disassembler, which builds no object.
+descriptions are read, and the ".pth" files go through PyTorch's loader for bare weights. The bytes
+of arrays are cut out of their pickles by a disassembler, which builds no object.
 """
 
 import base64
@@ -38,18 +38,40 @@ _STOCK_WEIGHT = re.compile(
 _DAMAGE = (zipfile.BadZipFile, zlib.error, pickle.UnpicklingError, EOFError, RuntimeError)
 _WRONG_CONTENT = (ValueError, KeyError, TypeError, AttributeError, IndexError)
 
-
 _WRAP_IT = (
     "so load the model yourself, in a class whose `act(observation, action_mask)` changes the "
     "observation as in training and then calls `predict`"
 )
 
 
+class TrainingInputs(NamedTuple):
+    """What a zip shows of the observations that its model learnt from."""
+
+    lows: NDArray[Any]  # of their space
+    last: NDArray[Any]  # a row for each environment, or none
+
+    def check(self, name: str, task: Task) -> None:
+        """Refuse a model that was shown what no environment of `task` gives.
+
+        `VecNormalize`, among other wrappers, changes observations and leaves their space as it was.
+        """
+        features = task.book.features  # without any rule features, which come last and start at 0
+        lows = np.pad(features.lows, (0, len(self.lows) - len(features.lows)))
+        seen = self.last[:, : len(features.names)]
+        flags = seen[:, [feature.endswith(".present") for feature in features.names]]
+        inside = (seen >= features.lows) & (seen <= 1)
+        if (self.lows != lows).any() or not inside.all() or not np.isin(flags, (0, 1)).all():
+            raise InputError(
+                f"{name}: it learnt from observations that a wrapper such as VecNormalize or "
+                f"RescaleObservation had changed, and the zip does not say how; {_WRAP_IT}"
+            )
+
+
 class StockModel(NamedTuple):
     actor: nn.Sequential
     critic: nn.Sequential
     masked: bool  # it learnt with action masks
-    last_seen: NDArray[np.float32]  # the last observations of its training, if the zip has them
+    trained_on: TrainingInputs
 
 
 def is_zip(path: Path) -> bool:
@@ -61,27 +83,15 @@ def is_zip(path: Path) -> bool:
         raise InputError(f"{path}: {error.strerror or error}") from None
 
 
-def check_last_seen(name: str, last_seen: NDArray[np.float32], task: Task) -> None:
-    """Refuse a model that was last shown what no environment gives.
-
-    `VecNormalize`, among other wrappers, changes observations and leaves their space as it was.
-    """
-    features = task.book.features  # without any rule features, which come last
-    seen = last_seen[:, : len(features.names)]
-    flags = seen[:, [feature.endswith(".present") for feature in features.names]]
-    inside = (seen >= features.lows) & (seen <= 1)
-    if not inside.all() or not np.isin(flags, (0, 1)).all():
-        raise InputError(
-            f"{name}: it learnt from observations that a wrapper such as VecNormalize had changed, "
-            f"and the zip does not say how; {_WRAP_IT}"
-        )
-
-
 def read_sb3_zip(path: Path) -> StockModel:
     """The networks of a stock `MlpPolicy`."""
     try:
-        data, weights = _unpack(path)
-        if fault := _departure_from_stock(data, weights):
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_WEIGHTS_BYTES:
+                raise InputError(f"{path}: unpacks past the limit of {MAX_WEIGHTS_BYTES:,} bytes")
+            data, weights = json.loads(archive.read("data")), _tensors(archive, "policy.pth")
+            fault = _departure_from_stock(archive, data, weights)
+        if fault:
             raise InputError(
                 f"{path}: {fault}; only a stock MlpPolicy of MaskablePPO, PPO or A2C loads from a "
                 f"zip, {_WRAP_IT}"
@@ -89,8 +99,10 @@ def read_sb3_zip(path: Path) -> StockModel:
         actor = _network(weights, "policy_net", "action_net", _activation(data), path)
         critic = _network(weights, "value_net", "value_net", _activation(data), path)
         masked = _STOCK_MODULES[data["policy_class"]["__module__"]]
-        last_seen = _last_observations(data).reshape(-1, actor.get_parameter("0.weight").shape[1])
-        return StockModel(actor, critic, masked, last_seen)
+        features = actor.get_parameter("0.weight").shape[1]
+        lows = _arrays(data["observation_space"])[0].reshape(features)
+        last = _arrays(data.get("_last_obs"))[0].reshape(-1, features)
+        return StockModel(actor, critic, masked, TrainingInputs(lows, last))
     except InputError:
         raise
     except OSError as error:
@@ -102,15 +114,13 @@ def read_sb3_zip(path: Path) -> StockModel:
         ) from None
 
 
-def _unpack(path: Path) -> tuple[dict[str, Any], Tensors]:
-    with zipfile.ZipFile(path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_WEIGHTS_BYTES:
-            raise InputError(f"{path}: unpacks past the limit of {MAX_WEIGHTS_BYTES:,} bytes")
-        data, packed = json.loads(archive.read("data")), io.BytesIO(archive.read("policy.pth"))
-    return data, torch.load(packed, map_location="cpu", weights_only=True)
+def _tensors(archive: zipfile.ZipFile, name: str) -> Any:
+    return torch.load(io.BytesIO(archive.read(name)), map_location="cpu", weights_only=True)
 
 
-def _departure_from_stock(data: dict[str, Any], weights: Tensors) -> str | None:
+def _departure_from_stock(
+    archive: zipfile.ZipFile, data: dict[str, Any], weights: Tensors
+) -> str | None:
     """Why a plain stack of these weights would not act as the saved model does."""
     options = data["policy_kwargs"]
     if data["policy_class"]["__module__"] not in _STOCK_MODULES:
@@ -121,14 +131,15 @@ def _departure_from_stock(data: dict[str, Any], weights: Tensors) -> str | None:
         return "its actions are not Discrete"
     if "FlattenExtractor'" not in options.get("features_extractor_class", "FlattenExtractor'"):
         return "it has a features extractor of its own"
-    if not _is_our_box(data["observation_space"]):
+    lows, *highs = _arrays(data["observation_space"])
+    if not highs or (highs[0] != 1).any() or not {0} <= set(lows.tolist()) <= {0, -1}:
         return (
             "its observation space is not Fiefdom's, as after a wrapper such as "
             "NormalizeObservation, whose settings and statistics are not in the zip"
         )
     if str(data["action_space"].get("start", 0)) != "0":
         return "its actions do not count from 0"
-    if data.get("_last_original_obs") is not None and not len(_last_observations(data)):
+    if data.get("_last_original_obs") and not data["_last_obs"] and not _saw_a_constant(archive):
         return "it learnt under VecNormalize, and the zip does not show what that changed"
     if not _activation(data):
         return f"its activation is {options['activation_fn']}"
@@ -136,21 +147,33 @@ def _departure_from_stock(data: dict[str, Any], weights: Tensors) -> str | None:
     return f"it has the extra weights {strays[0]!r}" if strays else None
 
 
-def _is_our_box(space: dict[str, Any]) -> bool:
-    """Whether it runs from 0, or for some features from -1, up to 1."""
-    lows, highs = (
-        {float(word) for word in space[side].strip("[]").split() if word != "..."}
-        for side in ("low", "high")
-    )
-    return space["dtype"] == "float32" and highs == {1} and {0} <= lows <= {0, -1}
+def _arrays(stored: dict[str, Any] | None) -> list[NDArray[Any]]:
+    """The longest runs of bytes in a pickle, as floats: an array, or a Box's lows and highs.
 
-
-def _last_observations(data: dict[str, Any]) -> NDArray[np.float32]:
-    """An array's numbers are the longest run of bytes in its pickle."""
-    stored = data.get("_last_obs")
+    If it has no floats, there is one array, which is empty.
+    """
     steps = pickletools.genops(base64.b64decode(stored[":serialized:"])) if stored else ()
-    runs = [argument for _, argument, _ in steps if isinstance(argument, bytes | bytearray)]
-    return np.frombuffer(max(runs, key=len, default=b""), np.float32)
+    arguments = [argument for _, argument, _ in steps]
+    kinds = [one for one in arguments if one in ("f2", "f4", "f8")]
+    runs = [one for one in arguments if isinstance(one, bytes | bytearray)]
+    if not kinds:
+        return [np.empty(0)]
+    longest = max(map(len, runs))
+    return [np.frombuffer(run, kinds[0]) for run in runs if len(run) == longest]
+
+
+def _saw_a_constant(archive: zipfile.ZipFile) -> bool:
+    """Whether some feature was always 1 in training, which normalising would have made 0.
+
+    `load(env=...)` drops the last observations, but keeps the optimiser's running means of the
+    gradients. In the first layer, those of such a feature's weights equal those of the biases.
+    """
+    state = _tensors(archive, "policy.optimizer.pth")["state"]
+    return any(
+        biases.any() and biases[:, None].isclose(state[0][name], 1e-3, 0).all(0).any()
+        for name, biases in state.get(1, {}).items()
+        if name in ("exp_avg_sq", "square_avg")  # of Adam, and of RMSprop
+    )
 
 
 def _activation(data: dict[str, Any]) -> str:

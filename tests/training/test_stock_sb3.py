@@ -115,6 +115,11 @@ def test_a_zip_that_would_act_otherwise_than_it_did_is_refused(tiny, tmp_path):
             make_agent(saved(model, tmp_path))
 
 
+def doubled(env):
+    with np.errstate(over="ignore"):  # Gymnasium compares our bounds with the least double
+        return gym.wrappers.DtypeObservation(env, np.float64)
+
+
 def halved(env):
     return gym.wrappers.TransformObservation(env, lambda seen: seen / 2, env.observation_space)
 
@@ -124,7 +129,10 @@ def halved(env):
     [
         gym.wrappers.NormalizeObservation,
         lambda env: gym.wrappers.RescaleObservation(env, np.float32(-1), np.float32(1)),
+        lambda env: gym.wrappers.RescaleObservation(env, np.float32(0), np.float32(1)),
+        lambda env: gym.wrappers.DtypeObservation(env, np.int8),
         lambda env: VecNormalize(DummyVecEnv([lambda: env])),
+        lambda env: VecNormalize(DummyVecEnv([lambda: doubled(env)])),
         halved,
     ],
 )
@@ -140,6 +148,24 @@ def test_a_zip_whose_rewards_alone_were_normalised_plays(tmp_path):
     policy, (seen, masks) = make_agent(saved(model, tmp_path)), positions("duel")
     assert policy.probabilities(seen, masks) == pytest.approx(chances(model, seen, masks), abs=1e-5)
     assert evaluate(policy, "duel", "idle", 2, overrides={"ending.steps": 9}).games == 2
+
+
+def test_a_zip_that_learnt_in_double_precision_plays(tmp_path):
+    model = MaskablePPO("MlpPolicy", doubled(gym.make("fiefdom/Duel-v0")), **SHORT).learn(1)
+    path = saved(model, tmp_path)
+    assert evaluate(path, "duel", "idle", 2, overrides={"ending.steps": 9}).games == 2
+
+
+@pytest.mark.parametrize("algorithm", [MaskablePPO, A2C])
+def test_a_zip_that_was_loaded_and_saved_again_plays_unless_it_was_normalised(tmp_path, algorithm):
+    def resaved(norm_obs):
+        env = VecNormalize(fiefdom.sb3_vec_env("duel", 2, "idle"), norm_obs=norm_obs)
+        model = algorithm("MlpPolicy", env, n_steps=32, seed=0, device="cpu").learn(1)
+        return saved(algorithm.load(saved(model, tmp_path), env=env, device="cpu"), tmp_path)
+
+    assert evaluate(resaved(False), "duel", "idle", 2, overrides={"ending.steps": 9}).games == 2
+    with pytest.raises(InputError, match="under VecNormalize"):
+        make_agent(resaved(True))
 
 
 def test_a_zip_is_known_by_its_content_and_by_the_name_that_it_was_saved_under(tiny, tmp_path):
