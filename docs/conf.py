@@ -29,8 +29,9 @@ add_module_names = False
 toc_object_entries = False
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
-autodoc_preserve_defaults = True
+smartquotes = False
 html_theme = "furo"
+html_static_path, html_css_files = ["static"], ["tables.css"]
 html_copy_source = False
 
 GENERATED = DOCS / "generated"

@@ -107,15 +107,18 @@ def _spaces(env):
 def _page(name, folder):
     scenario = fiefdom.load_scenario(name)
     steps = min(scenario.ending.steps // 3, 40_000 // scenario.players + 100)
-    env = fiefdom.parallel_env(name, render_mode="rgb_array")
+    bots = dict.fromkeys(range(1, scenario.players), scenario.learner.opponents[0])
+    env = fiefdom.parallel_env(name, bots, render_mode="rgb_array")
     env.reset(seed=0)
-    fiefdom.roll_out(env.world, "rule", steps)
+    env.hand_over(0, "rule")
+    while env.agents and env.world.second < steps * scenario.step_seconds:
+        env.step(dict.fromkeys(env.agents, "wait"))
     Image.fromarray(env.render()).save(folder / f"{name}.png")
 
     (gym_id,) = (k for k, v in gym.registry.items() if v.kwargs.get("scenario") == scenario.name)
     source = files("fiefdom.configs") / "scenarios" / f"{scenario.name}.yaml"
     yield from (f"# {name}", scenario.description, f"![A game of {name}]({name}.png)")
-    yield f"`rule` bots after {steps} steps from seed 0, with no fog of war."
+    yield "`rule` against the default opponents, from seed 0, shown with no fog of war."
     yield fenced(f'import fiefdom\nimport gymnasium as gym\n\nenv = gym.make("{gym_id}")', "python")
     yield _facts(scenario, env)
     yield from _game(scenario.game)

@@ -16,7 +16,7 @@ from .fields import classes_in, comments, docstring, fields, is_schema
 from .markdown import code, fenced, paragraphs, table
 
 WORDS = {int: "integer", float: "number", str: "text", bool: "true or false", NoneType: "`null`"}
-BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
+BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 USUAL_MEANINGS = {
     "name": "what results call it; in a file, the file's name by default",
     "description": "a note for readers",
@@ -43,6 +43,12 @@ def number(value):
     return re.sub(r"^1((?:,000){2,})$", lambda big: f"10^{big[1].count('0')}", f"{value:,}")
 
 
+def _limits(limits):
+    notes = [f"{word} {number(limits[key])}" for key, word in BOUNDS.items() if key in limits]
+    counts = [f" ({limits[key]:,} entries at most)" for key in ("limit", "max_length") if key in limits]
+    return " ".join(["", *notes]) + "".join(counts)
+
+
 def describe(annotation, links):
     """A type and its limits, in words. `links` has the text for each nested schema."""
     origin, parts = get_origin(annotation), get_args(annotation)
@@ -50,22 +56,18 @@ def describe(annotation, links):
         limits = constraints(parts[1:])
         if "words" in limits:
             return " or ".join([f"1 to {number(limits['most'])}", *map(code, limits["words"])])
-        notes = [f"{sign} {number(limits[key])}" for key, sign in BOUNDS.items() if key in limits]
-        notes += [
-            f"up to {limits[key]:,} entries" for key in ("limit", "max_length") if key in limits
-        ]
-        return describe(parts[0], links) + (f" ({', '.join(notes)})" if notes else "")
+        return describe(parts[0], links) + _limits(limits)
     if origin in (Union, UnionType):
         options = [describe(part, links) for part in parts]
         return " or ".join(
-            "a list of them" if one == f"list of {options[0]}" else one for one in options
+            "a list of them" if one == f"list: {options[0]}" else one for one in options
         )
     if origin is Literal:
         return " or ".join(map(code, parts))
     if origin is dict:
-        return f"name → {describe(parts[1], links)}"
+        return f"by name: {describe(parts[1], links)}"
     if origin is list:
-        return f"list of {describe(parts[0], links)}"
+        return f"list: {describe(parts[0], links)}"
     if origin is tuple:
         return "[x, y]"
     return links.get(annotation) or WORDS[annotation]
