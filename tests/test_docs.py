@@ -1,5 +1,6 @@
 """The manual's examples run, and what it lists is complete."""
 
+import importlib
 import re
 import shlex
 from pathlib import Path
@@ -88,3 +89,12 @@ def test_every_group_of_features_is_explained():
 def test_every_page_is_in_the_contents():
     linked = {f"docs/{link}" for link in re.findall(r"\]\((.*?)\)", PAGES["docs/index.md"])}
     assert PAGES.keys() - linked == {"README.md", "docs/index.md"}
+
+
+def test_every_key_of_a_scenario_has_a_comment_for_the_reference(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs")
+    settings = importlib.import_module("generators.settings")
+    schemas = settings.schemas(fiefdom.Scenario)
+    assert "game.units.NAME" in schemas.values()
+    for schema in schemas:
+        assert schema.model_fields.keys() <= settings.meanings(schema).keys(), schema

@@ -1,6 +1,6 @@
 # After Grepolis, as Engel's thesis (2016) describes it. The seven units marked "published" have that
 # game's cost, population, attack, defence, speed and carry, and the wall has its factor. All other
-# numbers are ours, and so is the loss formula. docs/rulesets.md has the details.
+# numbers are ours, and so is the loss formula. docs/scenarios/index.md has more.
 description: Grepolis's land units, three attack types, and research in each city's academy.
 
 resources: [wood, stone, silver]

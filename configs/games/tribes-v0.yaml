@@ -1,6 +1,6 @@
 # After Travian. Costs, outputs, storage, walls' factors, the units and the combat formula are that
 # game's, as github.com/kirilloid/travian gives them. Buildings' times and population, and whatever
-# is marked "ours", are not. docs/rulesets.md has the details.
+# is marked "ours", are not. docs/scenarios/index.md has more.
 description: Travian's three tribes, with its costs, blended combat, raids and upkeep in crop.
 
 resources: [wood, clay, iron, crop]

@@ -50,27 +50,27 @@ class LevelNumbers(NamedTuple):
 class Building(Settings):
     """A building. It has each role whose key is given."""
 
-    max_level: Annotated[Level, Field(ge=1)]
-    start_level: Level = 0
-    min_level: Level | None = None
-    cost: Named[RoundedCurve]
-    population: RoundedCurve = 0.0
-    seconds: RoundedCurve
-    cost_growth: Growth = 0.0
-    time_growth: Growth = 0.0
-    bonus_growth: Growth = 0.0
-    cost_rounding: Annotated[Whole, Field(ge=1, le=10**6)] = 1
-    requires: Named[Level] = {}
+    max_level: Annotated[Level, Field(ge=1)]  # the highest level
+    start_level: Level = 0  # in a new city
+    min_level: Level | None = None  # where downgrades and rams stop
+    cost: Named[RoundedCurve]  # of reaching a level, by resource
+    population: RoundedCurve = 0.0  # that a level adds
+    seconds: RoundedCurve  # to build a level at speed 1
+    cost_growth: Growth = 0.0  # of cost and population
+    time_growth: Growth = 0.0  # of seconds
+    bonus_growth: Growth = 0.0  # of the roles' numbers, except protection
+    cost_rounding: Annotated[Whole, Field(ge=1, le=10**6)] = 1  # costs are multiples of this
+    requires: Named[Level] = {}  # levels, by building, that any upgrade needs
 
-    construction: Curve | None = None
-    storage: Named[RoundedCurve] = {}
-    production: Named[RoundedCurve] = {}
-    exchange: Curve | None = None
-    housing: RoundedCurve | None = None
-    recruitment: Distinct[Name] = []
-    training_speed: Curve = 1.0
-    protection: Curve | None = None
-    command: bool = False
+    construction: Curve | None = None  # divides building times; a city uses its best
+    storage: Named[RoundedCurve] = {}  # by resource
+    production: Named[RoundedCurve] = {}  # by resource, an hour
+    exchange: Curve | None = None  # received for each 1 given; under 1
+    housing: RoundedCurve | None = None  # the population that it houses
+    recruitment: Distinct[Name] = []  # the units that it trains
+    training_speed: Curve = 1.0  # divides their seconds
+    protection: Curve | None = None  # a wall: defence x (1 + this)^level, or x (1 + a list's entry)
+    command: bool = False  # a city needs such a building to send armies
     icon: Icon | None = None
 
     @property

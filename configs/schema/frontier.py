@@ -19,20 +19,20 @@ Weights = Annotated[Named[Annotated[Whole, Field(ge=1, le=10**6)]], Field(min_le
 class Homeland(Settings):
     """A nation's prototypes: the terrain under its first city, and the mix around it."""
 
-    capital: Name
-    terrain: Weights
+    capital: Name  # the terrain under the first city; make it the nation's best
+    terrain: Weights  # of walkable terrain around it, rounded to whole tiles
 
 
 class Frontier(Settings):
     """What each kind of zone is made of, how wide zones are, and how long a place waits."""
 
-    homelands: Named[Homeland]
-    neutral: Weights
-    landmarks: Named[Fraction] = {}
-    barriers: Weights
-    homeland_radius: Radius = 1
-    neutral_rim: Radius = 1
-    expiry_steps: Annotated[Whole, Field(ge=1, le=10**9)] | None = None
+    homelands: Named[Homeland]  # by nation
+    neutral: Weights  # of walkable terrain, for each tile of a rim or a neutral zone
+    landmarks: Named[Fraction] = {}  # by terrain, the chance that it fills a neutral zone's middle
+    barriers: Weights  # of unwalkable terrain; an expired zone draws one type
+    homeland_radius: Radius = 1  # how far a player's own terrain reaches from their first city
+    neutral_rim: Radius = 1  # the neutral land around that; the two come to 1 to 16
+    expiry_steps: Annotated[Whole, Field(ge=1, le=10**9)] | None = None  # null is never
 
     @property
     def zone_radius(self) -> int:

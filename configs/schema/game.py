@@ -39,17 +39,17 @@ Exponent = Annotated[Number, Field(gt=0, le=10)]
 class Unit(Settings):
     """A kind of soldier. It neither fights nor dies against a type that `defence` leaves out."""
 
-    type: Name
-    role: Role
-    cost: Named[Amount] = {}
-    population: Annotated[Count, Field(ge=1)] = 1
-    seconds: Seconds = 60
-    attack: Strength = 0.0
-    defence: Named[Strength] = {}
-    speed: Pace = 10.0
-    carry: Annotated[Whole, Field(ge=0, le=10**6)] = 0
-    upkeep: Named[Annotated[Whole, Field(ge=0, le=10**6)]] = {}
-    requires: Named[Level] = {}
+    type: Name  # one of unit_types; scouts share theirs with no other role
+    role: Role  # army presets and bots choose units by it
+    cost: Named[Amount] = {}  # by resource
+    population: Annotated[Count, Field(ge=1)] = 1  # the housing that one takes
+    seconds: Seconds = 60  # to train one
+    attack: Strength = 0.0  # its strength when attacking
+    defence: Named[Strength] = {}  # by attacking type
+    speed: Pace = 10.0  # tiles an hour
+    carry: Annotated[Whole, Field(ge=0, le=10**6)] = 0  # loot, of each resource
+    upkeep: Named[Annotated[Whole, Field(ge=0, le=10**6)]] = {}  # by resource, an hour
+    requires: Named[Level] = {}  # levels, by building
     icon: Icon | None = None
 
 
@@ -57,27 +57,27 @@ class Nation(Settings):
     """What a nation's cities can build and train. Left out, it is everything there is."""
 
     description: Description = ""
-    buildings: Distinct[Name] | None = None
-    units: Distinct[Name] | None = None
-    technologies: Distinct[Name] | None = None
+    buildings: Distinct[Name] | None = None  # null is all
+    units: Distinct[Name] | None = None  # null is all that its buildings recruit
+    technologies: Distinct[Name] | None = None  # null is all
     icon: Icon | None = None
 
 
 class ArmyPreset(Settings):
     """A preset that turns "attack that city" into exact troops. Keys are roles or units."""
 
-    share: Named[Fraction]
-    at_most: Named[Annotated[Count, Field(ge=1)]] = {}
-    needs: Name | None = None
-    orders: Distinct[Literal["attack", "support"]] = ["attack"]
-    raid: bool = False
+    share: Named[Fraction]  # of the garrison, rounded up; a unit's own entry beats its role's
+    at_most: Named[Annotated[Count, Field(ge=1)]] = {}  # caps each unit's count
+    needs: Name | None = None  # a role or unit without which it cannot set out
+    orders: Distinct[Literal["attack", "support"]] = ["attack"]  # the actions that send it
+    raid: bool = False  # its attacks are raids; blended combat only
 
 
 class Range(Settings):
     """A whole number drawn evenly from `min` to `max`."""
 
-    min: Amount
-    max: Amount
+    min: Amount  # inclusive
+    max: Amount  # inclusive
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -89,71 +89,71 @@ class Range(Settings):
 class Guard(Settings):
     """One kind of unit on an event tile."""
 
-    count: Annotated[Count, Field(ge=1)]
-    chance: Fraction = 1.0
-    regrows: Count = 0
+    count: Annotated[Count, Field(ge=1)]  # at first, and at most
+    chance: Fraction = 1.0  # that a new tile has this unit
+    regrows: Count = 0  # how many, each time
 
 
 class Event(Settings):
     """A template for event tiles: neutral, guarded, and worth attacking."""
 
     description: Description = ""
-    chance: Fraction
-    guards: Annotated[Named[Guard], Field(min_length=1)]
-    regrow_seconds: Seconds | None = None
-    stock: Named[Range] = {}
-    production: Named[Amount] = {}
-    per_kill: Named[Range] = {}
-    annihilation: Named[Range] = {}
+    chance: Fraction  # of passing its roll when a block spawns
+    guards: Annotated[Named[Guard], Field(min_length=1)]  # by unit
+    regrow_seconds: Seconds | None = None  # how often guards regrow; at least one step
+    stock: Named[Range] = {}  # by resource, to loot
+    production: Named[Amount] = {}  # by resource, an hour
+    per_kill: Named[Range] = {}  # by resource, paid for each guard killed
+    annihilation: Named[Range] = {}  # by resource, paid for the last guard
     icon: Icon | None = None
 
 
 class Spawning(Settings):
     """How often event tiles appear in each settled block, and how many it holds."""
 
-    period_seconds: Seconds = 5400
-    per_block: Annotated[Whole, Field(ge=0, le=64)] = 1
+    period_seconds: Seconds = 5400  # at least one step
+    per_block: Annotated[Whole, Field(ge=0, le=64)] = 1  # the most event tiles in a block
 
 
 class Founding(Settings):
     """A new city costs `cost` x (1 + `per_tile` x distance) x (1 + `growth`)^(cities - 1)."""
 
-    cost: Named[Amount]
-    per_tile: Growth = 0.1
-    growth: Growth = 0.0
-    stock: Named[Amount] = {}
+    cost: Named[Amount]  # the nearest site must cost more than stock gives back
+    per_tile: Growth = 0.1  # the rise with distance
+    growth: Growth = 0.0  # the rise with each city owned
+    stock: Named[Amount] = {}  # of the new city
 
 
 class LargeBattles(Settings):
     """With N units, past `above`, the exponent is `scale` x (`offset` - N^`power`), or `least`."""
 
-    above: Amount
-    scale: Exponent
-    offset: Quantity
-    power: Fraction
-    least: Exponent
+    above: Amount  # the most units, of both sides together, for which loss_exponent holds
+    scale: Exponent  # in the formula above
+    offset: Quantity  # in the formula above
+    power: Fraction  # in the formula above
+    least: Exponent  # the exponent is never lower
 
 
 class Combat(Settings):
     """The constants of a battle."""
 
-    kind: Literal["waves", "blended"] = "waves"
-    loss_exponent: Exponent = 1.0
+    kind: Literal["waves", "blended"] = "waves"  # a wave for each unit type, or one for all
+    loss_exponent: Exponent = 1.0  # the stronger side loses (weaker / stronger)^this
     large_battles: LargeBattles | None = None
-    base_defence: Strength = 0.0
-    ram_damage: Annotated[Number, Field(ge=0, le=10**6)] = 4.0
-    ram_exponent: Exponent = 1.5
-    captured_armies: Literal["inherited", "disbanded"] = "inherited"
+    base_defence: Strength = 0.0  # added to the defence once a battle
+    ram_damage: Annotated[Number, Field(ge=0, le=10**6)] = 4.0  # the most that one ram deals
+    ram_exponent: Exponent = 1.5  # how sharply that depends on the rams' wave winning
+    captured_armies: Literal["inherited", "disbanded"] = "inherited"  # if their home falls
 
 
 class Caps(Settings):
     """How much one city, or one player, can have under way."""
 
-    build_queue: Annotated[Whole, Field(ge=1, le=limits.MAX_BUILD_QUEUE)] = 2
-    training_queue: Annotated[Whole, Field(ge=1, le=limits.MAX_BATCHES)] = 2
-    marches: Annotated[Whole, Field(ge=1, le=limits.MAX_MARCHES)] = 4
-    supports: Annotated[Whole, Field(ge=0, le=limits.MAX_SUPPORTS)] = 2
-    reports: Annotated[Whole, Field(ge=1, le=limits.MAX_REPORTS)] = 16
+    build_queue: Annotated[Whole, Field(ge=1, le=limits.MAX_BUILD_QUEUE)] = 2  # jobs in a city
+    training_queue: Annotated[Whole, Field(ge=1, le=limits.MAX_BATCHES)] = 2  # by building
+    marches: Annotated[Whole, Field(ge=1, le=limits.MAX_MARCHES)] = 4  # attacks out of a city
+    supports: Annotated[Whole, Field(ge=0, le=limits.MAX_SUPPORTS)] = 2  # out of a city
+    reports: Annotated[Whole, Field(ge=1, le=limits.MAX_REPORTS)] = 16  # that a player keeps
 
 
 TrainAmount = Annotated[int | str, count_or("half", "max", most=limits.MAX_POPULATION)]
@@ -171,14 +171,16 @@ class Game(Settings):
 
     name: str = "custom"
     description: Description = ""
+    # their names
     resources: Annotated[Distinct[Name], Field(min_length=1), limited_to(limits.MAX_RESOURCES)]
-    starting_stock: Named[Amount] = {}
+    starting_stock: Named[Amount] = {}  # of each player's first city
+    # waves attack in this order
     unit_types: Annotated[Distinct[Name], Field(min_length=1), limited_to(limits.MAX_UNIT_TYPES)]
     buildings: Annotated[Named[Building], limited_to(limits.MAX_BUILDINGS)]
     units: Annotated[Named[Unit], limited_to(limits.MAX_UNITS)]
     nations: Annotated[Named[Nation], Field(min_length=1), limited_to(limits.MAX_NATIONS)]
     technologies: Annotated[Named[Technology], limited_to(limits.MAX_TECHNOLOGIES)] = {}
-    research_scope: Literal["player", "city"] = "player"
+    research_scope: Literal["player", "city"] = "player"  # whom a technology serves
     armies: Annotated[Named[ArmyPreset], limited_to(limits.MAX_ARMIES)]
     events: Annotated[Named[Event], limited_to(limits.MAX_EVENTS)] = {}
     terrain: Annotated[Named[Terrain], limited_to(limits.MAX_TERRAINS)] = {}
@@ -186,15 +188,15 @@ class Game(Settings):
     founding: Founding
     combat: Combat = Combat.model_construct()
     caps: Caps = Caps.model_construct()
-    sight: Annotated[Number, Field(ge=1, le=2 * limits.MAX_MAP_SIZE)] | None = None
-    march_speed: Pace = 1.0
-    downgrade_time: Fraction = 0.25
+    sight: Annotated[Number, Field(ge=1, le=2 * limits.MAX_MAP_SIZE)] | None = None  # null sees all
+    march_speed: Pace = 1.0  # multiplies every unit's speed
+    downgrade_time: Fraction = 0.25  # a share of the level's building time
     train_amounts: Annotated[Distinct[TrainAmount], Field(min_length=1), limited_to(8)] = [
         1,
         "half",
         "max",
-    ]
-    exchange_share: Annotated[Fraction, Field(gt=0)] = 0.5
+    ]  # what train actions offer
+    exchange_share: Annotated[Fraction, Field(gt=0)] = 0.5  # of a stock, in one exchange action
 
     def buildings_of(self, nation: str) -> dict[str, Building]:
         """The buildings in a city of `nation`."""

@@ -41,33 +41,33 @@ Distance = Annotated[Number, Field(ge=1, le=limits.MAX_MAP_SIZE)]
 class Placement(Settings):
     """Where players start: in rings of blocks around the centre, or mirrored through it."""
 
-    kind: Literal["rings", "mirrored"] = "rings"
-    block_size: Annotated[Whole, Field(ge=2, le=64)] = 5
-    cities_per_block: Positive = 9
-    min_distance: Distance = 6.0
-    max_distance: Distance = 8.0
-    within: Annotated[Whole, Field(ge=1, le=16)] = 2  # mirrored teammates, of their first city
+    kind: Literal["rings", "mirrored"] = "rings"  # mirrored is for two players or two equal teams
+    block_size: Annotated[Whole, Field(ge=2, le=64)] = 5  # in tiles; event tiles use blocks too
+    cities_per_block: Positive = 9  # rings: the most players that start in one block
+    min_distance: Distance = 6.0  # mirrored: between the two starts
+    max_distance: Distance = 8.0  # at least min_distance + 2
+    within: Annotated[Whole, Field(ge=1, le=16)] = 2  # mirrored: spread of a team, in tiles
 
 
 class EndConditions(Settings):
     """The game ends at the first of these. By `conquest`, it ends when one side is left."""
 
-    conquest: bool = True
-    steps: Positive | None = None
-    players_out: Positive | None = None
-    points: Positive | None = None
-    cities_gained: Positive | None = None
+    conquest: bool = True  # one side, of several, is left
+    steps: Positive | None = None  # this many have passed; null is no time limit
+    players_out: Positive | None = None  # this many are out
+    points: Positive | None = None  # a player has this many
+    cities_gained: Positive | None = None  # a player has founded and captured this many
 
 
 class Slots(Settings):
     """How many of each thing a view shows. They set the observation's and action table's size."""
 
-    rivals: Annotated[SlotCount, Field(ge=1)] = 4
-    own: SlotCount = 3
-    allies: SlotCount = 3
-    events: SlotCount = 2
-    sites: SlotCount = 3
-    site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4
+    rivals: Annotated[SlotCount, Field(ge=1)] = 4  # rival cities
+    own: SlotCount = 3  # the player's other cities
+    allies: SlotCount = 3  # allied cities; with own, 8 at most
+    events: SlotCount = 2  # event tiles
+    sites: SlotCount = 3  # free tiles to found on
+    site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4  # how far away a site may be
 
 
 def _essence(value: Any) -> Any:
@@ -94,21 +94,21 @@ class Scenario(Settings):
     name: str = "custom"
     description: Description = ""
     game: CheckedGame
-    players: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]
-    map_size: Annotated[Whole, Field(ge=3, le=limits.MAX_MAP_SIZE)]
+    players: Annotated[Whole, Field(ge=1, le=limits.MAX_PLAYERS)]  # seats, late joiners included
+    map_size: Annotated[Whole, Field(ge=3, le=limits.MAX_MAP_SIZE)]  # tiles along each side
     map: Map = Map.model_construct()
     frontier: Frontier | None = None
     placement: Placement = Placement.model_construct()
-    nations: list[Name] | None = None
-    teams: Annotated[list[Positive], limited_to(limits.MAX_TEAMS)] | None = None
+    nations: list[Name] | None = None  # one for each seat; null deals them from the seed
+    teams: Annotated[list[Positive], limited_to(limits.MAX_TEAMS)] | None = None  # their sizes
     joining: Joining | None = None
     inactivity: Inactivity | None = None
-    turns: Literal["simultaneous", "sequential"] = "simultaneous"
-    step_seconds: Annotated[Seconds, Field(le=10**6)]
-    cities_per_step: Annotated[int | str, count_or("all", most=1000)] = 1
+    turns: Literal["simultaneous", "sequential"] = "simultaneous"  # within a step
+    step_seconds: Annotated[Seconds, Field(le=10**6)]  # how far the clock moves in a step
+    cities_per_step: Annotated[int | str, count_or("all", most=1000)] = 1  # turns of each player
     ending: EndConditions
     slots: Slots = Slots.model_construct()
-    rule_features: bool = False
+    rule_features: bool = False  # end observations with the game's numbers
     starting_cities: Annotated[Named[StartingCity], limited_to(limits.MAX_STARTING_CITIES)] = {}
     goal: Goal | None = None
     learner: LearnerSetup = LearnerSetup.model_construct()

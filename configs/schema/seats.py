@@ -45,11 +45,11 @@ class StartingCity(Settings):
     What is left out is as the game has it.
     """
 
-    seat: SeatNumber
-    levels: Named[Level] = {}
-    stock: Named[Drawn] = {}
-    troops: Named[Drawn] = {}
-    within: Annotated[Whole, Field(ge=1, le=16)] = 2
+    seat: SeatNumber  # its owner
+    levels: Named[Level] = {}  # by building; those above start_level are points
+    stock: Named[Drawn] = {}  # by resource: a number, or a range to draw from
+    troops: Named[Drawn] = {}  # by unit, likewise; they may overfill its housing
+    within: Annotated[Whole, Field(ge=1, le=16)] = 2  # most tiles from the seat's first city
 
     def check(self, game: Game, nation: str, path: KeyPath) -> None:
         """Refuse what a city of `nation` could not have."""
@@ -73,16 +73,16 @@ class StartingCity(Settings):
 class Goal(Settings):
     """One seat's score, set against a par, decides the game in place of points."""
 
-    seat: SeatNumber
-    score: Literal["points", "income", "loot", "kills_in_defence", "captures"]
-    par: Annotated[Number, Field(gt=0), BeforeValidator(check_quantity)]
+    seat: SeatNumber  # whose score counts; the game must have two players
+    score: Literal["points", "income", "loot", "kills_in_defence", "captures"]  # income is hourly
+    par: Annotated[Number, Field(gt=0), BeforeValidator(check_quantity)]  # a higher score wins
 
 
 class LearnerSetup(Settings):
     """Who trains or is evaluated where, and against whom, unless the caller says otherwise."""
 
-    seat: SeatNumber | None = None
-    opponents: Annotated[list[str], Field(min_length=1)] = ["rule"]
+    seat: SeatNumber | None = None  # of a learner or an evaluated agent; null is each in turn
+    opponents: Annotated[list[str], Field(min_length=1)] = ["rule"]  # specs of built-in bots
 
 
 class Joining(Settings):
@@ -91,15 +91,15 @@ class Joining(Settings):
     Without `every_steps`, only `World.add_player` admits them.
     """
 
-    at_start: SeatCount
-    every_steps: Annotated[Whole, Field(ge=1, le=10**9)] | None = None
-    at_once: SeatCount = 1
+    at_start: SeatCount  # how many seats begin the game
+    every_steps: Annotated[Whole, Field(ge=1, le=10**9)] | None = None  # between joins
+    at_once: SeatCount = 1  # how many join each time
 
 
 class Inactivity(Settings):
     """With this `chance`, the player in each of `seats` stops some `steps` after they start."""
 
-    chance: Fraction = 1.0
-    steps: Range
-    seats: Annotated[Distinct[SeatNumber], limited_to(limits.MAX_PLAYERS)] | None = None
-    caretaker: str | None = None
+    chance: Fraction = 1.0  # that a player stops
+    steps: Range  # how long after they start
+    seats: Annotated[Distinct[SeatNumber], limited_to(limits.MAX_PLAYERS)] | None = None  # or all
+    caretaker: str | None = None  # the spec of a built-in bot that takes over

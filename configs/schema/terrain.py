@@ -28,24 +28,24 @@ Factor = Annotated[Number, Field(ge=0.1, le=10)]
 class Affinity(Settings):
     """What a type of tile is to one nation, where that differs from what it is to the rest."""
 
-    travel_cost: Factor | None = None
-    production: Named[Factor] = {}
+    travel_cost: Factor | None = None  # in place of the terrain's
+    production: Named[Factor] = {}  # in place of the terrain's, for the resources listed
 
 
 class Terrain(Settings):
     """A type of tile. `production` multiplies the output of a city that stands on it."""
 
     description: Description = ""
-    symbol: Annotated[str, AfterValidator(_usable_symbol)]
-    walkable: bool = True
-    habitable: bool = True
-    blocks_sight: bool = False
-    travel_cost: Factor = 1.0
-    production: Named[Factor] = {}
-    nations: Named[Affinity] = {}
-    share: Annotated[Number, Field(ge=0, le=10**6)] = 1.0
+    symbol: Annotated[str, AfterValidator(_usable_symbol)]  # one character, for drawings
+    walkable: bool = True  # armies may cross it
+    habitable: bool = True  # if it is walkable, cities and event tiles may stand on it
+    blocks_sight: bool = False  # it hides what lies behind it
+    travel_cost: Factor = 1.0  # multiplies the time to cross it; counts to two decimals
+    production: Named[Factor] = {}  # by resource; one left out is 1
+    nations: Named[Affinity] = {}  # by nation, what differs for it
+    share: Annotated[Number, Field(ge=0, le=10**6)] = 1.0  # its weight on a generated map
     icon: Icon | None = None
-    colour: Annotated[str, AfterValidator(_usable_colour)] | None = None
+    colour: Annotated[str, AfterValidator(_usable_colour)] | None = None  # as in "#88aa44"
 
     @property
     def holds_cities(self) -> bool:
@@ -63,10 +63,10 @@ class Terrain(Settings):
 class Map(Settings):
     """How a game's terrain is laid out: as drawn, or else in patches drawn from the seed."""
 
-    tiles: Literal["square", "hex"] = "square"
-    drawing: str | None = None
-    starts: Annotated[list[tuple[Whole, Whole]], limited_to(MAX_DRAWN_STARTS)] = []
-    patch_size: Annotated[Whole, Field(ge=1, le=64)] = 2
+    tiles: Literal["square", "hex"] = "square"  # mirrored hexes need an even map_size
+    drawing: str | None = None  # a line of symbols for each row of tiles; null generates the map
+    starts: Annotated[list[tuple[Whole, Whole]], limited_to(MAX_DRAWN_STARTS)] = []  # by seat
+    patch_size: Annotated[Whole, Field(ge=1, le=64)] = 2  # about how many tiles across
 
     @property
     def rows(self) -> list[str]:

@@ -4,7 +4,7 @@ import inspect
 import re
 from enum import Enum
 from functools import cached_property
-from typing import Annotated, get_args, get_origin, get_type_hints
+from typing import get_type_hints
 
 import fiefdom
 
@@ -45,13 +45,8 @@ def _returned(public):
 
 
 def _type_name(annotation):
-    while get_origin(annotation) is Annotated:
-        annotation = get_args(annotation)[0]
-    if get_origin(annotation) in (tuple, list, dict):
-        parts = ", ".join(map(_type_name, get_args(annotation)))
-        return f"{get_origin(annotation).__name__}[{parts}]"
-    text = "..." if annotation is ... else inspect.formatannotation(annotation)
-    return re.sub(r"ndarray\[.*", "ndarray", re.sub(r"\b(\w+\.)+(?=\w)", "", text))
+    text = re.sub(r"\b(\w+\.)+(?=\w)", "", inspect.formatannotation(annotation))
+    return re.sub(r"ndarray\[.*", "ndarray", re.sub(r"Optional\[(.*)\]", r"\1 | None", text))
 
 
 def _record(kind):

@@ -22,7 +22,8 @@ RUNS = {
     "watch": "game.replay --verify",
     "battle": "--game compact --attackers knight=1",
 }
-BY_NAME = {"attackers", "defenders", "attackers_lost", "defenders_lost", "parameters", "settings"}
+# Objects whose keys come from the game or the user.
+BY_NAME = re.compile(r"(attackers|defenders|_lost|parameters|settings|endings|troops|resources)$")
 
 
 def run(words, folder=None):
@@ -51,7 +52,7 @@ def keys(value, path=""):
     """A row for each object within `value`: where it is, and its keys."""
     if isinstance(value, list) and value:
         yield from keys(value[-1], f"{path}[]")
-    elif isinstance(value, dict) and value and path.rpartition(".")[2] not in BY_NAME:
+    elif isinstance(value, dict) and value and not BY_NAME.search(path):
         yield code(path) if path else "top level", listing(value)
         for key, item in value.items():
             yield from keys(item, f"{path}.{key}".lstrip("."))

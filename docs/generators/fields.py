@@ -18,9 +18,9 @@ def is_record(kind):
     return is_schema(kind) or is_dataclass(kind) or hasattr(kind, "_fields")
 
 
-def fields(record):
+def fields(record, *, limits=False):
     """Each public field's annotation."""
-    hints = get_type_hints(record, include_extras=True)
+    hints = get_type_hints(record, include_extras=limits)
     names = record.model_fields if is_schema(record) else hints
     return {name: hints[name] for name in names if not name.startswith("_")}
 

@@ -45,7 +45,9 @@ def number(value):
 
 def _limits(limits):
     notes = [f"{word} {number(limits[key])}" for key, word in BOUNDS.items() if key in limits]
-    counts = [f" ({limits[key]:,} entries at most)" for key in ("limit", "max_length") if key in limits]
+    counts = [
+        f" ({limits[key]:,} entries at most)" for key in ("limit", "max_length") if key in limits
+    ]
     return " ".join(["", *notes]) + "".join(counts)
 
 
@@ -92,8 +94,8 @@ def _is_mapping(annotation):
 
 
 def meanings(schema):
-    """A key that holds a nested schema needs no comment, since that has a table of its own."""
-    nested = {key: "" for key, kind in fields(schema).items() if any(classes_in(kind))}
+    """By key. One that holds a nested schema needs no comment, since that has its own table."""
+    nested = {key: "see its keys" for key, kind in fields(schema).items() if any(classes_in(kind))}
     return nested | USUAL_MEANINGS | comments(schema)
 
 
@@ -121,7 +123,7 @@ def _sections(root, prefix="", *, defaults=True):
                 _default(schema.model_fields[key]) if defaults else "",
                 describe(annotation, links),
             )
-            for key, annotation in fields(schema).items()
+            for key, annotation in fields(schema, limits=True).items()
         ]
         yield docstring(schema) if defaults else ""
         yield table(("Key", "Meaning", "Default", "Type and limits"), rows)
@@ -140,7 +142,7 @@ def _bots():
     yield "[Built-in bots](../guides/built-in-bots.md) explains these parameters."
     for name, description in built_in()["agents"].items():
         parameters = getattr(fiefdom.make_agent(name), "parameters", None)
-        if is_schema(type(parameters)) and (kinds := fields(type(parameters))):
+        if is_schema(type(parameters)) and (kinds := fields(type(parameters), limits=True)):
             rows = [(code(k), _value(v), describe(kinds[k], {})) for k, v in parameters]
             yield from (f"### `{name}`", description)
             yield table(("Parameter", "Default", "Type and limits"), rows)
