@@ -19,8 +19,8 @@ from ..state.layout import State
 from ..state.rows import OrderRow
 from ..state.rules import Rules
 from ..state.tiles import city_at, place_of, tile_at
-from .table import Order
 from .verb import Stored
+from .verbs import Order
 
 OrderLike = Order | Mapping[str, Any] | str
 

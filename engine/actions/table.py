@@ -7,19 +7,8 @@ from fiefdom.configs.schema.scenario import Scenario
 
 from ..state.codes import Verb
 from .verb import TableRow, VerbDefinition
-from .verbs import attack, downgrade, exchange, found, recall, research, support, train, upgrade
+from .verbs import Order
 
-Order = (
-    upgrade.Upgrade
-    | downgrade.Downgrade
-    | train.Train
-    | exchange.Exchange
-    | attack.Attack
-    | support.Support
-    | recall.Recall
-    | found.Found
-    | research.Research
-)
 VERBS: dict[Verb, VerbDefinition] = {
     Verb[order.__name__.upper()]: import_module(order.__module__).DEFINITION
     for order in get_args(Order)

@@ -18,7 +18,7 @@ from fiefdom.configs.schema.scenario import Scenario
 
 from ..actions.masks import WAIT
 from ..actions.orders import OrderLike, OrderRefusedError, decode_order, encode_order, parse_order
-from ..actions.table import Order
+from ..actions.verbs import Order
 from ..features.planes import RADIUS, plane_names
 from ..jit.records import table
 from ..mechanics.seats.joining import admit_now

@@ -1,0 +1,1 @@
+../../api/orders.py
