@@ -39,8 +39,8 @@ if TYPE_CHECKING:
     from fiefdom.engine.game.view_values import View as View
     from fiefdom.engine.game.world import Knowledge as Knowledge
     from fiefdom.engine.game.world import World as World
-    from fiefdom.envs.adapters.aec import aec_env as aec_env
-    from fiefdom.envs.adapters.parallel import parallel_env as parallel_env
+    from fiefdom.envs.adapters.pettingzoo import aec_env as aec_env
+    from fiefdom.envs.adapters.pettingzoo import parallel_env as parallel_env
     from fiefdom.envs.adapters.sb3 import sb3_vec_env as sb3_vec_env
     from fiefdom.envs.batch import BatchEnv as BatchEnv
     from fiefdom.envs.batch import IllegalActionError as IllegalActionError
@@ -64,7 +64,7 @@ _HOMES = {
     "Task": "agents.task",
     "View": "engine.game.view_values",
     "World": "engine.game.world",
-    "aec_env": "envs.adapters.aec",
+    "aec_env": "envs.adapters.pettingzoo",
     "balance": "arena.balance.running",
     "battle": "engine.game.calculator",
     "benchmark": "arena.benchmark",
@@ -76,7 +76,7 @@ _HOMES = {
     "match": "arena.matches",
     "open_results": "arena.tournament.results",
     "orders": "orders",
-    "parallel_env": "envs.adapters.parallel",
+    "parallel_env": "envs.adapters.pettingzoo",
     "reproduce": "arena.fibich.running",
     "roll_out": "agents.rollouts",
     "sb3_vec_env": "envs.adapters.sb3",

@@ -1,1 +1,12 @@
-"""`BatchEnv` and the thin Gymnasium, PettingZoo and SB3 adapters over it."""
+"""The environments: `BatchEnv`, and thin adapters over it.
+
+- `batch`: many games at once, as arrays.
+- `single_agent`: a batch with one learner in each game, against bots.
+- `options`: the keywords that every environment takes.
+- `rewards`: the outcome and the shaping.
+- `registry`: the ids for `gymnasium.make` and `pettingzoo.make`.
+- `sides`: who sits where around one agent, here and in evaluations.
+- `expert`: what a bot would do in the learner's seats, for imitation.
+- `adapters/`: a module each for Gymnasium, PettingZoo and Stable-Baselines3.
+- `_core/`: the private workings.
+"""

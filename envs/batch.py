@@ -9,9 +9,8 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.specs import AgentLike
-from fiefdom.configs.loader import Scenarios, load_scenarios
+from fiefdom.configs.loader import Scenarios
 from fiefdom.configs.parsing.layers import Overrides
-from fiefdom.configs.schema.base import validate
 from fiefdom.engine.features.planes import RADIUS, plane_shape
 from fiefdom.engine.game.exclusive import exclusive
 from fiefdom.engine.game.world import World
@@ -19,9 +18,10 @@ from fiefdom.engine.game.world import World
 from ._core.games import Core, StepRows
 from ._core.games import IllegalActionError as IllegalActionError
 from ._core.sampling import sample_legal, unpack
-from .options import BatchSettings, Observation, OnIllegal, Reward
+from .options import EnvOptions, Observation, OnIllegal, Reward
 
 STATE_SEATS = 16  # that `state()` shows
+_PASSED_ON = {"num_worlds", "bots", *EnvOptions.__annotations__}
 
 
 class Step(NamedTuple):
@@ -81,15 +81,8 @@ class BatchEnv(Core):
         record: str | Path | None = None,
         record_worlds: Sequence[int] = (0,),
     ) -> None:
-        given = {
-            name: value for name, value in locals().items() if name in BatchSettings.model_fields
-        }
-        settings = validate(BatchSettings, given, "environment")
-        scenarios = load_scenarios(scenario, overrides)
-        super().__init__(
-            scenarios, bots, settings, journal=journal, record=record, record_worlds=record_worlds
-        )
-        self._keywords |= {"bots": bots, "overrides": overrides, "record_worlds": record_worlds}
+        given = locals().items()
+        super().__init__(scenario, {name: value for name, value in given if name in _PASSED_ON})
 
     @property
     def observation_space(self) -> spaces.Box:
@@ -119,25 +112,25 @@ class BatchEnv(Core):
 
     @exclusive
     def reset(self, seed: int | Sequence[int] | None = None) -> Step:
-        """Start a new game in every world. With no seed, each goes on through its own series.
+        """Start a new game in every world. With no seed, each goes on to its next seed.
 
-        A copy of an environment draws a new series then, or all copies would play the same maps.
+        A copy of an environment draws new seeds then, or all copies would play the same maps.
         World 0's first game is `World(scenario, seed)`, and no world's games depend on how many
         there are. With a seed for each world, each plays what a lone world would with its seed.
         """
-        return self._as_step(self.begin(seed))
+        return self._as_step(self.reset_rows(seed))
 
     @exclusive
     def restart(self, worlds: ArrayLike) -> Step:
         """Start the next game in these worlds now, and return the first step of those alone."""
         self._require_reset()
         chosen = self._indices(worlds)
-        return self._as_step(self.begin_in(chosen), chosen)
+        return self._as_step(self.restart_rows(chosen), chosen)
 
     @exclusive
     def step(self, actions: ArrayLike) -> Step:
         """Play one round. A world that was done starts a new game, and its actions are ignored."""
-        return self._as_step(self.advance(actions))
+        return self._as_step(self.step_rows(actions))
 
     @exclusive
     def hand_over(
@@ -146,10 +139,10 @@ class BatchEnv(Core):
         """Let `agent` play a seat until its game ends, or with None take one of yours back.
 
         It holds in `worlds`, or in all. A column stays yours: while a bot has its seat it is
-        inactive and may only wait, but it is shown and paid as ever. Returns the step as it now
-        stands, for its masks, with nothing to pay.
+        inactive and may only wait, but it is shown and rewarded as ever. Returns the step as it now
+        stands, for its masks, with no reward.
         """
-        return self._as_step(self.lend(seat, agent, worlds))
+        return self._as_step(self.hand_over_rows(seat, agent, worlds))
 
     def action_masks(self) -> NDArray[np.int8]:
         """The masks of the last step."""
@@ -165,9 +158,8 @@ class BatchEnv(Core):
     def state(self) -> NDArray[np.float32]:
         """(world, seat, number): how the seats truly stand, with no fog. For critics only."""
         self._require_reset()
-        shown = (
-            self.seats[..., None] + np.arange(min(STATE_SEATS, self.task.seats))
-        ) % self.task.seats
+        offsets = np.arange(min(STATE_SEATS, self.task.seats))
+        shown = (self.seats[..., None] + offsets) % self.task.seats
         worlds = np.arange(self.num_worlds)[:, None, None]
         return self.seating.worlds.overviews()[worlds, shown].reshape(*self.seats.shape, -1)
 
@@ -186,22 +178,20 @@ class BatchEnv(Core):
         if self._recording:
             self._recording.write(self._occupants, self._recording.worlds)
 
-    def _as_step(self, report: StepRows, worlds: Any = ...) -> Step:
-        maps, accounts, columns = report.maps, report.accounts, self.step_state.columns
-        shape = len(report.masks) // columns, columns
+    def _as_step(self, rows: StepRows, worlds: Any = ...) -> Step:
+        state, results = self.step_state, rows.results.reshape(-1, self._shape[1])
+        maps = np.empty((results.size, 0, 0, 0), np.float32) if rows.maps is None else rows.maps
         return Step(
-            obs=report.features.reshape(*shape, report.features.shape[1]),
-            masks=report.masks.reshape(*shape, self.step_state.choices),
-            rewards=accounts.rewards.reshape(shape).copy(),
-            terminated=accounts.terminated.reshape(shape).copy(),
-            truncated=accounts.truncated.reshape(shape).copy(),
-            outcome=accounts.outcome.reshape(shape).copy(),
-            active=accounts.active.reshape(shape).copy(),
-            illegal_actions=accounts.illegal_actions.reshape(shape).copy(),
-            first=self.step_state.ages[worlds] == 0,
-            world_done=self.step_state.done[worlds].copy(),
+            obs=rows.features.reshape(*results.shape, rows.features.shape[1]),
+            masks=rows.masks.reshape(*results.shape, state.choices),
+            rewards=results["reward"].copy(),
+            terminated=results["terminated"].copy(),
+            truncated=results["truncated"].copy(),
+            outcome=results["outcome"].copy(),
+            active=results["active"].copy(),
+            illegal_actions=results["illegal_actions"].copy(),
+            first=state.ages[worlds] == 0,
+            world_done=state.done[worlds].copy(),
             scenario_index=self.seating.worlds.drawn[worlds].copy(),
-            maps=np.empty((*shape, 0, 0, 0), np.float32)
-            if maps is None
-            else maps.reshape(*shape, *maps.shape[1:]),
+            maps=maps.reshape(results.shape + maps.shape[1:]),
         )

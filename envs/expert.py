@@ -25,10 +25,8 @@ class Teacher:
         actions = np.full(seats.shape, WAIT, np.int64)
         for book in np.unique(step.scenario_index).tolist():
             driver, own = self._drivers[book], (step.scenario_index == book)[:, None]
-            fresh, moving = (
-                np.broadcast_to(own & step.first[:, None], seats.shape),
-                own & step.active,
-            )
+            fresh = np.broadcast_to(own & step.first[:, None], seats.shape)
+            moving = own & step.active
             if fresh.any():
                 pairs = fresh.nonzero()[0].copy(), seats[fresh]
                 driver.begin(pairs, seating.controllers["stream"][pairs])

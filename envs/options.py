@@ -6,6 +6,7 @@ from typing import Annotated, Literal, TypedDict
 
 from pydantic import Field
 
+from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.base import Number, Settings, Whole
@@ -16,6 +17,7 @@ MAX_CYCLES = 2**62
 Reward = Literal["shaped", "outcome"]
 OnIllegal = Literal["wait", "raise"]
 Observation = Literal["vector", "map"]
+Specs = AgentLike | list[AgentLike] | None
 
 
 class EnvOptions(TypedDict, total=False):
@@ -33,6 +35,20 @@ class EnvOptions(TypedDict, total=False):
     journal: bool
     record: str | Path | None
     record_worlds: Sequence[int]
+
+
+class AdapterOptions(EnvOptions, total=False):
+    """Those, and the keywords of the adapters themselves."""
+
+    mask_in_obs: bool
+    render_mode: str | None
+
+
+class SingleAgentOptions(AdapterOptions, total=False):
+    """Those, and the keywords that are passed on to `SingleAgentBatch`."""
+
+    allies: Specs
+    seat: int | None
 
 
 class BatchSettings(Settings):

@@ -36,9 +36,9 @@ def _register_with_pettingzoo(pettingzoo: ModuleType) -> None:
         return
     for name, scenario in _scenarios().items():
         keywords = {"scenario": scenario}
-        pettingzoo.register("aec", name, "fiefdom.envs.adapters.aec:AECEnv", kwargs=keywords)
+        pettingzoo.register("aec", name, "fiefdom.envs.adapters.pettingzoo:AECEnv", kwargs=keywords)
         pettingzoo.register(
-            "parallel", name, "fiefdom.envs.adapters.parallel:ParallelEnv", kwargs=keywords
+            "parallel", name, "fiefdom.envs.adapters.pettingzoo:ParallelEnv", kwargs=keywords
         )
 
 

@@ -1,4 +1,4 @@
-"""Who sits where round one central agent. A side is a team or, without teams, one seat."""
+"""Who sits where around one central agent. A side is a team or, without teams, one seat."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ SELF = "self"  # as `allies`: the central agent plays its whole team
 
 
 def by_seat(scenario: Scenario, by_side: Sequence[int]) -> list[int]:
-    """The cast in which each of `by_side` plays a whole side."""
+    """The assignment of seats in which each of `by_side` plays a whole side."""
     return np.repeat(by_side, scenario.teams or 1).tolist()  # type: ignore[no-any-return]
 
 

@@ -15,17 +15,8 @@ from fiefdom.engine.state.rules import NEVER
 
 from ._core.absences import to_move
 from .batch import BatchEnv, Step
-from .options import EnvOptions
-from .sides import (
-    SELF,
-    assign_by_side,
-    check_allies,
-    count_sides,
-    scheduled_seats,
-    team_of,
-)
-
-Specs = AgentLike | list[AgentLike] | None
+from .options import EnvOptions, Specs
+from .sides import SELF, assign_by_side, check_allies, count_sides, scheduled_seats, team_of
 
 
 class SingleAgentBatch(BatchEnv):
@@ -48,7 +39,7 @@ class SingleAgentBatch(BatchEnv):
         scenario: Scenarios,
         num_envs: int,
         opponents: Specs,
-        seat: int | None,
+        seat: int | None = None,
         allies: Specs = None,
         **options: Unpack[EnvOptions],
     ) -> None:
@@ -66,7 +57,7 @@ class SingleAgentBatch(BatchEnv):
 
     def potentials(self) -> NDArray[np.float64]:
         """By row: the learner's potential, as of the last step."""
-        return self.step_state.accounts.potentials.copy()
+        return self.step_state.results["potential"].copy()
 
     def scenario_indices(self) -> NDArray[np.int64]:
         """By row."""
@@ -82,7 +73,7 @@ class SingleAgentBatch(BatchEnv):
             )
         return chosen.reshape(self._shape)
 
-    def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
+    def _place_bots(self, bots: Any) -> list[AgentLike]:
         self.agents = ["learner"] * self.width
         if bots is None:
             specs = self._usual_opponents()
@@ -91,7 +82,7 @@ class SingleAgentBatch(BatchEnv):
             self._opponents: list[Sequence[int]] = [range(len(specs))] * len(self.scenarios)
         allies = [] if self._allied is None or self._whole_team else _listed("allies", self._allied)
         self._allies = range(len(specs), len(specs) + len(allies))
-        return specs + allies, self.width
+        return specs + allies
 
     def _could_count_rounds(self) -> bool:
         return False  # teammates know each other's cities
@@ -116,7 +107,7 @@ class SingleAgentBatch(BatchEnv):
 
     def _start(self, worlds: NDArray[np.int64]) -> None:
         super()._start(worlds)
-        if self._pacing:
+        if self._has_absences:
             scheduled = np.array([scheduled_seats(scenario) for scenario in self.scenarios])
             awaited = np.zeros(self.num_worlds, bool)
             awaited[worlds] = self.seats[worlds, 0] < scheduled[self.seating.worlds.drawn[worlds]]
@@ -126,17 +117,15 @@ class SingleAgentBatch(BatchEnv):
                 self.seating.play(np.zeros(self.seating.assignment.shape, np.int64), awaited, until)
 
     def _seats_named(self, seat: Any) -> NDArray[np.int64]:
-        return (
-            self.seats
-            if isinstance(seat, str) and seat == "learner"
-            else super()._seats_named(seat)
-        )
+        if isinstance(seat, str) and seat == "learner":
+            return self.seats
+        return super()._seats_named(seat)
 
 
 def in_rows(step: Step) -> Step:
     """The step with one axis, of the learner's seats, in place of those of world and seat."""
     width = step.obs.shape[1]
-    if width == 1:
+    if width == 1:  # the same, but quicker
         return Step._make([part[:, 0] if part.ndim > 1 else part for part in step])
     rows = step.rewards.size
     return Step._make(

@@ -1,11 +1,10 @@
-"""The workings of every environment: games that are started, stepped, paid and started again.
+"""Starting, stepping and restarting the games of a batch.
 
 It answers in `StepRows`, which cost little. `BatchEnv` and the adapters give them their own forms.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,25 +17,26 @@ from fiefdom.agents.seating import LEARNER
 from fiefdom.agents.specs import AgentLike
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
+from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.state.seeds import fresh_seed
 from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.viewer.replays.recorder import check_recordable
 
 from ..options import BatchSettings
-from ..rewards import Accounts, Integers, Shaping
+from ..rewards import Integers, SeatResult
 from .absences import catch_up, has_absences, play_step, to_move
-from .described import Described
+from .attributes import EnvAttributes
 from .occupants import Occupants, place_of, seat_names, seat_number
 from .recording import Recording
 from .sampling import pack_all, unpack
 from .seeds import GameSeeds
 from .step_state import OUT_OF_RANGE, StepState
-from .stepper import Stepper
 
 Maps = NDArray[np.float32] | None
 _ACTION = np.dtype(np.int64)
@@ -48,59 +48,46 @@ class IllegalActionError(InputError):
 
 @dataclass(slots=True)
 class StepRows:
-    """A row for each of some seats. All is fresh but `accounts`, which the next call may change."""
+    """A row for each of some seats. All is fresh but `results`, which the next call may change."""
 
     features: NDArray[np.float32]
     masks: NDArray[np.int8]
     maps: Maps
-    accounts: Accounts
+    results: NDArray[Any]  # `SeatResult` records
 
 
-class Core(Described):
+class Core(EnvAttributes):
     """`BatchEnv` is its public face. Nothing that it adds to that is a stable interface."""
 
-    def __init__(
-        self,
-        scenarios: Sequence[Scenario],
-        bots: Any,
-        settings: BatchSettings,
-        *,
-        journal: bool,
-        record: str | Path | None,
-        record_worlds: Sequence[int],
-    ) -> None:
-        self.settings, self._interrupted = settings, False
-        self._keywords = settings.model_dump() | {"journal": journal, "record": record}
+    def __init__(self, scenario: Scenarios, keywords: dict[str, Any]) -> None:
+        """`keywords` are all of `BatchEnv`'s others."""
+        given = {name: keywords[name] for name in BatchSettings.model_fields}
+        self.settings = settings = validate(BatchSettings, given, "environment")
+        self.scenarios = tuple(map(self._as_asked, load_scenarios(scenario, keywords["overrides"])))
         self.num_worlds = count = settings.num_worlds
-        self.scenarios = tuple(map(self._as_asked, scenarios))
         books = [rulebook_of(one) for one in self.scenarios]
         self.task = Task(books[0])
-        specs, columns = self._hire(bots)
-        self._recording = None if record is None else self._record(record, record_worlds)
+        specs = self._place_bots(keywords["bots"])
+        self._recording = self._record(keywords["record"], keywords["record_worlds"])
         recorded = self._recording.worlds.tolist() if self._recording else False
-        threads = min(settings.threads, count)
+        journal, threads = keywords["journal"], min(settings.threads, count)
         worlds = Worlds(books, count, journal=journal, transcript=recorded, threads=threads)
         self._occupants = Occupants(worlds, specs)
         self.seating = self._occupants.seating  # the worlds and who plays them
-        self._pacing = any(map(has_absences, self.scenarios))  # or a seat has been handed over
-        self._lending = any(one.inactivity for one in self.scenarios)  # a bot may hold a column
         self.sequential = any(one.turns == "sequential" for one in self.scenarios)
 
-        shaping = Shaping(float(settings.reward == "shaped"), float(settings.shaping_gamma))
-        self.step_state = StepState.blank(
-            count, self.task.seats, columns, len(self.action_names), shaping
-        )
-        self._rows, self._shape = np.arange(count * columns, dtype=np.int64), (count, columns)
-        self._pairs = self.step_state.worlds, self.step_state.seats
-        self._seeds: GameSeeds | None = None
-        self._strict = settings.on_illegal == "raise"
-        self._shows_every_round = self._could_count_rounds()
-        self._unaided = settings.observation == "vector"
-        self._unaided &= columns == self.task.seats or not self._shows_every_round
-        self._unaided &= worlds.plays_unaided and self.seating.plays_unaided
+        # A hand-over makes all three true.
+        self._has_absences = any(map(has_absences, self.scenarios))
+        self._bots_in_columns = any(one.inactivity for one in self.scenarios)
+        compiled = worlds.plays_unaided and self.seating.plays_unaided
+        self._needs_python = self._has_absences or not compiled
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_stepper"}
+        self._shows_every_round = self._could_count_rounds()
+        until = 0 if self._shows_every_round else NEVER
+        self.step_state = StepState(self.seating, len(self.agents), settings, until)
+        self._shape = count, len(self.agents)
+        self._seeds: GameSeeds | None = None
+        self._keywords, self._interrupted = keywords, False
 
     @property
     def seats(self) -> Integers:
@@ -117,35 +104,35 @@ class Core(Described):
         settings = self.settings.model_dump() | {"max_cycles": steps}
         self.settings = validate(BatchSettings, settings, "environment")
 
-    def begin(self, seed: int | Sequence[int] | None) -> StepRows:
+    def reset_rows(self, seed: int | Sequence[int] | None) -> StepRows:
         """What `BatchEnv.reset` does."""
         if seed is not None or self._seeds is None or self._seeds.is_copy:
             self._seeds = GameSeeds(fresh_seed() if seed is None else seed, self.num_worlds)
         self._interrupted = False
-        return self.begin_in(np.arange(self.num_worlds, dtype=np.int64))
+        return self.restart_rows(np.arange(self.num_worlds, dtype=np.int64))
 
-    def begin_in(self, worlds: Integers) -> StepRows:
+    def restart_rows(self, worlds: Integers) -> StepRows:
         """What `BatchEnv.restart` does, for worlds that are listed in ascending order."""
         if self._recording:
             self._recording.write(self._occupants, worlds)
         self._start(worlds)
-        rows = self._rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
-        return self._pay(rows, NEVER)
+        rows = self.step_state.rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
+        return self._update(rows, NEVER)
 
-    def advance(self, actions: ArrayLike) -> StepRows:
+    def step_rows(self, actions: ArrayLike) -> StepRows:
         """What `BatchEnv.step` does."""
         self._take(actions)
-        limit = int(self.settings.max_cycles or NEVER)
-        if self._unaided and not self._pacing:
-            features, masks = self._stepper.play_and_settle(limit)
-            return StepRows(features, masks, None, self.step_state.accounts)
-        features, masks, statuses = seen = self._play(self._pairs)
-        maps = self._complete(self._pairs, seen)
-        self._stepper.settle_rows(self._rows, statuses, masks, limit)
-        self._record_step()
-        return StepRows(features, masks, maps, self.step_state.accounts)
+        state = self.step_state
+        features, masks, statuses = self._play(state.pairs) if self._needs_python else state.play()
+        maps = self._complete(state.pairs, masks, statuses)
+        state.update_rows(state.rows, statuses, masks, int(self.settings.max_cycles or NEVER))
+        if self._recording:
+            self._recording.after_step(self._occupants, state)
+        return StepRows(features, masks, maps, state.results)
 
-    def lend(self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None) -> StepRows:
+    def hand_over_rows(
+        self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None
+    ) -> StepRows:
         """What `BatchEnv.hand_over` does."""
         self._require_reset()
         chosen = np.arange(self.num_worlds) if worlds is None else self._indices(worlds)
@@ -157,14 +144,19 @@ class Core(Described):
                 "begin with it as your own, hand it to the bot, and take it back later"
             )
         self._occupants.hand_over(pairs, agent)
-        self._pacing = self._lending = True
-        report = self._glance(self._rows)
-        pack_all(report.masks, self.step_state.masks)
-        return report
+        self._has_absences = self._bots_in_columns = self._needs_python = True
+        step = self.observe_rows(self.step_state.rows)
+        pack_all(step.masks, self.step_state.masks)
+        return step
 
-    @cached_property
-    def _stepper(self) -> Stepper:
-        return Stepper(self.seating, self.step_state)
+    def observe_rows(self, rows: Integers) -> StepRows:
+        """How some rows stand now, with no reward and no ending."""
+        (features, masks, statuses), maps = self._observe(rows)
+        results = table(SeatResult, len(rows))
+        results["active"] = statuses["active"] & ~self.step_state.results["done"][rows]
+        results["outcome"] = statuses["outcome"]
+        results["illegal_actions"] = statuses["illegal_actions"]
+        return StepRows(features, masks, maps, results)
 
     def _require_reset(self) -> GameSeeds:
         if self._seeds is None:
@@ -182,8 +174,8 @@ class Core(Described):
         wanted = self.settings.rule_features
         return scenario if wanted is None else scenario.model_copy(update={"rule_features": wanted})
 
-    def _hire(self, bots: Any) -> tuple[list[AgentLike], int]:
-        """The bots' specs, and how many seats are left for the caller."""
+    def _place_bots(self, bots: Any) -> list[AgentLike]:
+        """Name the caller's seats in `agents`, and return the bots' specs."""
         if not isinstance(bots, Mapping | None):
             raise InputError(
                 f'bots are given by seat, as in {{"player_1": "rule"}}, not {bots!r:.60}'
@@ -199,7 +191,7 @@ class Core(Described):
         ]
         if not self.agents:
             raise InputError("bots hold every seat; leave one free, or use fiefdom.match")
-        return specs, len(self.agents)
+        return specs
 
     def _could_count_rounds(self) -> bool:
         """Whether a learner would learn of another's cities if bots' rounds were left out.
@@ -217,18 +209,13 @@ class Core(Described):
         """By world, the seats that a name or a number stands for."""
         return np.full((self.num_worlds, 1), seat_number(seat, self.task.seats))
 
-    def _record(self, folder: str | Path, worlds: Sequence[int]) -> Recording:
+    def _record(self, folder: str | Path | None, worlds: Sequence[int]) -> Recording | None:
+        if folder is None:
+            return None
         for one in self.scenarios:
-            check_recordable(
-                one, self.max_cycles and min(self.max_cycles, one.ending.steps or NEVER)
-            )
+            steps = self.max_cycles and min(self.max_cycles, one.ending.steps or NEVER)
+            check_recordable(one, steps)
         return Recording(folder, worlds, self.num_worlds)
-
-    def _record_step(self) -> None:
-        if self._recording:
-            self._recording.after_step(
-                self._occupants, self.step_state.ages == 0, self.step_state.done
-            )
 
     def _start(self, worlds: Integers) -> None:
         seeds = self._require_reset().move_on(worlds)
@@ -250,43 +237,36 @@ class Core(Described):
                 f"actions are integers of shape {self._shape}, "
                 f"not {chosen.dtype} of shape {chosen.shape}"
             )
-        if self._strict:
+        if self.settings.on_illegal == "raise":
             self._refuse_masked(chosen)
-        ended = self._stepper.take_actions(np.ascontiguousarray(chosen, _ACTION))
+        ended = self.step_state.take_actions(np.ascontiguousarray(chosen, _ACTION))
         if ended == OUT_OF_RANGE:
             self._refuse_unknown(chosen)
         elif ended:
             self._start(self.step_state.done.nonzero()[0])
 
     def _play(self, pairs: Pairs) -> Observations:
-        actions, pending = self.step_state.actions, self.step_state.pending
-        if self._shows_every_round:
-            return self.seating.play(actions, pending, 0, pairs)
-        if self._pacing:
-            return play_step(self.seating, actions, pending, pairs)
-        return self.seating.play(actions, pending, NEVER, pairs)
+        state = self.step_state
+        if self._has_absences and not self._shows_every_round:
+            return play_step(self.seating, state.actions, state.pending, pairs)
+        return self.seating.play(state.actions, state.pending, state.until, pairs)
 
-    def _pay(self, rows: Integers, limit: int) -> StepRows:
-        """Observe some rows, and settle their accounts."""
+    def _update(self, rows: Integers, limit: int) -> StepRows:
+        """Observe some rows, and work out their rewards and endings."""
         (features, masks, statuses), maps = self._observe(rows)
-        self._stepper.settle_rows(rows, statuses, masks, limit)
-        return StepRows(features, masks, maps, self.step_state.accounts.take(rows))
-
-    def _glance(self, rows: Integers) -> StepRows:
-        """Observe some rows, with nothing to pay."""
-        (features, masks, statuses), maps = self._observe(rows)
-        return StepRows(features, masks, maps, self.step_state.accounts.glance(rows, statuses))
+        self.step_state.update_rows(rows, statuses, masks, limit)
+        return StepRows(features, masks, maps, self.step_state.results.take(rows))
 
     def _observe(self, rows: Integers) -> tuple[Observations, Maps]:
-        pairs = self._pairs[0][rows], self._pairs[1][rows]
+        pairs = self.step_state.worlds[rows], self.step_state.seats[rows]
         seen = self.seating.worlds.observe(pairs)
-        return seen, self._complete(pairs, seen)
+        return seen, self._complete(pairs, seen.masks, seen.status)
 
-    def _complete(self, pairs: Pairs, seen: Observations) -> Maps:
+    def _complete(self, pairs: Pairs, masks: NDArray[np.int8], statuses: NDArray[Any]) -> Maps:
         """Let the seats that a bot holds only wait, and draw the maps if they were asked for."""
-        if self._lending and (lent := self.seating.sitting[pairs] != LEARNER).any():
-            seen.status["active"][lent] = False
-            seen.masks[lent] = np.arange(seen.masks.shape[1]) == WAIT
+        if self._bots_in_columns and (held := self.seating.sitting[pairs] != LEARNER).any():
+            statuses["active"][held] = False
+            masks[held] = np.arange(masks.shape[1]) == WAIT
         if self.settings.observation == "map":
             return self.seating.worlds.planes(pairs, self.settings.map_radius)
         return None
@@ -309,9 +289,9 @@ class Core(Described):
 
     def _refuse_masked(self, chosen: NDArray[Any]) -> None:
         self._refuse_unknown(chosen)
-        masks = unpack(self.step_state.masks, self.step_state.choices)
-        legal = masks[self._rows, chosen.reshape(-1).astype(np.int64)]
-        counts = to_move(self.seating)[self._pairs] & ~self.step_state.done[self._pairs[0]]
+        state = self.step_state
+        legal = unpack(state.masks, state.choices)[state.rows, chosen.reshape(-1).astype(np.int64)]
+        counts = to_move(self.seating)[state.pairs] & ~state.done[state.worlds]
         for row in np.flatnonzero(counts & (legal == 0)):
-            name, world, seat = self.action_names[chosen.flat[row]], *(p[row] for p in self._pairs)
+            name, world, seat = self.action_names[chosen.flat[row]], *(p[row] for p in state.pairs)
             raise IllegalActionError(f"{name!r} is masked for player_{seat} in world {world}")

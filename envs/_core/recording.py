@@ -14,6 +14,7 @@ from fiefdom.viewer.replays.folders import ReplayFolder
 from fiefdom.viewer.replays.recorder import record
 
 from .occupants import Occupants
+from .step_state import StepState
 
 
 class Recording:
@@ -28,10 +29,9 @@ class Recording:
         self.worlds: NDArray[Any] = np.unique(chosen)
         self._folder, self._unwritten = ReplayFolder(folder), np.zeros(count, bool)
 
-    def after_step(self, occupants: Occupants, first: NDArray[Any], done: NDArray[Any]) -> None:
-        """`first` and `done` are the step's flags, by world."""
-        self._unwritten[self.worlds] = ~first[self.worlds]
-        self.write(occupants, np.flatnonzero(done))
+    def after_step(self, occupants: Occupants, state: StepState) -> None:
+        self._unwritten[self.worlds] = state.ages[self.worlds] > 0
+        self.write(occupants, np.flatnonzero(state.done))
 
     def write(self, occupants: Occupants, worlds: NDArray[Any]) -> None:
         """Write the games in these worlds, unless no step has been taken since the last time."""

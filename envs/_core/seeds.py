@@ -1,4 +1,4 @@
-"""The series of games that each world of a batch plays."""
+"""The seeds of the games that each world of a batch plays."""
 
 import os
 from collections.abc import Sequence

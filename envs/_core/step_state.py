@@ -1,71 +1,111 @@
-"""What a batch keeps from step to step, and its two jobs: to take actions, and to settle up.
+"""The arrays that a batch keeps from step to step, and the three compiled calls of a step.
 
-The caller's seats in a world are its columns. Rows count them through all the worlds.
+The caller's seats in a world are its columns. Rows count them through all the worlds. Each call is
+bound to its arrays beforehand, since Numba would take longer to check them than to play one world.
 """
 
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
-from fiefdom.engine.jit.kernels import entry, inlined
+from fiefdom.agents.seating import Seating
+from fiefdom.engine.features.observation import Status
+from fiefdom.engine.jit.calls import direct
+from fiefdom.engine.jit.kernels import entry
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.jit.threads import share
+from fiefdom.engine.round import entries
 from fiefdom.engine.round.entries import Table
 
-from ..rewards import Accounts, Flags, Integers, Shaping, pay
+from ..options import BatchSettings
+from ..rewards import Flags, Integers, SeatResult, update_result
 from .sampling import Packed, blank_masks, pack
 
 OUT_OF_RANGE = -1
+_FEATURE, _FLAG = np.dtype(np.float32), np.dtype(np.int8)
 
 
-class StepState(NamedTuple):
-    columns: int
-    choices: int  # how many actions there are
-    shaping: Shaping
-    # By row.
-    worlds: Integers
-    seats: Integers
-    masks: Packed
-    accounts: Accounts
-    # By world.
-    ages: Integers  # the steps since its game began
-    actions: Integers  # and by seat
-    pending: Flags  # they have yet to be played
-    owed: Flags  # its accounts have yet to be settled
-    done: Flags  # they are all closed
+class StepState:
+    _plays: dict[int, Callable[..., int]]  # by the first world that each plays
+    _buffers: Table | None = None  # that they are bound to
 
-    @classmethod
-    def blank(cls, worlds: int, seats: int, columns: int, choices: int, shaping: Shaping) -> Self:
-        rows = worlds * columns
-        return cls(
-            columns,
-            choices,
-            shaping,
-            worlds=np.arange(rows, dtype=np.int64) // columns,
-            seats=np.zeros(rows, np.int64),
-            masks=blank_masks(rows, choices),
-            accounts=Accounts.blank(rows),
-            ages=np.zeros(worlds, np.int64),
-            actions=np.zeros((worlds, seats), np.int64),
-            pending=np.zeros(worlds, bool),
-            owed=np.zeros(worlds, bool),
-            done=np.zeros(worlds, bool),
-        )
+    def __init__(self, seating: Seating, columns: int, settings: BatchSettings, until: int) -> None:
+        """A step plays on while only bots are to move, and the clock is short of `until`."""
+        self._seating, self.columns, self.until = seating, columns, until
+        self._shaping = float(settings.reward == "shaped"), float(settings.shaping_gamma)
+        count, book = len(seating.worlds), seating.worlds.book
+        rows, self.choices = count * columns, len(book.action_names)
+        self._shapes = (rows, len(book.features.names)), (rows, self.choices)
+        # By row.
+        self.rows = np.arange(rows, dtype=np.int64)
+        self.worlds, self.seats = self.pairs = self.rows // columns, np.zeros(rows, np.int64)
+        self.masks = blank_masks(rows, self.choices)
+        self.results, self._statuses = table(SeatResult, rows), table(Status, rows)
+        # By world.
+        self.ages = np.zeros(count, np.int64)  # the steps since its game began
+        self.actions = np.zeros(seating.assignment.shape, np.int64)  # and by seat
+        self.pending = np.zeros(count, bool)  # they have yet to be played
+        self.done = np.zeros(count, bool)  # all its rows are
+
+    def __getstate__(self) -> dict[str, Any]:
+        bound = "take_actions", "update_rows", "_plays", "_buffers"
+        return {name: value for name, value in vars(self).items() if name not in bound}
+
+    @cached_property
+    def take_actions(self) -> partial[int]:
+        own = self.choices, self.seats, self.actions, self.ages, self.pending, self.done
+        return partial(direct(_take_actions, *own, self.actions), *own)
+
+    def play(self) -> tuple[Table, Table, Table]:
+        """`Seating.play` for every row, in a batch that needs no Python in mid-step."""
+        worlds, shapes = self._seating.worlds, self._shapes
+        seen = np.empty(shapes[0], _FEATURE), np.empty(shapes[1], _FLAG), self._statuses
+        while True:
+            if worlds.buffers is not self._buffers:
+                self._plays, self._buffers = {}, worlds.buffers
+            if worlds.threads == 1:
+                full = self._play_some(seen, 0, len(self.ages))
+            else:
+                full = share(partial(self._play_some, seen), len(self.ages), worlds.threads)
+            if not full:
+                return seen
+            worlds.grow_tables()
+
+    @cached_property
+    def update_rows(self) -> partial[None]:
+        own = *self._shaping, self.worlds, self.ages, self.done, self.results, self.masks
+        examples = self.rows, self._statuses, np.empty((0, 0), _FLAG), 0
+        return partial(direct(_update_rows, *own, *examples), *own)
+
+    def _play_some(self, seen: Sequence[Table], first: int, stop: int) -> int:
+        """The worlds from `first` up to `stop`. Return how many need longer tables."""
+        if first:
+            seen = [array[first * self.columns :] for array in seen]
+        if first not in self._plays:
+            worlds, controllers = self._seating.worlds, self._seating.controllers
+            shared = worlds.rulebooks.table, worlds.rulebooks.curves, self.until
+            by_world = worlds.drawn, worlds.buffers, controllers, self.actions, self.pending
+            pairs = [array[first * self.columns : stop * self.columns] for array in self.pairs]
+            own: Any = *shared, *[array[first:stop] for array in by_world], first, *pairs
+            self._plays[first] = partial(direct(entries.play, *own, *seen), *own)
+        return self._plays[first](*seen)
 
 
 @entry
-def take_actions(
+def _take_actions(
     choices: int,
     seats: Integers,
     actions: Integers,
     ages: Integers,
     pending: Flags,
-    owed: Flags,
     done: Flags,
     given: Integers,
 ) -> int:
-    """Seat actions that are by world and column, and age the games. Return how many are done.
+    """Store actions that are by world and column, and age the games. Return how many are done.
 
-    Or change nothing that counts, and return OUT_OF_RANGE. It takes a ledger's parts, since each
-    array in a call adds to its cost.
+    Or change nothing that counts, and return OUT_OF_RANGE.
     """
     ended, columns = 0, given.shape[1]
     for world in range(len(ages)):
@@ -75,40 +115,33 @@ def take_actions(
             actions[world, seats[world * columns + column]] = given[world, column]
     for world in range(len(ages)):
         ages[world] += 1
-        pending[world], owed[world] = not done[world], True
+        pending[world] = not done[world]
         ended += done[world]
     return ended
 
 
 @entry
-def settle_rows(
-    step_state: StepState, rows: Integers, statuses: Table, masks: Table, limit: int
+def _update_rows(
+    weight: float,
+    gamma: float,
+    worlds: Integers,
+    ages: Integers,
+    done: Flags,
+    results: Table,
+    packed: Packed,
+    rows: Integers,
+    statuses: Table,
+    masks: Table,
+    limit: int,
 ) -> None:
-    """Pay these rows, which are in ascending order, and keep their masks."""
+    """Update the results of these rows, which are in ascending order, and keep their masks."""
+    columns = len(results) // len(ages)
     for index in range(len(rows)):
-        settle_row(step_state, rows[index], statuses[index], masks[index], limit)
-        world = step_state.worlds[rows[index]]
-        if index + 1 == len(rows) or step_state.worlds[rows[index + 1]] != world:
-            sum_up(step_state, world)
-
-
-@inlined
-def settle_row(step_state: StepState, row: int, status: Any, mask: Table, limit: int) -> None:
-    pay(
-        step_state.accounts,
-        row,
-        status,
-        step_state.shaping,
-        step_state.ages[step_state.worlds[row]],
-        limit,
-    )
-    pack(mask, step_state.masks, row)
-
-
-@inlined
-def sum_up(step_state: StepState, world: int) -> None:
-    """Note that a world's rows have been settled."""
-    row, end = world * step_state.columns, (world + 1) * step_state.columns
-    while row < end and step_state.accounts.closed[row]:
-        row += 1
-    step_state.owed[world], step_state.done[world] = False, row == end
+        row, world = rows[index], worlds[rows[index]]
+        update_result(results[row], statuses[index], weight, gamma, ages[world], limit)
+        pack(masks[index], packed, row)
+        if index + 1 == len(rows) or worlds[rows[index + 1]] != world:
+            playing, end = world * columns, (world + 1) * columns
+            while playing < end and results[playing].done:
+                playing += 1
+            done[world] = playing == end

@@ -1,1 +1,1 @@
-"""`BatchEnv` in the forms that Gymnasium, PettingZoo and Stable-Baselines3 ask for."""
+"""`BatchEnv` in the forms that `gym`, `pettingzoo` and `sb3` ask for. They share `base`."""

@@ -1,38 +1,55 @@
 """What the adapters for Gymnasium, PettingZoo and Stable-Baselines3 share."""
 
 import copy
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import ArrayLike, NDArray
 
-from .._core.described import Described
+from fiefdom.agents.specs import AgentLike
+from fiefdom.configs.errors import InputError, unknown
+from fiefdom.engine.game.exclusive import exclusive
+from fiefdom.viewer.text import render_text
+
+from .._core.attributes import EnvAttributes
 from .._core.games import StepRows
 from ..batch import BatchEnv
 from ..single_agent import SingleAgentBatch
-from .rendering import Screen
 
+if TYPE_CHECKING:
+    from fiefdom.viewer.frames.windows import Window
+
+RENDER_MODES = ["rgb_array", "human", "ansi"]
+RENDER_FPS = 30
 Batch = TypeVar("Batch", bound=BatchEnv)
 
 
-class Adapter(Described, Generic[Batch]):
+def render_metadata() -> dict[str, Any]:
+    return {"render_modes": list(RENDER_MODES), "render_fps": RENDER_FPS}
+
+
+class Adapter(EnvAttributes, Generic[Batch]):
     """An environment that presents a `BatchEnv` to some library."""
 
     batch: Batch
+    metadata: dict[str, Any]
+    _window: "Window | None" = None
 
-    def _adapt(self, batch: Batch, mask_in_obs: bool, render_mode: str | None) -> None:
-        self.batch, self.task, self._mask_in_obs = batch, batch.task, mask_in_obs
-        self.scenarios, self._with_map = batch.scenarios, batch.settings.observation == "map"
+    def _make_batch(
+        self,
+        make: Callable[..., Batch],
+        *arguments: Any,
+        mask_in_obs: bool = False,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self.batch = batch = make(*arguments, **options)
+        self.task, self.scenarios, self.render_mode = batch.task, batch.scenarios, render_mode
+        self._mask_in_obs, self._with_map = mask_in_obs, batch.settings.observation == "map"
         self.state_names, self.state_space = batch.state_names, batch.state_space
-        self._screen = Screen(batch, render_mode, fogged=isinstance(batch, SingleAgentBatch))
         self._keywords = batch._keywords | {"mask_in_obs": mask_in_obs}
-
-    def _call_failed(self, error: BaseException) -> None:
-        self.batch._call_failed(error)
-
-    def _close(self) -> None:
-        self._screen.close()
-        self.batch.close()
 
     @property
     def max_cycles(self) -> int | None:
@@ -45,11 +62,26 @@ class Adapter(Described, Generic[Batch]):
 
     @property
     def render_mode(self) -> str | None:
-        return self._screen.mode
+        return self._render_mode
 
     @render_mode.setter
     def render_mode(self, mode: str | None) -> None:
-        self._screen.switch_to(mode)
+        if mode is not None and mode not in RENDER_MODES:
+            raise InputError(unknown("render mode", str(mode), RENDER_MODES))
+        self._render_mode = mode
+
+    def render(self) -> Any:
+        """A lone learner's game as the learner knows it. PettingZoo's has no fog."""
+        return self._render(0)
+
+    def close(self) -> None:
+        if self._window:
+            self._window.close()
+            self._window = None
+        self.batch.close()
+
+    def _call_failed(self, error: BaseException) -> None:
+        self.batch._call_failed(error)
 
     def _seat_space(self) -> spaces.Space[Any]:
         """A new space for what one seat observes."""
@@ -61,17 +93,72 @@ class Adapter(Described, Generic[Batch]):
             parts["action_mask"] = spaces.Box(0, 1, (len(self.action_names),), np.int8)
         return spaces.Dict(parts) if len(parts) > 1 else features
 
-    def _observation(self, report: StepRows, at: Any, *, fresh: bool = False) -> Any:
-        """That of the row or rows `at`. Unless `fresh`, it may be the report's own arrays."""
-        features = report.features[at].copy() if fresh else report.features[at]
+    def _observation(self, step: StepRows, at: Any, *, fresh: bool = False) -> Any:
+        """That of the row or rows `at`. Unless `fresh`, it may be the step's own arrays."""
+        features = step.features[at].copy() if fresh else step.features[at]
         if not (self._with_map or self._mask_in_obs):
             return features
         parts = {"observation": features}
-        if report.maps is not None:
-            parts["map"] = report.maps[at].copy() if fresh else report.maps[at]
+        if step.maps is not None:
+            parts["map"] = step.maps[at].copy() if fresh else step.maps[at]
         if self._mask_in_obs:
-            parts["action_mask"] = report.masks[at].copy()
+            parts["action_mask"] = step.masks[at].copy()
         return parts
+
+    def _render(self, row: int) -> Any:
+        if self._render_mode == "ansi":
+            game, player = self._viewpoint(row)
+            return render_text(self.batch.world(game), player)
+        return self._frame(row) if self._render_mode == "rgb_array" else self._show()
+
+    def _frame(self, row: int) -> NDArray[np.uint8]:
+        """Pillow and pygame load when they are first needed."""
+        from fiefdom.viewer.frames.pictures import draw
+        from fiefdom.viewer.frames.scenes import scene_of_world
+
+        game, player = self._viewpoint(row)
+        world, labels = self.batch.world(game), self.batch.labels(game)
+        return np.array(draw(scene_of_world(world, labels, player)))
+
+    def _show(self) -> None:
+        """In "human" mode, put the first game in the window."""
+        if self._render_mode == "human":
+            from fiefdom.viewer.frames.windows import Window
+
+            self._window = self._window or Window()
+            self._window.show(self._frame(0), self.metadata["render_fps"])
+
+    def _viewpoint(self, row: int) -> tuple[int, int | None]:
+        """The game to show, and the player whose fog lies over it."""
+        return 0, None
+
+
+class SingleAgentAdapter(Adapter[SingleAgentBatch]):
+    """See `SingleAgentBatch` for who sits where, and `BatchEnv` for the other options."""
+
+    _shape: tuple[int, ...] = ()  # that arrays begin with: (num_envs,) in a vector environment
+
+    @exclusive
+    def hand_over(
+        self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
+    ) -> Any:
+        """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
+        return self._unpack(self.batch.hand_over_rows(seat, agent, worlds))
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self.batch.action_masks().reshape(*self._shape, -1).astype(bool)
+
+    def state(self) -> NDArray[np.float32]:
+        """How the seats of each game truly stand, the learner's first. For critics only."""
+        return self.batch.state().reshape(*self._shape, -1)
+
+    def _unpack(self, step: StepRows) -> Any:
+        """Show the step, and return what `reset` does."""
+        self._show()
+        return self._observation(step, ...)
+
+    def _viewpoint(self, row: int) -> tuple[int, int | None]:
+        return row // self.batch.width, self.batch.seats.item(row)
 
 
 def info(mask: Any, outcome: Any, illegal_actions: Any, scenario_index: Any) -> dict[str, Any]:

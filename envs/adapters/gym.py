@@ -7,40 +7,29 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.game.exclusive import exclusive
 from fiefdom.engine.game.world import World
 from fiefdom.engine.state.seeds import check_seed
 
-from .._core.fixed import refuse_change, refuse_reset_options
+from .._core.attributes import refuse_change, refuse_reset_options
 from .._core.games import StepRows
-from ..options import MAX_CYCLES, EnvOptions
+from ..options import MAX_CYCLES, SingleAgentOptions, Specs
 from ..single_agent import SingleAgentBatch
-from .base import Adapter, info
-from .rendering import render_metadata
+from .base import SingleAgentAdapter, info, render_metadata
 
 
-class GymEnv(Adapter[SingleAgentBatch], gymnasium.Env[Any, Any]):
+class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
     """One game. See `SingleAgentBatch` for who sits where, and `BatchEnv` for the rest."""
 
     metadata = render_metadata()
 
     def __init__(
-        self,
-        scenario: Scenarios,
-        opponents: AgentLike | list[AgentLike] | None = None,
-        *,
-        allies: AgentLike | list[AgentLike] | None = None,
-        seat: int | None = None,
-        mask_in_obs: bool = False,
-        render_mode: str | None = None,
-        **options: Unpack[EnvOptions],
+        self, scenario: Scenarios, opponents: Specs = None, **options: Unpack[SingleAgentOptions]
     ) -> None:
-        batch = SingleAgentBatch(scenario, 1, opponents, seat, allies, **options)
-        self._adapt(batch, mask_in_obs, render_mode)
+        self._make_batch(SingleAgentBatch, scenario, 1, opponents, **options)
         self.observation_space = self._seat_space()
         self.action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self._action, self._done = np.zeros((1, 1), np.int64), False
@@ -64,10 +53,10 @@ class GymEnv(Adapter[SingleAgentBatch], gymnasium.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         refuse_reset_options(options)
         seed = None if seed is None else check_seed(seed)
-        report = self.batch.begin(seed)
+        step = self.batch.reset_rows(seed)
         super().reset(seed=seed)
         self._done = False
-        return self._unpack(report)
+        return self._unpack(step)
 
     @exclusive
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -75,40 +64,21 @@ class GymEnv(Adapter[SingleAgentBatch], gymnasium.Env[Any, Any]):
         if self._done:
             raise ResetNeeded("the game is over; call reset()")
         self._action[0, 0] = self.task.book.action_index(action)
-        report = self.batch.advance(self._action)
-        observation, details = self._unpack(report)
-        accounts = report.accounts
-        terminated, truncated = accounts.terminated.item(), accounts.truncated.item()
+        step = self.batch.step_rows(self._action)
+        observation, details = self._unpack(step)
+        results = step.results
+        terminated, truncated = results["terminated"].item(), results["truncated"].item()
         self._done = terminated or truncated
-        return observation, accounts.rewards.item(), terminated, truncated, details
+        return observation, results["reward"].item(), terminated, truncated, details
 
-    @exclusive
-    def hand_over(self, seat: int | str, agent: AgentLike | None) -> tuple[Any, dict[str, Any]]:
-        """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
-        return self._unpack(self.batch.lend(seat, agent, None))
-
-    def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks().reshape(-1).astype(bool)
-
-    def state(self) -> NDArray[np.float32]:
-        """How the seats truly stand, the learner's first. For critics only."""
-        return self.batch.state().reshape(-1)
-
-    def render(self) -> Any:
-        """The game as the learner knows it."""
-        return self._screen.render(0, self.metadata)
-
-    def close(self) -> None:
-        self._close()
-
-    def _unpack(self, report: StepRows) -> tuple[Any, dict[str, Any]]:
-        self._screen.show(self.metadata)
-        accounts, drawn = report.accounts, self.batch.seating.worlds.drawn.item()
-        outcome, illegal_actions = accounts.outcome.item(), accounts.illegal_actions.item()
-        return self._observation(report, 0), info(report.masks[0], outcome, illegal_actions, drawn)
+    def _unpack(self, step: StepRows) -> tuple[Any, dict[str, Any]]:
+        self._show()
+        results, drawn = step.results, self.batch.seating.worlds.drawn.item()
+        outcome, illegal_actions = results["outcome"].item(), results["illegal_actions"].item()
+        return self._observation(step, 0), info(step.masks[0], outcome, illegal_actions, drawn)
 
 
-class GymVectorEnv(Adapter[SingleAgentBatch], VectorEnv[Any, Any, Any]):
+class GymVectorEnv(SingleAgentAdapter, VectorEnv[Any, Any, Any]):
     """Many games in one engine call. It takes what `GymEnv` takes, and resets on the next step."""
 
     metadata = {**render_metadata(), "autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -117,20 +87,16 @@ class GymVectorEnv(Adapter[SingleAgentBatch], VectorEnv[Any, Any, Any]):
         self,
         scenario: Scenarios,
         num_envs: int = 1,
-        opponents: AgentLike | list[AgentLike] | None = None,
+        opponents: Specs = None,
         *,
-        allies: AgentLike | list[AgentLike] | None = None,
-        seat: int | None = None,
-        mask_in_obs: bool = False,
-        render_mode: str | None = None,
         max_episode_steps: int | None = None,
-        **options: Unpack[EnvOptions],
+        **options: Unpack[SingleAgentOptions],
     ) -> None:
         if max_episode_steps is not None:
             options["max_cycles"] = min(max_episode_steps, options.get("max_cycles") or MAX_CYCLES)
-        batch = SingleAgentBatch(scenario, num_envs, opponents, seat, allies, **options)
-        self._adapt(batch, mask_in_obs, render_mode)
-        self.num_envs, self._everywhere = batch.num_envs, np.ones(batch.num_envs, bool)
+        self._make_batch(SingleAgentBatch, scenario, num_envs, opponents, **options)
+        self.num_envs, self._shape = self.batch.num_envs, (self.batch.num_envs,)
+        self._everywhere = np.ones(self.num_envs, bool)
         self.single_observation_space = self._seat_space()
         self.single_action_space = gymnasium.spaces.Discrete(len(self.action_names))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -141,49 +107,34 @@ class GymVectorEnv(Adapter[SingleAgentBatch], VectorEnv[Any, Any, Any]):
         self, *, seed: int | list[int] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         refuse_reset_options(options)
-        report = self.batch.begin(seed)
+        step = self.batch.reset_rows(seed)
         super().reset(seed=int(seed) if isinstance(seed, int | np.integer) else None)
-        return self._unpack(report)
+        return self._unpack(step)
 
     @exclusive
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        report = self.batch.advance(self.batch.column_of(actions))
-        observations, details = self._unpack(report)
-        accounts = report.accounts
-        ends = accounts.terminated.copy(), accounts.truncated.copy()
-        return observations, accounts.rewards.copy(), *ends, details
+        step = self.batch.step_rows(self.batch.column_of(actions))
+        observations, details = self._unpack(step)
+        ends = step.results["terminated"].copy(), step.results["truncated"].copy()
+        return observations, step.results["reward"].copy(), *ends, details
 
     def sample_actions(self) -> NDArray[np.int64]:
         """A legal action for each game, each as likely as another. The seed fixes the draws."""
         return self.batch.sample_actions().reshape(-1)
 
-    @exclusive
-    def hand_over(
-        self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
-    ) -> tuple[Any, dict[str, Any]]:
-        """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
-        return self._unpack(self.batch.lend(seat, agent, worlds))
-
-    def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks().reshape(self.num_envs, -1).astype(bool)
-
-    def state(self) -> NDArray[np.float32]:
-        """By game: how the seats truly stand, the learner's first. For critics only."""
-        return self.batch.state().reshape(self.num_envs, -1)
-
     def render(self) -> Any:
         """Each game as its learner knows it. The window of "human" mode has the first."""
         if self.render_mode in (None, "human"):
-            return self._screen.render(0, self.metadata)
-        return tuple(self._screen.render(index, self.metadata) for index in range(self.num_envs))
+            return self._show()
+        return tuple(map(self._render, range(self.num_envs)))
 
-    def close_extras(self, **_: Any) -> None:
-        if hasattr(self, "_screen"):  # Gymnasium 1.2 also closes one that failed to be made
-            self._close()
+    def close(self, **_: Any) -> None:
+        if hasattr(self, "batch"):  # Gymnasium 1.2 also closes one that failed to be made
+            super().close()
+        self.closed = True
 
-    def _unpack(self, report: StepRows) -> tuple[Any, dict[str, Any]]:
-        self._screen.show(self.metadata)
-        numbers = report.accounts.outcome.copy(), report.accounts.illegal_actions.copy()
-        details = info(report.masks, *numbers, self.batch.scenario_indices())
+    def _unpack(self, step: StepRows) -> tuple[Any, dict[str, Any]]:
+        numbers = step.results["outcome"].copy(), step.results["illegal_actions"].copy()
+        details = info(step.masks, *numbers, self.batch.scenario_indices())
         present = {f"_{key}": self._everywhere.copy() for key in details}
-        return self._observation(report, ...), details | present
+        return super()._unpack(step), details | present

@@ -6,19 +6,17 @@ from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.game.exclusive import exclusive
 
-from .._core.fixed import refuse_reset_options
+from .._core.attributes import refuse_reset_options
 from .._core.games import StepRows
-from ..options import EnvOptions
+from ..options import SingleAgentOptions, Specs
 from ..single_agent import SingleAgentBatch
-from .base import Adapter
-from .rendering import render_metadata
+from .base import SingleAgentAdapter, render_metadata
 
 with needs_extra("train", "a Stable-Baselines3 environment"):
     from stable_baselines3.common.monitor import Monitor
@@ -27,36 +25,29 @@ with needs_extra("train", "a Stable-Baselines3 environment"):
 Indices = None | int | Iterable[int]
 
 
-class SB3VecEnv(VecEnv, Adapter[SingleAgentBatch]):
+class SB3VecEnv(SingleAgentAdapter, VecEnv):
     """It takes what `GymEnv` takes. A finished game's info has "episode", as `Monitor` gives."""
 
     def __init__(
         self,
         scenario: Scenarios = "duel",
         num_envs: int = 1,
-        opponents: AgentLike | list[AgentLike] | None = None,
-        *,
-        allies: AgentLike | list[AgentLike] | None = None,
-        seat: int | None = None,
-        mask_in_obs: bool = False,
-        render_mode: str | None = None,
-        **options: Unpack[EnvOptions],
+        opponents: Specs = None,
+        **options: Unpack[SingleAgentOptions],
     ) -> None:
-        batch = SingleAgentBatch(scenario, num_envs, opponents, seat, allies, **options)
-        self._adapt(batch, mask_in_obs, render_mode)
+        self._make_batch(SingleAgentBatch, scenario, num_envs, opponents, **options)
         actions: gymnasium.Space[Any] = gymnasium.spaces.Discrete(len(self.action_names))
         super().__init__(self.batch.num_envs, self._seat_space(), actions)
-        self.metadata = render_metadata()
+        self.metadata, self._shape = render_metadata(), (self.num_envs,)
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         self._began = time.monotonic()
 
     @exclusive
     def reset(self) -> Any:
-        report = self.batch.begin(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
+        step = self.batch.reset_rows(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
         self._reset_seeds()
         self._returns[:] = self._lengths[:] = 0
-        self._screen.show(self.metadata)
-        return self._observation(report, ...)
+        return self._unpack(step)
 
     def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
         for one in options if isinstance(options, list) else [options]:
@@ -67,47 +58,30 @@ class SB3VecEnv(VecEnv, Adapter[SingleAgentBatch]):
 
     @exclusive
     def step_wait(self) -> Any:
-        batch, report = self.batch, self.batch.advance(self._actions)
-        rewards, done = report.accounts.rewards.copy(), batch.step_state.done.repeat(batch.width)
+        batch, step = self.batch, self.batch.step_rows(self._actions)
+        rewards, done = step.results["reward"].copy(), batch.step_state.done.repeat(batch.width)
         self._returns += rewards
         self._lengths += 1
-        self._screen.show(self.metadata)
-        infos = self._infos(report)
+        self._show()
+        infos = self._infos(step)
         if len(finished := done.nonzero()[0]):
             for row in finished.tolist():
-                infos[row] |= self._close_episode(report, row)
-            fresh = batch.begin_in(batch.step_state.done.nonzero()[0])
-            report.features[finished], report.masks[finished] = fresh.features, fresh.masks
-            if report.maps is not None:
-                report.maps[finished] = fresh.maps
-        return self._observation(report, ...), rewards, done, infos
-
-    @exclusive
-    def hand_over(
-        self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None = None
-    ) -> Any:
-        """See `BatchEnv.hand_over`; your seat is also called "learner". Returns as `reset` does."""
-        return self._observation(self.batch.lend(seat, agent, worlds), ...)
-
-    def action_masks(self) -> NDArray[np.bool_]:
-        return self.batch.action_masks().reshape(self.num_envs, -1).astype(bool)
-
-    def state(self) -> NDArray[np.float32]:
-        """By game: how the seats truly stand, the learner's first. For critics only."""
-        return self.batch.state().reshape(self.num_envs, -1)
+                infos[row] |= self._close_episode(step, row)
+            fresh = batch.restart_rows(batch.step_state.done.nonzero()[0])
+            step.features[finished], step.masks[finished] = fresh.features, fresh.masks
+            if step.maps is not None:
+                step.maps[finished] = fresh.maps
+        return self._observation(step, ...), rewards, done, infos
 
     def render(self, mode: str | None = None) -> Any:
         """Pictures are of all games, in tiles. Text and the window show the first game."""
         if self.render_mode == "rgb_array" or mode not in (None, self.render_mode):
-            return super().render(mode)
-        return self._screen.render(0, self.metadata)
+            return VecEnv.render(self, mode)
+        return self._render(0)
 
     def get_images(self) -> list[NDArray[np.uint8]]:
         """Each game as its learner knows it."""
-        return [self._screen.frame(index) for index in range(self.num_envs)]
-
-    def close(self) -> None:
-        self._close()
+        return [self._frame(row) for row in range(self.num_envs)]
 
     def get_attr(self, attr_name: str, indices: Indices = None) -> list[Any]:
         if attr_name == "world":
@@ -133,23 +107,23 @@ class SB3VecEnv(VecEnv, Adapter[SingleAgentBatch]):
         """It does the work of `Monitor`, so it answers to that."""
         return [issubclass(Monitor, wrapper_class)] * len(list(self._get_indices(indices)))
 
-    def _infos(self, report: StepRows) -> list[dict[str, Any]]:
-        accounts = report.accounts
-        columns = accounts.outcome, accounts.illegal_actions, self.batch.scenario_indices()
+    def _infos(self, step: StepRows) -> list[dict[str, Any]]:
+        results = step.results
+        columns = results["outcome"], results["illegal_actions"], self.batch.scenario_indices()
         return [
             {"outcome": outcome, "illegal_actions": count, "scenario_index": drawn}
             for outcome, count, drawn in zip(*(column.tolist() for column in columns), strict=True)
         ]
 
-    def _close_episode(self, report: StepRows, index: int) -> dict[str, Any]:
+    def _close_episode(self, step: StepRows, index: int) -> dict[str, Any]:
         seconds = round(time.monotonic() - self._began, 6)
         episode = {"r": float(self._returns[index]), "l": int(self._lengths[index]), "t": seconds}
         self._returns[index] = self._lengths[index] = 0
-        last = self._observation(report, index, fresh=True)
+        last = self._observation(step, index, fresh=True)
         return {
             "episode": episode,
             "terminal_observation": last,
-            "TimeLimit.truncated": bool(report.accounts.truncated[index]),
+            "TimeLimit.truncated": bool(step.results["truncated"][index]),
         }
 
 

@@ -78,7 +78,7 @@ def test_human_mode_shows_each_round_in_a_window_until_it_is_closed(brawl, make,
     env.reset()
     wait(env)
     shown = pygame.surfarray.array3d(pygame.display.get_surface()).swapaxes(0, 1)
-    assert np.array_equal(shown, env._screen.frame(0))
+    assert np.array_equal(shown, env._frame(0))
     assert copy.deepcopy(env).batch.world(0).second == 10
     assert env.render() is None
     env.close()

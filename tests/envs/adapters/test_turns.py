@@ -98,10 +98,10 @@ def test_seats_are_searched_only_when_one_may_have_finished(brawl, monkeypatch):
     env = fiefdom.aec_env(brawl, overrides=IN_TURN)
     for _ in range(2):
         env.reset(seed=0)
-        searched, due = [], env.batch.due
+        searched, due = [], env._game.due
         with monkeypatch.context() as patch:
             patch.setattr(
-                env.batch,
+                env._game,
                 "due",
                 lambda late, s=searched, d=due: s.append(env.world.second) or d(late),
             )
