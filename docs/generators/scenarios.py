@@ -27,7 +27,7 @@ def _facts(scenario, env):
     game, goal, size = scenario.game, scenario.goal, scenario.map_size
     facts = {
         "Players": f"{scenario.players:,}"
-        + (f", in teams of {scenario.teams}" if scenario.teams else ""),
+        + (f", in {len(scenario.teams)} teams" if scenario.teams else ""),
         "Map": f"{size} by {size} {scenario.map.tiles} tiles",
         "Length": f"up to {scenario.ending.steps:,} steps of {scenario.step_seconds:,} seconds",
         "Goal": goal and f"{code(goal.score)} above {goal.par:,g}",

@@ -40,6 +40,8 @@ def constraints(metadata):
 
 
 def number(value):
+    if value > 10**12:
+        return f"{value / 10**12:.1f}e12"
     return re.sub(r"^1((?:,000){2,})$", lambda big: f"10^{big[1].count('0')}", f"{value:,}")
 
 
