@@ -68,8 +68,7 @@ def write_pages(app):
     GENERATED.mkdir()
     scenarios.write_pages(GENERATED)
     for origin, page in COPIES.items():
-        if origin.exists():
-            page.write_text(relink(origin.read_text("utf-8"), origin, page), "utf-8")
+        page.write_text(relink(origin.read_text("utf-8"), origin, page), "utf-8")
 
 
 def navigation(index):

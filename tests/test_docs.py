@@ -36,6 +36,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_a_pages_examples_run_in_order(page):
     names = {}
@@ -72,6 +73,7 @@ def test_the_example_drill_starts_with_no_army():
     assert world.view(0).city.garrison == {"scout": 4}
 
 
+@pytest.mark.slow
 def test_the_tutorials_bot_beats_random_and_loses_to_rule():
     names = {}
     exec(blocks("docs/tutorial.md", "python")[0], names)
