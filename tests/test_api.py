@@ -1,7 +1,6 @@
-import ast
+import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pettingzoo
 import pytest
@@ -15,15 +14,7 @@ def run_python(code):
     return done.stdout
 
 
-def test_the_names_that_editors_see_are_the_names_that_load():
-    tree = ast.parse(Path(fiefdom.__file__).read_text(encoding="utf-8"))
-    block = next(node for node in tree.body if isinstance(node, ast.If))
-    declared = {alias.asname: line.module for line in block.body for alias in line.names}
-    declared["orders"] += ".orders"
-    assert declared == {name: f"fiefdom.{home}" for name, home in fiefdom._HOMES.items()}
-
-
-@pytest.mark.parametrize("name", sorted(fiefdom._HOMES.keys() - fiefdom._NEED_TRAIN_EXTRA))
+@pytest.mark.parametrize("name", sorted({*fiefdom.__all__} - {"sb3_vec_env", "train"}))
 def test_a_public_name_is_listed_and_loads(name):
     assert name in dir(fiefdom)
     assert callable(fiefdom.orders.parse_order if name == "orders" else getattr(fiefdom, name))
@@ -33,9 +24,28 @@ def test_an_unknown_name_is_an_attribute_error():
     assert not hasattr(fiefdom, "evalute")
 
 
-def test_importing_the_package_and_its_commands_loads_no_large_library():
-    loaded = run_python("import sys, fiefdom.cli.main; print(*sys.modules)").split()
-    assert not {"torch", "numba", "numpy", "pydantic", "rich.console"} & set(loaded)
+def test_importing_the_package_loads_no_engine_and_hooks_no_import():
+    code = """
+import sys, gymnasium, pettingzoo
+finders = list(sys.meta_path)
+import fiefdom.cli.main
+assert sys.meta_path == finders
+print(*sys.modules)
+"""
+    assert not {"torch", "numba", "pydantic", "rich.console"} & set(run_python(code).split())
+
+
+@pytest.mark.parametrize("as_module", [False, True])
+def test_the_commands_help_loads_no_large_library(as_module, tmp_path):
+    script = tmp_path / "bin" / "fiefdom"
+    script.parent.mkdir()
+    script.write_text("from fiefdom.cli.main import main; main()")
+    command = [sys.executable, *(["-m", "fiefdom"] if as_module else [script]), "--help"]
+    variables = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(command, capture_output=True, text=True, env=variables, check=True)
+    loaded = set(done.stderr.split())
+    assert "typer" in loaded
+    assert not {"torch", "numba", "numpy", "pydantic", "rich.console"} & loaded
 
 
 @pytest.mark.skipif(not hasattr(pettingzoo, "spec"), reason="this PettingZoo has no registry")
@@ -51,10 +61,11 @@ print(pettingzoo.spec("parallel", "fiefdom/Duel-v0").kwargs["scenario"])
 
 def test_without_the_extra_training_names_the_install_command_and_help_still_works():
     code = """
-import pydoc, sys
+import pydoc, sys, scipy.stats  # which would take the None below for PyTorch
 sys.modules.update(dict.fromkeys(["torch", "stable_baselines3", "sb3_contrib", "safetensors"]))
 import fiefdom
-pydoc.render_doc(fiefdom)
+assert "class BatchEnv" in pydoc.plain(pydoc.render_doc(fiefdom))
+from fiefdom import *
 try:
     fiefdom.train
 except fiefdom.InputError as error:

@@ -27,8 +27,8 @@ def conquer(brawl):
             places = ("garrison", "training")
             return not any(observation[features.index(f"city.{at}.{unit}")] for at in places)
 
-        wishes = [f"train:{unit}:1" for unit in ("soldier", "lord") if lacks(unit)]
-        wishes += ["attack:rival0:conquest", "wait"]
-        return next(index for index in map(names.index, wishes) if mask[index])
+        wanted = [f"train:{unit}:1" for unit in ("soldier", "lord") if lacks(unit)]
+        wanted += ["attack:rival0:conquest", "wait"]
+        return next(index for index in map(names.index, wanted) if mask[index])
 
     return policy

@@ -164,8 +164,8 @@ def test_a_list_of_the_wrong_length_is_refused(length):
 
 
 def test_rule_features_follow_the_others_as_a_named_and_bounded_group():
-    env, plain = (gym.make("fiefdom/DrillRaid-v0", rule_features=on) for on in (True, False))
-    (seen, _), (without, _) = env.reset(seed=0), plain.reset(seed=0)
+    env, ordinary = (gym.make("fiefdom/DrillRaid-v0", rule_features=on) for on in (True, False))
+    (seen, _), (without, _) = env.reset(seed=0), ordinary.reset(seed=0)
     names, group = env.unwrapped.feature_names, env.unwrapped.feature_groups["rules"]
     assert seen in env.observation_space
     assert_array_equal(seen[: group.slice.start], without)
@@ -175,7 +175,7 @@ def test_rule_features_follow_the_others_as_a_named_and_bounded_group():
     cost, typical_stock = math.sqrt(110), math.sqrt(800 / 2)
     expected = cost / (cost + typical_stock)
     assert seen[names.index("rules.unit.knight.cost.gold")] == pytest.approx(expected)
-    assert env.unwrapped.scenario.digest == plain.unwrapped.scenario.digest
+    assert env.unwrapped.scenario.digest == ordinary.unwrapped.scenario.digest
 
 
 def test_every_number_that_varies_shows_in_the_rule_features():

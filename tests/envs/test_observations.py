@@ -85,12 +85,12 @@ def test_vector_infos_follow_gymnasiums_layout(brawl):
 
 
 def test_mask_in_obs_puts_the_same_numbers_in_a_dict(brawl):
-    plain, nested = GymEnv(brawl), GymEnv(brawl, mask_in_obs=True)
-    (features, info), (observation, _) = plain.reset(seed=0), nested.reset(seed=0)
+    flat, nested = GymEnv(brawl), GymEnv(brawl, mask_in_obs=True)
+    (features, info), (observation, _) = flat.reset(seed=0), nested.reset(seed=0)
     assert observation in nested.observation_space
     assert_array_equal(observation["observation"], features)
     assert_array_equal(observation["action_mask"], info["action_mask"])
-    assert_array_equal(plain.action_masks(), info["action_mask"] == 1, strict=True)
+    assert_array_equal(flat.action_masks(), info["action_mask"] == 1, strict=True)
 
 
 @pytest.mark.parametrize("scenario", ["duel", "skirmish"])

@@ -85,19 +85,19 @@ def test_only_the_chosen_worlds_are_recorded_and_none_plays_otherwise(
         "threads": 2,
         "overrides": {"cities_per_step": 2},
     }
-    plain, recorded = (
+    unrecorded, recorded = (
         BatchEnv(brawl, **options),
         BatchEnv(brawl, record=tmp_path, **chosen, **options),
     )
-    for env in (plain, recorded):
+    for env in (unrecorded, recorded):
         env.reset(seed=0)
         for _ in range(15):
             env.step(env.sample_actions())
         env.close()
     for index in range(4):
-        assert plain.world(index).digest() == recorded.world(index).digest()
+        assert unrecorded.world(index).digest() == recorded.world(index).digest()
     assert [one.cities(one.header.steps) for one in replays(tmp_path)] == [
-        plain.world(index).cities() for index in worlds
+        unrecorded.world(index).cities() for index in worlds
     ]
 
 

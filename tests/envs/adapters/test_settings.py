@@ -43,7 +43,7 @@ def test_overrides_can_be_read():
 def test_a_users_subclass_may_have_attributes_with_the_keywords_names():
     class Tallied(GymEnv):
         def __init__(self):
-            self.reward = 0.0
+            self.reward, self.render_mode = 0.0, None
             super().__init__("duel", "idle")
             self.journal, self.keywords = [], "mine"
 

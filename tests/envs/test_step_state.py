@@ -1,4 +1,4 @@
-"""The quick ways through a step give what the plain ones do."""
+"""The quick ways through a step give what the simple ones do."""
 
 import numpy as np
 import pytest
@@ -12,18 +12,18 @@ from fiefdom.envs.adapters.base import info
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_a_step_in_one_call_is_the_same_as_one_in_parts(threads):
-    """A journal is drained between playing and settling, so that batch steps in parts."""
+def test_a_bound_call_plays_as_the_seating_does(threads):
+    """A journal is drained in Python, so that batch plays through `Seating`."""
     shared = {"num_worlds": 20, "bots": {2: "rule"}, "max_cycles": 250}
-    whole = BatchEnv("skirmish", threads=threads, **shared)
-    parts = BatchEnv("skirmish", journal=True, **shared)
-    whole.reset(5), parts.reset(5)
-    room = whole.seating.worlds.buffers.size
+    bound = BatchEnv("skirmish", threads=threads, **shared)
+    seated = BatchEnv("skirmish", journal=True, **shared)
+    bound.reset(5), seated.reset(5)
+    size = bound.seating.worlds.buffers.size
     for _ in range(260):
-        actions = whole.sample_actions()
-        assert np.array_equal(actions, parts.sample_actions())
-        assert all(map(np.array_equal, whole.step(actions), parts.step(actions)))
-    assert whole.seating.worlds.buffers.size > room  # so some step had to be resumed
+        actions = bound.sample_actions()
+        assert np.array_equal(actions, seated.sample_actions())
+        assert all(map(np.array_equal, bound.step(actions), seated.step(actions)))
+    assert bound.seating.worlds.buffers.size > size  # so some step had to be resumed
 
 
 def test_pettingzoos_infos_are_those_of_the_other_adapters():
