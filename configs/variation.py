@@ -83,7 +83,7 @@ def _fits(cost: dict[str, int], storage: dict[str, int], markup: float = 1) -> b
     return all(amount * markup <= storage[name] for name, amount in cost.items())
 
 
-def _vary_game(game: dict[str, Any], lot: str, spread: float) -> None:
+def _vary_game(game: dict[str, Any], label: str, spread: float) -> None:
     owners = [
         *((f"buildings.{name}", one, BUILDING_KEYS) for name, one in game["buildings"].items()),
         *((f"units.{name}", one, UNIT_KEYS) for name, one in game["units"].items()),
@@ -93,24 +93,24 @@ def _vary_game(game: dict[str, Any], lot: str, spread: float) -> None:
     ]
     for path, owner, keys in owners:
         for key in keys:
-            owner[key] = _varied(owner[key], f"{lot}.{path}.{key}", spread)
+            owner[key] = _varied(owner[key], f"{label}.{path}.{key}", spread)
 
 
-def _varied(value: Any, lot: str, spread: float) -> Any:
+def _varied(value: Any, label: str, spread: float) -> Any:
     """A mapping's entries vary apart. A table's levels share one factor, and so keep its shape."""
     if isinstance(value, dict):
-        return {key: _varied(item, f"{lot}.{key}", spread) for key, item in value.items()}
+        return {key: _varied(item, f"{label}.{key}", spread) for key, item in value.items()}
     if isinstance(value, list):
-        return [_varied(item, lot, spread) for item in value]
+        return [_varied(item, label, spread) for item in value]
     if not value:
         return value
-    scaled = value * _factor(lot, spread)
+    scaled = value * _factor(label, spread)
     if isinstance(value, int):
         return max(1, round(scaled))
     return float(f"{scaled:.4g}")
 
 
-def _factor(lot: str, spread: float) -> float:
+def _factor(label: str, spread: float) -> float:
     """As likely to be under 1 / x as over x."""
-    fraction = int.from_bytes(hashlib.sha256(lot.encode()).digest()[:6], "big") / 2**47 - 1
+    fraction = int.from_bytes(hashlib.sha256(label.encode()).digest()[:6], "big") / 2**47 - 1
     return 1 + spread * fraction if fraction >= 0 else 1 / (1 - spread * fraction)

@@ -11,7 +11,7 @@ from fiefdom.configs.schema.seats import Goal
 from fiefdom.engine.game.world import World
 
 from .replays.replay import Replay
-from .replays.spans import pick
+from .replays.tables import pick
 
 # The scores that battles add to. The others are a player's standing.
 _COUNTERS = {

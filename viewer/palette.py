@@ -83,7 +83,7 @@ def marks_of(teams: tuple[int, ...]) -> tuple[Mark, ...]:
     marks, members, few = [], Counter[int](), max(teams) < len(PLAYER_COLOURS)
     for seat, team in enumerate(teams):
         own, member = mark_of(team), members[team]
-        shade = "#" + bytes(mix(own.colour, *_SHADES[member % len(_SHADES)])).hex()
+        shade = blend(own.colour, *_SHADES[member % len(_SHADES)])
         shaped = mark_of(member * len(PLAYER_COLOURS)) if few else own
         marks.append(shaped._replace(colour=shade, label=str(seat)))
         members[team] += 1
@@ -93,6 +93,11 @@ def marks_of(teams: tuple[int, ...]) -> tuple[Mark, ...]:
 def mix(colour: str, other: str, share: float) -> tuple[int, ...]:
     """`colour`, with this share of `other` in it."""
     return tuple(round(a + (b - a) * share) for a, b in zip(rgb(colour), rgb(other), strict=True))
+
+
+def blend(colour: str, other: str, share: float) -> str:
+    """The same as "#rrggbb"."""
+    return "#" + bytes(mix(colour, other, share)).hex()
 
 
 def rgb(colour: str) -> tuple[int, int, int]:

@@ -9,9 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from fiefdom.configs.files import FileKind
 from fiefdom.configs.text import printable
 
+from .palette import blend
+
 MISSING = "\N{EN DASH}"
 # Orange and blue stay apart under each kind of colour blindness, and are pale enough for dark text.
-BEHIND, LEVEL, AHEAD = (240, 150, 60), (246, 245, 241), (90, 160, 220)
+BEHIND, LEVEL, AHEAD = "#f0963c", "#f6f5f1", "#5aa0dc"
 SHOWN_CAUSES = 5  # for each agent
 
 # By two places in the standings, the id of a game with the first ahead, level and behind, or None.
@@ -97,6 +99,4 @@ def _signed(outcome: float) -> str:
 
 def _shade(score: float) -> str:
     """The colour of a score from 0 to 1."""
-    end, depth = AHEAD if score > 0.5 else BEHIND, abs(2 * score - 1)
-    channels = (round(pale + depth * (full - pale)) for pale, full in zip(LEVEL, end, strict=True))
-    return "#" + bytes(channels).hex()
+    return blend(LEVEL, AHEAD if score > 0.5 else BEHIND, abs(2 * score - 1))

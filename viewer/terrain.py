@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from .palette import Outline
-from .records import read
+from .stored_scenario import read
 
 # Strokes about the middle of a tile, in tiles, with y downwards.
 SIGNS: dict[str, tuple[Outline, ...]] = {
@@ -41,22 +41,22 @@ _COLOURS = {
 }
 
 
-class Look(NamedTuple):
+class TerrainStyle(NamedTuple):
     name: str
     colour: str
     sign: str  # a key of `SIGNS`
 
 
-def looks_of(names: Iterable[str], types: Mapping[str, Any]) -> tuple[Look, ...]:
+def styles_of(names: Iterable[str], types: Mapping[str, Any]) -> tuple[TerrainStyle, ...]:
     """`types` is a game's `terrain` as JSON."""
-    looks: list[Look] = []
+    styles: list[TerrainStyle] = []
     for name in names:
         kind = read(types, name, {})
         colour, sign = read(kind, "colour", ""), _sign(kind)
         if not re.fullmatch("#[0-9a-fA-F]{6}", colour):
-            colour = _COLOURS[sign][sum(one.sign == sign for one in looks) % len(_COLOURS[sign])]
-        looks.append(Look(name, colour, sign))
-    return tuple(looks)
+            colour = _COLOURS[sign][sum(one.sign == sign for one in styles) % len(_COLOURS[sign])]
+        styles.append(TerrainStyle(name, colour, sign))
+    return tuple(styles)
 
 
 def effects_of(kind: Mapping[str, Any]) -> list[str]:

@@ -5,13 +5,15 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from .palette import blend
+
 Shares = tuple[int, int, int]  # percentages in tens, for the top, left and right corners
 
 CELL = 28  # pixels from one hexagon to the next
 ROW = CELL * math.sqrt(3) / 2
 PANEL_WIDTH, PANEL_HEIGHT, HEADING = 12 * CELL, 350, 56
 MOST_COLUMNS = 3
-INK, PALE, DEEP = "#10141a", (240, 245, 250), (0, 74, 135)
+INK, PALE, DEEP = "#10141a", "#f0f5fa", "#004a87"
 
 
 class Cell(NamedTuple):
@@ -67,11 +69,8 @@ def _draw_cell(group: Element, x: float, y: float, cell: Cell | None) -> None:
         SubElement(group, "polygon", points=points, fill="none", stroke="#ddd")
         return
     depth = min(1.0, max(0.0, cell.depth))
-    shade = bytes(
-        round(pale + depth * (deep - pale)) for pale, deep in zip(PALE, DEEP, strict=True)
-    )
     ink = "white" if depth > 0.68 else INK
-    SubElement(group, "polygon", points=points, fill=f"#{shade.hex()}")
+    SubElement(group, "polygon", points=points, fill=blend(PALE, DEEP, depth))
     if cell.marked:
         SubElement(group, "circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r="11.5", fill="none", stroke=ink)
     _write(group, x, y + 4, cell.text, 11, ink)

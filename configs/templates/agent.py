@@ -30,16 +30,16 @@ class MyBot:
 
         For arrays in place of names, write `act(self, observation, action_mask)` instead.
         """
-        wishes = ["found:"]
+        preferences = ["found:"]
         if sum(view.city.garrison.get(unit, 0) for unit in self.attackers) >= self.raid_with:
-            wishes.append("attack:rival0:")  # aims at view.rivals[0]
+            preferences.append("attack:rival0:")  # aims at view.rivals[0]
         if not view.city.build_queue:
-            wishes.append("upgrade:")
+            preferences.append("upgrade:")
         elif not view.city.training_queue:
-            wishes += [f"train:{unit}:" for unit in self.attackers]
+            preferences += [f"train:{unit}:" for unit in self.attackers]
 
-        for wish in wishes:
-            choices = [action for action in view.legal_actions if action.startswith(wish)]
+        for prefix in preferences:
+            choices = [action for action in view.legal_actions if action.startswith(prefix)]
             if choices:
                 return self.random.choice(choices)
         return "wait"  # always legal

@@ -73,7 +73,8 @@ class VerbDefinition:
     apply: Callable[
         [Rules, State, CityRow, OrderRow], None
     ]  # one that was legal as its round began
-    journal: Mapping[Happening, str] = field(default_factory=dict)  # see `game/history.py`
+    # Its entries' wording, as in `game/history.py`. The replay page lists the first as the order.
+    journal: Mapping[Happening, str] = field(default_factory=dict)
     # Sets the mask for all its rows at once. By default, `allows` is asked for each.
     mask: Callable[[Rules, CityRow, Aims, Array[int]], None] | None = None
     # Completes the order of a legal action. The verb and the subject are already there.

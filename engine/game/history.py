@@ -5,13 +5,13 @@ from typing import Any
 
 from ..actions.table import VERBS
 from ..state.codes import NONE, Ending, Happening
-from ..tables.rulebook import Rulebook
+from ..tables.rulebook import GameNames
 from .values import Place, optional, place
 
 # What each happening puts in an entry; the verbs word their own. `subject` goes by the word for its
 # kind. An army's `place` is its {home}, its `subject` its slot there, and `other_place` its goal.
 # `resources` is always the change to the stock at `place`.
-_WORDING = {
+WORDING = {
     Happening.STARTED: "{player} starts at {place} as {nation}",
     Happening.FOUNDED: "{player} founds {place}",
     Happening.SUPPORT_ARRIVED: "{player} from {home} stations {troops} at {other_place}",
@@ -37,7 +37,7 @@ _LISTS = {f"{{{word}}}": f"{word}s" for word in ("nation", "building", "event", 
 _LISTS |= {"{technology}": "technologies", "{home}": "slots"}
 # What `subject` is an index into. A happening that has no wording raises here.
 SUBJECTS = {Happening.FOUNDED: "nations"} | {
-    one: kind for one in Happening for word, kind in _LISTS.items() if word in _WORDING[one]
+    one: kind for one in Happening for word, kind in _LISTS.items() if word in WORDING[one]
 }
 
 
@@ -67,12 +67,12 @@ class JournalEntry:
             "result": "wins" if self.amount else "does not win",
         }
         change = ", ".join(f"{amount:+} {name}" for name, amount in self.resources.items())
-        text = _WORDING[Happening[self.kind.upper()]].format_map(words)
+        text = WORDING[Happening[self.kind.upper()]].format_map(words)
         text += f" with {words['troops']}" if self.kind == "started" and self.troops else ""
         return f"{self.second:>6}  {text}" + (f" ({change})" if change else "")
 
 
-def read_journal(book: Rulebook, rows: Any) -> list[JournalEntry]:
+def read_journal(names: GameNames, rows: Any) -> list[JournalEntry]:
     return [
         JournalEntry(
             second=int(row["second"]),
@@ -81,10 +81,10 @@ def read_journal(book: Rulebook, rows: Any) -> list[JournalEntry]:
             place=_optional_place(row["tile"]),
             other_player=optional(row["other_player"]),
             other_place=_optional_place(row["other_tile"]),
-            subject=name_subject(book, Happening(row["happening"]), int(row["subject"])),
+            subject=_name_subject(names, Happening(row["happening"]), int(row["subject"])),
             amount=int(row["amount"]),
-            resources={key: n for key, n in book.name_amounts(row["resources"]).items() if n},
-            troops=book.name_troops(row["troops"]),
+            resources={key: n for key, n in names.name_amounts(row["resources"]).items() if n},
+            troops=names.name_troops(row["troops"]),
         )
         for row in rows
     ]
@@ -94,8 +94,7 @@ def _optional_place(tile: int) -> Place | None:
     return None if tile == NONE else place(tile)
 
 
-def name_subject(names: object, happening: Happening, subject: int) -> str | int | None:
-    """`names` has the lists that `SUBJECTS` refers to, as a `Rulebook` does."""
+def _name_subject(names: GameNames, happening: Happening, subject: int) -> str | int | None:
     kind = SUBJECTS.get(happening)
     if kind == "endings":
         return Ending(subject).name.lower()

@@ -1,10 +1,12 @@
-"""Everything that one player knows, as plain Python values. Lists are in order of place or time."""
+"""Everything that one player knows, as Python values: from a live world, or from a replay."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ..tables.rulebook import Rulebook
+import numpy as np
+
+from ..tables.rulebook import GameNames
 from .atlas import Atlas
 from .determinize.information_set import InformationSet, information_set_of
 from .values import (
@@ -52,28 +54,19 @@ class KnownFacts:
     events: tuple[KnownCity, ...]
     reports: tuple[Report, ...]  # oldest first
     terrain: dict[Place, str] = field(default_factory=dict)  # of the tiles in sight
-    _information_set: InformationSet | None = field(
-        default=None, repr=False, compare=False
-    )  # as records
+    _information_set: InformationSet | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(cls, worlds: Worlds, index: int, player: int) -> Self:
         """What a player knows in one of many worlds. Not a stable interface."""
         known = information_set_of(worlds, index, player)
-        book, facts = known.book, known.facts[0]
+        book, facts, ring = known.book, known.facts[0], known.reports
         first, size = int(facts["player"]["team"]), int(facts["player"]["team_size"])
-        landmarks, team = by_place(known.landmarks), range(first, first + size)
-        allied = [row for row in landmarks if int(row["owner"]) in team]
-        others = [
-            KnownCity(*public_facts(book, r)) for r in landmarks if int(r["owner"]) not in team
-        ]
-        armies = sorted(known.armies, key=lambda row: (place(row["home"]), row["slot"]))
-        incoming = (
-            IncomingAttack(
-                int(attack["arrival_second"]), place(attack["source"]), place(attack["tile"])
-            )
-            for attack in known.attacks
-        )
+        count, terrain = int(facts["player"]["report_count"]), {}
+        reports = (ring[number % len(ring)] for number in range(max(0, count - len(ring)), count))
+        if book.terrains:
+            atlas = Atlas(book, np.asarray(worlds.open(index).ground))
+            terrain = atlas.terrain_where(atlas.seen_from(map(place, known.lookouts)))
         return cls(
             second=int(facts["second"]),
             player=player,
@@ -81,27 +74,39 @@ class KnownFacts:
             rounds_played=int(facts["rounds_played"]),
             step_rounds=int(facts["step_rounds"]),
             cities=tuple(read_city(book, row) for row in by_place(known.cities)),
-            armies=tuple(read_army(book, row, row["home"]) for row in armies),
-            incoming=tuple(sorted(incoming)),
-            allies=tuple(
-                AlliedCity(*public_facts(book, row), int(row["troop_population"])) for row in allied
-            ),
-            rivals=tuple(city for city in others if city.event is None),
-            events=tuple(city for city in others if city.event is not None),
-            reports=_reports(known),
-            terrain=_terrain_in_sight(book, worlds.open(index), known.lookouts),
+            armies=tuple(read_armies(book, known.armies)),
+            incoming=read_incoming(known.attacks),
+            **read_others(book, known.landmarks, range(first, first + size)),
+            reports=tuple(read_report(book, row) for row in reports),
+            terrain=terrain,
             _information_set=known,
         )
 
 
-def _reports(known: InformationSet) -> tuple[Report, ...]:
-    count, ring = int(known.facts["player"]["report_count"][0]), known.reports
-    numbers = range(max(0, count - len(ring)), count)
-    return tuple(read_report(known.book, ring[number % len(ring)]) for number in numbers)
+def read_armies(names: GameNames, rows: Iterable[Any]) -> list[Army]:
+    """From records whose `home` is a tile."""
+    ordered = sorted(rows, key=lambda row: (place(row["home"]), row["slot"]))
+    return [read_army(names, row, row["home"]) for row in ordered]
 
 
-def _terrain_in_sight(book: Rulebook, world: Any, lookouts: Iterable[int]) -> dict[Place, str]:
-    if not book.scenario.game.terrain:
-        return {}
-    atlas = Atlas(book, world.ground)
-    return atlas.terrain_where(atlas.seen_from(map(place, lookouts)))
+def read_incoming(rows: Iterable[Any]) -> tuple[IncomingAttack, ...]:
+    attacks = (
+        IncomingAttack(int(row["arrival_second"]), place(row["source"]), place(row["tile"]))
+        for row in rows
+    )
+    return tuple(sorted(attacks))
+
+
+def read_others(names: GameNames, rows: Iterable[Any], team: Container[int]) -> dict[str, Any]:
+    """The `allies`, `rivals` and `events` among the cities in sight that are not the player's."""
+    allies, others = [], []
+    for row in by_place(rows):
+        if int(row["owner"]) in team:
+            allies.append(AlliedCity(*public_facts(names, row), int(row["troop_population"])))
+        else:
+            others.append(KnownCity(*public_facts(names, row)))
+    return {
+        "allies": tuple(allies),
+        "rivals": tuple(city for city in others if city.event is None),
+        "events": tuple(city for city in others if city.event is not None),
+    }

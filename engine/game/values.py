@@ -1,6 +1,7 @@
-"""The things in a world as plain Python values, with names in place of indices.
+"""The things in a world as Python values, with names in place of indices.
 
-A place is (x, y). Troops list only the units of which there are some.
+A place is (x, y). Troops list only the units of which there are some. The readers take the
+engine's records, or a replay's rows under the same field names.
 """
 
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 from ..state.codes import NONE, Mission, Role, Side
 from ..state.rows import FIRST_SUPPORT, HOUR
 from ..state.tiles import place_of
-from ..tables.rulebook import Rulebook
+from ..tables.rulebook import GameNames, Rulebook
 
 Place = tuple[int, int]
 
@@ -126,39 +127,41 @@ class Report:
     raid: bool = False
 
 
-def public_facts(book: Rulebook, row: Any) -> tuple[Place, int | None, str | None, str | None, int]:
+def public_facts(
+    names: GameNames, row: Any
+) -> tuple[Place, int | None, str | None, str | None, int]:
     """The fields of a `KnownCity`, from a city's record or from a sighting of it."""
-    nation, event = _name(book.nations, row["nation"]), _name(book.events, row["event"])
+    nation, event = _name(names.nations, row["nation"]), _name(names.events, row["event"])
     return place(row["tile"]), optional(row["owner"]), nation, event, int(row["points"])
 
 
-def read_city(book: Rulebook, row: Any) -> City:
+def read_city(names: GameNames, row: Any) -> City:
     nation = int(row["nation"])
-    built = [] if nation == NONE else book.table["nations"]["builds"][0, nation].tolist()
-    levels = zip(book.buildings, row["levels"].tolist(), built, strict=False)
+    built = [] if nation == NONE else names.builds[nation]
+    levels = zip(names.buildings, row["levels"].tolist(), strict=False)
     jobs, batches = row["jobs"][: row["job_count"]], row["batches"][: row["batch_count"]]
-    studying = _name(book.technologies, row["studying"])
+    studying = _name(names.technologies, row["studying"])
     return City(
-        *public_facts(book, row),
-        stock=book.name_amounts(row["stock"] // HOUR),
-        income=book.name_amounts(row["income"]),
-        storage=book.name_amounts(row["storage"]),
+        *public_facts(names, row),
+        stock=names.name_amounts(row["stock"] // HOUR),
+        income=names.name_amounts(row["income"]),
+        storage=names.name_amounts(row["storage"]),
         population=int(row["building_population"] + row["troop_population"]),
         housing=int(row["housing"]),
-        levels={building: level for building, level, own in levels if own},
-        garrison=book.name_troops(row["garrison"]),
-        away=book.name_troops(row["away"]),
-        guests=book.name_troops(row["guests"]),
-        build_queue=tuple(BuildJob(book.buildings[job[0]], *job[1:]) for job in jobs.tolist()),
+        levels={building: level for building, level in levels if building in built},
+        garrison=names.name_troops(row["garrison"]),
+        away=names.name_troops(row["away"]),
+        guests=names.name_troops(row["guests"]),
+        build_queue=tuple(BuildJob(names.buildings[job[0]], *job[1:]) for job in jobs.tolist()),
         training_queue=tuple(
-            TrainingBatch(book.units[one[0]], *one[1:]) for one in batches.tolist()
+            TrainingBatch(names.units[one[0]], *one[1:]) for one in batches.tolist()
         ),
-        technologies=book.name_technologies(int(row["technologies"])),
+        technologies=names.name_technologies(int(row["technologies"])),
         study=Study(studying, int(row["study_second"])) if studying else None,
     )
 
 
-def read_army(book: Rulebook, row: Any, home_tile: Any) -> Army:
+def read_army(names: GameNames, row: Any, home_tile: Any) -> Army:
     slot = int(row["slot"])
     return Army(
         home=place(home_tile),
@@ -167,19 +170,19 @@ def read_army(book: Rulebook, row: Any, home_tile: Any) -> Army:
         raid=bool(row["raid"]),
         support_slot=slot - FIRST_SUPPORT if slot >= FIRST_SUPPORT else None,
         arrival_second=int(row["arrival_second"]),
-        troops=book.name_troops(row["troops"]),
-        loot=book.name_amounts(row["loot"]),
+        troops=names.name_troops(row["troops"]),
+        loot=names.name_amounts(row["loot"]),
     )
 
 
-def read_intel(book: Rulebook, row: Any, details: Any) -> Intel | None:
+def read_intel(names: GameNames, row: Any, details: Any) -> Intel | None:
     if row["second"] == NONE:
         return None
-    troops, stock = book.name_troops(details["troops"]), book.name_amounts(details["stock"])
+    troops, stock = names.name_troops(details["troops"]), names.name_amounts(details["stock"])
     return Intel(int(row["second"]), troops, int(row["wall_level"]), stock)
 
 
-def read_report(book: Rulebook, row: Any) -> Report:
+def read_report(names: GameNames, row: Any) -> Report:
     side, intel = Side(row["side"]), row["intel"]
     saw_city = intel["second"] != NONE
     saw_defenders = saw_city or side == Side.SUPPORTER
@@ -193,14 +196,14 @@ def read_report(book: Rulebook, row: Any) -> Report:
         defender=optional(row["defender"]),
         attack_won=bool(row["won"]),
         captured=bool(row["captured"]),
-        attackers=book.name_troops(row["attackers"]),
-        attackers_lost=book.name_troops(row["attackers_lost"]),
-        defenders=book.name_troops(row["defenders"]) if saw_defenders else None,
-        defenders_lost=book.name_troops(row["defenders_lost"]) if saw_defenders else None,
+        attackers=names.name_troops(row["attackers"]),
+        attackers_lost=names.name_troops(row["attackers_lost"]),
+        defenders=names.name_troops(row["defenders"]) if saw_defenders else None,
+        defenders_lost=names.name_troops(row["defenders_lost"]) if saw_defenders else None,
         wall_before=int(row["wall_before"]) if saw_city else None,
         wall_after=int(intel["wall_level"]) if saw_city else None,
-        loot=book.name_amounts(row["loot"]),
-        stock_left=book.name_amounts(row["details"]["stock"]) if saw_stock else None,
+        loot=names.name_amounts(row["loot"]),
+        stock_left=names.name_amounts(row["details"]["stock"]) if saw_stock else None,
         raid=bool(row["raid"]),
     )
 

@@ -1,4 +1,4 @@
-"""A view as plain Python values, for agents that are written to be read.
+"""A view as Python values, for agents that are written to be read.
 
 `view.rivals[2]` is the city that the actions "attack:rival2:..." aim at, and so on for each slot.
 """
@@ -156,10 +156,10 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
 
 
 def _read_terrain(book: Rulebook, record: Any) -> dict[Place, str]:
-    land, names = record["land"], list(book.scenario.game.terrain)
+    land = record["land"]
     ways = land["ways"][["end", "ground"]][: land["way_count"]].tolist()
     kinds = [(record["city"]["tile"], land["ground"]), *ways]
-    return {place(tile): names[kind - 1] for tile, kind in kinds if kind != VOID}
+    return {place(tile): book.terrains[kind - 1] for tile, kind in kinds if kind != VOID}
 
 
 def _read_routes(record: Any) -> dict[Place, float]:

@@ -1,5 +1,6 @@
 """All that follows from a scenario alone: its rules as a record, and the names of things."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
@@ -37,7 +38,34 @@ def rulebook_of(scenario: Scenario) -> "Rulebook":
     return _rulebooks[key]
 
 
-class Rulebook:
+@dataclass(eq=False, repr=False)
+class GameNames:
+    """What the indices in a world's records, or in a replay's, stand for."""
+
+    resources: list[str]
+    units: list[str]
+    buildings: list[str]
+    nations: list[str]
+    events: list[str]
+    technologies: list[str]
+    terrains: list[str]
+    builds: list[list[str]]  # by nation, its buildings
+
+    def name_troops(self, troops: NDArray[Any]) -> dict[str, int]:
+        """Troops by name, without the units of which there are none."""
+        return {
+            unit: count for unit, count in zip(self.units, troops.tolist(), strict=False) if count
+        }
+
+    def name_technologies(self, bits: int) -> tuple[str, ...]:
+        return tuple(name for bit, name in enumerate(self.technologies) if bits >> bit & 1)
+
+    def name_amounts(self, amounts: NDArray[Any]) -> dict[str, int]:
+        """An amount for each resource, by name."""
+        return dict(zip(self.resources, amounts.tolist(), strict=False))
+
+
+class Rulebook(GameNames):
     """Never changed once made and plugged in, so copies and threads share it."""
 
     def __init__(self, scenario: Scenario) -> None:
@@ -45,6 +73,8 @@ class Rulebook:
         self.resources, self.units = list(game.resources), list(game.units)
         self.buildings, self.nations = list(game.buildings), list(game.nations)
         self.events, self.technologies = list(game.events), list(game.technologies)
+        self.terrains = list(game.terrain)
+        self.builds = [list(game.buildings_of(nation)) for nation in game.nations]
         actions = action_table(scenario)
         self.action_names = tuple(action.name for action in actions)
         self.action_targets = tuple(action.target for action in actions)
@@ -96,19 +126,6 @@ class Rulebook:
             raise InputError(f"action {index} is outside 0 to {len(self.action_names) - 1}")
         return int(index)
 
-    def name_troops(self, troops: NDArray[Any]) -> dict[str, int]:
-        """Troops by name, without the units of which there are none."""
-        return {
-            unit: count for unit, count in zip(self.units, troops.tolist(), strict=False) if count
-        }
-
-    def name_technologies(self, bits: int) -> tuple[str, ...]:
-        return tuple(name for bit, name in enumerate(self.technologies) if bits >> bit & 1)
-
-    def name_amounts(self, amounts: NDArray[Any]) -> dict[str, int]:
-        """An amount for each resource, by name."""
-        return dict(zip(self.resources, amounts.tolist(), strict=False))
-
     @cached_property
     def rule_features(self) -> dict[str, float]:
         """The features that follow a view's, for those who ask for the game's numbers."""
@@ -146,7 +163,7 @@ class Rulebook:
                 "type": game.unit_types,
                 "nation": self.nations,
                 "event": self.events,
-                "terrain": list(game.terrain),
+                "terrain": self.terrains,
                 "technology": self.technologies,
             }
         )

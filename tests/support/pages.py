@@ -6,8 +6,8 @@ from support import tiny
 from support.recordings import BRAWL, replay_of, transcribed
 
 import fiefdom
+from fiefdom import orders
 from fiefdom.configs.loader import load_scenario
-from fiefdom.engine.actions import orders
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.viewer.replays.action_log import ActionLog
@@ -41,9 +41,9 @@ class Played:
 
     def world(self, step):
         """The engine's world at a step, played anew from the actions."""
-        script = ActionLog.of(self.end)
-        world = script.start()
-        for _ in script.play(world):
+        log = ActionLog.of(self.end)
+        world = log.start()
+        for _ in log.play(world):
             if world.second >= self.seconds[step]:
                 break
         return world

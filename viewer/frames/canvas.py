@@ -64,11 +64,11 @@ class Canvas:
         size: int,
         colour: Colour | str,
         anchor: str = "lm",
-        room: float = math.inf,
+        max_width: float = math.inf,
     ) -> None:
-        """One line. If it is wider than `room`, its end is kept: that tells paths apart."""
+        """One line. If it is wider than `max_width`, its end is kept: that tells paths apart."""
         font, words = _font(size), "".join(filter(str.isprintable, words[-80:]))
-        while font.getlength(words) > room * OVERSAMPLING:
+        while font.getlength(words) > max_width * OVERSAMPLING:
             words = "..." + words[4:]
         self._pen.text(_large([at])[0], words, colour, font, anchor)
 

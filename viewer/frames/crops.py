@@ -7,7 +7,7 @@ from fiefdom.engine.game.values import Place
 from fiefdom.engine.state.geometry import ROW_HEIGHT
 
 from .canvas import Point
-from .scenery import Scene
+from .contents import Scene
 
 SIDE = 512  # pixels
 WHOLE_MAP_TILES = 24  # a wider map is shown only where it has cities
@@ -42,9 +42,9 @@ class Projection(NamedTuple):
 
 
 def crop_of(scene: Scene, places: Iterable[Place] = ()) -> Crop:
-    """Round the towns and these places. Land that does not fill the map is shown whole."""
-    shores = scene.land.corners() if scene.land else []
-    return crop_around([*places, *shores, *(town.place for town in scene.towns)], scene.map_size)
+    """Round the cities and these places. Land that does not fill the map is shown whole."""
+    corners = scene.land.corners() if scene.land else []
+    return crop_around([*places, *corners, *(city.place for city in scene.cities)], scene.map_size)
 
 
 def crop_around(places: Iterable[Place], map_size: int) -> Crop:

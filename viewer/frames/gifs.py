@@ -9,10 +9,10 @@ from fiefdom.configs.files import FileKind, atomic_write
 
 from ..palette import THEME, marks_of, mix
 from ..replays.replay import Replay
+from .contents import FLASH_STEPS, Scene
 from .crops import crop_of
 from .maps import TINT
 from .pictures import draw
-from .scenery import FLASH_STEPS, Scene
 from .scenes import scene_of_replay
 
 MAX_FRAMES = 120
@@ -57,8 +57,8 @@ def _palette(scene: Scene) -> Image.Image:
     colours = [mix(THEME.background, THEME.paper, share) for share in (0, 0.1, 0.3, 0.62, 0.8, 1)]
     colours += [mix(THEME.land, THEME.event, share) for share in (0, 0.06, 0.13, 0.55, 1)]
     colours += [mix(THEME.land, THEME.battle, share) for share in (0.3, 0.6, 1)]
-    for look in scene.land.looks if scene.land else ():
-        colours += [mix(look.colour, THEME.ink, share) for share in (0, 0.12, 0.3)]
+    for style in scene.land.styles if scene.land else ():
+        colours += [mix(style.colour, THEME.ink, share) for share in (0, 0.12, 0.3)]
     for colour in dict.fromkeys(mark.colour for mark in marks_of(scene.teams)):
         colours += [mix(THEME.land, colour, share) for share in (TINT, 0.6, 1)]
         colours.append(mix(colour, THEME.ink, 0.45))

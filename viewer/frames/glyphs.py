@@ -5,7 +5,7 @@ import math
 from fiefdom.engine.state.codes import Mission
 
 from ..palette import THEME, mix
-from ..terrain import SIGNS, Look
+from ..terrain import SIGNS, TerrainStyle
 from .canvas import Canvas, Point, faded, outline
 
 _ARROW = ((1.2, 0.0), (-0.9, 0.9), (-0.4, 0.0), (-0.9, -0.9))
@@ -26,18 +26,18 @@ def army(
     turn: float = 0,
     raid: bool = False,
 ) -> None:
-    """An arrow attacks, a double one raids, a disc supports, and a pale arrow is going home."""
+    """An arrow attacks, a double one raids, a pale one is going home, and all else is a disc."""
     edge = min(0.9, size / 6)
-    if mission == Mission.SUPPORT:
+    if mission == Mission.RETURN:
+        canvas.polygon(outline(_ARROW, at, size * 0.8, turn), (*mix(colour, THEME.ink, 0.2), 150))
+    elif mission != Mission.ATTACK:
         canvas.disc(at, size * 0.7 + edge, THEME.ink)
         canvas.disc(at, size * 0.7, colour)
-    elif mission == Mission.ATTACK and raid:
+    elif raid:
         for centre in outline([(-0.55, 0), (0.45, 0)], at, size, turn):
             canvas.polygon(outline(_ARROW, centre, size * 0.8, turn), colour, edge)
-    elif mission == Mission.ATTACK:
-        canvas.polygon(outline(_ARROW, at, size, turn), colour, edge)
     else:
-        canvas.polygon(outline(_ARROW, at, size * 0.8, turn), (*mix(colour, THEME.ink, 0.2), 150))
+        canvas.polygon(outline(_ARROW, at, size, turn), colour, edge)
 
 
 def battle(canvas: Canvas, at: Point, size: float, opacity: float = 1) -> None:
@@ -49,19 +49,19 @@ def capture(canvas: Canvas, at: Point, size: float, colour: str, opacity: float 
         canvas.ring(at, size * share, faded(colour, opacity), size / 9 + 0.4)
 
 
-def sleep(canvas: Canvas, at: Point, size: float) -> None:
+def inactive(canvas: Canvas, at: Point, size: float) -> None:
     canvas.disc(at, size, THEME.paper)
     canvas.line(outline(_ZED, at, size * 0.8), THEME.ink, size / 5)
 
 
-def sign(canvas: Canvas, at: Point, tile: float, look: Look) -> None:
-    for stroke in SIGNS[look.sign]:
-        canvas.line(outline(stroke, at, tile), mix(look.colour, THEME.ink, 0.35), 1)
+def sign(canvas: Canvas, at: Point, tile: float, style: TerrainStyle) -> None:
+    for stroke in SIGNS[style.sign]:
+        canvas.line(outline(stroke, at, tile), mix(style.colour, THEME.ink, 0.35), 1)
 
 
-def swatch(canvas: Canvas, at: Point, look: Look) -> None:
-    canvas.disc(at, 8, look.colour)
-    sign(canvas, at, 22, look)
+def swatch(canvas: Canvas, at: Point, style: TerrainStyle) -> None:
+    canvas.disc(at, 8, style.colour)
+    sign(canvas, at, 22, style)
 
 
 def event(canvas: Canvas, at: Point, size: float) -> None:

@@ -11,91 +11,86 @@ from ..palette import THEME, marks_of, mix, rgb
 from ..replays.tables import WHOLE_WAY
 from . import glyphs
 from .canvas import Canvas, Point, faded, outline
+from .contents import DrawnArmy, DrawnBattle, DrawnCity, Scene
 from .crops import SIDE, Crop, Projection
-from .grounds import draw_ground
-from .scenery import DrawnArmy, DrawnBattle, DrawnCity, Scene
+from .terrain import draw_ground
 
 TINT = 0.2  # of its owner's colour, in the land round a city
 DOT_TILE = 4  # pixels across, below which armies would bury a crowd's cities
-CROWD = 1000  # towns
+CROWD = 1000  # cities
 HALF_SIZE_POINTS = 30  # a city with these has grown half of the way to its largest
 
 
-def draw_map(scene: Scene, crop: Crop) -> Image.Image:
-    return _Map(scene, crop).draw()
-
-
-class _Map:
+class MapPicture:
     def __init__(self, scene: Scene, crop: Crop) -> None:
         self.scene, self.crop = scene, crop
         self.canvas = Canvas(SIDE, SIDE, THEME.fog if scene.sight else THEME.land)
         self.projection = Projection(crop, bool(scene.land and scene.land.hexagonal))
-        self.marks, self.tile, self._at = (
-            marks_of(scene.teams),
-            self.projection.tile,
-            self.projection.centre,
-        )
+        self.tile, self._at = self.projection.tile, self.projection.centre
+        self.marks = marks_of(scene.teams)
         self.unit = min(max(self.tile, 3), 40)  # what things are sized by: a tile, within reason
 
     def draw(self) -> Image.Image:
         if self.scene.land:
             draw_ground(self.canvas, self.scene.land, self.projection)
         else:
-            self._plain()
-        if self.tile < DOT_TILE and len(self.scene.towns) > CROWD:
+            self._flat_ground()
+        if self.tile < DOT_TILE and len(self.scene.cities) > CROWD:
             return self._dots()
-        for march in self.scene.marches:
+        for march in self.scene.armies:
             self._route(march)
-        radii = {town.place: self._radius(town) for town in self.scene.towns}
-        for clash in self.scene.clashes:
-            self._clash(clash, radii.get(clash.place, self.unit / 5))
-        for march in self.scene.marches:
+        radii = {city.place: self._radius(city) for city in self.scene.cities}
+        for battle in self.scene.battles:
+            self._battle(battle, radii.get(battle.place, self.unit / 5))
+        for march in self.scene.armies:
             self._army(march)
-        for town in self.scene.towns:
-            self._town(town)
+        for city in self.scene.cities:
+            self._city(city)
         return self.canvas.finish()
 
     def _dots(self) -> Image.Image:
-        for town in self.scene.towns:
-            colour = THEME.event if town.owner == NONE else self.marks[town.owner].colour
-            self.canvas.disc(self._at(town.place), 2 * self._radius(town), colour)
+        for city in self.scene.cities:
+            colour = THEME.event if city.owner == NONE else self.marks[city.owner].colour
+            self.canvas.disc(self._at(city.place), 2 * self._radius(city), colour)
         return self.canvas.finish()
 
-    def _plain(self) -> None:
+    def _flat_ground(self) -> None:
         canvas, scene = self.canvas, self.scene
-        for town in scene.towns:
-            if scene.sight and self._is_lookout(town):
+        for city in scene.cities:
+            if scene.sight and self._is_lookout(city):
                 reach = min(scene.sight * self.tile, 2 * SIDE)
-                canvas.disc(self._at(town.place), reach, THEME.land)
-        for town in scene.towns:
-            if town.owner != NONE:
-                tint = mix(THEME.land, self.marks[town.owner].colour, TINT)
-                canvas.disc(self._at(town.place), self._radius(town) + self.unit * 0.55, tint)
+                canvas.disc(self._at(city.place), reach, THEME.land)
+        for city in scene.cities:
+            if city.owner != NONE:
+                tint = mix(THEME.land, self.marks[city.owner].colour, TINT)
+                canvas.disc(self._at(city.place), self._radius(city) + self.unit * 0.55, tint)
         every, colour = math.ceil(8 / self.tile), faded(THEME.event, 0.2)
         for at in (line * self.tile for line in range(every, self.crop.tiles, every)):
             canvas.line([(at, 0), (at, SIDE)], colour, 0.7)
             canvas.line([(0, at), (SIDE, at)], colour, 0.7)
 
-    def _is_lookout(self, town: DrawnCity) -> bool:
+    def _is_lookout(self, city: DrawnCity) -> bool:
         player = self.scene.player
         return (
-            player is not None and town.owner != NONE and self.scene.are_allied(town.owner, player)
+            player is not None and city.owner != NONE and self.scene.are_allied(city.owner, player)
         )
 
-    def _town(self, town: DrawnCity) -> None:
-        centre, radius = self._at(town.place), self._radius(town)
-        if town.owner == NONE:
+    def _city(self, city: DrawnCity) -> None:
+        centre, radius = self._at(city.place), self._radius(city)
+        if city.owner == NONE:
             glyphs.event(self.canvas, centre, self.unit * 0.26)
             return
-        mark = self.marks[town.owner]
+        mark = self.marks[city.owner]
         self.canvas.mark(mark, centre, radius, edge=min(1.4, self.unit / 16))
-        if town.owner in self.scene.inactive:
-            glyphs.sleep(self.canvas, outline([(1, -1)], centre, radius * 0.85)[0], self.unit / 5)
+        if city.owner in self.scene.inactive:
+            glyphs.inactive(
+                self.canvas, outline([(1, -1)], centre, radius * 0.85)[0], self.unit / 5
+            )
         if radius >= 8 and not mark.hollow:
             light = sum(rgb(mark.colour)[:2]) > 260
             size = min(14, round(radius * 0.95))
             self.canvas.text(
-                centre, str(town.points), size, THEME.ink if light else THEME.paper, "mm"
+                centre, str(city.points), size, THEME.ink if light else THEME.paper, "mm"
             )
 
     def _route(self, march: DrawnArmy) -> None:
@@ -121,14 +116,14 @@ class _Map:
             size, colour = self.unit * 0.22, THEME.battle
         glyphs.army(self.canvas, here, size, march.mission, colour, turn, march.raid)
 
-    def _clash(self, clash: DrawnBattle, radius: float) -> None:
-        """It shows from behind a town of this radius: the further, the more have died."""
-        centre, opacity = self._at(clash.place), 1 - clash.age**2
-        if clash.captured:
-            size, colour = self.unit * (1.1 + clash.age), self.marks[clash.attacker].colour
+    def _battle(self, battle: DrawnBattle, radius: float) -> None:
+        """It shows from behind a city of this radius: the further, the more have died."""
+        centre, opacity = self._at(battle.place), 1 - battle.age**2
+        if battle.captured:
+            size, colour = self.unit * (1.1 + battle.age), self.marks[battle.attacker].colour
             glyphs.capture(self.canvas, centre, size, colour, opacity)
-        reach = self.unit * min(0.6, 0.14 + 0.08 * math.log1p(clash.dead)) * (1 - clash.age / 2)
-        glyphs.battle(self.canvas, centre, radius + reach, opacity * (1 if clash.dead else 0.5))
+        reach = self.unit * min(0.6, 0.14 + 0.08 * math.log1p(battle.dead)) * (1 - battle.age / 2)
+        glyphs.battle(self.canvas, centre, radius + reach, opacity * (1 if battle.dead else 0.5))
 
     def _way(self, march: DrawnArmy) -> list[Point]:
         """Where an army is, and each point that it has yet to pass."""
@@ -141,8 +136,8 @@ class _Map:
         here = _between(self._at(start), self._at(end), (done - before) / (after - before))
         return [here, *(self._at(place) for _, (place, _) in legs)]
 
-    def _radius(self, town: DrawnCity) -> float:
-        return self.unit * (0.22 + 0.45 * town.points / (town.points + HALF_SIZE_POINTS))
+    def _radius(self, city: DrawnCity) -> float:
+        return self.unit * (0.22 + 0.45 * city.points / (city.points + HALF_SIZE_POINTS))
 
 
 def _between(start: Point, end: Point, share: float) -> Point:

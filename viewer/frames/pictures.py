@@ -2,16 +2,16 @@
 
 from PIL import Image
 
-from .boards import BOARD, draw_board
+from .contents import Scene
 from .crops import SIDE, Crop, crop_of
-from .maps import draw_map
-from .scenery import Scene
+from .maps import MapPicture
+from .scoreboard import BOARD, Scoreboard
 
 WIDTH, HEIGHT = SIDE + BOARD, SIDE
 
 
 def draw(scene: Scene, crop: Crop | None = None) -> Image.Image:
     picture = Image.new("RGB", (WIDTH, HEIGHT))
-    picture.paste(draw_map(scene, crop or crop_of(scene)))
-    picture.paste(draw_board(scene), (SIDE, 0))
+    picture.paste(MapPicture(scene, crop or crop_of(scene)).draw())
+    picture.paste(Scoreboard(scene).draw(), (SIDE, 0))
     return picture

@@ -15,22 +15,22 @@ from fiefdom.engine.state.codes import NONE, Mission, Side
 from fiefdom.engine.state.tiles import distance
 
 from ..goals import progress_in_replay, progress_in_world
-from ..records import read
 from ..replays.grids import Grid
-from ..replays.lands import route_of
 from ..replays.replay import Replay
-from ..replays.spans import pick
-from ..terrain import looks_of
-from .scenery import (
+from ..replays.tables import pick
+from ..replays.terrain import route_of
+from ..stored_scenario import read
+from ..terrain import styles_of
+from .contents import (
     FLASH_STEPS,
-    MARCHING,
+    NOT_MARCHING,
     UNSEEN,
     DrawnArmy,
     DrawnCity,
     Land,
     Scene,
-    clashes_of,
-    march_of,
+    drawn_army,
+    drawn_battles,
 )
 
 
@@ -41,7 +41,7 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
     at, standings = Grid(header.map_size, header.tiles == "hex").place, replay.at("standings", step)
     ages = (second - reports["second"]) / (flash_steps * header.step_seconds)
     fresh = (reports["step"] <= step) & (reports["side"] == Side.ATTACKER) & (ages < 1)
-    towns = replay.at("cities", step)[["tile", "owner", "points"]].tolist()
+    cities = replay.at("cities", step)[["tile", "owner", "points"]].tolist()
     return Scene(
         name=header.name,
         step=second // header.step_seconds,
@@ -53,13 +53,13 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
             seat.rank if last or out else None
             for seat, out in zip(header.players, standings["out"], strict=True)
         ],
-        waiting=frozenset(standings["player"][~standings["joined"] & ~standings["out"]].tolist()),
-        inactive=frozenset(standings["player"][standings["inactive"]].tolist()),
+        waiting=_seats(~standings["joined"] & ~standings["out"]),
+        inactive=_seats(standings["inactive"]),
         raids=read(header.scenario, "game.combat.kind", "") == "blended",
         land=_recorded_land(replay, step) if header.names.terrains else None,
-        towns=sorted(DrawnCity(at(tile), *rest) for tile, *rest in towns),
-        marches=sorted(_recorded_marches(replay, step, second, at)),
-        clashes=clashes_of(pick(reports, fresh), ages[fresh], at),
+        cities=sorted(DrawnCity(at(tile), *rest) for tile, *rest in cities),
+        armies=sorted(_recorded_armies(replay, step, second, at)),
+        battles=drawn_battles(pick(reports, fresh), ages[fresh], at),
         progress=progress_in_replay(replay, step),
         forfeits=_seats([last and seat.forfeit is not None for seat in header.players]),
     )
@@ -67,20 +67,20 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
 
 def _recorded_land(replay: Replay, step: int) -> Land:
     header = replay.header
-    looks = looks_of(header.names.terrains, read(header.scenario, "game.terrain", {}))
-    return Land(header.tiles == "hex", looks, replay.ground(step).tobytes())
+    styles = styles_of(header.names.terrains, read(header.scenario, "game.terrain", {}))
+    return Land(header.tiles == "hex", styles, replay.ground(step).tobytes())
 
 
-def _recorded_marches(
+def _recorded_armies(
     replay: Replay, step: int, second: int, at: Callable[[int], Place]
 ) -> Iterator[DrawnArmy]:
     routes, armies = replay.tables["routes"], replay.at("armies", step)
-    armies = pick(armies, np.isin(armies["mission"], MARCHING))
+    armies = pick(armies, ~np.isin(armies["mission"], NOT_MARCHING))
     firsts, ends = (routes["route"].searchsorted(armies["route"] + more) for more in (0, 1))
     for army, first, end in zip(armies, firsts, ends, strict=True):
         route = tuple((at(tile), share) for *_, tile, share in routes[first:end].tolist())
         journey = at(army["home"]), at(army["target"]), army["owner"], army["departure_second"]
-        yield march_of(army, *journey, second)._replace(route=route)
+        yield drawn_army(army, *journey, second)._replace(route=route)
 
 
 def scene_of_world(world: World, labels: Sequence[str], player: int | None = None) -> Scene:
@@ -93,7 +93,7 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
     readers = np.arange(len(reports)) // scenario.game.caps.reports
     wanted = reports["side"] == Side.ATTACKER if player is None else readers == player
     fresh = wanted & (ages < 1) & (reports["second"] > 0)  # a blank row is of second 0
-    towns = state.cities[: state.city_rows][["tile", "owner", "points"]].tolist()
+    cities = state.cities[: state.city_rows][["tile", "owner", "points"]].tolist()
     scene = Scene(
         name=scenario.name,
         step=world.second // scenario.step_seconds,
@@ -106,9 +106,9 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         inactive=_seats(players["inactive_second"] <= world.second),
         raids=scenario.game.combat.kind == "blended",
         land=_land(world, atlas) if atlas else None,
-        towns=sorted(DrawnCity(place(tile), *rest) for tile, *rest in towns if tile != NONE),
-        marches=sorted(_marches(world, state, atlas, player)),
-        clashes=clashes_of(pick(reports, fresh), ages[fresh], place),
+        cities=sorted(DrawnCity(place(tile), *rest) for tile, *rest in cities if tile != NONE),
+        armies=sorted(_live_armies(world, state, atlas, player)),
+        battles=drawn_battles(pick(reports, fresh), ages[fresh], place),
         progress=progress_in_world(world),
     )
     return scene if player is None else _fogged(scene, world, player)
@@ -120,10 +120,10 @@ def _seats(chosen: Any) -> frozenset[int]:
 
 def _land(world: World, atlas: Atlas) -> Land:
     types = world.scenario.game.model_dump(mode="json", include={"terrain"})["terrain"]
-    return Land(atlas.tiles == "hex", looks_of(types, types), atlas.ground.tobytes())
+    return Land(atlas.tiles == "hex", styles_of(types, types), atlas.ground.tobytes())
 
 
-def _marches(
+def _live_armies(
     world: World, state: Any, atlas: Atlas | None, player: int | None
 ) -> Iterable[DrawnArmy]:
     """A world keeps no second of departure. It is worked out from today's land and research."""
@@ -137,13 +137,13 @@ def _marches(
         journey = place(start), place(end), book.nations[nation]
         return atlas.route_length(*journey), route_of(atlas, book.scenario.game, *journey)
 
-    for army in pick(armies, np.isin(armies["mission"], MARCHING)):
+    for army in pick(armies, ~np.isin(armies["mission"], NOT_MARCHING)):
         home = state.cities[army["home"]]
         if player in (None, home["owner"]):
             length, route = way(int(home["tile"]), int(army["tile"]), int(home["nation"]))
             walk = walk_seconds(book.rules, home["technologies"], army["troops"], length)
             ends, start = (place(home["tile"]), place(army["tile"])), army["arrival_second"] - walk
-            yield march_of(army, *ends, home["owner"], start, world.second)._replace(route=route)
+            yield drawn_army(army, *ends, home["owner"], start, world.second)._replace(route=route)
 
 
 def _fogged(scene: Scene, world: World, player: int) -> Scene:
@@ -153,9 +153,9 @@ def _fogged(scene: Scene, world: World, player: int) -> Scene:
         DrawnArmy(one.source, one.target, Mission.ATTACK, NONE, 0, 0) for one in known.incoming
     ]
     # A path would betray the land that it crosses.
-    marches = [
+    armies = [
         march if all(at in known.terrain for at, _ in march.route) else march._replace(route=())
-        for march in scene.marches
+        for march in scene.armies
     ]
     return replace(
         scene,
@@ -163,8 +163,8 @@ def _fogged(scene: Scene, world: World, player: int) -> Scene:
         waiting=frozenset(seat for seat in scene.waiting if scene.are_allied(seat, player)),
         inactive=scene.inactive & {player},
         land=scene.land and _seen_part(scene.land, known.terrain),
-        towns=[town for town in scene.towns if town.place in seen],
-        marches=[*incoming, *marches],
+        cities=[city for city in scene.cities if city.place in seen],
+        armies=[*incoming, *armies],
         progress=scene.progress if scene.progress and scene.progress.goal.seat == player else None,
         player=player,
         sight=world.scenario.game.sight,

@@ -1,5 +1,6 @@
 """What a page is told of a game beside its tables: names, icons, marks and codes."""
 
+import re
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from typing import Any
@@ -7,17 +8,18 @@ from typing import Any
 import numpy as np
 
 from fiefdom.configs.limits import MAX_ICON_LENGTH, MAX_LEVEL
+from fiefdom.engine.game.history import SUBJECTS, WORDING
 from fiefdom.engine.state.codes import Happening, Mission, Side
 from fiefdom.engine.state.geometry import ROW_HEIGHT
 
 from ..goals import goal_of
 from ..palette import PLAYER_COLOURS, SHAPES, THEME, marks_of
-from ..records import read
 from ..replays.header import Header
 from ..replays.replay import Replay
 from ..replays.tables import WHOLE_WAY
-from ..terrain import SIGNS, TILE_SHAPES, effects_of, looks_of
-from .tables import MASKED
+from ..stored_scenario import read
+from ..terrain import SIGNS, TILE_SHAPES, effects_of, styles_of
+from .tables import MASKED, ORDERS
 
 Entry = Mapping[str, Any]
 
@@ -47,12 +49,13 @@ def describe(replay: Replay) -> dict[str, Any]:
         "players": _players(header),
         "caretaker": read(header.scenario, "inactivity.caretaker", ""),
         "goal": goal and goal.model_dump(),
-        "thinkers": np.unique(thoughts["player"]).tolist(),
-        "valuers": np.unique(thoughts["player"][np.isfinite(thoughts["value"])]).tolist(),
+        "policies": np.unique(thoughts["player"]).tolist(),
+        "critics": np.unique(thoughts["player"][np.isfinite(thoughts["value"])]).tolist(),
         "theme": THEME._asdict(),
         "shapes": SHAPES,
         "colour_count": len(PLAYER_COLOURS),
         "kinds": _codes(Happening) | {"masked": MASKED},
+        "wording": {kind.value: _wording(header, kind) for kind in ORDERS},
         "missions": _codes(Mission),
         "sides": _codes(Side),
     }
@@ -60,6 +63,12 @@ def describe(replay: Replay) -> dict[str, Any]:
 
 def _codes(members: Iterable[IntEnum]) -> dict[str, int]:
     return {member.name.lower(): member.value for member in members}
+
+
+def _wording(header: Header, kind: Happening) -> dict[str, Any]:
+    """The journal's text for an order, after who gave it and where, and its subjects' names."""
+    text = re.sub(r"^\{player\} (at \{\w+\} )?", "", WORDING[kind])
+    return {"text": text, "subjects": getattr(header.names, SUBJECTS.get(kind, ""), None)}
 
 
 def _players(header: Header) -> list[dict[str, Any]]:
@@ -74,11 +83,13 @@ def _players(header: Header) -> list[dict[str, Any]]:
 
 def _land(header: Header) -> dict[str, Any]:
     types, hexagonal = read(header.scenario, "game.terrain", {}), header.tiles == "hex"
-    kinds = [(look, read(types, look.name, {})) for look in looks_of(header.names.terrains, types)]
+    kinds = [
+        (style, read(types, style.name, {})) for style in styles_of(header.names.terrains, types)
+    ]
     return {
         "terrains": [
-            look._asdict() | _thing(look.name, kind, "") | {"effects": effects_of(kind)}
-            for look, kind in kinds
+            style._asdict() | _thing(style.name, kind, "") | {"effects": effects_of(kind)}
+            for style, kind in kinds
         ],
         "hexagonal": hexagonal,
         "row_height": ROW_HEIGHT if hexagonal else 1,

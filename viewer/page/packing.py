@@ -36,10 +36,10 @@ def _add(body: bytearray, column: NDArray[Any]) -> dict[str, Any]:
     """Append a column's bytes, and say how to read them. A float goes as its bits."""
     is_float = column.dtype == np.float32
     values = (column.view(np.int32) if is_float else column).astype(np.int64)
-    plain, differences = _fold(values), _fold(np.diff(values, prepend=0))
-    folded = min(plain, differences, key=lambda numbers: np.log1p(numbers, dtype=np.float32).sum())
+    whole, differences = _fold(values), _fold(np.diff(values, prepend=0))
+    folded = min(whole, differences, key=lambda numbers: np.log1p(numbers, dtype=np.float32).sum())
     planes = (int(folded.max(initial=0)).bit_length() + 7) // 8
-    bits = int(plain.max(initial=0)).bit_length()
+    bits = int(whole.max(initial=0)).bit_length()
     layout = {
         "offset": len(body),
         "planes": planes,

@@ -19,29 +19,17 @@ from .tables import detail_every, page_tables
 
 PAGE = FileKind("a Fiefdom replay page", "<!doctype html>.*<title>[^<]* · Fiefdom</title>".encode())
 WEB = Path(__file__).parent.with_name("web")
-STYLES = ("layout", "panels", "controls")
-# They share one scope. Each comes after those that it uses as it loads.
-SCRIPTS = (
-    *("basics", "data", "game", "views", "fog", "store", "dom", "tips", "words", "moments"),
-    *("camera", "realms", "land", "terrain", "cities", "armies", "map", "charts", "timeline"),
-    *(
-        "standings",
-        "ledger",
-        "city_panel",
-        "report_panel",
-        "policy_panel",
-        "panels",
-        "controls",
-        "main",
-    ),
-)
+STYLES = [WEB / "styles" / f"{name}.css" for name in ("layout", "panels", "controls")]
+# The scripts share one scope. Others use these two as they load, and `main.js` starts the page.
+_FIRST = [WEB / "model" / "basics.js", WEB / "model" / "views.js"]
+SCRIPTS = [*_FIRST, *sorted({*WEB.glob("*/*.js")} - {*_FIRST}), WEB / "main.js"]
 
 
 def render_page(replay: Replay) -> str:
     """The page's text. Write it as UTF-8."""
-    style, script = _joined(STYLES, "css"), '"use strict";\n' + _joined(SCRIPTS, "js")
+    style, script = _joined(STYLES), '"use strict";\n' + _joined(SCRIPTS)
     header, every = replay.header, detail_every(replay)
-    return Template(_joined(["page"], "html")).substitute(
+    return Template(_joined([WEB / "page.html"])).substitute(
         policy=_policy(style, script),
         title=html.escape(f"{header.name}, seed {header.seed} · Fiefdom"),
         style=style,
@@ -50,8 +38,8 @@ def render_page(replay: Replay) -> str:
     )
 
 
-def _joined(names: Iterable[str], suffix: str) -> str:
-    return "\n".join((WEB / f"{name}.{suffix}").read_text("utf-8") for name in names)
+def _joined(files: Iterable[Path]) -> str:
+    return "\n".join(file.read_text("utf-8") for file in files)
 
 
 def _policy(style: str, script: str) -> str:

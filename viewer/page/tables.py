@@ -7,12 +7,12 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.engine.actions.table import VERBS
 from fiefdom.engine.state.codes import NONE, Happening, Side
 
 from ..goals import goal_of, scores
 from ..replays.replay import Replay
-from ..replays.spans import join, like_previous, pick
-from ..replays.tables import Rows
+from ..replays.tables import Rows, join, like_previous, pick
 from .packing import Columns
 
 WHOLE = (
@@ -24,16 +24,8 @@ MOST_DETAIL_ROWS = 400_000
 UNUSED_COLUMNS = ("slot", "number")
 
 MASKED = NONE  # the kind of an order that was not legal; its subject is the action
-ORDERS = (
-    Happening.UPGRADE_ORDERED,
-    Happening.DOWNGRADE_ORDERED,
-    Happening.TRAINING_ORDERED,
-    Happening.EXCHANGED,
-    Happening.ATTACK_SENT,
-    Happening.SUPPORT_SENT,
-    Happening.FOUNDING_PAID,
-    Happening.RESEARCH_ORDERED,
-)
+ORDERS = [next(iter(verb.journal)) for verb in VERBS.values() if verb.journal]
+MARCHES = (Happening.ATTACK_SENT, Happening.SUPPORT_SENT, Happening.HEADING_HOME)
 MILESTONES = (Happening.FOUNDED, Happening.ELIMINATED, Happening.MAP_CLOSED)
 
 
@@ -48,6 +40,9 @@ def detail_every(replay: Replay) -> int:
 
 def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
     tables, goal = replay.tables, goal_of(replay)
+    scored = (
+        {"goal": {"step": tables["clock"]["step"], "score": scores(replay, goal)}} if goal else {}
+    )
     return {
         **{name: _columns(tables[name], UNUSED_COLUMNS) for name in WHOLE},
         "reports": _report_columns(tables["reports"], tables["journal"]),
@@ -55,11 +50,7 @@ def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
         **{name: _columns(_thinned(replay, tables[name], every), ()) for name in DETAILS},
         "orders": _order_columns(_orders(replay), tables["armies"]),
         "milestones": _milestones(tables["journal"]),
-        **(
-            {"goal": {"step": tables["clock"]["step"], "score": scores(replay, goal)}}
-            if goal
-            else {}
-        ),
+        **scored,
     }
 
 
@@ -170,7 +161,7 @@ def _order_columns(orders: Rows, armies: Rows) -> Columns:
     ]
     # The page words no order's cost and no second of arrival, and those compress badly.
     orders["resources"][orders["kind"] != Happening.EXCHANGED] = 0
-    orders["amount"][orders["troops"].any(axis=1)] = 0
+    orders["amount"][np.isin(orders["kind"], MARCHES)] = 0
     return {**_columns(orders, ("second",)), "raid": raid}
 
 

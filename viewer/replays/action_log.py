@@ -85,7 +85,7 @@ class ActionLog:
 
     def play(self, world: World) -> Iterator[Round | None]:
         """Play in a world from `start`. Yield each round just before it is played, and None
-        before each intervention. Under changed rules the game or the script may give out early.
+        before each intervention. Under changed rules the game or the log may give out early.
         """
         worlds, _ = world.location
         controllers, opened = table(Controller, 1, self.scenario.players), opener(worlds)

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.lib.recfunctions import repack_fields
 
 from fiefdom.engine.game.history import SUBJECTS
-from fiefdom.engine.state.codes import NONE, Ending, Happening
+from fiefdom.engine.state.codes import NONE, Ending, Happening, Mission
 
 from .header import ExactOrder, Header
-from .spans import like_previous, merge
-from .tables import KEYS, TABLES, Rows, sizes_of
+from .tables import KEYS, TABLES, Rows, like_previous, merge, sizes_of
 
 
 def check_column(
@@ -46,6 +45,7 @@ def check_tables(header: Header, tables: dict[str, Rows]) -> None:
     _check_journal(header, tables["journal"])
     _check_routes(tables["routes"], tables["armies"])
     armies = tables["armies"]
+    _require(Mission.DISBANDED not in armies["mission"], "armies.mission has a value out of range")
     in_order = (armies["departure_second"] <= armies["arrival_second"]).all()
     _require(in_order, "armies has one that arrives before it leaves")
 

@@ -15,6 +15,7 @@ from .tables import TABLES, Rows, dtype_of
 
 FORMAT_VERSION = 1
 SUFFIX = ".replay"
+FIRST_COLUMNS = 136  # in Fiefdom 1.0: a file with fewer is damaged, and not merely old
 
 
 def write_replay(path: Path, header: Header, tables: dict[str, Rows]) -> None:
@@ -23,6 +24,7 @@ def write_replay(path: Path, header: Header, tables: dict[str, Rows]) -> None:
         f"{table}.{name}": _narrow(tables[table][name])
         for table, columns in TABLES.items()
         for name in columns
+        if f"{table}.{name}" not in header.absent
     }
     write_archive(path, "replay", FORMAT_VERSION, {"game": header.model_dump(mode="json")}, arrays)
 
@@ -31,23 +33,24 @@ def read_replay(path: Path) -> tuple[Header, dict[str, Rows]]:
     stored, arrays = read_archive(path, "replay", FORMAT_VERSION)
     header = validate(Header, stored.get("game"), f"{path}: damaged")
     dtypes = {table: dtype_of(table, header.names) for table in TABLES}
+    absent = [
+        key for key in (f"{t}.{name}" for t in TABLES for name in TABLES[t]) if key not in arrays
+    ]
+    if len(arrays) < FIRST_COLUMNS:
+        raise InputError(f"{path}: damaged: it lacks {absent[0]!r}")
+    lengths = {table: np.size(arrays.get(f"{table}.step", ())) for table in TABLES}
+    _check_size(path, sum(lengths[table] * dtypes[table].itemsize for table in TABLES))
+    tables = {table: np.zeros(lengths[table], dtypes[table]) for table in TABLES}
     try:
-        lengths = {table: arrays[f"{table}.step"].size for table in TABLES}
-        _check_size(path, sum(lengths[table] * dtypes[table].itemsize for table in TABLES))
-        tables = {table: np.zeros(lengths[table], dtypes[table]) for table in TABLES}
         for table, columns in TABLES.items():
-            for name in columns:
-                array, column = arrays.pop(f"{table}.{name}"), tables[table][name]
-                check_column(header, table, name, array, column.shape)
-                column[...] = array
+            for name, column in columns.items():
+                if (array := arrays.pop(f"{table}.{name}", None)) is not None:
+                    check_column(header, table, name, array, tables[table][name].shape)
+                tables[table][name] = (column.low or 0) if array is None else array
         check_tables(header, tables)
-    except InputError:
-        raise
-    except KeyError as error:
-        raise InputError(f"{path}: damaged: it lacks {error}") from None
     except ValueError as error:
         raise InputError(f"{path}: damaged: {error}") from None
-    return header, tables
+    return header.model_copy(update={"absent": frozenset(absent)}), tables
 
 
 def _check_size(path: Path, size: int) -> None:

@@ -9,6 +9,7 @@ from fiefdom.configs.errors import WrongKeyError
 from fiefdom.configs.schema.base import Name, Number, Seconds, Settings, Whole, require_known
 from fiefdom.engine.state.seeds import SEED_RANGE
 
+FIRST_HAPPENINGS = 31  # in Fiefdom 1.0
 MAX_TURNS = 2**29
 MAX_PLAYER_STEPS = 2**26  # the numbers in one series
 
@@ -97,6 +98,9 @@ class Header(Settings):
     players: Annotated[list[Seat], Field(min_length=1, max_length=limits.MAX_PLAYERS)]
     interventions: list[Intervention]
     cut_at: tuple[Count, Count] | None = None  # in mid-step: the rounds played, of how many
+    # How many kinds of journal entry its Fiefdom had. Verifying leaves out those added since.
+    happenings: Count = Field(FIRST_HAPPENINGS, exclude_if=lambda count: count == FIRST_HAPPENINGS)
+    absent: frozenset[str] = Field(frozenset(), exclude=True)  # each "table.column" added since
 
     @model_validator(mode="after")
     def _check_players(self) -> Self:

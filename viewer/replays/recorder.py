@@ -1,8 +1,8 @@
-"""Making a replay: play a script, and copy the world each time that its clock has moved."""
+"""Making a replay: play an action log, and copy the world each time that its clock has moved."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
+from dataclasses import fields
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -14,33 +14,33 @@ from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.mechanics.reports import oldest_report, report_row
 from fiefdom.engine.round import entries
 from fiefdom.engine.state import layout
+from fiefdom.engine.state.codes import Happening
 from fiefdom.engine.state.rules import NEVER
-from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.tables.rulebook import GameNames, Rulebook
 
 from .action_log import ActionLog, Round, opener
 from .header import Header, Names, Seat
-from .lands import Surveyor
+from .policies import PolicyRecorder
 from .replay import Replay
-from .rivals import OnlyRivals
 from .snapshots import (
     Columns,
-    Pile,
+    LoneRivalTracker,
+    RowBuffer,
     complete,
     convert,
     flat_tile,
     report_columns,
 )
-from .spans import join, merge
-from .tables import KEYS, TABLES, Rows, dtype_of, fill
-from .thoughts import Listener
+from .tables import KEYS, TABLES, Rows, dtype_of, fill, join, merge
+from .terrain import TerrainRecorder
 
-PILE_BYTES = 8 * 2**20  # of cities that are copied before they are converted
+BUFFER_BYTES = 8 * 2**20  # of cities that are copied before they are converted
 MAX_SEAT_STEPS = 1_000_000
-_PILED = ("cities", "armies", "players", "reports", "journal")
+_COPIED = ("cities", "armies", "players", "reports", "journal")
 
 
 class NamedAgent(Protocol):
-    """Whoever played a seat. If it is also a `Thinker`, its thoughts are recorded."""
+    """Whoever played a seat. If it is also a `Inspectable`, its thoughts are recorded."""
 
     @property
     def label(self) -> str: ...
@@ -66,75 +66,78 @@ def check_recordable(scenario: Scenario, steps: int | None = None) -> None:
         )
 
 
-def record(script: ActionLog, agents: Sequence[NamedAgent]) -> Replay:
-    """The replay of the game that `script` fixes. `agents` are by seat."""
-    return Recorder(script, agents).run()
+def record(log: ActionLog, agents: Sequence[NamedAgent]) -> Replay:
+    """The replay of the game that `log` fixes. `agents` are by seat."""
+    return Recorder(log, agents).run()
 
 
 class Recorder:
-    """Runs once. Afterwards `world` is as the script left it."""
+    """Runs once. Afterwards `world` is as the log left it."""
 
-    def __init__(self, script: ActionLog, agents: Sequence[NamedAgent]) -> None:
-        if script.second != NEVER:
-            check_recordable(script.scenario, script.second // script.scenario.step_seconds)
-        self.script, self.agents, self.world = script, agents, script.start()
+    def __init__(self, log: ActionLog, agents: Sequence[NamedAgent]) -> None:
+        if log.second != NEVER:
+            check_recordable(log.scenario, log.second // log.scenario.step_seconds)
+        self.log, self.agents, self.world = log, agents, log.start()
         self._worlds, self._step = self.world.location[0], -1
-        self._names, self._listener = names_of(self._worlds.book), Listener(self._worlds, agents)
+        self._names, self._policies = (
+            names_of(self._worlds.book),
+            PolicyRecorder(self._worlds, agents),
+        )
         self._parts = {name: [np.zeros(0, dtype_of(name, self._names))] for name in TABLES}
         self._report_counts = np.zeros(len(agents), np.int64)
         self._most_reports = 0  # that one player has got in one step
         self._seconds: list[int] = []  # by step
-        book, game = self._worlds.book, script.scenario.game
-        self._rivals = OnlyRivals(self._worlds) if game.sight or game.terrain else None
-        self._surveyor = Surveyor(book, self._names) if game.terrain else None
-        self._begin_piles()
+        book, game = self._worlds.book, log.scenario.game
+        self._rivals = LoneRivalTracker(self._worlds) if game.sight or game.terrain else None
+        self._terrain = TerrainRecorder(book, self._names) if game.terrain else None
+        self._clear_copies()
 
     def run(self) -> Replay:
         opened = opener(self._worlds)
-        for played in self.script.play(self.world):
+        for played in self.log.play(self.world):
             state = opened()
             self._judge_actions(state)
             if [state.second] != self._seconds[-1:]:
                 self._copy(state)
             if played:
                 self._note_actions(state, played)
-                self._listener.hear(self._step, played, state)
+                self._policies.note(self._step, played, state)
         self._judge_actions(opened())
         self._copy(opened())
         self._convert()
         tables = self._tables()
-        if self._most_reports > self.script.scenario.game.caps.reports:
+        if self._most_reports > self.log.scenario.game.caps.reports:
             tables["reports"] = self._every_report()
         return Replay(self._header(), tables)
 
     def _every_report(self) -> Rows:
-        """Some were pushed out in the step that brought them. So play again, with room for all."""
+        """Some were pushed out in the step that brought them. So play again, and keep them all."""
         silent = [AgentName(agent.label, agent.name) for agent in self.agents]
-        return record(self.script.keeping_reports(self._most_reports), silent).tables["reports"]
+        return record(self.log.keeping_reports(self._most_reports), silent).tables["reports"]
 
-    def _begin_piles(self) -> None:
-        self._piles = {name: Pile(layout.TABLES[name]) for name in _PILED}
-        self._loose: dict[str, list[Columns]] = defaultdict(list)
-        self._readers: list[tuple[int, int]] = []  # of the piled reports, with their numbers
+    def _clear_copies(self) -> None:
+        self._copies = {name: RowBuffer(layout.TABLES[name]) for name in _COPIED}
+        self._columns: dict[str, list[Columns]] = defaultdict(list)
+        self._readers: list[tuple[int, int]] = []  # of the copied reports, with their numbers
 
     def _copy(self, state: Any) -> None:
-        if len(self._piles["cities"].bytes) > PILE_BYTES:
+        if len(self._copies["cities"].bytes) > BUFFER_BYTES:
             self._convert()
         entries.settle_all(self._worlds.book.table, self._worlds.buffers)
         step = self._step = self._step + 1
         self._seconds.append(state.second)
-        check_recordable(self.script.scenario, state.second // self.script.scenario.step_seconds)
-        self._loose["clock"].append({"step": [step], "second": [state.second]})
-        self._piles["cities"].add(step, state.cities[: state.city_rows])
-        self._piles["armies"].add(step, state.armies[: state.army_rows])
-        self._piles["players"].add(step, state.players[:-1])
+        check_recordable(self.log.scenario, state.second // self.log.scenario.step_seconds)
+        self._columns["clock"].append({"step": [step], "second": [state.second]})
+        self._copies["cities"].add(step, state.cities[: state.city_rows])
+        self._copies["armies"].add(step, state.armies[: state.army_rows])
+        self._copies["players"].add(step, state.players[:-1])
         for rows in self._worlds.take_journal(0):
-            self._piles["journal"].add(step, rows)
+            self._copies["journal"].add(step, rows)
         self._copy_reports(state)
         if self._rivals:
-            self._loose["nearest"].append(self._rivals.at(step, state))
-        if self._surveyor:
-            self._surveyor.look(step, state)
+            self._columns["nearest"].append(self._rivals.at(step, state))
+        if self._terrain:
+            self._terrain.look(step, state)
 
     def _copy_reports(self, state: Any) -> None:
         rules, counts = self._worlds.book.rules, state.players["report_count"][:-1]
@@ -142,7 +145,7 @@ class Recorder:
             first = max(self._report_counts[player], oldest_report(rules, state, player))
             for number in range(first, counts[player]):
                 row = report_row(rules, player, number)
-                self._piles["reports"].add(self._step, state.reports[row : row + 1])
+                self._copies["reports"].add(self._step, state.reports[row : row + 1])
                 self._readers.append((player, number))
         self._most_reports = max(self._most_reports, int((counts - self._report_counts).max()))
         self._report_counts[:] = counts
@@ -151,7 +154,7 @@ class Recorder:
         acting = np.flatnonzero(played.actions != WAIT)
         if len(acting):
             players = played.movers[acting]
-            self._loose["actions"].append(
+            self._columns["actions"].append(
                 {
                     "step": np.full(len(acting), self._step),
                     "turn": played.turn + acting,
@@ -164,46 +167,44 @@ class Recorder:
 
     def _judge_actions(self, state: Any) -> None:
         """An action was illegal if its player's count rose in the round just played."""
-        noted = self._loose.get("actions")
+        noted = self._columns.get("actions")
         if noted and "legal" not in noted[-1]:
             noted[-1]["legal"] = (
                 state.seats["illegal_actions"][noted[-1]["player"]] == self._illegal
             )
 
     def _convert(self) -> None:
-        for table, columns in convert(self._piles, self._worlds.book, np.array(self._seconds)):
+        for table, columns in convert(self._copies, self._worlds.book, np.array(self._seconds)):
             self._keep(table, columns)
         players, numbers = np.array(self._readers, np.int64).reshape(-1, 2).T
-        reports = report_columns(*self._piles["reports"].contents())
+        reports = report_columns(*self._copies["reports"].contents())
         self._keep("reports", reports | {"player": players, "number": numbers})
-        for table, parts in self._loose.items():
+        for table, parts in self._columns.items():
             self._keep(
                 table, {key: np.concatenate([one[key] for one in parts]) for key in parts[0]}
             )
-        for thoughts in self._listener.ask():
+        for thoughts in self._policies.outputs():
             self._keep("thoughts", thoughts)
-        self._begin_piles()
+        self._clear_copies()
 
     def _keep(self, table: str, columns: Columns) -> None:
-        for name in columns:
+        for name in columns.keys() & TABLES[table].keys():
             if TABLES[table][name].below == "tiles":
-                columns[name] = flat_tile(columns[name], self.script.scenario.map_size)
-        rows = fill(table, self._names, columns)
-        if table in KEYS:
-            rows["until"] = rows["step"] + 1
-            rows = merge(rows, KEYS[table])
-        self._parts[table].append(rows)
+                columns[name] = flat_tile(columns[name], self.log.scenario.map_size)
+        rows = fill(table, self._names, columns | {"until": columns["step"] + 1})
+        self._parts[table].append(merge(rows, KEYS[table]) if table in KEYS else rows)
 
     def _tables(self) -> dict[str, Rows]:
         tables = {name: join(self._parts.pop(name)) for name in TABLES}
         tables |= {name: merge(tables[name], key) for name, key in KEYS.items()}
         complete(tables)
-        if self._surveyor:
-            self._surveyor.complete(tables)
+        if self._terrain:
+            self._terrain.complete(tables)
         return tables
 
     def _header(self) -> Header:
-        scenario, state = self.script.scenario, self._worlds.open(0)
+        scenario, state = self.log.scenario, self._worlds.open(0)
+        played, rounds = int(state.rounds_played), int(state.step_rounds)
         seats = [
             Seat(
                 label=agent.label,
@@ -220,7 +221,7 @@ class Recorder:
         return Header(
             scenario=scenario.model_dump(mode="json"),
             name=scenario.name,
-            seed=self.script.seed,
+            seed=self.log.seed,
             version=VERSION,
             map_size=scenario.map_size,
             tiles=scenario.map.tiles,
@@ -228,27 +229,16 @@ class Recorder:
             sight=scenario.game.sight,
             report_cap=scenario.game.caps.reports,
             steps=self._step,
-            turns=len(self.script.transcript),
+            turns=len(self.log.transcript),
             ending=self.world.ending,
             names=self._names,
             players=seats,
-            interventions=list(self.script.interventions),
-            cut_at=(int(state.rounds_played), int(state.step_rounds))
-            if state.rounds_played
-            else None,
+            interventions=list(self.log.interventions),
+            cut_at=(played, rounds) if played else None,
+            happenings=len(Happening),
         )
 
 
 def names_of(book: Rulebook) -> Names:
-    builds = book.table["nations"]["builds"][0, : len(book.nations)]
-    return Names(
-        resources=book.resources,
-        units=book.units,
-        buildings=book.buildings,
-        nations=book.nations,
-        events=book.events,
-        technologies=book.technologies,
-        terrains=list(book.scenario.game.terrain),
-        actions=list(book.action_names),
-        builds=[list(compress(book.buildings, flags)) for flags in builds],
-    )
+    lists = {field.name: getattr(book, field.name) for field in fields(GameNames)}
+    return Names(**lists, actions=list(book.action_names))

@@ -15,9 +15,8 @@ from fiefdom.engine.game.world import Knowledge
 
 from .files import read_replay, write_replay
 from .header import Header
-from .moments import Moment
-from .spans import holding
-from .tables import KEYS, Rows
+from .state import ReplayState
+from .tables import KEYS, Rows, holding
 
 SERIES = ("points", "income", "army", "cities")
 
@@ -26,7 +25,7 @@ SERIES = ("points", "income", "army", "cities")
 class Replay:
     """Step 0 is the start, and step `header.steps` is the world as the game ended or was left.
 
-    `tables` holds NumPy structured arrays, which `docs/replays.md` describes.
+    `tables` holds NumPy structured arrays, which the manual describes.
     """
 
     header: Header
@@ -55,32 +54,30 @@ class Replay:
 
     def cities(self, step: int) -> list[City]:
         """What `World.cities` gave at that step."""
-        return self._moment(step).cities()
+        return self._state(step).cities()
 
     def armies(self, step: int) -> list[Army]:
         """What `World.armies` gave at that step."""
-        return self._moment(step).armies()
+        return self._state(step).armies()
 
     def knowledge(self, player: int, step: int) -> Knowledge:
         """What `World.knowledge` gave at that step."""
-        return self._moment(step).knowledge(
-            _up_to("a player", player, len(self.header.players) - 1)
-        )
+        return self._state(step).knowledge(_up_to("a player", player, len(self.header.players) - 1))
 
     def ground(self, step: int) -> NDArray[np.uint8]:
         """What `World.atlas().ground` gave at that step. Without terrain, all zeros."""
-        return self._moment(step).ground().reshape(self.header.map_size, -1)
+        return self._state(step).ground().reshape(self.header.map_size, -1)
 
     def journal(self) -> list[JournalEntry]:
         """All that happened, with no fog."""
-        return self._moment(self.header.steps).journal()
+        return self._state(self.header.steps).journal()
 
     def __repr__(self) -> str:
         header = self.header
         return f"<Replay {header.name}, seed {header.seed}, {header.steps} steps>"
 
-    def _moment(self, step: int) -> Moment:
-        return Moment(self.header, self.tables, self._step(step))
+    def _state(self, step: int) -> ReplayState:
+        return ReplayState(self.header, self.tables, self._step(step))
 
     def _step(self, step: int) -> int:
         return _up_to("a step", step, self.header.steps)

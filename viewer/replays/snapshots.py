@@ -6,19 +6,24 @@ from typing import Any
 import numpy as np
 
 from fiefdom.configs.limits import MAX_TECHNOLOGIES
+from fiefdom.engine.game.history import WORDING
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.round import entries
 from fiefdom.engine.state.codes import NONE, Happening, Mission, Side
 from fiefdom.engine.state.rows import HOUR
 from fiefdom.engine.state.tiles import place_of
 from fiefdom.engine.tables.rulebook import Rulebook
 
-from .spans import pick
-from .tables import TABLES, Rows
+from .tables import TABLES, Rows, pick
 
 Columns = dict[str, Any]
-_SETTING_OFF = (Happening.ATTACK_SENT, Happening.SUPPORT_SENT, Happening.HEADING_HOME)
+# The entries with which an army sets off: they name its slot, and when it is due.
+_SETTING_OFF = [
+    kind for kind, text in WORDING.items() if "{home}" in text and "due {amount}" in text
+]
 
 
-class Pile:
+class RowBuffer:
     """Copies of one of the engine's tables, from several steps, to be converted all at once."""
 
     def __init__(self, dtype: np.dtype[Any]) -> None:
@@ -43,25 +48,28 @@ def flat_tile(tiles: Any, map_size: int) -> Any:
     return np.where(tiles == NONE, NONE, y * map_size + x)
 
 
-def convert(piles: dict[str, Pile], book: Rulebook, seconds: Rows) -> Iterator[tuple[str, Columns]]:
+def convert(
+    buffers: dict[str, RowBuffer], book: Rulebook, seconds: Rows
+) -> Iterator[tuple[str, Columns]]:
     """The columns of each table that comes from the engine's. Tiles are still the engine's.
 
     `seconds` are by step.
     """
-    steps, cities = piles["cities"].contents()
-    seats, players = book.scenario.players, piles["players"].contents()
+    steps, cities = buffers["cities"].contents()
+    seats, players = book.scenario.players, buffers["players"].contents()
     teams = np.append(players[1]["team"][:seats], NONE)
-    yield "armies", _armies(*piles["armies"].contents(), steps, cities, teams)
+    yield "armies", _armies(*buffers["armies"].contents(), steps, cities, teams)
     standing = cities["tile"] != NONE
     yield from _cities(steps[standing], pick(cities, standing), book)
     yield "standings", _standings(*players, seats, seconds)
-    steps, entries = piles["journal"].contents()
-    yield "journal", _copied("journal", steps, entries) | {"kind": entries["happening"]}
+    steps, journal = buffers["journal"].contents()
+    yield "journal", _copied("journal", steps, journal) | {"kind": journal["happening"]}
 
 
 def report_columns(steps: Rows, reports: Rows) -> Columns:
     intel = reports["intel"]
     return _copied("reports", steps, reports) | {
+        "fullest": np.zeros(len(steps), bool),  # see `complete`
         "saw_city": intel["second"] != NONE,
         "wall_after": intel["wall_level"],
         "stock_left": reports["details"]["stock"],
@@ -94,7 +102,7 @@ def _copied(table: str, steps: Rows, records: Rows) -> Columns:
 
 def _cities(steps: Rows, cities: Rows, book: Rulebook) -> Iterator[tuple[str, Columns]]:
     yield "cities", _copied("cities", steps, cities)
-    yield "buildings", _copied("buildings", steps, cities) | _upkeep(cities, book)
+    yield "buildings", _copied("buildings", steps, cities) | {"upkeep": _upkeep(cities, book)}
     learned = (cities["technologies"] != 0) | (cities["studying"] != NONE)
     yield "research", _research(steps[learned], pick(cities, learned))
     yield "stocks", _copied("stocks", steps, cities) | {"stock": cities["stock"] // HOUR}
@@ -103,17 +111,16 @@ def _cities(steps: Rows, cities: Rows, book: Rulebook) -> Iterator[tuple[str, Co
     for table, count in (("jobs", "job_count"), ("batches", "batch_count")):
         rows, positions = np.nonzero(np.arange(cities[table].shape[1]) < cities[count][:, None])
         columns = _copied(table, steps[rows], cities[table][rows, positions])
-        columns |= {"position": positions} if table == "batches" else {}
-        yield table, columns | {"tile": cities["tile"][rows]}
+        yield table, columns | {"position": positions, "tile": cities["tile"][rows]}
 
 
-def _upkeep(cities: Rows, book: Rulebook) -> Columns:
+def _upkeep(cities: Rows, book: Rulebook) -> Rows:
     if not book.rules.has_upkeep:
-        return {}
+        return np.zeros_like(cities["income"])
     kept = (cities["garrison"] + cities["training"] + cities["away"]).astype(np.int64)
-    return {
-        "upkeep": (kept * (cities["owner"] != NONE)[:, None]) @ book.table["units"]["upkeep"][0]
-    }
+    return np.asarray(
+        (kept * (cities["owner"] != NONE)[:, None]) @ book.table["units"]["upkeep"][0]
+    )
 
 
 def _research(steps: Rows, cities: Rows) -> Columns:
@@ -132,6 +139,7 @@ def _armies(steps: Rows, armies: Rows, city_steps: Rows, cities: Rows, teams: Ro
         "home": cities["tile"][homes],
         "target": armies["tile"],
         "owner": owners,
+        "departure_second": armies["arrival_second"],  # see `complete`
         "route": np.full(len(steps), NONE),
         "warned": np.where(hostile & (teams[defenders] != teams[owners]), defenders, NONE),
     }
@@ -146,3 +154,35 @@ def _standings(steps: Rows, rows: Rows, players: int, seconds: Rows) -> Columns:
         "inactive": rows["inactive_second"] <= seconds[steps],
         "out": rows["out_second"] != NONE,
     }
+
+
+class LoneRivalTracker:
+    """Who knows of one rival city alone. It may be out of sight, so a replay has to be told of it.
+
+    Cities never go, so who sees two rivals does so until their borders or the land change.
+    """
+
+    def __init__(self, worlds: Worlds) -> None:
+        self._worlds, self._land = worlds, NONE
+        self._borders = np.full(worlds.book.scenario.players, NONE)
+        self._sees_few = np.zeros(len(self._borders), bool)  # knows of fewer than two
+        self._tiles = np.full(len(self._borders), NONE)
+
+    def at(self, step: int, state: Any) -> Columns:
+        borders = state.players["borders_revision"][:-1]
+        moved = (borders != self._borders) | (state.land_revision != self._land)
+        if moved.any():
+            self._borders[:], self._land = borders, state.land_revision
+            self._update(state, np.flatnonzero(moved | self._sees_few).tolist())
+        players = np.flatnonzero(self._tiles != NONE)
+        tiles = self._tiles[players]
+        return {"step": np.full(len(players), step), "player": players, "tile": tiles}
+
+    def _update(self, state: Any, players: list[int]) -> None:
+        teams, known = state.players["team"], np.zeros(len(state.cities), bool)
+        holders = teams[state.cities["owner"]]  # NONE for event tiles
+        for player in players:
+            entries.find_known(self._worlds.book.table, self._worlds.buffers[0], player, known)
+            rivals = np.flatnonzero(known & (holders != NONE) & (holders != teams[player]))
+            self._sees_few[player] = known.any() and len(rivals) < 2
+            self._tiles[player] = state.cities["tile"][rivals[0]] if len(rivals) == 1 else NONE

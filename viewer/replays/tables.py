@@ -1,6 +1,9 @@
-"""A replay's tables: their columns, and what each may hold. `docs/replays.md` describes them."""
+"""A replay's tables: their columns, and what each may hold. The manual describes them.
 
-from collections.abc import Mapping
+Columns and tables may be added. In a file from before, they hold their `low`, and are not verified.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -188,7 +191,7 @@ def sizes_of(names: Names) -> dict[str, int]:
     return {kind: len(listed) for kind, listed in names} | {
         "likeliest": LIKELIEST,
         "shares": WHOLE_WAY + 1,
-        "missions": Mission.DISBANDED,
+        "missions": len(Mission),
         "happenings": len(Happening),
         "sides": len(Side),
     }
@@ -205,9 +208,44 @@ def dtype_of(table: str, names: Names) -> np.dtype[Any]:
 
 
 def fill(table: str, names: Names, values: Mapping[str, Any]) -> Rows:
-    """A table from its columns. What the engine keeps beyond a game's own width is cut off."""
+    """A table from all its columns. What the engine keeps beyond a game's own width is cut off."""
     rows = np.zeros(len(values["step"]), dtype_of(table, names))
-    for name, given in values.items():
-        column = rows[name]
+    for name in TABLES[table]:
+        column, given = rows[name], values[name]
         column[...] = given[:, : column.shape[1]] if column.ndim == 2 else given
     return rows
+
+
+def holding(rows: Rows, step: int) -> Rows:
+    """The rows of a span table that hold at `step`."""
+    return pick(rows, (rows["step"] <= step) & (step < rows["until"]))
+
+
+def merge(rows: Rows, key: Sequence[str]) -> Rows:
+    """Sort by `key` and step, and join each run of rows that say the same."""
+    rows = pick(rows, np.lexsort([rows[name] for name in ("step", *reversed(key))]))
+    values = [name for name in rows.dtype.names or () if name not in ("step", "until")]
+    starts = np.ones(len(rows), bool)
+    starts[1:] = (rows["step"][1:] != rows["until"][:-1]) | ~like_previous(rows, values)
+    merged = pick(rows, starts)
+    merged["until"] = rows["until"][np.roll(starts, -1)]
+    return merged
+
+
+def like_previous(rows: Rows, columns: Sequence[str]) -> NDArray[np.bool_]:
+    """For each row after the first: whether it equals the one before, in these columns."""
+    alike = np.ones(len(rows[1:]), bool)
+    for name in columns:
+        equal = rows[name][1:] == rows[name][:-1]
+        alike &= equal.all(axis=1) if equal.ndim == 2 else equal
+    return alike
+
+
+def pick(rows: Rows, which: Rows) -> Rows:
+    """`rows[which]`. NumPy copies records a field at a time, and raw bytes far faster."""
+    return rows.view(f"V{rows.itemsize}")[which].view(rows.dtype)
+
+
+def join(parts: Sequence[Rows]) -> Rows:
+    """`np.concatenate`, as raw bytes again."""
+    return np.concatenate([part.view(f"V{part.itemsize}") for part in parts]).view(parts[0].dtype)

@@ -17,8 +17,7 @@ from .action_log import ActionLog
 from .header import Header
 from .recorder import AgentName, names_of, record
 from .replay import Replay
-from .spans import pick
-from .tables import KEYS, TABLES, Rows
+from .tables import KEYS, TABLES, Rows, merge, pick
 
 _COMPARED = [name for name in TABLES if name != "thoughts"]
 _IDENTITY = ("kind", "player", "tile", "home")
@@ -34,12 +33,14 @@ def first_difference(replay: Replay) -> Difference | None:
     """None if the game plays exactly as it was recorded."""
     header = replay.header
     again = record(_script_of(replay), [AgentName(one.label, one.agent) for one in header.players])
+    _undo_additions(again.tables, again.header, header)
 
     def differing(step: int) -> list[str]:
         return [
             name
             for name in _COMPARED
-            if not np.array_equal(_as_of(replay, name, step), _as_of(again, name, step))
+            if f"{name}.step" not in header.absent
+            and not np.array_equal(_as_of(replay, name, step), _as_of(again, name, step))
         ]
 
     steps = range(max(header.steps, again.header.steps) + 1)
@@ -51,6 +52,19 @@ def first_difference(replay: Replay) -> Difference | None:
     if _end_of(header, header) != _end_of(again.header, header):
         return Difference(header.steps, "the ending or the ranking")
     return None
+
+
+def _undo_additions(tables: dict[str, Rows], today: Header, recorded: Header) -> None:
+    """Make today's tables as the Fiefdom that `recorded` the game would have written them."""
+    tables["journal"] = pick(tables["journal"], tables["journal"]["kind"] < recorded.happenings)
+    codes = {name: code for code, name in enumerate(recorded.names.actions)}
+    old_codes = np.array([codes.get(name, NONE) for name in today.names.actions])
+    tables["actions"]["action"] = old_codes[tables["actions"]["action"]]
+    for table, _, name in (key.partition(".") for key in recorded.absent):
+        if name not in ("step", "until", *KEYS.get(table, ())):
+            tables[table][name] = TABLES[table][name].low or 0
+            if table in KEYS:
+                tables[table] = merge(tables[table], KEYS[table])
 
 
 def _end_of(header: Header, recorded: Header) -> tuple[object, ...]:

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.pages import place, skirmish, staged
+from support.pages import listed, place, skirmish, staged
 
 import fiefdom
-from fiefdom.viewer import page_render as page
+from fiefdom.engine.game import history
+from fiefdom.engine.state.codes import Happening
+from fiefdom.viewer.page import render as page
 from fiefdom.viewer.page import tables as page_tables
 from fiefdom.viewer.page.packing import pack
 from fiefdom.viewer.replays.action_log import ActionLog
@@ -112,7 +114,7 @@ def test_each_kind_of_order_is_put_into_words(show):
     ]
 
 
-def test_the_story_tells_the_turning_points_and_the_ledger_agrees_with_the_counters(show):
+def test_the_story_tells_the_turning_points_and_the_totals_agree_with_the_counters(show):
     played = staged()
     tab, ann = show(played.replay, "step=99999"), place(played.world(0).view(0).city.place)
     [capture] = [entry for entry in played.end.journal if entry.kind == "captured"]
@@ -120,13 +122,13 @@ def test_the_story_tells_the_turning_points_and_the_ledger_agrees_with_the_count
     story = [line.split(" Dead:")[0] for line in tab.texts("#entries .entry")]
     assert f"{step} #1 Bob captures {ann} from #0 Ann" in story
     assert any(line.endswith(f"#1 Bob is beaten by #0 Ann at {ann}") for line in story)
-    ledger = {row[0]: row[1:] for row in tab.rows(".ledger tbody tr")}
+    totals = {row[0]: row[1:] for row in tab.rows(".totals tbody tr")}
     for seat in (0, 1):
         counters = played.end.counters(seat)
         killed = counters["killed_attacking"] + counters["killed_defending"]
-        assert ledger["Troops killed"][seat] == str(killed)
-        assert ledger["Attacks sent"][seat] == str(counters["attacks_sent"])
-        assert ledger["Loot taken"][seat] == f"{counters['resources_looted']:,}"
+        assert totals["Troops killed"][seat] == str(killed)
+        assert totals["Attacks sent"][seat] == str(counters["attacks_sent"])
+        assert totals["Loot taken"][seat] == f"{counters['resources_looted']:,}"
     tab.click("#entries .entry:has-text('captures')")
     assert step_shown(tab) == step
     assert tab.text("#panel h2") == f"#1 Bob captures {ann} from #0 Ann"
@@ -205,7 +207,7 @@ def test_a_tap_shows_each_tip_that_pointing_does(show, world):
     assert not tip_after_tap("[data-tab=story]")
 
 
-class Ponderer(AgentName):
+class FakePolicy(AgentName):
     """Likes the last legal actions best, and values a state ever lower."""
 
     def probabilities(self, observations, masks):
@@ -218,12 +220,12 @@ class Ponderer(AgentName):
 
 def test_a_policy_shows_its_likeliest_actions_and_value(show):
     played = fiefdom.match(["idle", "random"], "duel", 0, overrides=SHORT, replay=True)
-    thinker, script = Ponderer("deep", "deep"), ActionLog.of(played.world)
-    tab = show(record(script, [thinker, AgentName("b", "b")]), "step=5&tab=policy")
-    world = script.start()
-    next(_ for _ in script.play(world) if world.second == 300)
+    policy, log = FakePolicy("deep", "deep"), ActionLog.of(played.world)
+    tab = show(record(log, [policy, AgentName("b", "b")]), "step=5&tab=policy")
+    world = log.start()
+    next(_ for _ in log.play(world) if world.second == 300)
     features, mask = world.observe(0)[None], world.action_mask(0)[None]
-    [chances], [value] = thinker.probabilities(features, mask), thinker.values(features)
+    [chances], [value] = policy.probabilities(features, mask), policy.values(features)
     best = [*np.argsort(-chances)[:5], 0]  # it waited, which was not among its likeliest
     expected = [(world.action_names[action], f"{chances[action]:.1%}") for action in best]
     assert [(row[0].split()[0], row[2]) for row in tab.rows(".choices tbody tr")] == expected
@@ -296,12 +298,31 @@ def test_107_players_fit_a_phone_and_only_the_rows_in_sight_are_built(show):
 
 
 def test_a_game_cut_short_at_its_start_with_an_unreadable_scenario_still_opens(show):
-    script = replace(ActionLog.of(skirmish().end), transcript=np.zeros(0, np.int16))
-    replay = record(script, [AgentName("a", "a")] * 8)
+    log = replace(ActionLog.of(skirmish().end), transcript=np.zeros(0, np.int16))
+    replay = record(log, [AgentName("a", "a")] * 8)
     header = replay.header.model_copy(update={"scenario": {"game": {"units": [7]}}})
     tab = show(replace(replay, header=header))
     tab.press("c", "3", "4", "5", "1", "]", " ")
     assert tab.text("#result") == "The recording stops at step 0"
+
+
+def test_an_order_or_a_mission_that_the_page_has_no_words_for_is_still_told(show, monkeypatch):
+    wording = "{player} at {place} pays {amount} for {troops}"
+    monkeypatch.setitem(history.WORDING, Happening.TRAINING_ORDERED, wording)
+    tab = show(staged().replay, "step=999")
+    orders = "Array.from(store.view.allOrders(NONE), at => store.view.order(at))"
+    told = tab.read(f"{orders}.map(order => words(el('p', orderWords(order))))")
+    trained = next(entry for entry in staged().end.journal if entry.kind == "training_ordered")
+    assert f"pays {trained.amount} for {listed(trained.troops)}" in told
+    # A field of the journal's wording that the page does not know would raise here.
+    each = """order => Object.keys(game.wording).map(kind => {
+      game.wording[kind].subjects?.push("one more");
+      return journalWords({ ...order, kind, subject: 0 });
+    }).length"""
+    assert tab.read(each, tab.read(f"{orders}[0]")) == len(page_tables.ORDERS)
+    army = "{ owner: 0, home: 0, target: 1, mission: 99, arrival: 1e6, troops: [], loot: [] }"
+    tab.read("game.missions.trade_run = 99")
+    assert "from (0, 0) to (1, 0) (trade run)" in tab.read(f"words(el('p', armyWords({army})))")
 
 
 def test_a_damaged_page_says_so(show):
@@ -328,5 +349,4 @@ def test_numbers_reach_the_page_exactly(show):
 
 
 def test_every_file_of_the_page_is_used():
-    used = {f"{name}.js" for name in page.SCRIPTS} | {f"{name}.css" for name in page.STYLES}
-    assert {path.name for path in page.WEB.iterdir()} == used | {"page.html"}
+    assert {*page.WEB.rglob("*.*")} == {*page.SCRIPTS, *page.STYLES, page.WEB / "page.html"}

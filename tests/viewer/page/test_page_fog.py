@@ -93,7 +93,7 @@ def test_a_report_that_was_pushed_out_unread_is_in_the_whole_view_alone(show):
     tab, [held] = show(flooded().replay, "step=999&tab=battles"), flooded().end.knowledge(1).reports
     assert len(tab.texts("#entries .entry")) == 3
     tab.go("step=999&view=1")
-    assert dict(tab.rows(".ledger tbody tr"))["Lost to raids"] == str(held.loot["gold"])
+    assert dict(tab.rows(".totals tbody tr"))["Lost to raids"] == str(held.loot["gold"])
     assert tab.read("store.view.allReports().length") == 1
 
 

@@ -29,7 +29,7 @@ def match(request):
 def test_a_player_loses_their_own_troops_and_never_more_than_they_have_had(show, match):
     accounts = """game.seats.flatMap(seat => [NONE, seat].map(viewer => {
       store.viewer = viewer;
-      return [seat, mapValues(accountOf(viewer, seat), totals => [...totals])];
+      return [seat, mapValues(runningTotals(viewer, seat), totals => [...totals])];
     }))"""
     for seat, account in show(match.replay).read(accounts):
         counters, lost = match.world.counters(seat), np.array(account["Troops lost"])

@@ -8,8 +8,9 @@ from support.showcases import SHOWCASES, showcase
 import fiefdom
 from fiefdom import InputError, Replay, load_scenario
 from fiefdom.engine.state.codes import Mission
-from fiefdom.viewer.replays import lands, recorder
+from fiefdom.viewer.replays import recorder
 from fiefdom.viewer.replays.action_log import ActionLog
+from fiefdom.viewer.replays.terrain import route_of
 from fiefdom.viewer.replays.verification import first_difference
 
 
@@ -71,12 +72,12 @@ def test_a_route_is_shared_out_by_time():
         BRAWL, {"game.terrain": terrain, "map": drawn, "map_size": 4, "players": 2}
     )
     atlas, game = transcribed(scenario, 0).atlas(), scenario.game
-    route = lands.route_of(atlas, game, (0, 0), (3, 0), next(iter(game.nations)))
+    route = route_of(atlas, game, (0, 0), (3, 0), next(iter(game.nations)))
     assert [share for _, share in route] == [0, 200, 600, 1000]  # steps that cost 1, 2 and 2
 
 
 class Helpful:
-    """A thinker that would always support its ally."""
+    """A policy that would always support its ally."""
 
     label = name = "helpful"
 
@@ -116,7 +117,7 @@ def test_a_game_too_large_for_a_replay_is_refused_with_the_limit(monkeypatch):
 
 
 def test_too_many_hidden_tiles_are_refused(monkeypatch):
-    monkeypatch.setattr(lands, "MAX_SHADOWS", 1)
+    monkeypatch.setattr("fiefdom.viewer.replays.terrain.MAX_SHADOWS", 1)
     with pytest.raises(InputError, match="at most 1 tiles hidden"):
         replay_of(showcase("pioneers").end)
 

@@ -36,21 +36,21 @@ def test_a_stored_replay_shows_what_the_world_showed(tmp_path_factory, scenario,
         scene = scene_of_replay(replay, step)
         assert (scene.land, scene.waiting, scene.ranks) == (live.land, live.waiting, live.ranks)
         if not scenario.frontier and not scenario.game.technologies:  # which may change a march
-            assert scene.marches == live.marches
+            assert scene.armies == live.armies
     assert first_difference(replay) is None
 
 
 def test_the_tables_do_not_depend_on_how_often_the_copies_are_converted(monkeypatch):
-    monkeypatch.setattr(recorder, "PILE_BYTES", 30_000)
+    monkeypatch.setattr(recorder, "BUFFER_BYTES", 30_000)
     piecemeal = fiefdom.match("random", BRAWL, seed=1, replay=True).replay
     for name, rows in brawl_replay().tables.items():
         assert np.array_equal(piecemeal.tables[name], rows), name
 
 
 def test_recording_changes_nothing_in_a_match():
-    plain, recorded = (fiefdom.match("random", BRAWL, 3, replay=wish) for wish in (None, True))
-    assert (plain.replay, plain.world.digest()) == (None, recorded.world.digest())
-    assert plain.to_json() == recorded.to_json()
+    unrecorded, recorded = (fiefdom.match("random", BRAWL, 3, replay=keep) for keep in (None, True))
+    assert (unrecorded.replay, unrecorded.world.digest()) == (None, recorded.world.digest())
+    assert unrecorded.to_json() == recorded.to_json()
 
 
 def test_series_are_what_each_player_saw_of_their_own():
@@ -113,9 +113,9 @@ def test_how_many_reports_are_kept_changes_nothing_that_an_action_does():
     world = fiefdom.match(
         "random", "skirmish", 1, overrides={"ending.steps": 300}, replay=True
     ).world
-    script = ActionLog.of(world).keeping_reports(1)
-    forgetful = script.start()
-    list(script.play(forgetful))
+    log = ActionLog.of(world).keeping_reports(1)
+    forgetful = log.start()
+    list(log.play(forgetful))
     assert len(forgetful.knowledge(0).reports) == 1 < len(world.knowledge(0).reports)
     assert forgetful.journal == world.journal
 

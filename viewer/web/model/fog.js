@@ -1,0 +1,101 @@
+// The fog: a view narrowed to what docs/rules.md says that one player knows, and to the past.
+
+class PlayerView extends WorldView {
+  #land;
+  #sightChanged = changeDetector();
+
+  constructor(tables, player) {
+    super(tables);
+    this.player = player;
+  }
+
+  horizon(step) {
+    return step;
+  }
+
+  opens(seat) {
+    return seat === this.player;
+  }
+
+  isAlly(seat) {
+    return game.players[seat]?.team === game.players[this.player].team;
+  }
+
+  scene(step) {
+    const { cities, armies, standings, land: whole, alive } = super.scene(step);
+    const lookouts = cities.filter((city) => this.isAlly(city.owner)).map((city) => city.tile);
+    const land = whole && this.#seenLand(step, whole, lookouts);
+    const sees = (tile) => (land ? land.at(tile) : lookouts.some((own) => game.inRange(own, tile)));
+    const nearest = this.#nearestRival(step);
+    // A path would betray the land that it crosses.
+    const shown = (path) => (path?.every(({ tile }) => sees(tile)) ? path : null);
+    return {
+      cities: cities.filter(({ tile }) => tile === nearest || sees(tile)),
+      armies: armies
+        .filter((army) => this.opens(army.owner))
+        .map((army) => ({ ...army, path: shown(army.path) })),
+      incoming: armies
+        .filter((army) => this.isAlly(army.warned))
+        .map(({ home, target, arrival }) => ({ home, target, arrival })),
+      lookouts,
+      land,
+      standings: standings
+        .filter((row) => this.isAlly(row.player))
+        .map((row) => (this.opens(row.player) ? row : { ...row, income: NaN, inactive: false })),
+      alive,
+    };
+  }
+
+  /** The same object for as long as nothing changes, so that it is drawn only once. */
+  #seenLand(step, whole, lookouts) {
+    if (!this.#sightChanged(whole, lookouts.join())) return this.#land;
+    const { shadows } = this._tables;
+    const ground = new Uint8Array(whole.ground.length).fill(UNSEEN);
+    for (const lookout of lookouts) {
+      const hidden = new Set(shadows.about(lookout, step).map((row) => row.hidden));
+      for (const tile of game.around(lookout, game.sight ?? game.map_size)) {
+        const seen = whole.at(tile) && game.inRange(lookout, tile) && !hidden.has(tile);
+        if (seen) ground[tile] = whole.ground[tile];
+      }
+    }
+    return (this.#land = new Land(ground));
+  }
+
+  /** A player is not told how old the land is. */
+  growth() {
+    return new Map();
+  }
+
+  #nearestRival(step) {
+    const { nearest } = this._tables;
+    const row = nearest.holding(step).find((at) => nearest.player[at] === this.player);
+    return row === undefined ? NONE : nearest.tile[row];
+  }
+
+  /** Without those that newer ones pushed out within their own step, before they could be read. */
+  allReports() {
+    const { reports } = this._tables;
+    const { player, step } = reports;
+    const own = reports.where((at) => player[at] === this.player);
+    return own.filter((at, number) => step[own[number + game.report_cap]] !== step[at]);
+  }
+
+  reports(step) {
+    return this.reportsBy(step, NONE).subarray(-game.report_cap);
+  }
+
+  allOrders() {
+    return super.allOrders(this.player);
+  }
+
+  /** The number of living players is public, so they know when somebody fell, but not who. */
+  milestones() {
+    return super.milestones().flatMap((row) => {
+      if (this.opens(row.player)) return [row];
+      const { step, second, kind } = row;
+      return kind === game.kinds.eliminated
+        ? [{ step, second, kind, player: NONE, tile: NONE }]
+        : [];
+    });
+  }
+}
