@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.jit.records import clear, table
-from fiefdom.engine.round.controllers import Controller, consult, link
+from fiefdom.engine.round.controllers import consult
 from fiefdom.engine.state.layout import Buffers, open_world
 from fiefdom.engine.view.build import add_details, build_view, new_view
 
-from .base import Agent, CompiledAgent, DrivenAgent, Driver
-from .bots.scripted import NoSettings
+from .base import Agent, DrivenAgent, Driver
+from .bots.scripted import NoSettings, ScriptedBot
 from .task import Task
 
 
@@ -21,29 +21,26 @@ def adviser(agent: Agent, task: Task, worlds: int) -> Driver:
     """A driver for an agent of either kind. Its choices need not be the ones that are played."""
     if isinstance(agent, DrivenAgent):
         return agent.driver(task, worlds)
-    assert isinstance(agent, CompiledAgent)
+    assert isinstance(agent, ScriptedBot)
     return _BotDriver(agent, task, worlds)
 
 
 class _BotDriver(Driver):
-    def __init__(self, bot: CompiledAgent, task: Task, worlds: int) -> None:
-        routine, self._settings = bot.routine(task.book)  # kept, since minds hold its address
-        self._rules = task.book.table
-        self._minds = table(Controller, worlds, task.seats)
-        self._minds["routine"], self._minds["settings"] = link(routine, self._settings)
-        self._minds["wants_details"] = bot.wants_details
+    def __init__(self, bot: ScriptedBot, task: Task, worlds: int) -> None:
+        self._rules, self._settings = task.book.table, list[NDArray[Any]]()
+        self._controllers = np.tile(bot.controller(task.book, self._settings), (worlds, task.seats))
         memories = table(bot.Memory or NoSettings, worlds, task.seats)
         self._memories = memories.view(np.uint8).reshape(worlds, task.seats, -1)
         offsets = np.arange(0, memories.nbytes, memories.itemsize).reshape(memories.shape)
-        self._minds["memory"] = memories.ctypes.data + offsets
+        self._controllers["memory"] = memories.ctypes.data + offsets
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
-        self._minds["stream"][pairs], self._minds["notes"][pairs] = streams, 0
+        self._controllers["stream"][pairs], self._controllers["notes"][pairs] = streams, 0
         self._memories[pairs] = 0
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
         actions = np.empty(len(pairs[0]), np.int64)
-        _advise(self._rules, worlds.buffers, self._minds, *pairs, actions)
+        _advise(self._rules, worlds.buffers, self._controllers, *pairs, actions)
         return actions
 
 

@@ -1,16 +1,12 @@
-"""The two kinds of agent: those that the engine calls, and those that Python drives."""
+"""What an agent is. The engine calls a `ScriptedBot`, and Python drives all others."""
 
 from abc import ABC, abstractmethod
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.game.worlds import Pairs, Worlds
-from fiefdom.engine.jit.records import Record
-from fiefdom.engine.round.controllers import Routine
-from fiefdom.engine.tables.rulebook import Rulebook
 
 from .task import Task
 
@@ -31,18 +27,6 @@ class Agent:
 
     def __repr__(self) -> str:
         return f"<Agent {self.label}>"
-
-
-class CompiledAgent(Agent, ABC):
-    """A bot that plays inside the engine's round."""
-
-    wants_details = False  # see `Mind`
-    may_sleep = True  # a game is the same either way, but slower without
-    Memory: type[Record] | None = None  # each seat has one, zeroed when the bot sits down
-
-    @abstractmethod
-    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
-        """The entry that picks its actions, and a table of one record of settings for it."""
 
 
 class Driver(ABC):

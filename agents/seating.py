@@ -9,30 +9,31 @@ from numpy.typing import ArrayLike, NDArray
 from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.jit.records import copy_record, table
-from fiefdom.engine.round.controllers import Controller, link
+from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.state.seed_sequence import fill, new_pool, next_stream
 from fiefdom.engine.state.seeds import seat_streams
 
-from .base import Agent, CompiledAgent, DrivenAgent, Driver
+from .base import Agent, DrivenAgent, Driver
+from .bots.scripted import ScriptedBot
 from .specs import caretaker_of
 from .task import Task
 
-LEARNER = -1  # in a cast: a seat whose actions the caller supplies
+LEARNER = -1  # in an assignment: a seat whose actions the caller supplies
 STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
 
 
 def assign_around(
     seats: int, seat: int, central: int, others: Sequence[int], turn: int
 ) -> list[int]:
-    """A cast with `central` in `seat`. The seats after it take `others` in a cycle, from `turn`."""
+    """`central` takes `seat`. The seats after it take `others` in a cycle, from `turn`."""
     rest = [others[(turn + step) % len(others)] for step in range(seats - 1)]
     cut = len(rest) - seat % seats
     return [*rest[cut:], central, *rest[:cut]]
 
 
 class Seating:
-    """A cast says, for each seat of a game, which of `agents` plays it, by index."""
+    """An assignment says, for each seat of a game, which of `agents` plays it, by index."""
 
     def __init__(self, worlds: Worlds, agents: Sequence[Agent]) -> None:
         self.worlds, shape = worlds, (len(worlds), worlds.book.scenario.players)
@@ -65,7 +66,7 @@ class Seating:
         drawn, blanks = self.worlds.drawn, self._blank_controllers
         _assign_seats(worlds, seeds, self.assignment, drawn, blanks, self.sitting, self.controllers)
         if self._drivers or self._memories:
-            self._welcome(np.repeat(worlds, seats), np.tile(np.arange(seats), len(worlds)))
+            self._begin_seats(np.repeat(worlds, seats), np.tile(np.arange(seats), len(worlds)))
 
     def hand_over(self, world: int, seat: int, agent: Agent | None) -> None:
         """Until its game ends, let `agent` play a seat, or with None the caller.
@@ -96,9 +97,8 @@ class Seating:
             for key, driver in self._drivers.items():
                 worlds, seats = np.nonzero(moving & self._driven_by(*key))
                 if len(worlds):
-                    actions[worlds, seats] = driver.choose(
-                        self.worlds, (worlds.copy(), seats.copy())
-                    )
+                    movers = worlds.copy(), seats.copy()
+                    actions[movers] = driver.choose(self.worlds, movers)
             self.worlds.play(self.controllers, actions, pending.copy(), until)
             self._call_caretakers()
             pending &= self.running() & (self.worlds.headers["second"] < until)
@@ -122,10 +122,8 @@ class Seating:
         vars(self).update(state)
         self._link(self.agents)
         # Addresses do not outlast a process, and an unpickled dtype makes calls slow.
-        controllers, self.controllers = (
-            self.controllers,
-            self._blank_controllers[self.worlds.drawn[:, None], self.sitting],
-        )
+        controllers = self.controllers
+        self.controllers = self._blank_controllers[self.worlds.drawn[:, None], self.sitting]
         for field in ("watched", "caretaker", "stream", "notes"):
             self.controllers[field] = controllers[field]
         for agent in self._memories:
@@ -140,18 +138,16 @@ class Seating:
                 for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
             }
         self._add_blank_controllers(agent)
-        if isinstance(agent, CompiledAgent) and agent.Memory:
-            self._memories[index] = np.zeros(
-                (*self.assignment.shape, agent.Memory.dtype.itemsize), np.uint8
-            )
+        if isinstance(agent, ScriptedBot) and agent.Memory:
+            size = agent.Memory.dtype.itemsize
+            self._memories[index] = np.zeros((*self.assignment.shape, size), np.uint8)
         self.agents.append(agent)
         return index
 
     def _link(self, agents: Sequence[Agent]) -> None:
-        self._settings: list[NDArray[Any]] = []  # kept alive, since minds hold their addresses
-        self._blank_controllers = table(
-            Controller, len(self.worlds.rulebooks.books), 1
-        )  # the last is LEARNER's
+        self._settings: list[NDArray[Any]] = []  # kept alive for the controllers
+        # By book and agent. The last is LEARNER's.
+        self._blank_controllers = table(Controller, len(self.worlds.rulebooks.books), 1)
         for agent in agents:
             self._add_blank_controllers(agent)
 
@@ -159,17 +155,9 @@ class Seating:
         books, count = self._blank_controllers.shape
         controllers = table(Controller, books, count + 1)
         controllers[:, :count] = self._blank_controllers
-        if isinstance(agent, CompiledAgent):
-            for book, controller in zip(
-                self.worlds.rulebooks.books, controllers[:, -2], strict=True
-            ):
-                routine, settings = agent.routine(book)
-                self._settings.append(settings)
-                controller.routine, controller.settings = link(routine, settings)
-                controller.wants_details, controller.may_sleep = (
-                    agent.wants_details,
-                    agent.may_sleep,
-                )
+        if isinstance(agent, ScriptedBot):
+            for index, book in enumerate(self.worlds.rulebooks.books):
+                controllers[index, -2] = agent.controller(book, self._settings)[0]
         self._blank_controllers = controllers
 
     def _seat(self, world: int, seat: int, agent: int) -> None:
@@ -180,9 +168,9 @@ class Seating:
         self.controllers["watched"][world, seat] = watched
         self.controllers["stream"][world, seat] = seat_streams(int(state.seed), seat + 1)[seat]
         state.sleeps["request"]["until"][state.cities["owner"] == seat] = 0  # the last bot's
-        self._welcome(np.array([world]), np.array([seat]))
+        self._begin_seats(np.array([world]), np.array([seat]))
 
-    def _welcome(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:
+    def _begin_seats(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:
         """Tell the agents that now sit in these seats, and wipe their memory of them."""
         for agent, memories in self._memories.items():
             own = self.sitting[worlds, seats] == agent
@@ -190,9 +178,8 @@ class Seating:
             self._point_at_memories(agent, worlds[own], seats[own])
         for key, driver in self._drivers.items():
             own = self._driven_by(*key)[worlds, seats]
-            driver.begin(
-                (worlds[own], seats[own]), self.controllers["stream"][worlds[own], seats[own]]
-            )
+            pairs = worlds[own], seats[own]
+            driver.begin(pairs, self.controllers["stream"][pairs])
 
     def _point_at_memories(self, agent: int, worlds: NDArray[Any], seats: NDArray[Any]) -> None:
         memories = self._memories[agent]
@@ -235,8 +222,6 @@ def _assign_seats(
         for seat in range(assignment.shape[1]):
             agent, controller = assignment[world, seat], controllers[world, seat]
             copy_record(controller, blank_controllers[drawn[world], agent])
-            controller.watched, controller.stream = (
-                agent == LEARNER or not learners,
-                next_stream(pool),
-            )
+            controller.watched = agent == LEARNER or not learners
+            controller.stream = next_stream(pool)
             sitting[world, seat] = agent

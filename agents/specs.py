@@ -30,12 +30,12 @@ AgentLike = Any  # a spec, a path, an `Agent`, or a user's class or instance
 
 # Each is imported only when it is named, since importing a bot prepares its compilation.
 SHIPPED = {
-    "idle-v0": "fiefdom.agents.bots.idle:IdleBot",
-    "random-v0": "fiefdom.agents.bots.random:RandomBot",
+    "idle-v0": "fiefdom.agents.bots.simple:IdleBot",
+    "random-v0": "fiefdom.agents.bots.simple:RandomBot",
     "rule-v0": "fiefdom.agents.bots.rule.bot:RuleBot",
-    "rusher-v0": "fiefdom.agents.bots.rule.styles:Rusher",
-    "boomer-v0": "fiefdom.agents.bots.rule.styles:Boomer",
-    "turtle-v0": "fiefdom.agents.bots.rule.styles:Turtle",
+    "rusher-v0": "fiefdom.agents.bots.rule.bot:Rusher",
+    "boomer-v0": "fiefdom.agents.bots.rule.bot:Boomer",
+    "turtle-v0": "fiefdom.agents.bots.rule.bot:Turtle",
     "veteran-v0": "fiefdom.agents.bots.veteran.bot:VeteranBot",
     "npc-v0": "fiefdom.agents.bots.npc.bot:NpcBot",
     "planner-v0": "fiefdom.agents.bots.planner.bot:PlannerBot",
@@ -92,14 +92,14 @@ class Spec:
 
 def parse_spec(text: str) -> Spec:
     """Paths and parameters have `=` too, so a label holds `/`, `:` or `=` only before an agent."""
-    plain = _parse_plain(text)
+    simple = _parse_simply(text)
     for equals in re.finditer("=", text):
         label, rest = text[: equals.start()].strip(), text[equals.end() :].strip()
-        if label == plain.label or not (label and rest) or (agent := _parse_plain(rest)).label:
+        if label == simple.label or not (label and rest) or (agent := _parse_simply(rest)).label:
             continue
-        if _names_an_agent(agent) and not _is_meant(plain):
+        if _names_an_agent(agent) and not _is_meant(simple):
             return replace(agent, label=label)
-    return plain
+    return simple
 
 
 def _names_an_agent(spec: Spec) -> bool:
@@ -126,7 +126,7 @@ def _is_meant(spec: Spec) -> bool:
     return is_file_name or _names_an_agent(spec)
 
 
-def _parse_plain(text: str) -> Spec:
+def _parse_simply(text: str) -> Spec:
     if "=" in text and os.path.exists(text):
         return Spec(text)
     match = _SPEC.fullmatch(text.strip())
@@ -148,7 +148,10 @@ def make_agent(spec: AgentLike) -> Agent:
     if not isinstance(spec, str | Path):
         return UserAgent(spec, {})
     parts, shipped = read_spec(spec)
-    agent = _make_shipped(parts) if shipped else _make_from_files(parts)
+    if shipped:
+        _refuse_class(parts)
+    make = _make_champion if versioned(parts.source) == CHAMPION else _make_bot
+    agent = make(parts) if shipped else _make_from_files(parts)
     agent.name = parts.describe(versioned(parts.source) if shipped else parts.source)
     agent.label = parts.label or parts.describe(parts.source)
     return agent
@@ -200,11 +203,6 @@ def describe_shipped(name: str) -> str:
 def shipped_bot(name: str) -> type[ScriptedBot]:
     module, _, class_name = SHIPPED[versioned(name)].partition(":")
     return getattr(importlib.import_module(module), class_name)  # type: ignore[no-any-return]
-
-
-def _make_shipped(spec: Spec) -> Agent:
-    _refuse_class(spec)
-    return _make_champion(spec) if versioned(spec.source) == CHAMPION else _make_bot(spec)
 
 
 def _make_champion(spec: Spec) -> Agent:

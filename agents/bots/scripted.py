@@ -1,29 +1,33 @@
-"""What the shipped scripted bots share."""
+"""The base class of the scripted bots."""
 
 from typing import Any, ClassVar
+
+from numpy.typing import NDArray
 
 from fiefdom.configs.schema.base import Settings
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.game.world import World
 from fiefdom.engine.jit.records import Record, table
-from fiefdom.engine.round.controllers import Controller
+from fiefdom.engine.round.controllers import Controller, Routine, link
 from fiefdom.engine.state.seeds import seat_streams
+from fiefdom.engine.tables.rulebook import Rulebook
 
-from ..base import CompiledAgent
+from ..base import Agent
 
 
 class NoSettings(Record):
     unused: int
 
 
-class NoParameters(Settings):
-    pass
+class ScriptedBot(Agent):
+    """A compiled bot, which plays inside the engine's round. `fiefdom list` shows its docstring."""
 
-
-class ScriptedBot(CompiledAgent):
-    """A compiled bot with checked parameters. `fiefdom list` shows its docstring."""
-
-    Parameters: ClassVar[type[Settings]] = NoParameters
+    Parameters: ClassVar[type[Settings]] = Settings
+    play: ClassVar[Any]  # the `Routine` that picks its actions
+    prepare: ClassVar[Any] = None  # makes its settings, from a rulebook and the parameters
+    wants_details = False  # see `Controller`
+    may_sleep = True  # a game is the same either way, but slower without
+    Memory: type[Record] | None = None  # each seat has one, zeroed when the bot sits down
 
     def __init__(self, parameters: Any) -> None:
         self.parameters = parameters
@@ -35,6 +39,19 @@ class ScriptedBot(CompiledAgent):
         }
         return type(self).__name__, values
 
+    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
+        """The entry that picks its actions, and a table of one record of settings for it."""
+        play, prepare = type(self).play, type(self).prepare
+        return play, prepare(book, self.parameters) if prepare else table(NoSettings, 1)
+
+    def controller(self, book: Rulebook, keep: list[NDArray[Any]]) -> NDArray[Any]:
+        """A table of one controller. It points to settings, which are added to `keep`."""
+        (routine, settings), controller = self.routine(book), table(Controller, 1)
+        keep.append(settings)
+        controller["routine"], controller["settings"] = link(routine, settings)
+        controller["wants_details"], controller["may_sleep"] = self.wants_details, self.may_sleep
+        return controller
+
     def choose(self, world: World, player: int) -> int:
         """The action that the bot takes for `player` now, as it would if it had just sat down."""
         worlds, index = world.location
@@ -42,8 +59,7 @@ class ScriptedBot(CompiledAgent):
         routine, settings = self.routine(book)
         controller, memory = table(Controller, 1), table(self.Memory or NoSettings, 1)
         controller["memory"] = memory.ctypes.data
-        controller["stream"] = seat_streams(world.seed, world.scenario.players)[
-            world.living(player)
-        ]
+        streams = seat_streams(world.seed, world.scenario.players)
+        controller["stream"] = streams[world.living(player)]
         view, _ = look(worlds, index, player)
         return int(routine(book.rules, view[0], controller[0], settings[0]))

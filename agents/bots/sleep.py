@@ -1,15 +1,23 @@
-"""When income or recruits could next change what a waiting city may do. Bots nap until then."""
+"""How long a bot that waits may sleep: until income or recruits could change what it may do.
 
-from fiefdom.engine.jit.kernels import kernel
+The request starts long. Each test of the clock or the stock then cuts it to when that test could
+come out otherwise, and each look at news that would not end it asks to be woken by that news. To
+wake early costs only time, but to wake late would change the game.
+"""
+
+from fiefdom.engine.jit.kernels import kernel, unchecked
+from fiefdom.engine.jit.records import scratch
 from fiefdom.engine.mechanics.economy.construction import next_level
 from fiefdom.engine.mechanics.economy.founding import founding_markup, founding_price
 from fiefdom.engine.mechanics.economy.stock import held
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.rows import HOUR, CityRow, SleepRequest
-from fiefdom.engine.state.rules import NEVER, Rules
+from fiefdom.engine.state.rules import NEVER, Amounts, Rules
 from fiefdom.engine.view.build import ViewRow
 
-FAR_OFF = 2.0**40  # seconds: a long nap, and safe to add to the clock
+FAR_OFF = 2.0**40  # seconds: a long sleep, and safe to add to the clock
+
+no_sleep = scratch(SleepRequest)  # a request that nobody reads, for the bots that never sleep
 
 
 @kernel
@@ -75,3 +83,18 @@ def _next_price(rules: Rules, view: ViewRow, resource: int) -> int:
 @kernel
 def _lower(city: CityRow, resource: int, price: int, other: int) -> int:
     return other if held(city, resource) < other < price else price
+
+
+@unchecked
+def watch_savings(
+    rules: Rules, view: ViewRow, cost: Amounts, markup: float, sleep: SleepRequest
+) -> None:
+    """Wake as each resource reaches its price, or as its store fills and could be traded from."""
+    for resource in range(rules.resource_count):
+        price = int(min(cost[resource] * markup, float(NEVER)))
+        price += held(view.city, resource) >= price  # it may have been rounded up
+        wake_by(sleep, second_of_stock(view, resource, price))
+        if rules.resource_count > 1:
+            brim = view.city.storage[resource] - 1  # beyond it, no whole unit fits
+            at_brim = held(view.city, resource) == brim
+            wake_by(sleep, view.second if at_brim else second_of_stock(view, resource, brim))

@@ -1,1 +1,5 @@
-"""Agents away from home: packed to travel, named by content, and run in processes of their own."""
+"""Agents in other processes.
+
+`bundles` packs one, with the files that `contents` finds and a digest from `fingerprints`.
+`isolation` runs a user's in one of `processes`, whose program is `host`.
+"""

@@ -16,7 +16,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
@@ -25,13 +25,15 @@ import numpy as np
 
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Pairs
+from fiefdom.orders import Upgrade
 
 from ..base import AgentError
+from ..rollouts import roll_out
 from ..task import Task
 from ..users.agent import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
 from ..users.modules import ImportedAgent
-from .precompile import warm_up
 
 READY = b"fiefdom is ready\n"  # whatever comes before this line is no reply
 GRACE_SECONDS = 3  # past its deadline, a process that nobody has ended ends itself
@@ -140,7 +142,7 @@ class _Host:
             yield [self.agent.form, None]
 
     def open(self, task: Task, worlds: int) -> Iterator[list[Any]]:
-        warm_up(self.agent.form, task)
+        precompile(self.agent.form, task)
         self.driver = self.agent.driver(task, worlds)
         yield []
 
@@ -183,6 +185,25 @@ class _Host:
         text = re.sub(r" at 0x[0-9a-fA-F]+|fiefdom_agent_\w+\.", "", text)
         text, half = " ".join(text.split()), MAX_CAUSE_LENGTH // 2  # its end has the line's number
         return text if len(text) <= MAX_CAUSE_LENGTH else f"{text[:half]} ... {text[-half:]}"
+
+
+def precompile(form: str, task: Task) -> None:
+    """Compile what a planning agent calls, so that none of it counts against a timed move.
+
+    A referee does this first, with no limit. The agent's own process then finds it cached.
+    """
+    if form == "act_knowledge":
+        task.book.link_hooks()
+        _plan_once()
+
+
+@cache
+def _plan_once() -> None:
+    world = World("duel", 0).knowledge(0).imagine(0)
+    world.order(0, Upgrade(city=world.view(0).city.place, building="mine"))
+    world.advance(1)
+    world.step()
+    roll_out(world, steps=1)
 
 
 def _select(call: bytes, rows: list[int]) -> tuple[Pairs, list[Any]]:

@@ -25,9 +25,8 @@ from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import DrivenAgent, Driver
 from ..task import Task
-from ..users.agent import Pair, each_pair, sights
-from .host import BROKEN, MISNAMED, Result, UserCode
-from .precompile import warm_up
+from ..users.agent import Pair, each_pair, inputs_for
+from .host import BROKEN, MISNAMED, Result, UserCode, precompile
 from .processes import HungError, LostError, Process
 
 # An agent forfeits the rest of a chunk once it has lost its process this many times in it.
@@ -102,7 +101,7 @@ class IsolatedAgent(DrivenAgent):
         """A process with the agent loaded. Raises `LostError` if it will not load."""
         if self.hopeless:
             raise LostError(self.hopeless)
-        self._make_room(driver)
+        self._close_idle_processes(driver)
         if self._process is None or not self._process.alive:
             try:
                 self._process = self._load()
@@ -121,7 +120,7 @@ class IsolatedAgent(DrivenAgent):
         self.form = form
         return process
 
-    def _make_room(self, driver: Driver) -> None:
+    def _close_idle_processes(self, driver: Driver) -> None:
         """An agent is idle once nothing holds a driver that it has played for."""
         with _lock:
             self._drivers.add(driver)
@@ -159,7 +158,7 @@ class _IsolatedDriver(Driver):
         rows = [row for row, pair in enumerate(each_pair(pairs)) if pair in self.playing]
         if rows:
             asked = pairs[0][rows], pairs[1][rows]
-            actions[rows] = self._ask("choose", asked, *sights(self.agent.form, worlds, asked))
+            actions[rows] = self._ask("choose", asked, *inputs_for(self.agent.form, worlds, asked))
         return actions
 
     def _ask(self, method: str, pairs: Pairs, *columns: Any) -> list[int]:
@@ -189,18 +188,15 @@ class _IsolatedDriver(Driver):
     def _open(self) -> None:
         self._drop_finished_games()
         process = self.agent.process_for(self)
-        warm_up(self.agent.form, self.task)
+        precompile(self.agent.form, self.task)
         process.request(self.agent.isolation.start_seconds, "open", self.task, self.world_count)
         process.reply("to start")
         self.process = process
 
     def _run(self, call: _Call) -> Iterator[tuple[Pair, int]]:
         """Put a call to the process, for those of its seats that are still in the same game."""
-        seats, terms, moves = (
-            list(each_pair(call.pairs)),
-            self.agent.isolation,
-            call.method == "choose",
-        )
+        seats, terms = list(each_pair(call.pairs)), self.agent.isolation
+        moves = call.method == "choose"
         rows = [n for n, pair in enumerate(seats) if self.playing.get(pair, np.inf) <= call.number]
         if not rows:
             return

@@ -1,1 +1,1 @@
-"""Trained networks as agents."""
+"""Trained agents: `policy` and `champion`, with their `network`, `sampling` and `sb3_zip`."""

@@ -95,7 +95,7 @@ class Policy(DrivenAgent):
 
     def driver(self, task: Task, worlds: int) -> Driver:
         self.setup(task)
-        return _PolicyDriver(self, Streams(worlds, task.seats))
+        return _PolicyDriver(self, worlds, task.seats)
 
     def content(self) -> object:
         layers = [type(layer).__name__ for layer in self.actor]
@@ -188,18 +188,16 @@ class Policy(DrivenAgent):
         return np.asarray(outputs.cpu().numpy(), np.float64)
 
 
-class _PolicyDriver(Driver):
+class _PolicyDriver(Streams, Driver):
     """One pass of the network serves all its seats, and each seat has its own random numbers."""
 
-    def __init__(self, policy: Policy, streams: Streams) -> None:
-        self.policy, self.streams = policy, streams
-
-    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
-        self.streams.begin(pairs, streams)
+    def __init__(self, policy: Policy, worlds: int, seats: int) -> None:
+        super().__init__(worlds, seats)
+        self.policy = policy
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
         seen = worlds.observe(pairs, self.policy.rule_features)
-        return self.policy.pick(seen.features, seen.masks, self.streams.next(pairs))
+        return self.policy.pick(seen.features, seen.masks, self.next(pairs))
 
 
 def allowed_actions(forbid: Sequence[str], names: Sequence[str]) -> NDArray[np.int8]:

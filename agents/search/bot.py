@@ -36,7 +36,7 @@ class SearchBot(DrivenAgent):
         self.parameters = parameters
 
     @abstractmethod
-    def search(self, model: ForwardModel, rest: Plan, dice: Random) -> Plan:
+    def search(self, model: ForwardModel, rest: Plan, rng: Random) -> Plan:
         """The best plan found within the budget. `rest` is what is left of the last one."""
 
     def driver(self, task: Task, worlds: int) -> Driver:

@@ -29,7 +29,7 @@ class MctsBot(SearchBot):
 
     Parameters = MctsParameters
 
-    def search(self, model: ForwardModel, rest: Plan, dice: Random) -> Plan:
+    def search(self, model: ForwardModel, rest: Plan, rng: Random) -> Plan:
         tree = Tree(model, self.parameters.exploration)
         while model.steps_left > 0 and not tree.root.exhausted:
             tree.visit(tree.root)
@@ -37,32 +37,32 @@ class MctsBot(SearchBot):
 
 
 @dataclass
-class Node:
+class PlanNode:
     plan: Plan
     visits: int = 0
     value: float = 0.0  # a mean gain over the script
     exhausted: bool = False  # nothing is left to try at or below it
-    children: list["Node"] = field(default_factory=list)
+    children: list["PlanNode"] = field(default_factory=list)
 
 
 class Tree:
     def __init__(self, model: ForwardModel, exploration: float) -> None:
         self.model, self.exploration = model, exploration
-        self.root = Node((), visits=model.samples)
+        self.root = PlanNode((), visits=model.samples)
         self.rollouts, self.spread = 0, 0.0  # the mean size of a gain, which scales the bound
 
-    def visit(self, node: Node) -> None:
+    def visit(self, node: PlanNode) -> None:
         if node.visits < self.model.samples:
             self._roll_out(node)
         else:
             self._descend(node)
         node.visits += 1
 
-    def promise(self, node: Node) -> float:
+    def promise(self, node: PlanNode) -> float:
         """Its value, with no gain counted for the worlds in which it is yet to be tried."""
         return node.value * min(1, node.visits / self.model.samples)
 
-    def _roll_out(self, node: Node) -> None:
+    def _roll_out(self, node: PlanNode) -> None:
         gain = self.model.gain(node.plan, node.visits)
         self.rollouts += 1
         self.spread += (abs(gain) - self.spread) / self.rollouts
@@ -70,7 +70,7 @@ class Tree:
         last = node.visits + 1 == self.model.samples
         node.exhausted = last and len(node.plan) == self.model.depth
 
-    def _descend(self, node: Node) -> None:
+    def _descend(self, node: PlanNode) -> None:
         node.children = node.children or self._expand(node)
         if unfinished := [child for child in node.children if not child.exhausted]:
             doubt = self.exploration * self.spread * math.sqrt(math.log(node.visits))
@@ -80,12 +80,12 @@ class Tree:
                 node.value = max(node.value, child.value)
         node.exhausted = not unfinished
 
-    def _expand(self, node: Node) -> list[Node]:
+    def _expand(self, node: PlanNode) -> list[PlanNode]:
         """To leave the next stride to the script is the node's own plan, which has been tried."""
         deepest = len(node.plan) + 1 == self.model.depth
         same = replace(node, plan=(*node.plan, SCRIPT), exhausted=deepest, children=[])
-        return [same, *(Node(node.plan + sequel) for sequel in self.model.sequels(node.plan))]
+        return [same, *(PlanNode(node.plan + sequel) for sequel in self.model.sequels(node.plan))]
 
 
-def _bound(node: Node, doubt: float) -> float:
+def _bound(node: PlanNode, doubt: float) -> float:
     return node.value + doubt / math.sqrt(node.visits) if node.visits else math.inf

@@ -14,17 +14,10 @@ from fiefdom.engine.round.controllers import Controller, link
 from fiefdom.engine.state.chance import noise
 from fiefdom.engine.tables.rulebook import Rulebook
 
-from ..base import CompiledAgent
+from ..bots.scripted import ScriptedBot
 from ..specs import make_agent
-from .evaluation import appraise
-from .moves import (
-    MAX_DEPTH,
-    Course,
-    Plan,
-    candidate_moves,
-    is_march,
-    play_course,
-)
+from .evaluation import evaluate_state
+from .moves import MAX_DEPTH, Plan, PlanState, candidate_moves, is_march, play_plan
 from .parameters import SearchParameters
 
 
@@ -33,28 +26,28 @@ class ForwardModel:
 
     def __init__(self, book: Rulebook, parameters: SearchParameters, may_sleep: bool) -> None:
         self.book, self.parameters, self.samples = book, parameters, parameters.samples
-        self._may_nap = may_sleep
+        self._may_sleep = may_sleep
         self.stride = parameters.stride_in(book.scenario)
         self._candidates = np.array(candidates := candidate_moves(book))
         self._marches = {move for move in candidates if is_march(book.rules, move)}
-        self._settings: list[NDArray[Any]] = []  # kept alive, since minds hold their addresses
-        self._course, self._rival = table(Course, 1), self._mind_of(parameters.rivals)
-        self._course["script"] = self._mind_of(parameters.script)
-        self._course["stride_seconds"] = self.stride * book.scenario.step_seconds
-        self._own = self._course["script"].copy()
-        self._own["routine"], self._own["settings"] = link(play_course, self._course)
+        self._settings: list[NDArray[Any]] = []  # kept alive for the controllers
+        self._state, self._rival = table(PlanState, 1), self._controller(parameters.rivals)
+        self._state["script"] = self._controller(parameters.script)
+        self._state["stride_seconds"] = self.stride * book.scenario.step_seconds
+        self._own = self._state["script"].copy()
+        self._own["routine"], self._own["settings"] = link(play_plan, self._state)
         self._own["watched"] = True
         self._worlds = Worlds(book, self.samples + 1)  # the last is the one that is played
-        self._minds = table(Controller, self.samples + 1, book.scenario.players)
-        self._actions = np.zeros(self._minds.shape, np.int64)
+        self._controllers = table(Controller, self.samples + 1, book.scenario.players)
+        self._actions = np.zeros(self._controllers.shape, np.int64)
 
     def begin(self, known: InformationSet, seed: int) -> None:
         """Imagine new worlds, and renew the budget."""
         self._seeds = [noise(seed, sample) for sample in range(self.samples)]
         imagine_into(self._worlds, known, self._seeds)
         self._seat, self._second = int(known.facts["seat"][0]), int(known.facts["second"][0])
-        self._minds[-1], self._minds[-1, self._seat] = self._rival, self._own[0]
-        self._course["start_second"] = self._second
+        self._controllers[-1], self._controllers[-1, self._seat] = self._rival, self._own[0]
+        self._state["start_second"] = self._second
         self._values: dict[tuple[Plan, int], float] = {}
         self._moves: dict[Plan, list[int]] = {}
         self.steps_left = self.parameters.budget
@@ -82,35 +75,31 @@ class ForwardModel:
 
     def follow(self, view: Any, move: int, second: int, turns: int, stream: int) -> int:
         """The action in a real view, `turns` turns into a move that began at `second`."""
-        course = self._course[0]
-        course["start_second"], course["length"], course["moves"][0] = second, 1, move
-        course["stride"], course["turns"], course["script"]["stream"] = 0, turns, stream
-        return int(play_course(self.book.rules, view, self._own[0], course))
+        state = self._state[0]
+        state["start_second"], state["length"], state["moves"][0] = second, 1, move
+        state["stride"], state["turns"], state["script"]["stream"] = 0, turns, stream
+        return int(play_plan(self.book.rules, view, self._own[0], state))
 
     def _roll_out(self, plan: Plan, sample: int) -> None:
-        worlds, course, step = self._worlds, self._course[0], self.book.scenario.step_seconds
+        worlds, state, step = self._worlds, self._state[0], self.book.scenario.step_seconds
         worlds.buffers[-1] = worlds.buffers[sample]
-        course["length"], course["moves"][: len(plan)] = len(plan), plan
-        course["turns"] = course["open_moves"] = 0
-        course["script"]["stream"] = self._seeds[sample]
-        self._minds["stream"][-1] = self._seeds[sample] + np.arange(self._minds.shape[1])
+        state["length"], state["moves"][: len(plan)] = len(plan), plan
+        state["turns"] = state["open_moves"] = 0
+        state["script"]["stream"] = self._seeds[sample]
+        self._controllers["stream"][-1] = self._seeds[sample] + np.arange(
+            self._controllers.shape[1]
+        )
         pending = np.arange(len(worlds)) == self.samples
         until = self._second + self.parameters.horizon * step
-        worlds.play(self._minds, self._actions, pending, until)
+        worlds.play(self._controllers, self._actions, pending, until)
         self.steps_left -= self.parameters.horizon
-        self._values[plan, sample] = appraise(self.book.table, worlds.buffers[-1], self._seat)
+        self._values[plan, sample] = evaluate_state(self.book.table, worlds.buffers[-1], self._seat)
         if plan not in self._moves:
-            is_open = course["open_moves"][self._candidates] > 0
+            is_open = state["open_moves"][self._candidates] > 0
             self._moves[plan] = self._candidates[is_open].tolist()
 
-    def _mind_of(self, script: str) -> NDArray[Any]:
-        bot, controller = cast(CompiledAgent, make_agent(script)), table(Controller, 1)
-        routine, settings = bot.routine(self.book)
-        self._settings.append(settings)
-        controller["routine"], controller["settings"] = link(routine, settings)
-        controller["wants_details"], controller["may_sleep"] = (
-            bot.wants_details,
-            bot.may_sleep and self._may_nap,
-        )
+    def _controller(self, script: str) -> NDArray[Any]:
+        controller = cast(ScriptedBot, make_agent(script)).controller(self.book, self._settings)
+        controller["may_sleep"] &= self._may_sleep
         controller["caretaker"] = True  # or a joiner who lapses would stop the rollout
         return controller

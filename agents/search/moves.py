@@ -33,7 +33,7 @@ MAX_DEPTH = 128
 Plan = tuple[int, ...]
 
 
-class Course(Record):
+class PlanState(Record):
     """A plan as it is played."""
 
     script: Controller
@@ -65,18 +65,18 @@ def candidate_moves(book: Rulebook) -> list[int]:
 
 
 @entry
-def play_course(rules: Rules, view: ViewRow, controller: Controller, course: Course) -> int:
-    stride = (view.second - course.start_second) // course.stride_seconds
-    course.stride, course.turns = stride, 1 + course.turns * (stride == course.stride)
-    opening = course.turns <= view.aims.city_count
-    clear(course.script.sleep)
-    usual = consult(rules, view, course.script)
-    if stride < course.length:
-        return _follow(rules, view, course.moves[stride], usual, opening)
-    if stride == course.length and opening:
-        _list_moves(rules, view, course.open_moves)
+def play_plan(rules: Rules, view: ViewRow, controller: Controller, state: PlanState) -> int:
+    stride = (view.second - state.start_second) // state.stride_seconds
+    state.stride, state.turns = stride, 1 + state.turns * (stride == state.stride)
+    opening = state.turns <= view.aims.city_count
+    clear(state.script.sleep)
+    usual = consult(rules, view, state.script)
+    if stride < state.length:
+        return _follow(rules, view, state.moves[stride], usual, opening)
+    if stride == state.length and opening:
+        _list_moves(rules, view, state.open_moves)
     else:
-        copy_record(controller.sleep, course.script.sleep)
+        copy_record(controller.sleep, state.script.sleep)
     return usual
 
 
@@ -94,7 +94,7 @@ def _follow(rules: Rules, view: ViewRow, move: int, usual: int, opening: bool) -
     if legal:
         return move
     rich = new_city()
-    _enrich(rules, view.city, rich)
+    _fill_stores(rules, view.city, rich)
     return WAIT if is_legal(rules, rich, view.aims, move) else usual
 
 
@@ -102,7 +102,7 @@ def _follow(rules: Rules, view: ViewRow, move: int, usual: int, opening: bool) -
 def _list_moves(rules: Rules, view: ViewRow, open_moves: Array[int]) -> None:
     """Add those that the city in hand could make, if need be after saving."""
     rich = new_city()
-    _enrich(rules, view.city, rich)
+    _fill_stores(rules, view.city, rich)
     open_moves[WAIT] |= view.aims.attacking_presets != 0
     for action in range(WAIT + 1, rules.action_count):
         if not open_moves[action] and is_legal(rules, rich, view.aims, action):
@@ -131,7 +131,7 @@ def _is_idle(rules: Rules, view: ViewRow, action: int) -> bool:
 
 
 @kernel
-def _enrich(rules: Rules, city: CityRow, rich: CityRow) -> None:
+def _fill_stores(rules: Rules, city: CityRow, rich: CityRow) -> None:
     """Make `rich` the city as it would be once its income had filled its stores."""
     copy_record(rich, city)
     for resource in range(rules.resource_count):

@@ -10,7 +10,7 @@ from .moves import Plan
 class OslaBot(SearchBot):
     """One-step look-ahead: tries each move in imagined worlds, with a script playing on."""
 
-    def search(self, model: ForwardModel, rest: Plan, dice: Random) -> Plan:
+    def search(self, model: ForwardModel, rest: Plan, rng: Random) -> Plan:
         """Every move is tried in the first world, and the better half of them in each next one."""
         totals = dict.fromkeys(model.sequels(()), 0.0)
         best: Plan = ()

@@ -25,7 +25,7 @@ class RheaBot(SearchBot):
 
     Parameters = RheaParameters
 
-    def search(self, model: ForwardModel, rest: Plan, dice: Random) -> Plan:
+    def search(self, model: ForwardModel, rest: Plan, rng: Random) -> Plan:
         """It starts from the script's own play, and from what is left of the last search's best."""
         scripted, genes = (SCRIPT,) * model.depth, [(SCRIPT,), *model.sequels(())]
         fitness, child = {scripted: 0.0}, (rest + scripted)[: model.depth]
@@ -37,14 +37,14 @@ class RheaBot(SearchBot):
             elite = sorted(fitness, key=lambda plan: -fitness[plan])[: self.parameters.population]
             if model.steps_left <= 0:
                 return elite[0]
-            child = _breed(elite, genes, dice)
+            child = _breed(elite, genes, rng)
 
 
-def _breed(elite: list[Plan], genes: list[Plan], dice: Random) -> Plan:
+def _breed(elite: list[Plan], genes: list[Plan], rng: Random) -> Plan:
     """Cross the winners of two tournaments, and write a gene over the child, most often early."""
-    first, second = (elite[min(dice.choices(range(len(elite)), k=2))] for _ in range(2))
-    cut, place = dice.randrange(len(first)), 0
-    while place + 1 < len(first) and dice.random() < LATER:
+    first, second = (elite[min(rng.choices(range(len(elite)), k=2))] for _ in range(2))
+    cut, place = rng.randrange(len(first)), 0
+    while place + 1 < len(first) and rng.random() < LATER:
         place += 1
-    child, gene = first[:cut] + second[cut:], dice.choice(genes)
+    child, gene = first[:cut] + second[cut:], rng.choice(genes)
     return (child[:place] + gene + child[place + len(gene) :])[: len(first)]

@@ -1,1 +1,1 @@
-"""Users' own agents."""
+"""Users' own agents: `agent` plays a class or an object, and `modules` loads one from its file."""

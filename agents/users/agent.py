@@ -1,11 +1,16 @@
 """Users' own agents, in their four forms: `act`, `act_view`, `act_knowledge` and `act_batch`."""
 
+import copy
+import gc
+import io
+import sys
 import sysconfig
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -18,7 +23,6 @@ from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import AgentError, DrivenAgent, Driver
 from ..task import Task
-from .copies import copy_agent
 
 Pair = tuple[int, int]  # a world and a seat
 FORMS = ("act_batch", "act_knowledge", "act_view", "act")  # an agent's first is the one used
@@ -72,6 +76,43 @@ class UserAgent(DrivenAgent):
             raise AgentError(f"agent {self.label}: {describe_fault(error)}") from error
 
 
+def copy_agent(agent: Any) -> Any:
+    """A deep copy, which shares the agent's Stable-Baselines3 models and open files.
+
+    Each seat gets one, so that no game leaves a trace in another. Playing does not change such a
+    model, and it holds its environments, buffers and logs.
+    """
+    try:
+        return copy.deepcopy(agent, _stand_ins(agent))
+    except (TypeError, RuntimeError, copy.Error) as error:
+        raise InputError(
+            f"it cannot be copied for each seat ({error!s:.120}); give its class in its place, "
+            "or a __deepcopy__ that shares that part"
+        ) from error
+
+
+def _stand_ins(agent: Any) -> dict[int, Any]:
+    """By id: what takes the place of the parts that `deepcopy` would refuse, or need not copy."""
+    algorithm = _loaded("stable_baselines3.common.base_class", "BaseAlgorithm")
+    tensor, stand_ins, seen, parts = _loaded("torch", "Tensor"), {}, {id(agent)}, [agent]
+    for part in parts:
+        if isinstance(part, (*algorithm, io.TextIOWrapper, io.BufferedWriter)):
+            stand_ins[id(part)] = part
+        elif isinstance(part, tensor):
+            if not part.is_leaf:  # left by a forward pass, with its graph
+                stand_ins[id(part)] = part.detach().clone()
+        elif not isinstance(part, type | ModuleType | FunctionType):
+            inner = {id(one): one for one in gc.get_referents(part) if gc.is_tracked(one)}
+            parts += [one for key, one in inner.items() if key not in seen]
+            seen.update(inner)
+    return stand_ins
+
+
+def _loaded(module: str, name: str) -> tuple[Any, ...]:
+    """A class, for `isinstance`. If its module was never imported, nothing is one."""
+    return (getattr(sys.modules[module], name),) if module in sys.modules else ()
+
+
 def describe_fault(error: BaseException) -> str:
     """The error, with the innermost line that is the user's own and not a library's."""
     if isinstance(error, InputError):
@@ -91,7 +132,7 @@ def is_library(file: str | Path) -> bool:
     return any(path.is_relative_to(folder) for folder in folders)
 
 
-def sights(form: str, worlds: Worlds, pairs: Pairs) -> tuple[Any, ...]:
+def inputs_for(form: str, worlds: Worlds, pairs: Pairs) -> tuple[Any, ...]:
     """All that an agent is shown: a column for each of its method's arguments, a row a seat."""
     if readers := _READERS.get(form):
         return tuple([read(worlds, *pair) for pair in each_pair(pairs)] for read in readers)
@@ -114,7 +155,7 @@ class SeatDriver(Driver):
             self.instances[pair] = self.agent.make(self.task, stream)
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        rows = zip(each_pair(pairs), *sights(self.agent.form, worlds, pairs), strict=True)
+        rows = zip(each_pair(pairs), *inputs_for(self.agent.form, worlds, pairs), strict=True)
         with self.agent.blamed():
             return np.array([self.action(*row) for row in rows], np.int64)
 
@@ -136,7 +177,7 @@ class BatchDriver(Driver):
         self.first[pairs] = True
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        seen = sights(self.agent.form, worlds, pairs)
+        seen = inputs_for(self.agent.form, worlds, pairs)
         with self.agent.blamed():
             answers = self.answers(pairs, *seen)
             return np.array([worlds.book.action_index(answer) for answer in answers], np.int64)

@@ -88,7 +88,7 @@ def _run_file(path: Path) -> ModuleType:
     if name in sys.modules:
         return sys.modules[name]
     _add_package(package, str(path.parent))
-    loader = _Loader(name, str(path))
+    loader = _AgentLoader(name, str(path))
     spec = spec_from_loader(name, loader, is_package=False)
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
@@ -111,21 +111,21 @@ def _add_package(package: str, folder: str) -> None:
 
 
 class _Finder:
-    """Gives `_Loader` the Python files of the private packages."""
+    """Gives `_AgentLoader` the Python files of the private packages."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name.startswith(PREFIX) else None
         if spec and isinstance(spec.loader, SourceFileLoader):
-            spec.loader = _Loader(name, spec.loader.path)
+            spec.loader = _AgentLoader(name, spec.loader.path)
         return spec
 
 
 _FINDER = _Finder()
 
 
-class _Loader(SourceFileLoader):
+class _AgentLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         importer = partial(_import, self.name.partition(".")[0])
         vars(module)["__builtins__"] = vars(builtins) | {"__import__": importer}

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import fiefdom
-from fiefdom.agents.bots.rule.doctrine import RuleParameters, efficiency_table
+from fiefdom.agents.bots.facts import efficiency_table
+from fiefdom.agents.bots.rule.settings import RuleParameters
 
 
 def totals(game):

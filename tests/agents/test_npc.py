@@ -10,9 +10,9 @@ from support.play import living
 from support.scramble import scramble
 
 import fiefdom
+from fiefdom.agents.bots.npc.bot import is_asleep
 from fiefdom.agents.bots.npc.fights import best_units
-from fiefdom.agents.bots.npc.memory import TOWNS
-from fiefdom.agents.bots.npc.rhythm import is_asleep
+from fiefdom.agents.bots.npc.state import TOWNS
 from fiefdom.agents.seating import Seating
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.game.worlds import Worlds

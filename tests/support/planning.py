@@ -1,12 +1,11 @@
 """`planner` in seat 0 of a world that a test sets up, with its workings laid open."""
 
 import fiefdom
-from fiefdom.agents.bots.planner.atlas import Atlas, chart
 from fiefdom.agents.bots.planner.bot import PlannerBot
-from fiefdom.agents.bots.planner.charter import PlannerParameters
-from fiefdom.agents.bots.planner.goals import new_goals
-from fiefdom.agents.bots.planner.strategy import set_goals
-from fiefdom.agents.bots.veteran.outlook import new_outlook, take_stock
+from fiefdom.agents.bots.planner.influence import InfluenceMap, remember_view
+from fiefdom.agents.bots.planner.settings import PlannerParameters
+from fiefdom.agents.bots.planner.strategy import new_goals, set_goals
+from fiefdom.agents.bots.veteran.estimates import assess_city, new_outlook
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.round.controllers import Controller
@@ -26,16 +25,16 @@ class Seated:
     def __init__(self, world, seat=0, **parameters):
         self.world, self.seat = world, seat
         self.book = world.location[0].book
-        self.routine, charters = PlannerBot(PlannerParameters(**parameters)).routine(self.book)
-        self.rules, self.charter = self.book.rules, charters[0]
-        self.memory, self.controller = table(Atlas, 1), table(Controller, 1)
+        self.routine, settings = PlannerBot(PlannerParameters(**parameters)).routine(self.book)
+        self.rules, self.settings = self.book.rules, settings[0]
+        self.memory, self.controller = table(InfluenceMap, 1), table(Controller, 1)
         self.controller["memory"] = self.memory.ctypes.data
 
     def view(self, world=None):
         return look(*(world or self.world).location, self.seat)[0][0]
 
     def choice(self, world=None):
-        action = self.routine(self.rules, self.view(world), self.controller[0], self.charter)
+        action = self.routine(self.rules, self.view(world), self.controller[0], self.settings)
         return self.book.action_names[action]
 
     def play(self, steps):
@@ -48,7 +47,7 @@ class Seated:
 
     def goals(self):
         view, outlook, goals = self.view(), new_outlook(), new_goals()
-        take_stock(self.rules, view, self.charter.lore, 0, outlook)
-        chart(self.rules, view, self.charter, self.memory[0], 0.0)
-        set_goals(self.rules, view, self.charter, self.memory[0], outlook, goals)
+        assess_city(self.rules, view, self.settings.veteran, 0, outlook)
+        remember_view(self.rules, view, self.settings, self.memory[0], 0.0)
+        set_goals(self.rules, view, self.settings, self.memory[0], outlook, goals)
         return goals

@@ -14,11 +14,10 @@ from fiefdom.engine.view.build import ViewRow
 from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, size_up
 from fiefdom.engine.view.routes import march_seconds
 
-from ..rule.needs import if_legal
-from ..rule.picks import pick_army
-from .character import Character
-from .memory import Stage, Strategy, Town
-from .situation import Situation, readiness, whim
+from ..choices import pick_army
+from ..purchases import if_legal
+from .settings import Npc
+from .state import Situation, Stage, Strategy, Town, jitter, readiness
 
 # In steps.
 RESOLVE = 80  # a goal is kept this long
@@ -26,62 +25,56 @@ FRESH = 30  # news that is older is not trusted
 REST = 10  # between raids on one target, so that there is something to take
 
 GRUDGE = 1.5  # the appeal of a city that has attacked the player, beside another's
-WILDS = 0.4  # and of an event tile
+EVENT_TILE = 0.4  # and of an event tile
 GOOD_ODDS, OVERWHELMING_ODDS = 0.65, 0.93
 MUSTERED = 0.7  # of the army that a town wants: enough to march with no news
 
 
 @kernel
-def keep_a_goal(
-    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town
-) -> None:
+def keep_a_goal(rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Town) -> None:
     """The first tree. A goal is dropped when it has lasted too long, or is a target no more."""
     if town.strategy != Strategy.OFFENSIVE:
         return
     holds = town.stage != Stage.IDLE and view.second < town.goal_until
     now.goal = _slot_of(rules, view, town.goal) if holds else NONE
     if now.goal == NONE:
-        now.goal, town.dread = _pick_target(rules, view, character, now), town.dread / 2
+        now.goal, town.least_attack = _pick_target(rules, view, bot, now), town.least_attack / 2
         town.goal_until = view.second + RESOLVE * rules.step_seconds
         town.stage = Stage.IDLE if now.goal == NONE else Stage.MUSTERING
     if now.goal != NONE:
         goal, key = view.targets[now.goal], noise(now.key, town.goal_until)
-        town.goal, town.weapon = (
-            goal.tile,
-            _pick_weapon(rules, view, character, now, goal.intel, key),
-        )
+        town.goal = goal.tile
+        town.attacker = _pick_attacker(rules, view, bot, now, goal.intel, key)
 
 
 @kernel
-def pursue_goal(
-    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town
-) -> int:
+def pursue_goal(rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Town) -> int:
     """The second tree. Returns an attack, or NONE."""
     if town.stage == Stage.IDLE or view.targets[now.goal].attacks_under_way:
         return NONE
     goal = view.targets[now.goal]
     unanswered = goal.attacked_second > goal.intel.second  # nobody came back
     if town.stage == Stage.ATTACKING:
-        town.dread = 2 * town.sent if unanswered else 0.0
+        town.least_attack = 2 * town.sent if unanswered else 0.0
     town.stage = Stage.MUSTERING
     informed = not unanswered and _is_within(rules, view, FRESH, goal.intel.second)
     if not _is_within(rules, view, FRESH, goal.attacked_second):
-        action = if_legal(rules, view, Verb.ATTACK, now.goal, character.doctrine.scouting)
+        action = if_legal(rules, view, Verb.ATTACK, now.goal, bot.facts.scouting)
         if action != NONE:
             town.stage = Stage.SCOUTING
             return action
-    return _strike(rules, view, character, now, town, informed)
+    return _strike(rules, view, bot, now, town, informed)
 
 
 @kernel
 def _strike(
-    rules: Rules, view: ViewRow, character: Character, now: Situation, town: Town, informed: bool
+    rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Town, informed: bool
 ) -> int:
     goal, force = view.targets[now.goal], new_force()
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
-    if not _has_enough(rules, character, now, town, goal, force, informed):
+    if not _has_enough(rules, bot, now, town, goal, force, informed):
         return NONE
-    preset = _pick_preset(rules, view, character, goal, force, informed)
+    preset = _pick_preset(rules, view, bot, goal, force, informed)
     action = if_legal(rules, view, Verb.ATTACK, now.goal, preset)
     if action != NONE:
         town.stage, town.sent = Stage.ATTACKING, force.attack
@@ -91,7 +84,7 @@ def _strike(
 @kernel
 def _has_enough(
     rules: Rules,
-    character: Character,
+    bot: Npc,
     now: Situation,
     town: Town,
     goal: SightingRow,
@@ -102,32 +95,27 @@ def _has_enough(
         return False
     if goal.intel.second != NONE and odds(rules, force, goal.intel) < GOOD_ODDS:
         return False
-    mustered = now.price[Role.ATTACKER.value] >= MUSTERED * character.military * now.worth
-    return informed or (mustered and force.attack >= town.dread)
+    mustered = now.price[Role.ATTACKER.value] >= MUSTERED * bot.params.military * now.worth
+    return informed or (mustered and force.attack >= town.least_attack)
 
 
 @kernel
 def _pick_preset(
-    rules: Rules,
-    view: ViewRow,
-    character: Character,
-    goal: SightingRow,
-    force: Force,
-    informed: bool,
+    rules: Rules, view: ViewRow, bot: Npc, goal: SightingRow, force: Force, informed: bool
 ) -> int:
-    doctrine, presets = character.doctrine, character.doctrine.assaults
-    conquers = character.conquest and doctrine.conquests != 0 and goal.owner != NONE
+    facts, presets = bot.facts, bot.facts.assaults
+    conquers = bot.params.conquest and facts.conquests != 0 and goal.owner != NONE
     if conquers and count_of(rules, view.city.garrison, Role.CONQUEROR):
-        presets = doctrine.conquests
+        presets = facts.conquests
     elif goal.attack_won and _is_within(rules, view, REST, goal.attacked_second):
         return NONE
-    elif informed and doctrine.raid != NONE and odds(rules, force, goal.intel) > OVERWHELMING_ODDS:
-        return doctrine.raid
-    return pick_army(rules, view, doctrine, presets, goal.intel)
+    elif informed and facts.raid != NONE and odds(rules, force, goal.intel) > OVERWHELMING_ODDS:
+        return facts.raid
+    return pick_army(rules, view, facts, presets, goal.intel)
 
 
 @kernel
-def _pick_target(rules: Rules, view: ViewRow, character: Character, now: Situation) -> int:
+def _pick_target(rules: Rules, view: ViewRow, bot: Npc, now: Situation) -> int:
     """One that is near, small and was seen to be weak; above all, one that has attacked."""
     best, best_appeal = NONE, 0.0
     for slot in range(rules.rival_slots + rules.event_slots):
@@ -138,25 +126,27 @@ def _pick_target(rules: Rules, view: ViewRow, character: Character, now: Situati
         for unit_type in range(rules.type_count):
             defence += target.intel.defence[unit_type] / rules.type_count
         seconds = march_seconds(rules, view, now.troops, view.city.tile, target.tile)
-        appeal = whim(character, noise(now.key, view.second), slot) / defence / seconds
-        appeal *= WILDS if target.owner == NONE else GRUDGE if target.hostile_second > 0 else 1.0
+        appeal = jitter(bot, noise(now.key, view.second), slot) / defence / seconds
+        appeal *= (
+            EVENT_TILE if target.owner == NONE else GRUDGE if target.hostile_second > 0 else 1.0
+        )
         if best == NONE or appeal > best_appeal:
             best, best_appeal = slot, appeal
     return best
 
 
 @kernel
-def _pick_weapon(
-    rules: Rules, view: ViewRow, character: Character, now: Situation, intel: IntelRow, key: int
+def _pick_attacker(
+    rules: Rules, view: ViewRow, bot: Npc, now: Situation, intel: IntelRow, key: int
 ) -> int:
     """The attacker that the fight table rates best, allowing for the defence against its type."""
     best, best_merit = NONE, -1.0
     for unit in range(rules.unit_count):
         kind = rules.units[unit]
         if kind.role == Role.ATTACKER and rules.nations[view.city.nation].trains_in[unit] != NONE:
-            merit = character.offence[unit] * whim(character, key, unit)
+            merit = bot.offence[unit] * jitter(bot, key, unit)
             merit /= rules.scales.strength + intel.defence[kind.unit_type]
-            merit *= readiness(now, unit, character.military * now.worth)
+            merit *= readiness(now, unit, bot.params.military * now.worth)
             if merit > best_merit:
                 best, best_merit = unit, merit
     return best

@@ -1,37 +1,49 @@
 """The bot itself: the strategy level, then the decision maker of the town in hand.
 
-Troops move first, since that costs nothing. Then each module that is switched on says what it
-wishes to spend on, and the most urgent wish is served.
+Troops move first, since that costs nothing. Then each module that is switched on proposes what to
+spend on, and the most urgent proposal is served.
 """
-
-from typing import Any
-
-from numpy.typing import NDArray
 
 from fiefdom.engine.actions.masks import WAIT
 from fiefdom.engine.jit.kernels import entry, kernel
-from fiefdom.engine.round.controllers import Controller, Routine, remembered
-from fiefdom.engine.state.chance import noise
-from fiefdom.engine.state.codes import NONE
-from fiefdom.engine.state.rows import SleepRequest
+from fiefdom.engine.round.controllers import Controller, remembered
+from fiefdom.engine.state.chance import NOISE_RANGE, noise
+from fiefdom.engine.state.codes import NONE, Verb
 from fiefdom.engine.state.rules import Rules
-from fiefdom.engine.tables.rulebook import Rulebook
 from fiefdom.engine.view.build import ViewRow
 
 from ..rule.war import recall, support
 from ..scripted import ScriptedBot
+from ..sleep import no_sleep
 from .attack import keep_a_goal, pursue_goal
-from .blitz import charge, wish_for_a_blitz
-from .character import Character, NpcParameters, make_character
-from .construction import wish_for_a_town, wish_for_buildings, wish_for_research
-from .desires import Desires, choose, new_desires
-from .memory import Memory, Strategy, Town, town_in_hand
-from .recruitment import wish_for_an_army, wish_for_defenders
-from .rhythm import is_asleep
-from .situation import Situation, new_situation, size_up_town
-from .strategy import count_raid, review
+from .recruitment import propose_army, propose_defenders
+from .settings import Npc, NpcParameters, prepare_npc
+from .spending import RESEARCH, choose, propose, propose_buildings, propose_town
+from .state import Memory, Situation, Strategy, Town, new_situation, size_up_town, town_in_hand
+from .strategy import charge, count_raid, propose_blitz, review
 
 my_memory = remembered(Memory)
+
+# In hours from nine in the morning. Each time is up to two hours later, drawn for each night.
+BEDTIME, RISING, LEEWAY, DAY = 13, 22, 2, 24
+
+
+@entry
+def play_npc(rules: Rules, view: ViewRow, controller: Controller, bot: Npc) -> int:
+    memory, now = my_memory(controller), new_situation()
+    town = town_in_hand(rules, view, memory)
+    if bot.params.sleep and is_asleep(controller.stream, view.second, bot.params.day_seconds):
+        return WAIT
+    now.key = noise(controller.stream, view.city.tile)
+    size_up_town(rules, view, bot, now)
+    count_raid(rules, view, bot, memory)
+    review(rules, view, bot, now, memory, town)
+    keep_a_goal(rules, view, bot, now, town)
+    action = _march(rules, view, bot, now, town)
+    if action != NONE:
+        return action
+    _gather_proposals(rules, view, bot, now, memory, town)
+    return choose(rules, view, bot, now, town)
 
 
 class NpcBot(ScriptedBot):
@@ -40,67 +52,42 @@ class NpcBot(ScriptedBot):
     Parameters = NpcParameters
     Memory = Memory
     may_sleep = False
-
-    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
-        return play_npc, make_character(book, self.parameters)
-
-
-@entry
-def play_npc(rules: Rules, view: ViewRow, controller: Controller, character: Character) -> int:
-    memory, now, desires = my_memory(controller), new_situation(), new_desires()
-    town = town_in_hand(rules, view, memory)
-    if character.sleep and is_asleep(controller.stream, view.second, character.day_seconds):
-        return WAIT
-    now.key = noise(controller.stream, view.city.tile)
-    size_up_town(rules, view, character, now)
-    count_raid(rules, view, character, memory)
-    review(rules, view, character, now, memory, town)
-    keep_a_goal(rules, view, character, now, town)
-    action = _march(rules, view, character, now, town, controller.sleep)
-    if action != NONE:
-        return action
-    _gather(rules, view, character, now, memory, town, desires)
-    return choose(rules, view, character, now, town, desires, controller.sleep)
+    play, prepare = play_npc, prepare_npc
 
 
 @kernel
-def _march(
-    rules: Rules,
-    view: ViewRow,
-    character: Character,
-    now: Situation,
-    town: Town,
-    sleep: SleepRequest,
-) -> int:
-    action = recall(rules, view, sleep)
+def _march(rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Town) -> int:
+    action = recall(rules, view, no_sleep())
     if action != NONE:
         return action
     if town.strategy == Strategy.BLITZ:
-        return charge(rules, view, character)
+        return charge(rules, view, bot)
     if town.strategy == Strategy.OFFENSIVE:
-        return pursue_goal(rules, view, character, now, town)
-    helps = character.support and view.city_threat.count == 0
-    return support(rules, view, character.doctrine) if helps else NONE
+        return pursue_goal(rules, view, bot, now, town)
+    helps = bot.params.support and view.city_threat.count == 0
+    return support(rules, view, bot.facts) if helps else NONE
 
 
 @kernel
-def _gather(
-    rules: Rules,
-    view: ViewRow,
-    character: Character,
-    now: Situation,
-    memory: Memory,
-    town: Town,
-    desires: Desires,
+def _gather_proposals(
+    rules: Rules, view: ViewRow, bot: Npc, now: Situation, memory: Memory, town: Town
 ) -> None:
-    if character.construction:
-        wish_for_buildings(rules, view, character, now, town, desires)
-    if character.research:
-        wish_for_research(rules, desires)
-    if character.founding:
-        wish_for_a_town(rules, view, now, town, desires)
-    if character.recruitment and town.strategy == Strategy.BLITZ:
-        wish_for_a_blitz(rules, view, character, now, desires)
-    elif character.recruitment:
-        wish_for_defenders(rules, view, character, now, memory, town, desires)
-        wish_for_an_army(rules, view, character, now, town, desires)
+    if bot.params.construction:
+        propose_buildings(rules, view, bot, now, town)
+    if bot.params.research and rules.technology_count:
+        propose(now, Verb.RESEARCH, 0, 1, RESEARCH)
+    if bot.params.founding:
+        propose_town(rules, view, now, town)
+    if bot.params.recruitment and town.strategy == Strategy.BLITZ:
+        propose_blitz(rules, view, bot, now)
+    elif bot.params.recruitment:
+        propose_defenders(rules, view, bot, now, memory, town)
+        propose_army(rules, view, bot, now, town)
+
+
+@kernel
+def is_asleep(stream: int, second: int, day_seconds: int) -> bool:
+    """The daily rhythm (Engel's section 6.3.5). A game begins at nine in the morning."""
+    night, hour = noise(stream, second // day_seconds), DAY * (second % day_seconds) / day_seconds
+    bedtime = BEDTIME + LEEWAY * noise(night, 0) / NOISE_RANGE
+    return bedtime <= hour < RISING + LEEWAY * noise(night, 1) / NOISE_RANGE

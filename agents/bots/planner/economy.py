@@ -15,11 +15,9 @@ from fiefdom.engine.state.codes import NONE, Verb
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.view.build import ViewRow
 
-from ..rule.needs import action_for
-from .charter import MAX_NODES, Charter
-from .forecasts import Forecast, shortfall, state_value, turns_passed
-from .goals import Goals
-from .operators import (
+from ..purchases import action_for
+from .forecasts import (
+    Forecast,
     exchange,
     is_worth_raising,
     note_obstacles,
@@ -27,8 +25,13 @@ from .operators import (
     read_city,
     resource_to_sell,
     save_up,
+    shortfall,
+    state_value,
+    turns_passed,
     upgrade,
 )
+from .settings import MAX_NODES, Planner
+from .strategy import Goals
 
 
 class Search(Record):
@@ -43,26 +46,26 @@ new_search = scratch(Search)
 
 
 @kernel
-def plan_economy(rules: Rules, view: ViewRow, charter: Charter, goals: Goals) -> int:
+def plan_economy(rules: Rules, view: ViewRow, bot: Planner, goals: Goals) -> int:
     """The first action of the best plan: WAIT if it saves up, NONE if no plan helps."""
     search = new_search()
-    run_search(rules, view, charter, goals, search)
+    run_search(rules, view, bot, goals, search)
     action = search.nodes[search.best].first_action
     return action if action == NONE or is_legal(rules, view.city, view.aims, action) else WAIT
 
 
 @kernel
-def run_search(rules: Rules, view: ViewRow, charter: Charter, goals: Goals, search: Search) -> None:
+def run_search(rules: Rules, view: ViewRow, bot: Planner, goals: Goals, search: Search) -> None:
     root = search.nodes[0]
     read_city(rules, view, root)
     root.shortfall = shortfall(rules, goals, root, root)
-    search.count, search.budget = 1, charter.nodes
+    search.count, search.budget = 1, bot.params.nodes
     search.pause = rules.step_seconds * max(1.0, view.aims.city_count / rules.cities_per_step)
     while search.count < search.budget:
         parent = _most_promising(rules, search)
         if parent == NONE:
             return
-        _expand(rules, view, charter, goals, search, search.nodes[parent])
+        _expand(rules, view, bot, goals, search, search.nodes[parent])
 
 
 @kernel
@@ -80,7 +83,7 @@ def _most_promising(rules: Rules, search: Search) -> int:
 
 @kernel
 def _expand(
-    rules: Rules, view: ViewRow, charter: Charter, goals: Goals, search: Search, parent: Forecast
+    rules: Rules, view: ViewRow, bot: Planner, goals: Goals, search: Search, parent: Forecast
 ) -> None:
     note_obstacles(rules, view.city, goals, parent)
     if save_up(rules, goals, _branch(search, parent)):
@@ -89,9 +92,9 @@ def _expand(
         helps = is_worth_raising(rules, view.city, goals, parent, building)
         if helps and upgrade(rules, view.city, _branch(search, parent), building):
             _keep(rules, goals, search, action_for(rules, Verb.UPGRADE, building, 0))
-    given = resource_to_sell(rules, charter, parent)
+    given = resource_to_sell(rules, bot, parent)
     for wanted in range(rules.resource_count if parent.exchange else 0):
-        if exchange(rules, charter, _branch(search, parent), given, wanted):
+        if exchange(rules, bot, _branch(search, parent), given, wanted):
             _keep(rules, goals, search, action_for(rules, Verb.EXCHANGE, given, wanted))
     parent.expanded = True
 

@@ -1,16 +1,20 @@
-"""A city's economy at some point of a plan, and what the paper's equations 1 to 5 make of it.
+"""A city's economy at some point of a plan, the paper's equations 1 to 5, and the operators on it.
 
 Time is counted in the paper's turns, of `TURN` steps each. Its market price is the city's exchange
-ratio, which is the same for every resource.
+ratio, which is the same for every resource. Each operator says whether it applies.
 """
 
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import Record
-from fiefdom.engine.state.rows import HOUR
-from fiefdom.engine.state.rules import Levels, Rules
+from fiefdom.engine.mechanics.economy.requirements import check_requirement
+from fiefdom.engine.mechanics.economy.stock import free_population, held
+from fiefdom.engine.state.codes import NONE, Refusal
+from fiefdom.engine.state.rows import HOUR, CityRow
+from fiefdom.engine.state.rules import Amounts, Level, Levels, Rules
+from fiefdom.engine.view.build import ViewRow
 
-from .charter import Quantities
-from .goals import Goals
+from .settings import Planner, Quantities
+from .strategy import Goals, yield_on
 
 TURN = 4  # steps
 DOUBLING = 40  # turns: what equation 1 charges for lacking as much as is produced now
@@ -18,6 +22,8 @@ DISCOUNT = 0.98  # a turn
 GOAL_WEIGHT = 5  # of a resource that has a goal, where any other has 1
 LONGEST = 250  # turns: any longer plan is discounted as this one
 TRICKLE = 1e-3  # an hour: stands in for no production, where an equation divides by it
+
+GLUT = 2  # only a resource this many times as plentiful as another is sold for it
 
 
 class Forecast(Record):
@@ -31,7 +37,7 @@ class Forecast(Record):
     levels: Levels
     free_population: int
     exchange: float
-    room_by: float  # the second from now at which the build queue has room
+    queue_open_by: float  # the second from now at which the build queue has room
     built_by: float  # and at which it is empty
     first_action: int  # of the plan that leads here; NONE at the root
     shortfall: float  # the heuristic
@@ -82,3 +88,159 @@ def _market_price(root: Forecast) -> float:
 @kernel
 def _a_turn(rules: Rules, per_hour: float) -> float:
     return per_hour * TURN * rules.step_seconds / HOUR
+
+
+@kernel
+def read_city(rules: Rules, view: ViewRow, root: Forecast) -> None:
+    city = view.city
+    root.first_action, root.exchange = NONE, city.exchange
+    root.free_population = free_population(city)
+    for resource in range(rules.resource_count):
+        root.stock[resource], root.storage[resource] = held(city, resource), city.storage[resource]
+        root.production[resource] = city.income[resource]
+        root.yields[resource] = yield_on(rules, city, view.land.ground, resource)
+    for building in range(rules.building_count):
+        root.levels[building] = city.planned[building]
+        levels = rules.buildings[building].levels
+        _raise(rules, root, levels[city.levels[building]], levels[city.planned[building]])
+    if city.job_count:
+        root.built_by = city.jobs[city.job_count - 1].finish_second - view.second
+    if city.job_count == rules.build_queue:
+        root.queue_open_by = city.jobs[0].finish_second - view.second
+
+
+@kernel
+def pass_time(rules: Rules, node: Forecast, seconds: float) -> None:
+    node.seconds += seconds
+    for resource in range(rules.resource_count):
+        room = max(0.0, node.storage[resource] - node.stock[resource])
+        node.stock[resource] += min(room, node.production[resource] * seconds / HOUR)
+
+
+@kernel
+def save_up(rules: Rules, goals: Goals, node: Forecast) -> bool:
+    """Pass time until the resource goals are met."""
+    before = node.seconds
+    return _await(rules, node, goals.resources) and node.seconds > before
+
+
+@kernel
+def upgrade(rules: Rules, city: CityRow, node: Forecast, building: int) -> bool:
+    """Pass time until the next level can be ordered, and order it."""
+    kind = rules.buildings[building]
+    level = kind.levels[node.levels[building] + 1]
+    if level.population > max(0, node.free_population) and not kind.ignores_housing:
+        return False
+    pass_time(rules, node, max(0.0, node.queue_open_by - node.seconds))
+    if not _await(rules, node, level.cost):
+        return False
+    for resource in range(rules.resource_count):
+        node.stock[resource] -= level.cost[resource]
+    _raise(rules, node, kind.levels[node.levels[building]], level)
+    node.levels[building] += 1
+    node.free_population -= level.population
+    start = max(node.seconds, node.built_by)
+    node.built_by = start + level.seconds / city.construction
+    node.queue_open_by = start if rules.build_queue > 1 else node.built_by
+    return True
+
+
+@kernel
+def exchange(rules: Rules, bot: Planner, node: Forecast, given: int, wanted: int) -> bool:
+    """Trade as much as one action does."""
+    room = node.storage[wanted] - node.stock[wanted]
+    amount = min(node.stock[given] * rules.exchange_share, room / node.exchange)
+    scarce = GLUT * _plenty(bot, node, wanted) < _plenty(bot, node, given)
+    node.stock[given] -= amount
+    node.stock[wanted] += amount * node.exchange
+    return scarce and amount * node.exchange >= 1
+
+
+@kernel
+def resource_to_sell(rules: Rules, bot: Planner, node: Forecast) -> int:
+    best = 0
+    for resource in range(rules.resource_count):
+        if _plenty(bot, node, resource) > _plenty(bot, node, best):
+            best = resource
+    return best
+
+
+@kernel
+def note_obstacles(rules: Rules, city: CityRow, goals: Goals, node: Forecast) -> None:
+    """Find the stores and the housing that are too small for the goals."""
+    node.full, node.crowded = _too_small(rules, node, goals.resources), False
+    for building in range(rules.building_count):
+        if _can_rise(rules, city, node, building) and _produces(rules, goals, node, building):
+            level = rules.buildings[building].levels[node.levels[building] + 1]
+            node.full |= _too_small(rules, node, level.cost)
+            node.crowded |= level.population > max(0, node.free_population)
+    node.crowded &= node.full == 0  # one at a time, or the search would try every order
+
+
+@kernel
+def is_worth_raising(
+    rules: Rules, city: CityRow, goals: Goals, node: Forecast, building: int
+) -> bool:
+    """Whether it produces for a goal, clears an obstacle, or opens a market."""
+    if not _can_rise(rules, city, node, building):
+        return False
+    level = rules.buildings[building].levels[node.levels[building] + 1]
+    helps = (node.crowded and level.housing > 0) or (level.exchange > 0 and node.exchange == 0)
+    for resource in range(rules.resource_count):
+        helps |= node.full >> resource & 1 == 1 and level.storage[resource] > 0
+    return helps or _produces(rules, goals, node, building)
+
+
+@kernel
+def _can_rise(rules: Rules, city: CityRow, node: Forecast, building: int) -> bool:
+    kind, builds = rules.buildings[building], rules.nations[city.nation].builds[building] != 0
+    barred = kind.gated and check_requirement(kind.requirement, city) != Refusal.NONE
+    return builds and not barred and node.levels[building] < kind.max_level
+
+
+@kernel
+def _produces(rules: Rules, goals: Goals, node: Forecast, building: int) -> bool:
+    level = rules.buildings[building].levels[node.levels[building] + 1]
+    for resource in range(rules.resource_count):
+        lacking = node.production[resource] < goals.production[resource]
+        missing = node.stock[resource] < goals.resources[resource]
+        if level.production[resource] and (lacking or missing):
+            return True
+    return False
+
+
+@kernel
+def _raise(rules: Rules, node: Forecast, old: Level, new: Level) -> None:
+    node.free_population += new.housing - old.housing
+    node.exchange = max(node.exchange, new.exchange)
+    for resource in range(rules.resource_count):
+        more = new.production[resource] - old.production[resource]
+        node.production[resource] += more * node.yields[resource]
+        node.storage[resource] += new.storage[resource] - old.storage[resource]
+
+
+@kernel
+def _await(rules: Rules, node: Forecast, amounts: Amounts) -> bool:
+    """Pass time until the stock holds `amounts`, if it ever will."""
+    seconds = 0.0
+    for resource in range(rules.resource_count):
+        missing = amounts[resource] - node.stock[resource]
+        if missing > 0:
+            if node.production[resource] <= 0 or amounts[resource] > node.storage[resource]:
+                return False
+            seconds = max(seconds, missing * HOUR / node.production[resource] + 1)
+    pass_time(rules, node, seconds)
+    return True
+
+
+@kernel
+def _too_small(rules: Rules, node: Forecast, amounts: Amounts) -> int:
+    full = 0
+    for resource in range(rules.resource_count):
+        full |= (amounts[resource] > node.storage[resource]) << resource
+    return full
+
+
+@kernel
+def _plenty(bot: Planner, node: Forecast, resource: int) -> float:
+    return node.stock[resource] / (bot.importance[resource] + 0.01)

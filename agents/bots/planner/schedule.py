@@ -14,7 +14,7 @@ from fiefdom.engine.jit.records import Array, Record, copy_record, scratch
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.rows import TARGET_SLOTS
 
-from .charter import MAX_NODES
+from .settings import MAX_NODES
 
 ARMIES = 4  # that are scheduled together; the first is that of the city in hand
 PATIENCE = 30  # steps: a gain that is this far off counts half
@@ -24,7 +24,7 @@ ByArmy = Annotated[Array[float], np.float64, ARMIES]
 Table = Annotated[Array[float], np.float64, ARMIES, TARGET_SLOTS]
 
 
-class Stage(Record):
+class Schedule(Record):
     """A node: how things stand after some marches. Times are steps from now."""
 
     free: ByArmy
@@ -43,17 +43,17 @@ class Campaign(Record):
     steps: Table  # of the march
 
 
-class Stages(Record):
-    nodes: Annotated[Array[Stage], Stage, MAX_NODES]
+class Schedules(Record):
+    nodes: Annotated[Array[Schedule], Schedule, MAX_NODES]
 
 
-new_campaign, _new_stages = scratch(Campaign), scratch(Stages)
+new_campaign, _new_schedules = scratch(Campaign), scratch(Schedules)
 
 
 @kernel
 def first_target(campaign: Campaign, budget: int) -> int:
     """Where the best schedule sends the first army now, or NONE."""
-    nodes, count, best, index = _new_stages().nodes, 1, 0, 0
+    nodes, count, best, index = _new_schedules().nodes, 1, 0, 0
     nodes[0].first_target = NONE
     for army in range(campaign.army_count):
         nodes[0].free[army] = campaign.free[army]
@@ -70,29 +70,29 @@ def first_target(campaign: Campaign, budget: int) -> int:
 
 
 @kernel
-def _next_free(campaign: Campaign, stage: Stage) -> int:
+def _next_free(campaign: Campaign, node: Schedule) -> int:
     soonest = 0
     for army in range(campaign.army_count):
-        if stage.free[army] < stage.free[soonest]:
+        if node.free[army] < node.free[soonest]:
             soonest = army
     return soonest
 
 
 @kernel
-def _may_march(campaign: Campaign, stage: Stage, army: int, target: int) -> bool:
-    if stage.free[army] == NEVER_FREE or target == NONE:
-        return stage.free[army] < NEVER_FREE
-    return stage.taken >> target & 1 == 0 and campaign.gain[army, target] > 0
+def _may_march(campaign: Campaign, node: Schedule, army: int, target: int) -> bool:
+    if node.free[army] == NEVER_FREE or target == NONE:
+        return node.free[army] < NEVER_FREE
+    return node.taken >> target & 1 == 0 and campaign.gain[army, target] > 0
 
 
 @kernel
-def _march(campaign: Campaign, stage: Stage, army: int, target: int) -> None:
+def _march(campaign: Campaign, node: Schedule, army: int, target: int) -> None:
     if target == NONE:
-        stage.free[army] = NEVER_FREE
+        node.free[army] = NEVER_FREE
         return
-    if army == 0 and stage.first_target == NONE:
-        stage.first_target = target
-    arrival = stage.free[army] + campaign.steps[army, target]
-    stage.value += campaign.gain[army, target] / (1 + arrival / PATIENCE)
-    stage.free[army] = arrival + campaign.steps[army, target]
-    stage.taken |= 1 << target
+    if army == 0 and node.first_target == NONE:
+        node.first_target = target
+    arrival = node.free[army] + campaign.steps[army, target]
+    node.value += campaign.gain[army, target] / (1 + arrival / PATIENCE)
+    node.free[army] = arrival + campaign.steps[army, target]
+    node.taken |= 1 << target

@@ -1,34 +1,82 @@
-"""The bot itself: troops move first, since that costs nothing; then the city spends."""
+"""The bot itself: troops move first, since that costs nothing; then the city spends.
 
-from typing import Any
-
-from numpy.typing import NDArray
+Its three presets beat each other in a ring: rusher, boomer, turtle, rusher.
+"""
 
 from fiefdom.engine.jit.kernels import entry
-from fiefdom.engine.round.controllers import Controller, Routine
+from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.rules import Rules
-from fiefdom.engine.tables.rulebook import Rulebook
 from fiefdom.engine.view.build import ViewRow
 
+from ..facts import Percent
 from ..scripted import ScriptedBot
-from .doctrine import Doctrine, RuleParameters, make_doctrine
+from ..sleep import next_recruit
 from .growth import spend
-from .rest import begin_wish
+from .settings import RuleParameters, RulePlayer, prepare_rule
 from .war import manoeuvre
+
+
+@entry
+def play_rule(rules: Rules, view: ViewRow, controller: Controller, bot: RulePlayer) -> int:
+    sleep, support = controller.sleep, bot.facts.support
+    sleep.until, sleep.last_raid = next_recruit(view.city), bot.facts.has_choice_of_defenders
+    if support != NONE:
+        sleep.own_threats = view.aims.supporting_presets >> support & 1 == 1
+    action = manoeuvre(rules, view, bot, controller)
+    return action if action != NONE else spend(rules, view, bot, sleep)
 
 
 class RuleBot(ScriptedBot):
     """Fibich's rule-directed player: keeps each city to set ratios, and attacks the weak."""
 
     Parameters = RuleParameters
-
-    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
-        return play_rule, make_doctrine(book, self.parameters)
+    play, prepare = play_rule, prepare_rule
 
 
-@entry
-def play_rule(rules: Rules, view: ViewRow, controller: Controller, doctrine: Doctrine) -> int:
-    begin_wish(view, doctrine, controller.sleep)
-    action = manoeuvre(rules, view, doctrine, controller)
-    return action if action != NONE else spend(rules, view, doctrine, controller.sleep)
+class RusherParameters(RuleParameters):
+    default_shares = (
+        {"military": 60, "buildings": 40},
+        {"offensive": 95, "defensive": 5},
+        {"production": 60, "walls": 1, "construction": 17, "recruitment": 22},
+    )
+    aggressiveness: Percent = 70
+    urge: Percent = 20
+
+
+class BoomerParameters(RuleParameters):
+    default_shares = (
+        {"military": 20, "buildings": 80},
+        {"offensive": 65, "defensive": 35},
+        {"production": 60, "walls": 1, "construction": 17, "recruitment": 22},
+    )
+    aggressiveness: Percent = 25
+    urge: Percent = 80
+
+
+class TurtleParameters(RuleParameters):
+    default_shares = (
+        {"military": 45, "buildings": 55},
+        {"offensive": 35, "defensive": 65},
+        {"production": 43, "walls": 30, "construction": 12, "recruitment": 15},
+    )
+    aggressiveness: Percent = 20
+    urge: Percent = 20
+
+
+class Rusher(RuleBot):
+    """`rule` with an early army of attackers. Beats `boomer`, and loses to `turtle`."""
+
+    Parameters = RusherParameters
+
+
+class Boomer(RuleBot):
+    """`rule` with few troops and many cities. Beats `turtle`, and loses to `rusher`."""
+
+    Parameters = BoomerParameters
+
+
+class Turtle(RuleBot):
+    """`rule` with walls and defenders. Beats `rusher`, and loses to `boomer`."""
+
+    Parameters = TurtleParameters

@@ -1,4 +1,4 @@
-"""Spending: keep each city's population in the doctrine's ratios, found, conquer and research.
+"""Spending: keep each city's population in the set ratios, found, conquer and research.
 
 The category that is furthest under its share is served first. If it can do nothing now, the next
 one is. Each function returns an action, WAIT to save up, or NONE.
@@ -18,20 +18,20 @@ from fiefdom.engine.state.rows import HOUR, CityRow, SleepRequest
 from fiefdom.engine.state.rules import Amounts, Rules
 from fiefdom.engine.view.build import ViewRow
 
-from ..sleep import wake_after
-from .doctrine import CATEGORIES, ROLES, Category, Doctrine
-from .learning import research
-from .needs import (
-    COMMAND,
+from ..choices import pick_building, pick_site, pick_unit, research
+from ..facts import CATEGORIES, ROLES, Category
+from ..purchases import (
     HOUSING,
     build,
     found,
     if_legal,
+    missing_command,
     provider,
     site_markup,
     train,
 )
-from .picks import pick_building, pick_site, pick_unit
+from ..sleep import wake_after
+from .settings import RulePlayer
 
 SCOUTS = 3  # kept by a city that has an army
 ESCORT = 2.0  # a conqueror is trained once the attackers are this many times its population
@@ -55,33 +55,29 @@ new_census = scratch(Census)
 
 
 @unchecked
-def spend(rules: Rules, view: ViewRow, doctrine: Doctrine, sleep: SleepRequest) -> int:
+def spend(rules: Rules, view: ViewRow, bot: RulePlayer, sleep: SleepRequest) -> int:
     census = new_census()
-    _count(rules, view.city, doctrine, census)
-    action = NONE
-    if view.city.troop_population and not view.city.commands:
-        building = provider(rules, view.city, COMMAND)
-        if building != NONE and view.city.planned[building] == 0:
-            action = build(rules, view, building, sleep)
-    unguarded = _shortfall(doctrine, census, Category.DEFENSIVE) > 2 * SURPLUS * census.total
+    _count(rules, view.city, bot, census)
+    action = build(rules, view, missing_command(rules, view.city), sleep)
+    unguarded = _shortfall(bot, census, Category.DEFENSIVE) > 2 * SURPLUS * census.total
     if action == NONE and not (unguarded and view.city_threat.count):
-        action = _raise_conqueror(rules, view, doctrine, census, sleep)
+        action = _raise_conqueror(rules, view, bot, census, sleep)
         if action == NONE:
-            action = _found(rules, view, doctrine, sleep)
+            action = _found(rules, view, bot, sleep)
         if action == NONE and rules.technology_count:
-            action = research(rules, view, doctrine, sleep)
+            action = research(rules, view, bot.facts, sleep)
     if action == NONE:
-        action = _make_room(rules, view, doctrine, census)
-    return _grow(rules, view, doctrine, census, sleep) if action == NONE else action
+        action = _demolish_surplus(rules, view, bot, census)
+    return _grow(rules, view, bot, census, sleep) if action == NONE else action
 
 
 @unchecked
-def _count(rules: Rules, city: CityRow, doctrine: Doctrine, census: Census) -> None:
+def _count(rules: Rules, city: CityRow, bot: RulePlayer, census: Census) -> None:
     troops = 0
     for building in range(rules.building_count):
-        if doctrine.category[building] != NONE:
-            population = doctrine.population[building, city.planned[building]]
-            census.by_category[doctrine.category[building]] += population
+        if bot.facts.category[building] != NONE:
+            population = bot.population[building, city.planned[building]]
+            census.by_category[bot.facts.category[building]] += population
             census.total += population
     for unit in range(rules.unit_count):
         kind = rules.units[unit]
@@ -95,34 +91,32 @@ def _count(rules: Rules, city: CityRow, doctrine: Doctrine, census: Census) -> N
 
 
 @unchecked
-def _shortfall(doctrine: Doctrine, census: Census, category: int) -> float:
-    return doctrine.shares[category] * census.total - census.by_category[category]
+def _shortfall(bot: RulePlayer, census: Census, category: int) -> float:
+    return bot.shares[category] * census.total - census.by_category[category]
 
 
 @unchecked
-def _grow(
-    rules: Rules, view: ViewRow, doctrine: Doctrine, census: Census, sleep: SleepRequest
-) -> int:
-    _stake_claims(view.city, doctrine, census)
+def _grow(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, sleep: SleepRequest) -> int:
+    _rank_categories(view.city, bot, census)
     while True:
         category = _furthest_under(census)
         if category == NONE:
             return WAIT
-        action = _serve(rules, view, doctrine, census, category, sleep)
+        action = _serve(rules, view, bot, census, category, sleep)
         if action != NONE:
             return action
         census.claims[category] = BARRED
 
 
 @unchecked
-def _stake_claims(city: CityRow, doctrine: Doctrine, census: Census) -> None:
-    """Well over its share, only a building may grow, and only if there is room."""
-    roomy = not _is_nearly_full(city)
+def _rank_categories(city: CityRow, bot: RulePlayer, census: Census) -> None:
+    """Well over its share, only a building may grow, and only if there is housing."""
+    has_housing = not _is_nearly_full(city)
     for category in range(CATEGORIES):
-        shortfall = _shortfall(doctrine, census, category)
-        excused = roomy & (category < Category.OFFENSIVE)
+        shortfall = _shortfall(bot, census, category)
+        excused = has_housing & (category < Category.OFFENSIVE)
         modest = -shortfall <= SURPLUS * census.total
-        grows = (doctrine.shares[category] != 0) & (modest | excused)
+        grows = (bot.shares[category] != 0) & (modest | excused)
         census.claims[category] = shortfall if grows else BARRED
 
 
@@ -137,22 +131,17 @@ def _furthest_under(census: Census) -> int:
 
 @unchecked
 def _serve(
-    rules: Rules,
-    view: ViewRow,
-    doctrine: Doctrine,
-    census: Census,
-    category: int,
-    sleep: SleepRequest,
+    rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, category: int, sleep: SleepRequest
 ) -> int:
     if category < Category.OFFENSIVE:
-        return build(rules, view, pick_building(rules, view, doctrine, category), sleep)
+        return build(rules, view, pick_building(rules, view, bot.facts, category), sleep)
     role = Role.DEFENDER if category == Category.DEFENSIVE else _offensive_role(view, census)
-    unit = pick_unit(rules, view, doctrine, role)
+    unit = pick_unit(rules, view, bot.facts, role)
     if unit == NONE and category == Category.OFFENSIVE:
-        role, unit = Role.ATTACKER, pick_unit(rules, view, doctrine, Role.ATTACKER)
+        role, unit = Role.ATTACKER, pick_unit(rules, view, bot.facts, Role.ATTACKER)
     if unit == NONE:
         return NONE
-    population = 2 * _shortfall(doctrine, census, category) + 0.05 * census.total
+    population = 2 * _shortfall(bot, census, category) + 0.05 * census.total
     wanted = max(1, int(population) // rules.units[unit].population)
     return train(rules, view, unit, min(SCOUTS, wanted) if role == Role.SCOUT else wanted, sleep)
 
@@ -170,11 +159,11 @@ def _offensive_role(view: ViewRow, census: Census) -> Role:
 
 @unchecked
 def _raise_conqueror(
-    rules: Rules, view: ViewRow, doctrine: Doctrine, census: Census, sleep: SleepRequest
+    rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, sleep: SleepRequest
 ) -> int:
-    if doctrine.conquests == 0 or census.by_role[Role.CONQUEROR.value]:
+    if bot.facts.conquests == 0 or census.by_role[Role.CONQUEROR.value]:
         return NONE
-    unit = pick_unit(rules, view, doctrine, Role.CONQUEROR)
+    unit = pick_unit(rules, view, bot.facts, Role.CONQUEROR)
     if unit == NONE or census.by_role[Role.ATTACKER.value] < ESCORT * rules.units[unit].population:
         return NONE
     cost = rules.units[unit].cost
@@ -192,13 +181,13 @@ def _has_a_victim(rules: Rules, view: ViewRow) -> bool:
 
 
 @unchecked
-def _found(rules: Rules, view: ViewRow, doctrine: Doctrine, sleep: SleepRequest) -> int:
+def _found(rules: Rules, view: ViewRow, bot: RulePlayer, sleep: SleepRequest) -> int:
     """Only a city that is no smaller than the average founds, and a new one lowers the average."""
     city, cities = view.city, view.aims.city_count
     slot = pick_site(rules, view)
     if slot == NONE:
         return NONE
-    sleep.least_points, sleep.most_points = doctrine.points_to_found[city.nation], city.points
+    sleep.least_points, sleep.most_points = bot.points_to_found[city.nation], city.points
     if not sleep.least_points * cities <= view.points <= sleep.most_points * cities:
         return NONE
     if not _within_reach(rules, view, rules.founding_cost, site_markup(rules, view, slot), sleep):
@@ -223,14 +212,14 @@ def _within_reach(
 
 
 @unchecked
-def _make_room(rules: Rules, view: ViewRow, doctrine: Doctrine, census: Census) -> int:
+def _demolish_surplus(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census) -> int:
     """In a city that is full for good, pull down a building of a category that has too much."""
     city = view.city
     if city.job_count or not _is_nearly_full(city) or provider(rules, city, HOUSING) != NONE:
         return NONE
     for building in range(rules.building_count):
-        category = doctrine.category[building]
-        if category != NONE and -_shortfall(doctrine, census, category) > SURPLUS * census.total:
+        category = bot.facts.category[building]
+        if category != NONE and -_shortfall(bot, census, category) > SURPLUS * census.total:
             action = if_legal(rules, view, Verb.DOWNGRADE, building, 0)
             if action != NONE and city.levels[building] > 1:
                 return action

@@ -4,7 +4,6 @@ A city looks stronger if fresh intel gives poor odds, or, with no intel, if it h
 beat off the last attack. Aggressiveness is the chance of attacking such a city in each epoch.
 """
 
-from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.bitsets import present_in, take_bit
 from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.round.controllers import Controller
@@ -12,15 +11,15 @@ from fiefdom.engine.state.chance import NOISE_RANGE, noise
 from fiefdom.engine.state.codes import NONE, Mission, Role, Verb
 from fiefdom.engine.state.rows import FIRST_SUPPORT, SightingRow, SleepRequest
 from fiefdom.engine.state.rules import Rules
-from fiefdom.engine.state.troops import count_of, new_party
+from fiefdom.engine.state.troops import count_of
 from fiefdom.engine.view.build import ViewRow
 from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, size_up
-from fiefdom.engine.view.routes import march_seconds
 
+from ..choices import pick_army, timely_support
+from ..facts import GameFacts
+from ..purchases import action_for, if_legal
 from ..sleep import wake_by
-from .doctrine import Doctrine
-from .needs import action_for, if_legal
-from .picks import pick_army
+from .settings import RulePlayer
 
 # In steps.
 EPOCH = 40
@@ -34,12 +33,12 @@ SMALLEST_ARMY = 0.4  # times the game's typical strength
 
 
 @unchecked
-def manoeuvre(rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller) -> int:
+def manoeuvre(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller) -> int:
     action = recall(rules, view, controller.sleep)
     if action == NONE and (view.threat.count or rules.ally_slots) and view.city_threat.count == 0:
-        action = support(rules, view, doctrine)
+        action = support(rules, view, bot.facts)
     if action == NONE and view.aims.attacking_presets:
-        action = _attack(rules, view, doctrine, controller)
+        action = _attack(rules, view, bot, controller)
     return action
 
 
@@ -54,30 +53,23 @@ def recall(rules: Rules, view: ViewRow, sleep: SleepRequest) -> int:
         if view.city_threat.count or _have_passed(rules, view, HOLD, march.arrival_second, sleep):
             if march.threat.count == 0:
                 return if_legal(rules, view, Verb.RECALL, slot, 0)
-            wake_by(sleep, view.second)  # no nap ends with the threat to a host
+            wake_by(sleep, view.second)  # no sleep ends with the threat to a host
     return NONE
 
 
 @unchecked
-def support(rules: Rules, view: ViewRow, doctrine: Doctrine) -> int:
+def support(rules: Rules, view: ViewRow, facts: GameFacts) -> int:
     for slot in range(rules.friend_slots):
-        own = view.own[slot]
-        action = (
-            if_legal(rules, view, Verb.SUPPORT, slot, doctrine.support)
-            if own.threat.count
-            else NONE
-        )
-        if action != NONE:
-            troops = new_party().troops
-            fill_preset(rules, view.city, doctrine.support, troops)
-            seconds = march_seconds(rules, view, troops, view.city.tile, own.tile)
-            if view.second + seconds <= own.threat.arrival_second:
+        threat = view.own[slot].threat
+        if threat.count:
+            action = timely_support(rules, view, slot, facts.support, threat.arrival_second)
+            if action != NONE:
                 return action
     return NONE
 
 
 @unchecked
-def _attack(rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller) -> int:
+def _attack(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller) -> int:
     force, sleep = new_force(), controller.sleep
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
     if force.attack < SMALLEST_ARMY * rules.scales.strength:
@@ -87,10 +79,10 @@ def _attack(rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Control
         if target.tile == NONE or target.attacks_under_way:
             continue
         informed = not _have_passed(rules, view, FRESH + 1, target.intel.second, sleep)
-        scouting = NONE if informed else _send(rules, view, slot, doctrine.scouting)
+        scouting = NONE if informed else _send(rules, view, slot, bot.facts.scouting)
         if scouting != NONE and _have_passed(rules, view, FRESH + 1, target.attacked_second, sleep):
             return scouting
-        preset = _choose_army(rules, view, doctrine, controller, target, force, informed)
+        preset = _choose_army(rules, view, bot, controller, target, force, informed)
         action = _send(rules, view, slot, preset)
         if action != NONE:
             return action
@@ -108,7 +100,7 @@ def _send(rules: Rules, view: ViewRow, slot: int, preset: int) -> int:
 def _choose_army(
     rules: Rules,
     view: ViewRow,
-    doctrine: Doctrine,
+    bot: RulePlayer,
     controller: Controller,
     target: SightingRow,
     force: Force,
@@ -122,29 +114,29 @@ def _choose_army(
     elif not looks_stronger:
         looks_stronger = target.owner == NONE or target.points > view.city.points
         controller.sleep.rival_points = True
-    if looks_stronger and not _dares(rules, view, doctrine, controller, target):
+    if looks_stronger and not _dares(rules, view, bot, controller, target):
         return NONE
-    can_conquer = doctrine.conquests and count_of(rules, view.city.garrison, Role.CONQUEROR)
+    can_conquer = bot.facts.conquests and count_of(rules, view.city.garrison, Role.CONQUEROR)
     if (informed or looks_stronger) and can_conquer and target.owner != NONE:
-        return pick_army(rules, view, doctrine, doctrine.conquests, target.intel)
-    if target.attack_won and not _have_passed(
-        rules, view, REST, target.attacked_second, controller.sleep
-    ):
+        return pick_army(rules, view, bot.facts, bot.facts.conquests, target.intel)
+    since = target.attacked_second
+    if target.attack_won and not _have_passed(rules, view, REST, since, controller.sleep):
         return NONE
     easy = chances > OVERWHELMING_ODDS and not looks_stronger
     risky = looks_stronger or not informed  # a raid that meets too much breaks off
-    if doctrine.raid != NONE and (easy or (risky and rules.presets[doctrine.raid].raid)):
-        return doctrine.raid
-    return pick_army(rules, view, doctrine, doctrine.assaults, target.intel)
+    if bot.facts.raid != NONE and (easy or (risky and rules.presets[bot.facts.raid].raid)):
+        return bot.facts.raid
+    return pick_army(rules, view, bot.facts, bot.facts.assaults, target.intel)
 
 
 @unchecked
 def _dares(
-    rules: Rules, view: ViewRow, doctrine: Doctrine, controller: Controller, target: SightingRow
+    rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller, target: SightingRow
 ) -> bool:
     epoch = view.second // (EPOCH * rules.step_seconds)
     wake_by(controller.sleep, (epoch + 1) * EPOCH * rules.step_seconds)
-    if noise(noise(controller.stream, epoch), target.tile) / NOISE_RANGE >= doctrine.aggressiveness:
+    draw = noise(noise(controller.stream, epoch), target.tile) / NOISE_RANGE
+    if draw >= bot.params.aggressiveness / 100:
         return False
     return _have_passed(rules, view, REST + 1, target.attacked_second, controller.sleep)
 

@@ -9,18 +9,18 @@ from pydantic import Field
 
 from fiefdom.configs.limits import MAX_NATIONS
 from fiefdom.configs.schema.base import Number, Settings
-from fiefdom.engine.jit.records import Array, Record, table
+from fiefdom.engine.jit.records import Array, Record
 from fiefdom.engine.state.codes import NONE, Role
 from fiefdom.engine.tables.rulebook import Rulebook
 
-from ..rule.doctrine import Doctrine, RuleParameters, make_doctrine
+from ..facts import GameFacts, new_settings, record_of
 
 Steps = Annotated[Number, Field(ge=0, le=10**4)]  # of time, or of a city's income
 Ratio = Annotated[Number, Field(ge=0, le=100)]
 
 
 class VeteranParameters(Settings):
-    """The defaults come from `benchmarks/tune_veteran.py`. docs/bots.md says what each means."""
+    """The defaults come from `benchmarks/tune_veteran.py`. The manual says what each means."""
 
     payback: Ratio = 0.13
     bargain: Steps = 1.24
@@ -45,57 +45,24 @@ class VeteranParameters(Settings):
     hold: Steps = 2.51
 
 
-ByNation = Annotated[Array[int], np.int64, MAX_NATIONS]
-
-
-class Plan(Record):
-    payback: float
-    bargain: float
-    founding: float
-    sprint: float
-    army: float
-    reach: float
-    escort: float
-    rams: float
-    scouts: float
-    spying: float
-    guard: float
-    caution: float
-    burden: float
-    dread: float
-    wariness: float
-    memory: float
-    presence: float
-    margin: float
-    bloodlust: float
-    fresh: float
-    hold: float
-    doctrine: Doctrine  # for its prices, presets and kinds of building
+class Veteran(Record):
+    params: Annotated[VeteranParameters, record_of(VeteranParameters)]
+    facts: GameFacts
     # What a nation is expected to field until it has been seen, or NONE.
-    usual_attacker: ByNation
-    usual_defender: ByNation
+    usual_attacker: Annotated[Array[int], np.int64, MAX_NATIONS]
+    usual_defender: Annotated[Array[int], np.int64, MAX_NATIONS]
 
 
 @lru_cache(maxsize=256)
-def make_plan(book: Rulebook, parameters: VeteranParameters) -> NDArray[Any]:
-    """A table of one `Plan`."""
-    plan = table(Plan, 1)
-    for name, value in parameters:
-        plan[name] = value
-    plan["doctrine"] = make_doctrine(book, RuleParameters.model_validate({}))
-    record = plan[0]
-    for nation in range(len(book.nations)):
-        attack, defence = record.doctrine.attack_merit, record.doctrine.defence_merit
-        record.usual_attacker[nation] = _best(book, nation, Role.ATTACKER, attack)
-        record.usual_defender[nation] = _best(book, nation, Role.DEFENDER, defence)
-    return plan
+def prepare_veteran(book: Rulebook, parameters: VeteranParameters) -> NDArray[Any]:
+    settings = new_settings(Veteran, book, parameters)
+    record, facts = settings[0], settings[0].facts
+    for nation, units in enumerate(facts.units):
+        record.usual_attacker[nation] = _best(units[Role.ATTACKER], facts.attack_merit)
+        record.usual_defender[nation] = _best(units[Role.DEFENDER], facts.defence_merit)
+    return settings
 
 
-def _best(book: Rulebook, nation: int, role: Role, merit: NDArray[Any]) -> int:
-    trains_in = book.rules.nations[nation].trains_in
-    units = [
-        unit
-        for unit in range(len(book.units))
-        if trains_in[unit] != NONE and book.rules.units[unit].role == role
-    ]
-    return max(units, key=lambda unit: merit[unit], default=NONE)
+def _best(units: int, merit: NDArray[Any]) -> int:
+    listed = [unit for unit in range(len(merit)) if units >> unit & 1]
+    return max(listed, key=lambda unit: merit[unit], default=NONE)

@@ -6,7 +6,7 @@ from support.tiny import A, build, tiny_world
 
 from fiefdom.agents.bots.planner.economy import new_search, plan_economy, run_search
 from fiefdom.agents.bots.planner.forecasts import DOUBLING, TURN, Forecast, shortfall, state_value
-from fiefdom.agents.bots.planner.goals import new_goals
+from fiefdom.agents.bots.planner.strategy import new_goals
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import NONE
 
@@ -27,7 +27,7 @@ def forecast(stock=(0, 0), production=(3600, 1800), exchange=0, turns=0):
 
 
 def first_action(bot, **goals):
-    action = plan_economy(bot.rules, bot.view(), bot.charter, goals_of(**goals))
+    action = plan_economy(bot.rules, bot.view(), bot.settings, goals_of(**goals))
     return None if action == NONE else bot.book.action_names[action]
 
 
@@ -92,7 +92,7 @@ def test_the_budget_counts_nodes_and_a_larger_one_plans_further():
     lacking = []
     for nodes in (8, 64):
         bot, search = Seated(staged(scenario="polis"), nodes=nodes), new_search()
-        run_search(bot.rules, bot.view(), bot.charter, goals_of([9000] * 3), search)
+        run_search(bot.rules, bot.view(), bot.settings, goals_of([9000] * 3), search)
         assert search.count == nodes
         lacking.append(search.nodes[search.best].shortfall)
     assert lacking[1] < lacking[0]

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from support.planning import GROWN, Seated, staged
 
-from fiefdom.agents.bots.planner.atlas import PLACES, Atlas, influence, place_at
-from fiefdom.agents.bots.planner.goals import Stance
+from fiefdom.agents.bots.planner.influence import PLACES, InfluenceMap, influence, place_at
 from fiefdom.agents.bots.planner.schedule import first_target, new_campaign
+from fiefdom.agents.bots.planner.strategy import Stance
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import NONE
 from fiefdom.orders import Attack
@@ -64,7 +64,7 @@ def test_war_raises_the_goals_for_army_garrison_and_facilities():
     own = {"levels": GROWN}
     peace, war = Seated(staged((0, own)), daring=0), attacked({"axeman": 1}, own, daring=0)
     for goal in ("army", "garrison", "facilities"):
-        assert war.goals()[goal] == pytest.approx(peace.goals()[goal] / war.charter.peace)
+        assert war.goals()[goal] == pytest.approx(peace.goals()[goal] / war.settings.params.peace)
 
 
 def test_an_army_that_was_seen_raises_its_citys_influence_which_fades_with_distance():
@@ -73,20 +73,20 @@ def test_an_army_that_was_seen_raises_its_citys_influence_which_fades_with_dista
     bot.goals()
     view = bot.view()
     there, here = (
-        influence(bot.rules, view, bot.charter, bot.memory[0], one.tile)[1]
+        influence(bot.rules, view, bot.settings, bot.memory[0], one.tile)[1]
         for one in (view.targets[0], view.city)
     )
     places = bot.world.view(0).city.place, bot.world.view(1).city.place
-    apart = np.hypot(*np.subtract(*places)) / bot.charter.reach
+    apart = np.hypot(*np.subtract(*places)) / bot.settings.reach
     assert (there, here) == pytest.approx((20 * 35, 20 * 35 / (1 + apart**2)))
 
 
-def test_a_full_atlas_forgets_the_place_that_was_seen_longest_ago():
-    atlas = table(Atlas, 1)[0]
+def test_a_full_memory_forgets_the_place_that_was_seen_longest_ago():
+    memory = table(InfluenceMap, 1)[0]
     for tile in range(PLACES):
-        place_at(atlas, tile).last_view = 0 if tile == 7 else 1
-    place_at(atlas, 100)
-    assert set(atlas.places["tile"]) == {*range(PLACES), 100} - {7}
+        place_at(memory, tile).last_view = 0 if tile == 7 else 1
+    place_at(memory, 100)
+    assert set(memory.places["tile"]) == {*range(PLACES), 100} - {7}
 
 
 def test_the_schedule_leaves_the_richest_target_to_the_army_that_can_take_no_other():

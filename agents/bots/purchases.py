@@ -1,29 +1,37 @@
 """Getting a thing built, researched or trained, or clearing what stands in its way.
 
-Each function returns an action, WAIT to save up for it, or NONE if there is nothing to do for it.
+A goal is the next level of a building, which goes by the building's index, or a technology, which
+goes by `STUDY` plus its own. A function that works towards something returns an action, WAIT to
+save up for it, or NONE if there is nothing to do for it.
 """
 
-from fiefdom.configs.limits import MAX_RESOURCES
+from fiefdom.configs.limits import MAX_BUILDINGS, MAX_RESOURCES
 from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.jit.bitsets import take_bit
 from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.mechanics.economy.construction import check_upgrade, next_level
 from fiefdom.engine.mechanics.economy.founding import founding_markup
-from fiefdom.engine.mechanics.economy.recruitment import check_training, most_trainable
+from fiefdom.engine.mechanics.economy.recruitment import (
+    check_training,
+    missing_building,
+    most_trainable,
+)
+from fiefdom.engine.mechanics.economy.requirements import too_low
 from fiefdom.engine.mechanics.economy.research import check_research
 from fiefdom.engine.mechanics.economy.stock import held, room_for, upkeep_of
 from fiefdom.engine.state.codes import NONE, Refusal, Role, Verb
 from fiefdom.engine.state.rows import CityRow, SleepRequest
-from fiefdom.engine.state.rules import HALF, NEVER, Amounts, Rules
+from fiefdom.engine.state.rules import HALF, NEVER, Amounts, Requirement, Rules
 from fiefdom.engine.view.build import ViewRow
 
-from ..sleep import next_chance, wake_by
-from .goals import STUDY, action_towards, first_step, is_under_way, unit_needs
-from .rest import watch_savings
+from .sleep import next_chance, wake_by, watch_savings
 
 # What `provider` looks for, beside the storage of a resource, which goes by the resource's index.
 HOUSING, MARKET, COMMAND = -1, -2, -3
 INCOME = MAX_RESOURCES  # plus the index of a resource
 RESERVE = 0.25  # of the production of a resource, which only a conqueror's upkeep may eat
+
+STUDY = MAX_BUILDINGS
 
 
 @unchecked
@@ -76,13 +84,21 @@ def provider(rules: Rules, city: CityRow, need: int) -> int:
         else:
             helps = level.storage[need] > 0
         if helps:
-            barred = (
-                rules.buildings[building].gated and first_step(rules, city, building) != building
-            )
+            gated = rules.buildings[building].gated
+            barred = gated and first_step(rules, city, building) != building
             price = upgrade_price(rules, city, building) + barred * (NEVER // 2)
             if price < best_price:
                 best, best_price = building, price
     return best
+
+
+@unchecked
+def missing_command(rules: Rules, city: CityRow) -> int:
+    """The building that a city has yet to order before its troops can march, or NONE."""
+    if city.commands or not city.troop_population:
+        return NONE
+    building = provider(rules, city, COMMAND)
+    return NONE if building == NONE or city.planned[building] else building
 
 
 @unchecked
@@ -107,12 +123,6 @@ def build(rules: Rules, view: ViewRow, goal: int, sleep: SleepRequest) -> int:
             return _trade(rules, view, cost, 1.0, sleep)
         goal = _relief(rules, city, full if refusal == Refusal.TOO_POOR else HOUSING)
     return NONE
-
-
-@unchecked
-def study(rules: Rules, view: ViewRow, technology: int, sleep: SleepRequest) -> int:
-    """Work towards one of the nation's technologies, which may be NONE."""
-    return NONE if technology == NONE else build(rules, view, STUDY + technology, sleep)
 
 
 @unchecked
@@ -223,3 +233,48 @@ def _trade(rules: Rules, view: ViewRow, cost: Amounts, markup: float, sleep: Sle
     step = first_step(rules, city, _relief(rules, city, MARKET))
     action = WAIT if step == NONE else action_towards(rules, step)
     return action if action != NONE and is_legal(rules, city, view.aims, action) else WAIT
+
+
+@unchecked
+def action_towards(rules: Rules, goal: int) -> int:
+    verb = Verb.RESEARCH if goal >= STUDY else Verb.UPGRADE
+    return int(rules.action_index[verb.value, goal % STUDY, 0])
+
+
+@unchecked
+def is_under_way(city: CityRow, goal: int) -> bool:
+    if goal >= STUDY:
+        return city.under_way >> goal - STUDY & 1 == 1
+    return city.planned[goal] > city.levels[goal]
+
+
+@unchecked
+def first_step(rules: Rules, city: CityRow, goal: int) -> int:
+    """The goal itself if nothing bars it, else the first thing that it needs.
+
+    It is NONE while that is under way, and if downgrades have left two things barring each other.
+    """
+    for _ in range(rules.building_count + rules.technology_count):
+        if goal == NONE:
+            break
+        if goal >= STUDY:
+            need = _lacking(rules.technologies[goal - STUDY].requirement, city)
+        else:
+            need = _lacking(rules.buildings[goal].requirement, city)
+        if need == NONE:
+            return goal
+        goal = NONE if is_under_way(city, need) else need
+    return NONE
+
+
+@unchecked
+def unit_needs(rules: Rules, city: CityRow, unit: int) -> int:
+    """A goal to reach before `city` can train one of its nation's units, or NONE."""
+    building = missing_building(rules, city, unit)
+    return building if building != NONE else _lacking(rules.units[unit].requirement, city)
+
+
+@unchecked
+def _lacking(requirement: Requirement, city: CityRow) -> int:
+    building, unknown = too_low(requirement, city), requirement.technologies & ~city.technologies
+    return building if building != NONE or not unknown else STUDY + take_bit(unknown)[0]

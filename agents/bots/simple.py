@@ -1,22 +1,16 @@
-"""Fibich's random player (section 3.9.1), with one action a turn.
+"""The bot that does nothing, and Fibich's random player (section 3.9.1).
 
 Of its five routines (upgrade, found, train, attack, and support a friendly city that is under
-attack) it draws one that is possible, and then one of that routine's legal actions. Research is a
-sixth, in games that have it.
+attack) the random player draws one that is possible, and then one of that routine's legal actions.
+Research is a sixth, in games that have it.
 """
-
-from typing import Any
-
-from numpy.typing import NDArray
 
 from fiefdom.engine.actions.masks import WAIT, is_legal
 from fiefdom.engine.jit.kernels import entry, kernel
-from fiefdom.engine.jit.records import table
-from fiefdom.engine.round.controllers import Controller, Routine
+from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.chance import noise
 from fiefdom.engine.state.codes import Verb
-from fiefdom.engine.state.rules import Rules
-from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.engine.state.rules import NEVER, Rules
 from fiefdom.engine.view.build import ViewRow
 
 from .scripted import NoSettings, ScriptedBot
@@ -27,11 +21,16 @@ ROUTINES = tuple(
 )
 
 
-class RandomBot(ScriptedBot):
-    """Fibich's random player: upgrades, founds, trains, attacks and supports at random."""
+@entry
+def play_idle(rules: Rules, view: ViewRow, controller: Controller, settings: NoSettings) -> int:
+    controller.sleep.until = NEVER
+    return WAIT
 
-    def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:
-        return play_random, table(NoSettings, 1)
+
+class IdleBot(ScriptedBot):
+    """Always waits."""
+
+    play = play_idle
 
 
 @entry
@@ -47,6 +46,12 @@ def play_random(rules: Rules, view: ViewRow, controller: Controller, settings: N
     if chosen == WAIT:
         controller.sleep.until, controller.sleep.own_threats = next_chance(rules, view), True
     return chosen
+
+
+class RandomBot(ScriptedBot):
+    """Fibich's random player: upgrades, founds, trains, attacks and supports at random."""
+
+    play = play_random
 
 
 @kernel

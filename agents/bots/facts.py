@@ -1,14 +1,14 @@
-"""The bot's parameters, and what it works out from them and the game before play begins."""
+"""What the bots work out from a game before play begins, and the records of their settings."""
 
 from enum import IntEnum
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from fiefdom.configs.limits import MAX_BUILDINGS, MAX_LEVEL, MAX_NATIONS, MAX_UNITS
+from fiefdom.configs.limits import MAX_NATIONS, MAX_UNITS
 from fiefdom.configs.schema.base import Number, Settings
 from fiefdom.configs.schema.buildings import Building
 from fiefdom.configs.schema.game import Game
@@ -18,50 +18,6 @@ from fiefdom.engine.state.rules import Levels
 from fiefdom.engine.tables.rulebook import Rulebook
 
 Percent = Annotated[Number, Field(ge=0, le=100)]
-# Each group of shares adds up to 100. These are the defaults.
-SHARES = (
-    {"military": 50, "buildings": 50},
-    {"offensive": 60, "defensive": 40},
-    {"production": 55, "walls": 10, "construction": 15, "recruitment": 20},
-)
-
-
-class RuleParameters(Settings):
-    """Percentages. Shares that are left out divide the rest of their group as the defaults do."""
-
-    default_shares: ClassVar[tuple[dict[str, int], ...]] = SHARES
-
-    military: Percent
-    buildings: Percent
-    offensive: Percent
-    defensive: Percent
-    production: Percent
-    walls: Percent
-    construction: Percent
-    recruitment: Percent
-    aggressiveness: Percent = 35
-    urge: Percent = 50
-
-    @model_validator(mode="before")
-    @classmethod
-    def _fill_shares(cls, given: dict[str, Any]) -> dict[str, Any]:
-        filled = dict(given)
-        for group in cls.default_shares:
-            numbers = [given[name] for name in group if isinstance(given.get(name), int | float)]
-            missing = {name: share for name, share in group.items() if name not in given}
-            rest = min(100, max(0, 100 - sum(numbers)))
-            filled |= {
-                name: rest * share / sum(missing.values()) for name, share in missing.items()
-            }
-        return filled
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for group in SHARES:
-            total = sum(getattr(self, name) for name in group)
-            if abs(total - 100) > 1e-6:
-                raise ValueError(f"{', '.join(group)} must add up to 100, not {total:g}")
-        return self
 
 
 class Category(IntEnum):
@@ -77,14 +33,12 @@ class Category(IntEnum):
 
 CATEGORIES, ROLES = len(Category), len(Role)
 ByUnit = Annotated[Array[float], np.float64, MAX_UNITS]
+ByNation = Annotated[Array[float], np.float64, MAX_NATIONS]
+ByRole = Annotated[Array[float], np.float64, ROLES]
 
 
-class Doctrine(Record):
-    shares: Annotated[Array[float], np.float64, CATEGORIES]  # of a city's population
-    aggressiveness: float
-    points_to_found: Annotated[Array[float], np.float64, MAX_NATIONS]  # a city, on average
+class GameFacts(Record):
     category: Levels  # by building; NONE for those that are built only when needed
-    population: Annotated[Array[int], np.int64, MAX_BUILDINGS, MAX_LEVEL + 1]  # at least 1 a level
     # A bit for each building in a category, and for each unit that a nation trains for a role.
     buildings: Annotated[Array[int], np.int64, CATEGORIES]
     units: Annotated[Array[int], np.int64, MAX_NATIONS, ROLES]
@@ -96,6 +50,9 @@ class Doctrine(Record):
     assaults: int
     conquests: int
     price: ByUnit
+    # By nation and role: the least price of a unit, and of one for each of population; or infinity.
+    least_price: Annotated[Array[float], np.float64, MAX_NATIONS, ROLES]
+    price_a_head: Annotated[Array[float], np.float64, MAX_NATIONS, ROLES]
     # From the efficiency table: how a unit fares against the game's usual opponents.
     attack_merit: ByUnit
     defence_merit: ByUnit
@@ -114,23 +71,29 @@ def efficiency_table(game: Game) -> NDArray[np.float64]:
 
 
 @lru_cache(maxsize=256)
-def make_doctrine(book: Rulebook, parameters: RuleParameters) -> NDArray[Any]:
-    """A table of one `Doctrine`."""
-    game, doctrine = book.scenario.game, table(Doctrine, 1)
-    record = doctrine[0]
-    for category in Category:
-        whole = parameters.military if category >= Category.OFFENSIVE else parameters.buildings
-        record.shares[category] = whole * getattr(parameters, category.name.lower()) / 100**2
-    record.aggressiveness = parameters.aggressiveness / 100
-    for index, nation in enumerate(game.nations):
-        record.points_to_found[index] = _points_to_found(game, nation, parameters.urge / 100)
-    record.category[: len(game.buildings)] = [_category(one) for one in game.buildings.values()]
-    levels = book.table["buildings"]["levels"][0, :, : MAX_LEVEL + 1]
-    record.population[:] = np.maximum(levels["total_population"], np.arange(MAX_LEVEL + 1))
-    _list_choices(book, record)
-    _choose_presets(book, record)
-    _rate_units(book, record)
-    return doctrine
+def facts_of(book: Rulebook) -> NDArray[Any]:
+    """A table of one `GameFacts`."""
+    facts, buildings = table(GameFacts, 1), book.scenario.game.buildings
+    facts[0].category[: len(buildings)] = [_category(one) for one in buildings.values()]
+    _choose_presets(book, facts[0])
+    _rate_units(book, facts[0])
+    _list_choices(book, facts[0])
+    return facts
+
+
+def record_of(parameters: type[Settings]) -> type[Record]:
+    """A record with the same fields, through which compiled code reads them."""
+    fields = {name: field.annotation for name, field in parameters.model_fields.items()}
+    return type(parameters.__name__, (Record,), {"__annotations__": fields})
+
+
+def new_settings(record: type[Record], book: Rulebook, parameters: Settings) -> NDArray[Any]:
+    """A table of one record of a bot's settings, with its `params` and `facts` filled in."""
+    settings = table(record, 1)
+    settings["facts"] = facts_of(book)
+    for name, value in parameters:
+        settings["params"][name] = value
+    return settings
 
 
 def _category(building: Building) -> int:
@@ -138,24 +101,18 @@ def _category(building: Building) -> int:
     return next((category for category, role in zip(Category, roles, strict=False) if role), NONE)
 
 
-def _points_to_found(game: Game, nation: str, urge: float) -> int:
-    """A city's points once it has spent several times a founding's cost, cheapest levels first."""
-    prices = sorted(
-        sum(building.at(level).cost.values())
-        for building in game.buildings_of(nation).values()
-        for level in range(building.start_level + 1, building.max_level + 1)
-    )
-    budget = sum(game.founding.cost.values()) * 8 * 16**-urge  # from 8 times down to a half
-    return int(np.searchsorted(np.cumsum(prices), budget))
-
-
 def _list_choices(book: Rulebook, record: Any) -> None:
     for building in range(len(book.scenario.game.buildings)):
         if record.category[building] != NONE:
             record.buildings[record.category[building]] |= 1 << building
     trains_in = book.table["nations"]["trains_in"][0, : len(book.scenario.game.nations)]
+    record.least_price[:] = record.price_a_head[:] = np.inf
     for nation, unit in np.argwhere(trains_in[:, : len(book.units)] != NONE):
-        record.units[nation, book.table["units"]["role"][0, unit]] |= 1 << unit
+        kind, price = book.rules.units[unit], record.price[unit]
+        place = nation, kind.role
+        record.units[place] |= 1 << unit
+        record.least_price[place] = min(record.least_price[place], price)
+        record.price_a_head[place] = min(record.price_a_head[place], price / kind.population)
 
 
 def _choose_presets(book: Rulebook, record: Any) -> None:
@@ -177,14 +134,14 @@ def _choose_presets(book: Rulebook, record: Any) -> None:
         return sum(1 << index for index in weights if weights[index] == max(weights.values()))
 
     fighting = {index: taken for index, taken in attacks.items() if taken[Role.ATTACKER]}
-    plain = {index: taken for index, taken in fighting.items() if not taken[Role.CONQUEROR]}
-    earnest = {index: taken for index, taken in fighting.items() if not armies[index].raid}
-    raids = [index for index in plain if armies[index].raid]
-    record.conquests = heaviest({index: earnest[index] for index in earnest.keys() - plain})
+    simple = {index: taken for index, taken in fighting.items() if not taken[Role.CONQUEROR]}
+    assaulting = {index: taken for index, taken in fighting.items() if not armies[index].raid}
+    raids = [index for index in simple if armies[index].raid]
+    record.conquests = heaviest({index: assaulting[index] for index in assaulting.keys() - simple})
     record.assaults = heaviest(
-        {index: plain[index] for index in plain.keys() - raids} or plain or fighting
+        {index: simple[index] for index in simple.keys() - raids} or simple or fighting
     )
-    record.raid = min(raids or plain, key=lambda index: sum(plain[index].values()), default=NONE)
+    record.raid = min(raids or simple, key=lambda index: sum(simple[index].values()), default=NONE)
     record.support = min(supports, key=lambda index: supports[index][Role.ATTACKER], default=NONE)
     scouting = [
         index for index, taken in attacks.items() if 0 < taken[Role.SCOUT] == sum(taken.values())
@@ -202,10 +159,16 @@ def _rate_units(book: Rulebook, record: Any) -> None:
         chosen = units["trainable"] & (units["role"] == role)
         return np.asarray(chosen if chosen.any() else np.ones(count, bool))
 
-    record.has_choice_of_defenders = (
-        units["trainable"] & (units["role"] == Role.DEFENDER)
-    ).sum() > 1
+    record.has_choice_of_defenders = units["trainable"][units["role"] == Role.DEFENDER].sum() > 1
     # Harmonic means, so that a unit is judged by its bad match-ups.
     if count:
         record.attack_merit[:count] = 1 / (1 / efficiency[:, usual(Role.DEFENDER)]).mean(axis=1)
         record.defence_merit[:count] = 1 / efficiency[usual(Role.ATTACKER)].mean(axis=0)
+
+
+def troop_housing(game: Game, nation: str, least_share: float) -> float:
+    """What a full-grown city has left for troops, but at least this share of its housing."""
+    buildings = game.buildings_of(nation).values()
+    housing = sum(one.at(one.max_level).housing for one in buildings)
+    levels = [one.at(level + 1) for one in buildings for level in range(one.max_level)]
+    return max(least_share * housing, housing - sum(level.population for level in levels))

@@ -14,8 +14,8 @@ from fiefdom.engine.state.rules import Rules, Troops
 from fiefdom.engine.state.tiles import squared_distance
 from fiefdom.engine.view.build import ThreatRow, ViewRow
 
-from ..veteran.guesses import is_conquest, is_serious, rival_income
-from .charter import Charter
+from ..veteran.estimates import is_conquest, is_serious, rival_income
+from .settings import Planner
 
 ALLY = -2  # the owner of an allied city, since a view does not say which ally
 PLACES = 32  # beyond that, the one unseen for longest is forgotten
@@ -41,7 +41,7 @@ class Place(Record):
     setbacks: int  # armies that it has swallowed since the last news of its garrison
 
 
-class Atlas(Record):
+class InfluenceMap(Record):
     war_until: int
     wary_until: int  # the war may come home: it is more than raids on an ally
     view_count: int
@@ -50,18 +50,18 @@ class Atlas(Record):
 
 
 @kernel
-def place_at(atlas: Atlas, tile: int) -> Place:
+def place_at(memory: InfluenceMap, tile: int) -> Place:
     """The record of a tile, which is blank if it is new."""
     oldest = 0
-    for index in range(atlas.place_count):
-        if atlas.places[index].tile == tile:
-            return atlas.places[index]
-        if atlas.places[index].last_view < atlas.places[oldest].last_view:
+    for index in range(memory.place_count):
+        if memory.places[index].tile == tile:
+            return memory.places[index]
+        if memory.places[index].last_view < memory.places[oldest].last_view:
             oldest = index
-    if atlas.place_count < PLACES:
-        oldest = atlas.place_count
-        atlas.place_count += 1
-    place = atlas.places[oldest]
+    if memory.place_count < PLACES:
+        oldest = memory.place_count
+        memory.place_count += 1
+    place = memory.places[oldest]
     clear(place)
     place.tile = tile
     return place
@@ -69,14 +69,14 @@ def place_at(atlas: Atlas, tile: int) -> Place:
 
 @kernel
 def influence(
-    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, tile: int
+    rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, tile: int
 ) -> tuple[float, float]:
     """The strength of the bot's side, and of its rivals, as it is felt at `tile`."""
     friendly = hostile = 0.0
-    for index in range(atlas.place_count):
-        place = atlas.places[index]
+    for index in range(memory.place_count):
+        place = memory.places[index]
         if place.trusted_until > view.second:
-            apart = squared_distance(rules, place.tile, tile) / (charter.reach * charter.reach)
+            apart = squared_distance(rules, place.tile, tile) / (bot.reach * bot.reach)
             if place.owner == view.player or place.owner == ALLY:
                 friendly += place.strength / (1 + apart)
             else:
@@ -85,58 +85,60 @@ def influence(
 
 
 @kernel
-def is_enemy(rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, owner: int) -> bool:
+def is_enemy(rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, owner: int) -> bool:
     """Whether a player has lately attacked the bot or an ally."""
-    since = max(0.0, view.second - charter.grudge * rules.step_seconds)
-    for index in range(atlas.place_count):
-        if atlas.places[index].owner == owner and atlas.places[index].hostile_second > since:
+    since = max(0.0, view.second - bot.params.grudge * rules.step_seconds)
+    for index in range(memory.place_count):
+        if memory.places[index].owner == owner and memory.places[index].hostile_second > since:
             return True
     return False
 
 
 @kernel
-def chart(rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, defence: float) -> None:
+def remember_view(
+    rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, defence: float
+) -> None:
     """Take in a view. `defence` is that of the city in hand."""
-    atlas.view_count += 1
-    _visit(rules, view, atlas, view.city.tile, view.player).strength = defence
+    memory.view_count += 1
+    _visit(rules, view, memory, view.city.tile, view.player).strength = defence
     for slot in range(rules.rival_slots + rules.event_slots):
         target = view.targets[slot]
         if target.tile != NONE:
-            place = _visit(rules, view, atlas, target.tile, target.owner)
-            _hear_back(view, target, place)
+            place = _visit(rules, view, memory, target.tile, target.owner)
+            _note_result(view, target, place)
             if target.owner != NONE:
-                _size_up(rules, view, charter, target, place)
-    if _attack_in(rules, charter, view.last_raid):
-        prolong_war(rules, charter, atlas, view.last_raid.second, True)
-    _take_offence(rules, view, charter, atlas, view.threat, True)
-    for slot in range(rules.own_slots, rules.friend_slots * charter.loyal):
+                _size_up(rules, view, bot, target, place)
+    if _attack_in(rules, bot, view.last_raid):
+        prolong_war(rules, bot, memory, view.last_raid.second, True)
+    _note_threat(rules, view, bot, memory, view.threat, True)
+    for slot in range(rules.own_slots, rules.friend_slots * bot.params.loyal):
         ally = view.own[slot]
         if ally.tile != NONE:
-            strength = ally.troop_population * charter.defence_a_head
-            _visit(rules, view, atlas, ally.tile, ALLY).strength = strength
+            strength = ally.troop_population * bot.defence_a_head
+            _visit(rules, view, memory, ally.tile, ALLY).strength = strength
             grave = is_conquest(rules, view, ally.threat)
-            _take_offence(rules, view, charter, atlas, ally.threat, grave)
+            _note_threat(rules, view, bot, memory, ally.threat, grave)
 
 
 @kernel
-def prolong_war(rules: Rules, charter: Charter, atlas: Atlas, second: int, grave: bool) -> None:
-    until = second + int(charter.grudge * rules.step_seconds)
-    atlas.war_until = max(atlas.war_until, until)
-    atlas.wary_until = max(atlas.wary_until, until * grave)
+def prolong_war(rules: Rules, bot: Planner, memory: InfluenceMap, second: int, grave: bool) -> None:
+    until = second + int(bot.params.grudge * rules.step_seconds)
+    memory.war_until = max(memory.war_until, until)
+    memory.wary_until = max(memory.wary_until, until * grave)
 
 
 @kernel
-def _visit(rules: Rules, view: ViewRow, atlas: Atlas, tile: int, owner: int) -> Place:
-    place = place_at(atlas, tile)
+def _visit(rules: Rules, view: ViewRow, memory: InfluenceMap, tile: int, owner: int) -> Place:
+    place = place_at(memory, tile)
     if place.owner != owner:
         clear(place)
-    place.tile, place.owner, place.last_view = tile, owner, atlas.view_count
+    place.tile, place.owner, place.last_view = tile, owner, memory.view_count
     place.trusted_until = view.second + (FORGOTTEN + 2 * view.aims.city_count) * rules.step_seconds
     return place
 
 
 @kernel
-def _hear_back(view: ViewRow, target: SightingRow, place: Place) -> None:
+def _note_result(view: ViewRow, target: SightingRow, place: Place) -> None:
     """An army that brought no news was destroyed, so the garrison is larger than it was thought."""
     if 0 < place.due_second < view.second:
         place.setbacks += 1
@@ -146,35 +148,33 @@ def _hear_back(view: ViewRow, target: SightingRow, place: Place) -> None:
 
 
 @kernel
-def _size_up(
-    rules: Rules, view: ViewRow, charter: Charter, rival: SightingRow, place: Place
-) -> None:
-    place.strength = _attack_in(rules, charter, rival.intel)
-    usual = charter.lore.usual_attacker[rival.nation]
+def _size_up(rules: Rules, view: ViewRow, bot: Planner, rival: SightingRow, place: Place) -> None:
+    place.strength = _attack_in(rules, bot, rival.intel)
+    usual = bot.veteran.usual_attacker[rival.nation]
     if usual != NONE:
-        count = UNSEEN_ARMY * rival_income(rules, view, rival) / charter.lore.doctrine.price[usual]
+        count = UNSEEN_ARMY * rival_income(rules, view, rival) / bot.facts.price[usual]
         place.strength = max(place.strength, count * rules.units[usual].attack)
-    raid = _attack_in(rules, charter, view.last_raid)
+    raid = _attack_in(rules, bot, view.last_raid)
     if raid and rival.hostile_second == view.last_raid.second:
         place.strength = max(place.strength, raid)
         place.hostile_second = max(place.hostile_second, rival.hostile_second)
 
 
 @kernel
-def _take_offence(
-    rules: Rules, view: ViewRow, charter: Charter, atlas: Atlas, threat: ThreatRow, grave: bool
+def _note_threat(
+    rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, threat: ThreatRow, grave: bool
 ) -> None:
     if is_serious(rules, view, threat):
-        prolong_war(rules, charter, atlas, view.second, grave)
-        for index in range(atlas.place_count):
-            if atlas.places[index].tile == threat.source:
-                atlas.places[index].hostile_second = threat.arrival_second
+        prolong_war(rules, bot, memory, view.second, grave)
+        for index in range(memory.place_count):
+            if memory.places[index].tile == threat.source:
+                memory.places[index].hostile_second = threat.arrival_second
 
 
 @kernel
-def _attack_in(rules: Rules, charter: Charter, intel: IntelRow) -> float:
+def _attack_in(rules: Rules, bot: Planner, intel: IntelRow) -> float:
     """Scouts do not count."""
     attack = 0.0
     for unit_type in range(rules.type_count):
-        attack += intel.attack[unit_type] * charter.fights[unit_type]
+        attack += intel.attack[unit_type] * bot.fights[unit_type]
     return attack
