@@ -192,26 +192,20 @@ def research(rules: Rules, view: ViewRow, facts: GameFacts, sleep: SleepRequest)
         if step != NONE:
             price = total(rules, rules.technologies[technology].cost)
             price += upgrade_price(rules, city, step) if step < STUDY else 0
-            worth = _to_economy(rules, city, technology)
-            worth += _to_army(rules, view, facts, technology)
+            worth = _worth(rules, view, facts, technology)
             if worth / price > best_return:
                 best, best_return = technology, worth / price
     return NONE if best == NONE else build(rules, view, STUDY + best, sleep)
 
 
 @kernel
-def _to_economy(rules: Rules, city: CityRow, technology: int) -> float:
-    boosts, worth = rules.technologies[technology].boosts, 0.0
+def _worth(rules: Rules, view: ViewRow, facts: GameFacts, technology: int) -> float:
+    city, boosts = view.city, rules.technologies[technology].boosts
+    economy = army = 0.0
     for resource in range(rules.resource_count):
         earned = float(city.income[resource]) * PAYBACK * rules.step_seconds / HOUR
-        worth += boosts[Boost.PRODUCTION.value, resource] * earned
-        worth += boosts[Boost.STORAGE.value, resource] * city.storage[resource]
-    return worth
-
-
-@kernel
-def _to_army(rules: Rules, view: ViewRow, facts: GameFacts, technology: int) -> float:
-    city, boosts, worth = view.city, rules.technologies[technology].boosts, 0.0
+        economy += boosts[Boost.PRODUCTION.value, resource] * earned
+        economy += boosts[Boost.STORAGE.value, resource] * city.storage[resource]
     for unit in range(rules.unit_count):
         count = city.garrison[unit] + city.away[unit] + city.training[unit]
         if count:
@@ -221,8 +215,8 @@ def _to_army(rules: Rules, view: ViewRow, facts: GameFacts, technology: int) -> 
             gain = boosts[strength.value, unit]
             gain += SIDE_BENEFIT * (sundry + boosts[Boost.TRAINING.value, unit])
             gain += _better_unit(rules, view, facts, technology, role)
-            worth += TURNOVER * gain * count * facts.price[unit]
-    return worth
+            army += TURNOVER * gain * count * facts.price[unit]
+    return economy + army
 
 
 @kernel

@@ -65,9 +65,8 @@ def efficiency_table(game: Game) -> NDArray[np.float64]:
     prices = np.array([max(1, sum(unit.cost.values())) for unit in units])
     attack = np.array([unit.attack for unit in units]) / prices
     defence = np.array([[other.defence.get(unit.type, 0) for other in units] for unit in units])
-    return np.asarray(
-        attack[:, None] / np.maximum(defence.reshape(len(units), len(units)) / prices, 1e-9)
-    )
+    defence = defence.reshape(len(units), len(units)) / prices
+    return np.asarray(attack[:, None] / np.maximum(defence, 1e-9))
 
 
 @lru_cache(maxsize=256)

@@ -16,7 +16,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
@@ -32,7 +32,7 @@ from fiefdom.orders import Upgrade
 from ..base import AgentError
 from ..rollouts import roll_out
 from ..task import Task
-from ..users.agent import BatchDriver, SeatDriver, UserAgent, describe_fault, each_pair
+from ..users.agent import SeatDriver, UserAgent, describe_fault, each_pair
 from ..users.modules import ImportedAgent
 
 READY = b"fiefdom is ready\n"  # whatever comes before this line is no reply
@@ -158,15 +158,13 @@ class _Host:
         if isinstance(self.driver, SeatDriver):
             for row in zip(each_pair(pairs), *seen, strict=True):
                 yield [self._attempt(self.driver.action, *row)]
-        else:
-            yield self._choose_batch(self.driver, pairs, seen)
-
-    def _choose_batch(self, driver: BatchDriver, pairs: Pairs, seen: list[Any]) -> list[Result]:
+            return
         try:
-            answers = driver.answers(pairs, *seen)
+            answers = self.driver.answers(pairs, *seen)
         except (Exception, SystemExit) as error:
-            return [self._cause(error)] * len(pairs[0])
-        return list(map(partial(self._attempt, driver.task.book.action_index), answers))
+            yield [self._cause(error)] * len(rows)
+        else:
+            yield [self._attempt(self.driver.task.book.action_index, one) for one in answers]
 
     def _attempt(self, function: Callable[..., int | None], *arguments: Any) -> Result:
         try:

@@ -121,7 +121,7 @@ def _tensors(archive: zipfile.ZipFile, name: str) -> Any:
 def _departure_from_stock(
     archive: zipfile.ZipFile, data: dict[str, Any], weights: Tensors
 ) -> str | None:
-    """Why a plain stack of these weights would not act as the saved model does."""
+    """Why a bare stack of these weights would not act as the saved model does."""
     options = data["policy_kwargs"]
     if data["policy_class"]["__module__"] not in _STOCK_MODULES:
         return f"its policy class comes from {data['policy_class']['__module__']}"

@@ -187,10 +187,7 @@ class BatchDriver(Driver):
         ids, first = pairs[0] * self.task.seats + pairs[1], self.first[pairs]
         self.first[pairs] = False
         answers = self.instance.act_batch(*seen, ids, first)
-        if not _is_row(answers) or len(answers) != len(ids):
+        is_row = isinstance(answers, list | tuple) or getattr(answers, "ndim", 0) > 0
+        if not is_row or len(answers) != len(ids):
             raise InputError(f"act_batch must return {len(ids)} actions, not {answers!r:.60}")
         return list(answers)
-
-
-def _is_row(answers: object) -> bool:
-    return isinstance(answers, list | tuple) or getattr(answers, "ndim", 0) > 0

@@ -19,7 +19,7 @@ def played(env, steps):
 
 @pytest.mark.parametrize("name", QUICK_BOTS)
 @over_random_games(5)
-def test_a_bot_plays_any_game_legally_and_the_same_with_naps_and_without(name, scenario, seed):
+def test_a_bot_plays_any_game_legally_and_the_same_with_sleep_and_without(name, scenario, seed):
     digests = []
     for may_sleep in (True, False):
         bot, brief = fiefdom.make_agent(name), {"ending.steps": 30, "cities_per_step": 1}

@@ -72,31 +72,17 @@ def _strike(
 ) -> int:
     goal, force = view.targets[now.goal], new_force()
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
-    if not _has_enough(rules, bot, now, town, goal, force, informed):
+    mustered = now.price[Role.ATTACKER.value] >= MUSTERED * bot.params.military * now.worth
+    ready = informed or (mustered and force.attack >= town.least_attack)
+    if not ready or force.attack <= 2 * rules.base_defence:
+        return NONE
+    if goal.intel.second != NONE and odds(rules, force, goal.intel) < GOOD_ODDS:
         return NONE
     preset = _pick_preset(rules, view, bot, goal, force, informed)
     action = if_legal(rules, view, Verb.ATTACK, now.goal, preset)
     if action != NONE:
         town.stage, town.sent = Stage.ATTACKING, force.attack
     return action
-
-
-@kernel
-def _has_enough(
-    rules: Rules,
-    bot: Npc,
-    now: Situation,
-    town: Town,
-    goal: SightingRow,
-    force: Force,
-    informed: bool,
-) -> bool:
-    if force.attack <= 2 * rules.base_defence:
-        return False
-    if goal.intel.second != NONE and odds(rules, force, goal.intel) < GOOD_ODDS:
-        return False
-    mustered = now.price[Role.ATTACKER.value] >= MUSTERED * bot.params.military * now.worth
-    return informed or (mustered and force.attack >= town.least_attack)
 
 
 @kernel

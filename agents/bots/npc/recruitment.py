@@ -34,18 +34,6 @@ def propose_defenders(
     housing = weight * bot.housing[view.city.nation]
     weight *= ALARM if view.city_threat.count else 1.0 if memory.raid_second else PEACE
     price = weight * bot.params.military * now.worth
-    _mix_defenders(rules, view, bot, now, memory, town, price)
-    for unit in range(rules.unit_count):
-        most = now.defender_mix[unit] * housing / rules.units[unit].population - now.troops[unit]
-        wanted = now.defender_mix[unit] * price
-        held = now.troops[unit] * bot.facts.price[unit]
-        _propose_troops(bot, now, unit, held, wanted, most)
-
-
-@kernel
-def _mix_defenders(
-    rules: Rules, view: ViewRow, bot: Npc, now: Situation, memory: Memory, town: Town, price: float
-) -> None:
     types = raids = 0.0
     for unit_type in range(rules.type_count):
         types += bot.is_threat[unit_type]
@@ -56,6 +44,11 @@ def _mix_defenders(
         if unit != NONE:
             seen = memory.raids[unit_type] / raids if raids else 0.0
             now.defender_mix[unit] += base / types + (1 - base) * seen
+    for unit in range(rules.unit_count):
+        most = now.defender_mix[unit] * housing / rules.units[unit].population - now.troops[unit]
+        wanted = now.defender_mix[unit] * price
+        held = now.troops[unit] * bot.facts.price[unit]
+        _propose_troops(bot, now, unit, held, wanted, most)
 
 
 @kernel

@@ -27,16 +27,6 @@ ByLevel = Annotated[Array[float], np.float64, MAX_BUILDINGS, MAX_LEVEL + 2]
 LEAST_HOUSING = 0.3  # of a full-grown town's housing, that troops may take
 
 
-class TechTree(Record):
-    """What a town must build and research for a unit."""
-
-    invested: ByLevel  # the price of a level and of those below it
-    dependants: ByLevel  # how many things need a higher level
-    # By nation and unit: all that it needs, directly or not.
-    levels: Annotated[Array[int], np.int8, MAX_NATIONS, MAX_UNITS, MAX_BUILDINGS]
-    technologies: Annotated[Array[int], np.int64, MAX_NATIONS, MAX_UNITS]  # a bit for each
-
-
 class NpcParameters(Settings):
     """A switch for each module, and percentages. The manual says what each means."""
 
@@ -64,8 +54,12 @@ class Npc(Record):
     offence: ByUnit
     defence: Annotated[Array[float], np.float64, MAX_UNIT_TYPES, MAX_UNITS]
     is_threat: Annotated[Array[bool], np.int8, MAX_UNIT_TYPES]  # some fighter attacks with it
-    tree: TechTree
     housing: ByNation  # for troops, in a full-grown town
+    invested: ByLevel  # the price of a level and of those below it
+    dependants: ByLevel  # how many things need a higher level
+    # By nation and unit: all that it needs, directly or not.
+    levels: Annotated[Array[int], np.int8, MAX_NATIONS, MAX_UNITS, MAX_BUILDINGS]
+    technologies: Annotated[Array[int], np.int64, MAX_NATIONS, MAX_UNITS]  # a bit for each
 
 
 @lru_cache(maxsize=256)
@@ -76,25 +70,25 @@ def prepare_npc(book: Rulebook, parameters: NpcParameters) -> NDArray[Any]:
     record, (types, units) = settings[0], fights.defence.shape
     record.offence[:units], record.defence[:types, :units] = fights.offence, fights.defence
     record.is_threat[:types] = fights.defence.any(axis=1)
-    _fill_tree(book, record.tree)
+    _list_requirements(book, record)
     for index, nation in enumerate(book.nations):
         record.housing[index] = troop_housing(book.scenario.game, nation, LEAST_HOUSING)
     return settings
 
 
-def _fill_tree(book: Rulebook, tree: Any) -> None:
+def _list_requirements(book: Rulebook, record: Any) -> None:
     game = book.scenario.game
     buildings, technologies = list(game.buildings), list(game.technologies)
-    tree.invested[:] = book.table["buildings"]["levels"]["cost"][0].sum(axis=2).cumsum(axis=1)
+    record.invested[:] = book.table["buildings"]["levels"]["cost"][0].sum(axis=2).cumsum(axis=1)
     for needs in game.tree().values():
         for (kind, name), level in needs.items():
             if kind == "building":
-                tree.dependants[buildings.index(name), :level] += 1
+                record.dependants[buildings.index(name), :level] += 1
     for row, nation in enumerate(game.nations):
         for unit in game.units_of(nation):
             place = row, book.units.index(unit)
             for (kind, name), level in game.path_to("unit", unit, nation).items():
                 if kind == "building":
-                    tree.levels[place][buildings.index(name)] = level
+                    record.levels[place][buildings.index(name)] = level
                 else:
-                    tree.technologies[place] |= 1 << technologies.index(name)
+                    record.technologies[place] |= 1 << technologies.index(name)

@@ -141,7 +141,7 @@ def _priority(rules: Rules, city: CityRow, bot: Npc, town: Town, building: int) 
                 priority = max(priority, IMPORTANT)
     if category == Category.PRODUCTION:
         priority = max(priority, _lag(rules, city, building))
-    return priority + PER_DEPENDANT * bot.tree.dependants[building, city.planned[building]]
+    return priority + PER_DEPENDANT * bot.dependants[building, city.planned[building]]
 
 
 @kernel

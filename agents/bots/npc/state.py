@@ -19,7 +19,7 @@ from fiefdom.engine.view.build import ViewRow
 
 from ..facts import ByRole, ByUnit, Category
 from ..purchases import can_rise, total, upgrade_price
-from .settings import Npc, TechTree
+from .settings import Npc
 
 TOWNS = 64  # any more are judged afresh on each turn
 
@@ -131,11 +131,19 @@ def size_up_town(rules: Rules, view: ViewRow, bot: Npc, now: Situation) -> None:
         now.income += city.income[resource] * rules.step_seconds / HOUR
     now.steps_left = (rules.end_second - view.second) / rules.step_seconds
     now.closing = view.second > (1 - CLOSING) * rules.end_second
-    _value_buildings(rules, view, bot, now)
+    cheapest, dearest = NEVER, 1
+    for building in range(rules.building_count):
+        now.worth += bot.invested[building, city.planned[building]]
+        if can_rise(rules, city, building):
+            price = upgrade_price(rules, city, building)
+            dearest = max(dearest, price)
+            if bot.facts.category[building] == Category.PRODUCTION:
+                cheapest = min(cheapest, price)
+    now.base_price = cheapest if cheapest < NEVER else max(float(dearest), now.worth / 10)
     for unit in range(rules.unit_count):
         kind, count = rules.units[unit], city.garrison[unit] + city.away[unit] + city.training[unit]
         now.troops[unit] = count
-        now.unlock_price[unit] = _unlock_price(rules, city, bot.tree, unit)
+        now.unlock_price[unit] = _unlock_price(rules, city, bot, unit)
         now.price[kind.role] += count * bot.facts.price[unit]
         now.population[kind.role] += count * kind.population
 
@@ -153,27 +161,14 @@ def jitter(bot: Npc, key: int, count: int) -> float:
 
 
 @kernel
-def _value_buildings(rules: Rules, view: ViewRow, bot: Npc, now: Situation) -> None:
-    city, cheapest, dearest = view.city, NEVER, 1
-    for building in range(rules.building_count):
-        now.worth += bot.tree.invested[building, city.planned[building]]
-        if can_rise(rules, city, building):
-            price = upgrade_price(rules, city, building)
-            dearest = max(dearest, price)
-            if bot.facts.category[building] == Category.PRODUCTION:
-                cheapest = min(cheapest, price)
-    now.base_price = cheapest if cheapest < NEVER else max(float(dearest), now.worth / 10)
-
-
-@kernel
-def _unlock_price(rules: Rules, city: CityRow, tree: TechTree, unit: int) -> float:
+def _unlock_price(rules: Rules, city: CityRow, bot: Npc, unit: int) -> float:
     """Of all that the city has not yet ordered."""
     price = 0.0
     for building in range(rules.building_count):
-        level, planned = tree.levels[city.nation, unit, building], city.planned[building]
+        level, planned = bot.levels[city.nation, unit, building], city.planned[building]
         if level > planned:
-            price += tree.invested[building, level] - tree.invested[building, planned]
-    missing = tree.technologies[city.nation, unit] & ~(city.technologies | city.under_way)
+            price += bot.invested[building, level] - bot.invested[building, planned]
+    missing = bot.technologies[city.nation, unit] & ~(city.technologies | city.under_way)
     for technology in range(rules.technology_count):
         if missing >> technology & 1:
             price += total(rules, rules.technologies[technology].cost)

@@ -1,1 +1,5 @@
-"""Barata's player: a strategy agent sets goals, and economy and military agents plan for them."""
+"""Barata's player: a strategy agent sets goals, and economy and military agents plan for them.
+
+The `bot` asks `strategy`, `command`, `military` and `economy` in turn. It remembers an `influence`
+map, and `command` searches for a `schedule` of marches.
+"""

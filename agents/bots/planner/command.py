@@ -121,7 +121,9 @@ def _add_army(
     campaign.free[army] = max(0, home.busy_until - view.second) / rules.step_seconds
     for slot in range(campaign.target_count):
         target, gain = view.targets[slot], 0.0
-        allowed = _is_fair_game(goals, target, conquering)
+        allowed = goals.stance != Stance.PEACE
+        if target.owner == NONE:  # even at peace, but it cannot be captured
+            allowed = target.tile != NONE and not conquering
         if allowed and place_at(memory, target.tile).due_second == 0:
             seconds = march_seconds(rules, view, home.army, home.tile, target.tile)
             campaign.steps[army, slot] = seconds / rules.step_seconds
@@ -130,14 +132,6 @@ def _add_army(
         campaign.gain[army, slot] = gain
         useful |= gain > 0
     campaign.army_count += useful
-
-
-@kernel
-def _is_fair_game(goals: Goals, target: SightingRow, conquering: bool) -> bool:
-    """At peace, only what belongs to nobody, which cannot be captured."""
-    if target.owner == NONE:
-        return target.tile != NONE and not conquering
-    return goals.stance != Stance.PEACE
 
 
 @kernel

@@ -105,7 +105,12 @@ def remember_view(
         target = view.targets[slot]
         if target.tile != NONE:
             place = _visit(rules, view, memory, target.tile, target.owner)
-            _note_result(view, target, place)
+            # An army that brought no news was destroyed, so the garrison was underrated.
+            if 0 < place.due_second < view.second:
+                place.setbacks += 1
+                place.due_second = 0
+            if target.intel.second >= target.attacked_second:
+                place.setbacks = 0
             if target.owner != NONE:
                 _size_up(rules, view, bot, target, place)
     if _attack_in(rules, bot, view.last_raid):
@@ -135,16 +140,6 @@ def _visit(rules: Rules, view: ViewRow, memory: InfluenceMap, tile: int, owner: 
     place.tile, place.owner, place.last_view = tile, owner, memory.view_count
     place.trusted_until = view.second + (FORGOTTEN + 2 * view.aims.city_count) * rules.step_seconds
     return place
-
-
-@kernel
-def _note_result(view: ViewRow, target: SightingRow, place: Place) -> None:
-    """An army that brought no news was destroyed, so the garrison is larger than it was thought."""
-    if 0 < place.due_second < view.second:
-        place.setbacks += 1
-        place.due_second = 0
-    if target.intel.second >= target.attacked_second:
-        place.setbacks = 0
 
 
 @kernel

@@ -85,9 +85,8 @@ def improve_facilities(rules: Rules, view: ViewRow, bot: Planner, goals: Goals) 
             return action
     if building == NONE:
         barracks = bot.facts.buildings[Category.RECRUITMENT.value]
-        building = cheapest_building(
-            rules, view.city, barracks, goals.facilities * (goals.army > 0)
-        )
+        most = goals.facilities * (goals.army > 0)
+        building = cheapest_building(rules, view.city, barracks, most)
     return _buy_level(rules, view, goals, building)
 
 
@@ -113,10 +112,8 @@ def _buy_troops(rules: Rules, view: ViewRow, goals: Goals, unit: int, count: flo
 def buy_site(rules: Rules, view: ViewRow, goals: Goals) -> int:
     if goals.site == NONE:
         return NONE
-    action, markup = (
-        found(rules, view, goals.site, no_sleep()),
-        site_markup(rules, view, goals.site),
-    )
+    action = found(rules, view, goals.site, no_sleep())
+    markup = site_markup(rules, view, goals.site)
     for resource in range(rules.resource_count if action == WAIT else 0):
         goals.resources[resource] = founding_price(rules, markup, resource)
     return action

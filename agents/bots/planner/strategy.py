@@ -78,7 +78,20 @@ def set_goals(
     goals.trifle = bot.params.trifle * income * (view.aims.city_count >= rules.cities_per_step)
     goals.bargain = bot.params.bargain * income
     rich = max(bot.full_army[nation], bot.full_guard[nation]) < bot.params.plenty * income
-    _set_military(rules, view, bot, memory, income, payback < bot.params.thrift and not rich, goals)
+    growing = payback < bot.params.thrift and not rich
+    full, peaceful = bot.full_army[nation], goals.stance == Stance.PEACE
+    effort = bot.params.peace if peaceful or growing else 1.0
+    vigilance = 1.0 if view.second < memory.wary_until else bot.params.peace
+    danger = influence(rules, view, bot, memory, view.city.tile)[1]
+    goals.garrison = vigilance * bot.params.caution * danger
+    goals.guards = min(bot.params.burden * income, GUARDS_SHARE * bot.full_guard[nation])
+    # Attackers are raised in the better half of the cities, which have the better facilities.
+    strong = view.city.points * view.aims.city_count >= view.points
+    goals.army = effort * min(bot.params.army_price * income, ARMY_SHARE * full) * strong
+    goals.largest_army, goals.facilities = math.inf, effort * bot.params.facilities * income
+    goals.escort, goals.conquerors = MASS_SHARE * full, 1
+    goals.mass = min(bot.params.mass * income, MASS_SHARE * full)
+    goals.scouting, goals.raiding = not peaceful, True
     if rich:  # loot is worthless, and a garrison is replaced before news of it can be used
         goals.scouting = goals.raiding = False
         goals.facilities = goals.largest_army = 0.0
@@ -88,31 +101,6 @@ def set_goals(
         goals.army = goals.largest_army = goals.facilities = 0.0
         goals.guards *= view.city_threat.count > 0
         goals.site, goals.conquerors, goals.bargain, goals.scouting = NONE, 0, math.inf, False
-
-
-@kernel
-def _set_military(
-    rules: Rules,
-    view: ViewRow,
-    bot: Planner,
-    memory: InfluenceMap,
-    income: float,
-    growing: bool,
-    goals: Goals,
-) -> None:
-    full, peaceful = bot.full_army[view.city.nation], goals.stance == Stance.PEACE
-    effort = bot.params.peace if peaceful or growing else 1.0
-    vigilance = 1.0 if view.second < memory.wary_until else bot.params.peace
-    danger = influence(rules, view, bot, memory, view.city.tile)[1]
-    goals.garrison = vigilance * bot.params.caution * danger
-    goals.guards = min(bot.params.burden * income, GUARDS_SHARE * bot.full_guard[view.city.nation])
-    # Attackers are raised in the better half of the cities, which have the better facilities.
-    strong = view.city.points * view.aims.city_count >= view.points
-    goals.army = effort * min(bot.params.army_price * income, ARMY_SHARE * full) * strong
-    goals.largest_army, goals.facilities = math.inf, effort * bot.params.facilities * income
-    goals.escort, goals.conquerors = MASS_SHARE * full, 1
-    goals.mass = min(bot.params.mass * income, MASS_SHARE * full)
-    goals.scouting, goals.raiding = not peaceful, True
 
 
 @kernel

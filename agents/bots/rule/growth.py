@@ -97,7 +97,14 @@ def _shortfall(bot: RulePlayer, census: Census, category: int) -> float:
 
 @unchecked
 def _grow(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, sleep: SleepRequest) -> int:
-    _rank_categories(view.city, bot, census)
+    # Well over its share, only a building may grow, and only if there is housing.
+    has_housing = not _is_nearly_full(view.city)
+    for category in range(CATEGORIES):
+        shortfall = _shortfall(bot, census, category)
+        excused = has_housing & (category < Category.OFFENSIVE)
+        modest = -shortfall <= SURPLUS * census.total
+        grows = (bot.shares[category] != 0) & (modest | excused)
+        census.claims[category] = shortfall if grows else BARRED
     while True:
         category = _furthest_under(census)
         if category == NONE:
@@ -106,18 +113,6 @@ def _grow(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, sleep: S
         if action != NONE:
             return action
         census.claims[category] = BARRED
-
-
-@unchecked
-def _rank_categories(city: CityRow, bot: RulePlayer, census: Census) -> None:
-    """Well over its share, only a building may grow, and only if there is housing."""
-    has_housing = not _is_nearly_full(city)
-    for category in range(CATEGORIES):
-        shortfall = _shortfall(bot, census, category)
-        excused = has_housing & (category < Category.OFFENSIVE)
-        modest = -shortfall <= SURPLUS * census.total
-        grows = (bot.shares[category] != 0) & (modest | excused)
-        census.claims[category] = shortfall if grows else BARRED
 
 
 @unchecked

@@ -1,1 +1,1 @@
-"""The top of the ladder: it plays by estimates of battles and of what pays."""
+"""The top of the ladder: the `bot` wages `war` and does its `spending` by `estimates`."""

@@ -3,6 +3,8 @@
 Each function that spends returns an action, WAIT to save up for it, or NONE.
 """
 
+import math
+
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.mechanics.economy.construction import next_level
 from fiefdom.engine.mechanics.economy.stock import upkeep_of
@@ -13,7 +15,7 @@ from fiefdom.engine.state.rules import Rules, Troops
 from fiefdom.engine.state.troops import count_of, new_party
 from fiefdom.engine.view.build import ViewRow
 
-from ..choices import cheapest_building, pick_building, pick_site, pick_unit, price_of
+from ..choices import cheapest_building, pick_building, pick_site, pick_unit, price_of, research
 from ..facts import Category
 from ..purchases import (
     build,
@@ -26,7 +28,7 @@ from ..purchases import (
     upgrade_price,
 )
 from ..sleep import no_sleep
-from .estimates import Outlook, attack_of, guess_attack, guess_defence, is_conquest
+from .estimates import Outlook, attack_of, guess_attack, guess_defence, is_conquest, is_serious
 from .settings import Veteran
 from .war import could_take, scouts_needed
 
@@ -44,7 +46,37 @@ FULL_ESCORT = 0.25
 
 
 @kernel
-def meet_needs(rules: Rules, view: ViewRow, bot: Veteran) -> int:
+def spend(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
+    action = _meet_needs(rules, view, bot)
+    sprinting = outlook.steps_left < bot.params.sprint
+    if action == NONE and (view.city_threat.count or not sprinting):
+        action = _raise_defence(rules, view, bot, outlook)
+    if action == NONE:
+        action = _raise_conqueror(rules, view, bot, outlook)
+    if action == NONE and not sprinting:
+        action = _grow(rules, view, bot, outlook)
+    return action if action != NONE else buy_points(rules, view, math.inf)
+
+
+@kernel
+def _grow(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
+    action = raise_scouts(rules, view, bot, outlook)
+    if action == NONE:
+        standing = bot.params.army * outlook.jitter * outlook.age * outlook.income
+        action = _raise_army(rules, view, bot, outlook, standing)
+    if action == NONE and not is_serious(rules, view, view.city_threat):
+        action = _expand(rules, view, bot, outlook)
+    if action == NONE and rules.technology_count:
+        action = research(rules, view, bot.facts, no_sleep())
+    if action == NONE:
+        action = _invest(rules, view, bot, outlook)
+    if action == NONE:
+        action = buy_points(rules, view, bot.params.bargain * outlook.income)
+    return action if action != NONE else _raise_army(rules, view, bot, outlook, math.inf)
+
+
+@kernel
+def _meet_needs(rules: Rules, view: ViewRow, bot: Veteran) -> int:
     """Build what the city needs to earn every resource, and for its troops to march."""
     city = view.city
     for resource in range(rules.resource_count):
@@ -56,7 +88,7 @@ def meet_needs(rules: Rules, view: ViewRow, bot: Veteran) -> int:
 
 
 @kernel
-def invest(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
+def _invest(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     """Raise production, while it pays for itself in a share of the time that is left."""
     city, building = view.city, pick_building(rules, view, bot.facts, Category.PRODUCTION)
     if building == NONE:
@@ -77,7 +109,7 @@ def invest(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
 
 
 @kernel
-def expand(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
+def _expand(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     """Found a city, once that costs only a few steps of this one's income."""
     slot = pick_site(rules, view)
     if slot == NONE:
@@ -97,7 +129,7 @@ def buy_points(rules: Rules, view: ViewRow, most: float) -> int:
 
 
 @kernel
-def raise_defence(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
+def _raise_defence(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     """Add troops or wall, whichever is cheaper, until the city would hold a share of the enemy."""
     city, enemy = view.city, new_party().troops
     guess_attack(rules, view, bot, enemy)
@@ -147,7 +179,7 @@ def raise_scouts(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) ->
 
 
 @kernel
-def raise_conqueror(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
+def _raise_conqueror(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     """One for each city that this one's army could take."""
     conquerors = count_of(rules, outlook.troops, Role.CONQUEROR)
     if bot.facts.conquests == 0 or conquerors >= MOST_CONQUERORS:
@@ -166,7 +198,7 @@ def raise_conqueror(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook)
 
 
 @kernel
-def raise_army(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook, wanted: float) -> int:
+def _raise_army(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook, wanted: float) -> int:
     """Attackers to the price `wanted`, or enough to beat the weakest rival if that is in reach."""
     weakest, own = new_battle(), outlook.price[Role.ATTACKER.value]
     if not _find_weakest(rules, view, bot, weakest):

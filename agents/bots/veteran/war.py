@@ -13,7 +13,7 @@ from fiefdom.engine.state.codes import NONE, Boost, Mission, Role, Verb
 from fiefdom.engine.state.rows import FIRST_SUPPORT, SightingRow
 from fiefdom.engine.state.rules import NEVER, Rules, Troops
 from fiefdom.engine.state.troops import add_troops, count_of, new_party
-from fiefdom.engine.view.build import ThreatRow, ViewRow
+from fiefdom.engine.view.build import ViewRow
 from fiefdom.engine.view.routes import march_seconds
 
 from ..choices import price_of, timely_support
@@ -34,6 +34,20 @@ from .settings import Veteran
 CAPTURE_WORTH = 300
 MOST_SAVED = 8  # the most that it is expected to have added to its stock
 MARCH_COST = 0.02  # of an army's price: what it should earn for leaving home
+
+
+@kernel
+def manoeuvre(rules: Rules, view: ViewRow, bot: Veteran) -> int:
+    action = recall(rules, view, bot)
+    if action != NONE or is_conquest(rules, view, view.city_threat):
+        return action
+    if is_serious(rules, view, view.city_threat):
+        action = _dodge(rules, view, bot)
+    if action == NONE and (view.threat.count or rules.ally_slots):
+        action = _support(rules, view, bot)
+    if action == NONE:
+        action = _strike(rules, view, bot, 0.0)
+    return action if action != NONE else scout(rules, view, bot)
 
 
 @kernel
@@ -63,7 +77,7 @@ def scouts_needed(rules: Rules, view: ViewRow, bot: Veteran, target: SightingRow
 
 
 @kernel
-def strike(rules: Rules, view: ViewRow, bot: Veteran, at_stake: float) -> int:
+def _strike(rules: Rules, view: ViewRow, bot: Veteran, at_stake: float) -> int:
     """The attack that gains most for its time. `at_stake` is the share of it lost by staying."""
     best, best_rate = NONE, 0.0
     if count_of(rules, view.city.garrison, Role.ATTACKER) == 0:
@@ -138,7 +152,7 @@ def _loot(rules: Rules, view: ViewRow, slot: int, battle: Battle) -> float:
 
 
 @kernel
-def dodge(rules: Rules, view: ViewRow, bot: Veteran) -> int:
+def _dodge(rules: Rules, view: ViewRow, bot: Veteran) -> int:
     """Leave at the last safe turn: for a friendly city, or else for a rival's."""
     turns = 2 + 2 * (view.aims.city_count - 1) // rules.cities_per_step
     if view.city_threat.arrival_second - view.second > turns * rules.step_seconds:
@@ -148,11 +162,11 @@ def dodge(rules: Rules, view: ViewRow, bot: Veteran) -> int:
     for slot in range(rules.friend_slots):
         if view.own[slot].tile != NONE and view.own[slot].threat.count == 0:
             return _largest_support(rules, view, bot, slot, NEVER)
-    return strike(rules, view, bot, 1.0)
+    return _strike(rules, view, bot, 1.0)
 
 
 @kernel
-def support(rules: Rules, view: ViewRow, bot: Veteran) -> int:
+def _support(rules: Rules, view: ViewRow, bot: Veteran) -> int:
     """Send all that can arrive in time to a city that a conqueror is marching on."""
     for slot in range(rules.friend_slots):
         threat = view.own[slot].threat
@@ -173,16 +187,13 @@ def recall(rules: Rules, view: ViewRow, bot: Veteran) -> int:
         march = view.marches[FIRST_SUPPORT + support]
         if view.city.missions[FIRST_SUPPORT + support] == Mission.STATIONED:
             rested = home.count or steps_since(rules, view, march.arrival_second) >= bot.params.hold
-            if rested and not _needs_help(rules, view, march.threat):
+            threat = march.threat
+            if not rested or is_serious(rules, view, threat):
+                continue
+            # A pace that fits both scouts and a conqueror is reason enough for support to stay.
+            if not (threat.count and may_be_led_by(rules, view, threat, Role.CONQUEROR)):
                 return if_legal(rules, view, Verb.RECALL, support, 0)
     return NONE
-
-
-@kernel
-def _needs_help(rules: Rules, view: ViewRow, threat: ThreatRow) -> bool:
-    """A pace that fits both scouts and a conqueror is reason enough for support to stay."""
-    suspect = threat.count > 0 and may_be_led_by(rules, view, threat, Role.CONQUEROR)
-    return suspect or is_serious(rules, view, threat)
 
 
 @kernel

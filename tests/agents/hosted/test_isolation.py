@@ -169,7 +169,7 @@ def test_objects_play_as_in_process_and_are_started_again_after_a_death(enter):
     assert single.take_forfeits() == {}
 
 
-def test_a_process_is_kept_until_an_idle_one_must_make_room(enter):
+def test_a_process_is_kept_until_an_idle_one_must_give_way(enter):
     first = "return legal[random.randrange(len(legal))]"
     ann, bob = (
         enter(student(name, first, f"import random; print({name!r})"), processes=1)

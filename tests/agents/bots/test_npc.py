@@ -216,7 +216,7 @@ def test_a_week_passes_with_orders_each_morning_and_afternoon_and_none_at_night(
     assert not [hour for _, hour in hours if 15 <= hour < 22]
 
 
-def test_it_spends_what_it_has_when_its_dearest_wish_cannot_be_saved_for():
+def test_it_spends_what_it_has_when_its_dearest_proposal_cannot_be_saved_for():
     """The town needs stone for every building, but none for swordsmen and archers."""
     barren = {
         "game__buildings__quarry__production__stone": 1,
@@ -274,7 +274,7 @@ def test_scrambling_the_unseen_changes_neither_its_action_nor_its_memory(scenari
         if game.play(15).world.over:
             break
         player = living(game.world)[0]
-        plain, twin = copy.deepcopy(game.seating), copy.deepcopy(game.seating)
+        honest, twin = copy.deepcopy(game.seating), copy.deepcopy(game.seating)
         scramble(fiefdom.World.within(twin.worlds, 0), player, seed)
-        assert next_thought(twin, player) == next_thought(plain, player)
+        assert next_thought(twin, player) == next_thought(honest, player)
     assert not game.seating.worlds.table("seats")["illegal_actions"].any()

@@ -1,4 +1,4 @@
-"""A bot that naps plays exactly as one that is asked every turn."""
+"""A bot that sleeps plays exactly as one that is asked every turn."""
 
 import numpy as np
 import pytest
@@ -67,17 +67,17 @@ def digests(seating):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_games_end_the_same_with_naps_and_without(name):
+def test_games_end_the_same_with_sleep_and_without(name):
     assert digests(seated(*GAMES[name])) == digests(seated(*GAMES[name], may_sleep=False))
 
 
 @over_random_games(12)
-def test_random_games_end_the_same_with_naps_and_without(scenario, seed):
+def test_random_games_end_the_same_with_sleep_and_without(scenario, seed):
     game = scenario, {"ending.steps": 400}, 7
     assert digests(seated(*game)) == digests(seated(*game, may_sleep=False))
 
 
-def test_a_crowded_game_is_the_same_if_every_survey_and_nap_is_forgotten_each_step():
+def test_a_crowded_game_is_the_same_if_every_survey_and_sleep_is_forgotten_each_step():
     game = "barbarians", {"ending.steps": 450, "game.founding.cost.gold": 400}, 1
     forgetful = seated(*game)
     for step in range(1, 450):
@@ -94,27 +94,27 @@ def test_a_bot_wakes_when_a_rival_no_longer_looks_stronger():
     home, rival = (state.cities[state.players[seat].hand] for seat in (0, 1))
     home.garrison[seating.worlds.book.units.index("axeman")], rival.points = 50, 5
     seating.play_out(until=120)
-    assert napping(seating).all()
+    assert sleeping(seating).all()
     rival.points = 0
     seating.play_out(until=180)
     assert state.players[0].counters.attacks_sent == 1
 
 
-def napping(seating):
+def sleeping(seating):
     state = seating.worlds.open(0)
     return state.sleeps["request"]["until"][: state.city_rows] > state.second
 
 
 @pytest.mark.parametrize(("bot", "share"), [("rule", 0.4), ("random", 0.4), ("idle", 0.99)])
-def test_each_bot_naps_unless_it_may_not(bot, share):
+def test_each_bot_sleeps_unless_it_may_not(bot, share):
     seatings = [seated("barbarians", {}, 1, [bot], may_sleep) for may_sleep in (True, False)]
     for seating in seatings:
         seating.play_out(until=36_000)
-    assert napping(seatings[0]).mean() > share
-    assert not napping(seatings[1]).any()
+    assert sleeping(seatings[0]).mean() > share
+    assert not sleeping(seatings[1]).any()
 
 
-def test_a_napping_city_is_not_asked_until_it_wakes():
+def test_a_sleeping_city_is_not_asked_until_it_wakes():
     seating = seated("barbarians", {}, 1, ["rule"])
     seating.play_out(until=300)
     seating.worlds.table("sleeps")["request"]["until"] = 36_000

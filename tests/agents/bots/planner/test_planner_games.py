@@ -46,16 +46,16 @@ def test_it_takes_over_a_seat_and_makes_more_of_it_than_nobody_would():
 
 @over_random_games(4)
 def test_what_it_cannot_see_reaches_neither_its_choices_nor_its_memory(scenario, seed):
-    plain = fooled = None
+    honest = fooled = None
     for world in moments(scenario, seed, every=20):
-        seat = plain.seat if plain else living(world)[0]
-        plain, fooled = plain or Seated(world, seat), fooled or Seated(world, seat)
+        seat = honest.seat if honest else living(world)[0]
+        honest, fooled = honest or Seated(world, seat), fooled or Seated(world, seat)
         if seat in living(world):
             twin = world.clone()
             scramble(twin, seat, seed)
-            assert fooled.choice(twin) == plain.choice(world)
-            assert fooled.memory.tobytes() == plain.memory.tobytes()
-    assert plain.memory["place_count"] > 0
+            assert fooled.choice(twin) == honest.choice(world)
+            assert fooled.memory.tobytes() == honest.memory.tobytes()
+    assert honest.memory["place_count"] > 0
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,16 @@ import pytest
 from support.planning import GROWN, Seated, staged
 from support.tiny import A, build, tiny_world
 
-from fiefdom.agents.bots.planner.economy import new_search, plan_economy, run_search
-from fiefdom.agents.bots.planner.forecasts import DOUBLING, TURN, Forecast, shortfall, state_value
+from fiefdom.agents.bots.planner.economy import (
+    DOUBLING,
+    TURN,
+    Forecast,
+    new_search,
+    plan_economy,
+    run_search,
+    shortfall,
+    state_value,
+)
 from fiefdom.agents.bots.planner.strategy import new_goals
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import NONE
