@@ -1,5 +1,5 @@
 """Bots that plan by playing imagined worlds forward: `osla`, `mcts` and `rhea`.
 
 They share `bot`, `parameters`, the forward `model`, its `moves` and its `evaluation`. An entrant's
-digest holds the modules of its classes, so to move those would disown stored tournaments.
+digest holds the modules of its classes, so stored tournaments need those to stay where they are.
 """

@@ -86,9 +86,8 @@ class ForwardModel:
         state["length"], state["moves"][: len(plan)] = len(plan), plan
         state["turns"] = state["open_moves"] = 0
         state["script"]["stream"] = self._seeds[sample]
-        self._controllers["stream"][-1] = self._seeds[sample] + np.arange(
-            self._controllers.shape[1]
-        )
+        seats = np.arange(self.book.scenario.players)
+        self._controllers["stream"][-1] = self._seeds[sample] + seats
         pending = np.arange(len(worlds)) == self.samples
         until = self._second + self.parameters.horizon * step
         worlds.play(self._controllers, self._actions, pending, until)

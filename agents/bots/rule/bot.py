@@ -3,9 +3,6 @@
 Its three presets beat each other in a ring: rusher, boomer, turtle, rusher.
 """
 
-from typing import ClassVar
-
-from fiefdom.configs.schema.base import Settings
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.codes import NONE
@@ -33,44 +30,53 @@ def play_rule(rules: Rules, view: ViewRow, controller: Controller, bot: RulePlay
 class RuleBot(ScriptedBot):
     """Fibich's rule-directed player: keeps each city to set ratios, and attacks the weak."""
 
-    Parameters: ClassVar[type[Settings]] = RuleParameters
+    Parameters = RuleParameters
     play, prepare = play_rule, prepare_rule
+
+
+class RusherParameters(RuleParameters):
+    default_shares = (
+        {"military": 60, "buildings": 40},
+        {"offensive": 95, "defensive": 5},
+        {"production": 60, "walls": 1, "construction": 17, "recruitment": 22},
+    )
+    aggressiveness: Percent = 70
+    urge: Percent = 20
+
+
+class BoomerParameters(RuleParameters):
+    default_shares = (
+        {"military": 20, "buildings": 80},
+        {"offensive": 65, "defensive": 35},
+        {"production": 60, "walls": 1, "construction": 17, "recruitment": 22},
+    )
+    aggressiveness: Percent = 25
+    urge: Percent = 80
+
+
+class TurtleParameters(RuleParameters):
+    default_shares = (
+        {"military": 45, "buildings": 55},
+        {"offensive": 35, "defensive": 65},
+        {"production": 43, "walls": 30, "construction": 12, "recruitment": 15},
+    )
+    aggressiveness: Percent = 20
+    urge: Percent = 20
 
 
 class Rusher(RuleBot):
     """`rule` with an early army of attackers. Beats `boomer`, and loses to `turtle`."""
 
-    class Parameters(RuleParameters):
-        default_shares = (
-            {"military": 60, "buildings": 40},
-            {"offensive": 95, "defensive": 5},
-            {"production": 60, "walls": 1, "construction": 17, "recruitment": 22},
-        )
-        aggressiveness: Percent = 70
-        urge: Percent = 20
+    Parameters = RusherParameters
 
 
 class Boomer(RuleBot):
     """`rule` with few troops and many cities. Beats `turtle`, and loses to `rusher`."""
 
-    class Parameters(RuleParameters):
-        default_shares = (
-            {"military": 20, "buildings": 80},
-            {"offensive": 65, "defensive": 35},
-            {"production": 60, "walls": 1, "construction": 17, "recruitment": 22},
-        )
-        aggressiveness: Percent = 25
-        urge: Percent = 80
+    Parameters = BoomerParameters
 
 
 class Turtle(RuleBot):
     """`rule` with walls and defenders. Beats `rusher`, and loses to `boomer`."""
 
-    class Parameters(RuleParameters):
-        default_shares = (
-            {"military": 45, "buildings": 55},
-            {"offensive": 35, "defensive": 65},
-            {"production": 43, "walls": 30, "construction": 12, "recruitment": 15},
-        )
-        aggressiveness: Percent = 20
-        urge: Percent = 20
+    Parameters = TurtleParameters

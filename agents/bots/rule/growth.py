@@ -58,7 +58,8 @@ new_census = scratch(Census)
 def spend(rules: Rules, view: ViewRow, bot: RulePlayer, sleep: SleepRequest) -> int:
     census = new_census()
     _count(rules, view.city, bot, census)
-    action = build(rules, view, missing_command(rules, view.city), sleep)
+    command = missing_command(rules, view.city)
+    action = NONE if command == NONE else build(rules, view, command, sleep)
     unguarded = _shortfall(bot, census, Category.DEFENSIVE) > 2 * SURPLUS * census.total
     if action == NONE and not (unguarded and view.city_threat.count):
         action = _raise_conqueror(rules, view, bot, census, sleep)
