@@ -6,9 +6,8 @@ ladder, count or measure is a new protocol beside this one.
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import cycle, islice
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,18 +22,10 @@ from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.envs.sides import assign_by_side, count_sides, team_of
 
-from .games import (
-    MAX_GAMES,
-    LineUp,
-    Progress,
-    as_list,
-    check_count,
-    finite_rulebook,
-    provenance,
-)
+from .calls import MAX_GAMES, JsonResult, Progress, as_list, check_count, provenance
+from .games import LineUp, finite_rulebook, games_per_map, rotation, winners
 from .intervals import outcome_interval
-from .series import Plan, play_series
-from .sides import rotation, turns_a_map, winners
+from .tournament.matchups import play_matchups
 from .tournament.rows import Entrant, PlayedGame
 from .tournament.running import distinct_bundles
 from .tournament.schedules import check_size
@@ -46,7 +37,7 @@ GAMES = 6000  # shared evenly among them, and rounded up to whole maps
 
 
 @dataclass(frozen=True)
-class Score:
+class BenchmarkScore:
     """A mean outcome in [-1, 1], with its 95% interval. A win is sole first place for a side."""
 
     label: str
@@ -60,7 +51,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Benchmark:
+class Benchmark(JsonResult):
     """With several runs, every interval but a run's own is across training seeds as well."""
 
     protocol: str  # it ends in "(modified)" unless the benchmark is `standard`
@@ -73,15 +64,10 @@ class Benchmark:
     score: float
     score_low: float
     score_high: float
-    runs: list[Score]  # of each agent under test, against the ladder
-    ladder: list[Score]  # of all runs, against each rung
-    also: list[Score]  # and against each further opponent, which is no part of the score
+    runs: list[BenchmarkScore]  # of each agent under test, against the ladder
+    ladder: list[BenchmarkScore]  # of all runs, against each rung
+    also: list[BenchmarkScore]  # and against each further opponent, which is no part of the score
     rows: list[PlayedGame] = field(repr=False)  # by run, opponent, map and the run's side
-
-    def to_json(self) -> dict[str, Any]:
-        """What `fiefdom benchmark --json` prints."""
-        fields = {key: value for key, value in vars(self).items() if key != "rows"}
-        return fields | {key: list(map(asdict, fields[key])) for key in ("runs", "ladder", "also")}
 
 
 def benchmark(
@@ -104,7 +90,7 @@ def benchmark(
     loaded = book.scenario
     if loaded.players < 2:
         raise InputError(f"{loaded.name} has one seat, and leaves none for the ladder")
-    turns = turns_a_map(count_sides(loaded))
+    turns = games_per_map(count_sides(loaded))
     a_round = turns * len(LADDER)  # the games of one map against each bot
     maps = math.ceil(check_count("games", GAMES if games is None else games, MAX_GAMES) / a_round)
     runs = distinct_bundles(as_list(agents), own_labels=False)
@@ -113,21 +99,31 @@ def benchmark(
     opponents = [bundle_spec(spec) for spec in (*LADDER, *as_list(also))]
     check_size(len(runs) * len(opponents) * maps * turns, loaded.players)
     seats = list(islice(cycle(rotation([side.start for side in loaded.sides])), maps * turns))
-    plans = [
-        Plan(loaded, _line_ups(loaded, run, len(runs) + rung, min(rung, len(LADDER)), seats))
+    matchups = [
+        (loaded, _line_ups(loaded, run, len(runs) + rung, min(rung, len(LADDER)), seats))
         for run in range(len(runs))
         for rung in range(len(opponents))
     ]
-    played = play_series(plans, [*runs, *opponents], workers, cluster, progress)
-    rows = [game for series in played for game in series.games]
+    played = play_matchups(matchups, [*runs, *opponents], workers, cluster, progress)
+    rows = [game for matchup in played for game in matchup.games]
+    results = [_result(loaded, game, seat) for game, seat in zip(rows, cycle(seats))]
+    table, rungs = np.reshape(results, (len(runs), -1, maps, turns, 3)), len(LADDER)
+    overall = _score(runs[0], table[:, :rungs])
+    against = [_score(one, table[:, [rung]]) for rung, one in enumerate(opponents)]
     deviations = _deviations(loaded, maps, a_round)
     return Benchmark(
         protocol=PROTOCOL + (MODIFIED if deviations else ""),
         standard=not deviations,
         deviations=deviations,
+        **provenance(book),
         games=maps * a_round,
+        score=overall.score,
+        score_low=overall.score_low,
+        score_high=overall.score_high,
+        runs=[_score(one, table[[run], :rungs]) for run, one in enumerate(runs)],
+        ladder=against[:rungs],
+        also=against[rungs:],
         rows=rows,
-        **(provenance(book) | _scores(_table(loaded, rows, seats, len(runs)), runs, opponents)),
     )
 
 
@@ -154,7 +150,7 @@ def _line_ups(
     scenario: Scenario, agent: int, opponent: int, rung: int, seats: Sequence[int]
 ) -> list[LineUp]:
     """The agent plays the rung's maps from the sides of `seats`, and the opponent all others."""
-    turns = turns_a_map(count_sides(scenario))
+    turns = games_per_map(count_sides(scenario))
     return [
         LineUp(
             derive_seed(Purpose.BENCHMARK, 0, rung, game // turns),
@@ -173,41 +169,16 @@ def _deviations(scenario: Scenario, maps: int, a_round: int) -> list[str]:
     return found
 
 
-def _table(
-    scenario: Scenario, rows: Sequence[PlayedGame], seats: Sequence[int], runs: int
-) -> NDArray[np.float64]:
-    """Each `_result`, by run, opponent, map and turn."""
-    results = [_result(scenario, game, seat) for game, seat in zip(rows, cycle(seats))]
-    turns = turns_a_map(count_sides(scenario))
-    return np.reshape(results, (runs, -1, len(seats) // turns, turns, 3))
-
-
-def _scores(
-    table: NDArray[np.float64], runs: Sequence[Bundle], opponents: Sequence[Bundle]
-) -> dict[str, Any]:
-    rungs = len(LADDER)
-    overall = _score(runs[0], table[:, :rungs])
-    against = [_score(one, table[:, [rung]]) for rung, one in enumerate(opponents)]
-    return {
-        "score": overall.score,
-        "score_low": overall.score_low,
-        "score_high": overall.score_high,
-        "runs": [_score(one, table[[run], :rungs]) for run, one in enumerate(runs)],
-        "ladder": against[:rungs],
-        "also": against[rungs:],
-    }
-
-
 def _result(scenario: Scenario, game: PlayedGame, seat: int) -> tuple[float, bool, int]:
     won = winners([row.rank for row in game.seats], scenario.teams)[seat]
     illegal = sum(game.seats[own].illegal_actions for own in team_of(scenario, seat))
     return game.seats[seat].outcome, won, illegal
 
 
-def _score(agent: Bundle, results: NDArray[np.float64]) -> Score:
-    """`results` is a part of the `_table`."""
+def _score(agent: Bundle, results: NDArray[np.float64]) -> BenchmarkScore:
+    """`results` has each `_result`, by run, opponent, map and turn."""
     outcomes, won, illegal = np.moveaxis(results, -1, 0)
     digest, label, name = Entrant.of(agent)
     interval = score_interval(outcomes.mean(axis=-1))
     figures = float(outcomes.mean()), *interval, float(won.mean()), int(illegal.sum())
-    return Score(label, name, digest, *figures)
+    return BenchmarkScore(label, name, digest, *figures)

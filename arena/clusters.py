@@ -18,8 +18,6 @@ from distributed.comm.core import CommClosedError
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.version import VERSION
 
-from .pools import JOBS_AHEAD, Job, Result, Worker, WorkerLostError
-
 CONNECT_SECONDS = 10.0
 FIRST_WORKER_SECONDS = 60.0
 
@@ -48,38 +46,35 @@ class Cluster:
         finally:
             log.disabled = was_disabled
 
-    def run(
-        self, worker: Worker[Job, Result], jobs: Sequence[Job]
-    ) -> Generator[Result, None, None]:
+    def run(self, ahead: int, worker: Any, jobs: Sequence[Any]) -> Generator[Any, None, None]:
+        """As a `pools.Pool`. Each of the cluster's threads is given `ahead` jobs at a time."""
         token = uuid.uuid4().hex
         try:
-            yield from self._results(token, self._ship(worker), iter(jobs))
+            yield from self._results(token, worker, iter(jobs), ahead)
         except KilledWorker:
-            raise WorkerLostError(f"{self.address}: one job killed several workers") from None
+            raise InputError(f"{self.address}: one job killed several workers") from None
         except ModuleNotFoundError as error:
             raise InputError(f"a worker of {self.address} lacks the package {error.name}") from None
         except Exception as error:
             cut_off = isinstance(error, CancelledError | CommClosedError)
             if cut_off or self._client.status != "running":
-                raise WorkerLostError(f"lost the Dask scheduler at {self.address}") from error
+                raise InputError(f"lost the Dask scheduler at {self.address}") from error
             raise
         finally:
             if self._client.status == "running":
                 with suppress(OSError):
-                    self._client.run(_dismiss, token, on_error="ignore")
+                    self._client.run(_close_workers, token, on_error="ignore")
 
-    def _ship(self, worker: Worker[Any, Any]) -> Any:
-        """As a task, which outlasts the machine that holds it. Scattered data would not."""
+    def _results(self, token: str, worker: Any, jobs: Iterator[Any], ahead: int) -> Iterator[Any]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.submit(bytes, pickle.dumps(worker), pure=False)
-
-    def _results(self, token: str, packed: Any, jobs: Iterator[Any]) -> Iterator[Any]:
+            # As a task, which outlasts the machine that holds it. Scattered data would not.
+            packed = self._client.submit(bytes, pickle.dumps(worker), pure=False)
         running = as_completed(loop=self._client.loop)
 
         def top_up() -> None:
             threads = max(1, sum(self._client.nthreads().values()))  # workers come and go
-            for job in islice(jobs, max(0, threads * JOBS_AHEAD - running.count())):
+            for job in islice(jobs, max(0, threads * ahead - running.count())):
                 # As bytes, or Dask would search the job for tasks of its own.
                 arguments = VERSION, token, packed, pickle.dumps(job)
                 running.add(self._client.submit(_work, *arguments, pure=False))
@@ -98,22 +93,22 @@ def _checked(address: str) -> str:
     raise InputError(f"a cluster's address is like tcp://HOST:8786, not {address!r:.60}")
 
 
-_hired: dict[int, tuple[str, Worker[Any, Any]]] = {}  # on a Dask worker: by thread, with its run
+_workers: dict[int, tuple[str, Any]] = {}  # on a Dask worker: by thread, with its run
 
 
 def _work(version: str, token: str, packed: bytes, job: bytes) -> Any:
     if version != VERSION:
         raise InputError(f"a worker of the cluster has Fiefdom {VERSION}, and this is {version}")
     thread = threading.get_ident()
-    if thread in _hired and _hired[thread][0] != token:  # left by a run that was killed
-        _hired.pop(thread)[1].close()
-    if thread not in _hired:
-        _hired[thread] = token, pickle.loads(packed)
-    return _hired[thread][1](pickle.loads(job))
+    if thread in _workers and _workers[thread][0] != token:  # left by a run that was killed
+        _workers.pop(thread)[1].close()
+    if thread not in _workers:
+        _workers[thread] = token, pickle.loads(packed)
+    return _workers[thread][1](pickle.loads(job))
 
 
-def _dismiss(token: str) -> None:
-    for thread, (own, worker) in list(_hired.items()):
+def _close_workers(token: str) -> None:
+    for thread, (own, worker) in list(_workers.items()):
         if own == token:
-            del _hired[thread]
+            del _workers[thread]
             worker.close()

@@ -18,7 +18,8 @@ from fiefdom.envs.expert import Teacher
 from fiefdom.envs.options import MAX_WORLDS, EnvOptions, Reward
 from fiefdom.envs.single_agent import SingleAgentBatch
 
-from .games import check_count, chunk_size, finite_rulebook, make_agents
+from .calls import check_count
+from .games import chunk_size, finite_rulebook, make_agents
 
 MAX_BYTES = 4 * 2**30
 
@@ -58,8 +59,8 @@ def demonstrations(
     book, games = finite_rulebook(scenario, overrides), check_count("games", games, MAX_WORLDS)
     against = usual_opponents(book.scenario) if against is None else against
     task, teacher, others = Task(book), make_agent(agent), make_agents(against)
-    room = games * (book.scenario.ending.steps or 0)
-    _check_size(task, room)
+    most_rows = games * (book.scenario.ending.steps or 0)
+    _check_size(task, most_rows)
     seeds = [derive_seed(Purpose.PLAY, seed, game) for game in range(games)]
     played: list[list[NDArray[Any]]] = []
     size, allies = chunk_size(book), teacher if book.scenario.teams else None

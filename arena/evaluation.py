@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -14,7 +14,6 @@ from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.seeds import Purpose, check_seed, derive_seed
 from fiefdom.envs.sides import SELF, assign_by_side, check_allies, scheduled_seats, team_of
@@ -22,23 +21,20 @@ from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.folders import ReplayFolder
 from fiefdom.viewer.replays.recorder import check_recordable, record
 
+from .calls import MAX_GAMES, JsonResult, Progress, as_list, check_count, jsonable, provenance
 from .games import (
-    MAX_GAMES,
+    GameResult,
     LineUp,
-    Progress,
-    Result,
-    as_list,
-    check_count,
     chunks_of,
     finite_rulebook,
+    games_per_map,
     make_agents,
     play_in,
-    provenance,
+    rotation,
 )
-from .intervals import outcome_interval, wilson_interval
-from .sides import rotation, turns_a_map
+from .intervals import outcome_interval, wilson_interval, with_interval
 
-EVALUATED = 0  # in a cast: the agent under test. Its opponents follow, then its allies.
+EVALUATED = 0  # in an assignment: the agent under test. Its opponents follow, then its allies.
 
 
 @dataclass(frozen=True)
@@ -61,7 +57,7 @@ class GameRow:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(JsonResult):
     """A win is sole first place for a side, and a draw is a shared one. Intervals are at 95%."""
 
     agent: str  # its versioned name or its path, with its parameters
@@ -90,8 +86,7 @@ class Evaluation:
 
     def to_json(self, *, rows: bool = False) -> dict[str, Any]:
         """What `fiefdom evaluate --json` prints, with the row of each game if it is asked for."""
-        summary = _with_lists({key: value for key, value in vars(self).items() if key != "rows"})
-        return summary | ({"rows": [_with_lists(asdict(row)) for row in self.rows]} if rows else {})
+        return super().to_json() | ({"rows": jsonable(self.rows)} if rows else {})
 
 
 def evaluate(
@@ -128,10 +123,10 @@ def evaluate(
     for chunk in chunks_of(book, line_ups):
         worlds = Worlds(book, len(chunk), transcript=folder is not None)
         for index, result in enumerate(play_in(worlds, agents, chunk)):
-            row = _row(result, agents)
+            row = _row(chunk[index], result, agents)
             if folder:
-                assignment = [agents[who] for who in result.line_up.assignment]
-                replay = record(ActionLog.of(World.within(worlds, index)), assignment)
+                assignment = [agents[who] for who in chunk[index].assignment]
+                replay = record(ActionLog.of(result.world), assignment)
                 row = replace(row, replay=str(folder.add(replay, row.result)))
             rows.append(row)
             if progress and (folder or index == len(chunk) - 1):
@@ -155,17 +150,17 @@ def _line_ups(
     order = rotation(seats) if scenario.learner.seat is None else [scenario.learner.seat]
     others = range(1, 1 + opponents + allies)
     for game in range(games):
-        map_number, seat = game // turns_a_map(len(order)), order[game % len(order)]
+        map_number, seat = game // games_per_map(len(order)), order[game % len(order)]
         # One further on with each map, and with each lap, so that no seat keeps its neighbours.
-        turn = game // len(order) + (game % len(order) if turns_a_map(len(order)) == 1 else 0)
+        turn = game // len(order) + (game % len(order) if games_per_map(len(order)) == 1 else 0)
         assignment = assign_by_side(
             scenario, seat, EVALUATED, others[:opponents], turn, others[opponents:]
         )
         yield LineUp(derive_seed(Purpose.EVALUATION, seed, map_number), assignment)
 
 
-def _row(result: Result, agents: Sequence[Agent]) -> GameRow:
-    seed, assignment = result.line_up
+def _row(line_up: LineUp, result: GameResult, agents: Sequence[Agent]) -> GameRow:
+    seed, assignment = line_up
     seat = assignment.index(EVALUATED)
     own = slice(seat, seat + assignment.count(EVALUATED))
     standing = result.standings[seat]
@@ -179,7 +174,7 @@ def _row(result: Result, agents: Sequence[Agent]) -> GameRow:
         outcome=standing.outcome,
         cities=sum(one.cities for one in result.standings[own]),
         points=sum(one.points for one in result.standings[own]),
-        ending=result.ending,
+        ending=str(result.world.ending),
         steps=result.steps,
         illegal_actions=sum(result.illegal_actions[own]),
     )
@@ -188,9 +183,7 @@ def _row(result: Result, agents: Sequence[Agent]) -> GameRow:
 def _statistics(rows: Sequence[GameRow], scenario: Scenario, whole_teams: bool) -> dict[str, Any]:
     results, outcomes = [row.result for row in rows], [row.outcome for row in rows]
     games, wins = len(rows), results.count("win")
-    win_rate_low, win_rate_high = wilson_interval(wins, games)
     maps = np.unique([row.seed for row in rows], return_inverse=True)[1]
-    outcome_low, outcome_high = outcome_interval(outcomes, maps)
     by_seat: list[list[str]] = [[] for _ in range(scenario.players)]
     for row in rows:
         for seat in team_of(scenario, row.seat) if whole_teams else [row.seat]:
@@ -200,18 +193,10 @@ def _statistics(rows: Sequence[GameRow], scenario: Scenario, whole_teams: bool) 
         "wins": wins,
         "draws": results.count("draw"),
         "losses": results.count("loss"),
-        "win_rate": wins / games,
-        "win_rate_low": win_rate_low,
-        "win_rate_high": win_rate_high,
-        "mean_outcome": fmean(outcomes),
-        "mean_outcome_low": outcome_low,
-        "mean_outcome_high": outcome_high,
+        **with_interval("win_rate", wins / games, *wilson_interval(wins, games)),
+        **with_interval("mean_outcome", fmean(outcomes), *outcome_interval(outcomes, maps)),
         "mean_rank": fmean(row.rank for row in rows if row.rank),
         "win_rate_by_seat": tuple(own.count("win") / len(own) if own else None for own in by_seat),
         "ended_by_conquest": sum(row.ending == "conquest" for row in rows),
         "illegal_actions": sum(row.illegal_actions for row in rows),
     }
-
-
-def _with_lists(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: list(item) if isinstance(item, tuple) else item for key, item in fields.items()}

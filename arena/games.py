@@ -1,11 +1,12 @@
-"""Playing seeded line-ups to their results. Matches, evaluations and tournaments all do it here."""
+"""Playing seeded line-ups to their results. A side is a team or, without teams, one seat."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any, NamedTuple
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.seating import STRETCH_STEPS, Seating
@@ -13,18 +14,16 @@ from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import ScenarioLike, load_scenario
 from fiefdom.configs.parsing.layers import Overrides
-from fiefdom.configs.version import VERSION
 from fiefdom.engine.game.world import Standing, World
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.tables.rulebook import Rulebook, rulebook_of
 
-from .sides import winners
+from .calls import as_list
 
-MAX_GAMES = 10**6
 CHUNK_GAMES = 128
 CHUNK_BYTES = 64 * 2**20  # of worlds as they start; their tables grow as empires do
-
-Progress = Callable[[int, int], object]  # is told how many games are done, and how many there are
+MAX_GAMES_PER_MAP = 8  # with more, a run would meet too few maps to say much
+_GOLDEN_SECTION = (math.sqrt(5) - 1) / 2
 
 
 class LineUp(NamedTuple):
@@ -34,16 +33,14 @@ class LineUp(NamedTuple):
     assignment: Sequence[int]  # by seat, an index into the agents
 
 
-@dataclass(frozen=True)
-class Result:
+class GameResult(NamedTuple):
     """How one game came out."""
 
-    line_up: LineUp
-    ending: str
+    world: World  # as it ended
     steps: int
-    standings: tuple[Standing, ...]  # by seat
-    illegal_actions: tuple[int, ...]  # by seat
-    won: tuple[bool, ...]  # by seat: its side is alone in first place
+    standings: list[Standing]  # by seat
+    illegal_actions: list[int]  # by seat
+    won: list[bool]  # by seat: its side is alone in first place
 
     def verdict(self, seat: int) -> str:
         """A "draw" is a first place that is shared with another side."""
@@ -61,29 +58,12 @@ def finite_rulebook(scenario: ScenarioLike, overrides: Overrides | None) -> Rule
     return rulebook_of(loaded)
 
 
-def as_list(specs: Any) -> list[Any]:
-    """A list of what was given as one thing, or as a list or tuple of them."""
-    return list(specs) if isinstance(specs, list | tuple) else [specs]
-
-
 def make_agents(specs: AgentLike | Sequence[AgentLike]) -> list[Agent]:
     """The agents of one spec, or of a list of them."""
     agents = [make_agent(one) for one in as_list(specs)]
     if not agents:
         raise InputError("the list of agents is empty: name at least one")
     return agents
-
-
-def provenance(book: Rulebook) -> dict[str, Any]:
-    """What every result records of the rules that it was played under."""
-    scenario = book.scenario
-    return {"scenario": scenario.name, "scenario_digest": scenario.digest, "version": VERSION}
-
-
-def check_count(what: str, count: object, most: int) -> int:
-    if isinstance(count, int | np.integer) and count is not True and 1 <= count <= most:
-        return int(count)
-    raise InputError(f"{what} is a whole number from 1 to {most:,}, not {count!r:.60}")
 
 
 def chunk_size(book: Rulebook) -> int:
@@ -101,10 +81,12 @@ def chunks_of(book: Rulebook, line_ups: Iterable[LineUp]) -> Iterator[list[LineU
         yield chunk
 
 
-def play_in(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> list[Result]:
+def play_in(
+    worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]
+) -> list[GameResult]:
     """Play one game to its end in each of `worlds`, and leave it there to be looked at."""
     play_to_end(worlds, agents, line_ups)
-    return [_result(worlds, index, line_up) for index, line_up in enumerate(line_ups)]
+    return [_result(worlds, index) for index in range(len(worlds))]
 
 
 def play_to_end(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> None:
@@ -117,14 +99,35 @@ def play_to_end(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[Line
         seating.play_out(until)
 
 
-def _result(worlds: Worlds, index: int, line_up: LineUp) -> Result:
+def _result(worlds: Worlds, index: int) -> GameResult:
     world = World.within(worlds, index)
-    ranks = worlds.table("players")["rank"][index, :-1]
-    return Result(
-        line_up=line_up,
-        ending=str(world.ending),
-        steps=-(-world.second // world.scenario.step_seconds),  # it may end part way through one
-        standings=tuple(world.standings()),
-        illegal_actions=tuple(worlds.table("seats")["illegal_actions"][index].tolist()),
-        won=tuple(winners(ranks, world.scenario.teams).tolist()),
-    )
+    steps = -(-world.second // world.scenario.step_seconds)  # it may end part way through one
+    won = winners(worlds.table("players")["rank"][index, :-1], world.scenario.teams)
+    illegal = worlds.table("seats")["illegal_actions"][index]
+    return GameResult(world, steps, world.standings(), illegal.tolist(), won.tolist())
+
+
+def winners(ranks: ArrayLike, teams: Sequence[int] | None) -> NDArray[np.bool_]:
+    """Whether each seat's side is alone in first place. The last axis of `ranks` is the seat."""
+    first = np.asarray(ranks) == 1
+    sizes = np.repeat(teams, teams) if teams else 1
+    return np.asarray(first & (first.sum(axis=-1, keepdims=True) == sizes))
+
+
+def games_per_map(places: int) -> int:
+    """A map is played from each of a few places, and from one of many."""
+    return places if places <= MAX_GAMES_PER_MAP else 1
+
+
+def rotation(places: Sequence[int]) -> list[int]:
+    """The order in which to visit seats. Any run of it is spread evenly over a long table.
+
+    Seats in a row are alike where players join late, so a short run in order would be no fair
+    sample. Strides of the golden section leave the most even gaps.
+    """
+    length = len(places)
+    if length <= MAX_GAMES_PER_MAP:
+        return list(places)
+    strides = count(round(length * _GOLDEN_SECTION))
+    stride = next(one for one in strides if math.gcd(one, length) == 1)
+    return [places[turn * stride % length] for turn in range(length)]

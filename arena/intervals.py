@@ -2,6 +2,7 @@
 
 import math
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,3 +35,8 @@ def outcome_interval(outcomes: ArrayLike, maps: ArrayLike, among: int = 1) -> tu
     error = np.std(totals - centre * counts, ddof=1) * math.sqrt(len(counts)) / counts.sum()
     reach = NormalDist().inv_cdf(1 - 0.025 / among) * error
     return max(-1.0, float(centre - reach)), min(1.0, float(centre + reach))
+
+
+def with_interval(name: str, *values: Any) -> dict[str, Any]:
+    """A value and the two ends of its interval, under the keys that results give them."""
+    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))

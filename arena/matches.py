@@ -10,7 +10,6 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import FileKind, check_writable, user_path
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.parsing.layers import Overrides
-from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.history import JournalEntry
 from fiefdom.engine.game.world import Standing, World
 from fiefdom.engine.game.worlds import Worlds
@@ -20,11 +19,12 @@ from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.recorder import check_recordable, record
 from fiefdom.viewer.replays.replay import Replay
 
-from .games import LineUp, finite_rulebook, make_agents, play_in, provenance
+from .calls import JsonResult, provenance
+from .games import LineUp, finite_rulebook, make_agents, play_in
 
 
 @dataclass(frozen=True)
-class Finisher(Standing):
+class AgentStanding(Standing):
     """Who played a seat, and how they did."""
 
     agent: str  # its versioned name or its path, with its parameters
@@ -35,14 +35,14 @@ class Finisher(Standing):
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(JsonResult):
     scenario: str
     scenario_digest: str
     version: str
     seed: int
     ending: str
     steps: int
-    standings: tuple[Finisher, ...]  # best first
+    standings: tuple[AgentStanding, ...]  # best first
     world: World = field(repr=False, compare=False)  # as the game ended
     replay: Replay | None = field(repr=False, compare=False)  # if one was asked for
 
@@ -52,9 +52,8 @@ class Match:
 
     def to_json(self, *, journal: bool = False) -> dict[str, Any]:
         """What `fiefdom match --json` prints."""
-        fields = {key: value for key, value in vars(self).items() if key not in ("world", "replay")}
-        fields["standings"] = [asdict(finisher) for finisher in self.standings]
-        return fields | ({"journal": [asdict(entry) for entry in self.journal]} if journal else {})
+        entries = {"journal": [asdict(entry) for entry in self.journal]} if journal else {}
+        return super().to_json() | entries
 
 
 def match(
@@ -76,25 +75,26 @@ def match(
         raise InputError(
             f"{book.scenario.name} has {seats} seats, too few for {len(entrants)} agents"
         )
-    assignment = _assign(book.scenario, len(entrants))
+    sides = count_sides(book.scenario)
+    assignment = [seat % len(entrants) for seat in range(seats)]
+    if len(entrants) <= sides:
+        assignment = by_seat(book.scenario, assignment[:sides])
     if replay:
         check_recordable(book.scenario)
         if isinstance(replay, str | Path):
             check_writable(user_path(replay), FileKind.stamped("replay"))
     worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
     [result] = play_in(worlds, entrants, [LineUp(seed, assignment)])
-    world = World.within(worlds, 0)
-    recorded = (
-        record(ActionLog.of(world), [entrants[who] for who in assignment]) if replay else None
-    )
+    world, seated = result.world, [entrants[who] for who in assignment]
+    recorded = record(ActionLog.of(world), seated) if replay else None
     if recorded and isinstance(replay, str | Path):
         recorded.save(replay)
     counters = world.all_counters()
-    finishers = [
-        Finisher(
+    standings = [
+        AgentStanding(
             **vars(standing),
-            agent=entrants[assignment[seat]].name,
-            label=entrants[assignment[seat]].label,
+            agent=seated[seat].name,
+            label=seated[seat].label,
             result=result.verdict(seat),
             illegal_actions=result.illegal_actions[seat],
             counters=counters[seat],
@@ -104,15 +104,9 @@ def match(
     return Match(
         **provenance(book),
         seed=seed,
-        ending=result.ending,
+        ending=str(world.ending),
         steps=result.steps,
-        standings=tuple(sorted(finishers, key=lambda finisher: -finisher.outcome)),
+        standings=tuple(sorted(standings, key=lambda one: -one.outcome)),
         world=world,
         replay=recorded,
     )
-
-
-def _assign(scenario: Scenario, agents: int) -> list[int]:
-    if agents > count_sides(scenario):
-        return [seat % agents for seat in range(scenario.players)]
-    return by_seat(scenario, [side % agents for side in range(count_sides(scenario))])

@@ -2,7 +2,7 @@
 
 import os
 import webbrowser
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,14 @@ from fiefdom.viewer.page.render import PAGE, render_page
 from fiefdom.viewer.replays.replay import Replay
 from fiefdom.viewer.replays.verification import Difference, first_difference
 
+from .calls import JsonResult
 from .tournament.results import open_results
 
 _OUTPUTS = {"page": (PAGE, (".html", ".htm")), "GIF": (GIF, (".gif",))}
 
 
 @dataclass(frozen=True)
-class Viewing:
+class Viewing(JsonResult):
     replay: Replay = field(repr=False)
     page: Path | None
     gif: Path | None
@@ -29,14 +30,8 @@ class Viewing:
     def to_json(self) -> dict[str, Any]:
         """What `fiefdom watch --json` prints."""
         header = self.replay.header
-        return {
-            "scenario": header.name,
-            **header.model_dump(include={"seed", "version", "steps", "ending"}),
-            "page": self.page and str(self.page),
-            "gif": self.gif and str(self.gif),
-            "verified": self.verified,
-            "difference": self.difference and asdict(self.difference),
-        }
+        fields = header.model_dump(include={"seed", "version", "steps", "ending"})
+        return {"scenario": header.name, **fields, **super().to_json()}
 
 
 def watch(

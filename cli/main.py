@@ -1,7 +1,9 @@
 """The `fiefdom` command. A subcommand imports large libraries only as it runs, so help is quick."""
 
 import io
+import re
 import sys
+from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, get_type_hints
@@ -10,38 +12,23 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.schema.numerals import check_count, check_number
 from fiefdom.configs.version import VERSION
 
-from .balance import balance
-from .battle import battle
-from .benchmark import benchmark
-from .check import check
-from .common import plain_number
-from .evaluate import evaluate
-from .listing import list_shipped
-from .match import match
-from .new import new
-from .reproduce import reproduce
+from .experiments import balance, reproduce
+from .files import check, list_shipped, new
+from .games import battle, match, watch
+from .options import flag
+from .scoring import benchmark, evaluate
 from .tournament import tournament
 from .train import train
-from .watch import watch
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-COMMANDS: dict[str, Any] = {
-    "list": list_shipped,
-    "new": new,
-    "check": check,
-    "match": match,
-    "evaluate": evaluate,
-    "tournament": tournament,
-    "reproduce": reproduce,
-    "benchmark": benchmark,
-    "balance": balance,
-    "train": train,
-    "watch": watch,
-    "battle": battle,
-}
+COMMANDS = (
+    *(list_shipped, new, check, match, evaluate, tournament),
+    *(reproduce, benchmark, balance, train, watch, battle),
+)
 
 
 class _Group(TyperGroup):
@@ -64,12 +51,9 @@ class _Command(TyperCommand):
     """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        greedy = {
-            name for one in self.params if (one.metavar or "").endswith("...") for name in one.opts
-        }
-        optional = {
-            name for one in self.params if (one.metavar or "").startswith("[") for name in one.opts
-        }
+        metavars = {name: one.metavar or "" for one in self.params for name in one.opts}
+        greedy = {name for name in metavars if metavars[name].endswith("...")}
+        optional = {name for name in metavars if metavars[name].startswith("[")}
         words: list[str] = []
         option = None
         for word, following in pairwise([*args, "-"]):
@@ -78,19 +62,31 @@ class _Command(TyperCommand):
             elif option in greedy and words[-1] != option:
                 words.append(option)
             words += [word, ""] if word in optional and following.startswith("-") else [word]
-        return super().parse_args(ctx, self._with_plain_numbers(words))
+        return super().parse_args(ctx, self._with_python_numbers(words))
 
-    def _with_plain_numbers(self, words: list[str]) -> list[str]:
-        hints = get_type_hints(COMMANDS[self.name or ""])
+    def _with_python_numbers(self, words: list[str]) -> list[str]:
+        hints = get_type_hints(self.callback)
         kinds = {name: hints.get(one.name or "") for one in self.params for name in one.opts}
-        plain = []
+        rewritten = []
         for before, word in pairwise(["", *words]):
             start, equals, value = word.rpartition("=")
             option = start or before
             if (kind := kinds.get(option)) in (int, int | None, float, float | None):
-                value = plain_number(option, value, whole=kind in (int, int | None))
-            plain.append(start + equals + value)
-        return plain
+                value = _python_number(option, value, whole=kind in (int, int | None))
+            rewritten.append(start + equals + value)
+        return rewritten
+
+
+def _python_number(option: str, text: str, *, whole: bool) -> str:
+    """An option's number as Python reads it: 1e6 is a count, and 1,000 is told of its comma."""
+    try:
+        (check_count if whole else check_number)(text)
+    except ValueError as error:
+        raise InputError(f"{option}: {error}") from None
+    if whole and re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?[eE]\+?[0-9]{1,2}", text):
+        number = Fraction(text)
+        return str(number) if number.denominator == 1 else text
+    return text
 
 
 app = typer.Typer(
@@ -101,8 +97,8 @@ app = typer.Typer(
     rich_markup_mode=None,  # help has square brackets in it, and errors quote what the user typed
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _name, _function in COMMANDS.items():
-    app.command(_name, cls=_Command)(_function)
+for _command in COMMANDS:
+    app.command("list" if _command is list_shipped else None, cls=_Command)(_command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -114,8 +110,7 @@ def _show_version(wanted: bool) -> None:
 @app.callback()
 def _start(
     version: Annotated[
-        bool,
-        typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True),
+        bool, flag("--version", "Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
     """Train, evaluate and play agents in Travian-like strategy games."""

@@ -3,101 +3,60 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from fiefdom.configs.errors import needs_extra
 from fiefdom.configs.parsing.documents import parse_overrides
 
-from .common import JsonOption, SetOption, emit_json, show_evaluation
+from . import options
+from .options import Words, argument, flag, option
+from .output import emit_json
+from .scoring import show_evaluation
 
 
 def train(
     scenarios: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[SCENARIO]...",
-            help="Shipped names or YAML files. Each game is drawn from them.",
-            show_default="duel",
+        Words,
+        argument(
+            "[SCENARIO]...", "Shipped names or YAML files. Each game is drawn from them.", "duel"
         ),
     ] = None,
     opponent: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="SPEC", help="An agent to play. May be repeated.", show_default="the scenario's"
-        ),
+        Words, option("SPEC", "An agent to play. May be repeated.", "the scenario's")
     ] = None,
-    allies: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SPEC...", help="Who plays its teammates.", show_default="self"),
-    ] = None,
+    allies: options.Allies = None,
     self_play: Annotated[
-        bool,
-        typer.Option("--self-play", help="Play a pool of its earlier selves and the opponents."),
+        bool, flag("--self-play", "Play a pool of its earlier selves and the opponents.")
     ] = False,
-    init: Annotated[
-        str | None, typer.Option(metavar="POLICY", help="Start from this policy's weights.")
-    ] = None,
-    imitate: Annotated[
-        str | None, typer.Option(metavar="SPEC", help="Begin by cloning this agent's play.")
-    ] = None,
+    init: Annotated[str | None, option("POLICY", "Start from this policy's weights.")] = None,
+    imitate: Annotated[str | None, option("SPEC", "Begin by cloning this agent's play.")] = None,
     minutes: Annotated[
-        float | None,
-        typer.Option(help="How long the whole run trains, resumes included.", show_default="5"),
+        float | None, option(None, "How long the whole run trains, resumes included.", "5")
     ] = None,
-    steps: Annotated[int | None, typer.Option(help="The same in steps, instead.")] = None,
-    seed: Annotated[
-        int | None, typer.Option(help="With --steps, it fixes the result.", show_default="0")
-    ] = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="The run's folder.", show_default="a new one in runs/"),
-    ] = None,
+    steps: Annotated[int | None, option(None, "The same in steps, instead.")] = None,
+    seed: Annotated[int | None, option(None, "With --steps, it fixes the result.", "0")] = None,
+    out: Annotated[Path | None, option("DIR", "The run's folder.", "a new one in runs/")] = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Go on with the run in --out, with its settings.")
+        bool, flag("--resume", "Go on with the run in --out, with its settings.")
     ] = False,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the run in --out.")
-    ] = False,
-    device: Annotated[
-        str | None, typer.Option(help="cpu, cuda, cuda:N, mps or auto.", show_default="cpu")
-    ] = None,
+    overwrite: Annotated[bool, flag("--overwrite", "Replace the run in --out.")] = False,
+    device: Annotated[str | None, option(None, "cpu, cuda, cuda:N, mps or auto.", "cpu")] = None,
     preset: Annotated[
-        str | None,
-        typer.Option(help="PPO's settings: a name or a YAML file.", show_default="the scenario's"),
+        str | None, option(None, "PPO's settings: a name or a YAML file.", "the scenario's")
     ] = None,
     games: Annotated[
-        int | None,
-        typer.Option(help="How many games the final evaluation plays.", show_default="400"),
+        int | None, option(None, "How many games the final evaluation plays.", "400")
     ] = None,
-    assignments: SetOption = None,
-    as_json: JsonOption = False,
+    assignments: options.Set = None,
+    as_json: options.Json = False,
 ) -> None:
     """Train a policy with MaskablePPO, and evaluate it.
 
     --set ppo.KEY=VALUE changes PPO's settings, and any other key changes the scenario.
     """
-    overrides = parse_overrides(assignments or ())
-    with needs_extra("train", "training"):
-        from fiefdom.training import ppo
+    given = dict(locals())  # the other options are the keywords of `ppo.train`
+    del given["scenarios"], given["assignments"], given["as_json"]
+    given |= {"self_play": self_play or None, "overrides": parse_overrides(assignments or ())}
+    from fiefdom.training import ppo
 
-    run = ppo.train(
-        scenarios or None,
-        opponent or None,
-        allies=allies or None,
-        self_play=self_play or None,
-        init=init,
-        imitate=imitate,
-        minutes=minutes,
-        steps=steps,
-        seed=seed,
-        out=out,
-        resume=resume,
-        overwrite=overwrite,
-        device=device,
-        preset=preset,
-        overrides=overrides,
-        games=games,
-    )
+    run = ppo.train(scenarios, **given)
     if as_json:
         emit_json(run.to_json())
     else:

@@ -12,24 +12,24 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from torch.utils.tensorboard.writer import SummaryWriter
 
-from fiefdom.arena.sides import winners
+from fiefdom.arena.games import winners
 from fiefdom.envs.batch import Step
 from fiefdom.envs.single_agent import SingleAgentBatch
 
-from .plan import Counters
+from .plan import Totals
 
 RECENT_GAMES = 400  # that the games' figures are averaged over
 
 
-class Scorekeeper:
+class EpisodeStats:
     """Watches the learner's games, and sums up each update."""
 
     def __init__(self, batch: SingleAgentBatch) -> None:
-        self._batch, action_names = batch, batch.action_names
+        self._batch = batch
         self._returns, self._lengths = np.zeros((2, batch.num_worlds))
         self.games = 0  # that ended during the last update
-        self._verbs = [name.partition(":")[0] for name in action_names]
-        self._uses = np.zeros(len(action_names), np.int64)
+        self._verbs = [name.partition(":")[0] for name in batch.action_names]
+        self._uses = np.zeros(len(self._verbs), np.int64)
         self._recent: deque[dict[str, float]] = deque(maxlen=RECENT_GAMES)
 
     def figures(self) -> dict[str, float]:
@@ -68,16 +68,14 @@ class Scorekeeper:
 
     def _has_won(self, world: int) -> bool:
         worlds = self._batch.seating.worlds
-        won = winners(
-            worlds.table("players")["rank"][world, :-1], worlds.book_of(world).scenario.teams
-        )
-        return bool(won[self._batch.seats[world, 0]])
+        ranks, teams = worlds.table("players")["rank"], worlds.book_of(world).scenario.teams
+        return bool(winners(ranks[world, :-1], teams)[self._batch.seats[world, 0]])
 
 
 class Dashboard:
     """Where stderr is no terminal, the bar is a line for each tenth of the budget."""
 
-    def __init__(self, logs: Path, start: Counters, spent: float, console: Console) -> None:
+    def __init__(self, logs: Path, start: Totals, spent: float, console: Console) -> None:
         # TensorBoard reads its files in order of name, which is that of time only to the second.
         while any(logs.glob(f"events.out.tfevents.{int(time.time())}.*")):
             time.sleep(0.05)
@@ -105,7 +103,7 @@ class Dashboard:
             self._bar.stop()
         self._writer.close()
 
-    def show(self, counters: Counters, spent: float, figures: dict[str, float]) -> None:
+    def show(self, counters: Totals, spent: float, figures: dict[str, float]) -> None:
         for tag, value in figures.items():
             self._writer.add_scalar(tag, value, counters.steps)
         status = f"{counters.steps:,} steps, {figures['time/steps_per_second']:,.0f}/s"

@@ -5,7 +5,6 @@ self-play of Vinyals et al. (2019). Only a few snapshots are live at once, so th
 network serves many seats.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -23,7 +22,7 @@ from fiefdom.configs.schema.base import Settings
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.envs.single_agent import SingleAgentBatch
 
-from .plan import Plan, Tally
+from .plan import NonNegative, RunPlan
 from .settings import Weight
 
 LEAST_WEIGHT = 0.03  # of an opponent that always loses, against 1 for one that always wins
@@ -31,11 +30,13 @@ MEMORY = 0.5  # the share of the learner's results that outlasts each snapshot
 POOL = "pool."  # begins the names of the snapshots' tensors in a checkpoint
 
 
-class Standings(Settings):
+class PoolState(Settings):
     """What a checkpoint says of the pool."""
 
     bots: list[str]
-    snapshots: Annotated[list[Tally], Field(min_length=1)]  # the steps at which each was taken
+    snapshots: Annotated[
+        list[NonNegative], Field(min_length=1)
+    ]  # the steps at which each was taken
     wins: list[list[Weight]]  # of row over column: the bots, the snapshots, then the learner
 
     @model_validator(mode="after")
@@ -46,19 +47,13 @@ class Standings(Settings):
         return self
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    weights: Tensors
-    policy: Policy
-
-
 class League(DrivenAgent, Driver):
     """As an agent, it plays each of its sides with one snapshot for the whole game."""
 
     label = name = "pool"
 
-    def __init__(self, plan: Plan, task: Task, seed: int) -> None:
-        self.bots, self.snapshots = plan.opponents, dict[int, Snapshot]()
+    def __init__(self, plan: RunPlan, task: Task, seed: int) -> None:
+        self.bots, self.snapshots = plan.opponents, dict[int, Policy]()
         self.wins = np.zeros((len(self.bots) + 1,) * 2)
         self.live: list[int] = []
         self._ppo, self._random = plan.ppo, np.random.default_rng(seed)
@@ -104,10 +99,8 @@ class League(DrivenAgent, Driver):
     def record(self, batch: SingleAgentBatch, worlds: NDArray[np.int64]) -> None:
         """Compare the learner with each other side of these games, in which it has finished."""
         for world in worlds:
-            assignment, players = (
-                batch.seating.assignment[world],
-                batch.seating.worlds.table("players")[world],
-            )
+            assignment = batch.seating.assignment[world]
+            players = batch.seating.worlds.table("players")[world]
             ranks, teams = players["rank"], players["team"][:-1]  # a rank is 0 while still playing
             own = ranks[batch.seats[world, 0]]
             for seat in np.setdiff1d(teams, teams[batch.seats[world, 0]]):  # a side's first seat
@@ -134,16 +127,16 @@ class League(DrivenAgent, Driver):
         by_name = {f"opponents/{name}": float(shares[names == name].sum()) for name in names}
         return self._figures | by_name
 
-    def state(self) -> tuple[Standings, Tensors]:
+    def state(self) -> tuple[PoolState, Tensors]:
         tensors = {
             f"{POOL}{steps}.{name}": weight
-            for steps, snapshot in self.snapshots.items()
-            for name, weight in snapshot.weights.items()
+            for steps, policy in self.snapshots.items()
+            for name, weight in policy.actor.state_dict().items()
         }
         wins = self.wins.tolist()
-        return Standings(bots=self.bots, snapshots=list(self.snapshots), wins=wins), tensors
+        return PoolState(bots=self.bots, snapshots=list(self.snapshots), wins=wins), tensors
 
-    def restore(self, standings: Standings, tensors: Tensors, source: Path) -> None:
+    def restore(self, standings: PoolState, tensors: Tensors, source: Path) -> None:
         """Take up a stored pool. A bot that is new to it starts with no results."""
         for steps in standings.snapshots:
             self.snapshots[steps] = self._snapshot(under(f"{POOL}{steps}.", tensors), source)
@@ -172,13 +165,13 @@ class League(DrivenAgent, Driver):
             list(self.snapshots), min(self._ppo.pool.live, count), False, weights / weights.sum()
         ).tolist()
         self._playing = {steps: one for steps, one in self._playing.items() if steps in self.seated}
-        self._playing |= {steps: self.snapshots[steps].policy for steps in self.live}
+        self._playing |= {steps: self.snapshots[steps] for steps in self.live}
 
-    def _snapshot(self, weights: Tensors, source: Path) -> Snapshot:
+    def _snapshot(self, weights: Tensors, source: Path) -> Policy:
         header = self._header
         sizes = len(header.feature_names), len(header.action_names)
         actor = header.architecture.rebuild(*sizes, weights, source)
-        return Snapshot(weights, Policy(actor, header, PolicyOptions()))
+        return Policy(actor, header, PolicyOptions())
 
     def _rows(self, snapshots: list[int]) -> list[int]:
         """Where in `wins` these are, but for any that have left the pool."""

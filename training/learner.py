@@ -65,7 +65,7 @@ class ActorCritic(MaskableActorCriticPolicy):
         return network
 
 
-class Learner(MaskablePPO):
+class PPOLearner(MaskablePPO):
     """PPO's update is the library's own. The rollouts come straight from the batch of games."""
 
     policy: ActorCritic
@@ -89,15 +89,19 @@ class Learner(MaskablePPO):
 
     def update(self, steps: int, spent: float) -> None:
         """Play one rollout and learn from it, `steps` into a run that has `spent` of its budget."""
-        games, imitation = self.games, self.ppo.imitation
+        games, ppo, imitation = self.games, self.ppo, self.ppo.imitation
+
+        def annealed(start: float, final_share: float) -> float:
+            return start * (1 - spent * (1 - final_share))
+
         if games.teacher and imitation.is_over(steps):
             games.teacher = None
         cloning = games.teacher is not None and steps < imitation.cloning_steps
         self._guided = imitation.guided_share(steps) if games.teacher else 0.0
-        self._growth_weight = self.ppo.growth_weight_at(spent)
-        self.ent_coef = self.ppo.ent_coef_at(spent)
-        rate = imitation.learning_rate if cloning else self.ppo.learning_rate_at(spent)
-        self.lr_schedule = ConstantSchedule(rate)
+        self._growth_weight = annealed(ppo.growth_weight, ppo.final_growth_share)
+        self.ent_coef = annealed(ppo.ent_coef, ppo.final_entropy_share)
+        rate = annealed(ppo.learning_rate, ppo.final_learning_share)
+        self.lr_schedule = ConstantSchedule(imitation.learning_rate if cloning else rate)
         self.set_logger(Logger(None, []))
         self._collect()
         buffer = self.rollout_buffer
@@ -120,8 +124,8 @@ class Learner(MaskablePPO):
         if games.league:
             games.batch.odds = games.league.odds()
         if not self._begun:
-            self._spread_out()
-        games.scores.begin_update()
+            self._stagger_games()
+        games.stats.begin_update()
         buffer.reset()
         for _ in range(self.n_steps):
             rows, (choices, actions) = games.choosing, self._choose()
@@ -129,7 +133,7 @@ class Learner(MaskablePPO):
             buffer.add_step(choices, rows, rewards, games.rows.world_done)
         buffer.finish(self._run(self.policy.critic, games.rows.obs)[:, 0])
 
-    def _spread_out(self) -> None:
+    def _stagger_games(self) -> None:
         """Bring the games to all stages, or each update would see only one part of the game."""
         games, self._begun = self.games, True
         games.reset(self._games_seed)
@@ -162,21 +166,21 @@ class Learner(MaskablePPO):
         columns = buffer.choices.observations, buffer.choices.advice, buffer.choices.masks
         for *inputs, returns in buffer.batches(self.ppo.batch_size, *columns, buffer.returns):
             values, log_chances, _ = policy.evaluate_actions(*inputs)
-            surprise, error = -log_chances.mean(), (values[:, 0] - returns).square().mean()
+            loss, error = -log_chances.mean(), (values[:, 0] - returns).square().mean()
             policy.optimizer.zero_grad()
-            torch.autograd.backward(surprise + self.vf_coef * error)
+            torch.autograd.backward(loss + self.vf_coef * error)
             nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
             policy.optimizer.step()
-            self.logger.record_mean("imitation/loss", surprise.item())
+            self.logger.record_mean("imitation/loss", loss.item())
             self.logger.record_mean("train/value_loss", error.item())
 
 
-def state_of(learner: Learner) -> Tensors:
+def state_of(learner: PPOLearner) -> Tensors:
     """A copy of the weights, and of what the optimiser remembers of each."""
     state = {}
     for name, weight in learner.policy.named_parameters():
         state[f"weights.{name}"] = weight
-        for part, blank in _blank_memory(weight).items():
+        for part, blank in _initial_moments(weight).items():
             state[f"{part}.{name}"] = learner.policy.optimizer.state[weight].get(part, blank)
     return {name: tensor.detach().to("cpu", copy=True) for name, tensor in state.items()}
 
@@ -191,17 +195,17 @@ def policy_weights(state: Tensors) -> Tensors:
     return actor_weights(state) | {CRITIC + name: weight for name, weight in critic.items()}
 
 
-def restore(learner: Learner, state: Tensors, source: Path) -> None:
+def restore(learner: PPOLearner, state: Tensors, source: Path) -> None:
     """Give a new learner the `state` that was read from `source`."""
     check_tensors(state, state_of(learner), source)
     learner.policy.load_state_dict(under("weights.", state))
     for name, weight in learner.policy.named_parameters():
         learner.policy.optimizer.state[weight] = {
             part: state[f"{part}.{name}"].to(blank.device, copy=True)
-            for part, blank in _blank_memory(weight).items()
+            for part, blank in _initial_moments(weight).items()
         }
 
 
-def _blank_memory(weight: Tensor) -> Tensors:
+def _initial_moments(weight: Tensor) -> Tensors:
     zeros = torch.zeros_like(weight)
     return {"step": torch.zeros(()), "exp_avg": zeros, "exp_avg_sq": zeros}

@@ -1,42 +1,39 @@
 """What a run is to do, and how far it has got."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from fiefdom.agents.base import Agent
 from fiefdom.agents.policies.policy import Policy
-from fiefdom.arena.games import MAX_GAMES, finite_rulebook
+from fiefdom.agents.specs import AgentLike, usual_opponents
+from fiefdom.arena.calls import MAX_GAMES, as_list
+from fiefdom.arena.games import finite_rulebook, make_agents
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.base import Number, Settings, Whole, validate
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.state.seeds import SEED_RANGE, Purpose, check_seed, derive_seed
+from fiefdom.engine.state.seeds import SEED_RANGE, check_seed
+from fiefdom.envs.sides import SELF
 from fiefdom.envs.single_agent import team_size
 
-from .settings import (
-    Count,
-    PPOSettings,
-    PresetLike,
-    load_settings,
-    split_overrides,
-    usual_preset,
-)
+from .settings import Count, PPOSettings, PresetLike, load_settings, split_overrides, usual_preset
 
 DEFAULT_SCENARIO = "duel"
 DEFAULT_MINUTES = 5
 
-Tally = Annotated[Whole, Field(ge=0)]
+NonNegative = Annotated[Whole, Field(ge=0)]
 
 
-class Counters(Settings):
+class Totals(Settings):
     """Totals over all of a run's starts."""
 
-    steps: Tally = 0
-    episodes: Tally = 0
-    updates: Tally = 0
+    steps: NonNegative = 0
+    episodes: NonNegative = 0
+    updates: NonNegative = 0
     seconds: Annotated[Number, Field(ge=0)] = 0.0
-    starts: Tally = 0
+    starts: NonNegative = 0
 
     def plus(self, **gains: float) -> Self:
         totals = {name: getattr(self, name) + gain for name, gain in gains.items()}
@@ -49,7 +46,7 @@ class Budget(Settings):
     minutes: Annotated[Number, Field(gt=0)] | None = None
     steps: Count | None = None
 
-    def spent(self, counters: Counters) -> float:
+    def spent(self, counters: Totals) -> float:
         """The share of the budget that is used up, from 0 to 1."""
         if self.minutes:
             return min(1.0, counters.seconds / 60 / self.minutes)
@@ -62,7 +59,7 @@ class Budget(Settings):
         return self
 
 
-class Plan(Settings):
+class RunPlan(Settings):
     """All that is needed to start a run, or to go on with it."""
 
     scenario: Scenario
@@ -73,7 +70,7 @@ class Plan(Settings):
     self_play: bool = False
     init: str | None = None  # the spec of the policy that it started from
     imitate: str | None = None  # the teacher's spec
-    seed: Annotated[Tally, Field(lt=SEED_RANGE)]
+    seed: Annotated[NonNegative, Field(lt=SEED_RANGE)]
     budget: Budget
     ppo: PPOSettings
     device: str = "cpu"
@@ -83,55 +80,77 @@ class Plan(Settings):
     def scenarios(self) -> list[Scenario]:
         return [self.scenario, *self.further_scenarios]
 
-    def seed_of_start(self, start: int) -> int:
-        """Each start of a run has its own seed, so that a resumed run plays new games."""
-        return derive_seed(Purpose.PLAY, self.seed, start)
+
+class Others(NamedTuple):
+    """Who else is in the learner's games."""
+
+    opponents: list[Agent]
+    usual: bool  # they are the scenarios' own
+    allies: list[Agent]  # none if the learner plays its whole team
+
+
+def other_agents(
+    opponents: AgentLike | None,
+    allies: AgentLike | None,
+    earlier: RunPlan | None,
+    scenarios: list[Scenario],
+) -> Others:
+    """What is None is as in the `earlier` plan of a run that resumes, or else the default."""
+    usual = opponents is None and (earlier is None or earlier.usual_opponents)
+    if usual:
+        opponents = list(dict.fromkeys(spec for one in scenarios for spec in usual_opponents(one)))
+    elif earlier and opponents is None:
+        opponents = earlier.opponents
+    if allies is None:
+        allies = (earlier and earlier.allies) or SELF
+    friends = [] if as_list(allies) == [SELF] else make_agents(allies)
+    return Others(make_agents(opponents), usual, friends)
 
 
 def make_plan(
-    earlier: Plan | None,
-    *,
+    earlier: RunPlan | None,
     scenarios: list[Scenario],
-    opponents: list[str],
-    usual_opponents: bool,
-    allies: list[str],
-    self_play: bool | None,
+    others: Others,
     init: Policy | None,
-    imitate: str | None,
-    minutes: float | None,
-    steps: int | None,
-    seed: int | None,
     preset: PresetLike | None,
     overrides: Overrides | None,
-    device: str | None,
-    games: int | None,
-) -> Plan:
-    """What is None comes from the `earlier` plan of a run that resumes, or else is the default."""
+    **given: Any,
+) -> RunPlan:
+    """`given` has the plan's other fields, and the budget's.
+
+    What is None comes from the `earlier` plan of a run that resumes, or else is the default.
+    """
     for_ppo = split_overrides(overrides)[1]
     base = earlier.ppo if earlier else usual_preset(scenarios[0])
-    inherited = _inheritance(init) if init else None
+    inherited = None
+    if init and init.header:  # some settings come with a policy's weights
+        inherited = {"network": init.header.architecture.model_dump(), "forbid": init.header.forbid}
     ppo = load_settings(base, preset, inherited, overrides=for_ppo)
     if inherited and ppo.network.model_dump() != inherited["network"]:
         raise InputError("the network comes from the --init policy; leave ppo.network out")
-    fields: dict[str, Any] = dict(earlier) if earlier else {"seed": 0}
-    fields |= {"scenario": scenarios[0], "further_scenarios": scenarios[1:]}
-    fields |= {"opponents": opponents, "usual_opponents": usual_opponents, "allies": allies}
-    fields["ppo"] = ppo if allies else _in_whole_teams(ppo, team_size(scenarios))
-    options = {"device": device, "games": games, "self_play": self_play, "imitate": imitate}
-    options |= {"init": init.name if init else None}
-    fields |= {key: value for key, value in options.items() if value is not None}
-    if seed is not None:
-        fields["seed"] = check_seed(seed)
-    if minutes is not None or steps is not None:
-        fields["budget"] = validate(Budget, {"minutes": minutes, "steps": steps}, "training")
-    plan = validate(Plan, {"budget": {"minutes": DEFAULT_MINUTES}} | fields, "training")
-    if earlier:
-        _refuse_changes(earlier, plan)
+    given = {key: value for key, value in given.items() if value is not None}
+    if "seed" in given:
+        given["seed"] = check_seed(given["seed"])
+    if budget := {key: given.pop(key) for key in Budget.model_fields if key in given}:
+        given["budget"] = validate(Budget, budget, "training")
+    given |= {"init": init.name} if init else {}
+    given |= {"scenario": scenarios[0], "further_scenarios": scenarios[1:]}
+    given["opponents"] = [agent.name for agent in others.opponents]
+    given |= {"usual_opponents": others.usual, "allies": [agent.name for agent in others.allies]}
+    given["ppo"] = ppo if others.allies else _in_whole_teams(ppo, team_size(scenarios))
+    defaults = dict(earlier) if earlier else {"seed": 0, "budget": {"minutes": DEFAULT_MINUTES}}
+    plan = validate(RunPlan, defaults | given, "training")
+    for what, before in _fixed(earlier).items() if earlier else ():
+        if before != (after := _fixed(plan)[what]):
+            raise InputError(
+                f"cannot resume with another {what}: the run has {before}, not {after}; "
+                "leave it out to keep the run's"
+            )
     return plan
 
 
 def scenarios_of(
-    earlier: Plan | None, scenarios: Scenarios | None, overrides: Overrides | None
+    earlier: RunPlan | None, scenarios: Scenarios | None, overrides: Overrides | None
 ) -> list[Scenario]:
     """Each is sure to end."""
     if scenarios is None:
@@ -144,22 +163,7 @@ def _in_whole_teams(ppo: PPOSettings, size: int) -> PPOSettings:
     return ppo.model_copy(update={"num_envs": max(size, ppo.num_envs - ppo.num_envs % size)})
 
 
-def _inheritance(init: Policy) -> dict[str, Any]:
-    """The settings that come with a policy's weights."""
-    assert init.header
-    return {"network": init.header.architecture.model_dump(), "forbid": init.header.forbid}
-
-
-def _refuse_changes(earlier: Plan, plan: Plan) -> None:
-    for (what, before), after in zip(_fixed(earlier).items(), _fixed(plan).values(), strict=True):
-        if before != after:
-            raise InputError(
-                f"cannot resume with another {what}: the run has {before}, not {after}; "
-                "leave it out to keep the run's"
-            )
-
-
-def _fixed(plan: Plan) -> dict[str, object]:
+def _fixed(plan: RunPlan) -> dict[str, object]:
     """What a resume may not change."""
     return {
         "scenario": f"digest {', '.join(one.digest for one in plan.scenarios)}",

@@ -13,14 +13,15 @@ from rich.console import Console
 from fiefdom.agents.base import Agent
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.agents.task import Task
+from fiefdom.arena.calls import JsonResult, provenance
 from fiefdom.arena.evaluation import Evaluation, evaluate
-from fiefdom.arena.games import provenance
 from fiefdom.arena.pools import torch_threads
 from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.files import quoted
 from fiefdom.configs.loader import Scenarios
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.envs.sides import SELF
 
@@ -30,19 +31,20 @@ with needs_extra("train", "training"):
     from fiefdom.agents.policies.policy import Policy
     from fiefdom.envs.adapters.sb3 import SB3VecEnv
 
-    from .company import Company, company_of
-    from .curves import Curve, extended
     from .dashboard import Dashboard
     from .league import League
-    from .learner import Learner, actor_weights, restore, state_of
-    from .plan import Counters, Plan, make_plan, scenarios_of
+    from .learner import PPOLearner, actor_weights, restore, state_of
+    from .plan import Others, RunPlan, Totals, make_plan, other_agents, scenarios_of
     from .rollouts import Games
-    from .runs import Checkpoint, RunFolder, names_digest
+    from .runs import Checkpoint, Curve, RunFolder, extended, names_digest
     from .settings import PresetLike
 
 
+_REPORTED = {"opponents", "allies", "self_play", "init", "imitate", "seed"}  # of a plan's fields
+
+
 @dataclass(frozen=True)
-class Training:
+class Training(JsonResult):
     """A finished run. Its totals count the training before any resume."""
 
     out: Path
@@ -66,11 +68,6 @@ class Training:
     steps_per_second: float
     evaluation: Evaluation  # on the first scenario
     evaluations: list[Evaluation]  # on each
-
-    def to_json(self) -> dict[str, Any]:
-        paths = {"out": str(self.out), "policy": str(self.policy)}
-        each = [evaluation.to_json() for evaluation in self.evaluations]
-        return vars(self) | paths | {"evaluation": each[0], "evaluations": each}
 
 
 def train(
@@ -120,56 +117,41 @@ def train(
     console = Console(stderr=True, quiet=not progress, markup=False, highlight=False)
     with ExitStack() as held:
         earlier = _checkpoint_to_resume(out, overwrite, held) if resume else None
-        scenarios = scenarios_of(earlier.plan if earlier else None, scenario, overrides)
-        company = company_of(opponent, allies, earlier.plan if earlier else None, scenarios)
-        if imitate is None and earlier:
-            imitate = earlier.plan.imitate
+        before = earlier.plan if earlier else None
+        scenarios = scenarios_of(before, scenario, overrides)
+        others = other_agents(opponent, allies, before, scenarios)
+        if imitate is None and before:
+            imitate = before.imitate
         teacher = None if imitate is None else make_agent(imitate)
         start = None if init is None else _policy_to_start_from(init, scenarios[0])
-        plan = make_plan(
-            earlier.plan if earlier else None,
-            scenarios=scenarios,
-            opponents=[agent.name for agent in company.opponents],
-            usual_opponents=company.usual,
-            allies=[agent.name for agent in company.allies],
-            self_play=self_play,
-            init=start,
-            imitate=teacher.name if teacher else None,
-            minutes=minutes,
-            steps=steps,
-            seed=seed,
-            preset=preset,
-            overrides=overrides,
-            device=device,
-            games=games,
-        )
-        counters = (earlier.counters if earlier else Counters()).plus(starts=1)
+        given: dict[str, Any] = {"minutes": minutes, "steps": steps, "seed": seed, "games": games}
+        given |= {"device": device, "self_play": self_play, "imitate": teacher and teacher.name}
+        plan = make_plan(before, scenarios, others, start, preset, overrides, **given)
+        counters = (earlier.counters if earlier else Totals()).plus(starts=1)
+        own_seed = derive_seed(Purpose.PLAY, plan.seed, counters.starts)  # a resume plays new games
 
         with torch_threads(plan.ppo.threads):
-            learner = _make_learner(plan, company, teacher, plan.seed_of_start(counters.starts))
+            learner = _make_learner(plan, others, teacher, own_seed)
             folder = RunFolder.unused(plan) if out is None else RunFolder(out)
             if earlier:
-                _take_up(learner, earlier, folder)
+                _restore_run(learner, earlier, folder)
             else:
                 if start:
                     learner.take_weights(start)
                 held.enter_context(folder.claim())
             # Only now, with all the input known to be good, may an earlier run be removed.
             folder.prepare(resume=resume, overwrite=overwrite)
-            counters = _learn(
-                learner, plan, counters, earlier.curve if earlier else [], folder, console
-            )
+            first = _checkpoint(learner, plan, counters, earlier.curve if earlier else [])
+            counters = _learn(learner, first, folder, console)
             console.print(f"Evaluating {folder.policy} over {plan.games} games.", soft_wrap=True)
-            evaluations = _evaluate(folder.policy, plan, company)
+            evaluations = _evaluate(folder.policy, plan, others)
 
         result = Training(
             out=folder.path,
             policy=folder.policy,
             **provenance(rulebook_of(plan.scenario)),
             scenarios=[one.name for one in plan.scenarios],
-            **plan.model_dump(
-                include={"opponents", "allies", "self_play", "init", "imitate", "seed"}
-            ),
+            **plan.model_dump(include=_REPORTED),
             budget=plan.budget.model_dump(exclude_none=True),
             ppo=plan.ppo.model_dump(mode="json"),
             **counters.model_dump(exclude={"starts"}),
@@ -181,17 +163,10 @@ def train(
     return result
 
 
-def _learn(
-    learner: Learner,
-    plan: Plan,
-    counters: Counters,
-    curve: Curve,
-    folder: RunFolder,
-    console: Console,
-) -> Counters:
+def _learn(learner: PPOLearner, latest: Checkpoint, folder: RunFolder, console: Console) -> Totals:
     """Update until the budget is spent. However this ends, the last whole update is saved."""
+    plan, counters, curve, saved = latest.plan, latest.counters, latest.curve, latest
     ppo, spent, games, task = plan.ppo, plan.budget.spent, learner.games, learner.games.batch.task
-    latest = saved = _checkpoint(learner, plan, counters, curve)
     folder.save(latest, task)
     console.print(_opening_line(plan, counters, folder), soft_wrap=True)
     try:
@@ -199,9 +174,11 @@ def _learn(
             while spent(counters) < 1:
                 seconds = _update(learner, counters.steps, spent(counters))
                 counters = counters.plus(
-                    steps=ppo.update_steps, episodes=games.scores.games, updates=1, seconds=seconds
+                    steps=ppo.update_steps, episodes=games.stats.games, updates=1, seconds=seconds
                 )
-                figures = _figures(learner) | {"time/steps_per_second": ppo.update_steps / seconds}
+                figures = games.stats.figures() | learner.logger.name_to_value
+                figures |= games.league.figures() if games.league else {}
+                figures["time/steps_per_second"] = ppo.update_steps / seconds
                 curve = extended(curve, counters, figures)
                 latest = _checkpoint(learner, plan, counters, curve)
                 dashboard.show(counters, spent(counters), figures)
@@ -215,7 +192,7 @@ def _learn(
     return counters
 
 
-def _update(learner: Learner, steps: int, spent: float) -> float:
+def _update(learner: PPOLearner, steps: int, spent: float) -> float:
     """Play one rollout and learn from it. Returns the seconds that this took, less compiling."""
     began, compiling = time.perf_counter(), list[float]()
     with install_timer("numba:compile", compiling.append):
@@ -225,12 +202,7 @@ def _update(learner: Learner, steps: int, spent: float) -> float:
     return time.perf_counter() - began - sum(compiling)
 
 
-def _figures(learner: Learner) -> dict[str, float]:
-    figures, league = learner.games.scores.figures(), learner.games.league
-    return figures | learner.logger.name_to_value | (league.figures() if league else {})
-
-
-def _checkpoint(learner: Learner, plan: Plan, counters: Counters, curve: Curve) -> Checkpoint:
+def _checkpoint(learner: PPOLearner, plan: RunPlan, counters: Totals, curve: Curve) -> Checkpoint:
     """The run as it stands, once the pool has taken any snapshot that is due."""
     state, league = state_of(learner), learner.games.league
     if league:
@@ -252,7 +224,7 @@ def _checkpoint_to_resume(out: str | Path | None, overwrite: bool, held: ExitSta
     return folder.load()
 
 
-def _take_up(learner: Learner, earlier: Checkpoint, folder: RunFolder) -> None:
+def _restore_run(learner: PPOLearner, earlier: Checkpoint, folder: RunFolder) -> None:
     if earlier.names_digest != names_digest(learner.games.batch.task):
         raise InputError(
             f"{folder.checkpoint}: the scenario's features or actions have changed since this was "
@@ -279,31 +251,31 @@ def _policy_to_start_from(init: AgentLike, scenario: Scenario) -> Policy:
     return policy
 
 
-def _evaluate(policy: Path, plan: Plan, company: Company) -> list[Evaluation]:
+def _evaluate(policy: Path, plan: RunPlan, others: Others) -> list[Evaluation]:
     agent, games = make_agent(policy), -(-plan.games // len(plan.scenarios))
-    against, allies = None if company.usual else company.opponents, company.allies or None
+    against, allies = None if others.usual else others.opponents, others.allies or None
     return [
         evaluate(agent, one, against, games, plan.seed, allies=allies) for one in plan.scenarios
     ]
 
 
-def _make_learner(plan: Plan, company: Company, teacher: Agent | None, seed: int) -> Learner:
-    ppo, opponents = plan.ppo, company.opponents
+def _make_learner(plan: RunPlan, others: Others, teacher: Agent | None, seed: int) -> PPOLearner:
+    ppo, opponents = plan.ppo, others.opponents
     league = League(plan, Task(rulebook_of(plan.scenario)), seed) if plan.self_play else None
     env = SB3VecEnv(
         plan.scenarios,
         ppo.num_envs,
-        [*opponents, league] if league else None if company.usual else opponents,
-        allies=company.allies or (SELF if plan.scenario.teams else None),
+        [*opponents, league] if league else None if others.usual else opponents,
+        allies=others.allies or (SELF if plan.scenario.teams else None),
         reward=ppo.reward,
         shaping_gamma=ppo.gamma,
         threads=ppo.threads,
     )
     games = Games(env.batch, ppo, teacher, league)
-    return Learner(env, games, ppo, seed, check_device(plan.device))
+    return PPOLearner(env, games, ppo, seed, check_device(plan.device))
 
 
-def _opening_line(plan: Plan, counters: Counters, folder: RunFolder) -> str:
+def _opening_line(plan: RunPlan, counters: Totals, folder: RunFolder) -> str:
     if plan.budget.spent(counters) == 1:
         return (
             f"{folder.path} has spent its budget, with {counters.steps:,} steps in "

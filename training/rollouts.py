@@ -15,7 +15,7 @@ from fiefdom.envs.batch import Step
 from fiefdom.envs.expert import Teacher
 from fiefdom.envs.single_agent import SingleAgentBatch, in_rows
 
-from .dashboard import Scorekeeper
+from .dashboard import EpisodeStats
 from .league import League
 from .settings import PPOSettings
 
@@ -40,7 +40,7 @@ class Games:
     ) -> None:
         self.batch, self.league = batch, league
         self.teacher = Teacher(teacher, batch) if teacher else None
-        self.scores = Scorekeeper(batch)
+        self.stats = EpisodeStats(batch)
         self._allowed = allowed_actions(ppo.forbid, batch.action_names)
         self._worlds = np.arange(batch.num_worlds)[:, None]
         self._standing = np.zeros(batch.num_envs)
@@ -57,7 +57,7 @@ class Games:
         """Take a step in every game, and return the rewards."""
         before = self._standing
         self._show(self.batch.step(actions.reshape(self.batch.seats.shape)))
-        self.scores.watch(actions, self.step)
+        self.stats.watch(actions, self.step)
         if self.league and self.step.world_done.any():
             self.league.record(self.batch, np.flatnonzero(self.step.world_done))
         growth = np.where(self.rows.first | self.rows.world_done, 0, self._standing - before)
@@ -67,7 +67,7 @@ class Games:
         """Abandon these worlds' games."""
         for name, fresh in self.batch.restart(worlds)._asdict().items():
             getattr(self.step, name)[worlds] = fresh
-        self.scores.forget(worlds)
+        self.stats.forget(worlds)
         self._show(self.step)
 
     def _show(self, step: Step) -> None:

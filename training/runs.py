@@ -1,6 +1,8 @@
-"""A run's folder, and the checkpoint that lets the run go on."""
+"""A run's folder, with its learning curve and the checkpoint that lets the run go on."""
 
+import csv
 import hashlib
+import io
 import json
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -20,23 +22,28 @@ from fiefdom.configs.files import FileKind, check_replaceable, user_path, write_
 from fiefdom.configs.loader import MODIFIED
 from fiefdom.configs.schema.base import Settings, validate
 
-from .curves import Curve, as_csv
-from .league import POOL, Standings
+from .league import POOL, PoolState
 from .learner import policy_weights
-from .plan import Counters, Plan
+from .plan import RunPlan, Totals
 
 FORMAT_VERSION = 1
 RUNS = Path("runs")
 RESULT = FileKind("a run's result", rb'\{\s*"out": "[^\n]*\s*"policy": "')
 CURVE = FileKind("a run's curve", rb"updates,steps,seconds,episodes,")
+MAX_POINTS = 200
+COLUMNS = ("updates", "steps", "seconds", "episodes", "win_rate", "outcome", "length", "rating")
+_TAGS = {f"games/{column}": column for column in ("win_rate", "outcome", "length")}
+_TAGS["ratings/learner"] = "rating"
+
+Curve = list[dict[str, int | float]]
 
 
 class CheckpointHeader(Settings):
-    plan: Plan
-    counters: Counters
+    plan: RunPlan
+    counters: Totals
     names_digest: str
     curve: Curve
-    standings: Standings | None
+    standings: PoolState | None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -51,13 +58,30 @@ class CheckpointHeader(Settings):
 class Checkpoint:
     """A run as it stood between two updates."""
 
-    plan: Plan
-    counters: Counters
+    plan: RunPlan
+    counters: Totals
     names_digest: str
     state: Tensors  # the learner's
     curve: Curve
-    standings: Standings | None  # of the pool, in self-play
+    standings: PoolState | None  # of the pool, in self-play
     pool: Tensors
+
+
+def extended(curve: Curve, counters: Totals, figures: dict[str, float]) -> Curve:
+    """Evenly spaced updates of `curve`, so that it stays small, and then this one."""
+    stride = 2 ** (counters.updates // MAX_POINTS).bit_length()
+    point = counters.model_dump(exclude={"starts"})
+    point |= {column: figures[tag] for tag, column in _TAGS.items() if tag in figures}
+    kept = [earlier for earlier in curve if earlier.get("updates", 0) % stride == 0]
+    return [*kept, {column: round(value, 4) for column, value in point.items()}]
+
+
+def as_csv(curve: Curve) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(curve)
+    return text.getvalue()
 
 
 def names_digest(task: Task) -> str:
@@ -78,16 +102,16 @@ class RunFolder:
         self.tensorboard = self.path / "tensorboard"
 
     @classmethod
-    def unused(cls, plan: Plan) -> Self:
+    def unused(cls, plan: RunPlan) -> Self:
         """Make the first of runs/NAME-1, runs/NAME-2, ... that no other process has made."""
         stem = plan.scenario.name.removesuffix(MODIFIED).removesuffix("-v0")
         name = "".join(letter if letter.isalnum() else "-" for letter in stem)
-        with _housing(RUNS):
+        with _writing_in(RUNS):
             RUNS.mkdir(exist_ok=True)
         numbers = count(1)
         while True:
             path = RUNS / f"{name}-{next(numbers)}"
-            with _housing(path), suppress(FileExistsError):
+            with _writing_in(path), suppress(FileExistsError):
                 path.mkdir()
                 return cls(path)
 
@@ -97,13 +121,13 @@ class RunFolder:
         check_replaceable(self.policy, FileKind.stamped("policy"))
         check_replaceable(self.result, RESULT)
         check_replaceable(self.curve, CURVE)
-        with _housing(self.path):
+        with _writing_in(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
         return claim_folder(self.path, ".training.lock")
 
     def prepare(self, *, resume: bool, overwrite: bool) -> None:
         """Make a claimed folder ready. An earlier run in it must be resumed, or overwritten."""
-        with _housing(self.path):
+        with _writing_in(self.path):
             if not (resume or overwrite) and any(file.exists() for file in self._files()):
                 raise InputError(
                     f"{self.path} holds an earlier run: go on with it (--resume), "
@@ -148,7 +172,7 @@ class RunFolder:
 
 
 @contextmanager
-def _housing(path: Path) -> Iterator[None]:
+def _writing_in(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -81,26 +81,12 @@ class PPOSettings(Settings):
         """How many steps are played for each update."""
         return self.num_envs * self.n_steps
 
-    def learning_rate_at(self, spent: float) -> float:
-        """The rate once this share of the budget is spent."""
-        return _faded(self.learning_rate, self.final_learning_share, spent)
-
-    def ent_coef_at(self, spent: float) -> float:
-        return _faded(self.ent_coef, self.final_entropy_share, spent)
-
-    def growth_weight_at(self, spent: float) -> float:
-        return _faded(self.growth_weight, self.final_growth_share, spent)
-
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.update_steps > MAX_UPDATE_STEPS:
             larger = "num_envs" if self.num_envs > self.n_steps else "n_steps"
             raise WrongKeyError((larger,), f"num_envs x n_steps is over {MAX_UPDATE_STEPS:,}")
         return self
-
-
-def _faded(start: float, final_share: float, spent: float) -> float:
-    return start * (1 - spent * (1 - final_share))
 
 
 PresetLike = str | Path | Mapping[str, Any] | PPOSettings

@@ -1,1 +1,5 @@
-"""Whether a game is fair, varied and decisive."""
+"""Whether a game is fair, varied and decisive.
+
+`running` is the call. It plays each setting, takes `measures` of its games, and makes `tables` of
+those and `findings` in words.
+"""

@@ -28,9 +28,8 @@ class Finding:
 
 
 def find(scenario: Scenario, agents: Sequence[str], tables: Row) -> list[Finding]:
-    rivalry = [*_fairness(scenario, tables), *_rivalry(agents, tables)]
-    solo = scenario.players == 1
-    return [*([] if solo else rivalry), *_endings(scenario, tables), *_usage(agents, tables)]
+    rivalry = [*_fairness(scenario, tables), *_rivalry(agents, tables)] * (scenario.players > 1)
+    return [*rivalry, *_endings(scenario, tables), *_usage(agents, tables)]
 
 
 def find_differences(first: str, differences: Sequence[Row]) -> Finding:

@@ -1,7 +1,7 @@
 """What is measured of one setting's games, and how two settings are compared.
 
-A deal is two games of one pairing. Deals are independent, and the games within one are not, so
-every measure has one value for each deal.
+A block is two games of one pairing. Blocks are independent, and the games within one are not, so
+every measure has one value for each block.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,24 +16,25 @@ from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.table import action_table
 from fiefdom.engine.actions.verb import TableRow
 from fiefdom.engine.state.codes import Ending, Verb
+from fiefdom.envs.sides import count_sides
 from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES
 
-from ..intervals import outcome_interval
-from ..series import Series
+from ..intervals import outcome_interval, with_interval
+from ..tournament.matchups import MatchupResult
 from ..tournament.rows import Entrant
-from ..tournament.standings import Tally
-from .variants import Pairing
+from ..tournament.standings import GameTable
 
 ENDINGS = [ending.name.lower() for ending in Ending if ending != Ending.NOT_YET]
 KINDS = {Verb.TRAIN: "unit", Verb.UPGRADE: "building", Verb.RESEARCH: "technology"}
 SMALL = 0.05  # a difference of outcomes or shares; or of lengths or orders, as a part of the first
 
+Pairing = tuple[int, int]  # two agents, by index. An agent against itself is a mirror.
 Subject = tuple[str, str]  # a kind of measure, and what it is of
 
 
 @dataclass(frozen=True)
 class Measure:
-    values: NDArray[np.float64]  # by deal; nan where it says nothing
+    values: NDArray[np.float64]  # by block; nan where it says nothing
     least: float
     most: float
 
@@ -58,33 +59,36 @@ class Measure:
         return not low <= (self.least + self.most) / 2 <= high
 
     def fields(self, name: str) -> dict[str, float]:
-        low, high = self.interval()
-        return {name: self.mean, f"{name}_low": low, f"{name}_high": high}
+        return with_interval(name, self.mean, *self.interval())
 
     def __sub__(self, other: "Measure") -> "Measure":
         reach = max(self.most, other.most) - min(self.least, other.least)
         return Measure(self.values - other.values, -reach, reach)
 
 
-class Survey:
-    """One setting's games, as arrays by pairing, deal, game of the deal and seat."""
+class Sample:
+    """One setting's games, as arrays by pairing, block, game of the block and seat."""
 
     def __init__(
-        self, played: Mapping[Pairing, Series], entrants: Sequence[Entrant], scenario: Scenario
+        self,
+        played: Mapping[Pairing, MatchupResult],
+        entrants: Sequence[Entrant],
+        scenario: Scenario,
     ) -> None:
-        teams = scenario.teams
+        self.scenario, teams = scenario, scenario.teams
         self.pairings, self.labels = list(played), [entrant.label for entrant in entrants]
-        self.games = [game for series in played.values() for game in series.games]
-        tally, self.seats = Tally(self.games, entrants, teams), len(self.games[0].seats)
-        self.sides = len(teams) if teams else self.seats
+        self.games = [game for one in played.values() for game in one.games]
+        table, self.seats = GameTable(self.games, entrants, teams), len(self.games[0].seats)
+        self.sides = count_sides(scenario)
         by_game = len(played), -1, 2
-        columns = tally.players, tally.ranks, tally.outcomes, tally.nations, tally.won
+        columns = table.players, table.ranks, table.outcomes, table.nations, table.won
         self.players, self.ranks, self.outcomes, self.nations, self.won = (
             column.reshape(*by_game, self.seats) for column in columns
         )
         self.endings = np.reshape([game.ending for game in self.games], by_game)
         self.steps = np.reshape([game.steps for game in self.games], by_game)
         self.mirrors = [index for index, (one, other) in enumerate(played) if one == other]
+        self.action_counts = np.sum([one.actions.sum(axis=0) for one in played.values()], axis=0)
         self.orders = {  # by all seats
             subject: np.reshape(
                 [one.actions[:, own].sum(axis=1) for one in played.values()], by_game
@@ -164,8 +168,8 @@ def _used_by(action: TableRow) -> Subject:
     return "action", verb
 
 
-def differences(first: Survey, other: Survey) -> list[dict[str, Any]]:
-    """What `other` changes, deal by deal, in each measure that the two have in common."""
+def differences(first: Sample, other: Sample) -> list[dict[str, Any]]:
+    """What `other` changes, block by block, in each measure that the two have in common."""
     results = _compare(dict(first.results()), dict(other.results()))
     return [*results, *_compare(dict(first.usage()), dict(other.usage()))]
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..intervals import with_interval
 from . import inference
-from .games import PlayedGame
+from .design import RANDOM, SETS, WINNERS, Parameters, Variant, parameter_sets
+from .games import ExperimentGame
 from .inference import FEWEST_REPEATS, Scores, choosing, measuring, place_of
-from .players import RANDOM, SETS, WINNERS, Parameters, parameter_sets
-from .variants import Variant
 
 Fields = dict[str, Any]
 LEADERS = 5  # how many of the best sets are looked at together
@@ -38,7 +38,7 @@ REPORTED = {
 }
 
 
-def findings(games: Mapping[Variant, Sequence[PlayedGame]]) -> Fields:
+def findings(games: Mapping[Variant, Sequence[ExperimentGame]]) -> Fields:
     """`games` has the same number of each variant, in order of repeat."""
     outcomes = np.array([_scores(played, "outcome") for played in games.values()])
     variants = [
@@ -47,6 +47,7 @@ def findings(games: Mapping[Variant, Sequence[PlayedGame]]) -> Fields:
     ]
     hypothesis, gains = _hypothesis(outcomes[..., :SETS], [one["champion"] for one in variants])
     return {
+        "games": sum(map(len, games.values())),
         "hypothesis": hypothesis,
         "variants": [own | gain for own, gain in zip(variants, gains, strict=True)],
         "reported": [_beside(variant, games[variant]) for variant in REPORTED if variant in games],
@@ -57,11 +58,11 @@ def findings(games: Mapping[Variant, Sequence[PlayedGame]]) -> Fields:
     }
 
 
-def _scores(games: Sequence[PlayedGame], measure: str) -> Scores:
+def _scores(games: Sequence[ExperimentGame], measure: str) -> Scores:
     return np.array([game.players[measure] for game in games], float)
 
 
-def _lengths(games: Sequence[PlayedGame]) -> Fields:
+def _lengths(games: Sequence[ExperimentGame]) -> Fields:
     return {
         "ended_early": sum(game.ending != "time" for game in games),
         "median_end_second": float(np.median([game.end_second for game in games])),
@@ -107,7 +108,7 @@ def _hypothesis(outcomes: Scores, champions: list[int]) -> tuple[Fields | None, 
     ]
 
 
-def _beside(variant: Variant, games: Sequence[PlayedGame]) -> Fields:
+def _beside(variant: Variant, games: Sequence[ExperimentGame]) -> Fields:
     """One of his games by his measure, with what he found."""
     his = REPORTED[variant]
     scores, winner = _scores(games, his.measure), parameter_sets().index(his.winner)
@@ -124,14 +125,10 @@ def _beside(variant: Variant, games: Sequence[PlayedGame]) -> Fields:
 
 
 def _estimate(name: str, values: Scores | None) -> Fields:
-    return _with_interval(name, (None,) * 3 if values is None else inference.estimate(values))
+    return with_interval(name, *([None] * 3 if values is None else inference.estimate(values)))
 
 
 def _place(name: str, scores: Scores, player: int) -> Fields:
     enough = len(scores) >= FEWEST_REPEATS
     interval = inference.place_interval(scores, player) if enough else (None, None)
-    return _with_interval(name, (int(place_of(scores.mean(axis=0), player)), *interval))
-
-
-def _with_interval(name: str, values: Sequence[float | None]) -> Fields:
-    return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
+    return with_interval(name, int(place_of(scores.mean(axis=0), player)), *interval)

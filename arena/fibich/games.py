@@ -17,8 +17,7 @@ from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.engine.tables.rulebook import rulebook_of
 
 from ..games import LineUp, make_agents, play_to_end
-from .players import PLAYERS, specs
-from .variants import Variant
+from .design import PLAYERS, Variant, specs
 
 # What is kept of each player, after its rank and outcome: the counts of Fibich's section 4.4.
 COUNTS = (
@@ -31,7 +30,7 @@ COUNTS = (
 RESULT = np.dtype([("rank", "i8"), ("outcome", "f8"), *((name, "i8") for name in COUNTS)])
 
 
-class PlayedGame(NamedTuple):
+class ExperimentGame(NamedTuple):
     variant: Variant
     repeat: int
     seed: int
@@ -40,21 +39,16 @@ class PlayedGame(NamedTuple):
     players: NDArray[Any]  # a `RESULT` for each player number
 
 
-class Job(NamedTuple):
-    variant: Variant
-    scenario: Scenario
-    repeats: Sequence[int]
-
-
 class Simulator:
     """A pool's worker. Each player sits in the seat of its number, and seats are placed by lot."""
 
     def __init__(self, seed: int) -> None:
         self.seed = seed
 
-    def __call__(self, job: Job) -> list[PlayedGame]:
-        worlds = Worlds(rulebook_of(job.scenario), 1)  # one at a time, so it stays in the cache
-        return [self._play(worlds, job.variant, repeat) for repeat in job.repeats]
+    def __call__(self, job: tuple[Variant, Scenario, Sequence[int]]) -> list[ExperimentGame]:
+        variant, scenario, repeats = job
+        worlds = Worlds(rulebook_of(scenario), 1)  # one at a time, so it stays in the cache
+        return [self._play(worlds, variant, repeat) for repeat in repeats]
 
     def close(self) -> None:
         vars(self).pop("_agents", None)
@@ -63,7 +57,7 @@ class Simulator:
     def _agents(self) -> list[Agent]:
         return make_agents(specs())
 
-    def _play(self, worlds: Worlds, variant: Variant, repeat: int) -> PlayedGame:
+    def _play(self, worlds: Worlds, variant: Variant, repeat: int) -> ExperimentGame:
         seed = derive_seed(Purpose.EXPERIMENT, self.seed, *variant, repeat)
         play_to_end(worlds, self._agents, [LineUp(seed, range(PLAYERS))])
         rows, results = table_of(worlds.settled(0), "players")[:PLAYERS], np.zeros(PLAYERS, RESULT)
@@ -72,4 +66,4 @@ class Simulator:
         for name in COUNTS:
             results[name] = counters[name]
         world = World.within(worlds, 0)
-        return PlayedGame(variant, repeat, seed, str(world.ending), world.second, results)
+        return ExperimentGame(variant, repeat, seed, str(world.ending), world.second, results)

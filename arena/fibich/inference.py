@@ -4,8 +4,6 @@ The even repeats choose what to compare and the odd repeats measure it, so that 
 the games that made it look best. docs/fibich.md gives the test in words.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
@@ -17,14 +15,6 @@ FEWEST_REPEATS = 4  # two in each half
 RESAMPLES = 1000
 
 
-class Estimate(NamedTuple):
-    """A mean and its 95% interval."""
-
-    mean: float
-    low: float
-    high: float
-
-
 def choosing(scores: Scores) -> Scores:
     return scores[..., 0::2, :]
 
@@ -33,10 +23,10 @@ def measuring(scores: Scores) -> Scores:
     return scores[..., 1::2, :]
 
 
-def estimate(values: Scores) -> Estimate:
-    """With Student's interval."""
+def estimate(values: Scores) -> tuple[float, float, float]:
+    """A mean, and the ends of its 95% interval, which is Student's."""
     mean, margin = values.mean(), stdtrit(len(values) - 1, 1 - LEVEL / 2) * _error(values)
-    return Estimate(float(mean), float(mean - margin), float(mean + margin))
+    return float(mean), float(mean - margin), float(mean + margin)
 
 
 def p_of_gain(gains: Scores) -> float:

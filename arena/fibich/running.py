@@ -1,27 +1,22 @@
 """The whole experiment: play the games that are not yet stored, and say what they show."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fiefdom.agents.hosted.contents import RESULTS_FILE
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.files import user_path
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.seeds import check_seed
 
-from ..games import Progress, check_count, finite_rulebook, provenance
+from ..calls import Progress, check_count, provenance
+from ..games import finite_rulebook
 from ..pools import Pool, open_pool
-from ..stores import claim_folder, connect
-from . import folders
+from .design import PLAYERS, SCENARIO, Variant, choose_variants
 from .findings import findings
-from .games import Job, PlayedGame, Simulator
-from .ledger import Ledger
-from .players import PLAYERS
-from .variants import SCENARIO, Variant, choose_variants
+from .games import ExperimentGame, Simulator
+from .store import ExperimentStore
 
 EXPERIMENTS = ("fibich",)
 MAX_REPEATS = 1000  # the results are held in memory, at 18 kB a game
@@ -43,7 +38,7 @@ class Reproduction:
     variants: list[dict[str, Any]] = field(repr=False)
     reported: list[dict[str, Any]] = field(repr=False)
     sets: list[dict[str, Any]] = field(repr=False)
-    rows: list[PlayedGame] = field(repr=False, compare=False)
+    rows: list[ExperimentGame] = field(repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         """What `fiefdom reproduce --json` prints."""
@@ -71,48 +66,41 @@ def reproduce(
     if experiment not in EXPERIMENTS:
         raise InputError(unknown("experiment", str(experiment), EXPERIMENTS))
     seed, repeats = check_seed(seed), check_count("repeats", repeats, MAX_REPEATS)
-    book, folder = finite_rulebook(SCENARIO, overrides), None if out is None else user_path(out)
+    book = finite_rulebook(SCENARIO, overrides)
     centre = book.scenario
     if centre.players != PLAYERS or len(book.nations) != 1:
         raise InputError(f"the experiment needs {PLAYERS} players and one nation")
     scenarios = {variant: variant.scenario(centre) for variant in choose_variants(variants)}
-    if folder:
-        folders.check_folder(folder, centre, seed)
-    with open_pool(workers, cluster) as pool, claim_folder(folder) as claimed:
-        with connect(claimed / RESULTS_FILE) as database:
-            ledger = Ledger(database, claimed / RESULTS_FILE, centre, seed)
-            games = _play(scenarios, repeats, seed, pool, ledger, progress or (lambda *_: None))
+    store = ExperimentStore(out, centre, seed)
+    with open_pool(workers, cluster) as pool, store.open():
+        games = _play(scenarios, repeats, pool, store, progress or (lambda *_: None))
         rows = [game for played in games.values() for game in played]
         fields = provenance(book) | findings(games)
-        result = Reproduction(
-            experiment, seed=seed, repeats=repeats, games=len(rows), rows=rows, **fields
-        )
-        if folder:
-            folders.write_csv(folder, rows, centre)
-            folders.write_findings(folder, result.to_json())
+        result = Reproduction(experiment, seed=seed, repeats=repeats, rows=rows, **fields)
+        if store.out:
+            store.write_csv(rows)
+            store.write_findings(result.to_json())
     return result
 
 
 def _play(
     scenarios: Mapping[Variant, Scenario],
     repeats: int,
-    seed: int,
     pool: Pool,
-    ledger: Ledger,
+    store: ExperimentStore,
     progress: Progress,
-) -> dict[Variant, list[PlayedGame]]:
+) -> dict[Variant, list[ExperimentGame]]:
     """Each variant's games in order of repeat, from the file or else from the pool."""
-    games, jobs = {variant: ledger.games(variant, repeats) for variant in scenarios}, []
+    games, jobs = {variant: store.games(variant, repeats) for variant in scenarios}, []
     for variant, scenario in scenarios.items():
         unplayed = sorted(set(range(repeats)) - {game.repeat for game in games[variant]})
         starts = range(0, len(unplayed), JOB_GAMES)
-        jobs += [Job(variant, scenario, unplayed[start : start + JOB_GAMES]) for start in starts]
+        jobs += [(variant, scenario, unplayed[start : start + JOB_GAMES]) for start in starts]
     if jobs:
-        ledger.check_rules()
+        store.check_rules()
     progress(sum(map(len, games.values())), repeats * len(games))
-    with closing(pool.run(Simulator(seed), jobs)) as finished:
-        for played in finished:
-            ledger.add(played)
-            games[played[0].variant] += played
-            progress(sum(map(len, games.values())), repeats * len(games))
+    for played in pool(Simulator(store.seed), jobs):
+        store.add(played)
+        games[played[0].variant] += played
+        progress(sum(map(len, games.values())), repeats * len(games))
     return {variant: sorted(own, key=lambda game: game.repeat) for variant, own in games.items()}

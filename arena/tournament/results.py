@@ -1,4 +1,4 @@
-"""Reading a tournament's SQLite file. `ledger.py` writes it."""
+"""Reading a tournament's SQLite file. `store.py` writes it."""
 
 import os
 import re
@@ -17,7 +17,7 @@ from fiefdom.agents.hosted.contents import RESULTS_FILE
 from fiefdom.agents.specs import CHAMPION, SHIPPED, make_agent, read_spec
 from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import check_format, user_path
+from fiefdom.configs.files import user_path
 from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.text import printable
@@ -30,9 +30,8 @@ from fiefdom.viewer.replays.replay import Replay
 
 from ..games import LineUp, make_agents, play_to_end
 from ..stores import connect, read_header, transaction
-from .rows import PlayedGame, SeatRow, unpack_actions
+from .rows import PlayedGame, SeatResult, unpack_actions
 
-FORMAT_VERSION = 1
 _SEATS = """SELECT game, label, digest, nation, rank, outcome, cities, points, illegal_actions,
     forfeit FROM seats JOIN entrants USING (digest)
     WHERE game >= ? AND game < ? ORDER BY game, seat"""
@@ -58,8 +57,7 @@ class Results:
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         self._database, self.path = database, path
-        self._header = read_header(database, "tournament")
-        check_format(path, self._header, "tournament", FORMAT_VERSION)
+        self._header = read_header(database, path, "tournament")
         if missing := {"scenario", "seed"} - self._header.keys():
             raise InputError(f"{path}: damaged: it has no {min(missing)}")
         self.seed: int = self._header["seed"]
@@ -140,11 +138,11 @@ class Results:
         return ActionLog(self.scenario, game.seed, actions)
 
     def _starting_with(self, start: str) -> list[PlayedGame]:
-        seats: dict[str, list[SeatRow]] = {}
+        seats: dict[str, list[SeatResult]] = {}
         between = start, f"{start}g"  # ids are hexadecimal
         with transaction(self._database):
             for row in self._database.execute(_SEATS, between):
-                seats.setdefault(row[0], []).append(SeatRow._make(row[1:]))
+                seats.setdefault(row[0], []).append(SeatResult._make(row[1:]))
             games = self._database.execute(_GAMES, between)
             return [PlayedGame._make((*row, tuple(seats[row[0]]))) for row in games]
 

@@ -1,44 +1,33 @@
 """Many agents against each other: schedule the games, play those not yet stored, and rate them."""
 
 from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import user_path
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.text import printable
 from fiefdom.engine.state.seeds import check_seed
 from fiefdom.engine.tables.rulebook import rulebook_of
 
-from ..games import (
-    MAX_GAMES,
-    Progress,
-    check_count,
-    chunk_size,
-    finite_rulebook,
-    provenance,
-)
+from ..calls import MAX_GAMES, JsonResult, Progress, check_count, provenance
+from ..games import chunk_size, finite_rulebook
 from ..pools import Pool, open_pool
-from ..stores import claim_folder
-from . import folders
-from .ledger import Ledger
-from .referee import Referee
 from .rows import Entrant, PlayedGame
+from .runner import GameRunner
 from .schedules import Fixture, cut_into_jobs, schedule
-from .standings import Placing, Tally
-from .terms import Terms
+from .standings import GameTable, RatedEntrant
+from .store import Conditions, TournamentStore
 
 MAX_ENTRANTS = 256
 
 
 @dataclass(frozen=True)
-class Tournament:
+class Tournament(JsonResult):
     """It follows from the entrants, scenario, games and seed, and not from how it was run."""
 
     scenario: str
@@ -46,7 +35,7 @@ class Tournament:
     version: str
     seed: int
     games: int  # in all
-    standings: list[Placing]  # best first
+    standings: list[RatedEntrant]  # best first
     win_matrix: list[list[float | None]]  # the row's score against the column, in that order
     meetings: list[list[int]]
     by_seat: list[dict[str, Any]]
@@ -55,11 +44,6 @@ class Tournament:
     endings: dict[str, int]
     forfeit_causes: list[dict[str, Any]]
     rows: list[PlayedGame] = field(repr=False)
-
-    def to_json(self) -> dict[str, Any]:
-        """What `fiefdom tournament --json` prints."""
-        fields = {key: value for key, value in vars(self).items() if key != "rows"}
-        return fields | {"standings": [asdict(placing) for placing in self.standings]}
 
 
 def tournament(
@@ -82,39 +66,30 @@ def tournament(
     told how many games are done, and how many there are.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
-    book, folder = finite_rulebook(scenario, overrides), None if out is None else user_path(out)
+    book = finite_rulebook(scenario, overrides)
     if book.scenario.players < 2:
         raise InputError(f"{book.scenario.name} has one seat, and a tournament needs two or more")
-    entrants = _enter(agents)
-    names = list(map(Entrant.of, entrants))
-    digests, teams = [one.digest for one in entrants], book.scenario.teams
-    fixtures = schedule(digests, book.scenario.players, games, seed, teams)
-    referee = Referee(book.scenario, entrants, move_seconds)
-    if folder:
-        folders.check_folder(folder, book.scenario, seed)
-    with open_pool(workers, cluster) as pool:
-        referee.rehearse()
-        with (
-            claim_folder(folder) as claimed,
-            folders.open_ledger(claimed, book.scenario, seed) as ledger,
-        ):
-            terms = Terms.of_run(move_seconds, workers, cluster)
-            rows = _play(fixtures, referee, terms, pool, ledger, progress or (lambda *_: None))
-            tally = Tally(rows, names, teams)
-            result = Tournament(**provenance(book), seed=seed, **tally.summary(seed), rows=rows)
-            if folder:
-                folders.write_csv(folder, rows)
-                folders.write_report(folder, result.to_json(), tally.examples(result.standings))
-    return result
-
-
-def _enter(agents: Sequence[AgentLike]) -> list[Bundle]:
-    """The entrants, in the order of their digests."""
     if not isinstance(agents, list | tuple) or len(agents) < 2:
         raise InputError("a tournament needs a list of two or more agents")
     if len(agents) > MAX_ENTRANTS:
         raise InputError(f"a tournament has at most {MAX_ENTRANTS} entrants, not {len(agents):,}")
-    return sorted(distinct_bundles(agents), key=lambda entrant: entrant.digest)
+    entrants = sorted(distinct_bundles(agents), key=lambda entrant: entrant.digest)
+    names = list(map(Entrant.of, entrants))
+    digests, teams = [one.digest for one in entrants], book.scenario.teams
+    fixtures = schedule(digests, book.scenario.players, games, seed, teams)
+    runner = GameRunner(book.scenario, entrants, move_seconds)
+    store = TournamentStore(out, book.scenario, seed)
+    with open_pool(workers, cluster) as pool:
+        runner.prepare()
+        with store.open():
+            conditions = Conditions.of_run(move_seconds, workers, cluster)
+            rows = _play(fixtures, runner, conditions, pool, store, progress or (lambda *_: None))
+            table = GameTable(rows, names, teams)
+            result = Tournament(**provenance(book), seed=seed, **table.summary(seed), rows=rows)
+            if store.out:
+                store.write_csv(rows)
+                store.write_report(result.to_json(), table.examples(result.standings))
+    return result
 
 
 def distinct_bundles(agents: Sequence[AgentLike], *, own_labels: bool = True) -> list[Bundle]:
@@ -137,17 +112,16 @@ def distinct_bundles(agents: Sequence[AgentLike], *, own_labels: bool = True) ->
 
 def _play(
     fixtures: Sequence[Fixture],
-    referee: Referee,
-    terms: Terms,
+    runner: GameRunner,
+    conditions: Conditions,
     pool: Pool,
-    ledger: Ledger,
+    store: TournamentStore,
     progress: Progress,
 ) -> list[PlayedGame]:
     """The game of each fixture, from the file or else from the pool."""
-    ledger.enter(map(Entrant.of, referee.entrants), {fixture.id for fixture in fixtures})
-    known = ledger.games_that_stand(terms)
-    folder, size = ledger.results.path.parent, chunk_size(rulebook_of(referee.scenario))
-    isolated = {index for index, entrant in enumerate(referee.entrants) if entrant.is_users}
+    wanted, size = {fixture.id for fixture in fixtures}, chunk_size(rulebook_of(runner.scenario))
+    known = store.resume(map(Entrant.of, runner.entrants), wanted, conditions)
+    isolated = {index for index, entrant in enumerate(runner.entrants) if entrant.is_users}
     # Cut before the stored games are taken out, so that a resumed run has the same jobs.
     jobs = [
         unplayed
@@ -156,13 +130,11 @@ def _play(
     ]
     done = len(fixtures) - sum(map(len, jobs))
     progress(done, len(fixtures))
-    with closing(pool.run(referee, jobs)) as finished:
-        for played in finished:
-            for entrant, output in played.output.items():
-                folders.append_log(folder, referee.entrants[entrant], output)
-            measured = terms._replace(slowest_move=played.slowest_move)
-            folders.remove_pages(folder, ledger.add(played.games, played.actions, measured))
-            known.update((game.id, game) for game in played.games)
-            done += len(played.games)
-            progress(done, len(fixtures))
+    for played in pool(runner, jobs):
+        for entrant, output in played.output.items():
+            store.append_log(runner.entrants[entrant], output)
+        store.add(played, conditions._replace(slowest_move=played.slowest_move))
+        known.update((game.id, game) for game in played.games)
+        done += len(played.games)
+        progress(done, len(fixtures))
     return [known[fixture.id] for fixture in fixtures]

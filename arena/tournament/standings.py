@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..intervals import outcome_interval
+from ..games import winners
+from ..intervals import outcome_interval, with_interval
 from ..ratings import Ratings, rate, win_matrix
-from ..sides import winners
 from .rows import Entrant, PlayedGame
 
 LENGTH_BINS = 12
 
 
 @dataclass(frozen=True)
-class Placing:
+class RatedEntrant:
     """How one entrant did. Its rating is on the Elo scale, with a 95% interval."""
 
     agent: str  # its label
@@ -26,14 +26,14 @@ class Placing:
     rating: float
     rating_low: float
     rating_high: float
-    ahead_of_next: float | None  # the share of resamples that rate it above the next placing
+    ahead_of_next: float | None  # the share of resamples that rate it above the next entrant
     games: int
     forfeits: int
     win_rate: float
     mean_outcome: float
 
 
-class Tally:
+class GameTable:
     """Games as arrays by game and seat."""
 
     def __init__(
@@ -66,7 +66,7 @@ class Tally:
         )
         return {
             "games": len(self.games),
-            "standings": [self._placing(ratings, *one) for one in zip(order, ahead, strict=True)],
+            "standings": [self._rated(ratings, *one) for one in zip(order, ahead, strict=True)],
             "win_matrix": [[None if np.isnan(one) else one for one in row] for row in scores],
             "meetings": meetings,
             "by_seat": [{"seat": seat} | self._record(np.s_[:, seat]) for seat in seats],
@@ -79,9 +79,11 @@ class Tally:
             "forfeit_causes": self._forfeit_causes(),
         }
 
-    def examples(self, standings: Sequence[Placing]) -> dict[tuple[int, int], list[str | None]]:
+    def examples(
+        self, standings: Sequence[RatedEntrant]
+    ) -> dict[tuple[int, int], list[str | None]]:
         """By two places in the standings, a game each with the first ahead, level and behind."""
-        place = {placing.digest: index for index, placing in enumerate(standings)}
+        place = {rated.digest: index for index, rated in enumerate(standings)}
         places = np.array([place[one.digest] for one in self.entrants])[self.players[self._sides]]
         ranks, count = self.ranks[self._sides], len(standings)
         ids = [*(game.id for game in self.games), None]
@@ -96,10 +98,10 @@ class Tally:
         met = np.argwhere(np.triu(first.min(axis=2) < len(self.games), 1)).tolist()
         return {(one, other): [ids[game] for game in first[one, other]] for one, other in met}
 
-    def _placing(self, ratings: Ratings, entrant: int, ahead_of_next: float | None) -> Placing:
+    def _rated(self, ratings: Ratings, entrant: int, ahead_of_next: float | None) -> RatedEntrant:
         (digest, label, name), own = self.entrants[entrant], self.players == entrant
         games, sides = int(own.any(axis=1).sum()), own[self._sides]
-        return Placing(
+        return RatedEntrant(
             agent=label,
             name=name,
             digest=digest,
@@ -116,14 +118,9 @@ class Tally:
     def _record(self, chosen: Any) -> dict[str, Any]:
         won, outcomes = self.won[chosen], self.outcomes[chosen]
         _, maps = np.unique(self.maps[chosen], return_inverse=True)  # those that it was seen on
-        low, high = outcome_interval(outcomes, maps)
-        return {
-            "games": len(won),
-            "win_rate": float(won.mean()),
-            "mean_outcome": float(outcomes.mean()),
-            "mean_outcome_low": low,
-            "mean_outcome_high": high,
-        }
+        figures = float(outcomes.mean()), *outcome_interval(outcomes, maps)
+        mean = with_interval("mean_outcome", *figures)
+        return {"games": len(won), "win_rate": float(won.mean())} | mean
 
     def _forfeit_causes(self) -> list[dict[str, Any]]:
         """The commonest first, each with the id of one of its games."""

@@ -95,7 +95,7 @@ def test_a_tournaments_replay_has_the_champions_thoughts(crowned, tiny, tmp_path
 
 def test_without_the_extra_the_champion_names_the_install_command(crowned, monkeypatch):
     for module in ("champion", "policy"):
-        monkeypatch.delitem(sys.modules, f"fiefdom.agents.{module}")
+        monkeypatch.delitem(sys.modules, f"fiefdom.agents.policies.{module}")
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(InputError, match=r"champion needs torch: run 'pip install"):
         make_agent("champion")

@@ -8,8 +8,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import fiefdom
 from fiefdom import InputError
 from fiefdom.training import ppo
-from fiefdom.training.company import company_of
 from fiefdom.training.learner import actor_weights, state_of
+from fiefdom.training.plan import other_agents
 from fiefdom.training.runs import RunFolder
 
 OFTEN = {"ppo.pool.snapshot_steps": 64, "ppo.pool.size": 3}
@@ -56,7 +56,7 @@ def test_those_who_beat_the_learner_are_rated_higher_and_met_more(quick, tmp_pat
 
 def test_an_opponent_that_is_named_twice_is_shown_with_both_its_shares(played):
     plan = RunFolder(played.out).load().plan.model_copy(update={"opponents": ["idle-v0"] * 2})
-    learner = ppo._make_learner(plan, company_of(None, None, plan, []), None, 0)
+    learner = ppo._make_learner(plan, other_agents(None, None, plan, []), None, 0)
     learner.games.league.update(0, actor_weights(state_of(learner)))
     figures = learner.games.league.figures()
     assert figures["opponents/idle-v0"] == pytest.approx(2 / 3)
@@ -65,7 +65,7 @@ def test_an_opponent_that_is_named_twice_is_shown_with_both_its_shares(played):
 
 def test_a_snapshot_keeps_its_seat_for_the_whole_game_though_it_leaves_the_pool(played):
     plan = RunFolder(played.out).load().plan
-    learner = ppo._make_learner(plan, company_of(None, None, plan, []), None, 0)
+    learner = ppo._make_learner(plan, other_agents(None, None, plan, []), None, 0)
     games, league, weights = learner.games, learner.games.league, actor_weights(state_of(learner))
     league.update(1, weights)
     games.batch.odds = np.array([0, 0, 1.0])

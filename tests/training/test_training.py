@@ -23,11 +23,9 @@ from fiefdom.arena.evaluation import evaluate
 from fiefdom.cli.main import app
 from fiefdom.configs.catalogue import shipped
 from fiefdom.training import ppo
-from fiefdom.training.company import company_of
-from fiefdom.training.curves import extended
-from fiefdom.training.learner import Learner, restore, state_of
-from fiefdom.training.plan import Counters
-from fiefdom.training.runs import RunFolder
+from fiefdom.training.learner import PPOLearner, restore, state_of
+from fiefdom.training.plan import Totals, other_agents
+from fiefdom.training.runs import RunFolder, extended
 from fiefdom.training.settings import load_settings, usual_preset
 
 
@@ -66,7 +64,7 @@ def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path)
 
 def test_growth_pays_the_rise_in_the_logarithm_of_worth(trained):
     plan = RunFolder(trained.out).load().plan
-    games = ppo._make_learner(plan, company_of("idle", None, None, []), None, 0).games
+    games = ppo._make_learner(plan, other_agents("idle", None, None, []), None, 0).games
     games.reset(0)
     shrine = np.full(4, games.batch.action_names.index("upgrade:shrine"))
     paid = sum(games.play(shrine, growth_weight=2) for _ in range(3))
@@ -115,7 +113,7 @@ def test_the_curve_has_a_row_for_each_update_until_it_must_be_thinned(trained):
     )
     curve = []
     for updates in range(1, 1002):
-        curve = extended(curve, Counters(updates=updates), {})
+        curve = extended(curve, Totals(updates=updates), {})
     assert [point["updates"] for point in curve] == [*range(8, 1001, 8), 1001]
 
 
@@ -367,7 +365,7 @@ def test_the_sample_checkpoint_opens_for_ever(tmp_path):
     env.observation_space = spaces.Box(0, 1, features.shape[1:])
     env.action_space = spaces.Discrete(len(actions))
     env.batch.task.action_names = ("wait",) * len(actions)
-    learner = Learner(env, None, saved.plan.ppo, 1, torch.device("cpu"))
+    learner = PPOLearner(env, None, saved.plan.ppo, 1, torch.device("cpu"))
     restore(learner, saved.state, sample)
     assert same_tensors(state_of(learner), saved.state)
 

@@ -50,10 +50,10 @@ def test_both_agents_play_each_map_from_both_sides(report):
     assert [(row["ending"], row["games"]) for row in variant.endings] == [("time", 120)]
 
 
-def test_games_are_counted_for_each_agent_and_rounded_up_to_whole_deals():
+def test_games_are_counted_for_each_agent_and_rounded_up_to_whole_blocks():
     result = balance(7, ["random", "idle", "rule"])
     assignments = [{seat.agent for seat in game.seats} for game in result.variants[0].rows]
-    assert result.games == 12  # two deals of two games, against each of three
+    assert result.games == 12  # two blocks of two games, against each of three
     assert [
         sum(agent["label"] in assignment for assignment in assignments) for agent in result.agents
     ] == [12] * 3

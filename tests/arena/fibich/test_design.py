@@ -6,8 +6,14 @@ from collections import Counter
 import pytest
 
 import fiefdom
-from fiefdom.arena.fibich.players import WINNERS, allowed_sets, parameter_sets, specs
-from fiefdom.arena.fibich.variants import VARIANTS, Variant
+from fiefdom.arena.fibich.design import (
+    VARIANTS,
+    WINNERS,
+    Variant,
+    allowed_sets,
+    parameter_sets,
+    specs,
+)
 
 CENTRE = fiefdom.load_scenario("barbarians")
 

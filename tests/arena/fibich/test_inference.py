@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from fiefdom.arena.fibich import inference
+from fiefdom.arena.fibich.design import VARIANTS, Variant
 from fiefdom.arena.fibich.findings import findings
-from fiefdom.arena.fibich.games import RESULT, PlayedGame
-from fiefdom.arena.fibich.variants import VARIANTS, Variant
+from fiefdom.arena.fibich.games import RESULT, ExperimentGame
 
 
 def noisy(means, repeats, seed):
@@ -21,7 +21,7 @@ def found(scores, variants=VARIANTS, measure="outcome"):
     results[measure] = scores
     return findings(
         {
-            variant: [PlayedGame(variant, 0, 0, "time", 1, players) for players in games]
+            variant: [ExperimentGame(variant, 0, 0, "time", 1, players) for players in games]
             for variant, games in zip(variants, results, strict=False)
         }
     )

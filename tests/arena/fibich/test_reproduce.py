@@ -14,9 +14,8 @@ from xml.etree import ElementTree
 import pytest
 
 import fiefdom
+from fiefdom.arena.fibich.design import Variant, specs
 from fiefdom.arena.fibich.games import COUNTS
-from fiefdom.arena.fibich.players import specs
-from fiefdom.arena.fibich.variants import Variant
 from fiefdom.arena.stores import claim_folder
 
 SAMPLES = Path(__file__).parents[2] / "samples"

@@ -170,7 +170,7 @@ def test_a_lost_scheduler_is_reported_without_a_traceback(status, monkeypatch, c
     where = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
     with LocalCluster(n_workers=1, processes=False, **where) as local:
         pool = clusters.Cluster(local.scheduler_address)
-        results = pool.run(abs, range(50))
+        results = pool.run(3, abs, range(50))
         if status == "connecting":
             next(results)
     wait_for(lambda: pool._client.status == status)

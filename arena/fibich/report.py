@@ -1,14 +1,14 @@
-"""The findings in words and tables, as Markdown."""
+"""The findings as Markdown and as pictures, from the fields of the experiment's JSON."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import Any
 
-from .findings import LEADERS
-from .inference import FEWEST_REPEATS
-from .players import PLAYERS, SETS, Parameters
+from fiefdom.viewer.triangles import Cell, Panel, Shares, render_triangles
 
-Fields = Mapping[str, Any]
+from .design import NAMED, PLAYERS, SETS, Parameters, Variant
+from .findings import LEADERS, Fields
+from .inference import FEWEST_REPEATS
 
 
 def headlines(summary: Fields) -> list[str]:
@@ -25,13 +25,13 @@ def headlines(summary: Fields) -> list[str]:
     ]
 
 
-def write_up(summary: Fields, plots: Iterable[str]) -> str:
-    """All the findings. `plots` names the pictures that lie beside the page."""
+def write_up(summary: Fields) -> str:
+    """All the findings. The `PLOTS` lie beside the page."""
     parts = [
         "# Fibich's experiment",
         "Fiefdom {version}, {scenario} with digest {scenario_digest}.".format_map(summary),
         *headlines(summary),
-        *(f"![{name.removesuffix('.svg').replace('_', ' ')}]({name})" for name in plots),
+        *(f"![{name.removesuffix('.svg').replace('_', ' ')}]({name})" for name in PLOTS),
         "## His games beside ours\n\nBy his measure for each. Intervals are at 95%.",
         *(_beside(one, summary) for one in summary["reported"]),
         "## Each variant\n\nBy mean outcome. A star marks a significant gain over the all-rounder.",
@@ -103,3 +103,51 @@ def _table(rows: Iterable[Fields]) -> str:
     lines: list[Sequence[Any]] = [list(listed[0]), ["---"] * len(listed[0])]
     lines += [list(row.values()) for row in listed]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def best_parameters(summary: Fields) -> str:
+    values = {shares: one["leaders_parameters"] for shares, one in _by_shares(summary).items()}
+    panels = [
+        Panel(name, {at: Cell(f"{own[name]:.0f}", own[name] / 100) for at, own in values.items()})
+        for name in Parameters._fields
+    ]
+    legend = f"Each parameter's mean over the {LEADERS} sets with the best mean outcome"
+    return _render(summary, "The best parameters in each game", legend, panels)
+
+
+def random_place(summary: Fields) -> str:
+    places = {shares: one["random_place"] for shares, one in _by_shares(summary).items()}
+    cells = {
+        at: Cell(str(place), (PLAYERS - place) / (PLAYERS - 1)) for at, place in places.items()
+    }
+    legend = "By mean outcome. 1 is best, and darker is better"
+    return _render(summary, f"Random's place of {PLAYERS}", legend, [Panel("", cells)])
+
+
+def champions(summary: Fields) -> str:
+    variants, numbers, gains = _by_shares(summary), {}, {}
+    most = max(0.01, *(one["gain"] or 0 for one in variants.values()))
+    for at, one in variants.items():
+        numbers[at] = Cell(str(one["champion"]), (one["gain"] or 0) / most, one["gain_significant"])
+        if one["gain"] is not None:
+            gains[at] = numbers[at]._replace(text=f"{100 * one['gain']:z.0f}")
+    panels = [Panel("the champion's number", numbers), Panel("its gain in outcome, x 100", gains)]
+    legend = "Darker is a larger gain, and a ring a significant one"
+    return _render(summary, "Each game's champion against the all-rounder", legend, panels)
+
+
+def _by_shares(summary: Fields) -> dict[Shares, Fields]:
+    return {NAMED[one["variant"]]: one for one in summary["variants"]}
+
+
+def _render(summary: Fields, title: str, legend: str, panels: list[Panel]) -> str:
+    legend = f"{legend}. Games in each cell: {summary['repeats']:,}."
+    corners = [f"{corner} game" for corner in Variant._fields]
+    return render_triangles(title, legend, corners, panels)
+
+
+PLOTS = {
+    "best_parameters.svg": best_parameters,
+    "champions.svg": champions,
+    "random_place.svg": random_place,
+}

@@ -7,8 +7,8 @@ import pytest
 
 import fiefdom
 from fiefdom.training import ppo
-from fiefdom.training.company import company_of
 from fiefdom.training.learner import actor_weights, state_of
+from fiefdom.training.plan import other_agents
 from fiefdom.training.runs import RunFolder
 
 TRIOS = {"players": 6, "teams": [3, 3], "map_size": 15, "placement": {"kind": "rings"}}
@@ -36,7 +36,7 @@ def test_one_policy_plays_and_learns_from_whole_teams(team_run):
 
 def test_in_self_play_a_rival_team_is_one_snapshot_and_one_result(team_run):
     plan = RunFolder(team_run.out).load().plan
-    learner = ppo._make_learner(plan, company_of(None, None, plan, []), None, 0)
+    learner = ppo._make_learner(plan, other_agents(None, None, plan, []), None, 0)
     games, league = learner.games, learner.games.league
     for steps in (0, 10**7):
         league.update(steps, actor_weights(state_of(learner)))
@@ -46,7 +46,7 @@ def test_in_self_play_a_rival_team_is_one_snapshot_and_one_result(team_run):
         assert (np.ptp(league.seated[:2].reshape(4, 3), axis=1) == 0).all()
     for _ in range(12):
         games.play(np.zeros(6, int), 0)
-    assert league.wins.sum() == games.scores.games == 2
+    assert league.wins.sum() == games.stats.games == 2
 
 
 def test_a_larger_teams_win_counts_though_its_outcome_is_under_1(quick, tmp_path):

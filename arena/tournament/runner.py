@@ -22,14 +22,14 @@ from fiefdom.engine.tables.rulebook import rulebook_of
 
 from ..games import LineUp, play_to_end
 from ..pools import torch_threads
-from .rows import PlayedGame, SeatRow, pack_actions
+from .rows import PlayedGame, SeatResult, pack_actions
 from .schedules import Fixture, most_processes
 
 MAX_OUTPUT_BYTES = 2**20  # that are kept of what one agent prints in one job
 _ENDINGS = {ending.value: ending.name.lower() for ending in Ending}
 
 
-class Played(NamedTuple):
+class JobResult(NamedTuple):
     """The result of a job."""
 
     games: list[PlayedGame]
@@ -38,18 +38,20 @@ class Played(NamedTuple):
     slowest_move: float  # in seconds, of users' agents
 
 
-class Referee:
+class GameRunner:
     """A `Worker` that keeps the entrants open from job to job."""
 
     def __init__(self, scenario: Scenario, entrants: Sequence[Bundle], move_seconds: float) -> None:
         self.scenario, self.entrants = scenario, entrants
-        self._terms = Isolation(move_seconds, Path(), processes=most_processes(scenario.players))
+        self._isolation = Isolation(
+            move_seconds, Path(), processes=most_processes(scenario.players)
+        )
         self._names = [(printable(entrant.label), entrant.digest) for entrant in entrants]
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._agents: dict[int, Agent] = {}
         self._log_bytes_read: dict[int, int] = {}
 
-    def __call__(self, job: Sequence[Fixture]) -> Played:
+    def __call__(self, job: Sequence[Fixture]) -> JobResult:
         playing = sorted({entrant for fixture in job for entrant in fixture.assignment})
         agents = [self._open(entrant) for entrant in playing]
         position = {entrant: index for index, entrant in enumerate(playing)}
@@ -67,14 +69,14 @@ class Referee:
                 slowest, agent.slowest_move = max(slowest, agent.slowest_move), 0
                 for (world, seat), cause in agent.take_forfeits().items():
                     forfeits.setdefault(world, {})[seat] = printable(cause)
-        return Played(
+        return JobResult(
             games=list(self._read(worlds, job, forfeits)),
             actions=[pack_actions(worlds.log("transcript", index)) for index in range(len(job))],
             output={entrant: text for entrant in playing if (text := self._new_output(entrant))},
             slowest_move=slowest,
         )
 
-    def rehearse(self) -> None:
+    def prepare(self) -> None:
         """Refuse an entrant that is misnamed or does not fit, and compile for the workers."""
         worlds = Worlds(rulebook_of(self.scenario), 1)
         with closing(self):
@@ -99,7 +101,7 @@ class Referee:
 
     def _open(self, entrant: int) -> Agent:
         if entrant not in self._agents:
-            isolation = replace(self._terms, log=self._log(entrant))
+            isolation = replace(self._isolation, log=self._log(entrant))
             self._agents[entrant] = self.entrants[entrant].open(self._folder(), isolate=isolation)
         return self._agents[entrant]
 
@@ -132,7 +134,7 @@ class Referee:
         steps = (-(-worlds.headers["second"] // self.scenario.step_seconds)).tolist()
         for index, (fixture, *by_seat) in enumerate(zip(job, *columns, strict=True)):
             seats = tuple(
-                SeatRow._make((*self._names[entrant], nations[nation], *numbers, None))
+                SeatResult._make((*self._names[entrant], nations[nation], *numbers, None))
                 for entrant, nation, *numbers in zip(fixture.assignment, *by_seat, strict=True)
             )
             if index in forfeits:
@@ -142,8 +144,8 @@ class Referee:
 
 
 def rank_forfeits_last(
-    seats: Sequence[SeatRow], causes: Mapping[int, str], teams: Sequence[int] | None = None
-) -> tuple[SeatRow, ...]:
+    seats: Sequence[SeatResult], causes: Mapping[int, str], teams: Sequence[int] | None = None
+) -> tuple[SeatResult, ...]:
     """A seat forfeits for its team. The others keep their order, and outcomes follow as usual."""
     count, sizes = len(seats), teams or [1] * len(seats)
     team = np.repeat(np.arange(len(sizes)), sizes)

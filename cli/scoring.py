@@ -1,0 +1,96 @@
+"""`fiefdom evaluate` and `benchmark`: how strong one agent is."""
+
+from pathlib import Path
+from typing import Annotated
+
+import fiefdom
+from fiefdom.configs.parsing.documents import parse_overrides
+from fiefdom.configs.text import printable
+
+from . import options
+from .options import Words, argument, flag, option, pool_options
+from .output import emit_json, interval, new_table, progress_bar, show
+
+SHOWN_SEATS = 16  # with more, only --json has a figure for each
+
+
+def evaluate(
+    spec: Annotated[str, argument("SPEC", "The agent to evaluate.")],
+    scenario: options.Scenario = "duel",
+    against: Annotated[
+        Words, option("SPEC...", "Who plays the other sides.", "the scenario's")
+    ] = None,
+    allies: options.Allies = None,
+    games: Annotated[int, option(None, "It plays each side in turn.")] = 400,
+    seed: options.Seed = 0,
+    rows: Annotated[bool, flag("--rows", "With --json, add each game's row.")] = False,
+    replays: Annotated[Path | None, option("DIR", "Write each game, for `fiefdom watch`.")] = None,
+    settings: options.Set = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure an agent's win rate against others."""
+    given, overrides = (spec, scenario, against, games, seed), parse_overrides(settings or ())
+    with progress_bar() as progress:
+        result = fiefdom.evaluate(
+            *given, allies=allies, overrides=overrides, replays=replays, progress=progress
+        )
+    if as_json:
+        emit_json(result.to_json(rows=rows))
+    else:
+        show_evaluation(result)
+
+
+def show_evaluation(e: "fiefdom.Evaluation") -> None:
+    outcomes = interval(e.mean_outcome_low, e.mean_outcome_high, "+.3f")
+    by_seat = " ".join("-" if rate is None else f"{rate:.0%}" for rate in e.win_rate_by_seat)
+    rows = {
+        "win rate": f"{e.win_rate:.1%}  (95%: {interval(e.win_rate_low, e.win_rate_high, '.1%')})",
+        "wins, draws, losses": f"{e.wins}, {e.draws}, {e.losses}",
+        "mean outcome": f"{e.mean_outcome:+.3f}  (95%: {outcomes})",
+        "mean rank": f"{e.mean_rank:.2f}",
+        **({"win rate by seat": by_seat} if len(e.win_rate_by_seat) <= SHOWN_SEATS else {}),
+        "ended by conquest": str(e.ended_by_conquest),
+        "illegal actions": str(e.illegal_actions),
+    }
+    who = f"{e.label} with {', '.join(e.allies)}" if e.allies else e.label
+    print(f"{who} against {', '.join(e.against)}: {e.games} games of {e.scenario}, seed {e.seed}")
+    show(new_table(["", ""], rows.items()))
+
+
+def benchmark(
+    specs: Annotated[list[str], argument("SPEC...", "An agent, or one for each seed of a method.")],
+    scenario: options.Scenario = "duel",
+    also: Annotated[
+        Words, option("SPEC...", "Further opponents, reported beside the score.")
+    ] = None,
+    games: Annotated[
+        int | None, option(None, "For each agent. Another number is not standard.", "6000")
+    ] = None,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    settings: options.Set = None,
+    as_json: options.Json = False,
+) -> None:
+    """Score an agent by the fixed protocol that papers cite."""
+    with pool_options(workers, cluster, settings) as pool:
+        result = fiefdom.benchmark(specs, scenario, also=also or (), games=games, **pool)
+    if as_json:
+        emit_json(result.to_json())
+        return
+    runs = result.runs if len(result.runs) > 1 else []
+    tables = {"against": result.ladder, "also (not scored)": result.also, "run": runs}
+    for heading in filter(tables.get, tables):
+        table = new_table([heading, "score", "95%", "win rate", "illegal actions"])
+        for one in tables[heading]:
+            score = f"{one.score:+z.3f}", interval(one.score_low, one.score_high)
+            table.add_row(one.label, *score, f"{one.win_rate:.1%}", f"{one.illegal_actions:,}")
+        show(table, "")
+    over = f"{len(runs)} training seeds and the maps" if runs else "the maps; one training seed"
+    limits = interval(result.score_low, result.score_high)
+    print(f"Score {result.score:+z.3f}  (95%: {limits}, over {over})")
+    print(
+        f"Protocol {result.protocol} on {printable(result.scenario)} ({result.scenario_digest}), "
+        f"{result.games:,} games for each agent, Fiefdom {result.version}"
+    )
+    if not result.standard:
+        print(printable(f"NOT THE STANDARD PROTOCOL: {'; '.join(result.deviations)}"))
