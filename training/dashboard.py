@@ -16,7 +16,7 @@ from fiefdom.arena.games import winners
 from fiefdom.envs.batch import Step
 from fiefdom.envs.single_agent import SingleAgentBatch
 
-from .plan import Totals
+from .plan import RunTotals
 
 RECENT_GAMES = 400  # that the games' figures are averaged over
 
@@ -75,7 +75,7 @@ class EpisodeStats:
 class Dashboard:
     """Where stderr is no terminal, the bar is a line for each tenth of the budget."""
 
-    def __init__(self, logs: Path, start: Totals, spent: float, console: Console) -> None:
+    def __init__(self, logs: Path, start: RunTotals, spent: float, console: Console) -> None:
         # TensorBoard reads its files in order of name, which is that of time only to the second.
         while any(logs.glob(f"events.out.tfevents.{int(time.time())}.*")):
             time.sleep(0.05)
@@ -103,7 +103,7 @@ class Dashboard:
             self._bar.stop()
         self._writer.close()
 
-    def show(self, counters: Totals, spent: float, figures: dict[str, float]) -> None:
+    def show(self, counters: RunTotals, spent: float, figures: dict[str, float]) -> None:
         for tag, value in figures.items():
             self._writer.add_scalar(tag, value, counters.steps)
         status = f"{counters.steps:,} steps, {figures['time/steps_per_second']:,.0f}/s"

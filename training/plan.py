@@ -26,7 +26,7 @@ DEFAULT_MINUTES = 5
 NonNegative = Annotated[Whole, Field(ge=0)]
 
 
-class Totals(Settings):
+class RunTotals(Settings):
     """Totals over all of a run's starts."""
 
     steps: NonNegative = 0
@@ -46,7 +46,7 @@ class Budget(Settings):
     minutes: Annotated[Number, Field(gt=0)] | None = None
     steps: Count | None = None
 
-    def spent(self, counters: Totals) -> float:
+    def spent(self, counters: RunTotals) -> float:
         """The share of the budget that is used up, from 0 to 1."""
         if self.minutes:
             return min(1.0, counters.seconds / 60 / self.minutes)

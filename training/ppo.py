@@ -34,7 +34,7 @@ with needs_extra("train", "training"):
     from .dashboard import Dashboard
     from .league import League
     from .learner import PPOLearner, actor_weights, restore, state_of
-    from .plan import Others, RunPlan, Totals, make_plan, other_agents, scenarios_of
+    from .plan import Others, RunPlan, RunTotals, make_plan, other_agents, scenarios_of
     from .rollouts import Games
     from .runs import Checkpoint, Curve, RunFolder, extended, names_digest
     from .settings import PresetLike
@@ -127,7 +127,7 @@ def train(
         given: dict[str, Any] = {"minutes": minutes, "steps": steps, "seed": seed, "games": games}
         given |= {"device": device, "self_play": self_play, "imitate": teacher and teacher.name}
         plan = make_plan(before, scenarios, others, start, preset, overrides, **given)
-        counters = (earlier.counters if earlier else Totals()).plus(starts=1)
+        counters = (earlier.counters if earlier else RunTotals()).plus(starts=1)
         own_seed = derive_seed(Purpose.PLAY, plan.seed, counters.starts)  # a resume plays new games
 
         with torch_threads(plan.ppo.threads):
@@ -163,7 +163,9 @@ def train(
     return result
 
 
-def _learn(learner: PPOLearner, latest: Checkpoint, folder: RunFolder, console: Console) -> Totals:
+def _learn(
+    learner: PPOLearner, latest: Checkpoint, folder: RunFolder, console: Console
+) -> RunTotals:
     """Update until the budget is spent. However this ends, the last whole update is saved."""
     plan, counters, curve, saved = latest.plan, latest.counters, latest.curve, latest
     ppo, spent, games, task = plan.ppo, plan.budget.spent, learner.games, learner.games.batch.task
@@ -202,7 +204,9 @@ def _update(learner: PPOLearner, steps: int, spent: float) -> float:
     return time.perf_counter() - began - sum(compiling)
 
 
-def _checkpoint(learner: PPOLearner, plan: RunPlan, counters: Totals, curve: Curve) -> Checkpoint:
+def _checkpoint(
+    learner: PPOLearner, plan: RunPlan, counters: RunTotals, curve: Curve
+) -> Checkpoint:
     """The run as it stands, once the pool has taken any snapshot that is due."""
     state, league = state_of(learner), learner.games.league
     if league:
@@ -275,7 +279,7 @@ def _make_learner(plan: RunPlan, others: Others, teacher: Agent | None, seed: in
     return PPOLearner(env, games, ppo, seed, check_device(plan.device))
 
 
-def _opening_line(plan: RunPlan, counters: Totals, folder: RunFolder) -> str:
+def _opening_line(plan: RunPlan, counters: RunTotals, folder: RunFolder) -> str:
     if plan.budget.spent(counters) == 1:
         return (
             f"{folder.path} has spent its budget, with {counters.steps:,} steps in "

@@ -24,7 +24,7 @@ from fiefdom.configs.schema.base import Settings, validate
 
 from .league import POOL, PoolState
 from .learner import policy_weights
-from .plan import RunPlan, Totals
+from .plan import RunPlan, RunTotals
 
 FORMAT_VERSION = 1
 RUNS = Path("runs")
@@ -40,7 +40,7 @@ Curve = list[dict[str, int | float]]
 
 class CheckpointHeader(Settings):
     plan: RunPlan
-    counters: Totals
+    counters: RunTotals
     names_digest: str
     curve: Curve
     standings: PoolState | None
@@ -59,7 +59,7 @@ class Checkpoint:
     """A run as it stood between two updates."""
 
     plan: RunPlan
-    counters: Totals
+    counters: RunTotals
     names_digest: str
     state: Tensors  # the learner's
     curve: Curve
@@ -67,7 +67,7 @@ class Checkpoint:
     pool: Tensors
 
 
-def extended(curve: Curve, counters: Totals, figures: dict[str, float]) -> Curve:
+def extended(curve: Curve, counters: RunTotals, figures: dict[str, float]) -> Curve:
     """Evenly spaced updates of `curve`, so that it stays small, and then this one."""
     stride = 2 ** (counters.updates // MAX_POINTS).bit_length()
     point = counters.model_dump(exclude={"starts"})

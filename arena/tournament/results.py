@@ -30,7 +30,7 @@ from fiefdom.viewer.replays.replay import Replay
 
 from ..games import LineUp, make_agents, play_to_end
 from ..stores import connect, read_header, transaction
-from .rows import PlayedGame, SeatResult, unpack_actions
+from .rows import PlayedGame, SeatRecord, unpack_actions
 
 _SEATS = """SELECT game, label, digest, nation, rank, outcome, cities, points, illegal_actions,
     forfeit FROM seats JOIN entrants USING (digest)
@@ -138,11 +138,11 @@ class Results:
         return ActionLog(self.scenario, game.seed, actions)
 
     def _starting_with(self, start: str) -> list[PlayedGame]:
-        seats: dict[str, list[SeatResult]] = {}
+        seats: dict[str, list[SeatRecord]] = {}
         between = start, f"{start}g"  # ids are hexadecimal
         with transaction(self._database):
             for row in self._database.execute(_SEATS, between):
-                seats.setdefault(row[0], []).append(SeatResult._make(row[1:]))
+                seats.setdefault(row[0], []).append(SeatRecord._make(row[1:]))
             games = self._database.execute(_GAMES, between)
             return [PlayedGame._make((*row, tuple(seats[row[0]]))) for row in games]
 

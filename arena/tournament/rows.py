@@ -23,7 +23,7 @@ class Entrant(NamedTuple):
         return cls(bundle.digest, printable(bundle.label), printable(bundle.name))
 
 
-class SeatResult(NamedTuple):
+class SeatRecord(NamedTuple):
     agent: str  # its label
     digest: str
     nation: str
@@ -40,7 +40,7 @@ class PlayedGame(NamedTuple):
     seed: int
     ending: str
     steps: int
-    seats: tuple[SeatResult, ...]
+    seats: tuple[SeatRecord, ...]
 
     def ended_as(self, world: World) -> bool:
         """Whether a world has this game's end. Ranks are left out, since forfeits change them."""

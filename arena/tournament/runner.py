@@ -22,7 +22,7 @@ from fiefdom.engine.tables.rulebook import rulebook_of
 
 from ..games import LineUp, play_to_end
 from ..pools import torch_threads
-from .rows import PlayedGame, SeatResult, pack_actions
+from .rows import PlayedGame, SeatRecord, pack_actions
 from .schedules import Fixture, most_processes
 
 MAX_OUTPUT_BYTES = 2**20  # that are kept of what one agent prints in one job
@@ -134,7 +134,7 @@ class GameRunner:
         steps = (-(-worlds.headers["second"] // self.scenario.step_seconds)).tolist()
         for index, (fixture, *by_seat) in enumerate(zip(job, *columns, strict=True)):
             seats = tuple(
-                SeatResult._make((*self._names[entrant], nations[nation], *numbers, None))
+                SeatRecord._make((*self._names[entrant], nations[nation], *numbers, None))
                 for entrant, nation, *numbers in zip(fixture.assignment, *by_seat, strict=True)
             )
             if index in forfeits:
@@ -144,8 +144,8 @@ class GameRunner:
 
 
 def rank_forfeits_last(
-    seats: Sequence[SeatResult], causes: Mapping[int, str], teams: Sequence[int] | None = None
-) -> tuple[SeatResult, ...]:
+    seats: Sequence[SeatRecord], causes: Mapping[int, str], teams: Sequence[int] | None = None
+) -> tuple[SeatRecord, ...]:
     """A seat forfeits for its team. The others keep their order, and outcomes follow as usual."""
     count, sizes = len(seats), teams or [1] * len(seats)
     team = np.repeat(np.arange(len(sizes)), sizes)

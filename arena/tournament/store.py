@@ -21,7 +21,7 @@ from fiefdom.viewer.report import Examples, render_report, report_kind
 
 from ..stores import Store, transaction
 from .results import Results
-from .rows import Entrant, PlayedGame, SeatResult
+from .rows import Entrant, PlayedGame, SeatRecord
 from .runner import JobResult
 
 LOGS_FOLDER = "logs"
@@ -150,4 +150,4 @@ class TournamentStore(Store):
             for game in games
             for seat, (agent, digest, nation, *numbers, forfeit) in enumerate(game.seats)
         )
-        self.write_rows(("game", *PlayedGame._fields[1:-1], "seat", *SeatResult._fields), rows)
+        self.write_rows(("game", *PlayedGame._fields[1:-1], "seat", *SeatRecord._fields), rows)

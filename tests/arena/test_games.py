@@ -6,7 +6,7 @@ import pytest
 import fiefdom
 from fiefdom.arena.games import rotation, winners
 from fiefdom.arena.ratings import win_matrix
-from fiefdom.arena.tournament.rows import SeatResult
+from fiefdom.arena.tournament.rows import SeatRecord
 from fiefdom.arena.tournament.runner import rank_forfeits_last
 
 SHORT = {"ending.steps": 40}
@@ -58,7 +58,7 @@ def test_a_tournament_rates_a_team_as_one_competitor():
 
 
 def test_a_seat_forfeits_for_its_team():
-    seats = [SeatResult("", "", "", rank, 0, 0, 0, 0, None) for rank in (1, 1, 3, 3)]
+    seats = [SeatRecord("", "", "", rank, 0, 0, 0, 0, None) for rank in (1, 1, 3, 3)]
     ranked = rank_forfeits_last(seats, {1: "why"}, [2, 2])
     assert [(row.rank, row.outcome) for row in ranked] == [(4, -1), (4, -1), (1, 1), (1, 1)]
 

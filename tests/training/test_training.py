@@ -24,7 +24,7 @@ from fiefdom.cli.main import app
 from fiefdom.configs.catalogue import shipped
 from fiefdom.training import ppo
 from fiefdom.training.learner import PPOLearner, restore, state_of
-from fiefdom.training.plan import Totals, other_agents
+from fiefdom.training.plan import RunTotals, other_agents
 from fiefdom.training.runs import RunFolder, extended
 from fiefdom.training.settings import load_settings, usual_preset
 
@@ -113,7 +113,7 @@ def test_the_curve_has_a_row_for_each_update_until_it_must_be_thinned(trained):
     )
     curve = []
     for updates in range(1, 1002):
-        curve = extended(curve, Totals(updates=updates), {})
+        curve = extended(curve, RunTotals(updates=updates), {})
     assert [point["updates"] for point in curve] == [*range(8, 1001, 8), 1001]
 
 

@@ -12,7 +12,7 @@ from fiefdom.arena.balance.measures import Measure, Sample, differences
 from fiefdom.arena.balance.running import line_ups_of, pairings_of
 from fiefdom.arena.balance.tables import tabulate
 from fiefdom.arena.tournament.matchups import MatchupResult
-from fiefdom.arena.tournament.rows import Entrant, PlayedGame, SeatResult
+from fiefdom.arena.tournament.rows import Entrant, PlayedGame, SeatRecord
 from fiefdom.engine.actions.table import action_table
 
 NAMES = ["rock", "paper", "scissors"]
@@ -29,7 +29,7 @@ def sample(strengths, seats=2, blocks=20, orders=np.ones, names=NAMES):
             for own, agent in zip(power, assignment, strict=True):
                 better, worse = int((power > own).sum()), int((power < own).sum())
                 result = better + 1, (worse - better) / (seats - 1)
-                rows.append(SeatResult(NAMES[agent], str(agent), "kingdom", *result, 1, 1, 0, None))
+                rows.append(SeatRecord(NAMES[agent], str(agent), "kingdom", *result, 1, 1, 0, None))
             games.append(PlayedGame("", seed, "time", 9, tuple(rows)))
         counts = orders((len(games), len(action_table(scenario))))
         played[pairing] = MatchupResult(games, sparse.csr_array(counts))

@@ -13,7 +13,7 @@ import pytest
 from fiefdom import InputError, load_scenario, match, open_results, tournament, watch
 from fiefdom.arena.intervals import outcome_interval
 from fiefdom.arena.stores import claim_folder
-from fiefdom.arena.tournament.rows import SeatResult
+from fiefdom.arena.tournament.rows import SeatRecord
 from fiefdom.arena.tournament.runner import rank_forfeits_last
 
 TESTS = Path(__file__).parents[2]
@@ -286,7 +286,7 @@ def test_a_misspelt_class_is_refused_and_never_forfeits(tmp_path):
     ],
 )
 def test_forfeits_share_last_place_and_the_others_keep_their_order(forfeits, ranks, outcomes):
-    seats = [SeatResult("", "", "", rank, 0, 0, 0, 0, None) for rank in (1, 2, 2, 4)]
+    seats = [SeatRecord("", "", "", rank, 0, 0, 0, 0, None) for rank in (1, 2, 2, 4)]
     ranked = rank_forfeits_last(seats, dict.fromkeys(forfeits, "why"))
     assert [seat.rank for seat in ranked] == ranks
     assert [seat.outcome for seat in ranked] == pytest.approx(outcomes)
