@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from numba.core.event import install_timer
 from rich.console import Console
 
 from fiefdom.agents.base import Agent
@@ -21,6 +20,7 @@ from fiefdom.configs.files import quoted
 from fiefdom.configs.loader import Scenarios
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.jit.code_cache import timing_compiles
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.envs.sides import SELF
@@ -197,7 +197,7 @@ def _learn(
 def _update(learner: PPOLearner, steps: int, spent: float) -> float:
     """Play one rollout and learn from it. Returns the seconds that this took, less compiling."""
     began, compiling = time.perf_counter(), list[float]()
-    with install_timer("numba:compile", compiling.append):
+    with timing_compiles(compiling.append):
         learner.update(steps, spent)
     if not all(weight.isfinite().all() for weight in learner.policy.parameters()):
         raise InputError("training diverged; lower ppo.learning_rate or the weights of the losses")

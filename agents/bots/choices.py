@@ -5,7 +5,6 @@ import math
 from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.bitsets import take_bit
 from fiefdom.engine.jit.kernels import inlined, kernel, unchecked
-from fiefdom.engine.jit.records import sqrt
 from fiefdom.engine.mechanics.economy.construction import next_level
 from fiefdom.engine.mechanics.economy.founding import founding_markup
 from fiefdom.engine.mechanics.economy.recruitment import missing_building
@@ -171,7 +170,7 @@ def _cover(rules: Rules, facts: GameFacts, unit: int, raid: IntelRow) -> float:
     for unit_type in range(rules.type_count):
         total += raid.attack[unit_type]
         met += raid.attack[unit_type] * rules.units[unit].defence[unit_type]
-    return sqrt(met / total / facts.price[unit]) if met else 1.0
+    return math.sqrt(met / total / facts.price[unit]) if met else 1.0
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.game.determinize.build import imagine_into
+from fiefdom.engine.game.determinize.build import sample_worlds
 from fiefdom.engine.game.determinize.information_set import InformationSet
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.jit.records import table
@@ -44,7 +44,7 @@ class ForwardModel:
     def begin(self, known: InformationSet, seed: int) -> None:
         """Imagine new worlds, and renew the budget."""
         self._seeds = [noise(seed, sample) for sample in range(self.samples)]
-        imagine_into(self._worlds, known, self._seeds)
+        sample_worlds(self._worlds, known, self._seeds)
         self._seat, self._second = int(known.facts["seat"][0]), int(known.facts["second"][0])
         self._controllers[-1], self._controllers[-1, self._seat] = self._rival, self._own[0]
         self._state["start_second"] = self._second

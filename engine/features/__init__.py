@@ -1,1 +1,7 @@
-"""A view as the numbers that a learner is given."""
+"""A view as numbers.
+
+- `observation`: all that a learner is given
+- `vector`: its features, with those that `terrain` adds and the optional `rule_features`
+- `planes`: the map around a city, for convolutional policies
+- `critic_state`: each player's standing with no fog
+"""

@@ -5,7 +5,7 @@ neighbours are at the same offsets everywhere: all around it but north-west and 
 """
 
 from enum import IntEnum
-from typing import Any
+from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from fiefdom.configs.schema.scenario import Scenario
 
 from ..jit.kernels import entry, kernel
-from ..jit.records import sqrt
+from ..jit.records import Table
 from ..mechanics.fog import in_sight
 from ..mechanics.seats.teams import is_friend
 from ..state.codes import NONE, Mission
@@ -31,7 +31,6 @@ from .vector import POINTS
 
 RADIUS = 7
 Planes = NDArray[np.float32]  # (plane, row, column)
-Table = NDArray[Any]
 
 
 class Plane(IntEnum):
@@ -134,9 +133,8 @@ def _number(
 def _draw_attacks(rules: Rules, world: State, home: CityRow, planes: Planes) -> None:
     for slot in range(rules.march_cap):
         if home.missions[slot] == Mission.ATTACK:
-            _mark(
-                rules, home, world.armies[home.links.armies[slot]].tile, Plane.ATTACKED, 1.0, planes
-            )
+            tile = world.armies[home.links.armies[slot]].tile
+            _mark(rules, home, tile, Plane.ATTACKED, 1.0, planes)
     player = world.players[home.owner]
     for seat in range(player.team, player.team + player.team_size):
         _draw_threats(rules, world, home, world.players[seat], planes)

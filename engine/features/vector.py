@@ -43,7 +43,7 @@ PER_UNIT = 3  # features of each unit that can be trained
 
 @unchecked
 def write_features(rules: Rules, view: ViewRow, out: FeatureWriter) -> None:
-    """Write the raw quantities on a sheet of zeros. `squash` then makes features of them."""
+    """Write the raw quantities on a row of zeros. `squash` then makes features of them."""
     at = write_clock(rules, view.second, view.players_alive, out)
     at = _empire(rules, view, out, at)
     begin(out, "city")
@@ -114,9 +114,8 @@ def _economy(rules: Rules, view: ViewRow, out: FeatureWriter, at: int) -> int:
     for resource in range(rules.resource_count):
         stock = city.stock[resource] / HOUR
         at = put_size(out, at, "stock.{resource}", stock, rules.scales.stock)
-        at = put(
-            out, at, "fullness.{resource}", min(1.0, stock / max(1, city.storage[resource])), 1.0
-        )
+        fullness = min(1.0, stock / max(1, city.storage[resource]))
+        at = put(out, at, "fullness.{resource}", fullness, 1.0)
         at = put_size(out, at, "income.{resource}", city.income[resource], rules.scales.income)
         price = founding_price(rules, markup, resource)
         if price:

@@ -1,4 +1,4 @@
-"""A map's terrain, routes and lines of sight, in plain Python. A place is (x, y)."""
+"""A map's terrain, routes and lines of sight, for Python. A place is (x, y)."""
 
 import math
 from collections.abc import Iterable
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError, unknown
 
 from ..jit.kernels import entry
+from ..jit.records import Table
 from ..maps.paths import retrace, shortest_route
 from ..maps.sight import line_is_clear
 from ..state.codes import NONE
@@ -20,8 +21,6 @@ from ..state.terrain import PLAIN_STEP, VOID
 from ..state.tiles import place_of, squared_distance, tile_at
 from ..tables.rulebook import Rulebook
 from .values import Place, place
-
-Table = NDArray[Any]
 
 
 class Atlas:

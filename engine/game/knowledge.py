@@ -66,7 +66,7 @@ class KnownFacts:
         reports = (ring[number % len(ring)] for number in range(max(0, count - len(ring)), count))
         if book.terrains:
             atlas = Atlas(book, np.asarray(worlds.open(index).ground))
-            terrain = atlas.terrain_where(atlas.seen_from(map(place, known.lookouts)))
+            terrain = atlas.terrain_where(atlas.seen_from(map(place, known.team_tiles)))
         return cls(
             second=int(facts["second"]),
             player=player,
@@ -76,7 +76,7 @@ class KnownFacts:
             cities=tuple(read_city(book, row) for row in by_place(known.cities)),
             armies=tuple(read_armies(book, known.armies)),
             incoming=read_incoming(known.attacks),
-            **read_others(book, known.landmarks, range(first, first + size)),
+            **read_others(book, known.others, range(first, first + size)),
             reports=tuple(read_report(book, row) for row in reports),
             terrain=terrain,
             _information_set=known,

@@ -31,21 +31,12 @@ from ..state.seeds import check_seed, fresh_seed
 from ..tables.frontier import why_closed
 from ..tables.rulebook import Rulebook, rulebook_of
 from .atlas import Atlas
-from .determinize.build import imagine_into
+from .determinize.build import sample_worlds
 from .exclusive import exclusive
 from .history import JournalEntry, read_journal
 from .knowledge import KnownFacts
 from .storage.saves import digest_world, load_world, save_world
-from .values import (
-    Army,
-    City,
-    by_place,
-    optional,
-    place,
-    read_army,
-    read_city,
-    read_counters,
-)
+from .values import Army, City, by_place, optional, place, read_army, read_city, read_counters
 from .view_values import View, look, view_of
 from .worlds import Observations, Pairs, Worlds
 
@@ -79,7 +70,7 @@ class Knowledge(KnownFacts):
                 "only knowledge that comes from a World can imagine one, not a replay's"
             )
         worlds = Worlds(known.book, 1)
-        imagine_into(worlds, known, [fresh_seed() if seed is None else check_seed(seed)])
+        sample_worlds(worlds, known, [fresh_seed() if seed is None else check_seed(seed)])
         return World.within(worlds, 0)
 
 
@@ -243,9 +234,8 @@ class World:
             raise InputError(f'actions are by player, as in {{0: "wait"}}, not {actions!r:.60}')
         worlds, players = self._worlds, self.scenario.players
         chosen = np.full((len(worlds), players), WAIT, np.int64)
-        for player, action in (
-            actions.items() if isinstance(actions, Mapping) else enumerate(actions)
-        ):
+        given = actions.items() if isinstance(actions, Mapping) else enumerate(actions)
+        for player, action in given:
             chosen[self._index, self._seat(player)] = self._book.action_index(action)
         if self.over:
             raise InputError("the game is over")
@@ -370,7 +360,7 @@ class World:
         return Refusal(entries.give_order(book.table, buffer, self._seat(player), record, apply))
 
     def _call_failed(self, _: BaseException) -> None:
-        """A round is played whole or not at all, but the next one needs its room."""
+        """A round is played whole or not at all, but the next one needs its spare rows."""
         self._tidy()
 
     def _tidy(self) -> None:

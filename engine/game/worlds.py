@@ -37,7 +37,7 @@ class Observations(NamedTuple):
 
 
 class Worlds:
-    """All have tables of the same lengths, and between calls each has room for another round."""
+    """All have tables of the same lengths, and between calls each has rows for another round."""
 
     _views: dict[str, NDArray[Any]]  # of the buffers, since they are slow to make
 
@@ -75,14 +75,14 @@ class Worlds:
             + players * (3 if one.events else 1)
             for one in self.rulebooks.books
         )
-        lengths = self._lengths(cities, players)
+        lengths = self._lengths(cities, players, {})
         blank = blank_world(lengths)
         if count * len(blank) > MAX_BATCH_BYTES:
             raise InputError(
                 f"{count:,} worlds of {len(blank) / 1e6:.2g} MB each pass the limit of "
                 f"{MAX_BATCH_BYTES // 2**30} GiB for one batch; use fewer"
             )
-        self._house(np.tile(blank, (count, 1)), blank, lengths)
+        self._use_buffers(np.tile(blank, (count, 1)), blank, lengths)
         self._widths = len(self.book.features.names), len(self.book.action_names)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -90,14 +90,14 @@ class Worlds:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._house(self.buffers, blank_world(self.lengths), self.lengths)
+        self._use_buffers(self.buffers, blank_world(self.lengths), self.lengths)
 
     def __len__(self) -> int:
         return len(self.buffers)
 
     @property
     def plays_unaided(self) -> bool:
-        """Whether `play` has nothing to add to the entry's work, but to make room."""
+        """Whether `play` has nothing to add to the entry's work, but to grow the tables."""
         return not self._logs and not self.book.scenario.rule_features
 
     def book_of(self, index: int) -> Rulebook:
@@ -147,7 +147,9 @@ class Worlds:
             by_seat[:] = nations
         self.buffers[worlds] = self._blank
         if self.lengths["ground"]:
-            self._lay_ground(worlds)
+            for index in worlds.tolist():
+                first = self.book_of(index).ground
+                self.table("ground")[index, : len(first)] = first
         for logs in self._logs.values():
             for index in worlds:
                 logs[index] = []
@@ -216,18 +218,13 @@ class Worlds:
         """A copy of one world."""
         single = object.__new__(type(self))  # planners do this often, and `copy.copy` is slow
         single.__dict__ = self.__dict__.copy()
-        single._house(self.buffers[index : index + 1].copy(), self._blank, self.lengths)
+        single._use_buffers(self.buffers[index : index + 1].copy(), self._blank, self.lengths)
         single.interventions = {}
         if len(self.drawn) > 1 or len(self.rulebooks.books) > 1:  # or else all this can be shared
-            single.book, single.drawn, single.threads = (
-                self.book_of(index),
-                np.zeros(1, np.int64),
-                1,
-            )
-            single.rulebooks = (
-                self.rulebooks if len(self.rulebooks.books) == 1 else RulebookSet([single.book])
-            )
-            single._transcribed = self._transcribed[index : index + 1]
+            single.book, single.drawn = self.book_of(index), np.zeros(1, np.int64)
+            single.threads, single._transcribed = 1, self._transcribed[index : index + 1]
+        if len(self.rulebooks.books) > 1:
+            single.rulebooks = RulebookSet([single.book])
         if self._logs:
             single._logs = {name: [list(logs[index])] for name, logs in self._logs.items()}
             single.interventions[0] = list(self.interventions.get(index, ()))
@@ -243,9 +240,8 @@ class Worlds:
         """Move new rows of the journals and transcripts out of the worlds."""
         for name, logs in self._logs.items():
             counts, rows = self.headers[f"{name}_count"], self.table(name)
-            for index in np.flatnonzero(
-                counts if name == "journal" else counts * self._transcribed
-            ):
+            kept = counts if name == "journal" else counts * self._transcribed
+            for index in np.flatnonzero(kept):
                 # In one statement, so that Ctrl-C cannot have the rows moved twice.
                 log, new = logs[index], rows[index, : counts[index]].copy()
                 log[len(log) :], counts[index] = [new], 0
@@ -263,9 +259,7 @@ class Worlds:
         """Have at least this many rows for cities and armies."""
         if cities <= self.lengths["cities"] and armies <= self.lengths["armies"]:
             return
-        lengths = self._lengths(cities, armies)
-        lengths = {name: max(lengths[name], self.lengths[name]) for name in lengths}
-        lengths |= self._dependent_lengths(lengths["cities"], lengths["armies"])
+        lengths = self._lengths(cities, armies, self.lengths)
         blank = blank_world(lengths)
         grown = np.zeros((len(self), len(blank)), np.uint8)  # spare rows cost no memory until used
         header_of(grown)[...] = self.headers
@@ -273,44 +267,32 @@ class Worlds:
         for name in TABLES:
             rows = self.table(name).view(np.uint8)
             table_of(grown, name).view(np.uint8)[:, : rows.shape[1]] = rows
-        self._house(grown, blank, lengths)
+        self._use_buffers(grown, blank, lengths)
 
-    def _house(
+    def _use_buffers(
         self, buffers: NDArray[np.uint8], blank: NDArray[np.uint8], lengths: dict[str, int]
     ) -> None:
         """All in one statement, so that Ctrl-C leaves the old tables or the new."""
         self.buffers, self._blank, self.lengths, self._views = buffers, blank, lengths, {}
 
-    def _lay_ground(self, worlds: NDArray[np.int64]) -> None:
-        ground = self.table("ground")
-        for index in worlds.tolist():
-            first = self.book_of(index).ground
-            ground[index, : len(first)] = first
-
-    def _lengths(self, cities: int, armies: int) -> dict[str, int]:
-        players, fixed = self.book.scenario.players, [one.lengths for one in self.rulebooks.books]
-        cities, armies = int(cities * HEADROOM), int(armies * HEADROOM) + 8
+    def _lengths(self, cities: int, armies: int, least: dict[str, int]) -> dict[str, int]:
+        """Of each table, to hold these rows with some to spare. None is shorter than `least`."""
+        book, fixed = self.book, [one.lengths for one in self.rulebooks.books]
+        cities = max(int(cities * HEADROOM), least.get("cities", 0))
+        armies = max(int(armies * HEADROOM) + 8, least.get("armies", 0))
+        players = book.scenario.players
         return {
-            **self._dependent_lengths(cities, armies),
-            **{name: max(lengths[name] for lengths in fixed) for name in fixed[0]},
+            **{name: max(lengths.get(name, 0) for lengths in (*fixed, least)) for name in fixed[0]},
+            **dict.fromkeys(("seats", "movers", "shuffled"), players),
+            **dict.fromkeys(("cities", "surroundings", "sleeps"), cities),
             "players": players + 1,
-            "seats": players,
-            "movers": players,
-            "shuffled": players,
-            "cities": cities,
             "armies": armies,
-            "transcript": TRANSCRIPT_ROWS + players if self.transcribing else 0,
-        }
-
-    def _dependent_lengths(self, cities: int, armies: int) -> dict[str, int]:
-        return {
-            "surroundings": cities,
-            "sleeps": cities,
-            "lookouts": cities if self.book.scenario.game.terrain else 0,
-            "contacts": cities * (self.book.rules.rival_slots + self.book.rules.event_slots),
+            "lookouts": cities if book.scenario.game.terrain else 0,
+            "contacts": cities * (book.rules.rival_slots + book.rules.event_slots),
             # One for each city's building and research, each settled block and army, and two more.
-            "timers": (3 if self.book.technologies else 2) * cities + armies + 2,
+            "timers": (3 if book.technologies else 2) * cities + armies + 2,
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
+            "transcript": TRANSCRIPT_ROWS + players if self.transcribing else 0,
         }
 
     def _play_in_threads(
@@ -321,7 +303,6 @@ class Worlds:
         def play(start: int, stop: int) -> int:
             first, last = by_row[0].searchsorted((start, stop)).tolist()
             worlds = (array[start:stop] for array in by_world)
-            arguments = (*shared, *worlds, start, *(array[first:last] for array in by_row))
-            return _play(*arguments)
+            return _play(*shared, *worlds, start, *(array[first:last] for array in by_row))
 
         return share(play, len(self), self.threads)

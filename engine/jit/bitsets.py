@@ -10,7 +10,7 @@ from numba.core import cgutils
 
 from .kernels import inlined
 from .records import Array, compiled_as
-from .vectors import WORD, bits, flags, store, vector, word_at
+from .vectors import WORD, bits, flags, load_word, store, vector
 
 
 @inlined
@@ -46,7 +46,7 @@ def read_bits(array: Array[int], at: int) -> int:
     """The reverse of `write_bits`, for up to `WORD` items."""
     if len(array) >= WORD:
         earlier = min(at, len(array) - WORD)
-        return bits(word_at(array, earlier) != 0) >> at - earlier
+        return bits(load_word(array, earlier) != 0) >> at - earlier
     word = 0
     for index in range(at, len(array)):
         word |= int(array[index] != 0) << index - at

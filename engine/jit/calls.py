@@ -1,41 +1,93 @@
-"""Two quick ways into an entry, for the calls that are made at every step.
+"""Calling an entry through its address, where to call it by name would compile it into the caller.
 
-Neither checks its arguments, which must have the types of the examples that were given.
+So a bot, or an optional part of the engine, is compiled once and only for those who use it. Python
+leaves the address in a record, and a kernel passes it to `call_at`. An address does not outlast its
+process, and nothing checks that a call's arguments have the types that it was compiled for.
 """
 
+import ctypes
 from collections.abc import Callable
+from functools import cache
+from inspect import signature
 from typing import Any, cast
 
+import numpy as np
 from numba import typeof, types
 from numba.core import cgutils
 
-from .hooks import address_of, emit_call, interpreted
+from .buffers import numba_type
+from .compiler import widen
 from .kernels import COMPILED, Function
-from .records import compiled_as
+from .records import Row, Table, compiled_as
+
+_interpreted: dict[int, Any] = {}  # what the addresses stand for when nothing is compiled
 
 
 def direct(entry: Function, *examples: Any) -> Function:
-    """`entry`, without Numba's search for the types of its arguments, which takes microseconds."""
+    """`entry`, without Numba's search for its types, which adds a fifth to one world's step."""
     if not COMPILED:
         return entry
     return cast(Function, cast(Any, entry).compile(tuple(map(typeof, examples))))
 
 
-def address_for(entry: Callable[..., int], *examples: Any) -> int:
-    """For `call_at`. One entry that called another by its name would compile it all again."""
-    return address_of(entry, tuple(map(typeof, examples)))
+@cache
+def address_of(entry: Any, *kinds: Any) -> int:
+    """Compile `entry` for these `kinds` (see `numba_type`), or else for its annotations."""
+    if not COMPILED:
+        _interpreted[id(entry)] = entry
+        return id(entry)
+    kinds = kinds or tuple(one.annotation for one in signature(entry).parameters.values())
+    compiled = entry.get_compile_result(types.int64(*map(numba_type, kinds)))
+    return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
 def _call(_: Any, address: Any, arguments: Any) -> Any:
-    kinds = tuple(map(types.unliteral, arguments))
+    kinds = tuple(map(widen, arguments))
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return emit_call(context, builder, args[0], kinds, cgutils.unpack_tuple(builder, args[1]))
+        convention, values = context.call_conv, cgutils.unpack_tuple(builder, args[1])
+        kind = convention.get_function_type(types.int64, kinds).as_pointer()
+        function = builder.inttoptr(args[0], kind)
+        status, result = convention.call_function(builder, function, types.int64, kinds, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
 
     return types.int64(types.int64, types.Tuple(kinds)), emit
 
 
 @compiled_as(_call)
 def call_at(address: int, arguments: tuple[Any, ...]) -> int:
-    """Call an entry from compiled code."""
-    return int(interpreted(address)(*arguments))
+    """Call an entry from compiled code, and pass on any error that it raises."""
+    return int(_interpreted[address](*arguments))
+
+
+def _as_pointer(kind: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(kind))
+
+    return kind(types.int64), emit
+
+
+def pointer(record: type[Row]) -> Callable[[int], Row]:
+    """A function that gives the `record` at an address, which someone must keep alive."""
+
+    @compiled_as(lambda _, address: _as_pointer(numba_type(record.dtype)))
+    def record_at(address: int) -> Row:
+        memory = (ctypes.c_char * record.dtype.itemsize).from_address(int(address))
+        return cast(Row, np.frombuffer(memoryview(memory), record.dtype)[0])
+
+    return record_at
+
+
+def row_address(rows: Table) -> int:
+    """The address of the first of `rows`, for `opaque_row`. Someone must keep them alive."""
+    if not COMPILED:
+        _interpreted[rows.ctypes.data] = rows[0]
+    return rows.ctypes.data
+
+
+@compiled_as(lambda _, address: _as_pointer(types.voidptr))
+def opaque_row(address: int) -> Any:
+    """A record that can only be handed through `call_at`, to an entry that knows its type."""
+    return _interpreted[address]

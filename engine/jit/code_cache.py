@@ -15,7 +15,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +25,16 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core import caching, compiler, event, registry, serialize, sigutils
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
+from .linking import WholeProgram
 from .source_digest import source_digest
 
 PATIENCE_SECONDS = 300  # for another process's compile, since that process may be suspended
 DAY = 24 * 3600
 KEPT_DAYS = 30  # since a file was last used
+_NOTICE = "compiling for first use, which takes up to a minute; the result is kept for later runs"
 _OUR_FILES = re.compile(r"fiefdom-\w+-[0-9a-f]{32}\.(code|lock)")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
@@ -38,18 +42,40 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 class CachedEntry(registry.CPUDispatcher):  # type: ignore[misc]
     """Numba's dispatcher, which waits for a compile that another process has begun."""
 
-    def enable_caching(self) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        options = {"nopython": True, "nogil": True, "boundscheck": True, "error_model": "numpy"}
+        options |= {"_nrt": False, "no_cfunc_wrapper": True}
+        super().__init__(function, {}, options, WholeProgram)
         with suppress(OSError):  # it has no source file
-            self._cache = _Cache(self.py_func, self.targetctx)
+            self._cache = _Cache(function, self.targetctx)
 
     def compile(self, signature: Any) -> Any:
-        cache, kinds = self._cache, _kinds(signature)
-        if kinds in self.overloads or not isinstance(cache, _Cache) or cache.fetch(kinds):
+        kinds, kept = _kinds(signature), isinstance(self._cache, _Cache)
+        if kinds in self.overloads or (kept and self._cache.fetch(kinds)):
             return super().compile(signature)
+        _say(_NOTICE)
         # The wait counts as compiling: it is announced, and no training budget is charged for it.
         compiling = event.trigger_event("numba:compile", {"dispatcher": self})
-        with compiling, cache.locked(kinds), _collector_paused():
+        with compiling, self._cache.locked(kinds) if kept else nullcontext(), _collector_paused():
+            _load_declarations(self.targetctx)
             return super().compile(signature)
+
+
+def timing_compiles(record: Callable[[float], object]) -> Any:
+    """A context, on leaving which `record` is given the seconds of compiling, if there was any."""
+    return event.install_timer("numba:compile", record)
+
+
+def _load_declarations(context: Any) -> None:
+    """Have Numba import its own parts and take in the new kernels, where Ctrl-C cannot reach.
+
+    Cut short, it would never take in the rest, and every later compile would fail. Python raises
+    `KeyboardInterrupt` in the main thread only, which passes it on once the other has ended.
+    """
+    if not global_compiler_lock.is_locked():  # or this thread is inside a compile already
+        # As Python exits it starts no thread, and the compile does this work itself.
+        with suppress(RuntimeError), ThreadPoolExecutor(1, "fiefdom") as helper:
+            helper.submit(global_compiler_lock(context.refresh)).result()
 
 
 def _kinds(signature: Any) -> tuple[Any, ...]:
@@ -59,7 +85,7 @@ def _kinds(signature: Any) -> tuple[Any, ...]:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A compile makes millions of objects, which the collector would search again and again."""
+    """The collector would spend a tenth of a compile on searching its millions of objects."""
     with ExitStack() as afterwards:
         if gc.isenabled():
             afterwards.callback(gc.enable)
@@ -203,9 +229,10 @@ def _days_unused(path: Path) -> float:
     return (time.time() - path.stat().st_mtime) / DAY
 
 
-@functools.cache
 def _say_not_kept(cause: str) -> None:
-    print(
-        f"fiefdom: cannot keep compiled code ({cause}); FIEFDOM_CACHE_DIR can name another folder",
-        file=sys.stderr,
-    )
+    _say(f"cannot keep compiled code ({cause}); FIEFDOM_CACHE_DIR can name another folder")
+
+
+@functools.cache  # so that it is said once
+def _say(message: str) -> None:
+    print(f"fiefdom: {message}", file=sys.stderr)

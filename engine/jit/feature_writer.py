@@ -1,6 +1,6 @@
 """Writing numbers into a feature vector, so that one line gives a feature's name, bounds and value.
 
-Compiled code writes only the raw quantities, in order, on a sheet of zeros. To learn their names
+Compiled code writes only the raw quantities, in order, on a row of zeros. To learn their names
 and scales, the same code runs once as Python, on a `Labels`. A feature's scale may therefore depend
 on nothing but the rules.
 """
@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
+from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,18 +17,8 @@ from numba import types
 from numpy.typing import NDArray
 
 from .kernels import inlined, unchecked
-from .records import Array, compiled_as, sqrt
-from .vectors import (
-    BLOCK,
-    Vector,
-    bits,
-    block_at,
-    magnitudes,
-    roots,
-    store,
-    vector,
-    where,
-)
+from .records import Array, compiled_as
+from .vectors import BLOCK, Vector, bits, load_block, magnitudes, roots, store, vector, where
 
 FeatureWriter = Array[float]  # no shorter than a block
 ROOTED, INVERSE, SLOPE, OFFSET = range(4)  # the rows of `Labels.curves`
@@ -51,7 +42,7 @@ class FeatureGroup(NamedTuple):
 
 
 class Labels:
-    """A sheet that keeps names, scales and lower bounds in place of values. Each upper bound is 1.
+    """A writer that keeps names, scales and lower bounds in place of values. Each upper bound is 1.
 
     A name such as "stock.{resource}" takes the next of `choices["resource"]` each time it is used.
     """
@@ -101,26 +92,18 @@ class Labels:
         }
 
 
-def _skip_group(_: Any, out: Any, name: Any) -> Any:
-    return types.none(out, name), _emit_nothing
+def _nothing(*kinds: Any) -> Any:
+    return types.none(*kinds), lambda *_: None
 
 
-def _skip_label(_: Any, out: Any, name: Any, curve: Any, scale: Any) -> Any:
-    return types.none(out, name, curve, scale), _emit_nothing
-
-
-def _emit_nothing(context: Any, *_: Any) -> Any:
-    return context.get_dummy_value()
-
-
-@compiled_as(_skip_group)
+@compiled_as(lambda _, out, group: _nothing(out, group))
 def begin(out: FeatureWriter, group: str) -> None:
     """Start a group, or the next slot of one whose name ends in "{slot}"."""
     if isinstance(out, Labels):
         out.begin(group)
 
 
-@compiled_as(_skip_label)
+@compiled_as(lambda _, out, name, curve, scale: _nothing(out, name, curve, scale))
 def _label(out: FeatureWriter, name: str, curve: Curve, scale: float) -> None:
     if isinstance(out, Labels):
         out.add(name, curve, scale)
@@ -193,9 +176,9 @@ def put_sizes(
 def squash(out: FeatureWriter, curves: NDArray[np.float32]) -> None:
     """Bring each raw quantity within its bounds. Every curve leaves zero as it is."""
     last = len(out) - BLOCK  # this block may overlap the one before, so it is read first
-    ending = _squashed(block_at(out, last), curves, last)
+    ending = _squashed(load_block(out, last), curves, last)
     for at in range(0, last, BLOCK):
-        raw = block_at(out, at)
+        raw = load_block(out, at)
         if bits(raw != 0):
             store(out, at, _squashed(raw, curves, at))
     store(out, last, ending)
@@ -203,8 +186,8 @@ def squash(out: FeatureWriter, curves: NDArray[np.float32]) -> None:
 
 @inlined
 def _squashed(raw: Vector, curves: NDArray[np.float32], at: int) -> Vector:
-    rooted, inverse = block_at(curves[ROOTED], at), block_at(curves[INVERSE], at)
-    slope, offset = block_at(curves[SLOPE], at), block_at(curves[OFFSET], at)
+    rooted, inverse = load_block(curves[ROOTED], at), load_block(curves[INVERSE], at)
+    slope, offset = load_block(curves[SLOPE], at), load_block(curves[OFFSET], at)
     value = where(rooted > 0, roots(where(raw > 0, raw, 0)), raw)
     top = where(inverse > 0, where(raw > 0, inverse, 0), value)
     squashed: Vector = top / (slope * magnitudes(value) + offset)

@@ -3,7 +3,7 @@
 An instance of such a class never exists. It is the type of a row in a NumPy array of its `dtype`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import accumulate
 from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin
 
@@ -21,6 +21,7 @@ CACHE_LINE = 64
 Index = int | tuple[int, ...]
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound="Record")
+Table = NDArray[Any]
 
 
 class Array(Protocol[Item]):
@@ -35,8 +36,9 @@ class Record:
     """Fields are `int`, `float`, `bool`, records, or `Annotated[Array[...], dtype, *shape]`."""
 
     dtype: ClassVar[np.dtype[Any]]
+    tables: ClassVar[Mapping[str, np.dtype[Any]]]  # that follow it in a buffer. See `buffers.py`
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, tables: Mapping[str, np.dtype[Any]] = {}) -> None:
         formats = [_format(hint) for hint in cls.__annotations__.values()]
         # Aligned by hand, to 8 bytes: NumPy's `align` does not see into nested `np.record`s.
         *offsets, size = accumulate((-(-form.itemsize // 8) * 8 for form in formats), initial=0)
@@ -44,7 +46,7 @@ class Record:
         fields = np.dtype(
             {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}
         )
-        cls.dtype = np.dtype((np.record, fields))
+        cls.dtype, cls.tables = np.dtype((np.record, fields)), tables
 
 
 def _format(hint: Any) -> np.dtype[Any]:
@@ -79,10 +81,16 @@ def compiled_as(definition: Callable[..., Any]) -> Callable[[Function], Function
     return pair
 
 
+def data_of(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """For intrinsics: the address of a record, or of an array's first item."""
+    if isinstance(kind, types.Record):
+        return value
+    return context.make_array(kind)(context, builder, value).data
+
+
 def _copy(_: Any, target: Any, source: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         cgutils.raw_memcpy(builder, *args, cgutils.intp_t(target.size), 1)
-        return context.get_dummy_value()
 
     return (types.none(target, source), emit) if target == source else None
 
@@ -100,7 +108,6 @@ def _clear(_: Any, target: Any) -> Any:
         else:
             array = context.make_array(target)(context, builder, args[0])
             cgutils.memset(builder, array.data, builder.mul(array.nitems, array.itemsize), 0)
-        return context.get_dummy_value()
 
     return types.none(target), emit
 
@@ -120,16 +127,12 @@ def prefetcher(size: int) -> Callable[[Record | Array[Any]], None]:
 
     def define(_: Any, target: Any) -> Any:
         def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-            start = args[0]
-            if not isinstance(target, types.Record):
-                start = context.make_array(target)(context, builder, start).data
-            start = builder.bitcast(start, cgutils.voidptr_t)
+            start = builder.bitcast(data_of(context, builder, target, args[0]), cgutils.voidptr_t)
             hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into L2, as data
             kind = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
             function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
             for offset in (*range(0, size - 1, CACHE_LINE), size - 1):
                 builder.call(function, [builder.gep(start, [cgutils.intp_t(offset)]), *hints])
-            return context.get_dummy_value()
 
         return types.none(target), emit
 
@@ -138,20 +141,6 @@ def prefetcher(size: int) -> Callable[[Record | Array[Any]], None]:
         """It changes nothing but speed."""
 
     return prefetch
-
-
-def _root(_: Any, number: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.call(builder.module.declare_intrinsic("llvm.sqrt", [args[0].type]), args)
-
-    kind = number if isinstance(number, types.Float) else types.float64
-    return kind(kind), emit
-
-
-@compiled_as(_root)
-def sqrt(number: float) -> float:
-    """One instruction, where Numba's `math.sqrt` is a call into the C library."""
-    return cast(float, np.sqrt(number))
 
 
 def _bytes(record: Any) -> NDArray[np.uint8]:

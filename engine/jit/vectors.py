@@ -1,7 +1,8 @@
 """`Vector`: a record's array as one value, which compiled code keeps in vector registers.
 
-In Python it is a NumPy array, and both do the same sums: + - * / and the comparisons, lane by
-lane, with more lanes of the same kind or with a number on the right, which must fit a lane.
+In Python it is a NumPy array, and both do the same sums: + - * / and the comparisons, item by
+item, with another of the same kind or with a number on the right, which must fit an item.
+With loops in place of `squash`, `present_in` and `short_of`, a batch's step takes 70% longer.
 """
 
 import operator
@@ -17,11 +18,11 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_model
 from numpy.typing import NDArray
 
-from .records import Array, compiled_as
+from .records import Array, compiled_as, data_of
 
 Vector = NDArray[Any]
-BLOCK = 8  # lanes in a block of a longer array
-WORD = 32  # the most lanes, and so the most bits in a set
+BLOCK = 8  # items in a block of a longer array
+WORD = 32  # the most items, and so the most bits in a set
 
 _SUMS = {operator.add: "add", operator.sub: "sub", operator.mul: "mul", operator.truediv: "div"}
 _COMPARISONS = {
@@ -33,21 +34,21 @@ _COMPARISONS = {
 }
 
 
-class _Lanes(types.Type):  # type: ignore[misc]
+class _VectorType(types.Type):  # type: ignore[misc]
     def __init__(self, item: Any, count: int) -> None:
         self.item, self.count, self.floating = item, count, isinstance(item, types.Float)
-        super().__init__(f"Lanes({item}, {count})")
+        super().__init__(f"Vector({item}, {count})")
 
 
-@register_model(_Lanes)
+@register_model(_VectorType)
 class _Model(PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, models: Any, kind: _Lanes) -> None:
+    def __init__(self, models: Any, kind: _VectorType) -> None:
         item = models.lookup(kind.item).get_value_type()
         super().__init__(models, kind, ir.VectorType(item, kind.count))
 
 
-def _spread(context: Any, builder: Any, value: Any, own: Any, kind: _Lanes) -> Any:
-    """A number in every lane."""
+def _spread(context: Any, builder: Any, value: Any, own: Any, kind: _VectorType) -> Any:
+    """A number in every item."""
     if own == kind:
         return value
     number = context.cast(builder, value, own, kind.item)
@@ -64,12 +65,12 @@ def _define(operation: Callable[..., Any]) -> None:
     class Typing(AbstractTemplate):  # type: ignore[misc]
         def generic(self, kinds: Any, keywords: Any) -> Any:
             kind, other = kinds
-            if not isinstance(kind, _Lanes):
+            if not isinstance(kind, _VectorType):
                 return None
-            result = kind if operation in _SUMS else _Lanes(types.boolean, kind.count)
+            result = kind if operation in _SUMS else _VectorType(types.boolean, kind.count)
             return result(kind, other if other == kind else _number(other))
 
-    @lower_builtin(operation, _Lanes, types.Any)  # type: ignore[untyped-decorator]
+    @lower_builtin(operation, _VectorType, types.Any)  # type: ignore[untyped-decorator]
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind, other = signature.args
         pair = args[0], _spread(context, builder, args[1], other, kind)
@@ -84,12 +85,12 @@ for _operation in (*_SUMS, *_COMPARISONS):
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector: Any) -> Any:
-    start = builder.gep(context.make_array(kind)(context, builder, array).data, [at])
+    start = builder.gep(data_of(context, builder, kind, array), [at])
     return builder.bitcast(start, vector.as_pointer())
 
 
 def _loader(array: Any, count: int, *index: Any) -> Any:
-    kind = _Lanes(array.dtype, count)
+    kind = _VectorType(array.dtype, count)
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         at, vector = args[1] if index else cgutils.intp_t(0), context.get_value_type(kind)
@@ -105,13 +106,13 @@ def vector(array: Array[Any]) -> Vector:
 
 
 @compiled_as(lambda _, array, at: _loader(array, BLOCK, types.intp))
-def block_at(array: Array[Any], at: int) -> Vector:
+def load_block(array: Array[Any], at: int) -> Vector:
     """The `BLOCK` items from `at` on. Like `store`, it checks no bounds."""
     return np.array(np.asarray(array)[at : at + BLOCK])
 
 
 @compiled_as(lambda _, array, at: _loader(array, WORD, types.intp))
-def word_at(array: Array[Any], at: int) -> Vector:
+def load_word(array: Array[Any], at: int) -> Vector:
     """The same for `WORD` items."""
     return np.array(np.asarray(array)[at : at + WORD])
 
@@ -120,9 +121,10 @@ def _store(_: Any, array: Any, at: Any, kind: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         value = args[2]
         if kind.item == types.boolean:
-            value = builder.zext(value, context.get_value_type(_Lanes(array.dtype, kind.count)))
+            value = builder.zext(
+                value, context.get_value_type(_VectorType(array.dtype, kind.count))
+            )
         builder.store(value, _address(context, builder, array, args[0], args[1], value.type), 1)
-        return context.get_dummy_value()
 
     fits = kind.item in (array.dtype, types.boolean)
     return (types.none(array, types.intp, kind), emit) if fits else None
@@ -142,12 +144,12 @@ def _bits(_: Any, kind: Any) -> Any:
 
 @compiled_as(_bits)
 def bits(flags: Vector) -> int:
-    """A bit for each lane of a comparison that holds."""
+    """A bit for each item of a comparison that holds."""
     return sum(1 << at for at in np.flatnonzero(flags).tolist())
 
 
 def _flags(_: Any, word: Any) -> Any:
-    kind = _Lanes(types.boolean, WORD)
+    kind = _VectorType(types.boolean, WORD)
 
     def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
         word = builder.trunc(args[0], ir.IntType(WORD))

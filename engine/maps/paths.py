@@ -106,9 +106,9 @@ def _reach(
     rest, place = _least_cost(rules, nation, tile, end), trail.place
     trail.cost, trail.key = cost, ((cost + rest) << TIE_BITS) + (rest >> TIE_BITS)
     while place and trail.key < _key_at(rules, world, (place - 1) // 2):
-        _seat(rules, world, world.trails[(place - 1) // 2].queued, place)
+        _enqueue_at(rules, world, world.trails[(place - 1) // 2].queued, place)
         place = (place - 1) // 2
-    _seat(rules, world, tile, place)
+    _enqueue_at(rules, world, tile, place)
     return waiting
 
 
@@ -122,9 +122,9 @@ def _take_first(rules: Rules, world: State, waiting: int) -> int:
             child += 1
         if _key_at(rules, world, child) >= _key_at(rules, world, last):
             break
-        _seat(rules, world, world.trails[child].queued, place)
+        _enqueue_at(rules, world, world.trails[child].queued, place)
         place = child
-    _seat(rules, world, world.trails[last].queued, place)
+    _enqueue_at(rules, world, world.trails[last].queued, place)
     return first
 
 
@@ -134,5 +134,5 @@ def _key_at(rules: Rules, world: State, place: int) -> int:
 
 
 @kernel
-def _seat(rules: Rules, world: State, tile: int, place: int) -> None:
+def _enqueue_at(rules: Rules, world: State, tile: int, place: int) -> None:
     world.trails[place].queued, _trail(rules, world, tile).place = tile, place

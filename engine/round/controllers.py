@@ -5,17 +5,13 @@ nothing else of the world. So each bot is compiled and cached apart, and only if
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Annotated, Any
 
 import numpy as np
-from numba import from_dtype, types
-from numba.core import cgutils
-from numpy.typing import NDArray
 
-from ..jit.hooks import address_of, emit_call, interpreted, pointer
-from ..jit.kernels import COMPILED, inlined
-from ..jit.records import Array, Record, Row, compiled_as
+from ..jit.calls import address_of, call_at, opaque_row, pointer, row_address
+from ..jit.kernels import inlined, kernel
+from ..jit.records import Array, Record, Row, Table
 from ..state.rows import SleepRequest
 from ..state.rules import Rules
 from ..view.build import ViewRow
@@ -38,21 +34,14 @@ class Controller(Record):
     notes: Annotated[Array[int], np.int64, NOTES]  # the routine's own; zero when a game starts
 
 
-# An `@entry` that takes the rules, a view, the mind and its settings, and returns an action.
+# An `@entry` that takes the rules, a view, the controller and its settings. It returns an action.
 Routine = Callable[[Rules, ViewRow, Controller, Any], int]
-_settings: dict[int, Any] = {}  # what addresses stand for when nothing is compiled
 
 
-def link(routine: Routine, settings: NDArray[Any]) -> tuple[int, int]:
+def link(routine: Routine, settings: Table) -> tuple[int, int]:
     """The addresses of a routine and its one row of settings, which the caller must keep alive."""
-    if not COMPILED:
-        _settings[settings.ctypes.data] = settings[0]
-    return address_of(routine, _kinds(settings.dtype)), settings.ctypes.data
-
-
-@cache
-def _kinds(settings: np.dtype[Any]) -> tuple[Any, ...]:
-    return tuple(map(from_dtype, (Rules.dtype, ViewRow.dtype, Controller.dtype, settings)))
+    kinds = Rules.dtype, ViewRow.dtype, Controller.dtype, settings.dtype
+    return address_of(routine, *kinds), row_address(settings)
 
 
 def remembered(record: type[Row]) -> Callable[[Controller], Row]:
@@ -66,26 +55,7 @@ def remembered(record: type[Row]) -> Callable[[Controller], Row]:
     return memory_of
 
 
-def _call(_: Any, rules: Any, view: Any, controller: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        def field(name: str) -> Any:
-            slot = cgutils.get_record_member(
-                builder, args[2], controller.offset(name), cgutils.intp_t
-            )
-            return builder.load(slot)
-
-        # Any record is passed as a pointer, so `controller` stands in for the type of the settings.
-        values = (*args, builder.inttoptr(field("settings"), args[2].type))
-        return emit_call(
-            context, builder, field("routine"), (rules, view, controller, controller), values
-        )
-
-    return types.int64(rules, view, controller), emit
-
-
-@compiled_as(_call)
+@kernel
 def consult(rules: Rules, view: ViewRow, controller: Controller) -> int:
     """The action that a seat's routine picks."""
-    return int(
-        interpreted(controller.routine)(rules, view, controller, _settings[controller.settings])
-    )
+    return call_at(controller.routine, (rules, view, controller, opaque_row(controller.settings)))

@@ -7,16 +7,11 @@ So a world is cloned by one copy, and compiled code hands it on as one pointer. 
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import numpy as np
-from numba import from_dtype, types
-from numba.core import cgutils
-from numba.core.datamodel.models import RecordModel
-from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import lower_getattr, register_model
 from numpy.typing import NDArray
 
-from ..jit.compiler import WRAPPING
-from ..jit.hooks import NUMBA_TYPES
-from ..jit.records import CACHE_LINE, Array, Record, compiled_as
+from ..jit.buffers import opens
+from ..jit.compiler import allow_negative_indices
+from ..jit.records import CACHE_LINE, Array, Record
 from .frontier import Spiral, Zone
 from .rows import (
     ArmyRow,
@@ -59,7 +54,7 @@ TABLES: dict[str, np.dtype[Any]] = {
 }
 
 
-class WorldHeader(Record):
+class WorldHeader(Record, tables=TABLES):
     seed: int
     draws: int
     tile_salt: int  # breaks ties between tiles
@@ -155,71 +150,10 @@ class Opened:
         self._header[name] = value
 
 
-class _StateType(types.Record):  # type: ignore[misc]
-    """To Numba, a header that has its world's tables as further attributes."""
+allow_negative_indices(Player.dtype)  # `world.players[NONE]` stands for the owner of event tiles
 
 
-WRAPPING.add(from_dtype(Player.dtype))  # `world.players[NONE]` stands for the owner of event tiles
-register_model(_StateType)(RecordModel)
-_header = from_dtype(WorldHeader.dtype)
-STATE_TYPE = _StateType(
-    [
-        (name, {"type": field.type, "offset": field.offset})
-        for name, field in _header.fields.items()
-    ],
-    _header.size,
-    _header.aligned,
-)
-
-
-NUMBA_TYPES[State] = STATE_TYPE
-
-
-def _table_type(name: str) -> Any:
-    return types.Array(from_dtype(TABLES[name]), 1, "C")
-
-
-@infer_getattr
-class _Tables(AttributeTemplate):  # type: ignore[misc]
-    key = _StateType
-
-    def generic_resolve(self, _: Any, name: str) -> Any:
-        return _table_type(name) if name in TABLES else None
-
-
-def _compile_lookup(position: int, name: str) -> None:
-    @lower_getattr(_StateType, name)  # type: ignore[untyped-decorator]
-    def look_up(context: Any, builder: Any, _: Any, world: Any) -> Any:
-        def directory(column: int) -> Any:
-            """No kernel changes it, so one reading serves for many."""
-            offset = STATE_TYPE.offset("directory") + 8 * (2 * position + column)
-            found = builder.load(cgutils.get_record_member(builder, world, offset, cgutils.intp_t))
-            found.set_metadata("invariant.load", builder.module.add_metadata([]))
-            return found
-
-        array = context.make_array(_table_type(name))(context, builder)
-        size = cgutils.intp_t(TABLES[name].itemsize)
-        start = builder.gep(builder.bitcast(world, cgutils.voidptr_t), [directory(0)])
-        start = builder.bitcast(start, array.data.type)
-        context.populate_array(
-            array, data=start, shape=[directory(1)], strides=[size], itemsize=size, meminfo=None
-        )
-        return array._getvalue()
-
-
-for _position, _name in enumerate(TABLES):
-    _compile_lookup(_position, _name)
-
-
-def _open(_: Any, buffer: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        start = context.make_array(buffer)(context, builder, args[0]).data
-        return builder.bitcast(start, context.get_value_type(STATE_TYPE))
-
-    return STATE_TYPE(buffer), emit
-
-
-@compiled_as(_open)
+@opens(WorldHeader)
 def open_world(buffer: NDArray[np.uint8]) -> State:
     """The world in `buffer`."""
     return cast(State, Opened(buffer))

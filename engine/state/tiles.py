@@ -3,10 +3,11 @@
 A tile is one number, x + y * MAX_MAP_SIZE. North is towards y = 0.
 """
 
+from math import sqrt
+
 from fiefdom.configs.limits import MAX_MAP_SIZE
 
 from ..jit.kernels import kernel
-from ..jit.records import sqrt
 from .codes import NONE
 from .geometry import to_axial
 from .layout import RECENT_CHANGES, State

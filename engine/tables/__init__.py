@@ -1,1 +1,6 @@
-"""A scenario turned into the `Rules` record that kernels read, and the names of things."""
+"""A scenario turned into the `Rules` that compiled code reads.
+
+- `rulebook`: all that follows from one scenario, and `rulebook_set`: those of one batch
+- `encoding`: the record itself, with its `terrain`, its `frontier`, and `tabulation` for bitsets
+- `hooks`: the addresses of the optional parts of the engine
+"""

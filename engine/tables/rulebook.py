@@ -15,14 +15,12 @@ from ..features.critic_state import write_overview
 from ..features.rule_features import GROUP, rule_features
 from ..features.vector import label_features
 from ..jit.feature_writer import FeatureGroup, FeatureWriter, Labels
-from ..mechanics.seats.joining import ADMISSION, admit
 from ..state.layout import blank_world, open_world
 from ..state.rules import Rules
 from .encoding import encode_rules
 from .frontier import encode_frontier, zone_rows
-from .frontier_entries import link_frontier
+from .hooks import link_hooks
 from .terrain import first_ground
-from .terrain_entries import link_terrain
 
 CACHED_RULEBOOKS = 32
 _rulebooks: dict[str, "Rulebook"] = {}
@@ -101,12 +99,7 @@ class Rulebook(GameNames):
 
     def link_hooks(self) -> None:
         """Compile the optional parts of the engine that the scenario needs, to play it."""
-        if self.scenario.joining:
-            self.rules.attendance.admit = ADMISSION.address(admit)
-        if self.scenario.game.terrain:
-            link_terrain(self.rules.land)
-        if self.scenario.frontier:
-            link_frontier(self.rules.frontier)
+        link_hooks(self.scenario, self.rules)
 
     def action_index(self, action: object) -> int:
         """The index of an action that is given by name or by index."""

@@ -9,7 +9,7 @@ from typing import Annotated
 from fiefdom.configs.limits import MAX_SLOTS
 
 from ..jit.bitsets import first_bits, present_in, take_bit
-from ..jit.hooks import Hook
+from ..jit.calls import call_at
 from ..jit.kernels import inlined, kernel
 from ..jit.records import Array, Record, clear, copy_record, scratch
 from ..jit.vectors import bits, vector
@@ -89,8 +89,6 @@ class ViewRow(Record):
 
 
 new_view = scratch(ViewRow)
-PROSPECT = Hook(Rules, State, ViewRow)
-_add_prospect = PROSPECT.call
 
 
 @kernel
@@ -121,7 +119,7 @@ def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
     if rules.team_count:
         _hear_from_allies(rules, world, view)
     if rules.land.kind_count:
-        _add_prospect(rules.land.prospect_hook, (rules, world, view))
+        call_at(rules.land.prospect_hook, (rules, world, view))
 
 
 @kernel

@@ -12,7 +12,7 @@ import numpy as np
 from fiefdom.configs.limits import MAX_SLOTS
 
 from ..jit.kernels import inlined, kernel
-from ..jit.records import Array, Record, scratch, sqrt
+from ..jit.records import Array, Record, scratch
 from ..mechanics.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
 from ..mechanics.seats.teams import is_friend
 from ..mechanics.sleep import wake
@@ -86,11 +86,11 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
 
     near.rival_bound, near.event_bound, near.site_bound = rivals.bound, events.bound, sites.bound
     near.own_bound = own.bound if own.count == own.slots else NONE  # then its borders count
-    reach = sqrt(max(rivals.bound, events.bound, sites.bound))
+    reach = math.sqrt(max(rivals.bound, events.bound, sites.bound))
     full = own.count == own.slots and rivals.count == rivals.slots and events.count == events.slots
     self_contained = full and reach <= rules.sight and not (rules.team_count or rules.land.hides)
     near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
-    near.reach = math.ceil(max(reach, sqrt(max(0, near.own_bound))))
+    near.reach = math.ceil(max(reach, math.sqrt(max(0, near.own_bound))))
     if rivals.count == 0:
         _show_nearest_rival(rules, world, city, horizon, rivals, near)
 
@@ -132,7 +132,7 @@ def _list_friends(
             if tile != city.tile:
                 _offer(rules, world, own if seat == city.owner else allies, city.tile, tile)
                 furthest = max(furthest, squared_distance(rules, city.tile, tile))
-    return sqrt(furthest)
+    return math.sqrt(furthest)
 
 
 @kernel

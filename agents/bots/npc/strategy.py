@@ -4,8 +4,9 @@ It counts the attacks that it has seen, and makes each town offensive or defensi
 left to an administrator. A third strategy, the blitz, is for games with very cheap armies.
 """
 
+from math import sqrt
+
 from fiefdom.engine.jit.kernels import kernel
-from fiefdom.engine.jit.records import sqrt
 from fiefdom.engine.mechanics.economy.stock import free_population
 from fiefdom.engine.state.codes import NONE, Role, Verb
 from fiefdom.engine.state.rows import SightingRow

@@ -1,1 +1,6 @@
-"""Determinization: whole worlds that agree with what one player knows. Begin at `build.py`."""
+"""Determinization: sampling whole worlds that agree with what one player knows.
+
+`information_set` copies what they know, and `build` makes a sample of it. That calls on `terrain`,
+`seats`, `own` (the player's things), `seen` and `unseen` (other cities), `buildings` and `troops`
+(what those hold), `armies` and `tie_breaks`. `draws` has the random numbers that they share.
+"""

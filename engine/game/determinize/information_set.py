@@ -1,4 +1,4 @@
-"""A player's knowledge as the engine's own records. An imagined world is built from nothing else.
+"""A player's knowledge as the engine's own records. A sampled world is built from nothing else.
 
 Only what is listed here is copied. Row numbers would betray what rivals have done, so they are
 blanked, and things are named by their tiles.
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.records import Record, table
+from ...jit.records import Record, Table, table
 from ...round import entries
 from ...state.codes import NONE, Mission
 from ...state.layout import open_world
@@ -64,21 +64,21 @@ class SeenAttack(Record):
 @dataclass(frozen=True, eq=False)
 class InformationSet:
     book: Rulebook
-    facts: NDArray[Any]  # one row
-    cities: NDArray[Any]  # in the order of their turns
-    armies: NDArray[Any]  # whose `home` is a tile
-    landmarks: NDArray[Any]  # in order of tile
-    attacks: NDArray[Any]  # by defender, soonest first
-    reports: NDArray[Any]  # the player's ring
+    facts: Table  # one row
+    cities: Table  # in the order of their turns
+    armies: Table  # whose `home` is a tile
+    others: Table  # in order of tile
+    attacks: Table  # by defender, soonest first
+    reports: Table  # the player's ring
     ground: NDArray[np.uint8]  # as `known_ground` gives it
-    lookouts: NDArray[np.int64]  # the tiles of the team's cities
+    team_tiles: NDArray[np.int64]  # the tiles of the team's cities
 
-    def tables(self) -> tuple[NDArray[Any], ...]:
+    def tables(self) -> tuple[Table, ...]:
         """Under the module's own dtypes: one that has been unpickled makes calls slow."""
-        held = self.facts, self.cities, self.armies, self.landmarks, self.attacks, self.reports
+        held = self.facts, self.cities, self.armies, self.others, self.attacks, self.reports
         records = Facts, CityRow, ArmyRow, SeenCity, SeenAttack, ReportRow
         viewed = (rows.view(one.dtype) for rows, one in zip(held, records, strict=True))
-        return *viewed, self.ground, self.lookouts
+        return *viewed, self.ground, self.team_tiles
 
 
 def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
@@ -92,29 +92,27 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     facts = _facts(world, seat)
     first = int(world.players["team"][seat])
     team = range(first, first + int(world.players["team_size"][seat]))
-    landmarks = _landmarks(world, np.flatnonzero(visible & (world.cities["owner"] != seat)), team)
-    facts["last_seat_known"] = max([seat, *landmarks["owner"].tolist(), *armies["target_owner"]])
+    others = _other_cities(world, np.flatnonzero(visible & (world.cities["owner"] != seat)), team)
+    facts["last_seat_known"] = max([seat, *others["owner"].tolist(), *armies["target_owner"]])
     if len(cities):
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
     reports = _rows(world.reports, range(seat * cap, (seat + 1) * cap))
     attacks = np.array(
         [attack for one in team for attack in _attacks(world, one, team)], SeenAttack.dtype
     )
-    lookouts = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
-    settled = [*landmarks["tile"], *attacks["source"], *armies["tile"]]
-    ground = known_ground(book, world, lookouts, settled)
-    return InformationSet(
-        book, facts, cities, armies, landmarks, attacks, reports, ground, lookouts
-    )
+    team_tiles = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
+    settled = [*others["tile"], *attacks["source"], *armies["tile"]]
+    ground = known_ground(book, world, team_tiles, settled)
+    return InformationSet(book, facts, cities, armies, others, attacks, reports, ground, team_tiles)
 
 
-def _rows(rows: NDArray[Any], indices: Any) -> NDArray[Any]:
+def _rows(rows: Table, indices: Any) -> Table:
     """A copy, made as bytes: NumPy copies records field by field, which is many times slower."""
-    plain = rows.view(np.dtype((np.void, rows.itemsize)))
-    return plain[np.array(indices, np.int64)].view(rows.dtype)
+    raw = rows.view(np.dtype((np.void, rows.itemsize)))
+    return raw[np.array(indices, np.int64)].view(rows.dtype)
 
 
-def _facts(world: Any, seat: int) -> NDArray[Any]:
+def _facts(world: Any, seat: int) -> Table:
     facts, player = table(Facts, 1), world.players[seat]
     facts["seat"] = seat
     for name in _PUBLIC:
@@ -133,7 +131,7 @@ def _ring(world: Any, seat: int) -> list[int]:
     return rows[:-1]
 
 
-def _armies(world: Any, cities: NDArray[Any]) -> NDArray[Any]:
+def _armies(world: Any, cities: Table) -> Table:
     armies = _rows(world.armies, cities["links"]["armies"][cities["missions"] != Mission.UNUSED])
     armies["home"] = world.cities["tile"][armies["home"]]
     armies["target_serial"] *= armies["target_serial"] == NEVER  # it is known to be turning back
@@ -141,12 +139,12 @@ def _armies(world: Any, cities: NDArray[Any]) -> NDArray[Any]:
     return armies
 
 
-def _landmarks(world: Any, rows: NDArray[np.intp], team: range) -> NDArray[Any]:
-    landmarks, rows = table(SeenCity, len(rows)), rows[np.argsort(world.cities["tile"][rows])]
+def _other_cities(world: Any, rows: NDArray[np.intp], team: range) -> Table:
+    others, rows = table(SeenCity, len(rows)), rows[np.argsort(world.cities["tile"][rows])]
     for name in SeenCity.__annotations__:
-        landmarks[name] = world.cities[name][rows]
-    landmarks["troop_population"] *= np.isin(landmarks["owner"], team)
-    return landmarks
+        others[name] = world.cities[name][rows]
+    others["troop_population"] *= np.isin(others["owner"], team)
+    return others
 
 
 def _attacks(world: Any, seat: int, team: range) -> Iterator[tuple[int, int, int]]:

@@ -1,7 +1,7 @@
-"""Who has joined an imagined game, who is still in it, and who is to move.
+"""Who has joined a sampled game, who is still in it, and who is to move.
 
 The player knows how many are alive, but not who. So every team begins as out, and is revived
-when one of its cities is raised. Nobody is imagined to have stopped playing.
+when one of its cities is raised. Nobody is taken to have stopped playing.
 """
 
 from ...jit.kernels import kernel
@@ -17,7 +17,7 @@ from .information_set import Facts
 
 
 @kernel
-def lay_seats(rules: Rules, world: State, facts: Facts, nations: Array[int]) -> None:
+def sample_seats(rules: Rules, world: State, facts: Facts, nations: Array[int]) -> None:
     """`nations` holds those that the scenario fixes, or NONE."""
     form_teams(rules, world)
     for seat in range(rules.players):
@@ -36,7 +36,7 @@ def _await_joiners(rules: Rules, world: State, facts: Facts) -> None:
     waves = world.second // period if period else 0
     scheduled = rules.attendance.at_start + waves * rules.attendance.at_once
     world.joined = min(rules.players, max(scheduled, facts.last_seat_known + 1))
-    if rules.players - world.joined >= facts.players_alive:  # the map has had no room for them
+    if rules.players - world.joined >= facts.players_alive:  # the map has had no free tile for them
         world.joined = rules.players
     if rules.frontier.zone_radius:  # where it would grow is unknown, so it has grown and closed
         world.joined, world.spiral.begun = rules.players, True

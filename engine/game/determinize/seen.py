@@ -13,15 +13,14 @@ from ...state.rows import HOUR, CityRow, ReportRow
 from ...state.rules import Rules, Start
 from ...state.tiles import block_of, city_at
 from ...state.troops import add_troops, head_count, new_party
-from .buildings import build_up, fill_stores
+from .buildings import sample_buildings, sample_research, sample_stock
 from .draws import between
 from .information_set import Facts, SeenCity
-from .research import educate
 from .seats import revive
-from .troops import enlist, levy, withstand
+from .troops import enlist, explain_repulse, sample_troops
 
 
-class Clues(Record):
+class Evidence(Record):
     """The rows of the last reports that bear on one tile, or NONE."""
 
     seen: int  # the player's troops saw its garrison, wall and stock
@@ -29,51 +28,51 @@ class Clues(Record):
     raid: int  # since then, its army came to the player
 
 
-new_clues = scratch(Clues)
+new_evidence = scratch(Evidence)
 
 
 @kernel
-def raise_landmarks(rules: Rules, world: State, facts: Facts, landmarks: Array[SeenCity]) -> None:
+def sample_seen(rules: Rules, world: State, facts: Facts, others: Array[SeenCity]) -> None:
     used = 0  # a bit for each of the scenario's starting cities
-    for index in range(len(landmarks)):
-        landmark = landmarks[index]
-        if landmark.owner == NONE:
-            raise_event(rules, world, facts, landmark.tile, landmark.event)
+    for index in range(len(others)):
+        seen = others[index]
+        if seen.owner == NONE:
+            sample_event(rules, world, facts, seen.tile, seen.event)
         else:
-            start = _draw_start(rules, world, landmark, used)
+            start = _draw_start(rules, world, seen, used)
             used |= 0 if start == NONE else 1 << start
-            raise_other(rules, world, facts, landmark, start)
+            sample_city(rules, world, facts, seen, start)
 
 
 @kernel
-def raise_other(rules: Rules, world: State, facts: Facts, landmark: SeenCity, start: int) -> None:
+def sample_city(rules: Rules, world: State, facts: Facts, seen: SeenCity, start: int) -> None:
     """A city with these public facts, grown from one of the scenario's starts or the usual one."""
-    tile, owner, nation = landmark.tile, landmark.owner, landmark.nation
+    tile, owner, nation = seen.tile, seen.owner, seen.nation
     if world.players[owner].city_count == 0:
         world.players[owner].nation, world.players[owner].joined_second = nation, 0
         revive(world, owner)
     raise_city(rules, world, tile, owner, nation, rules.starting_stock, Happening.STARTED)
-    city, clues = world.cities[city_at(rules, world, tile)], new_clues()
+    city, evidence = world.cities[city_at(rules, world, tile)], new_evidence()
     rival = not is_friend(facts.player, owner)  # the troops of an ally are counted later
-    _gather(rules, world, facts.seat, city, clues)
+    _find_evidence(rules, world, facts.seat, city, evidence)
     if not rival:
-        clues.raid = NONE
+        evidence.raid = NONE
     if start != NONE:
         _begin_as(rules, world, city, rules.starts[start], rival)
-    seconds = world.second - _recall(rules, world, city, clues, landmark.points)
-    has_built = city.points < landmark.points
-    build_up(rules, world, city, landmark.points, clues.seen != NONE)
-    educate(rules, world, city)
-    fill_stores(rules, world, city, seconds, has_built)
-    if rival and clues.repulse != NONE:
-        withstand(rules, world, city, world.reports[clues.repulse].attackers)
+    seconds = world.second - _recall(rules, world, city, evidence, seen.points)
+    has_built = city.points < seen.points
+    sample_buildings(rules, world, city, seen.points, evidence.seen != NONE)
+    sample_research(rules, world, city)
+    sample_stock(rules, world, city, seconds, has_built)
+    if rival and evidence.repulse != NONE:
+        explain_repulse(rules, world, city, world.reports[evidence.repulse].attackers)
     if rival:
-        levy(rules, world, city, seconds)
+        sample_troops(rules, world, city, seconds)
 
 
 @kernel
-def raise_event(rules: Rules, world: State, facts: Facts, tile: int, event: int) -> None:
-    template, clues, kinds, largest = rules.events[event], new_clues(), 0, 0
+def sample_event(rules: Rules, world: State, facts: Facts, tile: int, event: int) -> None:
+    template, evidence, kinds, largest = rules.events[event], new_evidence(), 0, 0
     for unit in range(rules.unit_count):
         if template.guards[unit] and roll(world, template.guard_chance[unit]):
             kinds |= 1 << unit
@@ -81,9 +80,9 @@ def raise_event(rules: Rules, world: State, facts: Facts, tile: int, event: int)
     place_event(rules, world, event, tile, kinds if kinds else 1 << largest)
     world.blocks[block_of(rules, tile)].event_count += 1
     city = world.cities[city_at(rules, world, tile)]
-    _gather(rules, world, facts.seat, city, clues)
-    if clues.seen != NONE:
-        _recall_guards(rules, world, city, world.reports[clues.seen])
+    _find_evidence(rules, world, facts.seat, city, evidence)
+    if evidence.seen != NONE:
+        _recall_guards(rules, world, city, world.reports[evidence.seen])
 
 
 @kernel
@@ -104,37 +103,39 @@ def _recall_guards(rules: Rules, world: State, city: CityRow, report: ReportRow)
 
 
 @kernel
-def _gather(rules: Rules, world: State, seat: int, city: CityRow, clues: Clues) -> None:
+def _find_evidence(
+    rules: Rules, world: State, seat: int, city: CityRow, evidence: Evidence
+) -> None:
     """What was learned of a tile under another owner is left out."""
-    clues.seen = clues.repulse = clues.raid = NONE
+    evidence.seen = evidence.repulse = evidence.raid = NONE
     for number in range(oldest_report(rules, world, seat), world.players[seat].report_count):
         row = report_row(rules, seat, number)
         report = world.reports[row]
         if report.side != Side.ATTACKER:
             if report.source == city.tile and report.attacker == city.owner:
-                clues.raid = row
+                evidence.raid = row
         elif report.tile == city.tile and report.intel.second == NONE:
-            clues.repulse = row
+            evidence.repulse = row
         elif report.tile == city.tile and report.defender == city.owner:
-            clues.seen, clues.repulse, clues.raid = row, NONE, NONE
+            evidence.seen, evidence.repulse, evidence.raid = row, NONE, NONE
 
 
 @kernel
-def _recall(rules: Rules, world: State, city: CityRow, clues: Clues, points: int) -> int:
+def _recall(rules: Rules, world: State, city: CityRow, evidence: Evidence, points: int) -> int:
     """Give a city all that reports vouch for. Return the second of the look."""
-    if clues.seen != NONE:
-        details = world.reports[clues.seen].details
+    if evidence.seen != NONE:
+        details = world.reports[evidence.seen].details
         for unit in range(rules.unit_count):
             enlist(rules, world, city, unit, details.troops[unit] - city.garrison[unit])
         for resource in range(rules.resource_count):
             city.stock[resource] = details.stock[resource] * HOUR
-        _recall_wall(rules, world, city, world.reports[clues.seen].intel.wall_level, points)
-    if clues.raid != NONE:
-        raid = world.reports[clues.raid]
+        _recall_wall(rules, world, city, world.reports[evidence.seen].intel.wall_level, points)
+    if evidence.raid != NONE:
+        raid = world.reports[evidence.raid]
         for unit in range(rules.unit_count):
             survivors = raid.attackers[unit] - raid.attackers_lost[unit]
             enlist(rules, world, city, unit, max(0, survivors - city.garrison[unit]))
-    return 0 if clues.seen == NONE else world.reports[clues.seen].second
+    return 0 if evidence.seen == NONE else world.reports[evidence.seen].second
 
 
 @kernel
@@ -147,7 +148,7 @@ def _recall_wall(rules: Rules, world: State, city: CityRow, level: int, points: 
 
 
 @kernel
-def _draw_start(rules: Rules, world: State, landmark: SeenCity, used: int) -> int:
+def _draw_start(rules: Rules, world: State, seen: SeenCity, used: int) -> int:
     """Of its owner's listed starting cities, one of the largest that it could have grown from."""
     chosen, best = NONE, 0.0
     for index in range(rules.start_count):
@@ -155,7 +156,7 @@ def _draw_start(rules: Rules, world: State, landmark: SeenCity, used: int) -> in
         for building in range(rules.building_count):
             points += max(0, start.levels[building] - rules.buildings[building].start_level)
         fit = points + between(world, 0.1, 0.9)
-        fits = start.seat == landmark.owner and points <= landmark.points
+        fits = start.seat == seen.owner and points <= seen.points
         if fits and not used >> index & 1 and fit > best:
             chosen, best = index, fit
     return chosen

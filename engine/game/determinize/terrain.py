@@ -26,13 +26,13 @@ DRAWS = 16  # of a kind, before the home terrain has to do
 
 
 def known_ground(
-    book: Rulebook, world: Any, lookouts: Iterable[int], settled: Iterable[int]
+    book: Rulebook, world: Any, team_tiles: Iterable[int], settled: Iterable[int]
 ) -> NDArray[np.uint8]:
-    """By tile, for a team with cities on `lookouts` that knows of others on `settled`."""
+    """By tile, for a team with cities on `team_tiles` that knows of others on `settled`."""
     if not (book.rules.land.generated or book.scenario.frontier):
         return book.ground
     atlas = Atlas(book, world.ground)
-    seen = atlas.seen_from(map(place, lookouts))
+    seen = atlas.seen_from(map(place, team_tiles))
     if book.rules.mirrored:
         seen |= seen[::-1, ::-1]
     ground = np.where(seen, atlas.ground, np.uint8(UNSEEN))
@@ -43,7 +43,7 @@ def known_ground(
 
 
 @kernel
-def lay_ground(rules: Rules, world: State, known: Array[int], lookouts: Array[int]) -> None:
+def sample_ground(rules: Rules, world: State, known: Array[int], team_tiles: Array[int]) -> None:
     size, patch = rules.map_size, max(1, rules.land.patch_size)
     for index in range(len(known)):
         x, y, kind = index % size, index // size, int(known[index])
@@ -51,15 +51,15 @@ def lay_ground(rules: Rules, world: State, known: Array[int], lookouts: Array[in
             kind = rules.land.home
         elif kind == UNSEEN:
             key = noise(noise(world.seed, 0), x // patch + y // patch * size + rules.players)
-            kind = _draw_kind(rules, key, _is_in_range(rules, lookouts, tile_at(rules, x, y)))
+            kind = _draw_kind(rules, key, _is_in_range(rules, team_tiles, tile_at(rules, x, y)))
         world.ground[index] = kind
 
 
 @kernel
-def _is_in_range(rules: Rules, lookouts: Array[int], tile: int) -> bool:
+def _is_in_range(rules: Rules, team_tiles: Array[int], tile: int) -> bool:
     reach = rules.sight + 1  # a line may graze a tile that is further than its end
-    for index in range(len(lookouts)):
-        if squared_distance(rules, lookouts[index], tile) <= reach * reach:
+    for index in range(len(team_tiles)):
+        if squared_distance(rules, team_tiles[index], tile) <= reach * reach:
             return True
     return False
 

@@ -1,7 +1,7 @@
 """Breaking ties between tiles as the real world does, so that an action aims at the same tile.
 
-The real salt would betray the game's seed. So salts are drawn until one fills the slots of the
-city in hand as the player sees them. Other cities may order tiles at equal distance differently.
+The real `tile_salt` would betray the game's seed. So values are drawn until one fills the slots of
+the city in hand as the player sees them. Other cities may order equally distant tiles differently.
 """
 
 from ...jit.kernels import kernel
@@ -15,12 +15,12 @@ from ...state.rules import Rules
 from ...view.survey import look_around
 from .information_set import Facts
 
-EFFORT = 2**22  # in quick tests, after which the last salt that passed one has to do
+EFFORT = 2**22  # in quick tests, after which the last value that passed one has to do
 SURVEY_EFFORT = 2**11
 
 
 @kernel
-def draw_salt(rules: Rules, world: State, facts: Facts) -> None:
+def sample_tie_breaks(rules: Rules, world: State, facts: Facts) -> None:
     hand, slots, effort = world.players[facts.seat].hand, facts.slots, 0
     origin, fallback = world.cities[hand].tile, 0
     while effort < EFFORT:

@@ -17,12 +17,12 @@ from ...state.layout import State
 from ...state.rows import HOUR, CityRow
 from ...state.rules import Rules, Troops
 from .buildings import price_of
-from .draws import between, habit
+from .draws import between, trait
 
-MARTIAL, OFFENSIVE = MAX_BUILDINGS, MAX_BUILDINGS + 1  # habits, after those for each building
+MILITARY, OFFENSIVE = MAX_BUILDINGS, MAX_BUILDINGS + 1  # traits, after those for each building
 MOST_SPENT = 0.7  # of a city's income
 SCOUTING = 0.05  # of what it spends on troops
-AMBITION = 0.2  # the chance that a city which can afford a conqueror has one
+CONQUEST = 0.2  # the chance that a city which can afford a conqueror has one
 
 
 @kernel
@@ -32,36 +32,35 @@ def enlist(rules: Rules, world: State, city: CityRow, unit: int, count: int) -> 
 
 
 @kernel
-def levy(rules: Rules, world: State, city: CityRow, seconds: int) -> None:
+def sample_troops(rules: Rules, world: State, city: CityRow, seconds: int) -> None:
     """Add what the city may have trained in `seconds`."""
-    martial = habit(world, city.owner, MARTIAL) * between(world, 0.5, 1.0)
-    budget = MOST_SPENT * martial * price_of(rules, city.income) * seconds / HOUR
-    room = max(0, free_population(city)) * between(world, 0.1, 1.0)
+    military = trait(world, city.owner, MILITARY) * between(world, 0.5, 1.0)
+    budget = MOST_SPENT * military * price_of(rules, city.income) * seconds / HOUR
+    housing = max(0, free_population(city)) * between(world, 0.1, 1.0)
     conqueror = _draw_unit(rules, world, city, Role.CONQUEROR)
-    if conqueror != NONE and roll(world, AMBITION):
-        enlist(
-            rules, world, city, conqueror, min(1, _affordable(rules, city, conqueror, budget, room))
-        )
-    offensive = (1 - SCOUTING) * habit(world, city.owner, OFFENSIVE)
-    _raise(rules, world, city, Role.ATTACKER, budget * offensive, room * offensive)
+    if conqueror != NONE and roll(world, CONQUEST):
+        count = min(1, _affordable(rules, city, conqueror, budget, housing))
+        enlist(rules, world, city, conqueror, count)
+    offensive = (1 - SCOUTING) * trait(world, city.owner, OFFENSIVE)
+    _train(rules, world, city, Role.ATTACKER, budget * offensive, housing * offensive)
     defensive = 1 - SCOUTING - offensive
-    _raise(rules, world, city, Role.DEFENDER, budget * defensive, room * defensive)
-    _raise(rules, world, city, Role.SCOUT, budget * SCOUTING, room * SCOUTING)
+    _train(rules, world, city, Role.DEFENDER, budget * defensive, housing * defensive)
+    _train(rules, world, city, Role.SCOUT, budget * SCOUTING, housing * SCOUTING)
 
 
 @kernel
-def fill_ranks(rules: Rules, world: State, city: CityRow, population: int) -> None:
+def fill_population(rules: Rules, world: State, city: CityRow, population: int) -> None:
     """Bring a city's troops up to a known population. A remainder stays without units."""
-    offensive = habit(world, city.owner, OFFENSIVE) * (population - city.troop_population)
-    _raise(rules, world, city, Role.ATTACKER, math.inf, offensive)
-    _raise(rules, world, city, Role.DEFENDER, math.inf, float(population - city.troop_population))
-    _raise(rules, world, city, Role.ATTACKER, math.inf, float(population - city.troop_population))
+    offensive = trait(world, city.owner, OFFENSIVE) * (population - city.troop_population)
+    _train(rules, world, city, Role.ATTACKER, math.inf, offensive)
+    _train(rules, world, city, Role.DEFENDER, math.inf, float(population - city.troop_population))
+    _train(rules, world, city, Role.ATTACKER, math.inf, float(population - city.troop_population))
     world.players[city.owner].troop_population += population - city.troop_population
     city.troop_population = population
 
 
 @kernel
-def withstand(rules: Rules, world: State, city: CityRow, attackers: Troops) -> None:
+def explain_repulse(rules: Rules, world: State, city: CityRow, attackers: Troops) -> None:
     """Add defenders, if it takes more to explain why none of `attackers` came back."""
     attack, most, unit_type = 0.0, 0.0, 0
     for unit in range(rules.unit_count):
@@ -85,18 +84,18 @@ def withstand(rules: Rules, world: State, city: CityRow, attackers: Troops) -> N
 
 
 @kernel
-def _raise(
-    rules: Rules, world: State, city: CityRow, role: int, budget: float, room: float
+def _train(
+    rules: Rules, world: State, city: CityRow, role: int, budget: float, housing: float
 ) -> None:
     unit = _draw_unit(rules, world, city, role)
     if unit != NONE:
-        enlist(rules, world, city, unit, _affordable(rules, city, unit, budget, room))
+        enlist(rules, world, city, unit, _affordable(rules, city, unit, budget, housing))
 
 
 @kernel
-def _affordable(rules: Rules, city: CityRow, unit: int, budget: float, room: float) -> int:
+def _affordable(rules: Rules, city: CityRow, unit: int, budget: float, housing: float) -> int:
     kind = rules.units[unit]
-    count = int(min(budget / price_of(rules, kind.cost), room / kind.population))
+    count = int(min(budget / price_of(rules, kind.cost), housing / kind.population))
     return min(count, most_kept(rules, city, unit))
 
 

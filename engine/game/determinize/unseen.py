@@ -16,15 +16,15 @@ from ...state.tiles import is_free, place_of, squared_distance, tile_at
 from .draws import between
 from .information_set import Facts, SeenAttack, SeenCity
 from .seats import draw_rival, may_revive, revive
-from .seen import raise_event, raise_other
+from .seen import sample_city, sample_event
 
 TRIES = 24  # to find a hidden tile at random, each further afield than the last
 REACH = 2  # of a player's further cities from their first
-new_landmark = scratch(SeenCity)
+new_city = scratch(SeenCity)
 
 
 @kernel
-def raise_implied(
+def sample_implied(
     rules: Rules, world: State, facts: Facts, armies: Array[ArmyRow], attacks: Array[SeenAttack]
 ) -> None:
     """Something stands where the player's armies are bound or posted, and where attacks began."""
@@ -34,7 +34,7 @@ def raise_implied(
         posted = army.mission == Mission.STATIONED and is_free(rules, world, army.tile)
         bound = army.mission != Mission.RETURN and _hides(rules, world, facts, army.tile, horizon)
         if (posted or bound) and army.target_owner == NONE:
-            raise_event(rules, world, facts, army.tile, draw(world, rules.event_count))
+            sample_event(rules, world, facts, army.tile, draw(world, rules.event_count))
         elif posted or bound:
             _settle(rules, world, facts, army.tile, draw_rival(world, facts, army.target_owner))
     for index in range(len(attacks)):
@@ -43,7 +43,7 @@ def raise_implied(
 
 
 @kernel
-def raise_unseen(rules: Rules, world: State, facts: Facts) -> None:
+def sample_unseen(rules: Rules, world: State, facts: Facts) -> None:
     """Revive as many rivals as are alive, and give each up to as many cities as the player has."""
     horizon, first = _horizon(rules, world, facts), draw(world, world.joined)
     for offset in range(world.joined):
@@ -65,12 +65,12 @@ def raise_unseen(rules: Rules, world: State, facts: Facts) -> None:
 def _settle(rules: Rules, world: State, facts: Facts, tile: int, seat: int) -> None:
     """Its points stop short of those that would have ended the game."""
     if tile != NONE and seat != NONE:
-        landmark, owner = new_landmark(), world.players[seat]
-        landmark.tile, landmark.owner, landmark.nation = tile, seat, owner.nation
+        seen, owner = new_city(), world.players[seat]
+        seen.tile, seen.owner, seen.nation = tile, seat, owner.nation
         like = world.cities[draw(world, facts.player.city_count)]
         points = like.points * between(world, 0.5, 1.2)
-        landmark.points = min(int(points), rules.end_points - 1 - owner.points)
-        raise_other(rules, world, facts, landmark, NONE)
+        seen.points = min(int(points), rules.end_points - 1 - owner.points)
+        sample_city(rules, world, facts, seen, NONE)
 
 
 @kernel

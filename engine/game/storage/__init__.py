@@ -1,1 +1,1 @@
-"""Saved worlds: the file, and the checks that a loaded world must pass."""
+"""Worlds in files: `saves` in `archives`, checked on loading by `ranges` and `invariants`."""

@@ -6,12 +6,11 @@ Each check may rely on those before it, and all rely on `ranges.py`.
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
 
 from ...jit.kernels import entry
-from ...jit.records import columns
+from ...jit.records import Table, columns
 from ...maps.growth import zone_row
 from ...mechanics.economy.stock import reckon_output
 from ...state.codes import NONE, Alarm, Ending, Mission
@@ -23,12 +22,10 @@ from ...state.tiles import block_of, grid_index, place_of
 from ...tables.rulebook import Rulebook
 from .ranges import MOST_TROOPS, require
 
-Rows = NDArray[Any]
-
 
 def check_invariants(book: Rulebook, buffer: Buffers) -> None:
     """Raise `InvariantError`, which names a field."""
-    world = _Subject(book, buffer)
+    world = _LiveRows(book, buffer)
     for check in (
         *(_check_city_rows, _check_map, _check_zones, _check_armies, _check_troops),
         *(_check_jobs, _check_batches, _check_buildings, _check_research, _check_output),
@@ -37,23 +34,23 @@ def check_invariants(book: Rulebook, buffer: Buffers) -> None:
         check(world)
 
 
-class _Subject:
+class _LiveRows:
     """A world's rows in use, and which of them are what."""
 
     def __init__(self, book: Rulebook, buffer: Buffers) -> None:
         state: Any = open_world(buffer)
         self.book, self.buffer, self.state = book, buffer, state
         self.rules: Any = book.rules
-        self.players: Rows = state.players[:-1]
-        self.cities: Rows = state.cities[: state.city_rows]
-        self.armies: Rows = state.armies[: state.army_rows]
+        self.players: Table = state.players[:-1]
+        self.cities: Table = state.cities[: state.city_rows]
+        self.armies: Table = state.armies[: state.army_rows]
         self.on_map, self.owned = self.cities["tile"] != NONE, self.cities["owner"] != NONE
         # An event tile that has gone keeps its row, with no serial, until its timer rings.
         self.in_use = self.on_map | (self.cities["links"]["serial"] == NONE)
         self.events = self.in_use & ~self.owned
 
 
-def _check_city_rows(world: _Subject) -> None:
+def _check_city_rows(world: _LiveRows) -> None:
     cities, owned, links = world.cities, world.owned, world.cities["links"]
     _check_lists(
         "world.free_city", [world.state.free_city], links["next_in_block"], ~world.in_use - 1
@@ -74,7 +71,7 @@ def _check_city_rows(world: _Subject) -> None:
     require(fits | ~world.events, "cities.garrison", "is more than the event's guards")
 
 
-def _check_map(world: _Subject) -> None:
+def _check_map(world: _LiveRows) -> None:
     rules, state, tiles = world.rules, world.state, world.cities["tile"]
     rows, blocks = np.flatnonzero(world.on_map), state.blocks[: world.book.lengths["blocks"]]
     spots: Any = grid_index(rules, tiles[rows])  # type: ignore[arg-type]
@@ -94,7 +91,7 @@ def _check_map(world: _Subject) -> None:
     require(settled <= most, "blocks.settled", "has more blocks than can have been settled")
 
 
-def _check_zones(world: _Subject) -> None:
+def _check_zones(world: _LiveRows) -> None:
     rules, spiral, radius = world.rules, world.state.spiral, world.rules.frontier.zone_radius
     zones = world.state.zones[: world.book.lengths["zones"]]
     opened, centres = zones["expiry_second"] > 0, zones["centre"]
@@ -120,7 +117,7 @@ def _check_zones(world: _Subject) -> None:
     require(fits and land.sum() == area * laid.sum(), "ground", "does not follow from zones")
 
 
-def _check_armies(world: _Subject) -> None:
+def _check_armies(world: _LiveRows) -> None:
     rules, cities, armies = world.rules, world.cities, world.armies
     mission, home, slot, target = (armies[name] for name in ("mission", "home", "slot", "target"))
     free, attacks = mission == Mission.UNUSED, mission == Mission.ATTACK
@@ -155,7 +152,7 @@ def _check_armies(world: _Subject) -> None:
     require(soonest | ~threats | (armies["next"] == NONE), "armies.next", "arrives sooner")
 
 
-def _check_troops(world: _Subject) -> None:
+def _check_troops(world: _LiveRows) -> None:
     cities, armies, sizes = world.cities, world.armies, world.rules.units["population"]
     troops, count = armies["troops"], len(cities)
     hosts = np.where(armies["mission"] == Mission.STATIONED, armies["target"], NONE)
@@ -170,7 +167,7 @@ def _check_troops(world: _Subject) -> None:
     _require_equal(cities["troop_population"], housed, "cities.troop_population", "troops", exact)
 
 
-def _check_jobs(world: _Subject) -> None:
+def _check_jobs(world: _LiveRows) -> None:
     cities, jobs = world.cities, world.cities["jobs"]
     queued = np.arange(jobs.shape[1]) < cities["job_count"][:, None]
     _require_blank(jobs, "cities.jobs", ~queued)
@@ -186,7 +183,7 @@ def _check_jobs(world: _Subject) -> None:
     _require_equal(cities["coming_down"], coming_down, "cities.coming_down", "cities.jobs")
 
 
-def _check_batches(world: _Subject) -> None:
+def _check_batches(world: _LiveRows) -> None:
     cities, batches = world.cities, world.cities["batches"]
     queued = np.arange(batches.shape[1]) < cities["batch_count"][:, None]
     _require_blank(batches, "cities.batches", ~queued)
@@ -200,12 +197,12 @@ def _check_batches(world: _Subject) -> None:
     _require_equal(cities["training"], training, "cities.training", "cities.batches")
 
 
-def _check_buildings(world: _Subject) -> None:
+def _check_buildings(world: _LiveRows) -> None:
     count = len(world.book.buildings)
     kinds, cities = world.rules.buildings[:count], world.cities
     levels, planned = cities["levels"][:, :count], cities["planned"][:, :count]
 
-    def at(name: str, level: Rows = levels) -> Any:
+    def at(name: str, level: Table = levels) -> Any:
         return kinds["levels"][name][np.arange(count), level]
 
     for name, expected in {
@@ -219,7 +216,7 @@ def _check_buildings(world: _Subject) -> None:
         _require_equal(cities[name], expected, f"cities.{name}", "cities.levels")
 
 
-def _check_research(world: _Subject) -> None:
+def _check_research(world: _LiveRows) -> None:
     cities, owners = world.cities, world.cities["owner"]
     studying = world.owned & (cities["studying"] != NONE)
     require(~studying | bool(world.book.technologies), "cities.studying", "is no technology")
@@ -232,10 +229,10 @@ def _check_research(world: _Subject) -> None:
     _require_equal(cities["under_way"], under_way, "cities.under_way", "cities.studying")
 
 
-def _check_output(world: _Subject) -> None:
+def _check_output(world: _LiveRows) -> None:
     copy, events = world.buffer.copy(), world.rules.events
     _reckon_all(world.book.table, copy)
-    reckoned, kind = _Subject(world.book, copy).cities, world.cities["event"]
+    reckoned, kind = _LiveRows(world.book, copy).cities, world.cities["event"]
     for name, of_event in {
         "income": events["production"],
         "storage": np.maximum(events["stock"]["high"], events["production"]),
@@ -246,14 +243,14 @@ def _check_output(world: _Subject) -> None:
 
 
 @entry
-def _reckon_all(rules: Rows, buffer: Buffers) -> None:
+def _reckon_all(rules: Table, buffer: Buffers) -> None:
     world = open_world(buffer)
     for row in range(world.city_rows):
         if world.cities[row].owner != NONE:
             reckon_output(rules[0], world, world.cities[row])
 
 
-def _check_players(world: _Subject) -> None:
+def _check_players(world: _LiveRows) -> None:
     state, players, cities = world.state, world.players, world.cities
     seats, sides = np.arange(len(players)), world.book.scenario.sides
     _require_blank(state.players, "players", np.r_[seats < 0, True], "team", "counters")
@@ -281,7 +278,7 @@ def _check_players(world: _Subject) -> None:
         require((players["rank"] > 0) | ~has_cities, "players.rank", "is 0, after world.ending")
 
 
-def _check_turns(world: _Subject) -> None:
+def _check_turns(world: _LiveRows) -> None:
     state, players, links = world.state, world.players, world.cities["links"]
     owners, movers = world.cities["owner"], state.movers[: state.mover_count]
     _check_lists("players.hand", players["hand"], links["next_turn"], owners, rings=True)
@@ -292,14 +289,14 @@ def _check_turns(world: _Subject) -> None:
     require(players["turns_left"][movers] > 0, "movers", "has no players.turns_left")
 
 
-def _check_timers(world: _Subject) -> None:
+def _check_timers(world: _LiveRows) -> None:
     state, rules, cities, armies = world.state, world.rules, world.cities, world.armies
     timers = state.timers[: state.timer_count]
     second, lot, alarm = timers["second"], timers["lot"], timers["alarm"]
     above = np.maximum(0, np.arange(len(timers)) - 1) // 2
     require(second >= second[above] + (lot < lot[above]), "timers.second", "is out of heap order")
 
-    def match(alarms: list[Alarm], waiting: Rows, what: str, seconds: Rows | None = None) -> None:
+    def match(alarms: list[Alarm], waiting: Table, what: str, seconds: Table | None = None) -> None:
         """Each row that is waiting has one timer, and no other has any."""
         own = timers[np.isin(alarm, alarms)]
         whole = np.array_equal(np.sort(own["subject"]), np.flatnonzero(waiting))
@@ -330,7 +327,7 @@ def _check_timers(world: _Subject) -> None:
         require(fits, "timers.alarm", f"has {count} for {kind.name.lower()}")
 
 
-def _check_reports(world: _Subject) -> None:
+def _check_reports(world: _LiveRows) -> None:
     reports = world.state.reports[: world.book.lengths["reports"]]
     for side in ("attackers", "defenders"):
         fits = reports[f"{side}_lost"] <= reports[side]
@@ -338,7 +335,7 @@ def _check_reports(world: _Subject) -> None:
 
 
 def _check_lists(
-    field: str, firsts: Any, following: Rows, lists: Rows, *, rings: bool = False
+    field: str, firsts: Any, following: Table, lists: Table, *, rings: bool = False
 ) -> None:
     """From `firsts[i]`, `following` visits once each row whose `lists` is i, and then ends."""
     firsts, nexts, unvisited = np.asarray(firsts), following.tolist(), lists.tolist()
@@ -357,7 +354,7 @@ def _require_equal(values: Any, expected: Any, field: str, cause: str, rows: Any
     require(holds, field, f"does not follow from {cause}")
 
 
-def _require_blank(rows: Rows, table: str, unused: Rows, *kept: str) -> None:
+def _require_blank(rows: Table, table: str, unused: Table, *kept: str) -> None:
     """The engine takes a row into use without clearing it."""
     for name, column in columns(rows, table):
         if not name.removeprefix(f"{table}.").startswith(kept) and column[unused].any():
@@ -365,14 +362,14 @@ def _require_blank(rows: Rows, table: str, unused: Rows, *kept: str) -> None:
             require(~(filled & unused), name, "is set, though not in use")
 
 
-def _sums(groups: Rows, values: Rows, count: int) -> Rows:
+def _sums(groups: Table, values: Table, count: int) -> Table:
     """Of the values in each of `count` groups, leaving out those in NONE."""
     sums = np.zeros((count + 1, *values.shape[1:]), np.int64)
     np.add.at(sums, groups, values)
     return sums[:-1]
 
 
-def _tally(kinds: Rows, values: Rows, count: int = MAX_BUILDINGS) -> Rows:
+def _tally(kinds: Table, values: Table, count: int = MAX_BUILDINGS) -> Table:
     """By city and by building, or other kind: the sum of `values` over the city's queue."""
     sums = np.zeros((len(kinds), count), np.int64)
     np.add.at(sums, (np.arange(len(kinds))[:, None], kinds), values)

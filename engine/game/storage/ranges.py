@@ -65,9 +65,9 @@ def _ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> dict[str, tup
     players, cities, armies = rules.players, len(fields["cities.tile"]), len(fields["armies.tile"])
     past, revisions = fields["world.second"], (0, fields["world.revision"])
 
-    def each(names: list[str], room: int, most: int) -> tuple[int, NDArray[np.int64]]:
-        """A record has room for more than the game has."""
-        return 0, np.where(np.arange(room) < len(names), most, 0)
+    def each(names: list[str], length: int, most: int) -> tuple[int, NDArray[np.int64]]:
+        """A record's array is longer than the game needs."""
+        return 0, np.where(np.arange(length) < len(names), most, 0)
 
     def among(table: str, names: str, bounds: tuple[Any, Any]) -> dict[str, tuple[Any, Any]]:
         return {f"{table}.{name}": bounds for name in names.split()}

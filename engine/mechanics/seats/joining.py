@@ -7,15 +7,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ...jit.hooks import Hook
+from ...jit.calls import call_at
 from ...jit.kernels import entry, kernel
 from ...state.codes import NONE
 from ...state.layout import Buffers, State, open_world
 from ...state.rules import Rules
 from .placement import await_joiners, find_start, sit_down
-
-ADMISSION = Hook(Rules, State, int)
-_call_admit = ADMISSION.call
 
 
 @entry
@@ -35,13 +32,13 @@ def admit(rules: Rules, world: State, nation: int) -> int:
 
 @entry
 def admit_now(rules: NDArray[Any], buffer: Buffers, nation: int) -> int:
-    return _call_admit(rules[0].attendance.admit, (rules[0], open_world(buffer), nation))
+    return call_at(rules[0].attendance.admit, (rules[0], open_world(buffer), nation))
 
 
 @kernel
 def admit_on_schedule(rules: Rules, world: State) -> None:
     for _ in range(min(rules.attendance.at_once, rules.players - world.joined)):
-        if _call_admit(rules.attendance.admit, (rules, world, NONE)) == NONE:
+        if call_at(rules.attendance.admit, (rules, world, NONE)) == NONE:
             world.joined, world.needs_judging = rules.players, True
             break
     await_joiners(rules, world)

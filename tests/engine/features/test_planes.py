@@ -4,6 +4,7 @@ from support.lands import drawn_world, generated_world
 from support.tiny import conquer, found, recruit, send, tiny_world
 
 from fiefdom import InputError
+from fiefdom.engine.features.planes import RADIUS
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.orders import Attack
 
@@ -74,7 +75,7 @@ def test_a_batch_draws_each_world_as_it_is_drawn_alone():
     alone = [generated_world("hex", seed) for seed in range(3)]
     worlds = Worlds(alone[0].location[0].book, 3)
     worlds.start(range(3), range(3))
-    planes = worlds.planes((np.array([0, 2, 2]), np.array([1, 0, 2])))
+    planes = worlds.planes((np.array([0, 2, 2]), np.array([1, 0, 2])), RADIUS)
     assert (planes == [alone[0].planes(1), alone[2].planes(0), alone[2].planes(2)]).all()
 
 

@@ -35,28 +35,28 @@ def check_books(world):
             assert one.garrison.get(unit, 0) >= 0
 
 
-def check_likeness(dream, world, player):
+def check_likeness(sample, world, player):
     """Ground that is out of sight is guessed, so it may hide less and make other routes."""
     known, view = world.knowledge(player), world.view(player)
-    assert replace(dream.knowledge(player), terrain=known.terrain) == known
-    assert dream.knowledge(player).terrain.items() >= known.terrain.items()
-    assert replace(dream.view(player), routes=view.routes) == view
+    assert replace(sample.knowledge(player), terrain=known.terrain) == known
+    assert sample.knowledge(player).terrain.items() >= known.terrain.items()
+    assert replace(sample.view(player), routes=view.routes) == view
     if not known.terrain:
-        assert dream.observe(player).tolist() == world.observe(player).tolist()
+        assert sample.observe(player).tolist() == world.observe(player).tolist()
 
 
 def check_moment(world, seed):
-    dice = random.Random(world.second)
-    player, twin = dice.choice(living(world)), world.clone()
+    rng = random.Random(world.second)
+    player, twin = rng.choice(living(world)), world.clone()
     scramble(twin, player, seed)
-    dream = world.knowledge(player).imagine(seed)
-    assert twin.knowledge(player).imagine(seed).digest() == dream.digest()
-    check_likeness(dream, world, player)
-    check_books(dream)
+    sample = world.knowledge(player).imagine(seed)
+    assert twin.knowledge(player).imagine(seed).digest() == sample.digest()
+    check_likeness(sample, world, player)
+    check_books(sample)
     for _ in range(20):
-        if not dream.over:
-            dream.step(random_actions(dream, dice))
-    check_books(dream)
+        if not sample.over:
+            sample.step(random_actions(sample, rng))
+    check_books(sample)
 
 
 @over_random_games(12, starts=True)
@@ -92,10 +92,10 @@ def test_so_does_one_with_teams_research_turns_or_joiners(name, overrides):
 def test_joiners_come_on_time():
     world = fiefdom.World("skirmish", 0, overrides=LATE)
     world.advance(30 * world.scenario.step_seconds)
-    dream = world.knowledge(0).imagine(0)
+    sample = world.knowledge(0).imagine(0)
     for steps, joined in [(19, 4), (1, 5)]:
-        dream.advance(steps * world.scenario.step_seconds)
-        assert len(living(dream)) == joined
+        sample.advance(steps * world.scenario.step_seconds)
+        assert len(living(sample)) == joined
 
 
 def test_troops_imply_the_research_and_buildings_that_they_need():
@@ -106,9 +106,9 @@ def test_troops_imply_the_research_and_buildings_that_they_need():
     state = world.location[0].open(0)
     state.cities[state.players[2].hand].garrison[list(world.scenario.game.units).index("rider")] = 3
     attack(world, A, C, scout=1)
-    for dream in imagined(world):
-        assert set(city(dream, C).technologies) == {"horses", "hay"}
-        assert city(dream, C).levels["stable"] == 1
+    for sample in imagined(world):
+        assert set(city(sample, C).technologies) == {"horses", "hay"}
+        assert city(sample, C).levels["stable"] == 1
 
 
 def test_the_ground_in_sight_is_kept_and_the_rest_is_guessed_with_a_way_to_every_city():
@@ -123,12 +123,12 @@ def test_the_ground_in_sight_is_kept_and_the_rest_is_guessed_with_a_way_to_every
             ground[y, x] = 1 + (ground[y, x] == 1)
     assert twin.digest() != world.digest()
     assert twin.knowledge(0).imagine(0).digest() == known.imagine(0).digest()
-    dreams = imagined(world)
-    assert len({str(dream.atlas()) for dream in dreams}) > 6
-    for dream in dreams:
-        assert known.terrain.items() <= dream.knowledge(0).terrain.items()
+    samples = imagined(world)
+    assert len({str(sample.atlas()) for sample in samples}) > 6
+    for sample in samples:
+        assert known.terrain.items() <= sample.knowledge(0).terrain.items()
         home = known.cities[0].place
-        assert all(dream.atlas().path(home, other.place) for other in dream.cities())
+        assert all(sample.atlas().path(home, other.place) for other in sample.cities())
 
 
 def test_what_a_rival_does_unseen_and_the_games_seed_leave_no_trace():
@@ -136,10 +136,10 @@ def test_what_a_rival_does_unseen_and_the_games_seed_leave_no_trace():
     recruit(busy, (5, 8), axe=30)
     build(busy, (14, 14), mill=3)
     quiet.advance(busy.second)
-    dreams = [world.knowledge(0).imagine(7) for world in (quiet, busy)]
-    assert dreams[0].digest() == dreams[1].digest() != quiet.knowledge(0).imagine(8).digest()
-    assert dreams[0].seed == 7
-    assert dreams[0].location[0].headers["tile_salt"] != quiet.location[0].headers["tile_salt"]
+    samples = [world.knowledge(0).imagine(7) for world in (quiet, busy)]
+    assert samples[0].digest() == samples[1].digest() != quiet.knowledge(0).imagine(8).digest()
+    assert samples[0].seed == 7
+    assert samples[0].location[0].headers["tile_salt"] != quiet.location[0].headers["tile_salt"]
 
 
 def test_knowledge_imagines_the_same_after_the_game_has_moved_on_and_in_another_process():
@@ -155,8 +155,8 @@ def test_a_city_that_was_just_scouted_is_imagined_as_it_was_seen():
     build(world, C, wall=2, mill=2)
     recruit(world, C, spear=17, rider=3)
     attack(world, A, C, scout=1)
-    for dream in imagined(world):
-        guess, truth = city(dream, C), city(world, C)
+    for sample in imagined(world):
+        guess, truth = city(sample, C), city(world, C)
         assert (guess.garrison, guess.stock) == (truth.garrison, truth.stock)
         assert guess.levels["wall"] == 2
 
@@ -165,7 +165,7 @@ def test_what_is_unknown_differs_from_seed_to_seed():
     world = fiefdom.World("duel", 0)
     fiefdom.roll_out(world, ["idle", "boomer"], 60)
     place = world.knowledge(0).rivals[0].place
-    guesses = [city(dream, place) for dream in imagined(world)]
+    guesses = [city(sample, place) for sample in imagined(world)]
     for field in ("levels", "garrison", "stock"):
         assert len({str(getattr(guess, field)) for guess in guesses}) > 3
 
@@ -174,9 +174,9 @@ def test_a_city_that_killed_an_army_is_imagined_with_defenders():
     world = tiny_world({"game.buildings.farm.housing": 60})
     recruit(world, C, spear=50)
     assert attack(world, A, C, axe=40).defenders is None
-    for dream in imagined(world):  # 20 spearmen are half a match for 40 axemen
-        units = dream.scenario.game.units
-        troops = city(dream, C).garrison.items()
+    for sample in imagined(world):  # 20 spearmen are half a match for 40 axemen
+        units = sample.scenario.game.units
+        troops = city(sample, C).garrison.items()
         assert sum(units[name].defence.get("infantry", 0) * n for name, n in troops) >= 20 * 20
 
 
@@ -185,35 +185,35 @@ def test_an_attacks_second_of_arrival_gives_its_slowest_unit_away(speed, unit):
     world = tiny_world({f"game.units.{unit}.speed": speed})
     recruit(world, C, **{unit: 10})
     send(world, Attack, C, A, **{unit: 10})
-    for dream in imagined(world):
-        (army,) = dream.armies()
-        assert min(army.troops, key=lambda name: dream.scenario.game.units[name].speed) == unit
+    for sample in imagined(world):
+        (army,) = sample.armies()
+        assert min(army.troops, key=lambda name: sample.scenario.game.units[name].speed) == unit
 
 
 def test_players_out_of_sight_are_given_cities_out_of_sight():
     world = tiny_world({"game.sight": 4})
     places = set()
-    for dream in imagined(world):
-        assert [standing.cities for standing in dream.standings()] == [1, 1, 1]
-        places |= {one.place for one in dream.cities()}
+    for sample in imagined(world):
+        assert [standing.cities for standing in sample.standings()] == [1, 1, 1]
+        places |= {one.place for one in sample.cities()}
     assert len(places) > 6
 
 
 def test_another_players_guests_stay_and_fight():
     world = tiny_world()
     station(world, B, A, spear=9)
-    for dream in imagined(world):
-        recruit(dream, C, axe=1)
-        give(dream, Attack(city=C, target=A, troops={"axe": 1}))
-        dream.advance(100)
-        assert dream.knowledge(0).reports[-1].defenders == {"spear": 9}
+    for sample in imagined(world):
+        recruit(sample, C, axe=1)
+        give(sample, Attack(city=C, target=A, troops={"axe": 1}))
+        sample.advance(100)
+        assert sample.knowledge(0).reports[-1].defenders == {"spear": 9}
 
 
 def test_a_scenarios_starting_cities_are_public_but_not_which_is_which():
     world = fiefdom.World("drill-raid", 0)
     towers = set()
-    for dream in imagined(world):
-        (tower,) = [one for one in dream.cities() if one.garrison == {"spearman": 100}]
+    for sample in imagined(world):
+        (tower,) = [one for one in sample.cities() if one.garrison == {"spearman": 100}]
         assert tower.levels["wall"] == 10
         towers.add(tower.place)
     assert len(towers) == 2

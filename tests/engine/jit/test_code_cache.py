@@ -25,6 +25,14 @@ from fiefdom.engine.jit.kernels import entry
 def double(number):
     return 2 * number
 """
+CALLEE = """
+from fiefdom.engine.jit.kernels import kernel
+from .deeper.numbers import FACTOR
+
+@kernel
+def factor():
+    return FACTOR
+"""
 
 
 @pytest.fixture
@@ -205,6 +213,7 @@ def test_only_our_own_code_that_has_long_been_unused_is_pruned(load, tmp_path):
         ("from .deep.deeper.other import FACTOR", "FACTOR"),
         ("import os, sums.deep.deeper.numbers as numbers", "numbers.FACTOR"),
         ("import sums.deep", "sums.deep.FACTOR"),
+        ("from .deep.callee import factor", "factor()"),
     ],
 )
 def test_a_change_in_what_an_entry_imports_compiles_it_again(
@@ -215,6 +224,7 @@ def test_a_change_in_what_an_entry_imports_compiles_it_again(
         "entries.py": f"{line}\n{SOURCE.replace('2 *', f'{factor} *')}",
         "unrelated.py": "",
         "deep/__init__.py": "from .deeper.numbers import FACTOR",
+        "deep/callee.py": CALLEE,
         "deep/deeper/__init__.py": "",
         "deep/deeper/other.py": "from ..deeper.numbers import FACTOR",
         "deep/deeper/numbers.py": "FACTOR = 2",
@@ -237,3 +247,5 @@ def test_a_change_in_what_an_entry_imports_compiles_it_again(
     assert run({}) == (42, True)
     assert run({"unrelated.py": "FACTOR = 4"}) == (42, False)
     assert run({"deep/deeper/numbers.py": "FACTOR = 3"}) == (63, True)
+    edited = {"deep/callee.py": CALLEE.replace("return FACTOR", "return FACTOR + 1")}
+    assert run(edited) == ((84, True) if "callee" in line else (63, False))

@@ -38,9 +38,9 @@ def all_that_is_shown(world, player):
     return world.view(player), world.knowledge(player), *(array.tolist() for array in arrays)
 
 
-def play_at_random(world, dice, rounds):
+def play_at_random(world, rng, rounds):
     for _ in range(rounds):
-        world.step(random_actions(world, dice))
+        world.step(random_actions(world, rng))
 
 
 @pytest.mark.parametrize("tiles", ["square", "hex"])
@@ -168,19 +168,19 @@ def test_nothing_shown_depends_on_unseen_land_or_cities(tiles, seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_slots_and_routes_stay_true_while_cities_rise_and_the_land_changes(tiles, seed):
     settings = DEN | {"game.sight": 5, "placement": {"block_size": 3, "cities_per_block": 1}}
-    world, dice = generated_world(tiles, seed, settings), random.Random(seed)
+    world, rng = generated_world(tiles, seed, settings), random.Random(seed)
     for _ in range(12):
-        play_at_random(world, dice, 5)
+        play_at_random(world, rng, 5)
         land, taken = land_of(world), {one.place for one in world.cities()}
-        for place in dice.sample(all_places(15), 4):
+        for place in rng.sample(all_places(15), 4):
             if place not in taken and land[place] not in ("peak", "lake"):
-                relay(world, place, dice.choice(["plain", "road", "hill", "wood"]))
+                relay(world, place, rng.choice(["plain", "road", "hill", "wood"]))
         fresh = world.clone()
         forget_surveys(fresh)
         fresh.location[0].table("lookouts").view(np.uint8)[:] = 0
         for player in world.movers:
             assert world.view(player) == fresh.view(player)
-        check_view(world, dice.choice(world.movers))
+        check_view(world, rng.choice(world.movers))
 
 
 def check_view(world, player):

@@ -43,7 +43,7 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("overrides", "message"), FAULTS)
-def test_bad_prototypes_are_refused_by_key_and_cause(overrides, message):
+def test_bad_frontier_settings_are_refused_by_key_and_cause(overrides, message):
     with pytest.raises(InputError) as refusal:
         load_scenario("frontier", overrides)
     assert message in str(refusal.value)

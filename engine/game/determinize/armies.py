@@ -1,23 +1,24 @@
-"""Guessing the troops in the attacks that are on their way.
+"""Guessing the attacks that are on their way, the player's guests, and allies' troops.
 
 Armies set out on a step, so an attack's second of arrival hints at the pace of its slowest unit.
 """
 
 from ...jit.kernels import kernel
 from ...jit.records import Array
+from ...mechanics.seats.teams import is_friend
 from ...mechanics.terrain_hooks import find_route
 from ...mechanics.war.armies import free_slot, muster
 from ...mechanics.war.marches import walk_seconds
 from ...state.codes import NONE, Mission, Role
 from ...state.layout import State
 from ...state.rows import CityRow
-from ...state.rules import Rules, Troops
+from ...state.rules import NEVER, Rules, Troops
 from ...state.tiles import city_at, distance
-from ...state.troops import add_troops, new_party, population_of
+from ...state.troops import add_troops, head_count, new_party, population_of
 from .draws import between
-from .information_set import SeenAttack
+from .information_set import Facts, SeenAttack, SeenCity
 from .own import dispatch
-from .troops import enlist
+from .troops import enlist, fill_population
 
 LEAST_SENT = 0.6  # of the attackers in a city
 
@@ -87,3 +88,46 @@ def _draw_slowest(rules: Rules, world: State, city: CityRow, attack: SeenAttack)
             if lot > best:
                 chosen, best = unit, lot
     return chosen
+
+
+@kernel
+def explain_guests(
+    rules: Rules, world: State, facts: Facts, cities: Array[CityRow], others: Array[SeenCity]
+) -> None:
+    """Those that are not the player's own come from allies, or else from anyone."""
+    for host in range(len(cities)):
+        guests = new_party().troops
+        add_troops(guests, cities[host].guests, 1)
+        add_troops(guests, world.cities[host].guests, -1)
+        for index in range(len(others) if head_count(guests) else 0):
+            if is_friend(facts.player, others[index].owner):
+                home = city_at(rules, world, others[index].tile)
+                population = others[index].troop_population - world.cities[home].troop_population
+                _lend(rules, world, home, host, guests, population)
+        for home in range(world.city_rows if head_count(guests) else 0):
+            owner = world.cities[home].owner
+            if owner != NONE and not is_friend(facts.player, owner):
+                _lend(rules, world, home, host, guests, NEVER)
+
+
+@kernel
+def arm_allies(rules: Rules, world: State, facts: Facts, others: Array[SeenCity]) -> None:
+    for index in range(len(others)):
+        if is_friend(facts.player, others[index].owner):
+            city = world.cities[city_at(rules, world, others[index].tile)]
+            fill_population(rules, world, city, others[index].troop_population)
+
+
+@kernel
+def _lend(
+    rules: Rules, world: State, home: int, host: int, guests: Troops, population: int
+) -> None:
+    """Let `home` account for as many of `guests` as have this population."""
+    troops = new_party().troops
+    for unit in range(rules.unit_count):
+        troops[unit] = min(guests[unit], population // rules.units[unit].population)
+        population -= troops[unit] * rules.units[unit].population
+    if head_count(troops) and free_slot(rules, world.cities[home], Mission.SUPPORT) != NONE:
+        add_troops(guests, troops, -1)
+        row = send_out(rules, world, home, Mission.SUPPORT, troops, host)
+        dispatch(world, row, Mission.STATIONED)
