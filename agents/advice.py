@@ -35,7 +35,7 @@ class _BotDriver(Driver):
         self._controllers["memory"] = memories.ctypes.data + offsets
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
-        self._controllers["stream"][pairs], self._controllers["notes"][pairs] = streams, 0
+        self._controllers["stream"][pairs] = streams
         self._memories[pairs] = 0
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:

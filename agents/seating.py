@@ -124,7 +124,7 @@ class Seating:
         # Addresses do not outlast a process, and an unpickled dtype makes calls slow.
         controllers = self.controllers
         self.controllers = self._blank_controllers[self.worlds.drawn[:, None], self.sitting]
-        for field in ("watched", "caretaker", "stream", "notes"):
+        for field in ("watched", "caretaker", "stream"):
             self.controllers[field] = controllers[field]
         for agent in self._memories:
             self._point_at_memories(agent, *np.nonzero(self.sitting == agent))

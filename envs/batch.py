@@ -50,7 +50,7 @@ class BatchEnv(Core):
         bots: Agent specs by seat, as in `{"player_7": "rule"}`.
         threads: How many threads share the worlds. No result depends on it.
         overrides: Changes to the scenario by dotted key.
-        observation: "map" adds `Step.maps`: fogged planes around each seat's city in hand.
+        observation: "map" adds `Step.maps`: fogged planes around each seat's current city.
         map_radius: How many tiles they reach from it.
         rule_features: Append the game's numbers to observations. By default, the scenario says.
         reward: "outcome" pays the outcome alone; "shaped" adds potential-based shaping.

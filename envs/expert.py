@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from fiefdom.agents.advice import adviser
 from fiefdom.agents.base import Agent
 from fiefdom.agents.task import Task
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 
 from .batch import Step
 from .single_agent import SingleAgentBatch

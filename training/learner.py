@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from fiefdom.agents.policies.network import Tensors, check_tensors, masked_log_softmax, under
 from fiefdom.agents.policies.policy import CRITIC, Policy
 from fiefdom.agents.policies.sampling import draw_actions
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.envs.adapters.sb3 import SB3VecEnv
 
 from .muon import Muon

@@ -10,7 +10,7 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 
 from fiefdom.agents.base import Agent
 from fiefdom.agents.policies.policy import allowed_actions
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.envs.batch import Step
 from fiefdom.envs.expert import Teacher
 from fiefdom.envs.single_agent import SingleAgentBatch, in_rows

@@ -6,7 +6,7 @@ save up for it, or NONE if there is nothing to do for it.
 """
 
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_RESOURCES
-from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.actions.dispatch import WAIT, is_legal
 from fiefdom.engine.jit.bitsets import take_bit
 from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.mechanics.economy.construction import check_upgrade, next_level
@@ -84,8 +84,8 @@ def provider(rules: Rules, city: CityRow, need: int) -> int:
         else:
             helps = level.storage[need] > 0
         if helps:
-            gated = rules.buildings[building].gated
-            barred = gated and first_step(rules, city, building) != building
+            has_requirement = rules.buildings[building].has_requirement
+            barred = has_requirement and first_step(rules, city, building) != building
             price = upgrade_price(rules, city, building) + barred * (NEVER // 2)
             if price < best_price:
                 best, best_price = building, price

@@ -5,7 +5,7 @@ attack) the random player draws one that is possible, and then one of that routi
 Research is a sixth, in games that have it.
 """
 
-from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.actions.dispatch import WAIT, is_legal
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.chance import noise

@@ -24,7 +24,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from fiefdom.configs.errors import InputError
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Pairs
 from fiefdom.orders import Upgrade

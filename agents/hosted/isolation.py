@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.text import printable
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import DrivenAgent, Driver

@@ -15,7 +15,7 @@ from torch import nn
 
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.schema.base import Settings, validate
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import DrivenAgent, Driver

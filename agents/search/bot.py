@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.determinize.information_set import information_set_of
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.game.world import World

@@ -15,7 +15,7 @@ from typing import Annotated
 import numpy as np
 
 from fiefdom.configs.limits import MAX_ACTIONS
-from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.actions.dispatch import WAIT, is_legal
 from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.bitsets import present_in
 from fiefdom.engine.jit.kernels import entry, kernel
@@ -100,7 +100,7 @@ def _follow(rules: Rules, view: ViewRow, move: int, usual: int, opening: bool) -
 
 @kernel
 def _list_moves(rules: Rules, view: ViewRow, open_moves: Array[int]) -> None:
-    """Add those that the city in hand could make, if need be after saving."""
+    """Add those that the current city could make, if need be after saving."""
     rich = new_city()
     _fill_stores(rules, view.city, rich)
     open_moves[WAIT] |= view.aims.attacking_presets != 0

@@ -1,7 +1,7 @@
 """The statistics. Scores are arrays by variant, repeat and player.
 
 The even repeats choose what to compare and the odd repeats measure it, so that nothing is judged on
-the games that made it look best. docs/fibich.md gives the test in words.
+the games that made it look best. docs/results/fibich.md gives the test in words.
 """
 
 import numpy as np

@@ -17,15 +17,15 @@ STRETCH = 60  # steps that one world plays before the next has its turn
 
 
 def massive() -> Iterator[Row]:
-    napping, wakeful = fiefdom.make_agent("rule"), fiefdom.make_agent("rule")
+    sleeping, wakeful = fiefdom.make_agent("rule"), fiefdom.make_agent("rule")
     wakeful.may_sleep = False
-    crowds = [Crowd(new_massive(CHEAPER_CITIES), bot) for bot in (napping, wakeful)]
+    crowds = [Crowd(new_massive(CHEAPER_CITIES), bot) for bot in (sleeping, wakeful)]
     play_in_turn(crowds)
-    full, no_naps = ([one for one in crowd.timings if one.cities >= CITIES] for crowd in crowds)
+    full, no_sleep = ([one for one in crowd.timings if one.cities >= CITIES] for crowd in crowds)
     most = max(one.cities for one in full)
     detail = (
         f"the {len(full)} steps with {CITIES:,} to {most:,} cities; "
-        f"{rounded(1000 * CITIES * decision_seconds(no_naps))} ms without naps"
+        f"{rounded(1000 * CITIES * decision_seconds(no_sleep))} ms without sleep"
     )
     what = f"`massive`, `rule` in every seat: a decision for each of {CITIES:,} cities"
     yield Row(what, 1000 * CITIES * decision_seconds(full), " ms", detail, most=6)

@@ -26,7 +26,7 @@ class MyBot:
         self.random = random.Random(seed)
 
     def act_view(self, view: View) -> str:
-        """Return one of `view.legal_actions`, for the city in hand: `view.city`.
+        """Return one of `view.legal_actions`, for the current city: `view.city`.
 
         For arrays in place of names, write `act(self, observation, action_mask)` instead.
         """

@@ -62,7 +62,7 @@ class TableRow(NamedTuple):
 class VerbDefinition:
     """All but `order`, `rows` and `journal` are kernels.
 
-    Legality depends only on the city in hand and its `Aims`, which its owner knows, so a mask leaks
+    Legality depends only on the current city and its `Aims`, which its owner knows, so a mask leaks
     nothing. No reason from `check` may tell a player what they could not know.
     """
 

@@ -1,6 +1,6 @@
 """All that a learner is given about one seat: features, mask and status."""
 
-from ..actions.masks import WAIT, write_mask
+from ..actions.dispatch import WAIT, write_mask
 from ..jit.feature_writer import FeatureWriter
 from ..jit.kernels import kernel
 from ..jit.records import Array, Record, clear

@@ -1,4 +1,4 @@
-"""The map around the city in hand as fogged planes, for convolutional policies.
+"""The map around the current city as fogged planes, for convolutional policies.
 
 The city is in the middle. Rows run south. On hexes the columns are axial, so that a tile's six
 neighbours are at the same offsets everywhere: all around it but north-west and south-east.
@@ -45,7 +45,7 @@ class Plane(IntEnum):
     POINTS = 6
     TROOPS = 7  # of the team's cities
     SLOT = 8  # 1 / (1 + n) for the tile in slot n of its kind
-    ATTACKED = 9  # by the city in hand
+    ATTACKED = 9  # by the current city
     THREAT_SOURCE = 10  # this and the next are the larger, the sooner the attack lands
     THREAT_TARGET = 11
 

@@ -38,7 +38,7 @@ def write_place(
 
 @unchecked
 def _write_yield(rules: Rules, view: ViewRow, kind: int, out: FeatureWriter, at: int) -> int:
-    """For the nation of the city in hand. A factor of 1 reads 0.5, and one of 2 reads 0.8."""
+    """For the nation of the current city. A factor of 1 reads 0.5, and one of 2 reads 0.8."""
     factors = rules.land.kinds[kind].nations[view.city.nation].production
     for resource in range(rules.resource_count):
         square = factors[resource] * factors[resource]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..actions.masks import WAIT
+from ..actions.dispatch import WAIT
 from ..jit.records import table
 from ..round import entries
 from ..state.codes import NONE, Mission
@@ -44,7 +44,7 @@ class Threat:
 class Sighting(KnownCity):
     """A rival city or an event tile, and what the player's reports say of it."""
 
-    attacks_under_way: int  # from the city in hand
+    attacks_under_way: int  # from the current city
     attacks_incoming: int  # from it, on any of the player's cities
     attacked_second: int | None  # when the player last attacked it
     attack_won: bool
@@ -64,7 +64,7 @@ class Holding:
 
 @dataclass(frozen=True)
 class March:
-    """An army of the city in hand."""
+    """An army of the current city."""
 
     mission: str  # "attack", "support", "stationed" or "return"
     target: Place
@@ -88,7 +88,7 @@ class View:
     team_cities: int
     threat: Threat | None  # to any of the player's cities
     last_raid: Intel | None  # the last army that attacked the player
-    city: City  # the city in hand
+    city: City  # the current city
     city_threat: Threat | None
     rivals: tuple[Sighting, ...]
     events: tuple[Sighting, ...]
@@ -99,7 +99,7 @@ class View:
     supports: dict[int, March]  # by slot
     legal_actions: tuple[str, ...]
     # These two are empty in a game without terrain.
-    terrain: dict[Place, str]  # under the city in hand and the sites
+    terrain: dict[Place, str]  # under the current city and the sites
     routes: dict[Place, float]  # how far the city's armies must walk to each slot
 
 

@@ -16,7 +16,7 @@ from fiefdom.configs.loader import ScenarioLike, load_scenario
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
 
-from ..actions.masks import WAIT
+from ..actions.dispatch import WAIT
 from ..actions.orders import OrderLike, OrderRefusedError, decode_order, encode_order, parse_order
 from ..actions.verbs import Order
 from ..features.planes import RADIUS, plane_names
@@ -157,11 +157,11 @@ class World:
         if not row["city_count"]:
             why = "is out of the game" if row["out_second"] != NONE else "has lost their cities"
             why = "has not joined" if row["joined_second"] == NONE else why
-            raise InputError(f"player {player} {why}, and has no city in hand")
+            raise InputError(f"player {player} {why}, and has no current city")
         return int(player)
 
     def view(self, player: int) -> View:
-        """What a living player sees as they choose an action for their city in hand."""
+        """What a living player sees as they choose an action for their current city."""
         return view_of(self._worlds, self._index, self.living(player))
 
     def knowledge(self, player: int) -> Knowledge:
@@ -173,7 +173,7 @@ class World:
         return self._observe(player).features.reshape(-1)
 
     def planes(self, player: int, radius: int = RADIUS) -> NDArray[np.float32]:
-        """The map around the player's city in hand, by plane, row and column."""
+        """The map around the player's current city, by plane, row and column."""
         return self._worlds.planes(self._pair(player), radius).squeeze(0)
 
     def action_mask(self, player: int) -> NDArray[np.int8]:

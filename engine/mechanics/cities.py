@@ -14,7 +14,7 @@ from ..state.rules import Amounts, Rules
 from ..state.tiles import block_of, is_free, mark_changed, occupy, tile_in_block
 from ..state.timers import set_timer
 from .economy.recruitment import accrue_recruits
-from .economy.stock import accrue_income, change_stock, reckon_output
+from .economy.stock import accrue_income, change_stock, update_output
 from .seats.teams import move_borders
 from .seats.turns import join_ring, leave_ring
 from .sleep import wake
@@ -53,7 +53,7 @@ def rebuild(
     player.points += points
     world.needs_judging |= player.points >= rules.end_points
     city.housing += new.housing - old.housing
-    reckon_output(rules, world, city)
+    update_output(rules, world, city)
     if kind.commands or new.construction != old.construction or new.exchange != old.exchange:
         _find_best_buildings(rules, city)
 
@@ -165,7 +165,7 @@ def share_research(rules: Rules, world: State, owner: int) -> None:
         city = world.cities[row]
         settle(rules, world, city)
         city.technologies, city.under_way = player.technologies, under_way
-        reckon_output(rules, world, city)
+        update_output(rules, world, city)
         wake(world, row)
         row = city.links.next_turn
 

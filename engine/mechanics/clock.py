@@ -24,7 +24,7 @@ def run_clock(rules: Rules, world: State, seconds: int) -> None:
         world.second = next_second(world)
         while next_second(world) == world.second:
             alarm, subject = take_timer(world)
-            _ring(rules, world, alarm, subject)
+            _handle_timer(rules, world, alarm, subject)
         if world.needs_judging:
             judge(rules, world)
     if world.ending == Ending.NOT_YET:
@@ -34,7 +34,7 @@ def run_clock(rules: Rules, world: State, seconds: int) -> None:
 
 
 @kernel
-def _ring(rules: Rules, world: State, alarm: int, subject: int) -> None:
+def _handle_timer(rules: Rules, world: State, alarm: int, subject: int) -> None:
     if alarm == Alarm.CONSTRUCTION:
         finish_job(rules, world, subject)
     elif alarm == Alarm.REGROWTH:

@@ -1,6 +1,6 @@
 """Sleep: a bot that waits may say how long it would go on waiting, and is then not asked.
 
-It holds for the city in hand, until the second that the bot names, which is all that covers income
+It holds for the current city, until the second that the bot names, which is all that covers income
 and recruits. It ends early on any other change to the city, its marches or the attacks on it; to
 which tiles are in its slots, who owns them or the reports on them; and on such further news as its
 `SleepRequest` asks for. The player knows all of that, so being woken tells a bot nothing. Sleep is
@@ -30,7 +30,7 @@ def note_threat_change(world: State, city: int) -> None:
 
 @kernel
 def fall_asleep(rules: Rules, world: State, player: Player, request: SleepRequest) -> None:
-    """Begin the sleep of the player's city in hand, whose view has just been built."""
+    """Begin the sleep of the player's current city, whose view has just been built."""
     sleep, near = world.sleeps[player.hand], world.surroundings[player.hand]
     copy_record(sleep.request, request)
     sleep.city_count, sleep.in_band = player.city_count, _is_in_band(player, request)
@@ -41,7 +41,7 @@ def fall_asleep(rules: Rules, world: State, player: Player, request: SleepReques
 
 @kernel
 def is_asleep(rules: Rules, world: State, player: Player, near: Surroundings) -> bool:
-    """Whether the player's city in hand, with these current surroundings, is still asleep."""
+    """Whether the player's current city, with these current surroundings, is still asleep."""
     sleep = world.sleeps[player.hand]
     request = sleep.request
     if world.second >= request.until or sleep.in_band != _is_in_band(player, request):

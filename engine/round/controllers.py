@@ -5,18 +5,14 @@ nothing else of the world. So each bot is compiled and cached apart, and only if
 """
 
 from collections.abc import Callable
-from typing import Annotated, Any
-
-import numpy as np
+from typing import Any
 
 from ..jit.calls import address_of, call_at, opaque_row, pointer, row_address
 from ..jit.kernels import inlined, kernel
-from ..jit.records import Array, Record, Row, Table
+from ..jit.records import Record, Row, Table
 from ..state.rows import SleepRequest
 from ..state.rules import Rules
 from ..view.build import ViewRow
-
-NOTES = 8
 
 
 class Controller(Record):
@@ -24,14 +20,13 @@ class Controller(Record):
 
     routine: int  # an address from `link`; 0 if Python supplies the seat's actions
     settings: int
-    memory: int  # the address of a record of the routine's own, for which `notes` are too small
+    memory: int  # the address of a record of the routine's own, which is zero as a game starts
     watched: bool  # a world stops once none of its watched seats is alive
     caretaker: bool  # a world stops for a seat that has gone inactive, until this is set
     wants_details: bool  # the troops and stock in its view's reports, which cost time to copy
     may_sleep: bool  # or its requests are ignored
     sleep: SleepRequest  # blank when it is asked; it may fill this in if it waits
     stream: int  # the key of this seat's random numbers in this game
-    notes: Annotated[Array[int], np.int64, NOTES]  # the routine's own; zero when a game starts
 
 
 # An `@entry` that takes the rules, a view, the controller and its settings. It returns an action.

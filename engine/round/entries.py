@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..actions.masks import carry_out, check_order, decode, is_legal, write_mask
+from ..actions.dispatch import carry_out, check_order, decode, is_legal, write_mask
 from ..features.critic_state import write_overview
 from ..features.observation import observe
 from ..jit.feature_writer import squash
@@ -61,7 +61,7 @@ def play(
     """Play each pending world until Python is needed or the clock reaches `until`. Then, while it
     is still in the processor's cache, observe it for the pairs in `worlds` and `seats`.
 
-    Return how many worlds ran short of room. One that had further to go is still pending.
+    Return how many worlds have a full table. One that had further to go is still pending.
     `buffers` may go on past the last of `pending`, to show what will be played next.
     """
     view, full, row = new_view(), 0, 0

@@ -1,10 +1,10 @@
 """The round: the one way in which a game moves on.
 
-Each mover gives one action for their city in hand. Every action is decoded before any is applied,
+Each mover gives one action for their current city. Every action is decoded before any is applied,
 and they are applied in an order drawn from the seed. When no turns are left, the clock moves.
 """
 
-from ..actions.masks import WAIT, carry_out, decode, is_legal, reads_aims
+from ..actions.dispatch import WAIT, carry_out, decode, is_legal, reads_aims
 from ..jit.kernels import kernel
 from ..jit.records import Array, clear
 from ..mechanics.cities import settle
@@ -63,7 +63,7 @@ def _take_orders(
 
 @kernel
 def _ask(rules: Rules, world: State, seat: int, controller: Controller, view: ViewRow) -> int:
-    """The action of a seat's routine. For a city that is napping, it has said that it waits."""
+    """The action of a seat's routine. For a city that is asleep, it has said that it waits."""
     player = world.players[seat]
     if is_asleep(rules, world, player, look_around(rules, world, player.hand)):
         return WAIT

@@ -249,7 +249,7 @@ class SightingRow(Record):
     nation: int
     event: int
     points: int
-    attacks_under_way: int  # from the city in hand
+    attacks_under_way: int  # from the current city
     attacks_incoming: int  # from it, on any of the player's cities
     attacked_second: int  # when the player last attacked it
     attack_won: bool
@@ -297,9 +297,9 @@ class Surroundings(Record):
 
 
 class SleepRequest(Record):
-    """The nap that a bot asks for, and the news, beyond the usual, that should end it."""
+    """The sleep that a bot asks for, and the news, beyond the usual, that should end it."""
 
-    until: int  # a second; there is no nap if it has come
+    until: int  # a second; there is no sleep if it has come
     own_threats: bool  # the attacks on a city in an own or allied slot change
     rival_points: bool  # the points in a rival slot change
     last_raid: bool

@@ -65,7 +65,7 @@ class Needs(Record):
 
 
 class Requirements(Record):
-    """The gates of all buildings, or all units, by what they need: to check them all at once."""
+    """Those of all buildings, or all units, by what they need: to check them all at once."""
 
     keys: int  # a bit for each building that one of them needs
     needs: Annotated[Array[Needs], Needs, MAX_BUILDINGS]
@@ -79,7 +79,7 @@ class BuildingRules(Record):
     max_level: int
     commands: bool
     ignores_housing: bool  # it houses, stores or commands, and so is a way out of a full city
-    gated: bool
+    has_requirement: bool
     requirement: Requirement
     levels: Annotated[Array[Level], Level, MAX_LEVEL + 2]  # so that each has a next one
 
@@ -114,7 +114,7 @@ class NationRules(Record):
     technologies: int  # a bit for each that it can research
     buildings: int  # and for each that it builds
     units: int  # and for each that it trains
-    unit_requirements: Requirements  # the building that trains a unit is part of its gate here
+    unit_requirements: Requirements  # the building that trains a unit is among its requirements
 
 
 class Preset(Record):
@@ -291,7 +291,7 @@ class Rules(Record):
     min_levels: Levels
     max_levels: Levels
     producers: int  # a bit for each building that produces or stores
-    ways_out: int  # a bit for each building that `ignores_housing`
+    ignoring_housing: int  # a bit for each building that `ignores_housing`
     building_requirements: Requirements
     train_amount_count: int
     train_amounts: Annotated[Array[int], np.int64, MAX_ARMIES]  # counts, HALF or MOST

@@ -98,6 +98,6 @@ class Way(Record):
 class Prospect(Record):
     """`View.land`. It is all zeros in a game without terrain."""
 
-    ground: int  # under the city in hand
+    ground: int  # under the current city
     way_count: int
     ways: Annotated[Array[Way], Way, MAX_WAYS + 1]  # so that a blank one follows the last

@@ -210,7 +210,7 @@ def _encode_requirements(rules: Any, game: Game) -> None:
                 needed.buildings[needed.count], needed.levels[needed.count] = index, level
                 needed.count += 1
         if node.kind == "building":
-            row.gated = bool(needs)
+            row.has_requirement = bool(needs)
 
 
 def _encode_technology(row: Any, technology: Technology, game: Game) -> None:

@@ -64,7 +64,7 @@ class GameNames:
 
 
 class Rulebook(GameNames):
-    """Never changed once made and plugged in, so copies and threads share it."""
+    """Never changed once made and linked, so copies and threads share it."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, game = scenario, scenario.game

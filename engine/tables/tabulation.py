@@ -13,7 +13,10 @@ def tabulate(rules: Any) -> None:
     """Fill in the sets and `Gates` of rules whose buildings, units and nations are encoded."""
     buildings, units = rules.buildings, rules.units
     rules.min_levels, rules.max_levels = buildings["min_level"], buildings["max_level"]
-    rules.ways_out, rules.trainable = bits(buildings["ignores_housing"]), bits(units["trainable"])
+    rules.ignoring_housing, rules.trainable = (
+        bits(buildings["ignores_housing"]),
+        bits(units["trainable"]),
+    )
     rules.roles = [bits(units["role"][: rules.unit_count] == role) for role in Role]
     levels = buildings["levels"]
     rules.producers = bits((levels["production"] | levels["storage"]).any(axis=(1, 2)))

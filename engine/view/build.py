@@ -55,7 +55,7 @@ class HoldingRow(Record):
 
 
 class MarchRow(Record):
-    """An army of the city in hand. Slots past the game's caps are not filled in."""
+    """An army of the current city. Slots past the game's caps are not filled in."""
 
     tile: int  # where it was sent
     arrival_second: int
@@ -93,7 +93,7 @@ new_view = scratch(ViewRow)
 
 @kernel
 def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
-    """Show a living player their city in hand."""
+    """Show a living player their current city."""
     player = world.players[seat]
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive

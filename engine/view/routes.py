@@ -19,7 +19,7 @@ def way_between(view: ViewRow, start: int, end: int) -> Way:
 
 @kernel
 def route_length(rules: Rules, view: ViewRow, start: int, end: int) -> float:
-    """From the city in hand to a tile in one of its slots, or from a threat's source to its aim.
+    """From the current city to a tile in one of its slots, or from a threat's source to its aim.
 
     Of any other two tiles a player knows only the straight distance, so that is what is returned.
     """

@@ -20,7 +20,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.rules import NEVER

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from fiefdom.agents.seating import LEARNER
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.worlds import NO_PAIRS
 from fiefdom.engine.state.rules import NEVER
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.loader import Scenarios
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.exclusive import exclusive
 from fiefdom.engine.game.world import World
 

@@ -10,7 +10,7 @@ import numpy as np
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.configs.version import VERSION
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.mechanics.reports import oldest_report, report_row
 from fiefdom.engine.round import entries
 from fiefdom.engine.state import layout

@@ -1,10 +1,10 @@
-"""The bot itself: the strategy level, then the decision maker of the town in hand.
+"""The bot itself: the strategy level, then the decision maker of the current town.
 
 Troops move first, since that costs nothing. Then each module that is switched on proposes what to
 spend on, and the most urgent proposal is served.
 """
 
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.round.controllers import Controller, remembered
 from fiefdom.engine.state.chance import NOISE_RANGE, noise

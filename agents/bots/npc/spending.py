@@ -6,7 +6,7 @@ it while its patience lasts. The factors change only once it has spent, so cheap
 starve dear ones.
 """
 
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.mechanics.economy.construction import next_level
 from fiefdom.engine.mechanics.economy.stock import free_population, room_for

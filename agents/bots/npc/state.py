@@ -102,7 +102,7 @@ class Proposal(Record):
 
 
 class Situation(Record):
-    """How the town in hand stands, worked out once a turn for all its modules."""
+    """How the current town stands, worked out once a turn for all its modules."""
 
     key: int  # of this town's random numbers
     goal: int  # the slot of its goal, once `keep_a_goal` has found it

@@ -1,6 +1,6 @@
 """The bot itself: the strategy agent sets goals, troops move, and then the city spends."""
 
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.jit.records import clear
 from fiefdom.engine.mechanics.economy.stock import held

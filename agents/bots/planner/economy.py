@@ -11,7 +11,7 @@ price is the city's exchange ratio, for every resource. Each operator says wheth
 import math
 from typing import Annotated
 
-from fiefdom.engine.actions.masks import WAIT, is_legal
+from fiefdom.engine.actions.dispatch import WAIT, is_legal
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import Array, Record, copy_record, scratch
 from fiefdom.engine.mechanics.economy.requirements import check_requirement
@@ -203,7 +203,7 @@ def _is_worth_raising(
 @kernel
 def _can_rise(rules: Rules, city: CityRow, node: Forecast, building: int) -> bool:
     kind, builds = rules.buildings[building], rules.nations[city.nation].builds[building] != 0
-    barred = kind.gated and check_requirement(kind.requirement, city) != Refusal.NONE
+    barred = kind.has_requirement and check_requirement(kind.requirement, city) != Refusal.NONE
     return builds and not barred and node.levels[building] < kind.max_level
 
 

@@ -98,7 +98,7 @@ def is_enemy(rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, ow
 def remember_view(
     rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, defence: float
 ) -> None:
-    """Take in a view. `defence` is that of the city in hand."""
+    """Take in a view. `defence` is that of the current city."""
     memory.view_count += 1
     _visit(rules, view, memory, view.city.tile, view.player).strength = defence
     for slot in range(rules.rival_slots + rules.event_slots):

@@ -5,7 +5,7 @@ The template is the unit of each role that suits what has been seen. Each functi
 returns an action, WAIT to save up, or NONE. What a city cannot pay for becomes its resource goal.
 """
 
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.mechanics.economy.construction import check_upgrade, next_level
 from fiefdom.engine.mechanics.economy.founding import founding_price

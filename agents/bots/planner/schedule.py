@@ -2,7 +2,7 @@
 
 The search has the paper's two operators. One sends a free army to a target, which keeps it busy
 until it is home again. The other passes time until the next army is free. It goes breadth first,
-for `nodes` nodes, and only the first march of the city in hand is played.
+for `nodes` nodes, and only the first march of the current city is played.
 """
 
 from typing import Annotated
@@ -16,7 +16,7 @@ from fiefdom.engine.state.rows import TARGET_SLOTS
 
 from .settings import MAX_NODES
 
-ARMIES = 4  # that are scheduled together; the first is that of the city in hand
+ARMIES = 4  # that are scheduled together; the first is that of the current city
 PATIENCE = 30  # steps: a gain that is this far off counts half
 NEVER_FREE = 1e18
 

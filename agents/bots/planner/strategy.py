@@ -1,4 +1,4 @@
-"""The strategy agent: a decision tree that sets the other agents' goals for the city in hand."""
+"""The strategy agent: a decision tree that sets the other agents' goals for the current city."""
 
 import math
 from enum import IntEnum

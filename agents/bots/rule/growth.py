@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.jit.records import Array, Record, scratch
 from fiefdom.engine.mechanics.economy.stock import free_population, held

@@ -3,7 +3,7 @@
 It keeps no memory, so each action follows from the view and the seat's random stream alone.
 """
 
-from fiefdom.engine.actions.masks import WAIT
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.codes import NONE

@@ -27,7 +27,7 @@ MOST_TROOPS = 10**6  # of one unit, in a guess
 
 
 class Outlook(Record):
-    """How the city in hand stands, worked out once a turn."""
+    """How the current city stands, worked out once a turn."""
 
     income: float  # a step's, of all resources
     age: float  # in steps since the player joined

@@ -8,7 +8,7 @@ from fiefdom.configs.schema.scenario import Scenario
 from ...jit.bitsets import write_bits
 from ...jit.kernels import inlined, kernel
 from ...jit.records import Array
-from ...mechanics.economy.construction import check_downgrade, order_job, vet_downgrades
+from ...mechanics.economy.construction import check_downgrade, order_job, screen_downgrades
 from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
 from ...state.rows import CityRow, OrderRow
@@ -34,7 +34,7 @@ def allows(rules: Rules, city: CityRow, aims: Aims, action: Action) -> bool:
 
 @inlined
 def mask(rules: Rules, city: CityRow, aims: Aims, legal: Array[int]) -> None:
-    write_bits(legal, rules.first_action[Verb.DOWNGRADE], vet_downgrades(rules, city, EVERY)[0])
+    write_bits(legal, rules.first_action[Verb.DOWNGRADE], screen_downgrades(rules, city, EVERY)[0])
 
 
 @kernel

@@ -11,8 +11,8 @@ from ...jit.records import Array
 from ...mechanics.economy.recruitment import (
     check_training,
     order_training,
+    screen_training,
     training_count,
-    vet_training,
 )
 from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
@@ -45,7 +45,7 @@ def allows(rules: Rules, city: CityRow, aims: Aims, action: Action) -> bool:
 @inlined
 def mask(rules: Rules, city: CityRow, aims: Aims, legal: Array[int]) -> None:
     """No amount of a unit is legal unless one is."""
-    units = vet_training(rules, city, EVERY, 1)[0]
+    units = screen_training(rules, city, EVERY, 1)[0]
     while units:
         unit, units = take_bit(units)
         first = rules.action_index[Verb.TRAIN, unit, 0]

@@ -7,7 +7,7 @@ from ...jit.kernels import kernel
 from ...jit.records import Array
 from ...mechanics.seats.teams import is_friend
 from ...mechanics.terrain_hooks import find_route
-from ...mechanics.war.armies import free_slot, muster
+from ...mechanics.war.armies import create_army, free_slot
 from ...mechanics.war.marches import walk_seconds
 from ...state.codes import NONE, Mission, Role
 from ...state.layout import State
@@ -44,7 +44,7 @@ def send_out(
     city, goal = world.cities[home], world.cities[target]
     for unit in range(rules.unit_count):
         enlist(rules, world, city, unit, max(0, troops[unit] - city.garrison[unit]))
-    row = muster(world, home, free_slot(rules, city, mission))
+    row = create_army(world, home, free_slot(rules, city, mission))
     army = world.armies[row]
     army.target, army.tile, army.population = target, goal.tile, population_of(rules, troops)
     army.target_serial, army.target_owner = goal.links.serial, goal.owner

@@ -12,7 +12,7 @@ from ...jit.kernels import kernel
 from ...mechanics.cities import rebuild, share_research
 from ...mechanics.economy.recruitment import missing_building
 from ...mechanics.economy.requirements import check_requirement
-from ...mechanics.economy.stock import free_population, reckon_output
+from ...mechanics.economy.stock import free_population, update_output
 from ...state.codes import NONE, Refusal
 from ...state.layout import State
 from ...state.rows import HOUR, CityRow
@@ -63,7 +63,7 @@ def _weighted_price(rules: Rules, world: State, city: CityRow, building: int) ->
         return math.inf
     following = kind.levels[level + 1]
     price = price_of(rules, following.cost) * (1 + (BIAS - 1) * trait(world, city.owner, building))
-    if kind.gated and check_requirement(kind.requirement, city) != Refusal.NONE:
+    if kind.has_requirement and check_requirement(kind.requirement, city) != Refusal.NONE:
         return price * UNLIKELY
     if (following.housing and free_population(city) < 0) or _is_implied(rules, city, building):
         return price * URGENT
@@ -110,7 +110,7 @@ def sample_research(rules: Rules, world: State, city: CityRow) -> None:
             break
     if city.technologies != known:
         world.players[city.owner].technologies |= city.technologies * (not rules.research_by_city)
-        reckon_output(rules, world, city)
+        update_output(rules, world, city)
         share_research(rules, world, city.owner)
 
 

@@ -39,7 +39,7 @@ class Facts(Record):
     step_rounds: int
     last_seat_known: int  # the highest that the player has seen to have joined
     player: Player
-    slots: Tiles  # of the city in hand
+    slots: Tiles  # of the current city
 
 
 class SeenCity(Record):

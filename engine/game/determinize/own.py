@@ -4,7 +4,7 @@ from ...jit.kernels import kernel
 from ...jit.records import Array, clear, copy_record, scratch
 from ...mechanics.cities import raise_city
 from ...mechanics.reports import report_row
-from ...mechanics.war.armies import list_threat, muster, set_mission, station
+from ...mechanics.war.armies import create_army, list_threat, set_mission, station
 from ...state.codes import NONE, Alarm, Happening, Mission
 from ...state.layout import State
 from ...state.rows import ArmyRow, CityRow, Links, ReportRow
@@ -54,7 +54,7 @@ def restore_armies(rules: Rules, world: State, armies: Array[ArmyRow]) -> None:
     for index in range(len(armies)):
         known = armies[index]
         home = city_at(rules, world, known.home)
-        row = muster(world, home, known.slot)
+        row = create_army(world, home, known.slot)
         army = world.armies[row]
         copy_record(army, known)
         army.home = home

@@ -1,7 +1,7 @@
 """Breaking ties between tiles as the real world does, so that an action aims at the same tile.
 
 The real `tile_salt` would betray the game's seed. So values are drawn until one fills the slots of
-the city in hand as the player sees them. Other cities may order equally distant tiles differently.
+the current city as the player sees them. Other cities may order equally distant tiles differently.
 """
 
 from ...jit.kernels import kernel

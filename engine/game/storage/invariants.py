@@ -12,7 +12,7 @@ from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
 from ...jit.kernels import entry
 from ...jit.records import Table, columns
 from ...maps.growth import zone_row
-from ...mechanics.economy.stock import reckon_output
+from ...mechanics.economy.stock import update_output
 from ...state.codes import NONE, Alarm, Ending, Mission
 from ...state.layout import Buffers, open_world
 from ...state.rows import FIRST_SUPPORT
@@ -247,7 +247,7 @@ def _reckon_all(rules: Table, buffer: Buffers) -> None:
     world = open_world(buffer)
     for row in range(world.city_rows):
         if world.cities[row].owner != NONE:
-            reckon_output(rules[0], world, world.cities[row])
+            update_output(rules[0], world, world.cities[row])
 
 
 def _check_players(world: _LiveRows) -> None:

@@ -26,17 +26,17 @@ from .stock import can_pay, free_population, pay
 @inlined
 def check_upgrade(rules: Rules, city: CityRow, building: int) -> Refusal:
     """Say why `city` may not upgrade `building` now."""
-    return vet_upgrades(rules, city, 1 << building)[1]
+    return screen_upgrades(rules, city, 1 << building)[1]
 
 
 @inlined
 def check_downgrade(rules: Rules, city: CityRow, building: int) -> Refusal:
     """Say why `city` may not downgrade `building` now."""
-    return vet_downgrades(rules, city, 1 << building)[1]
+    return screen_downgrades(rules, city, 1 << building)[1]
 
 
 @inlined
-def vet_upgrades(rules: Rules, city: CityRow, buildings: int) -> Verdict:
+def screen_upgrades(rules: Rules, city: CityRow, buildings: int) -> Verdict:
     topped = bits(vector(city.planned) >= vector(rules.max_levels))
     verdict = refuse(allow(buildings), ~rules.nations[city.nation].buildings, Refusal.NOT_IN_NATION)
     verdict = refuse(verdict, topped, Refusal.MAX_LEVEL)
@@ -49,12 +49,12 @@ def vet_upgrades(rules: Rules, city: CityRow, buildings: int) -> Verdict:
         level = next_level(rules, city, building)
         crowded |= int(level.population > room) << building
         dear |= int(not can_pay(rules, city, level.cost, 1)) << building
-    verdict = refuse(verdict, crowded & ~rules.ways_out, Refusal.NO_HOUSING)
+    verdict = refuse(verdict, crowded & ~rules.ignoring_housing, Refusal.NO_HOUSING)
     return refuse(verdict, dear, Refusal.TOO_POOR)
 
 
 @inlined
-def vet_downgrades(rules: Rules, city: CityRow, buildings: int) -> Verdict:
+def screen_downgrades(rules: Rules, city: CityRow, buildings: int) -> Verdict:
     planned = vector(city.planned)
     verdict = refuse(allow(buildings), ~rules.nations[city.nation].buildings, Refusal.NOT_IN_NATION)
     verdict = refuse(verdict, bits(vector(rules.min_levels) >= planned), Refusal.MIN_LEVEL)

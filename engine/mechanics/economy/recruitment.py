@@ -21,11 +21,11 @@ from .stock import can_pay, count_troops, free_population, held, pay
 @inlined
 def check_training(rules: Rules, city: CityRow, unit: int, count: int) -> Refusal:
     """Say why `city` may not train `count` of `unit` now."""
-    return vet_training(rules, city, 1 << unit, count)[1]
+    return screen_training(rules, city, 1 << unit, count)[1]
 
 
 @inlined
-def vet_training(rules: Rules, city: CityRow, units: int, count: int) -> Verdict:
+def screen_training(rules: Rules, city: CityRow, units: int, count: int) -> Verdict:
     nation = rules.nations[city.nation]
     verdict = refuse(allow(units), ~nation.units, Refusal.NOT_IN_NATION)
     verdict = meet_requirements(verdict, nation.unit_requirements, city)
@@ -113,11 +113,11 @@ def accrue_recruits(city: CityRow, second: int, counters: Counters) -> None:
     for index in range(city.batch_count):
         soonest = min(soonest, city.batches[index].next_second)
     if soonest <= second:
-        _pass_out(city, second, counters)
+        _deliver_recruits(city, second, counters)
 
 
 @kernel
-def _pass_out(city: CityRow, second: int, counters: Counters) -> None:
+def _deliver_recruits(city: CityRow, second: int, counters: Counters) -> None:
     kept = 0
     for index in range(city.batch_count):
         batch = city.batches[index]

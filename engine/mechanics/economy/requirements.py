@@ -37,7 +37,7 @@ def check_requirement(requirement: Requirement, city: CityRow) -> Refusal:
 
 @unchecked
 def too_low(requirement: Requirement, city: CityRow) -> int:
-    """A building that must rise before `city` passes the gate, or NONE."""
+    """A building that must rise before `city` meets the requirement, or NONE."""
     for index in range(requirement.count):
         if city.levels[requirement.buildings[index]] < requirement.levels[index]:
             return int(requirement.buildings[index])

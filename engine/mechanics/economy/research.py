@@ -15,7 +15,7 @@ from ...state.timers import set_timer
 from ..cities import settle, share_research
 from ..sleep import wake
 from .requirements import check_requirement
-from .stock import can_pay, pay, reckon_output
+from .stock import can_pay, pay, update_output
 
 
 @kernel
@@ -58,5 +58,5 @@ def finish_research(rules: Rules, world: State, row: int) -> None:
         player.technologies |= 0 if rules.research_by_city else 1 << technology
         player.counters.researches += 1
         note(world, Happening.RESEARCHED, city.owner, city.tile).subject = technology
-        reckon_output(rules, world, city)
+        update_output(rules, world, city)
     share_research(rules, world, city.owner)

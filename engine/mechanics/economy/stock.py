@@ -31,7 +31,7 @@ new_output = scratch(Output)
 
 
 @kernel
-def reckon_output(rules: Rules, world: State, city: CityRow) -> None:
+def update_output(rules: Rules, world: State, city: CityRow) -> None:
     """Work out a settled city's income and storage from its buildings, ground and the rest."""
     total, buildings = new_output(), rules.producers
     while buildings:
@@ -132,4 +132,4 @@ def count_troops(rules: Rules, world: State, city: CityRow, unit: int, change: i
     city.troop_population += population
     world.players[city.owner].troop_population += population
     if rules.has_upkeep and change:
-        reckon_output(rules, world, city)
+        update_output(rules, world, city)

@@ -1,6 +1,6 @@
 """Whose turn it is.
 
-A player's cities form a ring. The one in hand has waited longest, unless another has newly come
+A player's cities form a ring. The current one has waited longest, unless another has newly come
 under attack. Before the clock moves, each player acts for up to `cities_per_step` cities, one a
 round: all in the same rounds or, in sequential turns, one player after another in order of seat.
 An inactive player has no turns, unless a caretaker is to take them.

@@ -28,7 +28,7 @@ def free_slot(rules: Rules, city: CityRow, mission: int) -> int:
 
 
 @kernel
-def muster(world: State, home: int, slot: int) -> int:
+def create_army(world: State, home: int, slot: int) -> int:
     """A new, empty army in a slot of the city `home`."""
     row = world.free_army
     if row == NONE:

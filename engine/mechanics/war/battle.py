@@ -22,7 +22,7 @@ from ..reports import report_to_both
 from ..seats.teams import is_friend
 from .armies import dismiss, lose, owner_of, unlist_threat
 from .capture import capture
-from .casualties import bury_defenders
+from .casualties import remove_dead_defenders
 from .combat import Battle, fight, new_battle
 from .events import pay_bounty, remove_event
 from .marches import head_home, note_army, target_stands
@@ -53,7 +53,7 @@ def strike(rules: Rules, world: State, row: int) -> None:
     while fallen:
         unit, fallen = take_bit(fallen)
         lose(rules, world, army, unit, battle.attackers_lost[unit])
-    kills = bury_defenders(rules, world, army, battle)
+    kills = remove_dead_defenders(rules, world, army, battle)
     if battle.wall_level < wall_before:
         set_level(rules, world, city, battle.wall, battle.wall_level)
         entry = note(world, Happening.WALL_BROKEN, city.owner, city.tile)

@@ -23,43 +23,43 @@ class LossShares(Record):
 
     threshold: Troops  # those whose remainder is above this
     ties: Troops  # and this many of those whose remainder equals it
-    dead: Troops  # of the stack in hand
+    dead: Troops  # of the current stack
 
 
-new_tally = scratch(LossShares)
+new_shares = scratch(LossShares)
 
 
 @kernel
-def bury_defenders(rules: Rules, world: State, army: ArmyRow, battle: Battle) -> int:
+def remove_dead_defenders(rules: Rules, world: State, army: ArmyRow, battle: Battle) -> int:
     """Take the dead from the city that `army` attacked. Return how many were its own."""
-    city, tally = world.cities[army.target], new_tally()
+    city, shares = world.cities[army.target], new_shares()
     fallen, guests = present_in(battle.defenders_lost), city.links.first_guest != NONE
     shared = (
         fallen & bits(vector(battle.defenders_lost) < vector(battle.defenders)) if guests else 0
     )
     while shared:
         unit, shared = take_bit(shared)
-        _find_threshold(world, city, battle, unit, tally)
+        _find_threshold(world, city, battle, unit, shares)
 
-    own_dead = _take_share(city.garrison, battle, tally)
+    own_dead = _take_share(city.garrison, battle, shares)
     world.players[city.owner].counters.lost_defending += own_dead
-    add_troops(city.garrison, tally.dead, -1)
+    add_troops(city.garrison, shares.dead, -1)
     while fallen and city.owner != NONE:
         unit, fallen = take_bit(fallen)
-        count_troops(rules, world, city, unit, -tally.dead[unit])
+        count_troops(rules, world, city, unit, -shares.dead[unit])
 
     row = city.links.first_guest
     while row != NONE:
         guest = world.armies[row]
         owner, following = owner_of(world, guest), guest.next
-        dead = _take_share(guest.troops, battle, tally)
+        dead = _take_share(guest.troops, battle, shares)
         world.players[owner].counters.lost_defending += dead
         if owner != city.owner and owner != owner_of(world, army):
             report = file_report(rules, world, owner, Side.SUPPORTER, army, battle)
             add_troops(report.defenders, guest.troops, 1)
-            add_troops(report.defenders_lost, tally.dead, 1)
+            add_troops(report.defenders_lost, shares.dead, 1)
         for unit in range(rules.unit_count):
-            lose(rules, world, guest, unit, tally.dead[unit])
+            lose(rules, world, guest, unit, shares.dead[unit])
         if head_count(guest.troops) == 0:
             unstation(world, row)
             dismiss(world, row)
@@ -68,19 +68,19 @@ def bury_defenders(rules: Rules, world: State, army: ArmyRow, battle: Battle) ->
 
 
 @kernel
-def _take_share(stack: Troops, battle: Battle, tally: LossShares) -> int:
-    """Write the dead of one stack into the tally, and return their number."""
+def _take_share(stack: Troops, battle: Battle, shares: LossShares) -> int:
+    """Write the dead of one stack into `shares`, and return their number."""
     fallen = present_in(battle.defenders_lost)
     while fallen:
         unit, fallen = take_bit(fallen)
         dead, remainder = _share(stack, battle, unit)
-        if remainder > tally.threshold[unit]:
+        if remainder > shares.threshold[unit]:
             dead += 1
-        elif remainder == tally.threshold[unit] and remainder and tally.ties[unit]:
+        elif remainder == shares.threshold[unit] and remainder and shares.ties[unit]:
             dead += 1
-            tally.ties[unit] -= 1
-        tally.dead[unit] = dead
-    return head_count(tally.dead)
+            shares.ties[unit] -= 1
+        shares.dead[unit] = dead
+    return head_count(shares.dead)
 
 
 @kernel
@@ -91,7 +91,7 @@ def _share(stack: Troops, battle: Battle, unit: int) -> tuple[int, int]:
 
 @kernel
 def _find_threshold(
-    world: State, city: CityRow, battle: Battle, unit: int, tally: LossShares
+    world: State, city: CityRow, battle: Battle, unit: int, shares: LossShares
 ) -> None:
     """Lower the threshold through the remainders until the shares add up to the dead."""
     threshold = int(battle.defenders[unit])
@@ -108,5 +108,5 @@ def _find_threshold(
             stack, row = world.armies[row].troops, world.armies[row].next
         threshold = highest
         if owed <= holders:
-            tally.threshold[unit], tally.ties[unit] = threshold, owed
+            shares.threshold[unit], shares.ties[unit] = threshold, owed
             return

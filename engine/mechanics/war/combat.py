@@ -73,7 +73,7 @@ def _fight_wave(rules: Rules, battle: Battle, wave: int) -> None:
         types, scouting = types | 1 << kind.unit_type, kind.role == Role.SCOUT
         attack += _attack_of(rules, battle, unit)
         rams += int(battle.attackers[unit]) if kind.role == Role.RAM else 0
-    defence, fighters = _muster_defence(rules, battle, wave, types, attack)
+    defence, fighters = _defence_against(rules, battle, wave, types, attack)
     if not scouting and not battle.base_defence_spent:
         defence += rules.base_defence
         battle.base_defence_spent = True
@@ -90,7 +90,7 @@ def _fight_wave(rules: Rules, battle: Battle, wave: int) -> None:
         unit, fighters = take_bit(fighters)
         battle.defenders_lost[unit] += int(_standing(battle, unit) * defenders_dead + 0.5)
     if rams and battle.wall != NONE and not raid:
-        _batter(rules, battle, rules.ram_damage * rams * _ram_success(rules, attack, defence))
+        _ram_wall(rules, battle, rules.ram_damage * rams * _ram_success(rules, attack, defence))
 
 
 @kernel
@@ -104,7 +104,7 @@ def _attack_of(rules: Rules, battle: Battle, unit: int) -> float:
 
 
 @kernel
-def _muster_defence(
+def _defence_against(
     rules: Rules, battle: Battle, wave: int, types: int, attack: float
 ) -> tuple[float, int]:
     """The defence that a wave of these types meets, and a bit for each unit that fights it."""
@@ -154,7 +154,7 @@ def _ram_success(rules: Rules, attack: float, defence: float) -> float:
 
 
 @kernel
-def _batter(rules: Rules, battle: Battle, damage: float) -> None:
+def _ram_wall(rules: Rules, battle: Battle, damage: float) -> None:
     """Removing level L of a wall takes L points of damage."""
     while rules.buildings[battle.wall].min_level < battle.wall_level <= damage:
         damage -= battle.wall_level

@@ -24,10 +24,10 @@ from ..economy.stock import receive
 from ..seats.turns import take_in_hand
 from ..terrain_hooks import find_route
 from .armies import (
+    create_army,
     dismiss,
     free_slot,
     list_threat,
-    muster,
     owner_of,
     set_mission,
     station,
@@ -59,7 +59,7 @@ def walk_seconds(rules: Rules, technologies: int, troops: Troops, length: float)
 def send(rules: Rules, world: State, order: OrderRow, mission: int) -> None:
     home, troops, target = order.city, order.troops, city_at(rules, world, order.tile)
     city, goal = world.cities[home], world.cities[target]
-    row = muster(world, home, free_slot(rules, city, mission))
+    row = create_army(world, home, free_slot(rules, city, mission))
     army = world.armies[row]
     army.target, army.tile, army.raid = target, goal.tile, order.raid
     army.target_serial, army.target_owner = goal.links.serial, goal.owner

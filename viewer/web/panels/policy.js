@@ -39,7 +39,7 @@ function turnSection({ tile, player, action, chance, value, likeliest, chances, 
     "section.turn",
     el(
       ".estimate",
-      el("span", "City in hand ", city),
+      el("span", "Current city ", city),
       !Number.isNaN(value) && el("span", "Value ", el("b", signed(value))),
     ),
     grid("choices", ["likeliest actions; ✓ was taken", "", "chance"], rows),

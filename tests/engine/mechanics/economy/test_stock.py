@@ -110,8 +110,8 @@ def test_a_crowded_city_whose_housing_costs_more_than_it_stores_is_not_stuck():
     recruit(world, A, ram=600)
     build(world, A, farm=2, store=1, camp=0)
     fill_stores(world)
-    ways_out = [Upgrade(city=A, building=name) for name in ("farm", "store", "camp")]
-    assert Refusal.NONE in [refusal(world, order) for order in ways_out]
+    ignoring_housing = [Upgrade(city=A, building=name) for name in ("farm", "store", "camp")]
+    assert Refusal.NONE in [refusal(world, order) for order in ignoring_housing]
 
 
 @pytest.mark.parametrize(

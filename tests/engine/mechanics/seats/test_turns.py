@@ -1,4 +1,4 @@
-"""Rounds, steps and the city in hand."""
+"""Rounds, steps and the current city."""
 
 import pytest
 from support.tiny import A, B, city, found, recruit, send, tiny_world
