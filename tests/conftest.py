@@ -54,7 +54,7 @@ def compiled(request):
     from support.compiling import compile_bots, compile_engine
 
     chore = {"gw0": compile_engine, "gw1": compile_bots}.get(worker(request.config))
-    if chore and is_whole_suite(request.config):
+    if chore and is_whole_suite(request.config) and not request.config.option.markexpr:
         chore()
 
 

@@ -59,6 +59,7 @@ print(pettingzoo.spec("parallel", "fiefdom/Duel-v0").kwargs["scenario"])
     assert run_python(code).split() == ["duel-v0", "duel-v0"]
 
 
+@pytest.mark.slow
 def test_without_the_extra_training_names_the_install_command_and_help_still_works():
     code = """
 import pydoc, sys, scipy.stats  # which would take the None below for PyTorch

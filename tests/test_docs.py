@@ -37,6 +37,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_a_pages_examples_run_in_order(page):
     names = {}
@@ -51,7 +52,7 @@ def test_every_command_that_is_shown_has_real_options():
     shown = re.findall(r"\bfiefdom (.*)", scripts.replace("\\\n", " "))
     assert shown
     for name, *words in map(shlex.split, shown):
-        commands[name].make_context(name, words)
+        commands[name].make_context(name, words).close()  # or --json would hold on to stdout
 
 
 def test_a_mistake_is_reported_as_shown():
@@ -73,6 +74,7 @@ def test_the_example_drill_starts_with_no_army():
     assert world.view(0).city.garrison == {"scout": 4}
 
 
+@pytest.mark.slow
 @pytest.mark.slow
 def test_the_tutorials_bot_beats_random_and_loses_to_rule():
     names = {}

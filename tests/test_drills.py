@@ -14,6 +14,7 @@ def test_every_drill_has_a_script():
     assert {f"{name}-v0" for name in SKILLS} == {n for n in shipped("scenario") if "drill" in n}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("drill", SKILLS)
 def test_only_the_script_of_the_right_skill_wins(drill):
     for name, script in SKILLS.items():

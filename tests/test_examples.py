@@ -26,6 +26,7 @@ def test_each_example_is_run_here_and_listed_in_its_readme():
     assert names == set(re.findall(r"\]\((\w+\.py)\)", (EXAMPLES / "README.md").read_text("utf-8")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
 def test_an_example_runs(name, tmp_path, monkeypatch, capsys, request):
     arguments, expected = RUNS[name]

@@ -13,6 +13,8 @@ from support.recordings import brawl_replay
 
 from fiefdom import InputError, Replay, World, make_agent, roll_out, watch
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = Path(__file__).with_name("samples")
 
 

@@ -37,6 +37,7 @@ def test_the_links_are_laid_out_as_the_package_is():
     assert found == {path.name: path.resolve() for path in wanted}
 
 
+@pytest.mark.slow
 def test_no_class_name_is_used_twice(modules):
     nodes = (node for _, tree in modules.values() for node in tree.body)
     classes = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))

@@ -12,6 +12,8 @@ import pytest
 import fiefdom
 from fiefdom.configs.catalogue import shipped
 
+pytestmark = pytest.mark.slow
+
 FOLDER = Path(__file__).parent / "playthroughs"
 OPENING = 150  # entries that are given in full
 MOST_LANDMARKS = 200

@@ -17,6 +17,7 @@ def played(env, steps):
     return env.world().digest()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", QUICK_BOTS)
 @over_random_games(5)
 def test_a_bot_plays_any_game_legally_and_the_same_with_sleep_and_without(name, scenario, seed):

@@ -83,6 +83,7 @@ def test_a_bare_name_means_version_zero_and_the_label_is_what_was_typed():
     assert names == [("rule", "rule-v0"), ("x", "rule-v0:urge=1")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
@@ -230,6 +231,7 @@ def test_an_agent_and_its_memory_unpickle_where_its_file_was_never_imported():
     assert type(instance.notes).__name__ == "Notes"
 
 
+@pytest.mark.slow
 def test_a_path_object_is_a_spec():
     write({"rule/agent.py": BOT})
     result = fiefdom.match([Path("rule"), "idle"], overrides={"ending.steps": 2})

@@ -11,6 +11,7 @@ from fiefdom.envs.adapters.gym import GymEnv
 SHORT = {"ending.steps": 200}
 
 
+@pytest.mark.slow
 def test_demonstrations_are_what_an_environment_gives_for_the_same_actions():
     shown = fiefdom.demonstrations("rule", "duel", "random", 3, 5, overrides=SHORT)
     env = GymEnv("duel", "random", overrides=SHORT)

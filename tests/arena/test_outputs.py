@@ -44,6 +44,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["replay", "world", "html", "gif"])
 def test_an_output_replaces_its_own_kind_and_no_other(tmp_path, writers, kind):
     (tmp_path / "scenario").write_text("extends: duel\n")
@@ -141,6 +142,7 @@ def lose_flock(monkeypatch, code):
     monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", flock)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", [socket.gethostname(), "another-node"], ids=["here", "elsewhere"])
 def test_without_flock_a_killed_run_does_not_keep_its_folder(tmp_path, monkeypatch, host):
     lose_flock(monkeypatch, errno.ENOSYS)

@@ -41,6 +41,7 @@ def test_two_entrants_are_apart_by_their_odds_with_one_draw_added(wins, draws, l
     assert ratings.rating == pytest.approx([1500 + lead / 2, 1500 - lead / 2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 4])
 def test_ratings_recover_known_strengths_and_their_order(seats):
     truth, *games = simulate(Design(5, seats, 16_000), np.random.default_rng(3))
@@ -49,6 +50,7 @@ def test_ratings_recover_known_strengths_and_their_order(seats):
     assert ratings.rating.argsort().tolist() == truth.argsort().tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("design", [Design(25, 2, 144, 0.9), Design(25, 4, 200, 0.9)])
 def test_intervals_cover_the_truth_when_games_on_a_map_share_their_luck(design):
     # Three standard errors of 300 intervals are 3.8 points.

@@ -17,6 +17,7 @@ def test_version_is_the_packages(run):
     assert run("--version").stdout == f"fiefdom {fiefdom.__version__}\n"
 
 
+@pytest.mark.slow
 def test_all_that_is_listed_is_described_and_passes_its_check(run):
     listed, text = json.loads(run("list --json").stdout), run("list").stdout
     assert {"duel-v0", "skirmish-v0"} <= listed["scenarios"].keys() & listed["presets"].keys()

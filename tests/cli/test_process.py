@@ -6,6 +6,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def run_module(*words, flags=(), **environment):
     command = [sys.executable, *flags, "-m", "fiefdom", *words]

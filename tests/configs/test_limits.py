@@ -76,6 +76,7 @@ ENDLESS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ENDLESS)
 def test_yaml_that_expands_without_bound_is_refused(write, refusal, kind):
     text, cause = ENDLESS[kind]
@@ -166,6 +167,7 @@ EDGES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("edge", EDGES)
 def test_a_game_at_the_edge_of_what_loads_plays_and_saves(feud, edge):
     world = play(feud, EDGES[edge], steps=59).world(0)

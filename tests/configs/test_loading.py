@@ -72,6 +72,7 @@ def test_own_keys_win_over_merged_ones_and_earlier_over_later():
     assert parse_document(text, "test").data["c"] == {"x": 3, "y": 1, "z": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", shipped("scenario"))
 def test_a_shipped_scenario_loads_under_its_name_and_from_its_own_dump(name):
     scenario = load_scenario(name.removesuffix("-v0"))

@@ -78,6 +78,7 @@ def play(kind, env, calls=70):
     return digests
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_copy_plays_on_as_the_original_does(started, kind):
     env = started(kind)
@@ -98,6 +99,7 @@ def test_a_copy_that_is_reset_with_no_seed_goes_its_own_way(started, kind):
     assert len(set(seeds)) == 4
 
 
+@pytest.mark.slow
 def test_a_pickle_plays_on_in_a_fresh_process(started, tmp_path):
     envs = {kind: started(kind) for kind in KINDS if kind != "sb3"}  # which would import torch
     path = tmp_path / "envs.pickle"

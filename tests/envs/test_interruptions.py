@@ -44,6 +44,7 @@ def found_cities(env):
         env.step(np.full(env.seats.shape, found))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("journal", [False, True])
 def test_after_ctrl_c_anywhere_a_reset_gives_a_sound_environment(brawl, journal):
     first = fiefdom.BatchEnv(brawl, 1, {2: "random"}, overrides=FOUNDING, journal=journal)
@@ -69,7 +70,7 @@ def test_a_world_plays_on_after_ctrl_c_anywhere(brawl):
     whole = first.clone()
     found(whole, 80)
     places = places_in(partial(found, first.clone()))
-    assert any(name == "_house" for name, *_ in places)
+    assert any(name == "_use_buffers" for name, *_ in places)
     for place in places:
         world = first.clone()
         with pytest.raises(KeyboardInterrupt):

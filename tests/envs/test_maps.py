@@ -47,6 +47,7 @@ def test_the_checkers_pass(brawl, check):
     check(GymEnv(brawl, "idle", mask_in_obs=True, observation="map"), skip_render_check=True)
 
 
+@pytest.mark.slow
 def test_stock_maskable_ppo_learns_from_the_planes(brawl):
     env = fiefdom.sb3_vec_env(brawl, 2, "idle", max_cycles=5, **MAP)
     model = MaskablePPO("MultiInputPolicy", env, n_steps=8, batch_size=16, n_epochs=1, seed=0)

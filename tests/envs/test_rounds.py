@@ -14,6 +14,7 @@ def with_three_cities(**keys):
     return world
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "rounds"),
     [

@@ -147,6 +147,7 @@ WAYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS)
 def test_every_adapter_plays_the_game_that_a_world_plays(record, rewards, way):
     *steps, digest = WAYS[way](record)
@@ -158,6 +159,7 @@ def test_every_adapter_plays_the_game_that_a_world_plays(record, rewards, way):
     assert digest == record.digest
 
 
+@pytest.mark.slow
 def test_a_game_with_no_bots_is_the_same_in_turns_at_once_and_across_saves(scenario, tmp_path):
     world, random = fiefdom.World(scenario, SEED), np.random.default_rng(1)
     parallel, aec = fiefdom.parallel_env(scenario), fiefdom.aec_env(scenario)

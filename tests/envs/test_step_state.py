@@ -11,6 +11,7 @@ from fiefdom.envs._core.sampling import blank_masks, pack_all, sample_legal, unp
 from fiefdom.envs.adapters.base import info
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_bound_call_plays_as_the_seating_does(threads):
     """A journal is drained in Python, so that batch plays through `Seating`."""

@@ -45,6 +45,7 @@ def test_the_files_behind_champion_v0_never_change():
     assert digests == {"duel-v0": "78f85af1d6ecc7c0", "skirmish-v0": "3a1b205340a6dacf"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ["duel", "skirmish"])
 def test_the_shipped_champions_still_read_their_features(scenario):
     result = fiefdom.evaluate("champion", scenario, "rule", games=8)
@@ -57,6 +58,7 @@ def test_a_wrong_option_is_laid_to_the_champion_and_not_to_its_file():
         make_agent("champion:deterministc=true")
 
 
+@pytest.mark.slow
 def test_the_champion_is_listed_and_plays_only_once_it_has_a_policy(folder, trained):
     assert "champion-v0" not in listed()
     with pytest.raises(InputError, match="has no policy"):

@@ -46,6 +46,7 @@ def test_a_checkpoint_that_contradicts_itself_is_refused(trained, tmp_path, chan
         RunFolder(tmp_path).load()
 
 
+@pytest.mark.slow
 def test_a_damaged_checkpoint_is_refused_or_else_resumes(trained, quick, tmp_path):
     content, steps = RunFolder(trained.out).checkpoint.read_bytes(), []
     for seed in range(6):

@@ -37,6 +37,7 @@ def test_a_seed_fixes_self_play(quick, played, tmp_path):
     assert again.policy.read_bytes() == played.policy.read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 8])
 def test_those_who_beat_the_learner_are_rated_higher_and_met_more(quick, tmp_path, players):
     table = {"players": 8, "map_size": 15, "placement.kind": "rings"} if players == 8 else {}

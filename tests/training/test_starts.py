@@ -47,6 +47,7 @@ def test_init_cannot_be_given_another_network(quick, trained, tmp_path):
         quick(tmp_path, init=trained.out, overrides={"ppo.network.hidden": [8]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "imitation",
     [

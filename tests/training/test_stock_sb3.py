@@ -62,6 +62,7 @@ def test_stock_maskable_ppo_trains_and_its_zip_plays_with_the_same_probabilities
     )
 
 
+@pytest.mark.slow
 def test_stock_maskable_ppo_trains_in_a_spawned_process():
     make = partial(gym.make, "fiefdom:fiefdom/Duel-v0", max_cycles=20)
     env = SubprocVecEnv([make], start_method="spawn")

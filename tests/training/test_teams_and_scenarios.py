@@ -60,6 +60,7 @@ def test_a_larger_teams_win_counts_though_its_outcome_is_under_1(quick, tmp_path
     )
 
 
+@pytest.mark.slow
 def test_each_of_several_scenarios_is_played_against_its_own_opponents(quick, tiny, tmp_path):
     both = [
         fiefdom.load_scenario(tiny, {"ending.steps": steps, "learner.opponents": [bot]})

@@ -42,6 +42,7 @@ def curves(folder):
     return {tag: {p.step: p.value for p in log.Scalars(tag)} for tag in log.Tags()["scalars"]}
 
 
+@pytest.mark.slow
 def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path):
     class Builder:
         """Builds the shrine to level 4 of 5, so only a player that wastes nothing beats it."""
@@ -232,6 +233,7 @@ def test_a_run_that_diverges_keeps_its_last_sound_checkpoint(quick, tmp_path):
     assert all(tensor.isfinite().all() for tensor in RunFolder(tmp_path).load().state.values())
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_with_its_pool_whole(tiny, tmp_path):
     settings = ["num_envs=4", "n_steps=16", "checkpoint_seconds=0"]  # it is often mid-write
     settings += ["pool.snapshot_steps=64", "pool.size=3", "network.hidden=[8]"]
@@ -276,6 +278,7 @@ def test_compiling_on_first_use_is_not_taken_from_the_budget():
     assert 0 < counted < time.perf_counter() - began - spans[0] / 2
 
 
+@pytest.mark.slow
 def test_ctrl_c_inside_an_update_keeps_the_one_before(quick, trained, tmp_path, monkeypatch):
     update, calls = ppo._update, []
 
@@ -295,6 +298,7 @@ def test_ctrl_c_inside_an_update_keeps_the_one_before(quick, trained, tmp_path, 
     assert fiefdom.train(out=tmp_path / "cut", resume=True, games=2).steps == trained.steps
 
 
+@pytest.mark.slow
 def test_a_resumed_run_keeps_its_optimiser_and_plays_new_games(quick, tmp_path, monkeypatch):
     seeds, start = [], Seating.start
 
@@ -314,6 +318,7 @@ def test_a_resumed_run_keeps_its_optimiser_and_plays_new_games(quick, tmp_path, 
     assert len(seconds) == 2  # or the files might be read in the wrong order
 
 
+@pytest.mark.slow
 def test_resuming_a_finished_run_says_so_and_trains_no_more(quick, tmp_path, capsys):
     before = quick(tmp_path).policy.read_bytes()
     assert quick(tmp_path, resume=True, progress=True).policy.read_bytes() == before

@@ -16,6 +16,7 @@ def totals(game):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stronger", "weaker"), [("rule", "random"), ("random", "idle")])
 def test_each_bot_beats_the_one_below_it_in_nine_duels_of_ten(stronger, weaker):
     result = fiefdom.evaluate(stronger, "duel", weaker, games=400, seed=0)

@@ -7,6 +7,8 @@ import pytest
 
 import fiefdom
 
+pytestmark = pytest.mark.slow
+
 STYLES = ["rusher", "boomer", "turtle"]
 
 

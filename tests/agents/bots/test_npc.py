@@ -267,6 +267,7 @@ def next_thought(seating, player):
     return action, seating._memories[0][0, player].tobytes()
 
 
+@pytest.mark.slow
 @over_random_games(6, endings=False)
 def test_scrambling_the_unseen_changes_neither_its_action_nor_its_memory(scenario, seed):
     game = Game([f"npc:blitz={seed % 2 == 0}"], scenario=scenario, seed=seed)

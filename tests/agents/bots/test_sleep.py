@@ -66,11 +66,13 @@ def digests(seating):
     return [World.within(seating.worlds, game).digest() for game in range(len(seating.worlds))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_games_end_the_same_with_sleep_and_without(name):
     assert digests(seated(*GAMES[name])) == digests(seated(*GAMES[name], may_sleep=False))
 
 
+@pytest.mark.slow
 @over_random_games(12)
 def test_random_games_end_the_same_with_sleep_and_without(scenario, seed):
     game = scenario, {"ending.steps": 400}, 7

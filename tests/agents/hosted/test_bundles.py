@@ -205,6 +205,7 @@ class Bot:
 """
 
 
+@pytest.mark.slow
 def test_a_class_of_a_script_is_its_code_in_every_run():
     def in_a_notebook(answer):
         cell = {"__name__": "__main__"}

@@ -16,6 +16,8 @@ from fiefdom.arena.games import LineUp, finite_rulebook, play_in
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.seeds import seat_streams
 
+pytestmark = pytest.mark.slow
+
 # On its nth turn it takes a legal action that depends on n, so its memory shows in the game.
 STUDENT = """
 import utils

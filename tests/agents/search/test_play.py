@@ -27,6 +27,7 @@ def held(world, move, turns=0):
     return world.action_names[model_of(world).follow(view, index, world.second, turns, 0)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BOTS)
 def test_a_search_wins_a_drill_that_its_script_loses(name):
     assert fiefdom.evaluate("rule", "drill-defend", games=2).wins == 0
@@ -110,6 +111,7 @@ def test_a_users_class_is_given_its_own_knowledge_and_view():
     assert [standing.points for standing in game.world.standings()] == [0, 1]
 
 
+@pytest.mark.slow
 def test_a_users_planner_plays_in_a_process_of_its_own():
     example = Path(__file__).parents[3] / "examples" / "planning_bot.py"
     short = {"ending.steps": 3}

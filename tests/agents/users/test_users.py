@@ -103,6 +103,7 @@ def test_an_instance_is_copied_for_each_game_and_never_played_itself():
     assert original.turns == 0
 
 
+@pytest.mark.slow
 def test_first_marks_each_new_game_of_a_seat_that_is_used_again():
     firsts = []
 

@@ -79,6 +79,7 @@ def test_seats_agents_and_settings_are_called_alike_only_after_enough_games(bloc
     assert ("Any change is small" in find_differences("one", rows).text) == enough
 
 
+@pytest.mark.slow
 def test_chance_seldom_makes_a_change_of_use_clear_and_a_doubling_is_found():
     random = np.random.default_rng(0)
 

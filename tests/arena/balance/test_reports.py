@@ -154,6 +154,7 @@ def test_the_default_agents_play_a_users_game():
     assert tuple(agent["label"] for agent in result.agents) == AGENTS
 
 
+@pytest.mark.slow
 def test_workers_change_nothing(report):
     assert balance(vary={"ending.steps": [30, 20, 30]}, workers=2) == report
 

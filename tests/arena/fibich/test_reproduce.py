@@ -42,6 +42,7 @@ def small(tmp_path_factory):
     return reproduce(folder), folder
 
 
+@pytest.mark.slow
 def test_games_end_by_his_rule_and_their_counts_balance(small):
     assert small[0].games == len({game.seed for game in small[0].rows}) == 8
     for game in small[0].rows:
@@ -79,6 +80,7 @@ def test_the_findings_are_written_as_json_markdown_and_plots(small):
     assert from_the_top == [one["random_place"] for one in reversed(result.variants)]
 
 
+@pytest.mark.slow
 def test_more_repeats_and_variants_play_only_what_is_new(tmp_path, small):
     first, done = reproduce(tmp_path, 3, variants=VARIANTS[:1]), []
     assert first.hypothesis is first.variants[0]["random_place_low"] is None
@@ -95,6 +97,7 @@ def stored_games(folder):
     return 0
 
 
+@pytest.mark.slow
 def test_a_killed_command_is_finished_by_two_workers_with_the_same_results(tmp_path):
     killed, whole, done = tmp_path / "killed", tmp_path / "whole", []
     line = "reproduce fibich --repeats 60 --set ending.steps=40 --workers 1 --variants"

@@ -131,6 +131,7 @@ def test_the_first_format_still_opens():
             assert len(results.actions(game.id)) == 2 * game.steps == 120
 
 
+@pytest.mark.slow
 def test_only_games_that_are_not_stored_are_played(tmp_path):
     pair = ["rule", "random"]
     assert play_and_count(pair, 4, out=tmp_path)[1] == 4
@@ -143,6 +144,7 @@ def test_only_games_that_are_not_stored_are_played(tmp_path):
     assert query(tmp_path, "SELECT count(*) FROM seats") == [(60,)]
 
 
+@pytest.mark.slow
 def test_an_edited_agent_is_a_new_entrant_and_a_forfeit_ranks_last(tmp_path):
     bot, out = tmp_path / "bot" / "agent.py", tmp_path / "out"
     bot.parent.mkdir()
@@ -196,6 +198,7 @@ def fickle(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_a_game_that_the_time_limit_decides_follows_the_limit(fickle, tmp_path):
     slow = "time.sleep(0.3)"
     assert fickle("", slow, move_seconds=60) == {"forfeits": 0, "played": 2}
@@ -208,6 +211,7 @@ def test_a_game_that_the_time_limit_decides_follows_the_limit(fickle, tmp_path):
     assert not page.exists()
 
 
+@pytest.mark.slow
 def test_a_forfeit_is_played_again_once_its_cause_may_have_passed(fickle, tmp_path, monkeypatch):
     deeds = "os.newer_function()", "import not_installed", "raise MemoryError", "os._exit(9)"
     assert fickle(*deeds, games=4) == {"forfeits": 4, "played": 4}
@@ -242,6 +246,7 @@ def test_games_of_other_rules_are_kept_and_reported_but_never_joined_by_new_ones
     assert ([row.id for row in result.rows], played) == (ids, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ["duel", "skirmish"])
 def test_the_report_leads_from_each_pair_to_a_game_of_each_result(tmp_path, scenario):
     out = tmp_path / "ann's $cup"
@@ -270,6 +275,7 @@ def test_the_report_leads_from_each_pair_to_a_game_of_each_result(tmp_path, scen
     assert f'href="{page.name}"' in (out / "report.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_a_misspelt_class_is_refused_and_never_forfeits(tmp_path):
     (tmp_path / "bot.py").write_text("class Bot:\n    act = print\n")
     with pytest.raises(InputError, match=r"unknown entrant.*did you mean 'Bot'"):

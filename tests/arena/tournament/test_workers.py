@@ -19,6 +19,8 @@ from distributed import Client, LocalCluster
 from fiefdom import InputError, tournament
 from fiefdom.arena import clusters
 
+pytestmark = pytest.mark.slow
+
 TESTS = Path(__file__).parents[2]
 BOTS, GAMES, STEPS = ["rule", "random", "idle"], 1600, 200
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

@@ -87,6 +87,7 @@ REFUSED = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("reason", "overrides", "earlier", "order"), REFUSED)
 def test_a_refused_order_names_its_reason_and_changes_nothing(reason, overrides, earlier, order):
     world = tiny_world(overrides)

@@ -10,6 +10,8 @@ from fiefdom import BatchEnv, make_agent
 from fiefdom.engine.state.codes import Refusal
 from fiefdom.orders import Attack, Downgrade, Found, Recall, Research, Train, Upgrade
 
+pytestmark = pytest.mark.slow
+
 SPENDING = ("upgrades", "cities_founded", "attackers_trained", "defenders_trained")
 
 

@@ -17,6 +17,7 @@ def marks(world, player, radius=7):
     }
 
 
+@pytest.mark.slow
 def test_planes_show_what_is_in_sight_around_the_city():
     planes = marks(drawn_world("2T0n1", {"slots.sites": 1, "game.sight": 2}), 0)
     assert len(planes["on_map"]) == 25

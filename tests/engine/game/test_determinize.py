@@ -59,6 +59,7 @@ def check_moment(world, seed):
     check_books(sample)
 
 
+@pytest.mark.slow
 @over_random_games(12, starts=True)
 def test_an_imagined_world_looks_like_the_real_one_ignores_the_unseen_and_plays_on(scenario, seed):
     for world in moments(scenario, seed, every=50):
@@ -70,6 +71,7 @@ LATE = {"joining": {"at_start": 3, "every_steps": 25}, "game.sight": 5}
 UNEVEN = {"teams": [3, 2, 2, 1], "slots.allies": 2, "game.sight": 5}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "overrides"),
     [

@@ -204,6 +204,7 @@ def test_only_our_own_code_that_has_long_been_unused_is_pruned(load, tmp_path):
     assert sum(path.read_bytes() == b"the user's own" for path in cache.iterdir()) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "factor"),
     [

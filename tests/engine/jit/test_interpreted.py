@@ -5,7 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from support.sample import busy_world
+
+pytestmark = pytest.mark.slow
 
 TESTS = Path(__file__).parents[2]
 

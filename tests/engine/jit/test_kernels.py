@@ -102,12 +102,14 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.mark.slow
 def test_ctrl_c_as_a_compile_begins_spoils_no_later_compile():
     done = subprocess.run([sys.executable, "-c", INTERRUPTED], capture_output=True, text=True)
     assert done.stdout.strip() == "42", done.stderr
     assert done.stderr.count("compiling for first use") == 1
 
 
+@pytest.mark.slow
 def test_an_entry_compiles_while_python_exits():
     code = "import atexit, fiefdom.engine.jit.kernels as k; "
     code += "atexit.register(lambda: print(k.entry(lambda n: 2 * n)(21)))"

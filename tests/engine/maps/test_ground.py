@@ -52,6 +52,7 @@ def test_event_tiles_appear_only_where_a_city_could_stand():
     assert [event.place for event in event_tiles(world)] == [(2, 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiles", ["square", "hex"])
 @pytest.mark.parametrize("settings", [{}, WET, MIRRORED, MIRRORED | WET])
 def test_generated_land_is_one_piece_with_every_start_on_the_home_terrain(tiles, settings):

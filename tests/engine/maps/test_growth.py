@@ -215,6 +215,7 @@ def test_an_earlier_look_hides_nothing_of_the_new_zones():
     assert world.view(0) == fresh.view(0)
 
 
+@pytest.mark.slow
 @both_tiles
 @pytest.mark.parametrize(("radius", "rim"), [(0, 1), (1, 0), (1, 1), (2, 1)])
 def test_the_advised_map_size_holds_every_player(tiles, radius, rim):
@@ -235,6 +236,7 @@ def join_fitfully(world, chance, joins):
         yield
 
 
+@pytest.mark.slow
 @both_tiles
 @pytest.mark.parametrize("seed", range(8))
 def test_every_player_can_walk_to_every_other_and_no_land_is_laid_twice(tiles, seed):
@@ -249,6 +251,7 @@ def test_every_player_can_walk_to_every_other_and_no_land_is_laid_twice(tiles, s
     assert entries(world, "place_expired")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_cities_of_a_played_game_can_all_reach_each_other(seed):
     game = match(["rule"] * 6, "frontier", seed=seed)

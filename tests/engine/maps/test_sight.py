@@ -43,6 +43,7 @@ def play_at_random(world, rng, rounds):
         world.step(random_actions(world, rng))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiles", ["square", "hex"])
 @pytest.mark.parametrize("sight", [None, 4.5])
 def test_lines_of_sight_are_those_of_a_slow_test_of_every_tile(tiles, sight):
@@ -164,6 +165,7 @@ def test_nothing_shown_depends_on_unseen_land_or_cities(tiles, seed):
     assert all_that_is_shown(world, 0) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiles", ["square", "hex"])
 @pytest.mark.parametrize("seed", range(2))
 def test_slots_and_routes_stay_true_while_cities_rise_and_the_land_changes(tiles, seed):

@@ -11,6 +11,8 @@ from fiefdom import load_scenario
 from fiefdom.engine.state.codes import Happening, Refusal
 from fiefdom.orders import Downgrade, Upgrade
 
+pytestmark = pytest.mark.slow
+
 
 def test_random_play_reaches_every_kind_of_happening_and_often_captures():
     games = []

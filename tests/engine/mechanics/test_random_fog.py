@@ -40,6 +40,7 @@ def all_that_reaches(world, player):
     }
 
 
+@pytest.mark.slow
 @over_random_games(14)
 def test_scrambling_the_unseen_changes_nothing_that_a_player_or_bot_is_given(scenario, seed):
     for world in moments(scenario, seed, every=40):
@@ -50,6 +51,7 @@ def test_scrambling_the_unseen_changes_nothing_that_a_player_or_bot_is_given(sce
         assert all_that_reaches(twin, player) == all_that_reaches(world, player)
 
 
+@pytest.mark.slow
 @over_random_games(15, endings=False)
 def test_scrambling_the_unseen_changes_no_reward_or_info(scenario, seed):
     env, dice = BatchEnv(scenario), random.Random(seed)

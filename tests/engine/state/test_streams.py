@@ -13,6 +13,7 @@ def start_of(scenario, seed, overrides=None):
     return {(city.owner, city.nation, city.place) for city in world.cities()}, terrain
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "overrides"),
     [

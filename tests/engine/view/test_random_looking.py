@@ -5,11 +5,14 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pytest
 from support import invariants
 from support.games import over_random_games
 from support.play import living, moments, random_action, random_actions
 
 from fiefdom import BatchEnv, World
+
+pytestmark = pytest.mark.slow
 
 
 @over_random_games(14)

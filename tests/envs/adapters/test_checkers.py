@@ -34,6 +34,7 @@ def seeded(env):
     return env
 
 
+@pytest.mark.slow
 @scenarios
 @pytest.mark.parametrize("mask_in_obs", [False, True])
 @pytest.mark.parametrize("check", [check_env, sb3_check_env], ids=["gymnasium", "sb3"])
@@ -61,6 +62,7 @@ def test_pettingzoo_api_tests_pass_through_deaths_and_endings(brawl, cities_per_
     checks.parallel_api_test(seeded(fiefdom.parallel_env(brawl, **options)), num_cycles=1000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", shipped("scenario"))
 def test_every_shipped_scenario_passes_the_libraries_checks(scenario):
     """Briefly, and with bots that cost nothing in all but the first seat and the last."""
@@ -89,6 +91,7 @@ def test_pettingzoo_tests_pass_as_teammates_come_and_go(brawl, turns):
     checks.seed_test(partial(fiefdom.aec_env, brawl, **options), num_cycles=20)
 
 
+@pytest.mark.slow
 @scenarios
 def test_pettingzoo_seed_tests_pass(scenario):
     checks.seed_test(partial(fiefdom.aec_env, scenario), num_cycles=100)
@@ -111,6 +114,7 @@ def test_pettingzoo_render_test_passes():
     checks.render_test(fiefdom.aec_env)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", shipped("scenario"))
 def test_every_shipped_scenario_is_in_every_registry(scenario):
     envs = [make(environment_id(scenario)) for make in MAKERS]

@@ -41,6 +41,7 @@ def test_a_learner_gets_its_own_picture_and_pettingzoo_the_whole_world(brawl):
     assert not np.array_equal(own, whole)
 
 
+@pytest.mark.slow
 def test_record_video_writes_a_frame_for_each_step(tmp_path):
     env = gym.make("fiefdom/Duel-v0", render_mode="rgb_array", max_cycles=3)
     with gym.wrappers.RecordVideo(env, tmp_path / "videos") as env:
@@ -50,6 +51,7 @@ def test_record_video_writes_a_frame_for_each_step(tmp_path):
     assert frames_in(tmp_path / "videos") == 4
 
 
+@pytest.mark.slow
 def test_the_vector_recorders_write_videos(brawl, tmp_path):
     env = GymVectorEnv(brawl, 2, render_mode="rgb_array")
     env = gym.wrappers.vector.RecordVideo(env, tmp_path / "gym")
@@ -63,6 +65,7 @@ def test_the_vector_recorders_write_videos(brawl, tmp_path):
     assert frames_in(tmp_path / "gym") == frames_in(tmp_path / "sb3") == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "wait"),
     [

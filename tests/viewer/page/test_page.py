@@ -16,6 +16,8 @@ from fiefdom.viewer.page.packing import pack
 from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.recorder import AgentName, record
 
+pytestmark = pytest.mark.slow
+
 STEP = 400
 CAMERA = "[page.map.camera.x, page.map.camera.y, page.map.camera.scale]"
 SHORT = {"ending.steps": 12}

@@ -8,6 +8,8 @@ from support.pages import flooded, listed, place, skirmish, staged
 
 from fiefdom.engine.state.codes import Happening
 
+pytestmark = pytest.mark.slow
+
 STEP = 400
 SCENE = """{
   cities: store.scene.cities.map(c => [game.x(c.tile), game.y(c.tile), c.owner, c.points]),

@@ -7,6 +7,8 @@ from support.showcases import showcase
 
 from fiefdom.engine.state.codes import Happening
 
+pytestmark = pytest.mark.slow
+
 SCENE = """{
   cities: store.scene.cities.map(c => [game.x(c.tile), game.y(c.tile)]),
   incoming: store.scene.incoming.map(a => [a.arrival, game.x(a.target), game.y(a.target)]),

@@ -10,6 +10,8 @@ import fiefdom
 from fiefdom.viewer.frames.pictures import draw
 from fiefdom.viewer.frames.scenes import scene_of_replay
 
+pytestmark = pytest.mark.slow
+
 ALLIES = {"players": 6, "teams": [3, 3], "slots.allies": 2, "step_seconds": 30, "ending.steps": 60}
 QUITTER = """
 class Bot:

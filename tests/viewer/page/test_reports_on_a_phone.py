@@ -7,6 +7,8 @@ import pytest
 import fiefdom
 from fiefdom.viewer.balance import render_balance
 
+pytestmark = pytest.mark.slow
+
 REALMS = Path(__file__).parents[2] / "support" / "realms.yaml"
 CUT_OFF = """[...document.querySelectorAll("html, .scroll, .tall, .name, th, td")]
   .filter(one => one.scrollWidth > one.clientWidth + 1 || one.matches(".name") &&

@@ -110,6 +110,7 @@ def without_a_row(table):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "message"),
     [

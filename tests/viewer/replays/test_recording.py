@@ -22,6 +22,7 @@ from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.verification import first_difference
 
 
+@pytest.mark.slow
 @over_random_games(10)
 def test_a_stored_replay_shows_what_the_world_showed(tmp_path_factory, scenario, seed):
     world, clones = play_at_random(scenario, seed, rounds=130, every=11)

@@ -44,6 +44,7 @@ def rules():
     return Seated(tiny_world()).rules
 
 
+@pytest.mark.slow
 def test_equation_1_prices_the_production_that_is_lacking_and_no_excess(rules):
     root, goals = forecast(exchange=0.5), goals_of(production=(4680, 900))
     assert shortfall(rules, goals, root, root) == pytest.approx(DOUBLING * 1080 / 5400 * 0.5)
@@ -111,6 +112,7 @@ def test_it_builds_what_a_producer_requires():
     assert Seated(world, trifle=0, army_price=0, caution=0).choice() == "upgrade:wall"
 
 
+@pytest.mark.slow
 def test_it_settles_on_rich_ground_before_nearer_poor_ground():
     rows = ["." * 9] * 9
     rows[3] = "...n....."  # diagonally beside the first start, and so dearer than four other sites

@@ -21,6 +21,7 @@ def test_it_wins(scenario, rival, least):
     assert result.illegal_actions == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "deeds"),
     [
@@ -44,6 +45,7 @@ def test_it_takes_over_a_seat_and_makes_more_of_it_than_nobody_would():
     assert kept.standings()[0].points > 2 * left.standings()[0].points
 
 
+@pytest.mark.slow
 @over_random_games(4)
 def test_what_it_cannot_see_reaches_neither_its_choices_nor_its_memory(scenario, seed):
     honest = fooled = None

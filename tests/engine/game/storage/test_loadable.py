@@ -27,6 +27,7 @@ FREE = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", shipped("scenario"))
 def test_each_shipped_scenario_stays_fit_to_be_loaded(name):
     world = World(name, 0)

@@ -118,6 +118,7 @@ def test_a_foreign_newer_or_damaged_file_is_refused_with_the_reason(saved, chang
         World.load(saved)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("field", "index", "value", "message"),
     [

@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from support import oracle
 from support.games import over_random_games
 from support.play import moments
@@ -11,6 +12,7 @@ from fiefdom.engine.tables.encoding import spread
 from fiefdom.engine.tables.rulebook import rulebook_of
 
 
+@pytest.mark.slow
 @over_random_games(20)
 def test_the_combat_kernel_agrees_with_the_oracle(scenario, seed):
     book, dice = rulebook_of(scenario), random.Random(seed)
