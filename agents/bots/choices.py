@@ -3,7 +3,7 @@
 import math
 
 from fiefdom.engine.actions.presets import fill_preset
-from fiefdom.engine.jit.bitsets import take_bit
+from fiefdom.engine.jit.bitsets import each_bit, lowest_bit
 from fiefdom.engine.jit.kernels import inlined, kernel, unchecked
 from fiefdom.engine.mechanics.economy.construction import next_level
 from fiefdom.engine.mechanics.economy.founding import founding_markup
@@ -44,9 +44,7 @@ def pick_building(rules: Rules, view: ViewRow, facts: GameFacts, category: int) 
         recruits = building != NONE and facts.category[building] == category
         if recruits and can_rise(rules, city, building):
             return building
-    left = facts.buildings[category]
-    while left:
-        building, left = take_bit(left)
+    for building in each_bit(facts.buildings[category]):
         if can_rise(rules, city, building):
             gain = _growth(rules, city, building) if category == Category.PRODUCTION else 1.0
             value = gain / upgrade_price(rules, city, building)
@@ -71,7 +69,7 @@ def pick_unit(rules: Rules, view: ViewRow, facts: GameFacts, role: int) -> int:
     """The nation's unit to train for `role`, or NONE. It may need a building or research first."""
     units = facts.units[view.city.nation, role]
     if units & units - 1 == 0:  # there is no choice
-        return take_bit(units)[0] if units else NONE
+        return lowest_bit(units) if units else NONE
     return _best_within_reach(rules, view, facts, role)
 
 
@@ -141,9 +139,8 @@ def best_unit(
     rules: Rules, view: ViewRow, facts: GameFacts, role: int, ready: bool
 ) -> tuple[int, float]:
     """Of the nation's units in a role, or of those that the city can train now; and its merit."""
-    best, best_merit, left = NONE, -1.0, facts.units[view.city.nation, role]
-    while left:
-        unit, left = take_bit(left)
+    best, best_merit = NONE, -1.0
+    for unit in each_bit(facts.units[view.city.nation, role]):
         if ready and unit_needs(rules, view.city, unit) != NONE:
             continue
         merit = 1 / facts.price[unit]
@@ -185,8 +182,7 @@ def research(rules: Rules, view: ViewRow, facts: GameFacts, sleep: SleepRequest)
     if not left or city.studying != NONE or view.second >= last_second:
         return NONE
     wake_by(sleep, last_second)
-    while left:
-        technology, left = take_bit(left)
+    for technology in each_bit(left):
         step = first_step(rules, city, STUDY + technology)
         if step != NONE:
             price = total(rules, rules.technologies[technology].cost)

@@ -7,7 +7,7 @@ save up for it, or NONE if there is nothing to do for it.
 
 from fiefdom.configs.limits import MAX_BUILDINGS, MAX_RESOURCES
 from fiefdom.engine.actions.dispatch import WAIT, is_legal
-from fiefdom.engine.jit.bitsets import take_bit
+from fiefdom.engine.jit.bitsets import lowest_bit
 from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.mechanics.economy.construction import check_upgrade, next_level
 from fiefdom.engine.mechanics.economy.founding import founding_markup
@@ -277,4 +277,4 @@ def unit_needs(rules: Rules, city: CityRow, unit: int) -> int:
 @unchecked
 def _lacking(requirement: Requirement, city: CityRow) -> int:
     building, unknown = too_low(requirement, city), requirement.technologies & ~city.technologies
-    return building if building != NONE or not unknown else STUDY + take_bit(unknown)[0]
+    return building if building != NONE or not unknown else STUDY + lowest_bit(unknown)

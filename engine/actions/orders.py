@@ -6,14 +6,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, get_args
 
-from numpy.typing import NDArray
-
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.game import Game
 from fiefdom.configs.schema.numerals import read_decimal
 
-from ..jit.records import table
+from ..jit.records import Table, table
 from ..state.codes import NONE, Refusal, Verb
 from ..state.layout import State
 from ..state.rows import OrderRow
@@ -61,7 +59,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def encode_order(game: Game, rules: Rules, world: State, order: Order) -> NDArray[Any]:
+def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
     """A table of the one record that stands for `order`."""
 
     def tile(place: tuple[int, int]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fiefdom.configs.schema.scenario import Scenario
 
-from ..jit.bitsets import present_in, take_bit, write_bits
+from ..jit.bitsets import each_bit, present_in, write_bits
 from ..jit.kernels import inlined, kernel
 from ..jit.records import Array, clear
 from ..mechanics.fog import knows
@@ -44,10 +44,8 @@ def mask_marches(rules: Rules, verb: int, ready: int, tiles: Slots, mask: Array[
 def fill_preset(rules: Rules, city: CityRow, preset: int, troops: Troops) -> None:
     """The troops that a preset takes from the garrison. Shares round up."""
     share, at_most = rules.presets[preset].share, rules.presets[preset].at_most
-    left = present_in(city.garrison)
     clear(troops)
-    while left:
-        unit, left = take_bit(left)
+    for unit in each_bit(present_in(city.garrison)):
         troops[unit] = min(round_up(share[unit] * city.garrison[unit]), at_most[unit])
 
 

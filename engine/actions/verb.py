@@ -70,9 +70,7 @@ class VerbDefinition:
     rows: Callable[[Scenario], Iterable[TableRow]]  # none, unless the scenario has the verb
     allows: Callable[[Rules, CityRow, Aims, Action], bool]
     check: Callable[[Rules, State, CityRow, OrderRow], Refusal]  # an exact order
-    apply: Callable[
-        [Rules, State, CityRow, OrderRow], None
-    ]  # one that was legal as its round began
+    apply: Callable[[Rules, State, CityRow, OrderRow], None]  # one that was legal when decoded
     # Its entries' wording, as in `game/history.py`. The replay page lists the first as the order.
     journal: Mapping[Happening, str] = field(default_factory=dict)
     # Sets the mask for all its rows at once. By default, `allows` is asked for each.

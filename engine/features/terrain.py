@@ -13,12 +13,7 @@ from ..view.routes import way_between
 def write_ground(rules: Rules, view: ViewRow, out: FeatureWriter, at: int) -> int:
     for kind in range(1, rules.land.kind_count + 1):
         at = put_flag(out, at, "terrain.{terrain}", view.land.ground == kind)
-    return _write_yield(rules, view, view.land.ground, out, at)
-
-
-@unchecked
-def write_site(rules: Rules, view: ViewRow, tile: int, out: FeatureWriter, at: int) -> int:
-    return _write_yield(rules, view, way_between(view, view.city.tile, tile).ground, out, at)
+    return write_yield(rules, view, view.land.ground, out, at)
 
 
 @unchecked
@@ -37,7 +32,7 @@ def write_place(
 
 
 @unchecked
-def _write_yield(rules: Rules, view: ViewRow, kind: int, out: FeatureWriter, at: int) -> int:
+def write_yield(rules: Rules, view: ViewRow, kind: int, out: FeatureWriter, at: int) -> int:
     """For the nation of the current city. A factor of 1 reads 0.5, and one of 2 reads 0.8."""
     factors = rules.land.kinds[kind].nations[view.city.nation].production
     for resource in range(rules.resource_count):

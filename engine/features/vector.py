@@ -6,7 +6,7 @@ what is not coming or never happened. An empty slot is all zeros.
 
 from typing import cast
 
-from ..jit.bitsets import count_bits, first_bits, present_in, take_bit
+from ..jit.bitsets import count_bits, each_bit, first_bits, present_in
 from ..jit.feature_writer import (
     FeatureWriter,
     Labels,
@@ -31,7 +31,8 @@ from ..state.tiles import place_of
 from ..state.troops import population_of
 from ..view.build import HoldingRow, ThreatRow, ViewRow
 from ..view.estimates import Force, new_force, odds, size_up
-from .terrain import write_ground, write_place, write_site
+from ..view.routes import way_between
+from .terrain import write_ground, write_place, write_yield
 
 POINTS = 20.0  # typical magnitudes that no game's numbers change
 CITIES = 3.0
@@ -140,10 +141,8 @@ def _buildings(rules: Rules, view: ViewRow, out: FeatureWriter, at: int) -> int:
 @unchecked
 def _troops(rules: Rules, view: ViewRow, out: FeatureWriter, at: int) -> int:
     city = view.city
-    left = present_in(city.garrison) | present_in(city.training) | present_in(city.away)
-    left &= rules.trainable
-    while left:
-        unit, left = take_bit(left)
+    present = present_in(city.garrison) | present_in(city.training) | present_in(city.away)
+    for unit in each_bit(present & rules.trainable):
         typical = max(1.0, rules.scales.population / rules.units[unit].population)
         place = at + PER_UNIT * count_bits(rules.trainable & first_bits(unit))
         place = put_size(out, place, "garrison.{unit}", city.garrison[unit], typical)
@@ -152,9 +151,7 @@ def _troops(rules: Rules, view: ViewRow, out: FeatureWriter, at: int) -> int:
     at += PER_UNIT * count_bits(rules.trainable)
     at = put_size(out, at, "guests", population_of(rules, city.guests), rules.scales.population)
     missions, attacks, back = vector(city.missions), first_bits(rules.march_cap), NEVER
-    returning = bits(missions == Mission.RETURN) & attacks
-    while returning:
-        slot, returning = take_bit(returning)
+    for slot in each_bit(bits(missions == Mission.RETURN) & attacks):
         back = min(back, view.marches[slot].arrival_second)
     at = put(out, at, "marches", count_bits(present_in(city.missions) & attacks), rules.march_cap)
     at = _time(rules, view, out, at, "return_soon", NONE if back == NEVER else back)
@@ -188,9 +185,8 @@ def _rival(
     at = put_size(out, at, "attacks_incoming", rival.attacks_incoming, 1.0)
     at = _time(rules, view, out, at, "hostile_recent", rival.hostile_second)
     at = put_size(out, at, "wall", rival.intel.wall_level, WALL_LEVEL)
-    attack, types = 0.0, bits(vector(rival.intel.attack) > 0)
-    while types:
-        unit_type, types = take_bit(types)
+    attack = 0.0
+    for unit_type in each_bit(bits(vector(rival.intel.attack) > 0)):
         attack += rival.intel.attack[unit_type]
     put_size(out, at, "attack", attack, rules.scales.strength)
 
@@ -273,7 +269,7 @@ def _site(rules: Rules, view: ViewRow, tile: int, out: FeatureWriter, at: int) -
     begin(out, "site{slot}")
     at = _place(rules, view, tile, out, at)
     if rules.land.kind_count:
-        write_site(rules, view, tile, out, at)
+        write_yield(rules, view, way_between(view, view.city.tile, tile).ground, out, at)
 
 
 @unchecked

@@ -3,14 +3,21 @@
 Items past a game's count of units or resources are zero, so it is quicker to include them.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from numba import types
 from numba.core import cgutils
+from numba.core.datamodel.models import OpaqueModel
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import lower_builtin, register_model
 
+from .compiler import compiled_as
 from .kernels import inlined
-from .records import Array, compiled_as
+from .records import Array
 from .vectors import WORD, bits, flags, load_word, store, vector
+
+_OF_WORD = types.int64(types.int64)
 
 
 @inlined
@@ -36,8 +43,7 @@ def write_bits(array: Array[int], at: int, word: int) -> None:
     if at + WORD <= len(array):
         store(array, at, flags(word))
         return
-    while word:
-        bit, word = take_bit(word)
+    for bit in each_bit(word):
         array[at + bit] = 1
 
 
@@ -64,26 +70,39 @@ def nth_bit(word: int, skipped: int) -> int:
     return place
 
 
-def _take(_: Any, word: Any) -> Any:
-    pair = types.UniTuple(types.int64, 2)
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        rest = builder.and_(args[0], builder.sub(args[0], args[0].type(1)))
-        return context.make_tuple(builder, pair, [builder.cttz(args[0], cgutils.true_bit), rest])
-
-    return pair(types.int64), emit
+@compiled_as(lambda _: _OF_WORD, lambda _, builder, __, args: builder.cttz(*args, cgutils.true_bit))
+def lowest_bit(word: int) -> int:
+    """The place of the lowest bit that is set. There must be one."""
+    return next(each_bit(word))
 
 
-@compiled_as(_take)
-def take_bit(word: int) -> tuple[int, int]:
-    """The place of the lowest bit that is set, and the bits without it."""
-    return (int(word) & -int(word)).bit_length() - 1, word & word - 1
-
-
-def _count(_: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
-
-
-@compiled_as(_count)
+@compiled_as(lambda _: _OF_WORD, lambda _, builder, __, args: builder.ctpop(*args))
 def count_bits(word: int) -> int:
     return int(word).bit_count()
+
+
+class _BitIterator(types.SimpleIteratorType):  # type: ignore[misc]
+    """It points to the bits that are left."""
+
+
+register_model(_BitIterator)(OpaqueModel)
+
+
+def _begin(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.bitcast(cgutils.alloca_once_value(builder, args[0]), cgutils.voidptr_t)
+
+
+@lower_builtin("iternext", _BitIterator)  # type: ignore[untyped-decorator]
+@iternext_impl(RefType.UNTRACKED)  # type: ignore[untyped-decorator]
+def _advance(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    left = builder.bitcast(args[0], cgutils.intp_t.as_pointer())
+    word = builder.load(left)
+    result.set_valid(cgutils.is_not_null(builder, word))
+    result.yield_(builder.cttz(word, cgutils.true_bit))
+    builder.store(builder.and_(word, builder.sub(word, word.type(1))), left)
+
+
+@compiled_as(lambda _: _BitIterator("bits", types.int64)(types.int64), _begin)
+def each_bit(word: int) -> Iterator[int]:
+    """The places of the bits that are set, lowest first. Only a `for` may take them."""
+    return (place for place in range(int(word).bit_length()) if word >> place & 1)

@@ -4,7 +4,6 @@ A header is a record with `tables`, and a field `directory` that gives each one'
 In compiled code each table is an attribute of the header.
 """
 
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -15,8 +14,7 @@ from numba.core.datamodel.models import RecordModel
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_getattr, register_model
 
-from .kernels import Function
-from .records import Record, compiled_as, data_of
+from .records import Record, data_of
 
 
 class _HeaderType(types.Record):  # type: ignore[misc]
@@ -67,12 +65,7 @@ def _look_up(name: str, context: Any, builder: Any, kind: _HeaderType, header: A
     return array._getvalue()
 
 
-def opens(header: Any) -> Callable[[Function], Function]:
-    """Compile a function of a buffer to give the record, of class `header`, at its start."""
-    kind = numba_type(header)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        start = data_of(context, builder, signature.args[0], args[0])
-        return builder.bitcast(start, context.get_value_type(kind))
-
-    return compiled_as(lambda _, buffer: (kind(buffer), emit))
+def open_header(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The `Emitter` of a function that gives the header at the start of a buffer."""
+    start = data_of(context, builder, signature, args)
+    return builder.bitcast(start, context.get_value_type(signature.return_type))

@@ -16,9 +16,9 @@ from numba import typeof, types
 from numba.core import cgutils
 
 from .buffers import numba_type
-from .compiler import widen
-from .kernels import COMPILED, Function
-from .records import Row, Table, compiled_as
+from .compiler import Function, compiled_as, widen
+from .kernels import COMPILED
+from .records import Row, Table
 
 _interpreted: dict[int, Any] = {}  # what the addresses stand for when nothing is compiled
 
@@ -37,42 +37,35 @@ def address_of(entry: Any, *kinds: Any) -> int:
         _interpreted[id(entry)] = entry
         return id(entry)
     kinds = kinds or tuple(one.annotation for one in signature(entry).parameters.values())
-    compiled = entry.get_compile_result(types.int64(*map(numba_type, kinds)))
+    returns = types.none if signature(entry).return_annotation is None else types.int64
+    compiled = entry.get_compile_result(returns(*map(numba_type, kinds)))
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
-def _call(_: Any, address: Any, arguments: Any) -> Any:
-    kinds = tuple(map(widen, arguments))
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        convention, values = context.call_conv, cgutils.unpack_tuple(builder, args[1])
-        kind = convention.get_function_type(types.int64, kinds).as_pointer()
-        function = builder.inttoptr(args[0], kind)
-        status, result = convention.call_function(builder, function, types.int64, kinds, values)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return result
-
-    return types.int64(types.int64, types.Tuple(kinds)), emit
+def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    convention, kinds = context.call_conv, tuple(signature.args[1])
+    kind = convention.get_function_type(types.int64, kinds).as_pointer()
+    function, values = builder.inttoptr(args[0], kind), cgutils.unpack_tuple(builder, args[1])
+    status, result = convention.call_function(builder, function, types.int64, kinds, values)
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return result
 
 
-@compiled_as(_call)
+@compiled_as(lambda _, kinds: types.int64(types.int64, types.Tuple([*map(widen, kinds)])), _call)
 def call_at(address: int, arguments: tuple[Any, ...]) -> int:
-    """Call an entry from compiled code, and pass on any error that it raises."""
-    return int(_interpreted[address](*arguments))
+    """Call an entry from compiled code, and pass on any error that it raises. None comes as 0."""
+    return int(_interpreted[address](*arguments) or 0)
 
 
-def _as_pointer(kind: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(kind))
-
-    return kind(types.int64), emit
+def _as_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
 
 
 def pointer(record: type[Row]) -> Callable[[int], Row]:
     """A function that gives the `record` at an address, which someone must keep alive."""
 
-    @compiled_as(lambda _, address: _as_pointer(numba_type(record.dtype)))
+    @compiled_as(lambda _: numba_type(record.dtype)(types.int64), _as_pointer)
     def record_at(address: int) -> Row:
         memory = (ctypes.c_char * record.dtype.itemsize).from_address(int(address))
         return cast(Row, np.frombuffer(memoryview(memory), record.dtype)[0])
@@ -87,7 +80,7 @@ def row_address(rows: Table) -> int:
     return rows.ctypes.data
 
 
-@compiled_as(lambda _, address: _as_pointer(types.voidptr))
+@compiled_as(lambda _: types.voidptr(types.int64), _as_pointer)
 def opaque_row(address: int) -> Any:
     """A record that can only be handed through `call_at`, to an entry that knows its type."""
     return _interpreted[address]

@@ -8,7 +8,7 @@ import copy
 import operator
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import from_dtype, types
@@ -22,6 +22,9 @@ from numba.cpython.builtins import do_minmax
 from numba.extending import lower_builtin
 
 from .linking import Fragment
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Emitter = Callable[[Any, Any, Any, Any], Any]  # of a context, builder, signature and arguments
 
 _wrapping: set[Any] = set()
 _DATA, _SHAPE = 4, 5  # among the fields of an array
@@ -144,28 +147,36 @@ class _Translator(compiler.CompilerBase):  # type: ignore[misc]
         return self.state.cr
 
 
-def register_kernel(function: Callable[..., Any], *, checked: bool, inline: bool = False) -> None:
+def compiled_as(typing: Callable[..., Any], emit: Emitter) -> Callable[[Function], Function]:
+    """Give a Python function the code that stands for it where compiled code calls it.
+
+    `typing` turns the types of its arguments into a signature, or into None if they do not fit.
+    """
+
+    def declare(function: Function) -> Function:
+        class Typing(AbstractTemplate):  # type: ignore[misc]
+            key = staticmethod(function)
+
+            def generic(self, kinds: Any, keywords: Any) -> Any:
+                return typing(*kinds)
+
+        infer_global(function, types.Function(Typing))
+        lower_builtin(function, types.VarArg(types.Any))(emit)
+        return function
+
+    return declare
+
+
+def register_kernel(function: Function, *, checked: bool, inline: bool = False) -> Function:
     """Teach Numba to translate `function` when compiled code calls it."""
-    translations: dict[tuple[Any, ...], Any] = {}
+    translate = cache(lambda *kinds: _translate(function, kinds, checked, inline))
 
-    def translate(kinds: tuple[Any, ...]) -> Any:
-        if kinds not in translations:
-            translations[kinds] = _translate(function, kinds, checked, inline)
-        return translations[kinds]
-
-    class Typing(AbstractTemplate):  # type: ignore[misc]
-        key = staticmethod(function)
-
-        def generic(self, kinds: Any, keywords: Any) -> Any:
-            return translate(tuple(map(widen, kinds))).signature
-
-    infer_global(function, types.Function(Typing))
-
-    @lower_builtin(function, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        translation = translate(signature.args)
+        translation = translate(*signature.args)
         context.add_linking_libs([translation.library])
         return context.call_internal(builder, translation.fndesc, signature, arguments)
+
+    return compiled_as(lambda *kinds: translate(*map(widen, kinds)).signature, call)(function)
 
 
 def _translate(

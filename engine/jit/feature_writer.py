@@ -10,14 +10,15 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 from math import sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from .compiler import compiled_as
 from .kernels import inlined, unchecked
-from .records import Array, compiled_as
+from .records import Array
 from .vectors import BLOCK, Vector, bits, load_block, magnitudes, roots, store, vector, where
 
 FeatureWriter = Array[float]  # no shorter than a block
@@ -92,18 +93,14 @@ class Labels:
         }
 
 
-def _nothing(*kinds: Any) -> Any:
-    return types.none(*kinds), lambda *_: None
-
-
-@compiled_as(lambda _, out, group: _nothing(out, group))
+@compiled_as(types.none, lambda *_: None)
 def begin(out: FeatureWriter, group: str) -> None:
     """Start a group, or the next slot of one whose name ends in "{slot}"."""
     if isinstance(out, Labels):
         out.begin(group)
 
 
-@compiled_as(lambda _, out, name, curve, scale: _nothing(out, name, curve, scale))
+@compiled_as(types.none, lambda *_: None)
 def _label(out: FeatureWriter, name: str, curve: Curve, scale: float) -> None:
     if isinstance(out, Labels):
         out.add(name, curve, scale)

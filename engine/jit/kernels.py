@@ -5,35 +5,29 @@ An `@entry` is where Python crosses into compiled code. Neither may allocate: wi
 counts to keep, handing a record to a helper costs next to nothing.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import cast
 
 import numba
 
 from .code_cache import CachedEntry
-from .compiler import register_kernel
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from .compiler import Function, register_kernel
 
 COMPILED = not numba.config.DISABLE_JIT
 
 
 def kernel(function: Function) -> Function:
     """Let compiled code call `function`."""
-    register_kernel(function, checked=True)
-    return function
+    return register_kernel(function, checked=True)
 
 
 def unchecked(function: Function) -> Function:
     """A hot kernel, with no bounds checks. What it writes may overlap no other argument."""
-    register_kernel(function, checked=False)
-    return function
+    return register_kernel(function, checked=False)
 
 
 def inlined(function: Function) -> Function:
     """An unchecked kernel that is always copied into its callers, so that constants fold."""
-    register_kernel(function, checked=False, inline=True)
-    return function
+    return register_kernel(function, checked=False, inline=True)
 
 
 def entry(function: Function) -> Function:

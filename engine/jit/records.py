@@ -11,11 +11,9 @@ import numpy as np
 from llvmlite import ir
 from numba import from_dtype, types
 from numba.core import cgutils
-from numba.core.typing.templates import builtin_registry, infer_global
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from .kernels import Function
+from .compiler import compiled_as
 
 CACHE_LINE = 64
 Index = int | tuple[int, ...]
@@ -39,7 +37,7 @@ class Record:
     tables: ClassVar[Mapping[str, np.dtype[Any]]]  # that follow it in a buffer. See `buffers.py`
 
     def __init_subclass__(cls, tables: Mapping[str, np.dtype[Any]] = {}) -> None:
-        formats = [_format(hint) for hint in cls.__annotations__.values()]
+        formats = [format_of(hint) for hint in cls.__annotations__.values()]
         # Aligned by hand, to 8 bytes: NumPy's `align` does not see into nested `np.record`s.
         *offsets, size = accumulate((-(-form.itemsize // 8) * 8 for form in formats), initial=0)
         names = list(cls.__annotations__)
@@ -49,10 +47,12 @@ class Record:
         cls.dtype, cls.tables = np.dtype((np.record, fields)), tables
 
 
-def _format(hint: Any) -> np.dtype[Any]:
+def format_of(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is Annotated:
         _, item, *shape = get_args(hint)
-        return np.dtype((_format(item), tuple(shape)))
+        return np.dtype((format_of(item), tuple(shape)))
+    if get_origin(hint) is Array:  # a table, whose length is not fixed
+        return format_of(*get_args(hint))
     return hint.dtype if issubclass(hint, Record) else np.dtype(np.int64 if hint is int else hint)
 
 
@@ -69,50 +69,32 @@ def columns(rows: NDArray[Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]
         yield from columns(rows[name], f"{prefix}.{name}")
 
 
-def compiled_as(definition: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Pair a Python function with the Numba intrinsic that replaces it in compiled code."""
-
-    def pair(function: Function) -> Function:
-        native = intrinsic(definition)
-        kind = next(kind for value, kind in reversed(builtin_registry.globals) if value is native)
-        infer_global(function, kind)
-        return function
-
-    return pair
+def data_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """For an `Emitter`: the address of its first argument, which is a record or an array."""
+    if isinstance(signature.args[0], types.Record):
+        return args[0]
+    return context.make_array(signature.args[0])(context, builder, args[0]).data
 
 
-def data_of(context: Any, builder: Any, kind: Any, value: Any) -> Any:
-    """For intrinsics: the address of a record, or of an array's first item."""
-    if isinstance(kind, types.Record):
-        return value
-    return context.make_array(kind)(context, builder, value).data
+def _copy(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    cgutils.raw_memcpy(builder, *args, cgutils.intp_t(signature.args[0].size), 1)
 
 
-def _copy(_: Any, target: Any, source: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        cgutils.raw_memcpy(builder, *args, cgutils.intp_t(target.size), 1)
-
-    return (types.none(target, source), emit) if target == source else None
-
-
-@compiled_as(_copy)
+@compiled_as(lambda target, source: types.none(target, source) if target == source else None, _copy)
 def copy_record(target: Row, source: Row) -> None:
     """Overwrite every field of `target`."""
     _bytes(target)[:] = _bytes(source)
 
 
-def _clear(_: Any, target: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        if isinstance(target, types.Record):
-            cgutils.memset(builder, args[0], cgutils.intp_t(target.size), 0)
-        else:
-            array = context.make_array(target)(context, builder, args[0])
-            cgutils.memset(builder, array.data, builder.mul(array.nitems, array.itemsize), 0)
-
-    return types.none(target), emit
+def _clear(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    if isinstance(kind := signature.args[0], types.Record):
+        cgutils.memset(builder, args[0], cgutils.intp_t(kind.size), 0)
+    else:
+        array = context.make_array(kind)(context, builder, args[0])
+        cgutils.memset(builder, array.data, builder.mul(array.nitems, array.itemsize), 0)
 
 
-@compiled_as(_clear)
+@compiled_as(types.none, _clear)
 def clear(target: Record | Array[Any]) -> None:
     """Set every field of a record, or every item of a contiguous array, to zero."""
     _bytes(target)[:] = 0
@@ -125,18 +107,15 @@ def offset_of(record: type[Record], field: str) -> int:
 def prefetcher(size: int) -> Callable[[Record | Array[Any]], None]:
     """A function that asks the processor to start loading `size` bytes of a record or an array."""
 
-    def define(_: Any, target: Any) -> Any:
-        def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-            start = builder.bitcast(data_of(context, builder, target, args[0]), cgutils.voidptr_t)
-            hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into L2, as data
-            kind = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
-            function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-            for offset in (*range(0, size - 1, CACHE_LINE), size - 1):
-                builder.call(function, [builder.gep(start, [cgutils.intp_t(offset)]), *hints])
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        start = builder.bitcast(data_of(context, builder, signature, args), cgutils.voidptr_t)
+        hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into L2, as data
+        kind = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for offset in (*range(0, size - 1, CACHE_LINE), size - 1):
+            builder.call(function, [builder.gep(start, [cgutils.intp_t(offset)]), *hints])
 
-        return types.none(target), emit
-
-    @compiled_as(define)
+    @compiled_as(types.none, emit)
     def prefetch(target: Record | Array[Any]) -> None:
         """It changes nothing but speed."""
 
@@ -147,22 +126,18 @@ def _bytes(record: Any) -> NDArray[np.uint8]:
     return np.asarray(record).reshape(-1).view(np.uint8)
 
 
+def _on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    with builder.goto_entry_block():
+        space = builder.alloca(context.get_data_type(signature.return_type))
+    space.align = 16
+    cgutils.memset(builder, space, cgutils.intp_t(signature.return_type.size), 0)
+    return space
+
+
 def scratch(record: type[Row]) -> Callable[[], Row]:
     """A function that makes a zeroed `record`, which lasts until its caller returns."""
 
-    def on_stack(_: Any) -> Any:
-        kind = from_dtype(record.dtype)
-
-        def emit(context: Any, builder: Any, *_: Any) -> Any:
-            with builder.goto_entry_block():
-                space = builder.alloca(context.get_data_type(kind))
-            space.align = 16
-            cgutils.memset(builder, space, cgutils.intp_t(kind.size), 0)
-            return space
-
-        return kind(), emit
-
-    @compiled_as(on_stack)
+    @compiled_as(lambda: from_dtype(record.dtype)(), _on_stack)
     def make() -> Row:
         return cast(Row, table(record, 1)[0])
 

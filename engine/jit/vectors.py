@@ -18,7 +18,8 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_model
 from numpy.typing import NDArray
 
-from .records import Array, compiled_as, data_of
+from .compiler import Emitter, compiled_as
+from .records import Array, data_of
 
 Vector = NDArray[Any]
 BLOCK = 8  # items in a block of a longer array
@@ -56,10 +57,6 @@ def _spread(context: Any, builder: Any, value: Any, own: Any, kind: _VectorType)
     return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, kind.count)(None))
 
 
-def _number(kind: Any) -> Any:
-    return kind if isinstance(kind, types.Float) else types.int64
-
-
 def _define(operation: Callable[..., Any]) -> None:
     @infer_global(operation)
     class Typing(AbstractTemplate):  # type: ignore[misc]
@@ -68,7 +65,8 @@ def _define(operation: Callable[..., Any]) -> None:
             if not isinstance(kind, _VectorType):
                 return None
             result = kind if operation in _SUMS else _VectorType(types.boolean, kind.count)
-            return result(kind, other if other == kind else _number(other))
+            fits = other == kind or isinstance(other, types.Float)
+            return result(kind, other if fits else types.int64)
 
     @lower_builtin(operation, _VectorType, types.Any)  # type: ignore[untyped-decorator]
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -84,115 +82,93 @@ for _operation in (*_SUMS, *_COMPARISONS):
     _define(_operation)
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any, vector: Any) -> Any:
-    start = builder.gep(data_of(context, builder, kind, array), [at])
-    return builder.bitcast(start, vector.as_pointer())
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start = builder.gep(data_of(context, builder, signature, args), args[1:] or [cgutils.intp_t(0)])
+    vector = context.get_value_type(signature.return_type)
+    return builder.load(builder.bitcast(start, vector.as_pointer()), align=1)
 
 
-def _loader(array: Any, count: int, *index: Any) -> Any:
-    kind = _VectorType(array.dtype, count)
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        at, vector = args[1] if index else cgutils.intp_t(0), context.get_value_type(kind)
-        return builder.load(_address(context, builder, array, args[0], at, vector), align=1)
-
-    return kind(array, *index), emit
-
-
-@compiled_as(lambda _, array: _loader(array, array.shape[0]))
+@compiled_as(lambda array: _VectorType(array.dtype, array.shape[0])(array), _load)
 def vector(array: Array[Any]) -> Vector:
     """The whole of a record's array."""
     return np.array(array)
 
 
-@compiled_as(lambda _, array, at: _loader(array, BLOCK, types.intp))
+@compiled_as(lambda array, at: _VectorType(array.dtype, BLOCK)(array, types.intp), _load)
 def load_block(array: Array[Any], at: int) -> Vector:
     """The `BLOCK` items from `at` on. Like `store`, it checks no bounds."""
     return np.array(np.asarray(array)[at : at + BLOCK])
 
 
-@compiled_as(lambda _, array, at: _loader(array, WORD, types.intp))
+@compiled_as(lambda array, at: _VectorType(array.dtype, WORD)(array, types.intp), _load)
 def load_word(array: Array[Any], at: int) -> Vector:
     """The same for `WORD` items."""
     return np.array(np.asarray(array)[at : at + WORD])
 
 
-def _store(_: Any, array: Any, at: Any, kind: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        value = args[2]
-        if kind.item == types.boolean:
-            value = builder.zext(
-                value, context.get_value_type(_VectorType(array.dtype, kind.count))
-            )
-        builder.store(value, _address(context, builder, array, args[0], args[1], value.type), 1)
-
+def _store_signature(array: Any, at: Any, kind: _VectorType) -> Any:
     fits = kind.item in (array.dtype, types.boolean)
-    return (types.none(array, types.intp, kind), emit) if fits else None
+    return types.none(array, types.intp, kind) if fits else None
 
 
-@compiled_as(_store)
+def _store(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    (array, _, kind), (_, at, value) = signature.args, args
+    if kind.item == types.boolean:
+        value = builder.zext(value, context.get_value_type(_VectorType(array.dtype, kind.count)))
+    start = builder.gep(data_of(context, builder, signature, args), [at])
+    builder.store(value, builder.bitcast(start, value.type.as_pointer()), 1)
+
+
+@compiled_as(_store_signature, _store)
 def store(array: Array[Any], at: int, values: Vector) -> None:
     np.asarray(array)[at : at + len(values)] = values
 
 
-def _bits(_: Any, kind: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.zext(builder.bitcast(args[0], ir.IntType(kind.count)), ir.IntType(64))
-
-    return types.int64(kind), emit
+def _bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.zext(builder.bitcast(args[0], ir.IntType(args[0].type.count)), ir.IntType(64))
 
 
-@compiled_as(_bits)
+@compiled_as(types.int64, _bits)
 def bits(flags: Vector) -> int:
     """A bit for each item of a comparison that holds."""
     return sum(1 << at for at in np.flatnonzero(flags).tolist())
 
 
-def _flags(_: Any, word: Any) -> Any:
-    kind = _VectorType(types.boolean, WORD)
-
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        word = builder.trunc(args[0], ir.IntType(WORD))
-        return builder.bitcast(word, context.get_value_type(kind))
-
-    return kind(types.int64), emit
+def _flags(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    word = builder.trunc(args[0], ir.IntType(WORD))
+    return builder.bitcast(word, context.get_value_type(signature.return_type))
 
 
-@compiled_as(_flags)
+@compiled_as(lambda word: _VectorType(types.boolean, WORD)(types.int64), _flags)
 def flags(word: int) -> Vector:
     """The reverse of `bits`."""
     return np.asarray(word >> np.arange(WORD) & 1 == 1)
 
 
-def _where(_: Any, condition: Any, kind: Any, other: Any) -> Any:
-    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.select(*args[:2], _spread(context, builder, args[2], other, kind))
-
-    return kind(condition, kind, other), emit
+def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    _, kind, other = signature.args
+    return builder.select(*args[:2], _spread(context, builder, args[2], other, kind))
 
 
-@compiled_as(_where)
+@compiled_as(lambda condition, kind, other: kind(condition, kind, other), _where)
 def where(condition: Vector, values: Vector, otherwise: Vector | float) -> Vector:
     return np.where(condition, values, otherwise)
 
 
-def _instruction(name: str) -> Callable[..., Any]:
-    def define(_: Any, kind: Any) -> Any:
-        def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
-            shape = ir.FunctionType(args[0].type, [args[0].type])
-            symbol = f"llvm.{name}.v{kind.count}f{kind.item.bitwidth}"
-            return builder.call(cgutils.get_or_insert_function(builder.module, shape, symbol), args)
+def _instruction(name: str) -> Emitter:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind, shape = signature.return_type, ir.FunctionType(args[0].type, [args[0].type])
+        symbol = f"llvm.{name}.v{kind.count}f{kind.item.bitwidth}"
+        return builder.call(cgutils.get_or_insert_function(builder.module, shape, symbol), args)
 
-        return kind(kind), emit
-
-    return define
+    return emit
 
 
-@compiled_as(_instruction("sqrt"))
+@compiled_as(lambda kind: kind(kind), _instruction("sqrt"))
 def roots(values: Vector) -> Vector:
     return np.sqrt(values)
 
 
-@compiled_as(_instruction("fabs"))
+@compiled_as(lambda kind: kind(kind), _instruction("fabs"))
 def magnitudes(values: Vector) -> Vector:
     return np.abs(values)

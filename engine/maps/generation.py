@@ -7,7 +7,7 @@ are mirrored, so is all of this.
 
 import math
 
-from ..jit.kernels import kernel
+from ..jit.kernels import entry, kernel
 from ..state.chance import NOISE_RANGE, draw, noise
 from ..state.codes import NONE
 from ..state.geometry import beside, side_count
@@ -19,7 +19,7 @@ from ..state.tiles import grid_index, mirror, place_of, tile_at
 MARGIN = 1  # of squares around the map, so that the patches on its edge are like the rest
 
 
-@kernel
+@entry
 def generate(rules: Rules, world: State) -> None:
     key = draw(world, NOISE_RANGE)
     for y in range(rules.map_size):

@@ -7,7 +7,7 @@ neighbours are opened, clockwise, and go to the back. So the map grows in a spir
 waits too long becomes a barrier, and when no place is left the map has closed.
 """
 
-from ..jit.kernels import kernel
+from ..jit.kernels import entry, kernel
 from ..state.chance import draw
 from ..state.codes import NONE, Alarm, Happening
 from ..state.frontier import Zone
@@ -19,7 +19,7 @@ from ..state.timers import set_timer
 from .zones import SIDES, lay_barrier, lay_homeland, lay_neutral, zone_beside
 
 
-@kernel
+@entry
 def grow_for(rules: Rules, world: State, nation: int) -> int:
     """Lay a zone for a player of `nation`. Return its centre, or NONE if the map has closed."""
     if not world.spiral.begun:
@@ -39,7 +39,7 @@ def grow_for(rules: Rules, world: State, nation: int) -> int:
     return zone.centre
 
 
-@kernel
+@entry
 def ring_expiry(rules: Rules, world: State) -> None:
     """The map's one timer has rung."""
     _expire_zones(rules, world)

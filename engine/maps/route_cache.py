@@ -3,7 +3,7 @@
 It is wiped when land changes close enough to matter. It never shows.
 """
 
-from ..jit.kernels import kernel
+from ..jit.kernels import entry, kernel
 from ..jit.records import clear
 from ..state.geometry import lines_spanned
 from ..state.layout import State
@@ -14,7 +14,7 @@ from .paths import shortest_route
 from .sight import line_is_clear
 
 
-@kernel
+@entry
 def recall_route(rules: Rules, world: State, row: int, end: int) -> int:
     """The cost of the shortest route from a player's city to `end`, for the city's nation."""
     city, lookout = world.cities[row], _lookout(rules, world, row)
@@ -29,7 +29,7 @@ def recall_route(rules: Rules, world: State, row: int, end: int) -> int:
     return cost
 
 
-@kernel
+@entry
 def recall_line(rules: Rules, world: State, row: int, end: int) -> bool:
     """Whether the line of sight from a city to `end` is clear."""
     start = world.cities[row].tile

@@ -1,5 +1,6 @@
 """Moving time on, from one timer to the next."""
 
+from ..jit.calls import call_at
 from ..jit.kernels import kernel
 from ..state.codes import Alarm, Ending, Mission
 from ..state.layout import State
@@ -7,7 +8,6 @@ from ..state.rules import Rules
 from ..state.timers import next_second, take_timer
 from .economy.construction import finish_job
 from .economy.research import finish_research
-from .frontier_hooks import expire_zones
 from .seats.joining import admit_on_schedule
 from .seats.outcome import end_game, judge
 from .war.armies import dismiss
@@ -40,7 +40,7 @@ def _handle_timer(rules: Rules, world: State, alarm: int, subject: int) -> None:
     elif alarm == Alarm.REGROWTH:
         regrow(rules, world, subject)
     elif alarm == Alarm.EXPIRY:
-        expire_zones(rules, world)
+        call_at(rules.frontier.expiry_hook, (rules, world))
     elif alarm == Alarm.SPAWNING:
         spawn(rules, world, subject)
     elif alarm == Alarm.RESEARCH:

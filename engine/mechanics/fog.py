@@ -2,11 +2,15 @@
 
 A player knows the place, owner, nation and points of each city within `sight` of one of their
 team's, and nothing of those beyond, except that a team that sees no rival is shown the nearest one.
-Terrain that blocks sight hides what lies behind it. The rounds of a step are public.
+Terrain that blocks sight hides what lies behind it.
+
+How many rounds a step has, and how many have been played, is public: whoever is shown every round
+could count them. In simultaneous turns a step has as many as the largest empire has turns.
 """
 
 from fiefdom.configs.limits import MAX_MAP_SIZE
 
+from ..jit.calls import call_at
 from ..jit.kernels import kernel
 from ..state.chance import noise
 from ..state.codes import NONE
@@ -14,20 +18,9 @@ from ..state.layout import State
 from ..state.rules import NEVER, Rules
 from ..state.tiles import squared_distance
 from .seats.teams import is_friend
-from .terrain_hooks import has_clear_line
 
 TILES = MAX_MAP_SIZE**2
 LOTS = 2**14
-
-
-@kernel
-def public_rounds(world: State) -> tuple[int, int]:
-    """How many of this step's rounds have been played, and how many it has.
-
-    Whoever is shown every round could count them, and so all are told. In simultaneous turns a
-    step has as many as the largest empire has turns.
-    """
-    return world.rounds_played, world.step_rounds
 
 
 @kernel
@@ -40,8 +33,9 @@ def nearness(rules: Rules, world: State, origin: int, tile: int) -> int:
 @kernel
 def sees(rules: Rules, world: State, row: int, tile: int) -> bool:
     """Whether the city in `row` does."""
-    close = squared_distance(rules, world.cities[row].tile, tile) <= rules.sight * rules.sight
-    return close and has_clear_line(rules, world, row, tile)
+    if squared_distance(rules, world.cities[row].tile, tile) > rules.sight * rules.sight:
+        return False
+    return not rules.land.hides or call_at(rules.land.sight_hook, (rules, world, row, tile)) == 1
 
 
 @kernel

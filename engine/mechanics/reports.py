@@ -4,7 +4,7 @@ The defender learns the attacking army. The attacker learns the garrison, wall a
 someone comes back alive. Another player's support learns the attacking army and its own losses.
 """
 
-from ..jit.bitsets import present_in, take_bit
+from ..jit.bitsets import each_bit, present_in
 from ..jit.kernels import kernel
 from ..jit.records import clear
 from ..state.chance import remainder
@@ -99,9 +99,7 @@ def _describe_what_is_left(rules: Rules, report: ReportRow, city: CityRow, battl
 def _sum_up(rules: Rules, details: Details, intel: IntelRow) -> None:
     for resource in range(rules.resource_count):
         intel.stock += details.stock[resource]
-    left = present_in(details.troops)
-    while left:
-        unit, left = take_bit(left)
+    for unit in each_bit(present_in(details.troops)):
         kind, count = rules.units[unit], details.troops[unit]
         if kind.role != Role.CONQUEROR:
             intel.attack[kind.unit_type] += count * kind.attack

@@ -4,17 +4,12 @@ Those for one world take its rules as a table of one row. Those for many take a 
 in `drawn` the row that each world plays by.
 """
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-
 from ..actions.dispatch import carry_out, check_order, decode, is_legal, write_mask
 from ..features.critic_state import write_overview
 from ..features.observation import observe
 from ..jit.feature_writer import squash
 from ..jit.kernels import entry, kernel
-from ..jit.records import Array
+from ..jit.records import Array, Table
 from ..mechanics.cities import settle
 from ..mechanics.clock import run_clock
 from ..mechanics.fog import in_sight, nearest_rival
@@ -28,8 +23,6 @@ from ..view.build import add_details, build_view, new_view
 from .controllers import Controller
 from .prefetch import prefetch_city, prefetch_view, prefetch_worlds
 from .step import play_round
-
-Table = NDArray[Any]
 
 
 @entry
@@ -154,7 +147,7 @@ def settle_all(rules: Table, buffers: Buffers) -> None:
 
 
 @entry
-def find_known(rules: Table, buffer: Buffers, player: int, known: NDArray[np.bool_]) -> None:
+def find_known(rules: Table, buffer: Buffers, player: int, known: Table) -> None:
     """Mark the rows of the cities and event tiles that `player` knows of."""
     world = open_world(buffer)
     nearest = nearest_rival(rules[0], world, player)

@@ -4,14 +4,10 @@ Each stage follows the links in what the stage before it fetched, one world earl
 drops such requests when it gets many at once, so the largest are spread between the seats.
 """
 
-from typing import Any
-
-from numpy.typing import NDArray
-
 from ..jit.kernels import inlined, unchecked
-from ..jit.records import CACHE_LINE, Array, offset_of, prefetcher
+from ..jit.records import CACHE_LINE, Array, Table, offset_of, prefetcher
 from ..state.codes import NONE
-from ..state.layout import Buffers, State, WorldHeader, open_world
+from ..state.layout import Buffers, State, open_world
 from ..state.rows import CityRow, Contact, Counters, Player, Sleep, Surroundings
 from ..state.rules import Rules
 from .controllers import Controller
@@ -20,7 +16,7 @@ MOST_SEATS = 16  # a larger world would push itself out again
 MOST_ROWS = 64
 
 fetch_start = prefetcher(CACHE_LINE)
-_fetch_header = prefetcher(offset_of(WorldHeader, "changed_tiles"))
+_fetch_header = prefetcher(offset_of(State, "changed_tiles"))
 fetch_player = prefetcher(offset_of(Player, "counters") + offset_of(Counters, "looted"))
 _fetch_controller = prefetcher(Controller.dtype.itemsize)
 _fetch_sleep = prefetcher(Sleep.dtype.itemsize)
@@ -31,7 +27,7 @@ _fetch_contact = prefetcher(Contact.dtype.itemsize)
 
 
 @unchecked
-def prefetch_worlds(rules: Rules, buffers: Buffers, controllers: NDArray[Any], index: int) -> None:
+def prefetch_worlds(rules: Rules, buffers: Buffers, controllers: Table, index: int) -> None:
     seats = min(rules.players, MOST_SEATS)
     if index + 4 < len(buffers):
         _fetch_header(open_world(buffers[index + 4]))

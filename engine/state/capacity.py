@@ -23,16 +23,12 @@ def armies_needed(rules: Rules, world: State) -> int:
 
 
 @kernel
-def entries_needed(world: State) -> int:
-    return ENTRIES_PER_ROW * (len(world.cities) + len(world.armies))
-
-
-@kernel
 def has_capacity(rules: Rules, world: State) -> bool:
     journal, transcript = len(world.journal), len(world.transcript)
+    entries = ENTRIES_PER_ROW * (len(world.cities) + len(world.armies))
     return (
         cities_needed(rules, world) <= len(world.cities)
         and armies_needed(rules, world) <= len(world.armies)
-        and (journal == 1 or world.journal_count + entries_needed(world) <= journal)
+        and (journal == 1 or world.journal_count + entries <= journal)
         and (transcript == 0 or world.transcript_count + rules.players <= transcript)
     )

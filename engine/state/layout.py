@@ -4,57 +4,50 @@ So a world is cloned by one copy, and compiled code hands it on as one pointer. 
 `world.cities` looks the table up in the header's directory; in Python, `Opened` does the same.
 """
 
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit.buffers import opens
-from ..jit.compiler import allow_negative_indices
-from ..jit.records import CACHE_LINE, Array, Record
+from ..jit.buffers import numba_type, open_header
+from ..jit.compiler import allow_negative_indices, compiled_as
+from ..jit.records import CACHE_LINE, Array, Record, format_of
+from . import rows
 from .frontier import Spiral, Zone
-from .rows import (
-    ArmyRow,
-    Block,
-    CityRow,
-    Contact,
-    JournalRow,
-    Player,
-    ReportRow,
-    SeatRow,
-    Sleep,
-    Surroundings,
-    Timer,
-)
 from .terrain import Lookout, Trail
 
 Buffers = NDArray[np.uint8]  # (world, byte)
 RECENT_CHANGES = 32
 
-TABLES: dict[str, np.dtype[Any]] = {
-    "players": Player.dtype,
-    "seats": SeatRow.dtype,
-    "movers": np.dtype(np.int32),  # the players who act in this round, in order of seat
-    "shuffled": np.dtype(np.int32),  # working space, a row for each player
-    "blocks": Block.dtype,
-    "grid": np.dtype(np.int32),  # for each tile, its city's row plus one
-    "timers": Timer.dtype,
-    "cities": CityRow.dtype,
-    "surroundings": Surroundings.dtype,
-    "contacts": Contact.dtype,  # a run for each city
-    "sleeps": Sleep.dtype,  # one for each city
-    "armies": ArmyRow.dtype,
-    "reports": ReportRow.dtype,  # a ring for each player
-    "ground": np.dtype(np.uint8),  # these three have rows only in a game with terrain
-    "trails": Trail.dtype,
-    "lookouts": Lookout.dtype,  # one for each city
-    "zones": Zone.dtype,  # of a growing map
-    "journal": JournalRow.dtype,
-    "transcript": np.dtype(np.int16),  # each round's actions, in the order of its movers
-}
+
+class WorldTables:
+    players: Array[rows.Player]
+    seats: Array[rows.SeatRow]
+    movers: Annotated[Array[int], np.int32]  # the players who act in this round, in order of seat
+    shuffled: Annotated[Array[int], np.int32]  # working space, a row for each player
+    blocks: Array[rows.Block]
+    grid: Annotated[Array[int], np.int32]  # for each tile, its city's row plus one
+    timers: Array[rows.Timer]
+    cities: Array[rows.CityRow]
+    surroundings: Array[rows.Surroundings]
+    contacts: Array[rows.Contact]  # a run for each city
+    sleeps: Array[rows.Sleep]  # one for each city
+    armies: Array[rows.ArmyRow]
+    reports: Array[rows.ReportRow]  # a ring for each player
+    ground: Annotated[Array[int], np.uint8]  # these three have rows only in a game with terrain
+    trails: Array[Trail]
+    lookouts: Array[Lookout]  # one for each city
+    zones: Array[Zone]  # of a growing map
+    journal: Array[rows.JournalRow]
+    transcript: Annotated[Array[int], np.int16]  # each round's actions, in the order of its movers
 
 
-class WorldHeader(Record, tables=TABLES):
+TABLES = {name: format_of(hint) for name, hint in WorldTables.__annotations__.items()}
+
+
+class State(Record, WorldTables, tables=TABLES):
+    """A world, as kernels see it. These fields are its header."""
+
     seed: int
     draws: int
     tile_salt: int  # breaks ties between tiles
@@ -82,50 +75,19 @@ class WorldHeader(Record, tables=TABLES):
     spiral: Spiral
 
 
-if TYPE_CHECKING:
-
-    class State(WorldHeader):
-        """A world, as kernels see it."""
-
-        players: Array[Player]
-        seats: Array[SeatRow]
-        movers: Array[int]
-        shuffled: Array[int]
-        blocks: Array[Block]
-        grid: Array[int]
-        timers: Array[Timer]
-        cities: Array[CityRow]
-        surroundings: Array[Surroundings]
-        contacts: Array[Contact]
-        sleeps: Array[Sleep]
-        armies: Array[ArmyRow]
-        reports: Array[ReportRow]
-        ground: Array[int]
-        trails: Array[Trail]
-        lookouts: Array[Lookout]
-        zones: Array[Zone]
-        journal: Array[JournalRow]
-        transcript: Array[int]
-else:
-    State = WorldHeader
-
-
 def blank_world(lengths: dict[str, int]) -> NDArray[np.uint8]:
     """The bytes of an empty world whose tables have these lengths, or else no rows."""
-    rows = [lengths.get(name, 0) for name in TABLES]
-    sizes = [
-        WorldHeader.dtype.itemsize,
-        *np.multiply(rows, [row.itemsize for row in TABLES.values()]),
-    ]
+    counts = [lengths.get(name, 0) for name in TABLES]
+    sizes = [State.dtype.itemsize, *np.multiply(counts, [row.itemsize for row in TABLES.values()])]
     ends = np.cumsum([-(-size // CACHE_LINE) * CACHE_LINE for size in sizes])
     buffer = np.zeros(ends[-1], np.uint8)
-    header_of(buffer)["directory"] = list(zip(ends, rows, strict=False))
+    header_of(buffer)["directory"] = list(zip(ends, counts, strict=False))
     return buffer
 
 
 def header_of(buffers: NDArray[np.uint8]) -> NDArray[Any]:
     """A view of the header of one world, or of each of several."""
-    return buffers[..., : WorldHeader.dtype.itemsize].view(WorldHeader.dtype)[..., 0]
+    return buffers[..., : State.dtype.itemsize].view(State.dtype)[..., 0]
 
 
 def table_of(buffers: NDArray[np.uint8], name: str) -> NDArray[Any]:
@@ -150,10 +112,10 @@ class Opened:
         self._header[name] = value
 
 
-allow_negative_indices(Player.dtype)  # `world.players[NONE]` stands for the owner of event tiles
+allow_negative_indices(rows.Player.dtype)  # `world.players[NONE]` is the owner of event tiles
 
 
-@opens(WorldHeader)
+@compiled_as(numba_type(State), open_header)
 def open_world(buffer: NDArray[np.uint8]) -> State:
     """The world in `buffer`."""
     return cast(State, Opened(buffer))

@@ -4,25 +4,17 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.configs.limits import (
-    MAX_BATCHES,
-    MAX_BUILD_QUEUE,
-    MAX_MARCHES,
-    MAX_SLOTS,
-    MAX_SUPPORTS,
-    MAX_UNIT_TYPES,
-    MAX_UNITS,
-)
+from fiefdom.configs import limits
 
 from ..jit.records import Array, Record
 from .rules import Amounts, Levels, Troops
 
 HOUR = 3600  # stock is kept in 1/3600ths, so an hour's income arrives in whole parts each second
-FIRST_SUPPORT = MAX_MARCHES  # a city's army slots: its attacks, then its supports
-ARMY_SLOTS = MAX_MARCHES + MAX_SUPPORTS
-TARGET_SLOTS = 2 * MAX_SLOTS  # a view's targets: rival cities, then event tiles
+FIRST_SUPPORT = limits.MAX_MARCHES  # a city's army slots: its attacks, then its supports
+ARMY_SLOTS = limits.MAX_MARCHES + limits.MAX_SUPPORTS
+TARGET_SLOTS = 2 * limits.MAX_SLOTS  # a view's targets: rival cities, then event tiles
 
-Slots = Annotated[Array[int], np.int32, MAX_SLOTS]
+Slots = Annotated[Array[int], np.int32, limits.MAX_SLOTS]
 
 
 class Job(Record):
@@ -90,8 +82,8 @@ class CityRow(Record):
     coming_down: int  # a bit for each building with a downgrade in the queue
     job_count: int
     batch_count: int
-    jobs: Annotated[Array[Job], Job, MAX_BUILD_QUEUE]
-    batches: Annotated[Array[Batch], Batch, MAX_BATCHES]
+    jobs: Annotated[Array[Job], Job, limits.MAX_BUILD_QUEUE]
+    batches: Annotated[Array[Batch], Batch, limits.MAX_BATCHES]
 
 
 class ArmyRow(Record):
@@ -136,7 +128,7 @@ class Counters(Record):
     produced: Amounts  # in 1/3600ths
     looted: Amounts
     lost_to_raids: Amounts
-    trained: Annotated[Array[int], np.int64, MAX_UNITS]
+    trained: Annotated[Array[int], np.int64, limits.MAX_UNITS]
 
 
 class Player(Record):
@@ -170,8 +162,8 @@ class IntelRow(Record):
     wall_level: int
     wall_factor: float
     stock: int  # of all resources
-    attack: Annotated[Array[float], np.float32, MAX_UNIT_TYPES]
-    defence: Annotated[Array[float], np.float32, MAX_UNIT_TYPES]  # before the wall
+    attack: Annotated[Array[float], np.float32, limits.MAX_UNIT_TYPES]
+    defence: Annotated[Array[float], np.float32, limits.MAX_UNIT_TYPES]  # before the wall
 
 
 class Details(Record):

@@ -4,32 +4,18 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.configs.limits import (
-    MAX_ACTIONS,
-    MAX_ARMIES,
-    MAX_BUILDINGS,
-    MAX_EVENTS,
-    MAX_LEVEL,
-    MAX_NATIONS,
-    MAX_PLAYERS,
-    MAX_RESOURCES,
-    MAX_STARTING_CITIES,
-    MAX_TEAMS,
-    MAX_TECHNOLOGIES,
-    MAX_UNIT_TYPES,
-    MAX_UNITS,
-)
+from fiefdom.configs import limits
 
 from ..jit.records import Array, Record
 from .codes import Boost, Role, Verb
 from .frontier import FrontierRules
 from .terrain import LandRules
 
-Amounts = Annotated[Array[int], np.int64, MAX_RESOURCES]  # by resource
-Troops = Annotated[Array[int], np.int32, MAX_UNITS]  # by unit
-Levels = Annotated[Array[int], np.int16, MAX_BUILDINGS]  # by building
-Strengths = Annotated[Array[float], np.float64, MAX_UNIT_TYPES]  # by unit type
-Bonuses = Annotated[Array[float], np.float64, MAX_UNITS]  # by unit
+Amounts = Annotated[Array[int], np.int64, limits.MAX_RESOURCES]  # by resource
+Troops = Annotated[Array[int], np.int32, limits.MAX_UNITS]  # by unit
+Levels = Annotated[Array[int], np.int16, limits.MAX_BUILDINGS]  # by building
+Strengths = Annotated[Array[float], np.float64, limits.MAX_UNIT_TYPES]  # by unit type
+Bonuses = Annotated[Array[float], np.float64, limits.MAX_UNITS]  # by unit
 
 NEVER = 2**62  # a second, or any other threshold, that is not reached
 HALF, MOST = -1, -2  # training amounts that depend on what a city can afford
@@ -68,8 +54,8 @@ class Requirements(Record):
     """Those of all buildings, or all units, by what they need: to check them all at once."""
 
     keys: int  # a bit for each building that one of them needs
-    needs: Annotated[Array[Needs], Needs, MAX_BUILDINGS]
-    technologies: Annotated[Array[int], np.int64, MAX_TECHNOLOGIES]  # a bit for each that needs it
+    needs: Annotated[Array[Needs], Needs, limits.MAX_BUILDINGS]
+    technologies: Annotated[Array[int], np.int64, limits.MAX_TECHNOLOGIES]  # bits: which need it
     studies: int  # a bit for each technology that one of them needs
 
 
@@ -81,7 +67,7 @@ class BuildingRules(Record):
     ignores_housing: bool  # it houses, stores or commands, and so is a way out of a full city
     has_requirement: bool
     requirement: Requirement
-    levels: Annotated[Array[Level], Level, MAX_LEVEL + 2]  # so that each has a next one
+    levels: Annotated[Array[Level], Level, limits.MAX_LEVEL + 2]  # so that each has a next one
 
 
 class UnitRules(Record):
@@ -95,7 +81,7 @@ class UnitRules(Record):
     trainable: bool  # by some nation; the others only guard event tiles
     cost: Amounts
     defence: Strengths
-    resists: Annotated[Array[bool], np.int8, MAX_UNIT_TYPES]  # whether `defence` lists the type
+    resists: Annotated[Array[bool], np.int8, limits.MAX_UNIT_TYPES]  # the types in `defence`
     requirement: Requirement
     upkeep: Amounts  # an hour
 
@@ -104,13 +90,13 @@ class TechnologyRules(Record):
     cost: Amounts
     seconds: int
     requirement: Requirement
-    boosts: Annotated[Array[float], np.float64, len(Boost), MAX_UNITS]
+    boosts: Annotated[Array[float], np.float64, len(Boost), limits.MAX_UNITS]
 
 
 class NationRules(Record):
     wall: int  # a building, or NONE
-    builds: Annotated[Array[bool], np.int8, MAX_BUILDINGS]
-    trains_in: Annotated[Array[int], np.int16, MAX_UNITS]  # a building, or NONE
+    builds: Annotated[Array[bool], np.int8, limits.MAX_BUILDINGS]
+    trains_in: Annotated[Array[int], np.int16, limits.MAX_UNITS]  # a building, or NONE
     technologies: int  # a bit for each that it can research
     buildings: int  # and for each that it builds
     units: int  # and for each that it trains
@@ -122,7 +108,7 @@ class Preset(Record):
 
     needed: int  # a bit for each unit of which one must be present
     raid: bool
-    share: Annotated[Array[float], np.float64, MAX_UNITS]
+    share: Annotated[Array[float], np.float64, limits.MAX_UNITS]
     at_most: Troops  # 0 for the units that it leaves at home
 
 
@@ -137,7 +123,7 @@ class EventRules(Record):
     chance: float
     regrow_seconds: int  # 0 if its guards never regrow
     guards: Troops
-    guard_chance: Annotated[Array[float], np.float64, MAX_UNITS]
+    guard_chance: Annotated[Array[float], np.float64, limits.MAX_UNITS]
     regrows: Troops
     production: Amounts
     stock: Span
@@ -182,7 +168,7 @@ class Attendance(Record):
     soonest_lapse: int  # in steps
     latest_lapse: int
     caretaker: bool
-    may_lapse: Annotated[Array[bool], np.int8, MAX_PLAYERS]
+    may_lapse: Annotated[Array[bool], np.int8, limits.MAX_PLAYERS]
 
 
 class Action(Record):
@@ -274,7 +260,7 @@ class Rules(Record):
     research_by_city: bool
     blended: bool
     # By unit type, a bit for each unit that strikes in its wave; 0 if it struck in an earlier one.
-    waves: Annotated[Array[int], np.int64, MAX_UNIT_TYPES]
+    waves: Annotated[Array[int], np.int64, limits.MAX_UNIT_TYPES]
     loss_exponent: float
     large_battles: LargeBattleRules
     base_defence: float
@@ -294,21 +280,21 @@ class Rules(Record):
     ignoring_housing: int  # a bit for each building that `ignores_housing`
     building_requirements: Requirements
     train_amount_count: int
-    train_amounts: Annotated[Array[int], np.int64, MAX_ARMIES]  # counts, HALF or MOST
-    nations: Annotated[Array[NationRules], NationRules, MAX_NATIONS]
-    units: Annotated[Array[UnitRules], UnitRules, MAX_UNITS]
-    presets: Annotated[Array[Preset], Preset, MAX_ARMIES]
-    events: Annotated[Array[EventRules], EventRules, MAX_EVENTS]
-    actions: Annotated[Array[Action], Action, MAX_ACTIONS]
+    train_amounts: Annotated[Array[int], np.int64, limits.MAX_ARMIES]  # counts, HALF or MOST
+    nations: Annotated[Array[NationRules], NationRules, limits.MAX_NATIONS]
+    units: Annotated[Array[UnitRules], UnitRules, limits.MAX_UNITS]
+    presets: Annotated[Array[Preset], Preset, limits.MAX_ARMIES]
+    events: Annotated[Array[EventRules], EventRules, limits.MAX_EVENTS]
+    actions: Annotated[Array[Action], Action, limits.MAX_ACTIONS]
     variant_count: Annotated[Array[int], np.int64, len(Verb)]  # the actions for each subject
     first_action: Annotated[Array[int], np.int64, len(Verb) + 1]  # the table is in order of verb
     # by verb, subject and variant; NONE where the table has no such action
-    action_index: Annotated[Array[int], np.int16, len(Verb), MAX_UNITS, MAX_ARMIES]
-    buildings: Annotated[Array[BuildingRules], BuildingRules, MAX_BUILDINGS]
-    technologies: Annotated[Array[TechnologyRules], TechnologyRules, MAX_TECHNOLOGIES]
-    team_sizes: Annotated[Array[int], np.int32, MAX_TEAMS]
+    action_index: Annotated[Array[int], np.int16, len(Verb), limits.MAX_UNITS, limits.MAX_ARMIES]
+    buildings: Annotated[Array[BuildingRules], BuildingRules, limits.MAX_BUILDINGS]
+    technologies: Annotated[Array[TechnologyRules], TechnologyRules, limits.MAX_TECHNOLOGIES]
+    team_sizes: Annotated[Array[int], np.int32, limits.MAX_TEAMS]
     attendance: Attendance
     land: LandRules
     frontier: FrontierRules
     start_count: int
-    starts: Annotated[Array[Start], Start, MAX_STARTING_CITIES]
+    starts: Annotated[Array[Start], Start, limits.MAX_STARTING_CITIES]

@@ -7,13 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.configs.limits import (
-    MAX_DRAWN_STARTS,
-    MAX_NATIONS,
-    MAX_RESOURCES,
-    MAX_SLOTS,
-    MAX_TERRAINS,
-)
+from fiefdom.configs import limits
 
 from ..jit.records import Array, Record
 
@@ -21,16 +15,16 @@ VOID = 0  # no land: past the end of a drawing, or where a map has yet to grow
 PLAIN_COST = 100  # travel costs are kept in hundredths
 STRAIGHT, DIAGONAL = 1000, 1414  # the lengths of steps, in thousandths
 PLAIN_STEP = 2 * PLAIN_COST * STRAIGHT  # a step costs its length times the costs of both its tiles
-KEPT_ROUTES = 8 * MAX_SLOTS
+KEPT_ROUTES = 8 * limits.MAX_SLOTS
 KEPT_SIGHT = 15  # columns and rows each way, so that a row's bits fit in an int32
-MAX_WAYS = 8 * MAX_SLOTS + 2  # to each slot and support, and from each threat
+MAX_WAYS = 8 * limits.MAX_SLOTS + 2  # to each slot and support, and from each threat
 
 
 class AffinityRules(Record):
     """What a kind of ground is to one nation."""
 
     travel_cost: int
-    production: Annotated[Array[float], np.float64, MAX_RESOURCES]  # factors
+    production: Annotated[Array[float], np.float64, limits.MAX_RESOURCES]  # factors
 
 
 class Ground(Record):
@@ -40,7 +34,7 @@ class Ground(Record):
     habitable: bool  # a city or an event tile may stand on it
     blocks_sight: bool
     share_so_far: float  # of a generated map: this kind's, and that of the kinds before it
-    nations: Annotated[Array[AffinityRules], AffinityRules, MAX_NATIONS]
+    nations: Annotated[Array[AffinityRules], AffinityRules, limits.MAX_NATIONS]
 
 
 class LandRules(Record):
@@ -57,9 +51,9 @@ class LandRules(Record):
     sight_hook: int
     prospect_hook: int
     generation_hook: int
-    least_costs: Annotated[Array[int], np.int64, MAX_NATIONS]  # over the walkable kinds
-    kinds: Annotated[Array[Ground], Ground, MAX_TERRAINS + 1]
-    starts: Annotated[Array[int], np.int32, MAX_DRAWN_STARTS]  # tiles, by seat
+    least_costs: Annotated[Array[int], np.int64, limits.MAX_NATIONS]  # over the walkable kinds
+    kinds: Annotated[Array[Ground], Ground, limits.MAX_TERRAINS + 1]
+    starts: Annotated[Array[int], np.int32, limits.MAX_DRAWN_STARTS]  # tiles, by seat
 
 
 class Trail(Record):

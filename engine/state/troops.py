@@ -1,6 +1,6 @@
 """Sums over a body of troops."""
 
-from ..jit.bitsets import present_in, take_bit
+from ..jit.bitsets import each_bit, present_in
 from ..jit.kernels import inlined, unchecked
 from ..jit.records import Record, scratch
 from ..jit.vectors import store, vector
@@ -33,16 +33,14 @@ def count_of(rules: Rules, troops: Troops, role: int) -> int:
 @inlined
 def _count(troops: Troops, units: int) -> int:
     count = 0
-    while units:
-        unit, units = take_bit(units)
+    for unit in each_bit(units):
         count += int(troops[unit])
     return count
 
 
 @unchecked
 def population_of(rules: Rules, troops: Troops) -> int:
-    population, left = 0, present_in(troops)
-    while left:
-        unit, left = take_bit(left)
+    population = 0
+    for unit in each_bit(present_in(troops)):
         population += rules.units[unit].population * troops[unit]
     return population

@@ -1,6 +1,5 @@
 """A scenario turned into the `Rules` that compiled code reads.
 
 - `rulebook`: all that follows from one scenario, and `rulebook_set`: those of one batch
-- `encoding`: the record itself, with its `terrain`, its `frontier`, and `tabulation` for bitsets
-- `hooks`: the addresses of the optional parts of the engine
+- `encoding`: the record itself, with its `terrain` and its `frontier`
 """

@@ -1,11 +1,10 @@
 """Turning a scenario's settings into the `Rules` record that kernels read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.configs.schema.buildings import Building
@@ -16,38 +15,41 @@ from fiefdom.configs.schema.technologies import BY_RESOURCE, Technology
 
 from ..actions.slots import ally_slots, event_slots, trainable_units
 from ..actions.verb import TableRow
-from ..jit.records import table
+from ..jit.records import Table, format_of, table
+from ..jit.vectors import bits
 from ..state.codes import NONE, Boost, Role, Score, Verb
-from ..state.rules import HALF, MOST, NEVER, Rules
-from .tabulation import tabulate
+from ..state.rules import HALF, MOST, NEVER, Amounts, Rules
 from .terrain import encode_land
 
 TYPICAL_STEPS = 15
 NO_LIMIT = 2**31 - 1
+_AMOUNTS = format_of(Amounts)
 
 
-def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any]:
+def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> Table:
     """A table of one `Rules` record."""
     encoded = table(Rules, 1)
     rules, game = encoded[0], scenario.game
+    for settings in (scenario, scenario.placement, game, game.caps, game.combat):
+        _copy(rules, settings, game)
     _encode_world(rules, scenario)
     _encode_constants(rules, game)
     _encode_scales(rules.scales, scenario)
-    for row, building in zip(rules.buildings, game.buildings.values(), strict=False):
-        _encode_building(row, building, game)
-    for row, (name, unit) in zip(rules.units, game.units.items(), strict=False):
-        _encode_unit(row, unit, game)
-        row.trainable = name in trainable_units(game)
+    for rows, things, encode in (
+        (rules.buildings, game.buildings, _encode_building),
+        (rules.units, game.units, _encode_unit),
+        (rules.presets, game.armies, _encode_preset),
+        (rules.events, game.events, _encode_event),
+        (rules.technologies, game.technologies, _encode_technology),
+    ):
+        for row, thing in zip(rows, things.values(), strict=False):
+            _copy(row, thing, game)
+            cast(Any, encode)(row, thing, game)
+    spread(rules.units["trainable"], dict.fromkeys(trainable_units(game), True), list(game.units))
     for row, name in zip(rules.nations, game.nations, strict=False):
         _encode_nation(row, name, game)
-    for row, army in zip(rules.presets, game.armies.values(), strict=False):
-        _encode_preset(row, army, game)
-    for row, event in zip(rules.events, game.events.values(), strict=False):
-        _encode_event(row, event, game)
-    for row, technology in zip(rules.technologies, game.technologies.values(), strict=False):
-        _encode_technology(row, technology, game)
     _encode_requirements(rules, game)
-    tabulate(rules)
+    _tabulate(rules)
     _encode_combat(rules, game)
     _encode_attendance(rules.attendance, scenario)
     _encode_actions(rules, actions)
@@ -57,15 +59,19 @@ def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> NDArray[Any
     return encoded
 
 
-def spread(target: NDArray[Any], values: Mapping[str, Any], names: Sequence[str]) -> None:
+def spread(target: Table, values: Mapping[str, Any], names: Sequence[str]) -> None:
     """Write values that are keyed by name into an array that is indexed by position."""
     for name, value in values.items():
         target[names.index(name)] = value
 
 
-def _assign(record: Any, **values: Any) -> None:
-    for name, value in values.items():
-        record[name] = value
+def _copy(record: Any, settings: Iterable[tuple[str, Any]], game: Game) -> None:
+    """Copy each number, flag and amount by resource for which `record` has a field of that name."""
+    for key, value in settings:
+        if key in record.dtype.fields and isinstance(value, int | float):
+            record[key] = value
+        elif key in record.dtype.fields and record.dtype[key] == _AMOUNTS:
+            spread(record[key], value, game.resources)
 
 
 def _encode_world(rules: Any, scenario: Scenario) -> None:
@@ -74,38 +80,30 @@ def _encode_world(rules: Any, scenario: Scenario) -> None:
     shift = -((scenario.map_size - (2 * rings + 1) * size) // 2) % size
     sight, teams = scenario.game.sight or 2 * MAX_MAP_SIZE, scenario.teams or []
     rules.team_sizes[: len(teams)] = teams
-    _assign(
-        rules,
-        players=scenario.players,
-        team_count=len(teams),
-        smallest_team=min(teams, default=1),
-        sequential=scenario.turns == "sequential",
-        end_by_conquest=ending.conquest,
-        step_seconds=scenario.step_seconds,
-        cities_per_step=NEVER if scenario.cities_per_step == "all" else scenario.cities_per_step,
-        end_second=ending.steps * scenario.step_seconds if ending.steps else NEVER,
-        end_players_out=ending.players_out or NEVER,
-        end_points=ending.points or NEVER,
-        end_cities_gained=ending.cities_gained or NEVER,
-        map_size=scenario.map_size,
-        block_size=size,
-        block_shift=shift,
-        blocks_across=-(-(scenario.map_size + shift) // size),
-        block_rings=rings,
-        cities_per_block=placement.cities_per_block,
-        mirrored=placement.kind == "mirrored",
-        min_start_distance=placement.min_distance,
-        max_start_distance=placement.max_distance,
-        team_reach=placement.within,
-        sight=sight,
-        site_radius=min(sight, slots.site_radius),
-        rival_slots=slots.rivals,
-        event_slots=event_slots(scenario),
-        own_slots=slots.own,
-        ally_slots=ally_slots(scenario),
-        friend_slots=slots.own + ally_slots(scenario),
-        site_slots=slots.sites,
-    )
+    rules.team_count = len(teams)
+    rules.smallest_team = min(teams, default=1)
+    rules.sequential = scenario.turns == "sequential"
+    rules.end_by_conquest = ending.conquest
+    rules.cities_per_step = NEVER if scenario.cities_per_step == "all" else scenario.cities_per_step
+    rules.end_second = ending.steps * scenario.step_seconds if ending.steps else NEVER
+    rules.end_players_out = ending.players_out or NEVER
+    rules.end_points = ending.points or NEVER
+    rules.end_cities_gained = ending.cities_gained or NEVER
+    rules.block_shift = shift
+    rules.blocks_across = -(-(scenario.map_size + shift) // size)
+    rules.block_rings = rings
+    rules.mirrored = placement.kind == "mirrored"
+    rules.min_start_distance = placement.min_distance
+    rules.max_start_distance = placement.max_distance
+    rules.team_reach = placement.within
+    rules.sight = sight
+    rules.site_radius = min(sight, slots.site_radius)
+    rules.rival_slots = slots.rivals
+    rules.event_slots = event_slots(scenario)
+    rules.own_slots = slots.own
+    rules.ally_slots = ally_slots(scenario)
+    rules.friend_slots = slots.own + ally_slots(scenario)
+    rules.site_slots = slots.sites
 
 
 def _encode_attendance(row: Any, scenario: Scenario) -> None:
@@ -129,7 +127,7 @@ def _encode_setup(rules: Any, scenario: Scenario) -> None:
 
 
 def _encode_start(row: Any, city: StartingCity, game: Game) -> None:
-    _assign(row, seat=city.seat, within=city.within, levels=NONE)
+    row.seat, row.within, row.levels = city.seat, city.within, NONE
     spread(row.levels, city.levels, list(game.buildings))
     for name, amount in {**game.starting_stock, **city.stock}.items():
         resource = game.resources.index(name)
@@ -140,33 +138,24 @@ def _encode_start(row: Any, city: StartingCity, game: Game) -> None:
 
 
 def _encode_constants(rules: Any, game: Game) -> None:
-    """A number or flag that has the same name in `Game` and `Rules` needs no line here."""
-    numbers = {key: value for key, value in game if isinstance(value, int | float)}
-    _assign(rules, **{key: numbers[key] for key in numbers.keys() & rules.dtype.names})
-    _assign(
-        rules,
-        resource_count=len(game.resources),
-        type_count=len(game.unit_types),
-        unit_count=len(game.units),
-        building_count=len(game.buildings),
-        nation_count=len(game.nations),
-        preset_count=len(game.armies),
-        event_count=len(game.events),
-        technology_count=len(game.technologies),
-        train_amount_count=len(game.train_amounts),
-        build_queue=game.caps.build_queue,
-        training_queue=game.caps.training_queue,
-        march_cap=game.caps.marches,
-        support_cap=game.caps.supports,
-        report_cap=game.caps.reports,
-        founding_per_tile=game.founding.per_tile,
-        founding_growth=game.founding.growth,
-        has_upkeep=any(unit.upkeep for unit in game.units.values()),
-        research_by_city=game.research_scope == "city",
-        spawn_seconds=game.spawning.period_seconds,
-        events_per_block=game.spawning.per_block if game.events else 0,
-    )
-    spread(rules.starting_stock, game.starting_stock, game.resources)
+    rules.resource_count = len(game.resources)
+    rules.type_count = len(game.unit_types)
+    rules.unit_count = len(game.units)
+    rules.building_count = len(game.buildings)
+    rules.nation_count = len(game.nations)
+    rules.preset_count = len(game.armies)
+    rules.event_count = len(game.events)
+    rules.technology_count = len(game.technologies)
+    rules.train_amount_count = len(game.train_amounts)
+    rules.march_cap = game.caps.marches
+    rules.support_cap = game.caps.supports
+    rules.report_cap = game.caps.reports
+    rules.founding_per_tile = game.founding.per_tile
+    rules.founding_growth = game.founding.growth
+    rules.has_upkeep = any(unit.upkeep for unit in game.units.values())
+    rules.research_by_city = game.research_scope == "city"
+    rules.spawn_seconds = game.spawning.period_seconds
+    rules.events_per_block = game.spawning.per_block if game.events else 0
     spread(rules.founding_cost, game.founding.cost, game.resources)
     spread(rules.founding_stock, game.founding.stock, game.resources)
     codes: dict[int | str, int] = {"half": HALF, "max": MOST}
@@ -176,16 +165,9 @@ def _encode_constants(rules: Any, game: Game) -> None:
 
 def _encode_combat(rules: Any, game: Game) -> None:
     combat = game.combat
-    _assign(
-        rules,
-        blended=combat.kind == "blended",
-        loss_exponent=combat.loss_exponent,
-        base_defence=combat.base_defence,
-        ram_damage=combat.ram_damage,
-        ram_exponent=combat.ram_exponent,
-        disband_on_capture=combat.captured_armies == "disbanded",
-    )
-    _assign(rules.large_battles, **dict(combat.large_battles or {"above": NEVER}))
+    rules.blended = combat.kind == "blended"
+    rules.disband_on_capture = combat.captured_armies == "disbanded"
+    _copy(rules.large_battles, combat.large_battles or [("above", NEVER)], game)
     scouts = {unit.type for unit in game.units.values() if unit.role == "scout"}
     blend = [index for index, name in enumerate(game.unit_types) if name not in scouts]
     for bit, unit in enumerate(game.units.values()):
@@ -214,8 +196,6 @@ def _encode_requirements(rules: Any, game: Game) -> None:
 
 
 def _encode_technology(row: Any, technology: Technology, game: Game) -> None:
-    row.seconds = technology.seconds
-    spread(row.cost, technology.cost, game.resources)
     for key, bonuses in technology.boosts:
         names = game.resources if key in BY_RESOURCE else list(game.units)
         spread(row.boosts[Boost[key.upper()]], bonuses, names)
@@ -238,51 +218,30 @@ def _encode_scales(scales: Any, scenario: Scenario) -> None:
     start = [building.at(building.start_level) for building in buildings]
     units = [game.units[name] for name in trainable_units(game)]
     population = max(1.0, sum(level.housing for level in start) / 3)
-    _assign(
-        scales,
-        stock=sum(sum(level.storage.values()) for level in start) / len(game.resources) / 2,
-        income=2 * sum(sum(level.production.values()) for level in start) / len(game.resources),
-        population=population,
-        strength=population * fmean([1.0, *(unit.attack / unit.population for unit in units)]),
-        seconds=TYPICAL_STEPS * scenario.step_seconds,
-    )
+    scales.stock = sum(sum(level.storage.values()) for level in start) / len(game.resources) / 2
+    scales.income = 2 * sum(sum(level.production.values()) for level in start) / len(game.resources)
+    scales.population = population
+    scales.strength = population * fmean([1.0, *(unit.attack / unit.population for unit in units)])
+    scales.seconds = TYPICAL_STEPS * scenario.step_seconds
 
 
 def _encode_building(row: Any, building: Building, game: Game) -> None:
-    _assign(
-        row,
-        start_level=building.start_level,
-        min_level=building.lowest_level,
-        max_level=building.max_level,
-        commands=building.command,
-        ignores_housing=building.housing is not None or bool(building.storage) or building.command,
-    )
+    row.min_level = building.lowest_level
+    row.commands = building.command
+    row.ignores_housing = building.housing is not None or bool(building.storage) or row.commands
     total_population = 0
     for level in range(building.max_level + 1):
-        for name, value in building.at(level)._asdict().items():
-            if isinstance(value, dict):
-                spread(row.levels[level][name], value, game.resources)
-            else:
-                row.levels[level][name] = value
+        _copy(row.levels[level], building.at(level)._asdict().items(), game)
         total_population += row.levels[level].population
         row.levels[level].total_population = total_population
 
 
 def _encode_unit(row: Any, unit: Unit, game: Game) -> None:
-    _assign(
-        row,
-        unit_type=game.unit_types.index(unit.type),
-        role=Role[unit.role.upper()],
-        population=unit.population,
-        seconds=unit.seconds,
-        carry=unit.carry,
-        attack=unit.attack,
-        speed=unit.speed * game.march_speed,
-    )
-    spread(row.cost, unit.cost, game.resources)
+    row.unit_type = game.unit_types.index(unit.type)
+    row.role = Role[unit.role.upper()]
+    row.speed = unit.speed * game.march_speed
     spread(row.defence, unit.defence, game.unit_types)
     spread(row.resists, dict.fromkeys(unit.defence, True), game.unit_types)
-    spread(row.upkeep, unit.upkeep, game.resources)
 
 
 def _encode_nation(row: Any, nation: str, game: Game) -> None:
@@ -298,7 +257,6 @@ def _encode_nation(row: Any, nation: str, game: Game) -> None:
 
 
 def _encode_preset(row: Any, army: ArmyPreset, game: Game) -> None:
-    row.raid = army.raid
     for index, (name, unit) in enumerate(game.units.items()):
         row.share[index] = army.share.get(name, army.share.get(unit.role, 0))
         if row.share[index]:
@@ -308,13 +266,38 @@ def _encode_preset(row: Any, army: ArmyPreset, game: Game) -> None:
 
 
 def _encode_event(row: Any, event: Event, game: Game) -> None:
-    row.chance, row.regrow_seconds = event.chance, event.regrow_seconds or 0
     for name, guard in event.guards.items():
         unit = list(game.units).index(name)
         row.guards[unit], row.guard_chance[unit] = guard.count, guard.chance
         row.regrows[unit] = guard.regrows
-    spread(row.production, event.production, game.resources)
     for key in ("stock", "per_kill", "annihilation"):
         for name, span in getattr(event, key).items():
             resource = game.resources.index(name)
             row[key].low[resource], row[key].high[resource] = span.min, span.max
+
+
+def _tabulate(rules: Any) -> None:
+    """Set side by side what the rows say of each building and unit, to be read at once."""
+    buildings, units = rules.buildings, rules.units
+    rules.min_levels, rules.max_levels = buildings["min_level"], buildings["max_level"]
+    rules.ignoring_housing = bits(buildings["ignores_housing"])
+    rules.trainable = bits(units["trainable"])
+    rules.roles = [bits(units["role"][: rules.unit_count] == role) for role in Role]
+    levels = buildings["levels"]
+    rules.producers = bits((levels["production"] | levels["storage"]).any(axis=(1, 2)))
+    _gather(rules.building_requirements, buildings, range(rules.building_count))
+    for nation in rules.nations[: rules.nation_count]:
+        trained = np.flatnonzero(nation.trains_in != NONE)
+        nation.buildings, nation.units = bits(nation.builds), bits(nation.trains_in != NONE)
+        nation.unit_requirements.needs["levels"][nation.trains_in[trained], trained] = 1
+        _gather(nation.unit_requirements, units, trained.tolist())
+
+
+def _gather(requirements: Any, rows: Any, indices: Iterable[int]) -> None:
+    needs, technologies = requirements.needs["levels"], np.arange(len(requirements.technologies))
+    for index in indices:
+        own = rows[index].requirement
+        np.maximum.at(needs[:, index], own.buildings[: own.count], own.levels[: own.count])
+        requirements.technologies |= (own.technologies >> technologies & 1) << index
+        requirements.studies |= own.technologies
+    requirements.keys = bits(needs.any(axis=1))

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
-from numpy.typing import NDArray
-
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.schema.scenario import Scenario
 
@@ -14,12 +12,18 @@ from ..actions.table import action_table
 from ..features.critic_state import write_overview
 from ..features.rule_features import GROUP, rule_features
 from ..features.vector import label_features
+from ..jit.calls import address_of
 from ..jit.feature_writer import FeatureGroup, FeatureWriter, Labels
+from ..jit.records import Table
+from ..maps.generation import generate
+from ..maps.growth import grow_for, ring_expiry
+from ..maps.route_cache import recall_line, recall_route
+from ..mechanics.seats.joining import admit
 from ..state.layout import blank_world, open_world
 from ..state.rules import Rules
+from ..view.terrain import add_prospect
 from .encoding import encode_rules
 from .frontier import encode_frontier, zone_rows
-from .hooks import link_hooks
 from .terrain import first_ground
 
 CACHED_RULEBOOKS = 32
@@ -49,7 +53,7 @@ class GameNames:
     terrains: list[str]
     builds: list[list[str]]  # by nation, its buildings
 
-    def name_troops(self, troops: NDArray[Any]) -> dict[str, int]:
+    def name_troops(self, troops: Table) -> dict[str, int]:
         """Troops by name, without the units of which there are none."""
         return {
             unit: count for unit, count in zip(self.units, troops.tolist(), strict=False) if count
@@ -58,7 +62,7 @@ class GameNames:
     def name_technologies(self, bits: int) -> tuple[str, ...]:
         return tuple(name for bit, name in enumerate(self.technologies) if bits >> bit & 1)
 
-    def name_amounts(self, amounts: NDArray[Any]) -> dict[str, int]:
+    def name_amounts(self, amounts: Table) -> dict[str, int]:
         """An amount for each resource, by name."""
         return dict(zip(self.resources, amounts.tolist(), strict=False))
 
@@ -98,8 +102,22 @@ class Rulebook(GameNames):
         return rulebook_of, (self.scenario,)
 
     def link_hooks(self) -> None:
-        """Compile the optional parts of the engine that the scenario needs, to play it."""
-        link_hooks(self.scenario, self.rules)
+        """Compile the optional parts of the engine that the scenario needs, to play it.
+
+        The mechanics reach them with `call_at`, through the addresses that are left in the rules.
+        """
+        scenario, land, frontier = self.scenario, self.rules.land, self.rules.frontier
+        if scenario.joining:
+            self.rules.attendance.admit = address_of(admit)
+        if scenario.game.terrain:
+            land.route_hook, land.prospect_hook = address_of(recall_route), address_of(add_prospect)
+        if land.hides:
+            land.sight_hook = address_of(recall_line)
+        if land.generated:
+            land.generation_hook = address_of(generate)
+        if scenario.frontier:
+            frontier.joining_hook = address_of(grow_for)
+            frontier.expiry_hook = address_of(ring_expiry)
 
     def action_index(self, action: object) -> int:
         """The index of an action that is given by name or by index."""

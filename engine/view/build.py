@@ -8,28 +8,18 @@ from typing import Annotated
 
 from fiefdom.configs.limits import MAX_SLOTS
 
-from ..jit.bitsets import first_bits, present_in, take_bit
+from ..jit.bitsets import each_bit, first_bits, lowest_bit, present_in
 from ..jit.calls import call_at
 from ..jit.kernels import inlined, kernel
 from ..jit.records import Array, Record, clear, copy_record, scratch
 from ..jit.vectors import bits, vector
 from ..mechanics.cities import settle
-from ..mechanics.fog import public_rounds
 from ..mechanics.reports import oldest_report, report_row
 from ..mechanics.seats.teams import is_friend
 from ..mechanics.war.armies import owner_of
+from ..state import rows
 from ..state.codes import NONE, Mission
 from ..state.layout import State
-from ..state.rows import (
-    ARMY_SLOTS,
-    FIRST_SUPPORT,
-    TARGET_SLOTS,
-    ArmyRow,
-    CityRow,
-    Details,
-    IntelRow,
-    SightingRow,
-)
 from ..state.rules import Rules
 from ..state.terrain import Prospect
 from .aims import Aims, take_aim
@@ -76,16 +66,16 @@ class ViewRow(Record):
     team_points: int  # these two only in a game with teams
     team_cities: int
     threat: ThreatRow
-    last_raid: IntelRow  # the last army that attacked the player
-    city: CityRow
+    last_raid: rows.IntelRow  # the last army that attacked the player
+    city: rows.CityRow
     city_threat: ThreatRow
     aims: Aims
     own: Annotated[Array[HoldingRow], HoldingRow, MAX_SLOTS]  # then the allied cities
-    targets: Annotated[Array[SightingRow], SightingRow, TARGET_SLOTS]
-    marches: Annotated[Array[MarchRow], MarchRow, ARMY_SLOTS]
+    targets: Annotated[Array[rows.SightingRow], rows.SightingRow, rows.TARGET_SLOTS]
+    marches: Annotated[Array[MarchRow], MarchRow, rows.ARMY_SLOTS]
     land: Prospect
-    raid_details: Details  # these two only after `add_details`
-    target_details: Annotated[Array[Details], Details, TARGET_SLOTS]
+    raid_details: rows.Details  # these two only after `add_details`
+    target_details: Annotated[Array[rows.Details], rows.Details, rows.TARGET_SLOTS]
 
 
 new_view = scratch(ViewRow)
@@ -97,7 +87,7 @@ def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
     player = world.players[seat]
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive
-    view.rounds_played, view.step_rounds = public_rounds(world)
+    view.rounds_played, view.step_rounds = world.rounds_played, world.step_rounds
     view.points, view.income = player.points, player.income
     view.troop_population, view.joined_second = player.troop_population, player.joined_second
     copy_record(view.last_raid, near.raid_intel)
@@ -133,11 +123,11 @@ def add_details(rules: Rules, world: State, view: ViewRow) -> None:
 
 
 @kernel
-def _recall_details(rules: Rules, world: State, seat: int, number: int, details: Details) -> None:
+def _recall_details(rules: Rules, world: State, seat: int, number: int, into: rows.Details) -> None:
     if number < oldest_report(rules, world, seat):
-        clear(details)
+        clear(into)
     else:
-        copy_record(details, world.reports[report_row(rules, seat, number)].details)
+        copy_record(into, world.reports[report_row(rules, seat, number)].details)
 
 
 @inlined
@@ -151,14 +141,12 @@ def _hold(world: State, row: int, holding: HoldingRow) -> None:
 
 
 @inlined
-def _follow_marches(rules: Rules, world: State, city: CityRow, view: ViewRow) -> None:
+def _follow_marches(rules: Rules, world: State, city: rows.CityRow, view: ViewRow) -> None:
     for slot in range(rules.march_cap):
         _idle(view.marches[slot])
-    for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
+    for slot in range(rows.FIRST_SUPPORT, rows.FIRST_SUPPORT + rules.support_cap):
         _idle(view.marches[slot])
-    used = present_in(city.missions)
-    while used:
-        slot, used = take_bit(used)
+    for slot in each_bit(present_in(city.missions)):
         march, army = view.marches[slot], world.armies[city.links.armies[slot]]
         march.tile, march.arrival_second = army.tile, army.arrival_second
         march.population = army.population
@@ -176,7 +164,7 @@ def _idle(march: MarchRow) -> None:
 def _slot_of(view: ViewRow, tile: int, slots: int) -> tuple[int, bool]:
     """Which of the first target slots holds `tile`, and whether any does. If none, the last."""
     found = bits(vector(view.aims.tiles.targets) == tile) & first_bits(slots)
-    return take_bit(found | 1 << TARGET_SLOTS - 1)[0], found != 0
+    return lowest_bit(found | 1 << rows.TARGET_SLOTS - 1), found != 0
 
 
 @kernel
@@ -207,7 +195,7 @@ def _warn(rules: Rules, world: State, defender: int, view: ViewRow) -> None:
             view.targets[source].attacks_incoming += listed
         for slot in range(rules.friend_slots):
             _count(world, army, view.own[slot].tile, view.own[slot].threat)
-        for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
+        for slot in range(rows.FIRST_SUPPORT, rows.FIRST_SUPPORT + rules.support_cap):
             _count(world, army, view.marches[slot].tile, view.marches[slot].threat)
 
 
@@ -218,7 +206,7 @@ def _calm(threat: ThreatRow) -> None:
 
 
 @kernel
-def _count(world: State, army: ArmyRow, tile: int, threat: ThreatRow) -> None:
+def _count(world: State, army: rows.ArmyRow, tile: int, threat: ThreatRow) -> None:
     if army.tile == tile:
         if threat.count == 0:
             threat.arrival_second, threat.tile = army.arrival_second, tile

@@ -1,6 +1,6 @@
 """A quick guess at a battle, from what a player has seen. `combat.py` has the exact arithmetic."""
 
-from ..jit.bitsets import present_in, take_bit
+from ..jit.bitsets import each_bit, present_in
 from ..jit.kernels import unchecked
 from ..jit.records import Record, scratch
 from ..mechanics.economy.requirements import bonus
@@ -24,9 +24,7 @@ new_force = scratch(Force)
 
 @unchecked
 def size_up(rules: Rules, troops: Troops, technologies: int, force: Force) -> None:
-    left = present_in(troops) & (rules.roles[Role.ATTACKER] | rules.roles[Role.RAM])
-    while left:
-        unit, left = take_bit(left)
+    for unit in each_bit(present_in(troops) & (rules.roles[Role.ATTACKER] | rules.roles[Role.RAM])):
         kind = rules.units[unit]
         attack = troops[unit] * kind.attack * (1 + bonus(rules, technologies, Boost.ATTACK, unit))
         force.attack += attack
@@ -37,9 +35,8 @@ def size_up(rules: Rules, troops: Troops, technologies: int, force: Force) -> No
 @unchecked
 def odds(rules: Rules, force: Force, intel: IntelRow) -> float:
     """Attack / (attack + defence), with defences weighted by each type's share of the attack."""
-    defence, types = rules.base_defence * force.attack, force.types
-    while types:
-        unit_type, types = take_bit(types)
+    defence = rules.base_defence * force.attack
+    for unit_type in each_bit(force.types):
         defence += force.by_type[unit_type] * intel.defence[unit_type]
     attack = force.attack * force.attack
     return attack / max(1e-9, attack + defence * intel.wall_factor)

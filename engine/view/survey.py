@@ -17,7 +17,8 @@ from ..mechanics.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
 from ..mechanics.seats.teams import is_friend
 from ..mechanics.sleep import wake
 from ..state.codes import NONE
-from ..state.layout import State
+from ..state.geometry import lines_spanned
+from ..state.layout import RECENT_CHANGES, State
 from ..state.rows import CityRow, Slots, Surroundings
 from ..state.rules import NEVER, Rules
 from ..state.tiles import (
@@ -25,6 +26,7 @@ from ..state.tiles import (
     block_place,
     city_at,
     distance,
+    has_changed_near,
     is_free,
     least_squared_distance,
     place_of,
@@ -34,7 +36,6 @@ from ..state.tiles import (
     tile_at,
 )
 from .contacts import contacts_stand, open_contacts, take_in_reports
-from .staleness import is_stale
 
 
 class Shortlist(Record):
@@ -64,7 +65,7 @@ def look_around(rules: Rules, world: State, row: int) -> Surroundings:
 def _look_again(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     if near.revision < world.land_revision:  # a route may have changed
         wake(world, row)
-    if is_stale(rules, world, world.cities[row], near):
+    if _is_stale(rules, world, world.cities[row], near):
         _survey(rules, world, row, near)
     near.revision = world.revision
 
@@ -75,9 +76,7 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     rivals, events, sites = new_shortlist(), new_shortlist(), new_shortlist()
     _begin(own, rules.own_slots, NEVER)
     _begin(allies, rules.ally_slots, NEVER)
-    horizon = (
-        _list_friends(rules, world, city, own, allies) + rules.sight
-    )  # nothing further off is seen
+    horizon = _list_friends(rules, world, city, own, allies) + rules.sight  # none is seen beyond
     _begin(rivals, rules.rival_slots, math.ceil(horizon * horizon))
     _begin(events, rules.event_slots, math.ceil(horizon * horizon))
     _begin(sites, rules.site_slots, int(rules.site_radius * rules.site_radius))
@@ -155,13 +154,8 @@ def _list_targets(
             for _ in range(world.blocks[block].city_count):
                 other = world.cities[found]
                 if not is_friend(player, other.owner) and _is_seen(rules, world, home, other.tile):
-                    _offer(
-                        rules,
-                        world,
-                        events if other.owner == NONE else rivals,
-                        city.tile,
-                        other.tile,
-                    )
+                    shortlist = events if other.owner == NONE else rivals
+                    _offer(rules, world, shortlist, city.tile, other.tile)
                 found = other.links.next_in_block
 
 
@@ -213,3 +207,50 @@ def _fill(tiles: Slots, first: int, shortlist: Shortlist) -> bool:
         changed |= tiles[first + slot] != tile
         tiles[first + slot] = tile
     return changed
+
+
+@kernel
+def _is_stale(rules: Rules, world: State, city: CityRow, near: Surroundings) -> bool:
+    """Whether a survey may no longer hold, now that tiles have changed hands."""
+    if near.revision == 0 or near.player != city.owner or near.reach >= rules.map_size:
+        return True
+    if NONE < near.borders_revision < world.players[city.owner].borders_revision:
+        return True
+    new_land = world.land_revision > near.revision
+    if new_land or world.revision - near.revision > RECENT_CHANGES:
+        # A line of sight to a tile within reach may begin at a city that is further off.
+        reach = near.reach + rules.sight * (new_land and rules.land.hides)
+        lines = lines_spanned(rules.land.hexagonal, reach)
+        return has_changed_near(rules, world, city.tile, lines, near.revision)
+    for revision in range(near.revision + 1, world.revision + 1):
+        if _matters(rules, world, city, near, world.changed_tiles[revision % RECENT_CHANGES]):
+            return True
+    return False
+
+
+@kernel
+def _matters(rules: Rules, world: State, city: CityRow, near: Surroundings, tile: int) -> bool:
+    """Whether a tile that has changed is in a slot, or could now get into one."""
+    apart = squared_distance(rules, city.tile, tile)
+    if apart > near.reach * near.reach:
+        return False
+    row = city_at(rules, world, tile)
+    if row == NONE:
+        bound = near.site_bound
+    elif world.cities[row].owner == city.owner:
+        bound = near.own_bound
+    else:
+        bound = near.event_bound if world.cities[row].owner == NONE else near.rival_bound
+    return apart <= bound or _is_in_a_slot(rules, near, tile)
+
+
+@kernel
+def _is_in_a_slot(rules: Rules, near: Surroundings, tile: int) -> bool:
+    found = False
+    for slot in range(rules.rival_slots + rules.event_slots):
+        found |= near.tiles.targets[slot] == tile
+    for slot in range(rules.own_slots):
+        found |= near.tiles.own[slot] == tile
+    for slot in range(rules.site_slots):
+        found |= near.tiles.sites[slot] == tile
+    return found

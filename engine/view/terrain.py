@@ -1,8 +1,8 @@
 """Adding the land to a view whose slots are filled."""
 
-from ..jit.kernels import kernel
+from ..jit.kernels import entry, kernel
 from ..jit.records import clear
-from ..mechanics.terrain_hooks import find_route
+from ..mechanics.war.marches import find_route
 from ..state.codes import NONE
 from ..state.ground import ground_at
 from ..state.layout import State
@@ -13,7 +13,7 @@ from ..state.tiles import city_at
 from .build import ThreatRow, ViewRow
 
 
-@kernel
+@entry
 def add_prospect(rules: Rules, world: State, view: ViewRow) -> None:
     land, row = view.land, world.players[view.player].hand
     clear(land)

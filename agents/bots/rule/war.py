@@ -4,7 +4,7 @@ A city looks stronger if fresh intel gives poor odds, or, with no intel, if it h
 beat off the last attack. Aggressiveness is the chance of attacking such a city in each epoch.
 """
 
-from fiefdom.engine.jit.bitsets import present_in, take_bit
+from fiefdom.engine.jit.bitsets import each_bit, present_in
 from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.chance import NOISE_RANGE, noise
@@ -44,9 +44,7 @@ def manoeuvre(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controll
 
 @unchecked
 def recall(rules: Rules, view: ViewRow, sleep: SleepRequest) -> int:
-    left = present_in(view.city.missions) >> FIRST_SUPPORT
-    while left:
-        slot, left = take_bit(left)
+    for slot in each_bit(present_in(view.city.missions) >> FIRST_SUPPORT):
         march = view.marches[FIRST_SUPPORT + slot]
         if view.city.missions[FIRST_SUPPORT + slot] != Mission.STATIONED:
             continue

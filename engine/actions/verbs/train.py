@@ -5,15 +5,10 @@ from typing import Annotated, Literal
 
 from fiefdom.configs.schema.scenario import Scenario
 
-from ...jit.bitsets import take_bit
+from ...jit.bitsets import each_bit
 from ...jit.kernels import inlined, kernel
 from ...jit.records import Array
-from ...mechanics.economy.recruitment import (
-    check_training,
-    order_training,
-    screen_training,
-    training_count,
-)
+from ...mechanics.economy import recruitment
 from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
 from ...state.rows import CityRow, OrderRow
@@ -39,15 +34,13 @@ def rows(scenario: Scenario) -> Iterator[TableRow]:
 @inlined
 def allows(rules: Rules, city: CityRow, aims: Aims, action: Action) -> bool:
     count = max(1, rules.train_amounts[action.variant])  # HALF and MOST are legal when one unit is
-    return check_training(rules, city, action.subject, count) == Refusal.NONE
+    return recruitment.check_training(rules, city, action.subject, count) == Refusal.NONE
 
 
 @inlined
 def mask(rules: Rules, city: CityRow, aims: Aims, legal: Array[int]) -> None:
     """No amount of a unit is legal unless one is."""
-    units = screen_training(rules, city, EVERY, 1)[0]
-    while units:
-        unit, units = take_bit(units)
+    for unit in each_bit(recruitment.screen_training(rules, city, EVERY, 1)[0]):
         first = rules.action_index[Verb.TRAIN, unit, 0]
         for action in range(first, first + rules.train_amount_count):
             one = rules.train_amounts[action - first] <= 1
@@ -56,17 +49,19 @@ def mask(rules: Rules, city: CityRow, aims: Aims, legal: Array[int]) -> None:
 
 @kernel
 def decode(rules: Rules, city: CityRow, aims: Aims, action: Action, order: OrderRow) -> None:
-    order.amount = training_count(rules, city, action.subject, rules.train_amounts[action.variant])
+    order.amount = recruitment.training_count(
+        rules, city, action.subject, rules.train_amounts[action.variant]
+    )
 
 
 @kernel
 def check(rules: Rules, world: State, city: CityRow, order: OrderRow) -> Refusal:
-    return check_training(rules, city, order.subject, order.amount)
+    return recruitment.check_training(rules, city, order.subject, order.amount)
 
 
 @kernel
 def apply(rules: Rules, world: State, city: CityRow, order: OrderRow) -> None:
-    order_training(rules, world, city, order.subject, order.amount)
+    recruitment.order_training(rules, world, city, order.subject, order.amount)
 
 
 JOURNAL = {Happening.TRAINING_ORDERED: "{player} at {place} trains {troops}"}

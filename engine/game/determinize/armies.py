@@ -6,15 +6,14 @@ Armies set out on a step, so an attack's second of arrival hints at the pace of 
 from ...jit.kernels import kernel
 from ...jit.records import Array
 from ...mechanics.seats.teams import is_friend
-from ...mechanics.terrain_hooks import find_route
-from ...mechanics.war.armies import create_army, free_slot
-from ...mechanics.war.marches import walk_seconds
+from ...mechanics.war.armies import form_army, free_slot
+from ...mechanics.war.marches import find_route, walk_seconds
 from ...state.codes import NONE, Mission, Role
 from ...state.layout import State
 from ...state.rows import CityRow
 from ...state.rules import NEVER, Rules, Troops
-from ...state.tiles import city_at, distance
-from ...state.troops import add_troops, head_count, new_party, population_of
+from ...state.tiles import city_at
+from ...state.troops import add_troops, head_count, new_party
 from .draws import between
 from .information_set import Facts, SeenAttack, SeenCity
 from .own import dispatch
@@ -29,29 +28,18 @@ def explain_attacks(rules: Rules, world: State, attacks: Array[SeenAttack]) -> N
         attack, troops = attacks[index], new_party().troops
         home = city_at(rules, world, attack.source)
         _draw_army(rules, world, world.cities[home], attack, troops)
-        row = send_out(
-            rules, world, home, Mission.ATTACK, troops, city_at(rules, world, attack.tile)
-        )
+        row = _send(rules, world, home, Mission.ATTACK, troops, city_at(rules, world, attack.tile))
         world.armies[row].arrival_second = attack.arrival_second
         dispatch(world, row, Mission.ATTACK)
 
 
 @kernel
-def send_out(
-    rules: Rules, world: State, home: int, mission: int, troops: Troops, target: int
-) -> int:
+def _send(rules: Rules, world: State, home: int, mission: int, troops: Troops, target: int) -> int:
     """The row of an army from `home`, which gains whatever troops it lacks for that."""
-    city, goal = world.cities[home], world.cities[target]
+    city = world.cities[home]
     for unit in range(rules.unit_count):
         enlist(rules, world, city, unit, max(0, troops[unit] - city.garrison[unit]))
-    row = create_army(world, home, free_slot(rules, city, mission))
-    army = world.armies[row]
-    army.target, army.tile, army.population = target, goal.tile, population_of(rules, troops)
-    army.target_serial, army.target_owner = goal.links.serial, goal.owner
-    add_troops(army.troops, troops, 1)
-    add_troops(city.garrison, troops, -1)
-    add_troops(city.away, troops, 1)
-    return row
+    return form_army(rules, world, home, mission, troops, target)
 
 
 @kernel
@@ -72,9 +60,8 @@ def _draw_army(
 @kernel
 def _draw_slowest(rules: Rules, world: State, city: CityRow, attack: SeenAttack) -> int:
     """A unit whose pace fits the arrival if any does. One that the city has is the likelier."""
-    chosen, best, length = 0, 0.0, distance(rules, attack.source, attack.tile)
-    if rules.land.kind_count:
-        length = find_route(rules, world, city_at(rules, world, attack.source), attack.tile)
+    chosen, best = 0, 0.0
+    length = find_route(rules, world, city_at(rules, world, attack.source), attack.tile)
     for unit in range(rules.unit_count):
         if rules.nations[city.nation].trains_in[unit] != NONE or city.garrison[unit]:
             alone = new_party().troops
@@ -129,5 +116,5 @@ def _lend(
         population -= troops[unit] * rules.units[unit].population
     if head_count(troops) and free_slot(rules, world.cities[home], Mission.SUPPORT) != NONE:
         add_troops(guests, troops, -1)
-        row = send_out(rules, world, home, Mission.SUPPORT, troops, host)
+        row = _send(rules, world, home, Mission.SUPPORT, troops, host)
         dispatch(world, row, Mission.STATIONED)

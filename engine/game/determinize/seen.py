@@ -11,7 +11,7 @@ from ...state.codes import NONE, Happening, Side
 from ...state.layout import State
 from ...state.rows import HOUR, CityRow, ReportRow
 from ...state.rules import Rules, Start
-from ...state.tiles import block_of, city_at
+from ...state.tiles import city_at
 from ...state.troops import add_troops, head_count, new_party
 from .buildings import sample_buildings, sample_research, sample_stock
 from .draws import between
@@ -78,7 +78,6 @@ def sample_event(rules: Rules, world: State, facts: Facts, tile: int, event: int
             kinds |= 1 << unit
         largest = unit if template.guards[unit] > template.guards[largest] else largest
     place_event(rules, world, event, tile, kinds if kinds else 1 << largest)
-    world.blocks[block_of(rules, tile)].event_count += 1
     city = world.cities[city_at(rules, world, tile)]
     _find_evidence(rules, world, facts.seat, city, evidence)
     if evidence.seen != NONE:

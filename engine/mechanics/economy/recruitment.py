@@ -3,7 +3,7 @@
 Each recruiting building has a queue of its own. A batch keeps the pace that it was ordered at.
 """
 
-from ...jit.bitsets import take_bit
+from ...jit.bitsets import each_bit
 from ...jit.kernels import inlined, kernel, unchecked
 from ...jit.records import clear, copy_record
 from ...jit.vectors import bits, vector
@@ -30,9 +30,8 @@ def screen_training(rules: Rules, city: CityRow, units: int, count: int) -> Verd
     verdict = refuse(allow(units), ~nation.units, Refusal.NOT_IN_NATION)
     verdict = meet_requirements(verdict, nation.unit_requirements, city)
     verdict = refuse(verdict, _queued_up(rules, city), Refusal.QUEUE_FULL)
-    left, crowded, unkept, dear = verdict[0], 0, 0, 0
-    while left:
-        unit, left = take_bit(left)
+    crowded = unkept = dear = 0
+    for unit in each_bit(verdict[0]):
         crowded |= int(rules.units[unit].population * count > free_population(city)) << unit
         unkept |= int(rules.has_upkeep and most_kept(rules, city, unit) < count) << unit
         dear |= int(not can_pay(rules, city, rules.units[unit].cost, count)) << unit

@@ -1,6 +1,6 @@
 """What a city's buildings and technologies allow, and what its technologies add."""
 
-from ...jit.bitsets import take_bit
+from ...jit.bitsets import each_bit
 from ...jit.kernels import inlined, unchecked
 from ...jit.vectors import bits, vector
 from ...state.codes import NONE, Refusal
@@ -12,17 +12,10 @@ from ...state.rules import Requirement, Requirements, Rules
 @inlined
 def meet_requirements(verdict: Verdict, requirements: Requirements, city: CityRow) -> Verdict:
     """`check_requirement` for all the buildings, or all the units."""
-    low, unlearned, keys, unknown = (
-        0,
-        0,
-        requirements.keys,
-        requirements.studies & ~city.technologies,
-    )
-    while keys:
-        building, keys = take_bit(keys)
+    low = unlearned = 0
+    for building in each_bit(requirements.keys):
         low |= bits(vector(requirements.needs[building].levels) > city.levels[building])
-    while unknown:
-        technology, unknown = take_bit(unknown)
+    for technology in each_bit(requirements.studies & ~city.technologies):
         unlearned |= requirements.technologies[technology]
     verdict = refuse(verdict, low, Refusal.BUILDINGS_TOO_LOW)
     return refuse(verdict, unlearned, Refusal.NOT_RESEARCHED)
@@ -48,7 +41,6 @@ def too_low(requirement: Requirement, city: CityRow) -> int:
 def bonus(rules: Rules, technologies: int, boost: int, subject: int) -> float:
     """What these technologies add to one number of a unit or resource: 0.1 is a tenth more."""
     total = 0.0
-    while technologies:
-        technology, technologies = take_bit(technologies)
+    for technology in each_bit(technologies):
         total += rules.technologies[technology].boosts[boost, subject]
     return total

@@ -7,7 +7,7 @@ Upkeep comes out of a city's production. It stops at nothing left, and starves n
 
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_BUILDINGS
 
-from ...jit.bitsets import short_of, take_bit
+from ...jit.bitsets import each_bit, short_of
 from ...jit.kernels import inlined, kernel, unchecked
 from ...jit.records import Record, scratch
 from ...jit.vectors import store, vector
@@ -33,9 +33,8 @@ new_output = scratch(Output)
 @kernel
 def update_output(rules: Rules, world: State, city: CityRow) -> None:
     """Work out a settled city's income and storage from its buildings, ground and the rest."""
-    total, buildings = new_output(), rules.producers
-    while buildings:
-        building, buildings = take_bit(buildings)
+    total = new_output()
+    for building in each_bit(rules.producers):
         level = rules.buildings[building].levels[city.levels[building]]
         store(total.production, 0, vector(total.production) + vector(level.production))
         store(total.storage, 0, vector(total.storage) + vector(level.storage))

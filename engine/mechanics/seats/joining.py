@@ -3,12 +3,9 @@
 When a scheduled joiner finds no room on the map, the seats that are left are out.
 """
 
-from typing import Any
-
-from numpy.typing import NDArray
-
 from ...jit.calls import call_at
 from ...jit.kernels import entry, kernel
+from ...jit.records import Table
 from ...state.codes import NONE
 from ...state.layout import Buffers, State, open_world
 from ...state.rules import Rules
@@ -31,7 +28,7 @@ def admit(rules: Rules, world: State, nation: int) -> int:
 
 
 @entry
-def admit_now(rules: NDArray[Any], buffer: Buffers, nation: int) -> int:
+def admit_now(rules: Table, buffer: Buffers, nation: int) -> int:
     return call_at(rules[0].attendance.admit, (rules[0], open_world(buffer), nation))
 
 

@@ -6,25 +6,16 @@ players of one nation face each other through the centre, and so does each furth
 teams. Seats are shuffled, so none is favoured. A drawn map lists its own starts.
 """
 
+from ...jit.calls import call_at
 from ...jit.kernels import kernel
 from ...jit.records import Array
 from ...state.chance import NOISE_RANGE, Stream, deal, draw, noise, remainder, stream_key
 from ...state.codes import NONE, Alarm
 from ...state.layout import State
 from ...state.rules import NEVER, Rules
-from ...state.tiles import (
-    block_at,
-    block_place,
-    distance,
-    is_free,
-    mirror,
-    ring_offset,
-    tile_at,
-)
+from ...state.tiles import block_at, block_place, distance, is_free, mirror, ring_offset, tile_at
 from ...state.timers import set_timer
 from ..cities import draw_free_tile
-from ..frontier_hooks import grow_map
-from ..terrain_hooks import generate_land
 from .starts import complete_listed_cities, draw_tile_near, raise_first_city
 from .teams import form_teams
 from .turns import begin_step
@@ -63,7 +54,7 @@ def start_game(rules: Rules, world: State, seed: int, nations: Array[int]) -> No
     complete_listed_cities(rules, world)
     if rules.land.generated:  # from the same draw, however many the listed cities took
         listed, world.draws = world.draws - placed, placed
-        generate_land(rules, world)
+        call_at(rules.land.generation_hook, (rules, world))
         world.draws += listed
     await_joiners(rules, world)
     world.needs_judging = False
@@ -93,7 +84,7 @@ def await_joiners(rules: Rules, world: State) -> None:
 def find_start(rules: Rules, world: State, seat: int, nation: int) -> int:
     """A tile for a new player of `nation`, or NONE if the map has no room."""
     if rules.frontier.zone_radius:
-        return grow_map(rules, world, nation)
+        return call_at(rules.frontier.joining_hook, (rules, world, nation))
     if rules.land.start_count and is_free(rules, world, rules.land.starts[seat]):
         return int(rules.land.starts[seat])
     block = _draw_block(rules, world)

@@ -4,15 +4,15 @@ Attacks on a player's cities are listed under that player, soonest first. Suppor
 arrived is listed under its host.
 """
 
-from ...jit.bitsets import first_bits, take_bit
+from ...jit.bitsets import first_bits, lowest_bit
 from ...jit.kernels import kernel
 from ...jit.records import clear
 from ...jit.vectors import bits, vector
 from ...state.codes import NONE, Mission
 from ...state.layout import State
 from ...state.rows import FIRST_SUPPORT, ArmyRow, CityRow
-from ...state.rules import Rules
-from ...state.troops import add_troops
+from ...state.rules import Rules, Troops
+from ...state.troops import add_troops, population_of
 from ..cities import settle
 from ..economy.stock import count_troops
 from ..sleep import note_threat_change, wake
@@ -24,7 +24,7 @@ def free_slot(rules: Rules, city: CityRow, mission: int) -> int:
     first = 0 if mission == Mission.ATTACK else FIRST_SUPPORT
     cap = rules.march_cap if mission == Mission.ATTACK else rules.support_cap
     free = bits(vector(city.missions) == Mission.UNUSED) & first_bits(cap) << first
-    return take_bit(free)[0] if free else NONE
+    return lowest_bit(free) if free else NONE
 
 
 @kernel
@@ -39,6 +39,20 @@ def create_army(world: State, home: int, slot: int) -> int:
     army = world.armies[row]
     army.home, army.slot, army.next = home, slot, NONE
     world.cities[home].links.armies[slot] = row
+    return row
+
+
+@kernel
+def form_army(rules: Rules, world: State, home: int, mission: int, troops: Troops, aim: int) -> int:
+    """The row of an army that is taken from the garrison of `home`, to go to the city `aim`."""
+    city, goal = world.cities[home], world.cities[aim]
+    row = create_army(world, home, free_slot(rules, city, mission))
+    army = world.armies[row]
+    army.target, army.tile, army.population = aim, goal.tile, population_of(rules, troops)
+    army.target_serial, army.target_owner = goal.links.serial, goal.owner
+    add_troops(army.troops, troops, 1)
+    add_troops(city.garrison, troops, -1)
+    add_troops(city.away, troops, 1)
     return row
 
 

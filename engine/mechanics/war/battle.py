@@ -5,7 +5,7 @@ that has gone, turns back. Each survivor of a won attack or of any raid, scouts 
 its capacity of each resource, unless the attack captures the city. A raid captures nothing.
 """
 
-from ...jit.bitsets import present_in, take_bit
+from ...jit.bitsets import each_bit, present_in
 from ...jit.kernels import kernel
 from ...state.codes import NONE, Boost, Happening, Role
 from ...state.journal import note
@@ -49,9 +49,7 @@ def strike(rules: Rules, world: State, row: int) -> None:
     wall_before = battle.wall_level
     fight(rules, battle)
     _record(world, row, battle)
-    fallen = present_in(battle.attackers_lost)
-    while fallen:
-        unit, fallen = take_bit(fallen)
+    for unit in each_bit(present_in(battle.attackers_lost)):
         lose(rules, world, army, unit, battle.attackers_lost[unit])
     kills = remove_dead_defenders(rules, world, army, battle)
     if battle.wall_level < wall_before:
@@ -132,9 +130,7 @@ def _record(world: State, row: int, battle: Battle) -> None:
 @kernel
 def _loot(rules: Rules, world: State, army: ArmyRow, city: CityRow) -> None:
     capacity, known = 0, world.cities[army.home].technologies
-    carriers = present_in(army.troops) & ~rules.roles[Role.SCOUT]
-    while carriers:
-        unit, carriers = take_bit(carriers)
+    for unit in each_bit(present_in(army.troops) & ~rules.roles[Role.SCOUT]):
         load = rules.units[unit].carry * army.troops[unit]
         capacity += load + round_down(load * bonus(rules, known, Boost.CARRY, unit))
     entry = note(world, Happening.LOOTED, city.owner, city.tile)

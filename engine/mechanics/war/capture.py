@@ -14,16 +14,7 @@ from ...state.rules import NEVER, Rules
 from ..cities import change_owner
 from ..seats.teams import is_friend
 from ..sleep import note_threat_change
-from .armies import (
-    dismiss,
-    free_slot,
-    leave_slot,
-    list_threat,
-    lose,
-    owner_of,
-    unlist_threat,
-    unstation,
-)
+from . import armies
 from .marches import head_home, note_army, take_post
 
 
@@ -32,12 +23,12 @@ def capture(rules: Rules, world: State, row: int) -> None:
     """Let the army in `row` take its target, where no defender is left."""
     army = world.armies[row]
     city = world.cities[army.target]
-    captor, loser = owner_of(world, army), city.owner
+    captor, loser = armies.owner_of(world, army), city.owner
     entry = note(world, Happening.CAPTURED, captor, city.tile)
     entry.other_player = loser
     for unit in range(rules.unit_count):
         if army.troops[unit] and rules.units[unit].role == Role.CONQUEROR:
-            lose(rules, world, army, unit, 1)
+            armies.lose(rules, world, army, unit, 1)
             entry.troops[unit] = 1
             break
     change_owner(rules, world, army.target, captor)
@@ -55,8 +46,8 @@ def _hand_over_threats(world: State, city: int, loser: int, captor: int) -> None
     while row != NONE:
         following = world.armies[row].next
         if world.armies[row].target == city:
-            unlist_threat(world, row, loser)
-            list_threat(world, row, captor)
+            armies.unlist_threat(world, row, loser)
+            armies.list_threat(world, row, captor)
         row = following
 
 
@@ -81,7 +72,7 @@ def _deal_with_armies_away(rules: Rules, world: State, city: CityRow) -> None:
         if rules.disband_on_capture:
             _disband(rules, world, row)
         elif mission == Mission.STATIONED:
-            unstation(world, row)
+            armies.unstation(world, row)
             head_home(rules, world, row)
         elif mission == Mission.SUPPORT:
             world.armies[row].target_serial = NEVER  # no city has it, so the army turns back
@@ -92,14 +83,14 @@ def _disband(rules: Rules, world: State, row: int) -> None:
     army = world.armies[row]
     note_army(world, Happening.DISBANDED, row)
     for unit in range(rules.unit_count):
-        lose(rules, world, army, unit, army.troops[unit])
+        armies.lose(rules, world, army, unit, army.troops[unit])
     if army.mission == Mission.STATIONED:
-        unstation(world, row)
-        dismiss(world, row)
+        armies.unstation(world, row)
+        armies.dismiss(world, row)
         return
     if army.mission == Mission.ATTACK and army.target_owner != NONE:
-        unlist_threat(world, row, world.cities[army.target].owner)
-    leave_slot(world, army)
+        armies.unlist_threat(world, row, world.cities[army.target].owner)
+    armies.leave_slot(world, army)
     army.mission = Mission.DISBANDED
 
 
@@ -107,11 +98,11 @@ def _disband(rules: Rules, world: State, row: int) -> None:
 def _hold_the_city(rules: Rules, world: State, row: int) -> None:
     army = world.armies[row]
     home = world.cities[army.home]
-    slot = free_slot(rules, home, Mission.SUPPORT)
+    slot = armies.free_slot(rules, home, Mission.SUPPORT)
     if slot == NONE:
         head_home(rules, world, row)
         return
-    leave_slot(world, army)
+    armies.leave_slot(world, army)
     army.slot, army.target_owner = slot, home.owner
     home.links.armies[slot] = row
     take_post(world, row)

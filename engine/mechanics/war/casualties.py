@@ -3,7 +3,7 @@
 Equal remainders fall on the garrison first, then on the guests that came last.
 """
 
-from ...jit.bitsets import present_in, take_bit
+from ...jit.bitsets import each_bit, present_in
 from ...jit.kernels import kernel
 from ...jit.records import Record, scratch
 from ...jit.vectors import bits, vector
@@ -34,18 +34,14 @@ def remove_dead_defenders(rules: Rules, world: State, army: ArmyRow, battle: Bat
     """Take the dead from the city that `army` attacked. Return how many were its own."""
     city, shares = world.cities[army.target], new_shares()
     fallen, guests = present_in(battle.defenders_lost), city.links.first_guest != NONE
-    shared = (
-        fallen & bits(vector(battle.defenders_lost) < vector(battle.defenders)) if guests else 0
-    )
-    while shared:
-        unit, shared = take_bit(shared)
+    surviving = bits(vector(battle.defenders_lost) < vector(battle.defenders))
+    for unit in each_bit(fallen & surviving if guests else 0):
         _find_threshold(world, city, battle, unit, shares)
 
     own_dead = _take_share(city.garrison, battle, shares)
     world.players[city.owner].counters.lost_defending += own_dead
     add_troops(city.garrison, shares.dead, -1)
-    while fallen and city.owner != NONE:
-        unit, fallen = take_bit(fallen)
+    for unit in each_bit(fallen if city.owner != NONE else 0):
         count_troops(rules, world, city, unit, -shares.dead[unit])
 
     row = city.links.first_guest
@@ -70,9 +66,7 @@ def remove_dead_defenders(rules: Rules, world: State, army: ArmyRow, battle: Bat
 @kernel
 def _take_share(stack: Troops, battle: Battle, shares: LossShares) -> int:
     """Write the dead of one stack into `shares`, and return their number."""
-    fallen = present_in(battle.defenders_lost)
-    while fallen:
-        unit, fallen = take_bit(fallen)
+    for unit in each_bit(present_in(battle.defenders_lost)):
         dead, remainder = _share(stack, battle, unit)
         if remainder > shares.threshold[unit]:
             dead += 1

@@ -13,7 +13,7 @@ In a raid both sides break off: where the stronger would lose x, it loses x / (1
 1 / (1 + x). Rams do nothing. The raid wins if it was the stronger and a fighter survives.
 """
 
-from ...jit.bitsets import present_in, take_bit
+from ...jit.bitsets import each_bit, present_in
 from ...jit.kernels import kernel
 from ...jit.records import Record, scratch
 from ...jit.vectors import bits, store, vector
@@ -52,9 +52,7 @@ def fight(rules: Rules, battle: Battle) -> None:
     battle.won = _is_won(rules, battle)
     if battle.won and not battle.raid:
         store(battle.defenders_lost, 0, vector(battle.defenders))
-    doomed = 0 if battle.won else rules.roles[Role.CONQUEROR]
-    while doomed:
-        unit, doomed = take_bit(doomed)
+    for unit in each_bit(0 if battle.won else rules.roles[Role.CONQUEROR]):
         battle.attackers_lost[unit] = battle.attackers[unit]
 
 
@@ -66,9 +64,8 @@ def wall_factor(rules: Rules, wall: int, level: int) -> float:
 @kernel
 def _fight_wave(rules: Rules, battle: Battle, wave: int) -> None:
     """`wave` has a bit for each unit that strikes."""
-    attack, rams, types, scouting, left = 0.0, 0, 0, False, wave
-    while left:
-        unit, left = take_bit(left)
+    attack, rams, types, scouting = 0.0, 0, 0, False
+    for unit in each_bit(wave):
         kind = rules.units[unit]
         types, scouting = types | 1 << kind.unit_type, kind.role == Role.SCOUT
         attack += _attack_of(rules, battle, unit)
@@ -83,11 +80,9 @@ def _fight_wave(rules: Rules, battle: Battle, wave: int) -> None:
     attackers_dead, defenders_dead = _shares_dead(attack, defence, _exponent(rules, battle), raid)
     battle.outnumbered |= raid and attack <= defence
     battle.fought |= fighters
-    while wave:
-        unit, wave = take_bit(wave)
+    for unit in each_bit(wave):
         battle.attackers_lost[unit] = int(battle.attackers[unit] * attackers_dead + 0.5)
-    while fighters:
-        unit, fighters = take_bit(fighters)
+    for unit in each_bit(fighters):
         battle.defenders_lost[unit] += int(_standing(battle, unit) * defenders_dead + 0.5)
     if rams and battle.wall != NONE and not raid:
         _ram_wall(rules, battle, rules.ram_damage * rams * _ram_success(rules, attack, defence))
@@ -109,16 +104,13 @@ def _defence_against(
 ) -> tuple[float, int]:
     """The defence that a wave of these types meets, and a bit for each unit that fights it."""
     total, fighters = 0.0, 0
-    while types:
-        unit_type, types = take_bit(types)
-        part, defence, strikers, defenders = 0.0, 0.0, wave, present_in(battle.defenders)
-        while defenders:
-            unit, defenders = take_bit(defenders)
+    for unit_type in each_bit(types):
+        part = defence = 0.0
+        for unit in each_bit(present_in(battle.defenders)):
             kind, bonus = rules.units[unit], battle.defence_bonus[unit]
             defence += _standing(battle, unit) * kind.defence[unit_type] * (1 + bonus)
             fighters |= int(kind.resists[unit_type]) << unit
-        while strikers:
-            unit, strikers = take_bit(strikers)
+        for unit in each_bit(wave):
             if rules.units[unit].unit_type == unit_type:
                 part += _attack_of(rules, battle, unit)
         total += defence * (part / attack if attack else 1.0)

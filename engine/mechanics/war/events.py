@@ -40,7 +40,6 @@ def spawn(rules: Rules, world: State, block: int) -> None:
     tile = draw_free_tile(rules, world, block)
     if guard_kinds and tile != NONE:
         place_event(rules, world, event, tile, guard_kinds)
-        world.blocks[block].event_count += 1
 
 
 @kernel
@@ -100,6 +99,7 @@ def place_event(rules: Rules, world: State, event: int, tile: int, guard_kinds: 
     entry = note(world, Happening.EVENT_APPEARED, NONE, tile)
     city.event = entry.subject = event
     city.guard_kinds = guard_kinds
+    world.blocks[block_of(rules, tile)].event_count += 1
     for unit in range(rules.unit_count):
         if guard_kinds >> unit & 1:
             city.garrison[unit] = entry.troops[unit] = template.guards[unit]

@@ -7,7 +7,8 @@ Support turns back if its target has changed owner or gone.
 
 import math
 
-from ...jit.bitsets import present_in, take_bit
+from ...jit.bitsets import each_bit, present_in
+from ...jit.calls import call_at
 from ...jit.kernels import kernel
 from ...state.codes import NONE, Alarm, Boost, Happening, Mission, Refusal, Role
 from ...state.journal import note
@@ -15,23 +16,15 @@ from ...state.layout import State
 from ...state.rounding import duration
 from ...state.rows import HOUR, ArmyRow, CityRow, JournalRow, OrderRow
 from ...state.rules import Rules, Troops
+from ...state.terrain import PLAIN_STEP
 from ...state.tiles import city_at, distance
 from ...state.timers import set_timer
-from ...state.troops import add_troops, count_of, head_count, population_of
+from ...state.troops import add_troops, count_of, head_count
 from ..cities import settle
 from ..economy.requirements import bonus
 from ..economy.stock import receive
 from ..seats.turns import take_in_hand
-from ..terrain_hooks import find_route
-from .armies import (
-    create_army,
-    dismiss,
-    free_slot,
-    list_threat,
-    owner_of,
-    set_mission,
-    station,
-)
+from .armies import dismiss, form_army, free_slot, list_threat, owner_of, set_mission, station
 
 
 @kernel
@@ -47,27 +40,27 @@ def check_march(rules: Rules, city: CityRow, mission: int) -> Refusal:
 @kernel
 def walk_seconds(rules: Rules, technologies: int, troops: Troops, length: float) -> int:
     """Over a route of this length, for troops whose home city knows these technologies."""
-    speed, left = math.inf, present_in(troops)
-    while left:
-        unit, left = take_bit(left)
+    speed = math.inf
+    for unit in each_bit(present_in(troops)):
         faster = bonus(rules, technologies, Boost.SPEED, unit)
         speed = min(speed, rules.units[unit].speed * (1 + faster))
     return max(rules.step_seconds + 1, duration(length * HOUR / speed))
 
 
 @kernel
+def find_route(rules: Rules, world: State, row: int, end: int) -> float:
+    """The length of the shortest route from the city in `row`, in tiles of travel cost 1."""
+    if rules.land.kind_count:
+        return call_at(rules.land.route_hook, (rules, world, row, end)) / PLAIN_STEP
+    return distance(rules, world.cities[row].tile, end)
+
+
+@kernel
 def send(rules: Rules, world: State, order: OrderRow, mission: int) -> None:
-    home, troops, target = order.city, order.troops, city_at(rules, world, order.tile)
-    city, goal = world.cities[home], world.cities[target]
-    row = create_army(world, home, free_slot(rules, city, mission))
-    army = world.armies[row]
-    army.target, army.tile, army.raid = target, goal.tile, order.raid
-    army.target_serial, army.target_owner = goal.links.serial, goal.owner
-    add_troops(army.troops, troops, 1)
-    army.population = population_of(rules, troops)
-    add_troops(city.garrison, troops, -1)
-    add_troops(city.away, troops, 1)
-    counters = world.players[city.owner].counters
+    troops, target = order.troops, city_at(rules, world, order.tile)
+    row, goal = form_army(rules, world, order.city, mission, troops, target), world.cities[target]
+    world.armies[row].raid = order.raid
+    counters = world.players[world.cities[order.city].owner].counters
     if mission == Mission.SUPPORT:
         _set_off(rules, world, row, mission, Happening.SUPPORT_SENT)
         counters.supports_sent += 1
@@ -124,10 +117,7 @@ def note_army(world: State, happening: int, row: int) -> JournalRow:
 def _set_off(rules: Rules, world: State, row: int, mission: int, happening: int) -> None:
     army = world.armies[row]
     home = world.cities[army.home]
-    if rules.land.kind_count:
-        length = find_route(rules, world, army.home, army.tile)
-    else:
-        length = distance(rules, home.tile, army.tile)
+    length = find_route(rules, world, army.home, army.tile)
     army.arrival_second = world.second + walk_seconds(rules, home.technologies, army.troops, length)
     set_mission(world, army, mission)
     alarm = Alarm.ATTACK if mission == Mission.ATTACK else Alarm.ARRIVAL
