@@ -7,21 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from ..tables.rulebook import GameNames
+from . import values
 from .atlas import Atlas
 from .determinize.information_set import InformationSet, information_set_of
-from .values import (
-    Army,
-    City,
-    KnownCity,
-    Place,
-    Report,
-    by_place,
-    place,
-    public_facts,
-    read_army,
-    read_city,
-    read_report,
-)
+from .values import Army, City, KnownCity, Place, Report, by_place, place
 from .worlds import Worlds
 
 
@@ -73,11 +62,11 @@ class KnownFacts:
             players_alive=int(facts["players_alive"]),
             rounds_played=int(facts["rounds_played"]),
             step_rounds=int(facts["step_rounds"]),
-            cities=tuple(read_city(book, row) for row in by_place(known.cities)),
+            cities=tuple(values.read_city(book, row) for row in by_place(known.cities)),
             armies=tuple(read_armies(book, known.armies)),
             incoming=read_incoming(known.attacks),
             **read_others(book, known.others, range(first, first + size)),
-            reports=tuple(read_report(book, row) for row in reports),
+            reports=tuple(values.read_report(book, row) for row in reports),
             terrain=terrain,
             _information_set=known,
         )
@@ -86,7 +75,7 @@ class KnownFacts:
 def read_armies(names: GameNames, rows: Iterable[Any]) -> list[Army]:
     """From records whose `home` is a tile."""
     ordered = sorted(rows, key=lambda row: (place(row["home"]), row["slot"]))
-    return [read_army(names, row, row["home"]) for row in ordered]
+    return [values.read_army(names, row, row["home"]) for row in ordered]
 
 
 def read_incoming(rows: Iterable[Any]) -> tuple[IncomingAttack, ...]:
@@ -102,9 +91,11 @@ def read_others(names: GameNames, rows: Iterable[Any], team: Container[int]) -> 
     allies, others = [], []
     for row in by_place(rows):
         if int(row["owner"]) in team:
-            allies.append(AlliedCity(*public_facts(names, row), int(row["troop_population"])))
+            allies.append(
+                AlliedCity(*values.public_facts(names, row), int(row["troop_population"]))
+            )
         else:
-            others.append(KnownCity(*public_facts(names, row)))
+            others.append(KnownCity(*values.public_facts(names, row)))
     return {
         "allies": tuple(allies),
         "rivals": tuple(city for city in others if city.event is None),

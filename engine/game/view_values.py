@@ -16,17 +16,8 @@ from ..state.rows import FIRST_SUPPORT
 from ..state.terrain import VOID
 from ..tables.rulebook import Rulebook
 from ..view.build import ViewRow
-from .values import (
-    City,
-    Intel,
-    KnownCity,
-    Place,
-    optional,
-    place,
-    public_facts,
-    read_city,
-    read_intel,
-)
+from . import values
+from .values import City, Intel, KnownCity, Place, optional, place
 from .worlds import Worlds
 
 
@@ -137,8 +128,8 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
         team_points=int(record["team_points" if teams else "points"]),
         team_cities=int(record["team_cities"] if teams else record["aims"]["city_count"]),
         threat=_read_threat(record["threat"]),
-        last_raid=read_intel(book, record["last_raid"], record["raid_details"]),
-        city=read_city(book, record["city"]),
+        last_raid=values.read_intel(book, record["last_raid"], record["raid_details"]),
+        city=values.read_city(book, record["city"]),
         city_threat=_read_threat(record["city_threat"]),
         rivals=sightings(0, slots.rivals),
         events=sightings(slots.rivals, book.rules.event_slots),
@@ -174,13 +165,13 @@ def _present(rows: Any) -> list[Any]:
 
 def _read_sighting(book: Rulebook, row: Any, details: Any) -> Sighting:
     return Sighting(
-        *public_facts(book, row),
+        *values.public_facts(book, row),
         attacks_under_way=int(row["attacks_under_way"]),
         attacks_incoming=int(row["attacks_incoming"]),
         attacked_second=optional(row["attacked_second"]),
         attack_won=bool(row["attack_won"]),
         hostile_second=optional(row["hostile_second"]),
-        intel=read_intel(book, row["intel"], details),
+        intel=values.read_intel(book, row["intel"], details),
     )
 
 

@@ -45,7 +45,7 @@ def lay_homeland(rules: Rules, world: State, centre: int, nation: int) -> None:
     """A player's zone. Each of a nation's homelands has the same tiles, shuffled."""
     homeland, left = rules.frontier.homelands[nation], new_mix()
     copy_record(left, homeland.tiles)
-    for index in range(_square(rules)):
+    for index in range((2 * rules.frontier.zone_radius + 1) ** 2):
         tile, steps = _tile_in_zone(rules, centre, index)
         if steps == 0:
             lay_tile(rules, world, tile, homeland.capital)
@@ -74,7 +74,7 @@ def lay_barrier(rules: Rules, world: State, centre: int) -> None:
 @kernel
 def _fill(rules: Rules, world: State, centre: int, core: int, core_radius: int) -> None:
     """Lay one kind in the core, unless that is VOID, and neutral terrain in the rest."""
-    for index in range(_square(rules)):
+    for index in range((2 * rules.frontier.zone_radius + 1) ** 2):
         tile, steps = _tile_in_zone(rules, centre, index)
         if steps <= core_radius and core != VOID:
             lay_tile(rules, world, tile, core)
@@ -92,15 +92,8 @@ def _draw_kind(world: State, mix: TerrainMix) -> int:
 
 
 @kernel
-def _square(rules: Rules) -> int:
-    """How many tiles lie in the axial square around a zone."""
-    width = 2 * rules.frontier.zone_radius + 1
-    return width * width
-
-
-@kernel
 def _tile_in_zone(rules: Rules, centre: int, index: int) -> tuple[int, int]:
-    """Tile `index` of that square, and its steps from the centre."""
+    """Tile `index` of the axial square around a zone, and its steps from the centre."""
     radius = rules.frontier.zone_radius
     across, down = index % (2 * radius + 1) - radius, index // (2 * radius + 1) - radius
     steps = hex_steps(across, down) if rules.land.hexagonal else max(abs(across), abs(down))

@@ -49,17 +49,17 @@ def file_report(
 
 @kernel
 def report_to_both(
-    rules: Rules, world: State, army: ArmyRow, battle: Battle, wall_before: int, captured: bool
+    rules: Rules, world: State, army: ArmyRow, battle: Battle, captured: bool
 ) -> None:
     """Tell attacker and defender, once the loot is taken and before the city changes hands."""
     city = world.cities[army.target]
     report = file_report(rules, world, world.cities[army.home].owner, Side.ATTACKER, army, battle)
     if head_count(army.troops):
-        _reveal_defence(rules, report, army, city, battle, wall_before, captured)
+        _reveal_defence(rules, report, army, city, battle, captured)
         _describe_what_is_left(rules, report, city, battle)
     if city.owner != NONE:
         report = file_report(rules, world, city.owner, Side.DEFENDER, army, battle)
-        _reveal_defence(rules, report, army, city, battle, wall_before, captured)
+        _reveal_defence(rules, report, army, city, battle, captured)
         report.intel.second = world.second
         add_troops(report.details.troops, battle.attackers, 1)
         _sum_up(rules, report.details, report.intel)
@@ -67,16 +67,10 @@ def report_to_both(
 
 @kernel
 def _reveal_defence(
-    rules: Rules,
-    report: ReportRow,
-    army: ArmyRow,
-    city: CityRow,
-    battle: Battle,
-    wall_before: int,
-    captured: bool,
+    rules: Rules, report: ReportRow, army: ArmyRow, city: CityRow, battle: Battle, captured: bool
 ) -> None:
-    report.defender, report.captured, report.wall_before = city.owner, captured, wall_before
-    report.intel.wall_level = battle.wall_level
+    report.defender, report.captured = city.owner, captured
+    report.wall_before, report.intel.wall_level = battle.wall_before, battle.wall_level
     add_troops(report.defenders, battle.defenders, 1)
     add_troops(report.defenders_lost, battle.defenders_lost, 1)
     for resource in range(rules.resource_count):

@@ -46,7 +46,7 @@ class Zone(Record):
 
 
 class Spiral(Record):
-    """`Header.spiral`: the queue of zones that are open and have no land yet, oldest first."""
+    """`State.spiral`: the queue of zones that are open and have no land yet, oldest first."""
 
     begun: bool
     waiting: int

@@ -11,10 +11,9 @@ from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs
 from fiefdom.engine.jit.kernels import entry, kernel
-from fiefdom.engine.jit.records import Array
+from fiefdom.engine.jit.records import Array, Table
 from fiefdom.engine.mechanics.seats.turns import is_inactive
 from fiefdom.engine.round.controllers import Controller
-from fiefdom.engine.round.entries import Table
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.layout import Buffers, State, open_world
 from fiefdom.engine.state.rules import NEVER

@@ -14,10 +14,9 @@ from fiefdom.agents.seating import Seating
 from fiefdom.engine.features.observation import Status
 from fiefdom.engine.jit.calls import direct
 from fiefdom.engine.jit.kernels import entry
-from fiefdom.engine.jit.records import table
+from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.jit.threads import share
 from fiefdom.engine.round import entries
-from fiefdom.engine.round.entries import Table
 
 from ..options import BatchSettings
 from ..rewards import Flags, Integers, SeatResult, update_result

@@ -49,9 +49,8 @@ def mask(rules: Rules, city: CityRow, aims: Aims, legal: Array[int]) -> None:
 
 @kernel
 def decode(rules: Rules, city: CityRow, aims: Aims, action: Action, order: OrderRow) -> None:
-    order.amount = recruitment.training_count(
-        rules, city, action.subject, rules.train_amounts[action.variant]
-    )
+    amount = rules.train_amounts[action.variant]
+    order.amount = recruitment.training_count(rules, city, action.subject, amount)
 
 
 @kernel

@@ -34,9 +34,8 @@ def strike(rules: Rules, world: State, row: int) -> None:
     target, city = army.target, world.cities[army.target]
     if army.target_owner != NONE:
         unlist_threat(world, row, city.owner)
-    if not target_stands(world, army) or is_friend(
-        world.players[owner_of(world, army)], city.owner
-    ):
+    attacker = world.players[owner_of(world, army)]
+    if not target_stands(world, army) or is_friend(attacker, city.owner):
         head_home(rules, world, row)
         return
 
@@ -46,13 +45,12 @@ def strike(rules: Rules, world: State, row: int) -> None:
     _line_up(rules, army, city, battle)
     if rules.technology_count:
         _apply_research(rules, world, army, battle)
-    wall_before = battle.wall_level
     fight(rules, battle)
     _record(world, row, battle)
     for unit in each_bit(present_in(battle.attackers_lost)):
         lose(rules, world, army, unit, battle.attackers_lost[unit])
     kills = remove_dead_defenders(rules, world, army, battle)
-    if battle.wall_level < wall_before:
+    if battle.wall_level < battle.wall_before:
         set_level(rules, world, city, battle.wall, battle.wall_level)
         entry = note(world, Happening.WALL_BROKEN, city.owner, city.tile)
         entry.subject, entry.amount = battle.wall, battle.wall_level
@@ -61,7 +59,7 @@ def strike(rules: Rules, world: State, row: int) -> None:
     captured = conquers and city.owner != NONE
     if not captured and (battle.won or (army.raid and head_count(army.troops) > 0)):
         _loot(rules, world, army, city)
-    report_to_both(rules, world, army, battle, wall_before, captured)
+    report_to_both(rules, world, army, battle, captured)
     if city.owner == NONE and kills:
         settle(rules, world, world.cities[army.home])
         pay_bounty(rules, world, city, world.cities[army.home], kills)

@@ -35,6 +35,7 @@ class Battle(Record):
     attackers_lost: Troops
     defenders_lost: Troops
     won: bool
+    wall_before: int
     outnumbered: bool  # in a raid
     base_defence_spent: bool
     fought: int  # a bit for each defending unit
@@ -45,6 +46,7 @@ new_battle = scratch(Battle)
 
 @kernel
 def fight(rules: Rules, battle: Battle) -> None:
+    battle.wall_before = battle.wall_level
     strikers = present_in(battle.attackers) & ~rules.roles[Role.CONQUEROR]
     for unit_type in range(rules.type_count):
         if strikers & rules.waves[unit_type]:
