@@ -25,6 +25,7 @@ class Column(NamedTuple):
     low: int | None = 0
     below: str | None = None
     by: str | None = None
+    key: bool = False  # it tells apart the rows of a span table
 
 
 def _code(size: str) -> Column:
@@ -38,45 +39,34 @@ def _optional(size: str) -> Column:
 COUNT, LARGE, FLAG = Column(), Column(np.int64), Column(np.bool_)
 STEP, TILE, PLAYER = _code("states"), _code("tiles"), _code("players")
 TROOPS, AMOUNTS = Column(by="units"), Column(np.int64, by="resources")
-SPAN = {"step": STEP, "until": COUNT}
 
-# The tables whose rows hold from `step` to just before `until`, and what tells their rows apart.
-KEYS = {
-    "cities": ("tile",),
-    "buildings": ("tile",),
-    "stocks": ("tile",),
-    "garrisons": ("tile",),
-    "research": ("tile",),
-    "jobs": ("tile", "finish_second"),
-    "batches": ("tile", "position"),
-    "armies": ("home", "slot"),
-    "standings": ("player",),
-    "nearest": ("player",),
-    "shadows": ("tile", "hidden"),
-}
+
+def _spans(**key: Column) -> dict[str, Column]:
+    """The first columns of a table whose rows hold from `step` to just before `until`."""
+    marked = {name: column._replace(key=True) for name, column in key.items()}
+    return {"step": STEP, "until": COUNT, **marked}
+
+
 TABLES: dict[str, dict[str, Column]] = {
     "clock": {"step": STEP, "second": LARGE},
     "cities": {
-        **SPAN,
-        "tile": TILE,
+        **_spans(tile=TILE),
         "owner": _optional("players"),
         "nation": _optional("nations"),
         "event": _optional("events"),
         "points": COUNT,
     },
     "buildings": {
-        **SPAN,
-        "tile": TILE,
+        **_spans(tile=TILE),
         "levels": Column(by="buildings"),
         "income": AMOUNTS,
         "upkeep": AMOUNTS,
         "storage": AMOUNTS,
         "housing": LARGE,
     },
-    "stocks": {**SPAN, "tile": TILE, "stock": AMOUNTS},
+    "stocks": {**_spans(tile=TILE), "stock": AMOUNTS},
     "garrisons": {
-        **SPAN,
-        "tile": TILE,
+        **_spans(tile=TILE),
         "garrison": TROOPS,
         "away": TROOPS,
         "guests": TROOPS,
@@ -84,32 +74,25 @@ TABLES: dict[str, dict[str, Column]] = {
         "troop_population": LARGE,
     },
     "research": {
-        **SPAN,
-        "tile": TILE,
+        **_spans(tile=TILE),
         "technologies": Column(np.bool_, by="technologies"),
         "studying": _optional("technologies"),
         "study_second": LARGE,
     },
     "jobs": {
-        **SPAN,
-        "tile": TILE,
-        "finish_second": LARGE,
+        **_spans(tile=TILE, finish_second=LARGE),
         "building": _code("buildings"),
         "change": Column(low=-1),
     },
     "batches": {
-        **SPAN,
-        "tile": TILE,
-        "position": COUNT,
+        **_spans(tile=TILE, position=COUNT),
         "unit": _code("units"),
         "count": COUNT,
         "next_second": LARGE,
         "seconds_each": LARGE,
     },
     "armies": {
-        **SPAN,
-        "home": TILE,
-        "slot": COUNT,
+        **_spans(home=TILE, slot=COUNT),
         "owner": PLAYER,
         "mission": Column(low=Mission.ATTACK, below="missions"),
         "raid": FLAG,
@@ -122,16 +105,15 @@ TABLES: dict[str, dict[str, Column]] = {
         "loot": AMOUNTS,
     },
     "standings": {
-        **SPAN,
-        "player": PLAYER,
+        **_spans(player=PLAYER),
         "cities": COUNT,
         "points": LARGE,
         "income": LARGE,
         "army": LARGE,
         **dict.fromkeys(("joined", "inactive", "out"), FLAG),
     },
-    "nearest": {**SPAN, "player": PLAYER, "tile": TILE},
-    "shadows": {**SPAN, "tile": TILE, "hidden": TILE},
+    "nearest": {**_spans(player=PLAYER), "tile": TILE},
+    "shadows": _spans(tile=TILE, hidden=TILE),
     "land": {"step": STEP, "tile": TILE, "terrain": _code("terrains")},
     "routes": {"step": STEP, "route": COUNT, "tile": TILE, "share": _code("shares")},
     "journal": {
@@ -183,6 +165,11 @@ TABLES: dict[str, dict[str, Column]] = {
         "chances": Column(np.float32, by="likeliest"),
         "targets": Column(low=-1, below="tiles", by="likeliest"),
     },
+}
+KEYS = {
+    table: tuple(name for name, column in columns.items() if column.key)
+    for table, columns in TABLES.items()
+    if "until" in columns
 }
 
 
