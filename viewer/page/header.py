@@ -1,5 +1,6 @@
 """What a page is told of a game beside its tables: names, icons, marks and codes."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
@@ -13,7 +14,7 @@ from fiefdom.engine.state.codes import Happening, Mission, Side
 from fiefdom.engine.state.geometry import ROW_HEIGHT
 
 from ..goals import goal_of
-from ..palette import PLAYER_COLOURS, SHAPES, THEME, marks_of
+from ..palette import PLAYER_COLOURS, SHAPES, THEME, Outline, marks_of
 from ..replays.header import Header
 from ..replays.replay import Replay
 from ..replays.tables import WHOLE_WAY
@@ -36,6 +37,19 @@ BUILDING_ICONS = {
     "command": "🚩",
 }
 EVENT_ICON = "⛺"
+BURST = tuple(
+    (reach * math.sin(corner * math.pi / 10), reach * math.cos(corner * math.pi / 10))
+    for corner, reach in enumerate([1, 0.68] * 10)
+)
+# What only the page draws, as SVG path data about (0, 0). Armies face east.
+PATHS = {
+    "circle": "M1,0 A1,1 0 0 1 -1,0 A1,1 0 0 1 1,0 Z",
+    "arrow": "M1.1,0 -0.8,0.75 -0.35,0 -0.8,-0.75 Z",
+    "dart": "M1.4,0 -1,0.6 -1,-0.6 Z",
+    "brackets": "M1,0.5 V1 H0.5 M1,-0.5 V-1 H0.5 M-1,0.5 V1 H-0.5 M-1,-0.5 V-1 H-0.5",
+    "tuft": "M-0.5,0 -1,-0.9 M0,0 V-1.4 M0.5,0 1,-0.9",
+    "slash": "M-1,-1 1,1",
+}
 COPIED = {"name", "version", "map_size", "step_seconds", "sight", "report_cap", "steps", "ending"}
 
 
@@ -52,13 +66,22 @@ def describe(replay: Replay) -> dict[str, Any]:
         "policies": np.unique(thoughts["player"]).tolist(),
         "critics": np.unique(thoughts["player"][np.isfinite(thoughts["value"])]).tolist(),
         "theme": THEME._asdict(),
-        "shapes": SHAPES,
+        "shapes": _shapes(header),
         "colour_count": len(PLAYER_COLOURS),
         "kinds": _codes(Happening) | {"masked": MASKED},
         "wording": {kind.value: _wording(header, kind) for kind in ORDERS},
         "missions": _codes(Mission),
         "sides": _codes(Side),
     }
+
+
+def _shapes(header: Header) -> dict[str, str]:
+    def path(*strokes: Outline) -> str:
+        return " ".join("M" + " ".join(f"{x},{y}" for x, y in stroke) for stroke in strokes)
+
+    closed = SHAPES | {"tile": TILE_SHAPES[header.tiles], "burst": BURST}
+    signs = {name: path(*strokes) for name, strokes in SIGNS.items()}
+    return {name: f"{path(shape)} Z" for name, shape in closed.items()} | signs | PATHS
 
 
 def _codes(members: Iterable[IntEnum]) -> dict[str, int]:
@@ -93,8 +116,6 @@ def _land(header: Header) -> dict[str, Any]:
         ],
         "hexagonal": hexagonal,
         "row_height": ROW_HEIGHT if hexagonal else 1,
-        "tile_shape": TILE_SHAPES[header.tiles],
-        "signs": SIGNS,
         "whole_way": WHOLE_WAY,
     }
 

@@ -1,4 +1,4 @@
-"""Tables of numbers as compact text for a page. `web/data.js` unpacks it.
+"""Tables of numbers as compact text for a page. `web/model/data.js` unpacks it.
 
 The text is base64 of one zlib stream: JSON, a zero byte, and each column's bytes. A column holds
 its values, or their differences where those are smaller, with the sign folded into the lowest bit.

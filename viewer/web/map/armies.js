@@ -4,21 +4,6 @@ const BATTLE_STEPS = 6; // a battle's mark fades over so many
 const TIMED_THREATS = 6; // so many of the soonest say when they land
 const MANY_BATTLES = 60; // beyond so many recent ones, marks fade sooner
 const MANY_ARMIES = 60; // beyond so many, routes are drawn only for what is selected
-const ARROW = [
-  [1.1, 0],
-  [-0.8, 0.75],
-  [-0.35, 0],
-  [-0.8, -0.75],
-];
-const DART = [
-  [1.4, 0],
-  [-1, 0.6],
-  [-1, -0.6],
-];
-const BURST = range(20).map((corner) => {
-  const [reach, angle] = [corner % 2 ? 0.68 : 1, (corner * Math.PI) / 10];
-  return [reach * Math.sin(angle), reach * Math.cos(angle)];
-});
 
 /** Where each army that is walking stands on the screen, and which way it faces. */
 function placeArmies(camera, time) {
@@ -72,14 +57,17 @@ function sortArmies(camera, placed) {
 
 /** Many small armies at once: a simple dart each, paler for those going home. */
 function drawCrowd(context, placed) {
-  for (const one of placed) {
-    const { owner, mission } = one.army;
+  const ratio = devicePixelRatio;
+  context.save();
+  for (const { army, x, y, size, angle } of placed) {
+    const [cos, sin] = [ratio * size * Math.cos(angle), ratio * size * Math.sin(angle)];
+    context.setTransform(cos, sin, -sin, cos, ratio * x, ratio * y); // cheaper than a path for each
     context.globalAlpha =
-      (isFaint(owner) ? 0.3 : 1) * (mission === game.missions.return ? 0.35 : 1);
-    traceLine(context, outline(DART, one));
-    paint(context, { fillStyle: game.colour(owner, "shade") });
+      (isFaint(army.owner) ? 0.3 : 1) * (army.mission === game.missions.return ? 0.35 : 1);
+    context.fillStyle = game.colour(army.owner, "shade");
+    context.fill(game.paths.dart);
   }
-  context.globalAlpha = 1;
+  context.restore();
 }
 
 /** The way that is left: solid for an attack, dotted for a return, and dashed for all else. */
@@ -89,38 +77,24 @@ function drawRoute(context, { army, x, y, ahead, size }) {
   context.globalAlpha = army.mission === attack ? 0.8 : 0.65;
   context.lineWidth = army.mission === attack ? Math.max(1.2, size / 4.5) : 1.4;
   context.setLineDash({ [attack]: [], [homeward]: [1.5, 4] }[army.mission] ?? [7, 4]);
-  traceLine(context, [...ahead.toReversed(), [x, y]]);
-  paint(context, { strokeStyle: game.colour(army.owner, "shade") });
+  const way = lineThrough(...ahead.toReversed(), [x, y]);
+  paint(context, way, { strokeStyle: game.colour(army.owner, "shade") });
   context.restore();
 }
 
 /** An arrow attacks, a double one raids, a hollow one is going home, and all else is a disc. */
-function drawArmy(context, placed) {
-  const { army, x, y, size } = placed;
+function drawArmy(context, { army, x, y, size, angle }) {
   const { attack, return: homeward } = game.missions;
+  const draw = (name, scale, style, ahead = 0) => {
+    const centre = [x + ahead * size * Math.cos(angle), y + ahead * size * Math.sin(angle)];
+    paint(context, shapesAt(name, [centre], scale * size, angle), style);
+  };
   const solid = { fillStyle: game.colour(army.owner), strokeStyle: game.theme.ink, lineWidth: 1 };
-  if (army.mission === homeward) {
-    const strokeStyle = game.colour(army.owner, "shade");
-    drawArrow(context, placed, { fillStyle: game.theme.paper, strokeStyle, lineWidth: 1.6 });
-  } else if (army.mission !== attack) {
-    traceShape(context, "circle", x, y, 0.65 * size);
-    paint(context, solid);
-  } else if (army.raid) {
-    for (const [left, top] of outline(
-      [
-        [-0.55, 0],
-        [0.45, 0],
-      ],
-      placed,
-    )) {
-      drawArrow(context, { ...placed, x: left, y: top, size: 0.8 * size }, solid);
-    }
-  } else drawArrow(context, placed, solid);
-}
-
-function drawArrow(context, placed, style) {
-  tracePolygon(context, outline(ARROW, placed));
-  paint(context, style);
+  const hollow = { fillStyle: game.theme.paper, strokeStyle: game.colour(army.owner, "shade") };
+  if (army.mission === homeward) draw("arrow", 1, { ...hollow, lineWidth: 1.6 });
+  else if (army.mission !== attack) draw("circle", 0.65, solid);
+  else if (army.raid) for (const ahead of [-0.55, 0.45]) draw("arrow", 0.8, solid, ahead);
+  else draw("arrow", 1, solid);
 }
 
 /** Head counts, of conquests and then the largest first, wherever they cover nothing. */
@@ -157,7 +131,8 @@ function placeThreats(camera, incoming) {
     const angle = Math.atan2(toY - fromY, toX - fromX);
     const gap = Math.max(10, 0.62 * camera.scale);
     const [x, y] = [toX - gap * Math.cos(angle), toY - gap * Math.sin(angle)];
-    return { threat, fromX, fromY, x, y, angle, size: clamp(camera.scale / 5, 5, 10) };
+    const line = lineThrough([x, y], [fromX, fromY]);
+    return { threat, line, x, y, angle, size: clamp(camera.scale / 5, 5, 10) };
   });
 }
 
@@ -165,24 +140,16 @@ function drawThreatLines(context, placed) {
   const { battle, paper } = game.theme;
   context.save();
   context.lineWidth = placed.length > 2 * TIMED_THREATS ? 1 : 2;
-  const drawAll = (strokeStyle) => {
-    for (const { x, y, fromX, fromY } of placed) {
-      traceLine(context, [
-        [x, y],
-        [fromX, fromY],
-      ]);
-      paint(context, { strokeStyle });
-    }
-  };
-  drawAll(`${paper}b0`); // under the dashes, to show them up on the fog
+  const under = `${paper}b0`; // the dashes, to show them up on the fog
+  for (const { line } of placed) paint(context, line, { strokeStyle: under });
   context.setLineDash([5, 4]);
-  drawAll(battle);
+  for (const { line } of placed) paint(context, line, { strokeStyle: battle });
   context.restore();
 }
 
 function drawThreat(context, placed) {
-  const { battle, paper } = game.theme;
-  drawArrow(context, placed, { fillStyle: battle, strokeStyle: paper, lineWidth: 1.2 });
+  const { battle: fillStyle, paper: strokeStyle } = game.theme;
+  paint(context, shapeAt("arrow", placed), { fillStyle, strokeStyle, lineWidth: 1.2 });
 }
 
 /** When the soonest attacks land, beside their arrowheads. */
@@ -220,12 +187,11 @@ function drawBattles(context, camera, time) {
 function drawBurst(context, x, y, size, filled) {
   const { battle, paper } = game.theme;
   const hollow = { fillStyle: paper, strokeStyle: battle, lineWidth: 1.5 };
-  tracePolygon(context, outline(BURST, { x, y, size }));
-  paint(context, filled ? { fillStyle: battle } : hollow);
+  paint(context, shapeAt("burst", { x, y, size }), filled ? { fillStyle: battle } : hollow);
 }
 
 function drawRing(context, x, y, radius, colour) {
-  traceShape(context, "circle", x, y, 1.15 * radius);
-  paint(context, { strokeStyle: game.theme.ink, lineWidth: 1.5 + radius / 10 });
-  paint(context, { strokeStyle: colour, lineWidth: radius / 10 });
+  const ring = shapeAt("circle", { x, y, size: 1.15 * radius });
+  paint(context, ring, { strokeStyle: game.theme.ink, lineWidth: 1.5 + radius / 10 });
+  paint(context, ring, { strokeStyle: colour, lineWidth: radius / 10 });
 }

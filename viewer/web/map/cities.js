@@ -83,21 +83,16 @@ const citySprite = remembered((owner, nation, event, radius, ratio) => {
 function paintEvent(context, { icon }, radius) {
   context.fillStyle = game.theme.event;
   if (radius >= 6) return paintText(context, icon, 1.7 * radius, 2.8 * radius);
-  traceShape(context, "triangle", 0, 0, 0.6 * radius);
-  context.fill();
+  context.fill(shapeAt("triangle", { size: 0.6 * radius }));
 }
 
 function paintCity(context, player, { icon }, radius) {
   const { theme } = game;
-  const disc = (fillStyle, size) => {
-    traceShape(context, "circle", 0, 0, size);
-    paint(context, { fillStyle });
-  };
-  traceShape(context, player.shape, 0, Math.min(2, radius / 6), radius);
-  paint(context, { fillStyle: "#0004" });
-  traceShape(context, player.shape, 0, 0, radius);
+  const disc = (fillStyle, size) => paint(context, shapeAt("circle", { size }), { fillStyle });
+  const mark = (y, style) => paint(context, shapeAt(player.shape, { y, size: radius }), style);
   const lineWidth = clamp(radius / 10, 0.7, 1.6);
-  paint(context, { fillStyle: player.colour, strokeStyle: theme.ink, lineWidth });
+  mark(Math.min(2, radius / 6), { fillStyle: "#0004" });
+  mark(0, { fillStyle: player.colour, strokeStyle: theme.ink, lineWidth });
   if (player.hollow) disc(theme.paper, radius * (radius < 8.5 ? 0.45 : 0.7));
   if (icon && !game.crowded && radius >= 8) {
     disc(theme.paper, 0.64 * radius);
@@ -135,9 +130,9 @@ function drawBadges(context, camera, city) {
 }
 
 function drawBadge(context, { text, back, front }, left, top, width, height) {
-  context.beginPath();
-  context.roundRect(left, top, width, height, 3);
-  paint(context, { fillStyle: back, strokeStyle: game.theme.ink, lineWidth: 0.8 });
+  const box = new Path2D();
+  box.roundRect(left, top, width, height, 3);
+  paint(context, box, { fillStyle: back, strokeStyle: game.theme.ink, lineWidth: 0.8 });
   context.fillStyle = front;
   context.fillText(text, left + width / 2, top + height / 2 + 0.5);
 }
@@ -145,13 +140,7 @@ function drawBadge(context, { text, back, front }, left, top, width, height) {
 /** Corner brackets round a tile. */
 function drawBrackets(context, camera, tile) {
   const reach = Math.max(9, (game.crowded ? 0.52 : 0.78) * camera.scale);
-  const corner = (x, y) => [
-    [x, y / 2],
-    [x, y],
-    [x / 2, y],
-  ];
-  const corners = [1, -1].flatMap((x) => [corner(x, 1), corner(x, -1)]);
-  const path = strokesAt([camera.centre(tile)], corners, reach);
-  paint(context, { strokeStyle: game.theme.paper, lineWidth: 5, lineCap: "round" }, path);
-  paint(context, { strokeStyle: game.theme.ink, lineWidth: 2.5 }, path);
+  const path = shapesAt("brackets", [camera.centre(tile)], reach);
+  paint(context, path, { strokeStyle: game.theme.paper, lineWidth: 5, lineCap: "round" });
+  paint(context, path, { strokeStyle: game.theme.ink, lineWidth: 2.5 });
 }

@@ -66,21 +66,16 @@ function sightPath(camera, lookouts) {
 function drawTufts(context, camera) {
   if (camera.scale < 16) return;
   const { west, north, east, south } = visibleSpans(camera);
-  const size = camera.scale / 11;
-  context.beginPath();
+  const spots = [];
   for (let y = north; y <= south; y++) {
     for (let x = west; x <= east; x++) {
       const [luck, right, down] = [1, 2, 3].map((seed) => scatter(x, y, seed));
       if (luck > 0.22) continue;
-      const left = camera.screenX(x + 0.2 + 0.6 * right);
-      const top = camera.screenY(y + 0.3 + 0.5 * down);
-      for (const lean of [-1, 0, 1]) {
-        context.moveTo(left + 0.5 * lean * size, top);
-        context.lineTo(left + lean * size, top - size * (lean ? 0.9 : 1.4));
-      }
+      spots.push([camera.screenX(x + 0.2 + 0.6 * right), camera.screenY(y + 0.3 + 0.5 * down)]);
     }
   }
-  paint(context, { strokeStyle: "#b6c096", lineWidth: 1, lineCap: "round" });
+  const tufts = shapesAt("tuft", spots, camera.scale / 11);
+  paint(context, tufts, { strokeStyle: "#b6c096", lineWidth: 1, lineCap: "round" });
 }
 
 /** A number from 0 to 1 that looks random. */

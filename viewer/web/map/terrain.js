@@ -56,10 +56,10 @@ function drawTiles(context, camera, land) {
     const centres = own.map((tile) => camera.centre(tile));
     const darker = (share) => blend(terrain.colour, game.theme.ink, share);
     const style = { fillStyle: terrain.colour, strokeStyle: darker(camera.scale < 9 ? 0 : 0.14) };
-    paint(context, { ...style, lineWidth: 1 }, tileShapes(camera, centres));
+    paint(context, shapesAt("tile", centres, camera.scale), { ...style, lineWidth: 1 });
     if (camera.scale < SIGNED_SCALE) continue;
-    const signs = strokesAt(centres, game.signs[terrain.sign], camera.scale);
-    paint(context, { strokeStyle: darker(0.35), lineWidth: clamp(camera.scale / 36, 1, 2) }, signs);
+    const signs = shapesAt(terrain.sign, centres, camera.scale);
+    paint(context, signs, { strokeStyle: darker(0.35), lineWidth: clamp(camera.scale / 36, 1, 2) });
   }
 }
 
@@ -68,19 +68,16 @@ function drawNewLand(context, camera, step) {
   const shown = store.view
     .newLand(step, NEW_LAND_STEPS)
     .filter(({ tile }) => camera.sees(tile, camera.scale));
-  const { paper } = game.theme;
+  const style = { fillStyle: `${game.theme.paper}59`, strokeStyle: game.theme.paper };
   context.save();
   context.lineWidth = Math.min(2, camera.scale / 8);
   for (const [since, own] of Map.groupBy(shown, (one) => one.since)) {
     const centres = own.map(({ tile }) => camera.centre(tile));
     context.globalAlpha = 1 - (step - since) / NEW_LAND_STEPS;
-    paint(context, { fillStyle: `${paper}59`, strokeStyle: paper }, tileShapes(camera, centres));
+    paint(context, shapesAt("tile", centres, camera.scale), style);
   }
   context.restore();
 }
-
-const tileShapes = (camera, centres) =>
-  strokesAt(centres, [[...game.tile_shape, game.tile_shape[0]]], camera.scale);
 
 /** From afar, a picture with a pixel for each tile. It is made once for each land. */
 function drawPixels(context, camera, land) {
@@ -99,11 +96,8 @@ function pictureOf({ ground }) {
 }
 
 function swatch({ colour, sign }) {
-  const ink = { fill: "none", stroke: blend(colour, game.theme.ink, 0.5) };
-  return smallPicture(
-    svg("polygon", { points: svgPoints(game.tile_shape, 20), fill: colour }),
-    game.signs[sign].map((stroke) => svg("polyline", { points: svgPoints(stroke, 20), ...ink })),
-  );
+  const ink = { fill: "none", stroke: blend(colour, game.theme.ink, 0.5), "stroke-width": 1 / 20 };
+  return smallPicture(svgShape("tile", 20, { fill: colour }), svgShape(sign, 20, ink));
 }
 
 const terrainWords = (terrain) => [named(terrain), el("small", terrain.effects.join("; "))];

@@ -50,14 +50,20 @@ class Table {
     }
   }
 
-  /** One row as an object. */
-  row(index) {
-    const row = { index };
-    for (const name of this.#fields) {
-      const field = this[name];
-      row[name] = Array.isArray(field) ? field.map((column) => column[index]) : field[index];
+  /** Some rows as objects, with all their fields or else with only these. */
+  rows(indices, names = this.#fields) {
+    const rows = Array.from(indices, (index) => ({ index }));
+    for (const name of names) {
+      const [field, listed] = [this[name], Array.isArray(this[name])];
+      for (const row of rows) {
+        row[name] = listed ? field.map((column) => column[row.index]) : field[row.index];
+      }
     }
-    return row;
+    return rows;
+  }
+
+  row(index) {
+    return this.rows([index])[0];
   }
 
   /** The indices of the rows that pass `test`. */
@@ -87,9 +93,7 @@ class Table {
   /** In a table of spans that is sorted by tile, the rows of one tile at `step`. */
   about(tile, step) {
     const holds = (index) => this.step[index] <= step && step < this.until[index];
-    return this.history("tile", tile)
-      .filter(holds)
-      .map((index) => this.row(index));
+    return this.rows(this.history("tile", tile).filter(holds));
   }
 
   /** In a table of events, those of `indices` that have happened by `step`. */

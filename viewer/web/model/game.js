@@ -9,6 +9,7 @@ class Game {
     Object.assign(this, header);
     this.seconds = clock.second;
     this.unit_names = this.units.map((unit) => unit.name);
+    this.paths = mapValues(this.shapes, (data) => new Path2D(data));
     this.seats = range(this.players.length);
     this.teams = Map.groupBy(this.seats, (seat) => this.players[seat].team);
     this.has_teams = this.teams.size < this.seats.length;

@@ -55,26 +55,19 @@ const knownMoments = () => momentsOf(store.viewer, store.focus, store.view.horiz
 const tellsOfCities = (focus) => !game.crowded || focus !== NONE;
 
 function battleMoments(view, focus) {
-  const moments = view.mapRows("reports", view.allReports(focus), (table, report) => ({
-    report,
-    step: table.step[report],
-    second: table.second[report],
-    tile: table.tile[report],
-    seat: table.attacker[report],
-    kind: table.captured[report] && tellsOfCities(focus) ? "capture" : "battle",
-    dead: populationIn(table.attackers_lost, report) + populationIn(table.defenders_lost, report),
-    words: () => reportWords(view.report(report)),
+  const losses = ["attackers_lost", "defenders_lost"];
+  const facts = ["step", "second", "tile", "attacker", "captured", ...losses];
+  const moments = view.rows("reports", view.allReports(focus), ...facts).map((battle) => ({
+    report: battle.index,
+    step: battle.step,
+    second: battle.second,
+    tile: battle.tile,
+    seat: battle.attacker,
+    kind: battle.captured && tellsOfCities(focus) ? "capture" : "battle",
+    dead: game.population(battle.attackers_lost) + game.population(battle.defenders_lost),
+    words: () => reportWords(view.report(battle.index)),
   }));
   return moments.filter(({ kind, dead }) => dead || kind === "capture");
-}
-
-/** The population of the troops in one row of a table's field. */
-function populationIn(columns, index) {
-  let total = 0;
-  for (let unit = 0; unit < columns.length; unit++) {
-    total += columns[unit][index] * game.units[unit].population;
-  }
-  return total;
 }
 
 function milestoneMoments(view, focus) {

@@ -3,24 +3,16 @@
 // `WorldView` shows everything, and `fog.js` narrows it. In both, a `focus` is a seat to filter by,
 // or NONE for everyone.
 
-const REMEMBERED = [
-  "scene",
-  "allReports",
-  "allOrders",
-  "allThoughts",
-  "milestones",
-  "growth",
-  "_landOf",
-];
-
 class WorldView {
   player = NONE;
 
   constructor(tables) {
     this._tables = tables; // for views alone
-    for (const name of REMEMBERED) this[name] = remembered(this[name].bind(this));
-    this.series = remembered(this.series.bind(this), 1024);
-    this._path = remembered(this._path.bind(this), 4096);
+    const remember = (name, size) => (this[name] = remembered(this[name].bind(this), size));
+    for (const name of ["allReports", "allOrders", "allThoughts", "milestones"]) remember(name);
+    for (const name of ["scene", "recentBattles", "growth", "_landOf"]) remember(name);
+    remember("series", 1024);
+    remember("_path", 4096);
   }
 
   /** The last step that may be shown while the clock stands at `step`. */
@@ -41,7 +33,7 @@ class WorldView {
   /** What is on the map. `lookouts` are the tiles that see, or null where there is no fog. */
   scene(step) {
     const { cities, armies, standings } = this._tables;
-    const totals = Array.from(standings.holding(step), (index) => standings.row(index));
+    const totals = standings.rows(standings.holding(step));
     const { tile, owner, nation, event, points } = cities;
     return {
       cities: Array.from(cities.holding(step), (at) => ({
@@ -93,6 +85,7 @@ class WorldView {
     return routes.history("route", route).map(stop);
   }
 
+  /** Written out, as the cities are: `rows` takes thrice as long, for each step of a crowd. */
   #march(index) {
     const table = this._tables.armies;
     return {
@@ -189,17 +182,16 @@ class WorldView {
     return this.reportsBy(step, focus);
   }
 
-  /** Some rows of "reports" or "orders" by column, for sums over many: `read(table, index)`. */
-  mapRows(name, indices, read) {
-    const table = this._tables[name];
-    return Array.from(indices, (index) => read(table, index));
+  /** Some fields of many rows, of "reports" or "orders". */
+  rows(name, indices, ...fields) {
+    return this._tables[name].rows(indices, fields);
   }
 
-  /** An open seat's own troops that were "lost" in battle or "inherited": `read(step, count)`. */
-  eachChange(name, seat, read) {
-    const table = this._tables[name === "lost" ? "reports" : name];
-    const { step, player, [name]: count, length } = table;
-    for (let at = 0; at < length; at++) if (player[at] === seat) read(step[at], count[at]);
+  /** Some fields of an open seat's own rows. */
+  own(name, seat, ...fields) {
+    const { player } = this._tables[name];
+    const indices = this._tables[name].where((at) => player[at] === seat);
+    return this.rows(name, indices, ...fields);
   }
 
   report(index) {
@@ -226,13 +218,7 @@ class WorldView {
     const { reports } = this._tables;
     const held = this.reports(step, NONE);
     const recent = held.subarray(reports.by(step - steps, held).length);
-    return this.mapRows("reports", recent, ({ second, tile, attacker, won, captured }, at) => ({
-      second: second[at],
-      tile: tile[at],
-      attacker: attacker[at],
-      won: won[at],
-      captured: captured[at],
-    }));
+    return reports.rows(recent, ["second", "tile", "attacker", "won", "captured"]);
   }
 
   allOrders(focus) {
@@ -257,7 +243,7 @@ class WorldView {
     const stays = (at) => inactive[at - 1] && player[at - 1] === player[at];
     const quits = standings.where((at) => inactive[at] && !out[at] && !stays(at));
     return [
-      ...range(milestones.length).map((index) => milestones.row(index)),
+      ...milestones.rows(range(milestones.length)),
       ...Array.from(quits, (at) => ({ step: step[at], kind: "inactive", player: player[at] })),
     ];
   }
@@ -277,8 +263,7 @@ class WorldView {
   thoughts(seat, step) {
     const { thoughts } = this._tables;
     const soFar = thoughts.by(step, this.allThoughts(seat));
-    const now = soFar.subarray(thoughts.by(step - 1, soFar).length);
-    return Array.from(now, (index) => thoughts.row(index));
+    return thoughts.rows(soFar.subarray(thoughts.by(step - 1, soFar).length));
   }
 
   /** By step, an open seat's "points", "income", "army", "goal", "value" or "team" points, or NaN. */

@@ -111,14 +111,14 @@ class Chart {
   #drawLine(context, values, heightOf, strokeStyle, lineWidth) {
     const { width } = this.surface;
     const stride = Math.max(1, Math.floor(game.steps / width / 2));
-    context.beginPath();
+    const line = new Path2D();
     values.forEach((value, step) => {
       const drawn = step % stride === 0 || step === values.length - 1;
       if (drawn && Number.isFinite(value)) {
-        context.lineTo((width * step) / Math.max(1, game.steps), heightOf(value));
+        line.lineTo((width * step) / Math.max(1, game.steps), heightOf(value));
       }
     });
-    paint(context, { strokeStyle, lineWidth });
+    paint(context, line, { strokeStyle, lineWidth });
   }
 
   #stepAt({ offsetX }) {

@@ -41,11 +41,9 @@ class Timeline {
   #drawBattles(context, reports) {
     const counts = new Int32Array(Math.ceil(this.surface.width / 3));
     const [start, pace] = [this.#left(0) / 3, (this.#left(1) - this.#left(0)) / 3];
-    store.view.mapRows(
-      "reports",
-      reports,
-      ({ step }, at) => counts[Math.round(start + pace * step[at])]++,
-    );
+    for (const { step } of store.view.rows("reports", reports, "step")) {
+      counts[Math.round(start + pace * step)]++;
+    }
     const most = Math.max(3, largest(counts));
     context.fillStyle = "#8792a399";
     counts.forEach((count, column) => {
@@ -62,28 +60,21 @@ class Timeline {
       const x = this.#left(step);
       context.fillStyle = game.colour(seat, "glow");
       if (kind === "out") {
-        this.#drawCross(context, x, 9, tight || !tellsOfCities(store.focus) ? 2.2 : 4);
+        const size = tight || !tellsOfCities(store.focus) ? 2.2 : 4;
+        const style = { strokeStyle: game.theme.paper, lineWidth: size / 2, lineCap: "round" };
+        const slash = (angle) => shapeAt("slash", { x, y: 9, size, angle });
+        for (const angle of [0, Math.PI / 2]) paint(context, slash(angle), style);
       } else if (kind === "research") {
         context.fillRect(x - 3.5, 8, 7, 2);
         context.fillRect(x - 1, 5.5, 2, 7);
       } else if (tight && (kind === "capture" || kind === "founding")) {
         context.fillRect(x - 0.75, kind === "capture" ? 8 : 13, 1.5, kind === "capture" ? 8 : 3);
       } else {
-        const radius = ["founding", "attendance"].includes(kind) ? 3.2 : 4.8;
-        traceShape(context, MARK_SHAPES[kind], x, 9, radius);
-        paint(context, { strokeStyle: game.theme.background, lineWidth: 2 });
-        context.fill();
+        const size = ["founding", "attendance"].includes(kind) ? 3.2 : 4.8;
+        const mark = shapeAt(MARK_SHAPES[kind], { x, y: 9, size });
+        paint(context, mark, { strokeStyle: game.theme.background, lineWidth: 2 });
+        context.fill(mark);
       }
-    }
-  }
-
-  #drawCross(context, x, y, reach) {
-    for (const down of [reach, -reach]) {
-      traceLine(context, [
-        [x - reach, y - down],
-        [x + reach, y + down],
-      ]);
-      paint(context, { strokeStyle: game.theme.paper, lineWidth: reach / 2, lineCap: "round" });
     }
   }
 

@@ -1,19 +1,6 @@
 // What two players have done so far, side by side: where the loser fell behind.
 
-const LINES = [
-  "Masked actions",
-  "Upgrades",
-  "Downgrades",
-  "Research begun",
-  "Troops ordered",
-  "Troops inherited",
-  "Attacks sent",
-  "Troops killed",
-  "Troops lost",
-  "Loot taken",
-  "Lost to raids",
-];
-// These are shown only if there are some.
+// These lines are shown only if there are some.
 const RARE = ["Masked actions", "Downgrades", "Research begun", "Troops inherited"];
 
 /** The followed player, or else the runner-up, beside the winner. In the fog, the viewer alone. */
@@ -46,46 +33,36 @@ function totalsPanel() {
 
 /** For each line of the table, a seat's running total at each step. */
 const runningTotals = remembered((viewer, seat) => {
-  const account = Object.fromEntries(LINES.map((name) => [name, new Float64Array(game.steps + 1)]));
-  enterOrders(account, seat);
-  enterBattles(account, seat);
-  for (const name of ["inherited", "lost"]) {
-    store.view.eachChange(name, seat, (step, count) => (account[`Troops ${name}`][step] += count));
-  }
-  for (const totals of Object.values(account)) {
-    for (let step = 1; step <= game.steps; step++) totals[step] += totals[step - 1];
-  }
-  return account;
+  const { view } = store;
+  const orders = view.own("orders", seat, "step", "kind", "troops");
+  const ordered = (kind) => orders.filter((order) => order.kind === game.kinds[kind]);
+  // Those killed at a city count for its owner, whoever helped to defend it.
+  const facts = ["step", "side", "attacker", "attackers_lost", "defenders_lost", "loot"];
+  const reports = view.rows("reports", view.allReports(seat), ...facts);
+  const battles = reports.filter(({ side }) => side !== game.sides.supporter);
+  const attacks = (one) => one.attacker === seat;
+  const killed = (one) => sum(attacks(one) ? one.defenders_lost : one.attackers_lost);
+  const changes = (name, field) =>
+    running(view.own(name, seat, "step", field), (row) => row[field]);
+  return {
+    "Masked actions": running(ordered("masked")),
+    Upgrades: running(ordered("upgrade_ordered")),
+    Downgrades: running(ordered("downgrade_ordered")),
+    "Research begun": running(ordered("research_ordered")),
+    "Troops ordered": running(ordered("training_ordered"), ({ troops }) => sum(troops)),
+    "Troops inherited": changes("inherited", "inherited"),
+    "Attacks sent": running(ordered("attack_sent")),
+    "Troops killed": running(battles, killed),
+    "Troops lost": changes("reports", "lost"),
+    "Loot taken": running(battles, (one) => (attacks(one) ? sum(one.loot) : 0)),
+    "Lost to raids": running(battles, (one) => (attacks(one) ? 0 : sum(one.loot))),
+  };
 });
 
-function enterOrders(account, seat) {
-  const { view } = store;
-  const { kinds } = game;
-  const lines = {
-    [kinds.masked]: account["Masked actions"],
-    [kinds.upgrade_ordered]: account.Upgrades,
-    [kinds.downgrade_ordered]: account.Downgrades,
-    [kinds.research_ordered]: account["Research begun"],
-    [kinds.attack_sent]: account["Attacks sent"],
-  };
-  view.mapRows("orders", view.allOrders(seat), ({ step, kind, troops }, at) => {
-    if (kind[at] in lines) lines[kind[at]][step[at]]++;
-    if (kind[at] === kinds.training_ordered)
-      account["Troops ordered"][step[at]] += headCount(troops, at);
-  });
+/** By step, how many of `rows` there have been, or the sum of their amounts. */
+function running(rows, amountOf = () => 1) {
+  const totals = new Float64Array(game.steps + 1);
+  for (const row of rows) totals[row.step] += amountOf(row);
+  for (let step = 1; step <= game.steps; step++) totals[step] += totals[step - 1];
+  return totals;
 }
-
-/** Those killed at a city count for its owner, whoever helped to defend it. */
-function enterBattles(account, seat) {
-  const { view } = store;
-  view.mapRows("reports", view.allReports(seat), (table, at) => {
-    if (table.side[at] === game.sides.supporter) return;
-    const attacking = table.attacker[at] === seat;
-    const add = (name, columns) => (account[name][table.step[at]] += headCount(columns, at));
-    add("Troops killed", attacking ? table.defenders_lost : table.attackers_lost);
-    add(attacking ? "Loot taken" : "Lost to raids", table.loot);
-  });
-}
-
-/** The sum of one row of a field that has a column for each unit or resource. */
-const headCount = (columns, index) => columns.reduce((total, column) => total + column[index], 0);

@@ -34,49 +34,27 @@ class Surface {
 
 const font = (size, weight = 600) => `${weight} ${size}px system-ui, sans-serif`;
 
-/** Points about (0, 0), scaled by `size`, turned by `angle` and moved to (x, y). */
-function outline(points, { x, y, size, angle = 0 }) {
+/** A path with a copy of one of `game.shapes` about each centre, scaled and turned. */
+function shapesAt(name, centres, size, angle = 0) {
   const [cos, sin] = [size * Math.cos(angle), size * Math.sin(angle)];
-  return points.map(([ahead, side]) => [
-    x + ahead * cos - side * sin,
-    y + ahead * sin + side * cos,
-  ]);
-}
-
-function traceLine(context, points) {
-  context.beginPath();
-  for (const [x, y] of points) context.lineTo(x, y);
-}
-
-function tracePolygon(context, points) {
-  traceLine(context, points);
-  context.closePath();
-}
-
-function traceShape(context, shape, x, y, size) {
-  if (shape !== "circle") return tracePolygon(context, outline(game.shapes[shape], { x, y, size }));
-  context.beginPath();
-  context.arc(x, y, size, 0, 2 * Math.PI);
-}
-
-/** A path with a copy of `strokes` about each centre. */
-function strokesAt(centres, strokes, scale) {
-  const path = new Path2D();
-  for (const [left, top] of centres) {
-    for (const stroke of strokes) {
-      stroke.forEach(([x, y], at) =>
-        path[at ? "lineTo" : "moveTo"](left + x * scale, top + y * scale),
-      );
-    }
-  }
+  const [path, shape] = [new Path2D(), game.paths[name]];
+  for (const [e, f] of centres) path.addPath(shape, { a: cos, b: sin, c: -sin, d: cos, e, f });
   return path;
 }
 
-/** Fill and stroke `path`, or else what was last traced, where `style` gives a colour for it. */
-function paint(context, style, ...path) {
+const shapeAt = (name, { x = 0, y = 0, size, angle }) => shapesAt(name, [[x, y]], size, angle);
+
+function lineThrough(...points) {
+  const path = new Path2D();
+  for (const [x, y] of points) path.lineTo(x, y);
+  return path;
+}
+
+/** Fill and stroke `path`, where `style` gives a colour for it. */
+function paint(context, path, style) {
   Object.assign(context, style);
-  if (style.fillStyle) context.fill(...path);
-  if (style.strokeStyle) context.stroke(...path);
+  if (style.fillStyle) context.fill(path);
+  if (style.strokeStyle) context.stroke(path);
 }
 
 function drawLabel(context, text, x, y, colour, size = 11) {

@@ -37,7 +37,8 @@ function svg(tag, attributes, ...children) {
 }
 
 const smallPicture = (...parts) => svg("svg", { class: "chip", viewBox: "-11 -11 22 22" }, parts);
-const svgPoints = (points, size) => points.map(([x, y]) => `${x * size},${y * size}`).join(" ");
+const svgShape = (name, size, style) =>
+  svg("path", { d: game.shapes[name], transform: `scale(${size})`, ...style });
 const link = (words, onclick) => el("button.link", { onclick }, words);
 const section = (title, ...children) => el("section", el("h3", title), children);
 const note = (...words) => el("p.note", words);

@@ -33,7 +33,7 @@ function chip(seat) {
   const player = game.players[seat];
   const size = game.crowded ? 7 : 9;
   const mark = smallPicture(
-    svg("polygon", { points: svgPoints(game.shapes[player.shape], size), fill: player.colour }),
+    svgShape(player.shape, size, { fill: player.colour }),
     player.hollow && svg("circle", { r: 3.5, fill: game.theme.paper }),
     !game.crowded && svg("text", { y: 4, fill: inkOn(player) }, player.label),
   );
