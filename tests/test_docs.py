@@ -10,6 +10,7 @@ from typer.main import get_command
 
 import fiefdom
 from fiefdom.cli.main import app
+from fiefdom.engine.state.codes import Happening
 
 ROOT = next(folder for folder in Path(__file__).parents if (folder / "pyproject.toml").exists())
 PAGES = {
@@ -102,3 +103,9 @@ def test_every_key_of_a_scenario_has_a_comment_for_the_reference(monkeypatch):
     assert "game.units.NAME" in schemas.values()
     for schema in schemas:
         assert schema.model_fields.keys() <= settings.meanings(schema).keys(), schema
+
+
+def test_the_journals_kinds_are_listed_in_order():
+    page = (ROOT / "docs" / "reference" / "files.md").read_text("utf-8")
+    listed = re.findall(r"`(\w+)`", page.partition("in this order:")[2].partition(".")[0])
+    assert listed == [happening.name.lower() for happening in Happening]

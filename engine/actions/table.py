@@ -1,6 +1,7 @@
 """The verbs, and the action table that they give a scenario."""
 
 from importlib import import_module
+from itertools import zip_longest
 from typing import get_args
 
 from fiefdom.configs.schema.scenario import Scenario
@@ -9,12 +10,17 @@ from ..state.codes import Verb
 from .verb import TableRow, VerbDefinition
 from .verbs import Order
 
+_ORDERS = get_args(Order)
+for _verb, _order in zip_longest(list(Verb)[1:], _ORDERS):
+    _names = _order and {_order.__name__.lower(), _order.model_fields["verb"].default}
+    if _verb is None or _names != {_verb.name.lower()}:
+        raise ImportError(
+            f"{_verb!r} does not go with {_order}: `Order` must list a class for each `Verb` after "
+            "WAIT, in the same order, with that name as its own and as its `verb`"
+        )
 VERBS: dict[Verb, VerbDefinition] = {
-    Verb[order.__name__.upper()]: import_module(order.__module__).DEFINITION
-    for order in get_args(Order)
+    Verb(code): import_module(order.__module__).DEFINITION for code, order in enumerate(_ORDERS, 1)
 }
-if list(VERBS) != list(Verb)[1:]:
-    raise ImportError("`Order` must list a class for each `Verb` after WAIT, in the same order")
 
 
 def action_table(scenario: Scenario) -> list[TableRow]:

@@ -1,5 +1,6 @@
 """Reading the journal: each entry as plain values, and as a line of text."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,7 +36,11 @@ WORDING = {
 } | {happening: text for verb in VERBS.values() for happening, text in verb.journal.items()}
 _LISTS = {f"{{{word}}}": f"{word}s" for word in ("nation", "building", "event", "ending")}
 _LISTS |= {"{technology}": "technologies", "{home}": "slots"}
-# What `subject` is an index into. A happening that has no wording raises here.
+_WORDS = {*_LISTS, "{player}", "{other_player}", "{place}", "{other_place}", "{amount}", "{troops}"}
+for _one in Happening:
+    if _one not in WORDING or not {*re.findall("{.*?}", WORDING[_one])} <= {*_WORDS, "{result}"}:
+        raise ImportError(f"{_one!r} needs a wording, which may use {', '.join(sorted(_WORDS))}")
+# What `subject` is an index into.
 SUBJECTS = {Happening.FOUNDED: "nations"} | {
     one: kind for one in Happening for word, kind in _LISTS.items() if word in WORDING[one]
 }
@@ -44,7 +49,7 @@ SUBJECTS = {Happening.FOUNDED: "nations"} | {
 @dataclass(frozen=True)
 class JournalEntry:
     second: int
-    kind: str  # a `Happening`, in lower case
+    kind: str  # such as "battle"
     player: int | None
     place: Place | None
     other_player: int | None

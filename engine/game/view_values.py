@@ -66,6 +66,8 @@ class March:
 
 @dataclass(frozen=True)
 class View:
+    """What a player sees when choosing an action, as named values."""
+
     second: int
     player: int
     players_alive: int

@@ -177,9 +177,11 @@ class World:
         return self._worlds.planes(self._pair(player), radius).squeeze(0)
 
     def action_mask(self, player: int) -> NDArray[np.int8]:
+        """By action: 1 if it is legal for the player now."""
         return self._observe(player).masks.reshape(-1)
 
     def counters(self, player: int) -> dict[str, int]:
+        """A player's statistics, such as cities captured. They ignore the fog."""
         players = table_of(self._worlds.settled(self._index), "players")
         return read_counters(self._book, players[self._seat(player)])
 
@@ -189,7 +191,7 @@ class World:
         return [read_counters(self._book, player) for player in players[:-1]]
 
     def standings(self) -> list[Standing]:
-        """By player."""
+        """Each player's cities, points, rank and outcome."""
         teams, now = self.scenario.team_by_seat, self.second
         return [
             Standing(

@@ -39,7 +39,7 @@ def noise(key: int, count: int) -> int:
 def draw(world: State, choices: int) -> int:
     """The world's next random number, from 0 to `choices` - 1."""
     world.draws += 1
-    return remainder(noise(world.seed, world.draws), choices)
+    return remainder(noise(world.seed, world.draws), int(choices))
 
 
 @kernel

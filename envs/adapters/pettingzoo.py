@@ -133,7 +133,7 @@ def by_agent(column: NDArray[Any], rows: Rows) -> ByAgent:
 
 
 class ParallelEnv(MultiAgentAdapter, pettingzoo.ParallelEnv[str, Any, Any]):
-    """All agents act at once. Actions are indices or names; those for dead agents are ignored."""
+    """PettingZoo's Parallel API. Actions are indices or names; dead agents' are ignored."""
 
     _rows: Rows = {}  # of `agents`
 
@@ -201,7 +201,7 @@ class ParallelEnv(MultiAgentAdapter, pettingzoo.ParallelEnv[str, Any, Any]):
 
 
 class AECEnv(MultiAgentAdapter, pettingzoo.AECEnv[str, Any, Any]):
-    """Agents give their actions in turn, and then the round is played.
+    """PettingZoo's AEC API. Agents give their actions in turn, and then the round is played.
 
     In simultaneous turns every agent is asked in each round, and none sees another's action.
     In sequential turns only the mover is asked, and sees every move before its own.

@@ -26,7 +26,7 @@ Indices = None | int | Iterable[int]
 
 
 class SB3VecEnv(SingleAgentAdapter, VecEnv):
-    """It takes what `GymEnv` takes. A finished game's info has "episode", as `Monitor` gives."""
+    """A Stable-Baselines3 `VecEnv`. A finished game's info has "episode", as `Monitor` gives."""
 
     def __init__(
         self,

@@ -8,7 +8,7 @@ from support.tiny import A, B, C, city, give, recruit, tiny_world
 
 from fiefdom import InputError
 from fiefdom.engine.actions.orders import OrderRefusedError, parse_order
-from fiefdom.engine.state.codes import Refusal
+from fiefdom.engine.state.codes import Refusal, Verb
 from fiefdom.orders import (
     Attack,
     Downgrade,
@@ -103,7 +103,7 @@ def test_a_refused_order_names_its_reason_and_changes_nothing(reason, overrides,
 
 def test_every_reason_and_verb_is_among_the_refused_orders():
     assert {reason for reason, *_ in REFUSED} == set(Refusal) - {Refusal.NONE}
-    assert len({order.verb for *_, order in REFUSED}) == 9
+    assert len({order.verb for *_, order in REFUSED}) == len(Verb) - 1
 
 
 def test_every_order_survives_json():

@@ -33,9 +33,21 @@ def test_a_verb_with_no_module_stops_the_import(monkeypatch):
         import_again("fiefdom.engine.actions.table")
 
 
+def test_an_order_that_kept_the_verb_of_the_one_it_was_copied_from_stops_the_import(monkeypatch):
+    monkeypatch.setattr(Found.model_fields["verb"], "default", "train")
+    with pytest.raises(ImportError, match=r"FOUND.* does not go with"):
+        import_again("fiefdom.engine.actions.table")
+
+
+def test_a_wording_with_an_unknown_word_stops_the_import(monkeypatch):
+    monkeypatch.setitem(VERBS[codes.Verb.FOUND].journal, codes.Happening.FOUNDING_PAID, "{unit}")
+    with pytest.raises(ImportError, match=r"FOUNDING_PAID.* may use"):
+        import_again("fiefdom.engine.game.history")
+
+
 def test_a_journal_entry_with_no_wording_stops_the_import(monkeypatch):
     monkeypatch.setattr(codes, "Happening", with_another(codes.Happening))
-    with pytest.raises(KeyError, match="ANOTHER"):
+    with pytest.raises(ImportError, match=r"ANOTHER.* needs a wording"):
         import_again("fiefdom.engine.game.history")
 
 
