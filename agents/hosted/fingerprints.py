@@ -15,6 +15,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from ..base import Agent
 from ..users.agent import is_library
 
 # What Python keeps in a class for its own use.
@@ -25,6 +26,23 @@ _BOOKKEEPING = {
     "__module__",
     "__slotnames__",
     "__weakref__",
+}
+# Stored tournaments know entrants by these hashes, so Fiefdom's public names count as being in the
+# modules that first held them.
+_FIRST_MODULES = {
+    name: f"fiefdom.{module}"
+    for module, names in {
+        "agents.search.rollouts": "roll_out",
+        "configs.scenario": "Scenario",
+        "engine.calculator": "BattleResult battle",
+        "engine.codes": "Refusal",
+        "engine.knowledge": "Knowledge",
+        "engine.orders": "Attack Downgrade Exchange Found Recall Research Support Train Upgrade "
+        "OrderRefusedError parse_order",
+        "engine.plain_view": "View",
+        "engine.world": "World",
+    }.items()
+    for name in names.split()
 }
 
 
@@ -86,9 +104,10 @@ class _Reader:
             return [value.__name__, {name: vars(value)[name] for name in names}]
         if isinstance(value, type | FunctionType):
             if not self._is_users(value.__module__):
-                return [value.__module__, value.__qualname__]
+                moved = _FIRST_MODULES if str(value.__module__).startswith("fiefdom.") else {}
+                return [moved.get(value.__qualname__, value.__module__), value.__qualname__]
             return _class_parts(value) if isinstance(value, type) else _function_parts(value)
-        return _state(value)
+        return [value.content()] if isinstance(value, Agent) else _state(value)
 
     def _is_users(self, name: str | None) -> bool:
         top = str(name).partition(".")[0]

@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 import torch
 
-from fiefdom import InputError, make_agent
+import fiefdom
+from fiefdom import InputError, make_agent, orders
 from fiefdom.agents.hosted import bundles
 from fiefdom.agents.hosted.bundles import bundle, bundle_spec
+from fiefdom.agents.hosted.fingerprints import fingerprint
 from fiefdom.agents.policies.network import read_tensors, write_tensors
 
 POLICY = Path(__file__).parents[2] / "samples" / "policy-v1.safetensors"
@@ -216,3 +218,13 @@ def test_a_class_of_a_script_is_its_code_in_every_run():
     settings = os.environ | {"PYTHONHASHSEED": "1"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=settings, text=True)
     assert printed.strip() == in_a_notebook(1) != in_a_notebook(2)
+
+
+def test_fiefdoms_own_names_hash_as_they_did_in_the_first_release():
+    names = [fiefdom.World, fiefdom.View, fiefdom.Knowledge, fiefdom.Scenario, fiefdom.roll_out]
+    names += [fiefdom.battle, orders.Upgrade, orders.Refusal.TOO_POOR, orders.parse_order]
+    assert fingerprint([*names, make_agent]) == "04cce6d30858e329"
+
+
+def test_an_instance_that_holds_a_policy_is_the_same_entrant_at_each_loading():
+    assert fingerprint([make_agent(POLICY)]) == fingerprint([make_agent(POLICY)])
