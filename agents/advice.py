@@ -29,7 +29,7 @@ class _BotDriver(Driver):
     def __init__(self, bot: ScriptedBot, task: Task, worlds: int) -> None:
         self._rules, self._settings = task.book.table, list[NDArray[Any]]()
         self._controllers = np.tile(bot.controller(task.book, self._settings), (worlds, task.seats))
-        memories = table(bot.Memory or NoSettings, worlds, task.seats)
+        memories = table(bot.Memory or NoSettings, worlds, task.seats, sizes=task.book.sizes)
         self._memories = memories.view(np.uint8).reshape(worlds, task.seats, -1)
         offsets = np.arange(0, memories.nbytes, memories.itemsize).reshape(memories.shape)
         self._controllers["memory"] = memories.ctypes.data + offsets
@@ -53,9 +53,12 @@ def _advise(
     seats: NDArray[np.int64],
     actions: NDArray[np.int64],
 ) -> None:
-    view = new_view()
+    view = new_view(rules[0])
     for row in range(len(worlds)):
-        world, controller = open_world(buffers[worlds[row]]), controllers[worlds[row], seats[row]]
+        world, controller = (
+            open_world(rules[0], buffers[worlds[row]]),
+            controllers[worlds[row], seats[row]],
+        )
         build_view(rules[0], world, seats[row], view)
         if controller.wants_details:
             add_details(rules[0], world, view)

@@ -27,9 +27,7 @@ def roll_out(
             f"name one agent, or one for each of the {scenario.players} seats, not {len(listed)}"
         )
     seating = Seating(worlds, [make_agent(agent) for agent in listed])
-    for seat in range(scenario.players):
-        seating.hand_over(index, seat, seating.agents[seat % len(listed)])
-    seating.controllers["watched"][index] = True
+    seating.fill(index, [seat % len(listed) for seat in range(scenario.players)])
     while world.second < until and not world.over and seating.running()[index]:
         seating.play_out(min(until, world.second + STRETCH_STEPS * scenario.step_seconds))
 

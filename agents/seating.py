@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
+from fiefdom.engine.jit.formats import format_of
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.jit.records import copy_record, table
 from fiefdom.engine.round.controllers import Controller
@@ -76,7 +77,12 @@ class Seating:
         if not self.controllers["caretaker"][world, seat]:
             known = [index for index, one in enumerate(self.agents) if one is agent]
             index = LEARNER if agent is None else known[0] if known else self._enrol(agent)
-            self._seat(world, seat, index)
+            self._seat(world, [seat], [index])
+
+    def fill(self, world: int, assignment: Sequence[int]) -> None:
+        """Give all the seats of a game that is under way to `agents`, until it is over."""
+        self._seat(world, range(len(assignment)), assignment)
+        self.controllers["watched"][world] = True
 
     def play(
         self,
@@ -139,7 +145,7 @@ class Seating:
             }
         self._add_blank_controllers(agent)
         if isinstance(agent, ScriptedBot) and agent.Memory:
-            size = agent.Memory.dtype.itemsize
+            size = format_of(agent.Memory, self.worlds.book.sizes).itemsize
             self._memories[index] = np.zeros((*self.assignment.shape, size), np.uint8)
         self.agents.append(agent)
         return index
@@ -160,15 +166,18 @@ class Seating:
                 controllers[index, -2] = agent.controller(book, self._settings)[0]
         self._blank_controllers = controllers
 
-    def _seat(self, world: int, seat: int, agent: int) -> None:
+    def _seat(self, world: int, listed: Sequence[int], agents: Sequence[int]) -> None:
         state: Any = self.worlds.open(world)
-        watched = self.controllers["watched"][world, seat]
-        self.sitting[world, seat] = agent
-        self.controllers[world, seat] = self._blank_controllers[self.worlds.drawn[world], agent]
-        self.controllers["watched"][world, seat] = watched
-        self.controllers["stream"][world, seat] = seat_streams(int(state.seed), seat + 1)[seat]
-        state.sleeps["request"]["until"][state.cities["owner"] == seat] = 0  # the last bot's
-        self._begin_seats(np.array([world]), np.array([seat]))
+        seats, controllers = np.array(listed), self.controllers[world]
+        watched = controllers["watched"][seats]
+        self.sitting[world, seats] = agents
+        controllers[seats] = self._blank_controllers[self.worlds.drawn[world], agents]
+        controllers["watched"][seats] = watched
+        controllers["stream"][seats] = seat_streams(int(state.seed), seats.max() + 1)[seats]
+        state.sleeps["request"]["until"][np.isin(state.cities["owner"], seats)] = (
+            0  # the last bot's
+        )
+        self._begin_seats(np.full(len(seats), world), seats)
 
     def _begin_seats(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:
         """Tell the agents that now sit in these seats, and wipe their memory of them."""
@@ -192,7 +201,7 @@ class Seating:
         since = self.worlds.table("players")["inactive_second"][:, :-1]
         lapsed = (since <= self.worlds.headers["second"][:, None]) & ~self.controllers["caretaker"]
         for world, seat in np.argwhere(lapsed & self._moving()).tolist():
-            self._seat(world, seat, self._caretakers[self.worlds.drawn[world]])
+            self._seat(world, [seat], [self._caretakers[self.worlds.drawn[world]]])
             self.controllers["caretaker"][world, seat] = True
 
     def _driven_by(self, agent: int, book: int | None) -> NDArray[np.bool_]:

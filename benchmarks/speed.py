@@ -18,7 +18,9 @@ from measures.rows import HEADING, Row
 
 MEASURES = {
     "batch": "stepping:batch",
+    "large": "stepping:large_batch",
     "vector": "stepping:vector",
+    "release": "stepping:since_release",
     "threads": "stepping:threads",
     "realm": "stepping:realm",
     "parallel": "adapters:parallel",

@@ -1,6 +1,7 @@
 """Many games at once, as arrays. Every other environment is a thin adapter over this one."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from fiefdom.agents.specs import AgentLike
+from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.engine.features.planes import RADIUS, plane_shape
@@ -17,7 +19,7 @@ from fiefdom.engine.game.world import World
 
 from ._core.games import Core, StepRows
 from ._core.games import IllegalActionError as IllegalActionError
-from ._core.sampling import sample_legal, unpack
+from ._core.sampling import sample_legal
 from .options import EnvOptions, Observation, OnIllegal, Reward
 
 STATE_SEATS = 16  # that `state()` shows
@@ -25,7 +27,7 @@ _PASSED_ON = {"num_worlds", "bots", *EnvOptions.__annotations__}
 
 
 class Step(NamedTuple):
-    """Fresh arrays, by world and by the seats that no bot holds."""
+    """Arrays by world and by the seats that no bot holds."""
 
     obs: NDArray[np.float32]  # (world, seat, feature)
     masks: NDArray[np.int8]  # (world, seat, action)
@@ -128,9 +130,20 @@ class BatchEnv(Core):
         return self._as_step(self.restart_rows(chosen), chosen)
 
     @exclusive
-    def step(self, actions: ArrayLike) -> Step:
-        """Play one round. A world that was done starts a new game, and its actions are ignored."""
-        return self._as_step(self.step_rows(actions))
+    def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
+        """Play one round. A world that was done starts a new game, and its actions are ignored.
+
+        The arrays are fresh, unless `out` gives a `Step` to overwrite and return. That may be an
+        earlier one, or your own C-contiguous arrays with the same shapes and dtypes.
+        """
+        if out is None:
+            return self._as_step(self.step_rows(actions))
+        self._check_out(out)
+        rows = len(self.step_state.rows)
+        into = out.obs.reshape(rows, -1), out.masks.reshape(rows, -1)
+        for target, values in zip(out, self._as_step(self.step_rows(actions, into)), strict=True):
+            target[...] = values  # NumPy skips those that were written in place
+        return out
 
     @exclusive
     def hand_over(
@@ -147,7 +160,7 @@ class BatchEnv(Core):
     def action_masks(self) -> NDArray[np.int8]:
         """The masks of the last step."""
         self._require_reset()
-        return unpack(self.step_state.masks, self.step_state.choices).reshape(*self._shape, -1)
+        return self.step_state.masks[self.step_state.rows].reshape(*self._shape, -1)
 
     def sample_actions(self) -> NDArray[np.int64]:
         """A legal action for each seat, each as likely as another. The seed fixes the draws."""
@@ -177,6 +190,22 @@ class BatchEnv(Core):
         """Write the recorded games that are still under way."""
         if self._recording:
             self._recording.write(self._occupants, self._recording.worlds)
+
+    @cached_property
+    def _step_forms(self) -> list[tuple[tuple[int, ...], np.dtype[Any]]]:
+        step = self._as_step(self.observe_rows(self.step_state.rows))
+        return [(part.shape, part.dtype) for part in step]
+
+    def _check_out(self, out: Step) -> None:
+        """Compiled code takes the arrays on trust."""
+        self._require_reset()
+        if not isinstance(out, Step):
+            raise InputError(f"out is a Step, as reset() returns, not {type(out).__name__}")
+        for name, part, (shape, dtype) in zip(Step._fields, out, self._step_forms, strict=True):
+            if not (isinstance(part, np.ndarray) and part.shape == shape and part.dtype == dtype):
+                raise InputError(f"out.{name} must be a NumPy array of {dtype}, of shape {shape}")
+            if not part.flags.carray:
+                raise InputError(f"out.{name} must be writable, aligned and C-contiguous")
 
     def _as_step(self, rows: StepRows, worlds: Any = ...) -> Step:
         state, results = self.step_state, rows.results.reshape(-1, self._shape[1])

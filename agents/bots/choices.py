@@ -240,7 +240,7 @@ def timely_support(rules: Rules, view: ViewRow, slot: int, preset: int, deadline
     action = if_legal(rules, view, Verb.SUPPORT, slot, preset)
     if action == NONE:
         return NONE
-    troops = new_party().troops
+    troops = new_party(rules).troops
     fill_preset(rules, view.city, preset, troops)
     seconds = march_seconds(rules, view, troops, view.city.tile, view.own[slot].tile)
     return action if view.second + seconds <= deadline else NONE

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from fiefdom.configs.limits import MAX_NATIONS, MAX_UNITS
+from fiefdom.configs.limits import MAX_NATIONS
 from fiefdom.configs.schema.base import Number, Settings
 from fiefdom.configs.schema.buildings import Building
 from fiefdom.configs.schema.game import Game
@@ -32,7 +32,7 @@ class Category(IntEnum):
 
 
 CATEGORIES, ROLES = len(Category), len(Role)
-ByUnit = Annotated[Array[float], np.float64, MAX_UNITS]
+ByUnit = Annotated[Array[float], np.float64, "units"]
 ByNation = Annotated[Array[float], np.float64, MAX_NATIONS]
 ByRole = Annotated[Array[float], np.float64, ROLES]
 
@@ -72,7 +72,7 @@ def efficiency_table(game: Game) -> NDArray[np.float64]:
 @lru_cache(maxsize=256)
 def facts_of(book: Rulebook) -> NDArray[Any]:
     """A table of one `GameFacts`."""
-    facts, buildings = table(GameFacts, 1), book.scenario.game.buildings
+    facts, buildings = table(GameFacts, 1, sizes=book.sizes), book.scenario.game.buildings
     facts[0].category[: len(buildings)] = [_category(one) for one in buildings.values()]
     _choose_presets(book, facts[0])
     _rate_units(book, facts[0])
@@ -88,7 +88,7 @@ def record_of(parameters: type[Settings]) -> type[Record]:
 
 def new_settings(record: type[Record], book: Rulebook, parameters: Settings) -> NDArray[Any]:
     """A table of one record of a bot's settings, with its `params` and `facts` filled in."""
-    settings = table(record, 1)
+    settings = table(record, 1, sizes=book.sizes)
     settings["facts"] = facts_of(book)
     for name, value in parameters:
         settings["params"][name] = value

@@ -48,7 +48,7 @@ class ScriptedBot(Agent):
         """A table of one controller. It points to settings, which are added to `keep`."""
         (routine, settings), controller = self.routine(book), table(Controller, 1)
         keep.append(settings)
-        controller["routine"], controller["settings"] = link(routine, settings)
+        controller["routine"], controller["settings"] = link(routine, book.sizes, settings)
         controller["wants_details"], controller["may_sleep"] = self.wants_details, self.may_sleep
         return controller
 
@@ -57,7 +57,10 @@ class ScriptedBot(Agent):
         worlds, index = world.location
         book = worlds.book_of(index)
         routine, settings = self.routine(book)
-        controller, memory = table(Controller, 1), table(self.Memory or NoSettings, 1)
+        controller, memory = (
+            table(Controller, 1),
+            table(self.Memory or NoSettings, 1, sizes=book.sizes),
+        )
         controller["memory"] = memory.ctypes.data
         streams = seat_streams(world.seed, world.scenario.players)
         controller["stream"] = streams[world.living(player)]

@@ -27,7 +27,7 @@ OUTCOME_WEIGHT = 0.2
 
 @entry
 def evaluate_state(rule_table: NDArray[Any], buffer: NDArray[np.uint8], seat: int) -> float:
-    rules, world = rule_table[0], open_world(buffer)
+    rules, world = rule_table[0], open_world(rule_table[0], buffer)
     player = world.players[seat]
     own_wealth = own_points = wealth = points = 0.0
     for row in range(world.city_rows):

@@ -35,7 +35,7 @@ class ForwardModel:
         self._state["script"] = self._controller(parameters.script)
         self._state["stride_seconds"] = self.stride * book.scenario.step_seconds
         self._own = self._state["script"].copy()
-        self._own["routine"], self._own["settings"] = link(play_plan, self._state)
+        self._own["routine"], self._own["settings"] = link(play_plan, book.sizes, self._state)
         self._own["watched"] = True
         self._worlds = Worlds(book, self.samples + 1)  # the last is the one that is played
         self._controllers = table(Controller, self.samples + 1, book.scenario.players)

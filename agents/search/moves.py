@@ -93,7 +93,7 @@ def _follow(rules: Rules, view: ViewRow, move: int, usual: int, opening: bool) -
         return usual
     if legal:
         return move
-    rich = new_city()
+    rich = new_city(rules)
     _fill_stores(rules, view.city, rich)
     return WAIT if is_legal(rules, rich, view.aims, move) else usual
 
@@ -101,7 +101,7 @@ def _follow(rules: Rules, view: ViewRow, move: int, usual: int, opening: bool) -
 @kernel
 def _list_moves(rules: Rules, view: ViewRow, open_moves: Array[int]) -> None:
     """Add those that the current city could make, if need be after saving."""
-    rich = new_city()
+    rich = new_city(rules)
     _fill_stores(rules, view.city, rich)
     open_moves[WAIT] |= view.aims.attacking_presets != 0
     for action in range(WAIT + 1, rules.action_count):
@@ -117,7 +117,7 @@ def _is_idle(rules: Rules, view: ViewRow, action: int) -> bool:
         return True
     if row.verb != Verb.ATTACK and row.verb != Verb.SUPPORT:
         return False
-    troops, difference = new_party().troops, new_party().troops
+    troops, difference = new_party(rules).troops, new_party(rules).troops
     fill_preset(rules, view.city, row.variant, troops)
     raid = rules.presets[row.variant].raid
     for preset in range(row.variant):

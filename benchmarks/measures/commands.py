@@ -17,6 +17,12 @@ env = gymnasium.make("fiefdom/Duel-v0", opponents="rule")
 env.reset(seed=0)
 env.step(0)
 """
+FIRST_STEPS = """
+import fiefdom, gymnasium
+env = gymnasium.make_vec("fiefdom/Duel-v0", 256, opponents="rule")
+env.reset(seed=0)
+env.step([0] * 256)
+"""
 
 
 def fibich() -> Iterator[Row]:
@@ -31,11 +37,11 @@ def fibich() -> Iterator[Row]:
 
 
 def first_start() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as cache:
-        run = run_python("-c", FIRST_STEP, env=os.environ | {"FIEFDOM_CACHE_DIR": cache})
-    yield Row(
-        "the first step of a duel against `rule`, with an empty cache", run.seconds, " s", most=45
-    )
+    for what, code in (("a duel", FIRST_STEP), ("256 duels", FIRST_STEPS)):
+        with tempfile.TemporaryDirectory() as cache:
+            run = run_python("-c", code, env=os.environ | {"FIEFDOM_CACHE_DIR": cache})
+        what = f"the first step of {what} against `rule`, with an empty cache"
+        yield Row(what, run.seconds, " s", most=45)
 
 
 def later_starts() -> Iterator[Row]:

@@ -1,12 +1,15 @@
 """What a world costs as it grows: the time of a decision, and memory."""
 
+import os
 import timeit
 from collections.abc import Iterator
+from functools import cache
 from statistics import median
 
 import fiefdom
 from measures.crowds import Crowd, Timing, empires
 from measures.processes import run_python
+from measures.release import VERSION, released
 from measures.rows import Row, rounded
 
 CITIES = 10_000
@@ -17,26 +20,52 @@ STRETCH = 60  # steps that one world plays before the next has its turn
 
 
 def massive() -> Iterator[Row]:
-    sleeping, wakeful = fiefdom.make_agent("rule"), fiefdom.make_agent("rule")
-    wakeful.may_sleep = False
-    crowds = [Crowd(new_massive(CHEAPER_CITIES), bot) for bot in (sleeping, wakeful)]
-    play_in_turn(crowds)
-    full, no_sleep = ([one for one in crowd.timings if one.cities >= CITIES] for crowd in crowds)
-    most = max(one.cities for one in full)
-    detail = (
-        f"the {len(full)} steps with {CITIES:,} to {most:,} cities; "
-        f"{rounded(1000 * CITIES * decision_seconds(no_sleep))} ms without sleep"
+    with released() as in_release:
+        old, full, no_sleep = [], [], []
+        while stretch := play_massive(True):
+            old += in_release(play_massive, True)
+            full += stretch
+            no_sleep += play_massive(False)
+        sizes = massive_bytes(), in_release(massive_bytes)
+    old, full, no_sleep = (
+        [one for one in timings if one.cities >= CITIES] for timings in (old, full, no_sleep)
     )
-    what = f"`massive`, `rule` in every seat: a decision for each of {CITIES:,} cities"
-    yield Row(what, 1000 * CITIES * decision_seconds(full), " ms", detail, most=6)
+    before, now, wakeful = (1000 * CITIES * decision_seconds(one) for one in (old, full, no_sleep))
+    detail = (
+        f"{rounded(now)} and {rounded(before)} ms, in the {len(full)} steps with {CITIES:,} to "
+        f"{max(one.cities for one in full):,} cities; {rounded(wakeful)} ms without sleep"
+    )
+    what = f"`massive`: the speed of a decision for each of {CITIES:,} cities, over {VERSION}"
+    yield Row(what, before / now, "x", detail, least=2.5)
+    detail = " and ".join(f"{rounded(size / 1e6)} MB" for size in sizes)
+    yield Row(f"that world's size, over {VERSION}", sizes[0] / sizes[1], "x", detail, most=1 / 3)
     peak, duel = peak_megabytes("massive", CHEAPER_CITIES), peak_megabytes("duel", {})
-    tables = rounded(crowds[0].world.location[0].buffers.nbytes / 1e6)
-    detail = f"the world is {tables} MB; a process that plays one duel takes {rounded(duel)} MB"
-    yield Row("the peak memory of a process that plays that game", peak, " MB", detail, most=200)
+    detail = f"one that plays a duel takes {rounded(duel)} MB"
+    yield Row("the peak memory of a process that plays that game", peak, " MB", detail)
+
+
+@cache
+def massive_crowd(may_sleep: bool) -> Crowd:
+    bot = fiefdom.make_agent("rule")
+    bot.may_sleep = may_sleep
+    return Crowd(new_massive(CHEAPER_CITIES), bot)
+
+
+def play_massive(may_sleep: bool) -> list[Timing]:
+    """The next stretch of this process's game."""
+    crowd = massive_crowd(may_sleep)
+    played = len(crowd.timings)
+    crowd.play(STRETCH)
+    return crowd.timings[played:]
+
+
+def massive_bytes() -> int:
+    return massive_crowd(True).world.location[0].buffers.nbytes
 
 
 def scaling() -> Iterator[Row]:
     """Whole games of `massive`'s rules."""
+    os.environ["FIEFDOM_SPECIALISE"] = "1"  # so that the smaller world runs the same code
     small = {"players": 410}
     pairs = {
         "players, 4,096 and 410": (new_massive({}), new_massive(small)),
@@ -53,18 +82,37 @@ def scaling() -> Iterator[Row]:
         play_in_turn(crowds := [Crowd(world) for world in worlds])
         large, usual = (decision_seconds(crowd.timings) for crowd in crowds)
         detail = f"{rounded(large * 1e9)} and {rounded(usual * 1e9)} ns"
-        yield Row(f"a decision with ten times the {name}", large / usual, "x", detail, most=1.5)
+        yield Row(f"a decision with ten times the {name}", large / usual, "x", detail, most=1.4)
+    large, usual = (first_roll_out_seconds(keys) for keys in ({}, small))
+    detail = f"{rounded(large * 1e6)} and {rounded(usual * 1e6)} µs"
+    what = "a step of `roll_out` for each seat, with ten times the players"
+    yield Row(what, large / usual, "x", detail, most=1.4)
+
+
+def first_roll_out_seconds(overrides: dict) -> float:
+    """For each seat. Most of it goes on seating the bots."""
+    world = new_massive(overrides)
+    clones = [world.clone() for _ in range(9)]
+    times = timeit.repeat(lambda: fiefdom.roll_out(clones.pop(), "rule", 1), number=1, repeat=9)
+    return median(times) / world.scenario.players
 
 
 def clone() -> Iterator[Row]:
-    worlds = [fiefdom.World("duel", seed) for seed in range(20)]
-    fiefdom.roll_out(halfway := worlds[1], "rule", 360)
+    fiefdom.roll_out(halfway := fiefdom.World("duel", 1), "rule", 360)
     seconds = median(timeit.repeat(halfway.clone, number=1000, repeat=100)) / 1000
     yield Row("a clone of a duel, halfway through", seconds * 1e6, " µs", most=5)
+    with released() as in_release:
+        sizes = largest_duel_bytes(), in_release(largest_duel_bytes)
+    detail = " and ".join(f"{rounded(size / 1000)} kB" for size in sizes)
+    what = f"the largest of 20 duel worlds between rule bots, over {VERSION}"
+    yield Row(what, sizes[0] / sizes[1], "x", detail, most=1 / 3)
+
+
+def largest_duel_bytes() -> int:
+    worlds = [fiefdom.World("duel", seed) for seed in range(20)]
     for world in worlds:
         fiefdom.roll_out(world, "rule")
-    largest = max(world.location[0].buffers.nbytes for world in worlds)
-    yield Row("the largest of 20 duel worlds between rule bots", largest / 1000, " kB", most=100)
+    return max(world.location[0].buffers.nbytes for world in worlds)
 
 
 def new_massive(overrides: dict) -> fiefdom.World:

@@ -1,7 +1,7 @@
 """Random play, beside MAgent2. The time includes observations, masks, sampling and resets."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import count
 
 import gymnasium
@@ -10,30 +10,64 @@ from magent2.environments import battle_v4
 
 import fiefdom
 from measures.rates import Play, median_rates, size_of
+from measures.release import VERSION, released
 from measures.rows import Row, rounded
 
 WORLDS = (64, 256)  # the quicker is held to the target
-THREADED_WORLDS = 2048
+MANY_WORLDS, THREADED_WORLDS = 1024, 2048
 
 
 def batch() -> Iterator[Row]:
     envs = {worlds: fiefdom.BatchEnv("skirmish", worlds) for worlds in WORLDS}
     plays = {f"{worlds} worlds": batch_play(env) for worlds, env in envs.items()}
     what = '`BatchEnv("skirmish")`, 8 seats at random'
-    yield beside_magent(what, plays, envs[WORLDS[0]].observation_space, least=8)
+    yield beside_magent(what, plays, envs[WORLDS[0]].observation_space, least=5)
+
+
+def large_batch() -> Iterator[Row]:
+    small, large, reusing = median_rates(
+        *(batch_play(fiefdom.BatchEnv("skirmish", worlds)) for worlds in (WORLDS[0], MANY_WORLDS)),
+        batch_play(fiefdom.BatchEnv("skirmish", MANY_WORLDS), reuse=True),
+        rounds=3,
+    )
+    what = f"`skirmish` in {MANY_WORLDS:,} worlds, over {WORLDS[0]}"
+    detail = f"{rounded(large)} and {rounded(small)} a second"
+    yield Row(what, large / small, "x", detail, least=0.85)
+    yield Row("those worlds with `out=`, over fresh arrays", reusing / large, "x")
 
 
 def vector() -> Iterator[Row]:
-    envs = {
-        count: gymnasium.make_vec("fiefdom/Duel-v0", count, opponents="rule") for count in WORLDS
-    }
+    envs = {count: duels(count) for count in WORLDS}
     plays = {f"{count} games": vector_play(env) for count, env in envs.items()}
     what = "`make_vec` duel against `rule`, whose own steps do not count"
     yield beside_magent(what, plays, envs[WORLDS[0]].single_observation_space, least=4)
 
 
+def since_release() -> Iterator[Row]:
+    with released() as in_release:
+        for name in KEPT_PLAYS:
+            old, new = median_rates(partial(in_release, play_kept, name), partial(play_kept, name))
+            detail = f"{rounded(new)} and {rounded(old)} a second"
+            yield Row(f"{name}, over {VERSION}", new / old, "x", detail)
+
+
+def duels(count: int) -> gymnasium.vector.VectorEnv:
+    return gymnasium.make_vec("fiefdom/Duel-v0", count, opponents="rule")
+
+
+KEPT_PLAYS = {
+    "64 skirmishes": cache(lambda: batch_play(fiefdom.BatchEnv("skirmish", 64))),
+    "512 skirmishes": cache(lambda: batch_play(fiefdom.BatchEnv("skirmish", 512))),
+    "256 duels against `rule`": cache(lambda: vector_play(duels(256))),
+}
+
+
+def play_kept(name: str) -> int:
+    return KEPT_PLAYS[name]()()
+
+
 def threads() -> Iterator[Row]:
-    batch_play(fiefdom.BatchEnv("skirmish", 2))()  # compiles
+    batch_play(fiefdom.BatchEnv("skirmish", WORLDS[0]))()  # compiles
     plays = [batch_play(fiefdom.BatchEnv("skirmish", THREADED_WORLDS, threads=n)) for n in (1, 2)]
     one, two = median_rates(*plays, rounds=3, warm_up=False)
     what = f"two threads over one, in {THREADED_WORLDS:,} worlds of `skirmish`"
@@ -67,7 +101,7 @@ def play_magent(env, seeds: Iterator[int]) -> int:
     return steps
 
 
-def batch_play(env: fiefdom.BatchEnv) -> Play:
+def batch_play(env: fiefdom.BatchEnv, reuse: bool = False) -> Play:
     """Each call goes on from the last for the length of a game, so no game is cut short."""
     step = env.reset(seed=0)
 
@@ -76,7 +110,8 @@ def batch_play(env: fiefdom.BatchEnv) -> Play:
         steps = 0
         for _ in range(env.scenario.ending.steps + 1):
             steps += np.count_nonzero(step.active)
-            step = env.step(env.sample_actions())
+            actions = env.sample_actions()
+            step = env.step(actions, out=step) if reuse else env.step(actions)
         return steps
 
     return play

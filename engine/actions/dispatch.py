@@ -9,9 +9,8 @@ from ..mechanics.cities import settle
 from ..mechanics.sleep import wake
 from ..state.codes import NONE, Ending, Refusal
 from ..state.layout import State
-from ..state.rows import CityRow, OrderRow
+from ..state.rows import Aims, CityRow, OrderRow
 from ..state.rules import Action, Rules
-from ..view.aims import Aims
 from .table import VERBS
 
 WAIT = 0

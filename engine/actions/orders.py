@@ -11,6 +11,7 @@ from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.game import Game
 from fiefdom.configs.schema.numerals import read_decimal
 
+from ..jit.formats import sizes_of
 from ..jit.records import Table, table
 from ..state.codes import NONE, Refusal, Verb
 from ..state.layout import State
@@ -72,7 +73,7 @@ def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
             raise InputError(unknown(kind, name, names))
         return names.index(name)
 
-    encoded = table(OrderRow, 1)
+    encoded = table(OrderRow, 1, sizes=sizes_of(rules))
     record = encoded[0]
     record.verb, record.city = Verb[order.verb.upper()], city_at(rules, world, tile(order.city))
     for name, stored in _stored_fields(type(order)).items():

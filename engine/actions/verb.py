@@ -13,9 +13,8 @@ from fiefdom.configs.schema.scenario import Scenario
 from ..jit.records import Array
 from ..state.codes import Happening, Refusal, Verb
 from ..state.layout import State
-from ..state.rows import CityRow, OrderRow
+from ..state.rows import Aims, CityRow, OrderRow
 from ..state.rules import Action, Rules
-from ..view.aims import Aims
 
 EVERY = -1  # building or unit, as bits
 

@@ -27,7 +27,7 @@ new_totals = scratch(Totals)
 
 @kernel
 def write_overview(rules: Rules, world: State, seat: int, out: FeatureWriter) -> None:
-    player, totals, scales = world.players[seat], new_totals(), rules.scales
+    player, totals, scales = world.players[seat], new_totals(rules), rules.scales
     _add_up(rules, world, seat, totals)
     begin(out, "seat")
     at = put(out, 0, "time_left", time_left(rules, world.second), 1.0)

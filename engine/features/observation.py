@@ -4,10 +4,13 @@ from ..actions.dispatch import WAIT, write_mask
 from ..jit.feature_writer import FeatureWriter
 from ..jit.kernels import kernel
 from ..jit.records import Array, Record, clear
+from ..mechanics.cities import settle
 from ..mechanics.seats.goals import lead_over_par
 from ..state.layout import State
 from ..state.rules import Rules
-from ..view.build import ViewRow, build_view
+from ..view.aims import take_aim
+from ..view.sightings import read_points
+from ..view.survey import look_around
 from .vector import write_clock, write_features
 
 
@@ -30,7 +33,6 @@ def observe(
     rules: Rules,
     world: State,
     seat: int,
-    view: ViewRow,
     out: FeatureWriter,
     mask: Array[int],
     status: Status,
@@ -43,16 +45,16 @@ def observe(
     status.outcome, status.illegal_actions = player.outcome, world.seats[seat].illegal_actions
     if seat == rules.goal.seat:
         status.has_goal, status.lead_over_par = True, lead_over_par(rules, player)
-    if player.city_count:
-        build_view(rules, world, seat, view)
-        write_features(rules, view, out)
-        status.points, status.troop_population = view.points, view.troop_population
-        for slot in range(rules.rival_slots):
-            status.rival_points += view.targets[slot].points
-    else:
-        write_clock(rules, world.second, world.players_alive, out)
+    clear(mask)
+    mask[WAIT] = True
+    if not player.city_count:
+        write_clock(rules, world, out)
+        return
+    city, near = world.cities[player.hand], look_around(rules, world, player.hand)
+    settle(rules, world, city)
+    status.points, status.troop_population = player.points, player.troop_population
+    status.rival_points = read_points(rules, world, near)
+    write_features(rules, world, player, out)
     if status.active:
-        write_mask(rules, view.city, view.aims, mask)
-    else:
-        clear(mask)
-        mask[WAIT] = True
+        take_aim(rules, world, city, near.aims)
+        write_mask(rules, city, near.aims, mask)

@@ -69,7 +69,8 @@ def draw_planes(
     rules: Table, drawn: Table, buffers: Buffers, worlds: Table, seats: Table, planes: Table
 ) -> None:
     for index in range(len(worlds)):
-        own, world = rules[drawn[worlds[index]]], open_world(buffers[worlds[index]])
+        own = rules[drawn[worlds[index]]]
+        world = open_world(own, buffers[worlds[index]])
         if world.players[seats[index]].city_count:
             hand = world.players[seats[index]].hand
             _draw_tiles(own, world, world.cities[hand], planes[index])
@@ -110,7 +111,7 @@ def _draw_city(rules: Rules, world: State, home: CityRow, tile: int, planes: Pla
 
 @kernel
 def _draw_slots(rules: Rules, world: State, row: int, planes: Planes) -> None:
-    home, tiles = world.cities[row], look_around(rules, world, row).tiles
+    home, tiles = world.cities[row], look_around(rules, world, row).aims.tiles
     _number(rules, home, tiles.targets, 0, rules.rival_slots, planes)
     _number(rules, home, tiles.targets, rules.rival_slots, rules.event_slots, planes)
     _number(rules, home, tiles.own, 0, rules.own_slots, planes)

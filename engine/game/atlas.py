@@ -35,7 +35,7 @@ class Atlas:
             raise InputError(f"the game of {scenario.name} has no terrain")
         self._book, self.size, self.tiles = book, scenario.map_size, scenario.map.tiles
         self.types = tuple(scenario.game.terrain)
-        self._buffer = blank_world(dict.fromkeys(("ground", "trails"), self.size**2))
+        self._buffer = blank_world(book.sizes, dict.fromkeys(("ground", "trails"), self.size**2))
         table_of(self._buffer, "ground")[:] = ground.reshape(-1)[: self.size**2]
 
     @property
@@ -112,14 +112,14 @@ class Atlas:
 def _find_path(
     rules: Table, buffer: Buffers, nation: int, start: int, end: int, tiles: Table
 ) -> tuple[int, int]:
-    world = open_world(buffer)
+    world = open_world(rules[0], buffer)
     cost = shortest_route(rules[0], world, nation, start, end)
     return retrace(rules[0], world, nation, end, tiles) if cost < NEVER else 0, cost
 
 
 @entry
 def _mark_seen(table: Table, buffer: Buffers, origins: Table, seen: Table) -> None:
-    rules, world = table[0], open_world(buffer)
+    rules, world = table[0], open_world(table[0], buffer)
     reach, limit = lines_spanned(rules.land.hexagonal, rules.sight), rules.sight * rules.sight
     for index in range(len(origins)):
         origin = origins[index]

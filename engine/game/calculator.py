@@ -17,7 +17,7 @@ from ..jit.records import table
 from ..mechanics.war.combat import Battle, fight
 from ..state.codes import NONE
 from ..tables.encoding import spread
-from ..tables.rulebook import Rulebook
+from ..tables.rulebook import Rulebook, rulebook_of
 
 FIELD = {"players": 1, "map_size": 5, "step_seconds": 1, "ending": {"steps": 1}}  # any would do
 
@@ -58,7 +58,7 @@ def battle(
     The keys of `overrides` start at the game, as in `{"combat.base_defence": 0}`.
     """
     loaded = load_game(game, overrides)
-    book = Rulebook(load_scenario({**FIELD, "game": loaded.model_dump(exclude={"terrain"})}))
+    book = rulebook_of(load_scenario({**FIELD, "game": loaded.model_dump(exclude={"terrain"})}))
     attacking = _check_troops(book, "attackers", attackers)
     defending = _check_troops(book, "defenders", {} if defenders is None else defenders)
     if not any(attacking.values()):
@@ -67,7 +67,7 @@ def battle(
         raise InputError(f"raid: only blended combat has raids, and {loaded.name} fights in waves")
     nation = book.nations[0] if defender_nation is None else defender_nation
 
-    record = table(Battle, 1)[0]
+    record = table(Battle, 1, sizes=book.sizes)[0]
     record.wall, record.wall_level = _check_wall(book, nation, wall), wall
     record.raid = raid
     spread(record.attackers, attacking, book.units)

@@ -98,7 +98,8 @@ class View:
 
 def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
     """A table of one view record, and its mask, for a living player."""
-    record, mask = table(ViewRow, 1), np.empty(len(worlds.book.action_names), np.int8)
+    record = table(ViewRow, 1, sizes=worlds.book.sizes)
+    mask = np.empty(len(worlds.book.action_names), np.int8)
     entries.look(worlds.book_of(index).table, worlds.buffers[index], player, record, mask)
     return record, mask
 
@@ -178,7 +179,7 @@ def _read_sighting(book: Rulebook, row: Any, details: Any) -> Sighting:
 
 
 def _read_threat(row: Any) -> Threat | None:
-    count, second, source, tile = row.item()
+    count, source, tile, second = row.item()
     return Threat(count, second, place(source), place(tile)) if count else None
 
 

@@ -29,7 +29,7 @@ from ..state.layout import open_world, table_of
 from ..state.rows import OrderRow
 from ..state.seeds import check_seed, fresh_seed
 from ..tables.frontier import why_closed
-from ..tables.rulebook import Rulebook, rulebook_of
+from ..tables.rulebook import Rulebook, rulebooks_for
 from .atlas import Atlas
 from .determinize.build import sample_worlds
 from .exclusive import exclusive
@@ -89,8 +89,8 @@ class World:
         journal: bool = False,
     ) -> None:
         seed = fresh_seed() if seed is None else check_seed(seed)
-        book = rulebook_of(load_scenario(scenario, overrides))
-        self._worlds, self._index = Worlds(book, 1, journal=journal), 0
+        books = rulebooks_for([load_scenario(scenario, overrides)], 1)
+        self._worlds, self._index = Worlds(books, 1, journal=journal), 0
         self._worlds.start([0], [seed])
 
     @classmethod
@@ -246,7 +246,7 @@ class World:
 
     def decode(self, player: int, action: ActionLike) -> Order | None:
         """The exact order that an action stands for now; None for a wait or a masked action."""
-        book, order = self._book, table(OrderRow, 1)
+        book, order = self._book, table(OrderRow, 1, sizes=self._book.sizes)
         view, _ = look(self._worlds, self._index, self.living(player))
         index = book.action_index(action)
         if index == WAIT or player not in self.movers:
@@ -352,7 +352,7 @@ class World:
         return index, seat
 
     def _city_rows(self) -> list[Any]:
-        world: Any = open_world(self._worlds.settled(self._index))
+        world: Any = open_world(self._book.rules, self._worlds.settled(self._index))
         rows = world.cities[: world.city_rows]
         return by_place(rows[rows["tile"] != NONE])
 

@@ -25,7 +25,7 @@ NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64))
 _play: Callable[..., int] = entries.play
 MAX_BATCH_BYTES = 16 * 2**30
 TRANSCRIPT_ROWS = 4096
-HEADROOM = 1.5  # a table that is too short grows to this many times what it needs
+HEADROOM = 1.2  # a table that is too short grows to this many times what it needs
 
 
 class Observations(NamedTuple):
@@ -76,7 +76,7 @@ class Worlds:
             for one in self.rulebooks.books
         )
         lengths = self._lengths(cities, players, {})
-        blank = blank_world(lengths)
+        blank = blank_world(self.book.sizes, lengths)
         if count * len(blank) > MAX_BATCH_BYTES:
             raise InputError(
                 f"{count:,} worlds of {len(blank) / 1e6:.2g} MB each pass the limit of "
@@ -90,7 +90,7 @@ class Worlds:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._use_buffers(self.buffers, blank_world(self.lengths), self.lengths)
+        self._use_buffers(self.buffers, blank_world(self.book.sizes, self.lengths), self.lengths)
 
     def __len__(self) -> int:
         return len(self.buffers)
@@ -106,7 +106,7 @@ class Worlds:
 
     def open(self, index: int) -> State:
         """One world's header and tables. It is valid until the worlds next change."""
-        return open_world(self.buffers[index])
+        return open_world(self.book.rules, self.buffers[index])
 
     @property
     def headers(self) -> NDArray[Any]:
@@ -122,9 +122,8 @@ class Worlds:
 
     def log(self, name: str, index: int) -> NDArray[Any]:
         """The whole "journal" or "transcript" of the game in one world."""
-        return np.concatenate(
-            [np.zeros(0, TABLES[name]), *self._logs[name][index]], dtype=TABLES[name]
-        )
+        dtype = self.table(name).dtype
+        return np.concatenate([np.zeros(0, dtype), *self._logs[name][index]], dtype=dtype)
 
     def take_journal(self, index: int) -> list[NDArray[Any]]:
         """Hand over, in runs of rows, what one world has written since the last call."""
@@ -206,13 +205,10 @@ class Worlds:
 
     def overviews(self) -> NDArray[np.float32]:
         """Each seat's true standing, by world and seat."""
-        shape = len(self), self.book.scenario.players, len(self.book.overview.names)
-        overviews = np.empty(shape, np.float32)
-        rulebooks = self.rulebooks
-        entries.oversee(
-            rulebooks.table, rulebooks.overview_curves, self.drawn, self.buffers, overviews
-        )
-        return overviews
+        curves = self.rulebooks.overview_curves
+        overviews = np.zeros((len(self), self.book.scenario.players, curves.shape[2]), np.float32)
+        entries.oversee(self.rulebooks.table, curves, self.drawn, self.buffers, overviews)
+        return overviews[..., : len(self.book.overview.names)]
 
     def extract(self, index: int) -> Self:
         """A copy of one world."""
@@ -260,7 +256,7 @@ class Worlds:
         if cities <= self.lengths["cities"] and armies <= self.lengths["armies"]:
             return
         lengths = self._lengths(cities, armies, self.lengths)
-        blank = blank_world(lengths)
+        blank = blank_world(self.book.sizes, lengths)
         grown = np.zeros((len(self), len(blank)), np.uint8)  # spare rows cost no memory until used
         header_of(grown)[...] = self.headers
         header_of(grown)["directory"] = header_of(blank)["directory"]
@@ -279,18 +275,19 @@ class Worlds:
         """Of each table, to hold these rows with some to spare. None is shorter than `least`."""
         book, fixed = self.book, [one.lengths for one in self.rulebooks.books]
         cities = max(int(cities * HEADROOM), least.get("cities", 0))
-        armies = max(int(armies * HEADROOM) + 8, least.get("armies", 0))
+        armies = max(int(armies * HEADROOM) + 4, least.get("armies", 0))
         players = book.scenario.players
         return {
             **{name: max(lengths.get(name, 0) for lengths in (*fixed, least)) for name in fixed[0]},
             **dict.fromkeys(("seats", "movers", "shuffled"), players),
             **dict.fromkeys(("cities", "surroundings", "sleeps"), cities),
             "players": players + 1,
+            "reports": max(least.get("reports", 0), *(one["reports"] + 1 for one in fixed)),
             "armies": armies,
             "lookouts": cities if book.scenario.game.terrain else 0,
             "contacts": cities * (book.rules.rival_slots + book.rules.event_slots),
             # One for each city's building and research, each settled block and army, and two more.
-            "timers": (3 if book.technologies else 2) * cities + armies + 2,
+            "timers": (1 + bool(book.technologies) + bool(book.events)) * cities + armies + 2,
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
             "transcript": TRANSCRIPT_ROWS + players if self.transcribing else 0,
         }

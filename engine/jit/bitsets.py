@@ -15,7 +15,7 @@ from numba.extending import lower_builtin, register_model
 from .compiler import compiled_as
 from .kernels import inlined
 from .records import Array
-from .vectors import WORD, bits, flags, load_word, store, vector
+from .vectors import LINE, WORD, bits, flags, store, vector
 
 _OF_WORD = types.int64(types.int64)
 
@@ -48,21 +48,9 @@ def write_bits(array: Array[int], at: int, word: int) -> None:
 
 
 @inlined
-def read_bits(array: Array[int], at: int) -> int:
-    """The reverse of `write_bits`, for up to `WORD` items."""
-    if len(array) >= WORD:
-        earlier = min(at, len(array) - WORD)
-        return bits(load_word(array, earlier) != 0) >> at - earlier
-    word = 0
-    for index in range(at, len(array)):
-        word |= int(array[index] != 0) << index - at
-    return word
-
-
-@inlined
 def nth_bit(word: int, skipped: int) -> int:
     """The place of the set bit that has `skipped` others below it. It has no branch to miss."""
-    place, half = 0, WORD // 2
+    place, half = 0, LINE // 2
     while half:
         below = count_bits(word >> place & first_bits(half))
         beyond = int(skipped >= below)

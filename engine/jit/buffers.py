@@ -1,28 +1,33 @@
 """A header and its tables in one run of bytes, which compiled code hands on as one pointer.
 
-A header is a record with `tables`, and a field `directory` that gives each one's offset and length.
-In compiled code each table is an attribute of the header.
+A header is a record with `tables`. Its field `directory` gives each one's offset and length, and
+`sizes` the lengths within their rows. In compiled code each table is an attribute of the header.
 """
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from numba import from_dtype, types
+from numba import types
 from numba.core import cgutils
 from numba.core.datamodel.models import RecordModel
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_getattr, register_model
 
-from .records import Record, data_of
+from .compiler import Function, compiled_as
+from .formats import Sizes, format_of, numba_record, sizes_of
+from .records import Record
 
 
 class _HeaderType(types.Record):  # type: ignore[misc]
-    def __init__(self, header: type[Record]) -> None:
-        own = from_dtype(header.dtype)
+    def __init__(self, header: type[Record], sizes: Sizes | None) -> None:
+        own = numba_record(header.dtype)
         fields = [(name, field._asdict()) for name, field in own.fields.items()]
         super().__init__(fields, own.size, own.aligned)
-        self.tables = {name: from_dtype(row)[::1] for name, row in header.tables.items()}
+        rows = {name: format_of(hint, sizes) for name, hint in header.tables.items()}
+        self.name += str([numba_record(row).name for row in rows.values()])  # tells types apart
+        self.tables = {name: numba_record(row)[::1] for name, row in rows.items()}
 
 
 register_model(_HeaderType)(RecordModel)
@@ -37,11 +42,11 @@ class _Tables(AttributeTemplate):  # type: ignore[misc]
 
 
 @cache
-def numba_type(kind: Any) -> Any:
+def numba_type(kind: Any, sizes: Sizes | None) -> Any:
     """Of `int`, a dtype or a record's class."""
     if not getattr(kind, "tables", None):
-        return from_dtype(np.dtype(kind))
-    header = _HeaderType(kind)
+        return numba_record(kind if isinstance(kind, np.dtype) else format_of(kind, sizes))
+    header = _HeaderType(kind, sizes)
     for name in header.tables:
         lower_getattr(header, name)(partial(_look_up, name))
     return header
@@ -65,7 +70,18 @@ def _look_up(name: str, context: Any, builder: Any, kind: _HeaderType, header: A
     return array._getvalue()
 
 
-def open_header(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """The `Emitter` of a function that gives the header at the start of a buffer."""
-    start = data_of(context, builder, signature, args)
-    return builder.bitcast(start, context.get_value_type(signature.return_type))
+def opens(header: Any) -> Callable[[Function], Function]:
+    """Compile a function of a record and a buffer: it gives the `header` at the buffer's start,
+    whose tables have the sizes of that record.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        start = context.make_array(signature.args[1])(context, builder, args[1]).data
+        kind, lengths = signature.return_type, sizes_of(signature.args[0]).lengths
+        for place, length in enumerate(lengths if context.enable_boundscheck else ()):
+            found = builder.load(builder.gep(start, [cgutils.intp_t(kind.offset("sizes") + place)]))
+            with cgutils.if_unlikely(builder, builder.icmp_signed("!=", found, found.type(length))):
+                context.call_conv.return_user_exc(builder, TypeError, ("a buffer of other sizes",))
+        return builder.bitcast(start, context.get_value_type(kind))
+
+    return compiled_as(lambda like, buffer: numba_type(header, sizes_of(like))(like, buffer), emit)

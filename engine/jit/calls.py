@@ -17,8 +17,9 @@ from numba.core import cgutils
 
 from .buffers import numba_type
 from .compiler import Function, compiled_as, widen
+from .formats import Sizes, format_of, numba_record, sizes_of
 from .kernels import COMPILED
-from .records import Row, Table
+from .records import Record, Row, Table
 
 _interpreted: dict[int, Any] = {}  # what the addresses stand for when nothing is compiled
 
@@ -31,14 +32,14 @@ def direct(entry: Function, *examples: Any) -> Function:
 
 
 @cache
-def address_of(entry: Any, *kinds: Any) -> int:
+def address_of(entry: Any, sizes: Sizes, *kinds: Any) -> int:
     """Compile `entry` for these `kinds` (see `numba_type`), or else for its annotations."""
     if not COMPILED:
         _interpreted[id(entry)] = entry
         return id(entry)
     kinds = kinds or tuple(one.annotation for one in signature(entry).parameters.values())
     returns = types.none if signature(entry).return_annotation is None else types.int64
-    compiled = entry.get_compile_result(returns(*map(numba_type, kinds)))
+    compiled = entry.get_compile_result(returns(*(numba_type(kind, sizes) for kind in kinds)))
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
 
@@ -59,16 +60,23 @@ def call_at(address: int, arguments: tuple[Any, ...]) -> int:
 
 
 def _as_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+    return builder.inttoptr(args[-1], context.get_value_type(signature.return_type))
 
 
-def pointer(record: type[Row]) -> Callable[[int], Row]:
-    """A function that gives the `record` at an address, which someone must keep alive."""
+def pointer(record: type[Row]) -> Callable[[Record, int], Row]:
+    """A function that gives the `record` at an address, with the sizes of another record.
 
-    @compiled_as(lambda _: numba_type(record.dtype)(types.int64), _as_pointer)
-    def record_at(address: int) -> Row:
-        memory = (ctypes.c_char * record.dtype.itemsize).from_address(int(address))
-        return cast(Row, np.frombuffer(memoryview(memory), record.dtype)[0])
+    Someone must keep it alive.
+    """
+
+    def typing(like: Any, _: Any) -> Any:
+        return numba_record(format_of(record, sizes_of(like)))(like, types.int64)
+
+    @compiled_as(typing, _as_pointer)
+    def record_at(like: Record, address: int) -> Row:
+        dtype = format_of(record, sizes_of(like))
+        memory = (ctypes.c_char * dtype.itemsize).from_address(int(address))
+        return cast(Row, np.frombuffer(memoryview(memory), dtype)[0])
 
     return record_at
 

@@ -11,7 +11,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 
 from llvmlite import ir
-from numba import from_dtype, types
+from numba import types
 from numba.core import cgutils, compiler, registry, typed_passes, untyped_passes
 from numba.core.cpu import CPUContext
 from numba.core.errors import NumbaError
@@ -21,19 +21,20 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.cpython.builtins import do_minmax
 from numba.extending import lower_builtin
 
+from .formats import constants_of
 from .linking import Fragment
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Emitter = Callable[[Any, Any, Any, Any], Any]  # of a context, builder, signature and arguments
 
-_wrapping: set[Any] = set()
+_wrapping: set[frozenset[str]] = set()  # records, by the names of their fields
 _DATA, _SHAPE = 4, 5  # among the fields of an array
 _EXTREMES = {min: operator.lt, max: operator.gt}
 
 
-def allow_negative_indices(dtype: Any) -> None:
+def allow_negative_indices(*records: Any) -> None:
     """Let them count from the end in tables of these rows. In others they are out of bounds."""
-    _wrapping.add(from_dtype(dtype))
+    _wrapping.update(frozenset(record.__annotations__) for record in records)
 
 
 class _Typing(Context):  # type: ignore[misc]
@@ -84,6 +85,8 @@ class _Context(CPUContext):  # type: ignore[misc]
         nested = isinstance(field, types.NestedArray)
         item = self.get_data_type(field.dtype if nested else field)
         data = cgutils.get_record_member(builder, record, kind.offset(name), item)
+        if name in (constants := constants_of(kind)):
+            data = _constant(builder, item, constants[name])
         if not nested:
             return self.unpack_value(builder, field, data, None if kind.aligned else 1)
         parts = [None, None, field.nitems, field.size, None, field.shape, field.strides]
@@ -96,10 +99,11 @@ class _Context(CPUContext):  # type: ignore[misc]
             indices = zip(cgutils.unpack_tuple(builder, index), index_kind, strict=True)
         else:
             indices = zip([index], [index_kind], strict=True)
+        wraps = kind.ndim > 1 or frozenset(getattr(kind.dtype, "fields", ())) in _wrapping
         for axis, (index, own_kind) in enumerate(indices):
             length = builder.extract_value(array, [_SHAPE, axis])
             index = self.cast(builder, index, own_kind, types.intp)
-            index = self._within(builder, index, length, kind.dtype in _wrapping or kind.ndim > 1)
+            index = self._within(builder, index, length, wraps)
             flat = index if flat is None else builder.add(builder.mul(flat, length), index)
         item = builder.gep(builder.extract_value(array, _DATA), [flat], inbounds=True)
         if len(arguments) == 2:
@@ -116,6 +120,14 @@ class _Context(CPUContext):  # type: ignore[misc]
             with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
                 self.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
         return index
+
+
+def _constant(builder: Any, item: Any, value: Any) -> Any:
+    """The address of a number, or of several, that LLVM knows and can fold into the code."""
+    values = [int(one) for one in (value if isinstance(value, tuple) else [value])]
+    name = builder.module.get_unique_name("fixed")
+    held = cgutils.global_constant(builder, name, ir.ArrayType(item, len(values))(values))
+    return builder.bitcast(held, item.as_pointer())
 
 
 def _is_plain_index(kind: Any, index: Any) -> bool:

@@ -31,7 +31,7 @@ class Curve(IntEnum):
     SHARE = 0  # x / s
     SIZE = 1  # sqrt(x) / (sqrt(x) + sqrt(s)): the roots keep a wide range readable
     SIGNED = 2  # x / (|x| + s)
-    CLOSENESS = 3  # s / (|x| + s), from a raw |x| + 1, so that a raw 0 can stand for no x at all
+    CLOSENESS = 3  # s / (x + s), from a raw x + 1, so that a raw 0 can stand for no x at all
 
 
 class FeatureGroup(NamedTuple):
@@ -81,8 +81,9 @@ class Labels:
 
     @cached_property
     def curves(self) -> NDArray[np.float32]:
-        """What `squash` needs."""
-        return np.array(self._curves, np.float32).T.copy()
+        """What `squash` needs, for a row that is as long as the names, or as a block."""
+        padding = [(0, 0, 0, 1)] * (BLOCK - len(self._curves))
+        return np.array(self._curves + padding, np.float32).T.copy()
 
     @property
     def groups(self) -> dict[str, FeatureGroup]:
@@ -141,7 +142,7 @@ def put_closeness(
 ) -> int:
     """Write 1 for a gap of nothing, falling towards the 0 of one that is not `known`."""
     _label(out, name, Curve.CLOSENESS, typical)
-    out[at] = (abs(gap) + 1) * known
+    out[at] = (gap + 1) * known
     return at + 1
 
 
@@ -158,10 +159,10 @@ def put_choice(out: FeatureWriter, at: int, name: str, choice: int, count: int) 
 def put_sizes(
     out: FeatureWriter, at: int, name: str, quantities: Array[float], count: int, typical: float
 ) -> int:
-    """`put_size` for the first `count` of a block of quantities, whose others are zero."""
+    """`put_size` for the first `count` of an array of quantities, whose others are zero."""
     for _ in range(count):
         _label(out, name, Curve.SIZE, typical)
-    if at + BLOCK <= len(out):
+    if at + len(quantities) <= len(out):
         store(out, at, vector(quantities))
     else:
         for index in range(count):

@@ -54,10 +54,10 @@ class _Program(_Library):
         for function in self._final_module.functions:
             if not function.is_declaration and function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"
-        # Nearly every loop runs a few times, so to vectorise or unroll it makes no step quicker.
+        # Nearly every loop runs a few times, so to vectorise it makes no step quicker.
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_vectorization = tuning.loop_unrolling = tuning.loop_interleaving = False
-        tuning.slp_vectorization = True
+        tuning.loop_vectorization = tuning.loop_interleaving = False
+        tuning.loop_unrolling = tuning.slp_vectorization = True
         passes = llvm.create_pass_builder(self._codegen._tm, tuning)
         passes.getModulePassManager().run(self._final_module, passes)
 

@@ -4,16 +4,16 @@ An instance of such a class never exists. It is the type of a row in a NumPy arr
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import accumulate
-from typing import Annotated, Any, ClassVar, Protocol, TypeVar, cast, get_args, get_origin
+from contextlib import suppress
+from typing import Any, ClassVar, Protocol, TypeVar, cast
 
 import numpy as np
-from llvmlite import ir
-from numba import from_dtype, types
+from numba import types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
 from .compiler import compiled_as
+from .formats import Sizes, SizesNeededError, format_of, numba_record, sizes_of
 
 CACHE_LINE = 64
 Index = int | tuple[int, ...]
@@ -31,34 +31,20 @@ class Array(Protocol[Item]):
 
 
 class Record:
-    """Fields are `int`, `float`, `bool`, records, or `Annotated[Array[...], dtype, *shape]`."""
+    """Fields are `int`, `float`, `bool`, records, or `Annotated[..., dtype, *shape]`."""
 
-    dtype: ClassVar[np.dtype[Any]]
-    tables: ClassVar[Mapping[str, np.dtype[Any]]]  # that follow it in a buffer. See `buffers.py`
+    dtype: ClassVar[np.dtype[Any]]  # unless it needs sizes. See `formats.py`
+    tables: ClassVar[Mapping[str, Any]]  # that follow it in a buffer. See `buffers.py`
 
-    def __init_subclass__(cls, tables: Mapping[str, np.dtype[Any]] = {}) -> None:
-        formats = [format_of(hint) for hint in cls.__annotations__.values()]
-        # Aligned by hand, to 8 bytes: NumPy's `align` does not see into nested `np.record`s.
-        *offsets, size = accumulate((-(-form.itemsize // 8) * 8 for form in formats), initial=0)
-        names = list(cls.__annotations__)
-        fields = np.dtype(
-            {"names": names, "formats": formats, "offsets": offsets, "itemsize": size}
-        )
-        cls.dtype, cls.tables = np.dtype((np.record, fields)), tables
+    def __init_subclass__(cls, tables: Mapping[str, Any] = {}) -> None:
+        cls.tables = tables
+        with suppress(SizesNeededError):
+            cls.dtype = format_of(cls, None)
 
 
-def format_of(hint: Any) -> np.dtype[Any]:
-    if get_origin(hint) is Annotated:
-        _, item, *shape = get_args(hint)
-        return np.dtype((format_of(item), tuple(shape)))
-    if get_origin(hint) is Array:  # a table, whose length is not fixed
-        return format_of(*get_args(hint))
-    return hint.dtype if issubclass(hint, Record) else np.dtype(np.int64 if hint is int else hint)
-
-
-def table(record: type[Record], *shape: int) -> NDArray[Any]:
+def table(record: type[Record], *shape: int, sizes: Sizes | None = None) -> NDArray[Any]:
     """An array of zeroed records."""
-    return np.zeros(shape, record.dtype)
+    return np.zeros(shape, format_of(record, sizes))
 
 
 def columns(rows: NDArray[Any], prefix: str) -> Iterator[tuple[str, NDArray[Any]]]:
@@ -100,28 +86,6 @@ def clear(target: Record | Array[Any]) -> None:
     _bytes(target)[:] = 0
 
 
-def offset_of(record: type[Record], field: str) -> int:
-    return int(cast(Any, record.dtype.fields)[field][1])
-
-
-def prefetcher(size: int) -> Callable[[Record | Array[Any]], None]:
-    """A function that asks the processor to start loading `size` bytes of a record or an array."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        start = builder.bitcast(data_of(context, builder, signature, args), cgutils.voidptr_t)
-        hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # to read, into L2, as data
-        kind = ir.FunctionType(ir.VoidType(), [start.type, *(hint.type for hint in hints)])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for offset in (*range(0, size - 1, CACHE_LINE), size - 1):
-            builder.call(function, [builder.gep(start, [cgutils.intp_t(offset)]), *hints])
-
-    @compiled_as(types.none, emit)
-    def prefetch(target: Record | Array[Any]) -> None:
-        """It changes nothing but speed."""
-
-    return prefetch
-
-
 def _bytes(record: Any) -> NDArray[np.uint8]:
     return np.asarray(record).reshape(-1).view(np.uint8)
 
@@ -134,11 +98,17 @@ def _on_stack(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return space
 
 
-def scratch(record: type[Row]) -> Callable[[], Row]:
-    """A function that makes a zeroed `record`, which lasts until its caller returns."""
+def scratch(record: type[Row]) -> Callable[..., Row]:
+    """A function that makes a zeroed `record`, which lasts until its caller returns.
 
-    @compiled_as(lambda: from_dtype(record.dtype)(), _on_stack)
-    def make() -> Row:
-        return cast(Row, table(record, 1)[0])
+    If the record needs sizes, the function takes another that has them.
+    """
+
+    def dtype(*like: Any) -> np.dtype[Any]:
+        return format_of(record, sizes_of(*like) if like else None)
+
+    @compiled_as(lambda *like: numba_record(dtype(*like))(*like), _on_stack)
+    def make(*like: Record) -> Row:
+        return cast(Row, np.zeros(1, dtype(*like))[0])
 
     return make

@@ -22,8 +22,9 @@ from .compiler import Emitter, compiled_as
 from .records import Array, data_of
 
 Vector = NDArray[Any]
-BLOCK = 8  # items in a block of a longer array
-WORD = 32  # the most items, and so the most bits in a set
+BLOCK = 16  # items in a block of a longer array
+WORD = 32  # the most items in a record's array, and so the most bits in a set
+LINE = 64  # the most flags that `bits` takes
 
 _SUMS = {operator.add: "add", operator.sub: "sub", operator.mul: "mul", operator.truediv: "div"}
 _COMPARISONS = {
@@ -100,10 +101,10 @@ def load_block(array: Array[Any], at: int) -> Vector:
     return np.array(np.asarray(array)[at : at + BLOCK])
 
 
-@compiled_as(lambda array, at: _VectorType(array.dtype, WORD)(array, types.intp), _load)
-def load_word(array: Array[Any], at: int) -> Vector:
-    """The same for `WORD` items."""
-    return np.array(np.asarray(array)[at : at + WORD])
+@compiled_as(lambda array, at: _VectorType(array.dtype, LINE)(array, types.intp), _load)
+def load_line(array: Array[Any], at: int) -> Vector:
+    """The same for `LINE` items."""
+    return np.array(np.asarray(array)[at : at + LINE])
 
 
 def _store_signature(array: Any, at: Any, kind: _VectorType) -> Any:

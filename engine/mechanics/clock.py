@@ -1,7 +1,8 @@
 """Moving time on, from one timer to the next."""
 
 from ..jit.calls import call_at
-from ..jit.kernels import kernel
+from ..jit.kernels import kernel, unchecked
+from ..jit.prefetching import prefetch
 from ..state.codes import Alarm, Ending, Mission
 from ..state.layout import State
 from ..state.rules import Rules
@@ -15,6 +16,8 @@ from .war.battle import strike
 from .war.events import regrow, spawn
 from .war.marches import arrive
 
+FEW_TIMERS = 512  # in a world with more, what they are for has left the caches
+
 
 @kernel
 def run_clock(rules: Rules, world: State, seconds: int) -> None:
@@ -24,6 +27,8 @@ def run_clock(rules: Rules, world: State, seconds: int) -> None:
         world.second = next_second(world)
         while next_second(world) == world.second:
             alarm, subject = take_timer(world)
+            if world.timer_count > FEW_TIMERS:
+                prefetch_timers(rules, world)
             _handle_timer(rules, world, alarm, subject)
         if world.needs_judging:
             judge(rules, world)
@@ -31,6 +36,19 @@ def run_clock(rules: Rules, world: State, seconds: int) -> None:
         world.second = until
         if until == rules.end_second:
             end_game(rules, world, Ending.TIME)
+
+
+@unchecked
+def prefetch_timers(rules: Rules, world: State) -> None:
+    """The armies of the timers that could ring first or second, and the first one's cities."""
+    for place in range(min(3, world.timer_count)):
+        timer = world.timers[place]
+        if timer.alarm == Alarm.ATTACK or timer.alarm == Alarm.ARRIVAL:
+            army = world.armies[timer.subject]
+            prefetch(army)
+            if place == 0 and world.timer_count > FEW_TIMERS:
+                prefetch(world.cities[army.home])
+                prefetch(world.cities[army.target])
 
 
 @kernel

@@ -28,13 +28,20 @@ def note_threat_change(world: State, city: int) -> None:
     world.sleeps[city].alarms += 1
 
 
+@inlined
+def note_raid_change(world: State, city: int) -> None:
+    """The same, if it listens for the last attack on its owner."""
+    if world.sleeps[city].request.last_raid:
+        wake(world, city)
+
+
 @kernel
 def fall_asleep(rules: Rules, world: State, player: Player, request: SleepRequest) -> None:
     """Begin the sleep of the player's current city, whose view has just been built."""
     sleep, near = world.sleeps[player.hand], world.surroundings[player.hand]
     copy_record(sleep.request, request)
     sleep.city_count, sleep.in_band = player.city_count, _is_in_band(player, request)
-    sleep.last_raid, sleep.own_alarms = near.last_raid, _own_alarms(rules, world, near)
+    sleep.own_alarms = _own_alarms(rules, world, near) if request.own_threats else 0
     for slot in range(rules.rival_slots * request.rival_points):
         sleep.rival_points[slot] = _rival_points(world, near, slot)
 
@@ -47,8 +54,6 @@ def is_asleep(rules: Rules, world: State, player: Player, near: Surroundings) ->
     if world.second >= request.until or sleep.in_band != _is_in_band(player, request):
         return False
     if rules.founding_growth and sleep.city_count != player.city_count:  # a price has changed
-        return False
-    if request.last_raid and sleep.last_raid != near.last_raid:
         return False
     if request.own_threats and sleep.own_alarms != _own_alarms(rules, world, near):
         return False

@@ -12,6 +12,7 @@ from ..jit.kernels import inlined, kernel
 from ..jit.records import Record, Row, Table
 from ..state.rows import SleepRequest
 from ..state.rules import Rules
+from ..state.sizes import SizeClass
 from ..view.build import ViewRow
 
 
@@ -33,19 +34,19 @@ class Controller(Record):
 Routine = Callable[[Rules, ViewRow, Controller, Any], int]
 
 
-def link(routine: Routine, settings: Table) -> tuple[int, int]:
+def link(routine: Routine, sizes: SizeClass, settings: Table) -> tuple[int, int]:
     """The addresses of a routine and its one row of settings, which the caller must keep alive."""
-    kinds = Rules.dtype, ViewRow.dtype, Controller.dtype, settings.dtype
-    return address_of(routine, *kinds), row_address(settings)
+    kinds = Rules, ViewRow, Controller, settings.dtype
+    return address_of(routine, sizes, *kinds), row_address(settings)
 
 
-def remembered(record: type[Row]) -> Callable[[Controller], Row]:
+def remembered(record: type[Row]) -> Callable[[Rules, Controller], Row]:
     """A kernel that gives a routine its seat's memory. `record` is its agent's `Memory`."""
     record_at = pointer(record)
 
     @inlined
-    def memory_of(controller: Controller) -> Row:
-        return record_at(controller.memory)
+    def memory_of(rules: Rules, controller: Controller) -> Row:
+        return record_at(rules, controller.memory)
 
     return memory_of
 

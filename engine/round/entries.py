@@ -9,6 +9,7 @@ from ..features.critic_state import write_overview
 from ..features.observation import observe
 from ..jit.feature_writer import squash
 from ..jit.kernels import entry, kernel
+from ..jit.prefetching import prefetch_first
 from ..jit.records import Array, Table
 from ..mechanics.cities import settle
 from ..mechanics.clock import run_clock
@@ -16,12 +17,13 @@ from ..mechanics.fog import in_sight, nearest_rival
 from ..mechanics.seats.outcome import judge
 from ..mechanics.seats.placement import start_game
 from ..mechanics.seats.turns import begin_step, is_inactive
+from ..mechanics.war.traffic import recount_traffic
 from ..state.capacity import has_capacity
 from ..state.codes import NONE, Ending, Refusal
 from ..state.layout import Buffers, State, open_world
 from ..view.build import add_details, build_view, new_view
 from .controllers import Controller
-from .prefetch import prefetch_city, prefetch_view, prefetch_worlds
+from .prefetch import FEW_SEATS, prefetch_seats, prefetch_worlds
 from .step import play_round
 
 
@@ -30,8 +32,8 @@ def start(
     rules: Table, drawn: Table, buffers: Buffers, worlds: Table, seeds: Table, nations: Table
 ) -> None:
     for index in range(len(worlds)):
-        world = open_world(buffers[worlds[index]])
-        start_game(rules[drawn[worlds[index]]], world, seeds[index], nations[index])
+        own = rules[drawn[worlds[index]]]
+        start_game(own, open_world(own, buffers[worlds[index]]), seeds[index], nations[index])
 
 
 @entry
@@ -57,11 +59,10 @@ def play(
     Return how many worlds have a full table. One that had further to go is still pending.
     `buffers` may go on past the last of `pending`, to show what will be played next.
     """
-    view, full, row = new_view(), 0, 0
+    view, full, row = new_view(rules[0]), 0, 0
+    share = -(-rules[0].players * len(pending) // max(1, len(worlds)))  # of seats, for each pair
     for index in range(len(pending)):
-        world, own = open_world(buffers[index]), rules[drawn[index]]
-        if row < len(worlds):
-            prefetch_worlds(own, buffers, controllers, index)
+        world, own = open_world(rules[0], buffers[index]), rules[drawn[index]]
         pending[index] &= world.ending == Ending.NOT_YET
         while pending[index]:
             play_round(own, world, controllers[index], actions[index], view)
@@ -69,10 +70,16 @@ def play(
             if not has_capacity(own, world):
                 full += 1
                 break
+        ahead = 0
         while row < len(worlds) and worlds[row] == first_world + index:
-            prefetch_city(buffers, index, seats[row])
-            observe(own, world, seats[row], view, observations[row], masks[row], statuses[row])
-            prefetch_view(own, buffers, index, seats[row])
+            if own.players > FEW_SEATS:
+                prefetch_seats(own, world, seats, row, len(seats))
+            elif own.players * len(pending) > FEW_SEATS:
+                for seat in range(ahead, min(ahead + share, own.players)):
+                    prefetch_worlds(own, buffers, controllers, index, seat)
+                ahead += share
+            prefetch_first(observations[min(row + 2, len(worlds) - 1)], observations.shape[1])
+            observe(own, world, seats[row], observations[row], masks[row], statuses[row])
             squash(observations[row], curves[drawn[index]])
             row += 1
     return full
@@ -94,8 +101,8 @@ def _plays_itself(world: State, controllers: Array[Controller]) -> bool:
 
 @entry
 def look(rules: Table, buffer: Buffers, seat: int, view: Table, mask: Table) -> None:
-    build_view(rules[0], open_world(buffer), seat, view[0])
-    add_details(rules[0], open_world(buffer), view[0])
+    build_view(rules[0], open_world(rules[0], buffer), seat, view[0])
+    add_details(rules[0], open_world(rules[0], buffer), view[0])
     write_mask(rules[0], view[0].city, view[0].aims, mask)
 
 
@@ -113,14 +120,14 @@ def oversee(rules: Table, curves: Table, drawn: Table, buffers: Buffers, overvie
     for index in range(len(buffers)):
         own = rules[drawn[index]]
         for seat in range(own.players):
-            write_overview(own, open_world(buffers[index]), seat, overviews[index, seat])
+            write_overview(own, open_world(own, buffers[index]), seat, overviews[index, seat])
             squash(overviews[index, seat], curves[drawn[index]])
 
 
 @entry
 def give_order(rules: Table, buffer: Buffers, player: int, order: Table, apply: bool) -> int:
     """Check an exact order, and carry it out if `apply`. Return its `Refusal`."""
-    world = open_world(buffer)
+    world = open_world(rules[0], buffer)
     refusal = check_order(rules[0], world, player, order[0])
     if refusal == Refusal.NONE and apply:
         carry_out(rules[0], world, order[0])
@@ -133,23 +140,29 @@ def give_order(rules: Table, buffer: Buffers, player: int, order: Table, apply: 
 @entry
 def pass_time(rules: Table, buffer: Buffers, seconds: int) -> None:
     """Run the clock for at most one step, and deal the turns anew."""
-    run_clock(rules[0], open_world(buffer), seconds)
-    begin_step(rules[0], open_world(buffer))
+    run_clock(rules[0], open_world(rules[0], buffer), seconds)
+    begin_step(rules[0], open_world(rules[0], buffer))
 
 
 @entry
 def settle_all(rules: Table, buffers: Buffers) -> None:
     for index in range(len(buffers)):
-        world = open_world(buffers[index])
+        world = open_world(rules[0], buffers[index])
         for row in range(world.city_rows):
             if world.cities[row].tile != NONE:
                 settle(rules[0], world, world.cities[row])
 
 
 @entry
+def recount(rules: Table, buffer: Buffers) -> None:
+    """Work out the running totals, which are not saved."""
+    recount_traffic(open_world(rules[0], buffer))
+
+
+@entry
 def find_known(rules: Table, buffer: Buffers, player: int, known: Table) -> None:
     """Mark the rows of the cities and event tiles that `player` knows of."""
-    world = open_world(buffer)
+    world = open_world(rules[0], buffer)
     nearest = nearest_rival(rules[0], world, player)
     for row in range(world.city_rows):
         tile = world.cities[row].tile

@@ -1,112 +1,118 @@
-"""Loading the next worlds while this one is played, since a large batch outgrows the caches.
+"""Loading what later seats will use, since a batch or a large world outgrows a processor's caches.
 
-Each stage follows the links in what the stage before it fetched, one world earlier. A processor
-drops such requests when it gets many at once, so the largest are spread between the seats.
+A seat is fetched in three stages, each of which follows the links in what the one before brought.
+A processor stalls when it gets many such requests at once, so they are spread between the seats.
 """
 
+from ..jit.bitsets import each_bit, present_in
 from ..jit.kernels import inlined, unchecked
-from ..jit.records import CACHE_LINE, Array, Table, offset_of, prefetcher
-from ..state.codes import NONE
+from ..jit.prefetching import prefetch, prefetch_first, prefetcher
+from ..jit.records import Array, Table
+from ..mechanics.clock import prefetch_timers
+from ..mechanics.reports import report_row
+from ..state.codes import Verb
 from ..state.layout import Buffers, State, open_world
-from ..state.rows import CityRow, Contact, Counters, Player, Sleep, Surroundings
+from ..state.rows import FIRST_SUPPORT
 from ..state.rules import Rules
-from .controllers import Controller
+from ..state.tiles import city_at
 
-MOST_SEATS = 16  # a larger world would push itself out again
-MOST_ROWS = 64
+STAGE_SEATS = 4  # how far each stage runs ahead of the next
+FEW_SEATS = 256  # as many as stay in the caches, in a world or in a batch
+MOST_TIMERS = 32
 
-fetch_start = prefetcher(CACHE_LINE)
-_fetch_header = prefetcher(offset_of(State, "changed_tiles"))
-fetch_player = prefetcher(offset_of(Player, "counters") + offset_of(Counters, "looted"))
-_fetch_controller = prefetcher(Controller.dtype.itemsize)
-_fetch_sleep = prefetcher(Sleep.dtype.itemsize)
-_fetch_links = prefetcher(offset_of(CityRow, "stock"))
-fetch_city = prefetcher(CityRow.dtype.itemsize)
-fetch_surroundings = prefetcher(Surroundings.dtype.itemsize)
-_fetch_contact = prefetcher(Contact.dtype.itemsize)
+_fetch_header = prefetcher(last="changed_tiles")
+_fetch_player = prefetcher(last="counters")
+_fetch_traffic = prefetcher("threat", "defenders")
+_fetch_standing = prefetcher("points", "troop_population")
+_fetch_summary = prefetcher(last="details")
 
 
 @unchecked
-def prefetch_worlds(rules: Rules, buffers: Buffers, controllers: Table, index: int) -> None:
-    seats = min(rules.players, MOST_SEATS)
-    if index + 4 < len(buffers):
-        _fetch_header(open_world(buffers[index + 4]))
-    if index + 3 < len(buffers):
-        _prefetch_seats(open_world(buffers[index + 3]), controllers[index + 3], seats)
-    if index + 2 < len(buffers):
-        _prefetch_hands(open_world(buffers[index + 2]), seats)
-    if index + 1 < len(buffers):
-        _prefetch_cities(rules, open_world(buffers[index + 1]), controllers[index + 1], seats)
-
-
-@inlined
-def _prefetch_seats(world: State, controllers: Array[Controller], seats: int) -> None:
-    fetch_start(world.movers)
-    fetch_start(world.shuffled)
-    for seat in range(seats):
-        fetch_player(world.players[seat])
-        fetch_start(world.seats[seat])
-    for seat in range(min(seats, len(controllers))):
-        _fetch_controller(controllers[seat])
-
-
-@inlined
-def _prefetch_hands(world: State, seats: int) -> None:
-    for seat in range(seats):
-        hand = world.players[seat].hand
-        if hand != NONE:
-            _fetch_links(world.cities[hand])
-            fetch_surroundings(world.surroundings[hand])
-            _fetch_sleep(world.sleeps[hand])
-
-
-@inlined
-def _prefetch_cities(
-    rules: Rules, world: State, controllers: Array[Controller], seats: int
+def prefetch_worlds(
+    rules: Rules, buffers: Buffers, controllers: Table, index: int, seat: int
 ) -> None:
-    for seat in range(min(seats, len(controllers))):
-        hand = world.players[seat].hand
-        if (
-            controllers[seat].routine
-            and hand != NONE
-            and world.second >= world.sleeps[hand].request.until
-        ):
-            fetch_city(world.cities[hand])
-            prefetch_contacts(rules, world, hand)
-    for row in range(min(world.city_rows, MOST_ROWS)):
-        fetch_start(world.cities[row])
-    for row in range(min(world.army_rows, MOST_ROWS)):
-        fetch_start(world.armies[row])
-    for row in range(min(world.timer_count, MOST_ROWS) // 4):
-        fetch_start(world.timers[4 * row])
+    """One seat's part of the small worlds that follow the one at `index`."""
+    stage, last = max(1, STAGE_SEATS // rules.players), len(buffers) - 1
+    far = open_world(rules, buffers[min(index + 2 * stage + 1, last)])
+    middle = open_world(rules, buffers[min(index + 2 * stage, last)])
+    near = open_world(rules, buffers[min(index + stage, last)])
+    if seat == 0:
+        _fetch_header(open_world(rules, buffers[min(index + 3 * stage + 1, last)]))
+        prefetch_first(middle.movers, 1)
+        prefetch_first(middle.shuffled, 1)
+        prefetch_first(middle.timers, min(middle.timer_count, MOST_TIMERS))
+        prefetch(near.armies[max(0, near.free_army)])
+        prefetch_timers(rules, near)
+    _fetch_seat(far, seat)
+    if controllers.shape[1]:
+        prefetch(controllers[min(index + stage, last)][seat])
+    _fetch_city(rules, middle, seat)
+    _fetch_intel(rules, near, seat)
+
+
+@unchecked
+def prefetch_seats(rules: Rules, world: State, seats: Array[int], index: int, count: int) -> None:
+    """Of a large world, for some of the `seats` that follow the one at `index`, up to `count`."""
+    _fetch_seat(world, seats[min(index + 3 * STAGE_SEATS, count - 1)])
+    _fetch_city(rules, world, seats[min(index + 2 * STAGE_SEATS, count - 1)])
+    _fetch_intel(rules, world, seats[min(index + STAGE_SEATS, count - 1)])
+    _fetch_news(rules, world, seats[min(index + STAGE_SEATS, count - 1)])
+
+
+@unchecked
+def prefetch_orders(rules: Rules, world: State, index: int, count: int) -> None:
+    """Of a large world, for the orders that are carried out after the one at `index`."""
+    _fetch_seat(world, world.shuffled[min(index + 2 * STAGE_SEATS, count - 1)])
+    order = world.seats[world.shuffled[min(index + STAGE_SEATS, count - 1)]].order
+    prefetch(world.cities[order.city])
+    prefetch(world.sleeps[order.city])
+    prefetch(world.armies[max(0, world.free_army)])
+    order = world.seats[world.shuffled[min(index + 2, count - 1)]].order
+    if order.verb == Verb.ATTACK or order.verb == Verb.SUPPORT:
+        prefetch(world.cities[city_at(rules, world, order.tile)].links)
 
 
 @inlined
-def prefetch_city(buffers: Buffers, index: int, seat: int) -> None:
-    """The city that a learner will act for in the next world."""
-    if index + 1 < len(buffers) and seat < MOST_SEATS:
-        world = open_world(buffers[index + 1])
-        hand = world.players[seat].hand
-        if hand != NONE:
-            fetch_city(world.cities[hand])
+def _fetch_seat(world: State, seat: int) -> None:
+    _fetch_player(world.players[seat])
+    prefetch(world.seats[seat])
 
 
 @inlined
-def prefetch_view(rules: Rules, buffers: Buffers, index: int, seat: int) -> None:
-    """And what it will then see."""
-    if index + 1 < len(buffers) and seat < MOST_SEATS:
-        world = open_world(buffers[index + 1])
-        hand = world.players[seat].hand
-        if hand != NONE:
-            following = world.cities[hand].links.next_turn
-            prefetch_contacts(rules, world, following)
-            if following != hand:
-                fetch_surroundings(world.surroundings[following])
-                fetch_city(world.cities[following])
-
-
-@inlined
-def prefetch_contacts(rules: Rules, world: State, row: int) -> None:
-    slots = rules.rival_slots + rules.event_slots
+def _fetch_city(rules: Rules, world: State, seat: int) -> None:
+    row, slots = max(0, world.players[seat].hand), rules.rival_slots + rules.event_slots
+    prefetch(world.cities[row])
+    prefetch(world.surroundings[row])
+    prefetch(world.sleeps[row])
     for contact in range(row * slots, (row + 1) * slots):
-        _fetch_contact(world.contacts[contact])
+        prefetch(world.contacts[contact])
+
+
+@inlined
+def _fetch_intel(rules: Rules, world: State, seat: int) -> None:
+    near = world.surroundings[max(0, world.players[seat].hand)]
+    prefetch(world.reports[near.last_raid].intel)
+    for slot in range(rules.rival_slots + rules.event_slots):
+        prefetch(world.reports[world.contacts[near.first_contact + slot].last_intel].intel)
+
+
+@inlined
+def _fetch_news(rules: Rules, world: State, seat: int) -> None:
+    player = world.players[seat]
+    near = world.surroundings[max(0, player.hand)]
+    for slot in range(rules.rival_slots):
+        _fetch_neighbour(world, world.contacts[near.first_contact + slot].city)
+    for slot in range(rules.friend_slots):
+        _fetch_neighbour(world, near.own_cities[slot])
+        prefetch(world.sleeps[max(0, near.own_cities[slot])])
+    for number in range(max(near.report_count, player.report_count - 2, 0), player.report_count):
+        _fetch_summary(world.reports[report_row(rules, seat, number)])
+    city = world.cities[max(0, player.hand)]
+    for slot in each_bit(present_in(city.missions) >> FIRST_SUPPORT):
+        prefetch(world.armies[city.links.armies[FIRST_SUPPORT + slot]])
+
+
+@inlined
+def _fetch_neighbour(world: State, row: int) -> None:
+    _fetch_traffic(world.cities[max(0, row)].links.traffic)
+    _fetch_standing(world.cities[max(0, row)])

@@ -16,10 +16,11 @@ from ..state.chance import deal
 from ..state.codes import Ending
 from ..state.layout import State
 from ..state.rules import Rules
-from ..view.aims import new_aims, take_aim
+from ..view.aims import take_aim
 from ..view.build import ViewRow, add_details, build_view
 from ..view.survey import look_around
 from .controllers import Controller, consult
+from .prefetch import FEW_SEATS, prefetch_orders, prefetch_seats
 
 
 @kernel
@@ -31,6 +32,8 @@ def play_round(
     following = world.movers[0] + 1 if rules.sequential and world.mover_count else rules.players
     end_turns(world)
     for index in range(orders):
+        if rules.players > FEW_SEATS:
+            prefetch_orders(rules, world, index, orders)
         carry_out(rules, world, world.seats[world.shuffled[index]].order)
     if world.needs_judging:
         judge(rules, world)
@@ -48,6 +51,8 @@ def _take_orders(
     """Shuffle the seats that do more than wait into `world.shuffled`, and return how many."""
     orders = 0
     for index in range(world.mover_count):
+        if world.mover_count > FEW_SEATS:
+            prefetch_seats(rules, world, world.movers, index, world.mover_count)
         seat = world.movers[index]
         action = int(actions[seat])
         if controllers[seat].routine:
@@ -80,11 +85,11 @@ def _ask(rules: Rules, world: State, seat: int, controller: Controller, view: Vi
 @kernel
 def _decode(rules: Rules, world: State, seat: int, action: int) -> bool:
     """Write the seat's order, or count its action as illegal."""
-    row, aims, order = world.players[seat].hand, new_aims(), world.seats[seat].order
-    city = world.cities[row]
+    row, order = world.players[seat].hand, world.seats[seat].order
+    city, aims = world.cities[row], world.surroundings[row].aims
     settle(rules, world, city)
     if reads_aims(rules, action):
-        take_aim(rules, world, city, look_around(rules, world, row), aims)
+        take_aim(rules, world, city, look_around(rules, world, row).aims)
     if not is_legal(rules, city, aims, action):
         world.seats[seat].illegal_actions += 1
         return False

@@ -9,11 +9,14 @@ from typing import Annotated, Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit.buffers import numba_type, open_header
-from ..jit.compiler import allow_negative_indices, compiled_as
-from ..jit.records import CACHE_LINE, Array, Record, format_of
+from ..jit.buffers import opens
+from ..jit.compiler import allow_negative_indices
+from ..jit.formats import format_of
+from ..jit.records import CACHE_LINE, Array, Record
 from . import rows
 from .frontier import Spiral, Zone
+from .rules import Rules
+from .sizes import LARGEST, SizeClass
 from .terrain import Lookout, Trail
 
 Buffers = NDArray[np.uint8]  # (world, byte)
@@ -33,7 +36,7 @@ class WorldTables:
     contacts: Array[rows.Contact]  # a run for each city
     sleeps: Array[rows.Sleep]  # one for each city
     armies: Array[rows.ArmyRow]
-    reports: Array[rows.ReportRow]  # a ring for each player
+    reports: Array[rows.ReportRow]  # a ring for each player, then a blank row for NONE
     ground: Annotated[Array[int], np.uint8]  # these three have rows only in a game with terrain
     trails: Array[Trail]
     lookouts: Array[Lookout]  # one for each city
@@ -42,7 +45,7 @@ class WorldTables:
     transcript: Annotated[Array[int], np.int16]  # each round's actions, in the order of its movers
 
 
-TABLES = {name: format_of(hint) for name, hint in WorldTables.__annotations__.items()}
+TABLES = WorldTables.__annotations__
 
 
 class State(Record, WorldTables, tables=TABLES):
@@ -70,17 +73,20 @@ class State(Record, WorldTables, tables=TABLES):
     searches: int  # counts the uses of `trails`
     journal_count: int
     transcript_count: int
+    sizes: Annotated[Array[int], np.int8, len(LARGEST.lengths)]  # of its class
     directory: Annotated[Array[int], np.int64, len(TABLES), 2]  # each table's offset and length
     changed_tiles: Annotated[Array[int], np.int32, RECENT_CHANGES]  # a ring, by revision
     spiral: Spiral
 
 
-def blank_world(lengths: dict[str, int]) -> NDArray[np.uint8]:
+def blank_world(sizes: SizeClass, lengths: dict[str, int]) -> NDArray[np.uint8]:
     """The bytes of an empty world whose tables have these lengths, or else no rows."""
     counts = [lengths.get(name, 0) for name in TABLES]
-    sizes = [State.dtype.itemsize, *np.multiply(counts, [row.itemsize for row in TABLES.values()])]
-    ends = np.cumsum([-(-size // CACHE_LINE) * CACHE_LINE for size in sizes])
+    widths = [format_of(hint, sizes).itemsize for hint in TABLES.values()]
+    parts = [State.dtype.itemsize, *np.multiply(counts, widths)]
+    ends = np.cumsum([part + -part % CACHE_LINE for part in parts])
     buffer = np.zeros(ends[-1], np.uint8)
+    header_of(buffer)["sizes"] = sizes.lengths
     header_of(buffer)["directory"] = list(zip(ends, counts, strict=False))
     return buffer
 
@@ -92,9 +98,10 @@ def header_of(buffers: NDArray[np.uint8]) -> NDArray[Any]:
 
 def table_of(buffers: NDArray[np.uint8], name: str) -> NDArray[Any]:
     """A view of one table of one world, or of each of several that are laid out alike."""
-    directory = header_of(buffers)["directory"].reshape(-1, len(TABLES), 2)[0]
-    offset, length = directory[list(TABLES).index(name)]
-    return buffers[..., offset : offset + length * TABLES[name].itemsize].view(TABLES[name])
+    header = header_of(buffers).flat[0]
+    offset, length = header["directory"][list(TABLES).index(name)]
+    row = format_of(TABLES[name], SizeClass(*header["sizes"].tolist()))
+    return buffers[..., offset : offset + length * row.itemsize].view(row)
 
 
 class Opened:
@@ -112,10 +119,10 @@ class Opened:
         self._header[name] = value
 
 
-allow_negative_indices(rows.Player.dtype)  # `world.players[NONE]` is the owner of event tiles
+allow_negative_indices(rows.Player, rows.ReportRow)  # each table has a last row for NONE
 
 
-@compiled_as(numba_type(State), open_header)
-def open_world(buffer: NDArray[np.uint8]) -> State:
-    """The world in `buffer`."""
+@opens(State)
+def open_world(rules: Rules, buffer: NDArray[np.uint8]) -> State:
+    """The world in `buffer`, which plays by `rules`."""
     return cast(State, Opened(buffer))

@@ -6,6 +6,7 @@ import numpy as np
 
 from fiefdom.configs import limits
 
+from ..jit.kernels import COMPILED
 from ..jit.records import Array, Record
 from .rules import Amounts, Levels, Troops
 
@@ -14,48 +15,72 @@ FIRST_SUPPORT = limits.MAX_MARCHES  # a city's army slots: its attacks, then its
 ARMY_SLOTS = limits.MAX_MARCHES + limits.MAX_SUPPORTS
 TARGET_SLOTS = 2 * limits.MAX_SLOTS  # a view's targets: rival cities, then event tiles
 
+# Compiled code widens these as it reads them. NumPy does not, so uncompiled they are wide.
+Id = Annotated[int, np.int32 if COMPILED else np.int64]  # a tile, row or seat, or a count of such
+Small = Annotated[int, np.int8 if COMPILED else np.int64]  # a code, building, unit, level or slot
 Slots = Annotated[Array[int], np.int32, limits.MAX_SLOTS]
 
 
 class Job(Record):
     """An entry in a build queue."""
 
-    building: int
-    change: int  # +1 or -1
+    building: Small
+    change: Small  # +1 or -1
     finish_second: int
 
 
 class Batch(Record):
     """An entry in a training queue."""
 
-    unit: int
-    count: int  # still to appear
+    unit: Small
+    count: Id  # still to appear
     next_second: int
     seconds_each: int
+
+
+class ThreatRow(Record):
+    """The attacks that are on their way to a city, or to any of a player's. Or else all zeros."""
+
+    count: Id
+    source: Id  # the tile that the first comes from
+    tile: Id  # and that it is aimed at
+    arrival_second: int
+
+
+class Traffic(Record):
+    """Running totals of the attacks on a city and from it. `traffic.py` keeps them. Not saved."""
+
+    threat: ThreatRow
+    # By attack slot: where its army was sent, when it next arrives, and 1 + the seat it threatens.
+    targets: Annotated[Array[int], np.int32, "marches"]
+    arrivals: Annotated[Array[int], np.int64, "marches"]
+    defenders: Annotated[Array[int], np.int16, "marches"]
 
 
 class Links(Record):
     """A city's ties to other rows. Row numbers betray what rivals do, so views leave these out."""
 
-    serial: int  # tells this city from others that have had its row
-    next_in_block: int  # or the next free row
-    next_turn: int
-    previous_turn: int
-    first_guest: int  # an army
     armies: Annotated[Array[int], np.int32, ARMY_SLOTS]
+    serial: int  # tells this city from others that have had its row
+    next_in_block: Id  # or the next free row
+    next_turn: Id
+    previous_turn: Id
+    first_guest: Id  # an army
+    traffic: Traffic
 
 
 class CityRow(Record):
     """A player's city, or an event tile. Stock and garrison hold as of `settled_second`."""
 
-    tile: int  # NONE while the row is unused
-    owner: int  # NONE for an event tile
-    nation: int
-    event: int  # NONE for a player's city
-    points: int
+    links: Links  # what its neighbours read lies together, from the end of these to `points`
+    tile: Id  # NONE while the row is unused
+    owner: Id  # NONE for an event tile
+    points: Id
+    nation: Small
+    event: Small  # NONE for a player's city
+    job_count: Small
+    batch_count: Small
     troop_population: int  # of its troops everywhere, those in training too
-    links: Links
-
     settled_second: int
     stock: Amounts  # in 1/3600ths
     income: Amounts  # an hour, after upkeep
@@ -65,12 +90,12 @@ class CityRow(Record):
     construction: float
     exchange: float
     commands: bool
-    guard_kinds: int  # on an event tile, a bit for each unit that regrows
+    studying: Small  # the technology that this city is researching, or NONE
+    study_second: int  # when it finishes
     technologies: int  # a bit for each that is known here
     under_way: int  # and for each that is being researched, here or for the whole player
-    studying: int  # the technology that this city is researching, or NONE
-    study_second: int  # when it finishes
-
+    guard_kinds: int  # on an event tile, a bit for each unit that regrows
+    coming_down: int  # a bit for each building with a downgrade in the queue
     levels: Levels
     planned: Levels  # once the build queue has run
     garrison: Troops
@@ -78,28 +103,25 @@ class CityRow(Record):
     away: Troops
     guests: Troops  # other cities' support
     missions: Annotated[Array[int], np.int16, ARMY_SLOTS]
-
-    coming_down: int  # a bit for each building with a downgrade in the queue
-    job_count: int
-    batch_count: int
-    jobs: Annotated[Array[Job], Job, limits.MAX_BUILD_QUEUE]
-    batches: Annotated[Array[Batch], Batch, limits.MAX_BATCHES]
+    jobs: Annotated[Array[Job], Job, "jobs"]
+    batches: Annotated[Array[Batch], Batch, "batches"]
 
 
 class ArmyRow(Record):
     """Troops away from home. They belong to whoever owns their home city."""
 
-    mission: int
+    mission: Small
     raid: bool
-    home: int
-    slot: int  # in its home city
-    target: int
+    slot: Small  # in its home city
+    home: Id
+    target: Id
+    target_owner: Id  # when it set out
+    tile: Id  # of the target
+    next: Id  # among a player's threats, a city's guests or the free rows
+    previous: Id  # among a player's threats, unless it is the first. Not saved
     target_serial: int
-    target_owner: int  # when it set out
-    tile: int  # of the target
     arrival_second: int
     population: int
-    next: int  # among a player's threats, a city's guests or the free rows
     troops: Troops
     loot: Amounts
 
@@ -107,6 +129,7 @@ class ArmyRow(Record):
 class Counters(Record):
     """A player's statistics (Fibich's section 4.4). They ignore the fog, so no agent sees them."""
 
+    produced: Amounts  # in 1/3600ths
     cities_captured: int
     cities_lost: int
     cities_founded: int
@@ -125,45 +148,46 @@ class Counters(Record):
     downgrades: int
     exchanges: int
     researches: int
-    produced: Amounts  # in 1/3600ths
     looted: Amounts
     lost_to_raids: Amounts
-    trained: Annotated[Array[int], np.int64, limits.MAX_UNITS]
+    trained: Annotated[Array[int], np.int64, "units"]
 
 
 class Player(Record):
     """A seat. One more row, reached by the index NONE, stands for the owner of event tiles."""
 
-    nation: int  # that it started as
-    team: int  # the first seat of its team, whose seats are in a row. Without teams, its own
-    team_size: int
-    city_count: int
+    nation: Small  # that it started as
+    team: Id  # the first seat of its team, whose seats are in a row. Without teams, its own
+    team_size: Id
+    city_count: Id
+    hand: Id  # the city whose turn is next
+    turns_left: Id  # before the clock moves
+    first_threat: Id  # the army that will reach one of its cities soonest
+    last_threat: Id  # and latest, if there is any. Not saved
+    rank: Id  # 0 while it plays; 1 is best
     points: int
     income: int  # an hour, of all resources
     troop_population: int
-    hand: int  # the city whose turn is next
-    turns_left: int  # before the clock moves
-    first_threat: int  # the army that will reach one of its cities soonest
     report_count: int  # ever received
-    borders_revision: int  # when its team last gained or lost a city
-    rank: int  # 0 while it plays; 1 is best
+    threat: ThreatRow  # a running total, which is not saved
     outcome: float
-    joined_second: int  # NONE until it joins
     inactive_second: int  # when its player stops playing, or NEVER
+    borders_revision: int  # when its team last gained or lost a city
+    joined_second: int  # NONE until it joins
     out_second: int  # NONE unless it was eliminated
     technologies: int  # unless research is by city
     counters: Counters
 
 
 class IntelRow(Record):
-    """A summary of troops that were seen. It is small, because every view copies several."""
+    """A summary of troops that were seen."""
 
     second: int  # NONE if nothing was seen
     wall_level: int
     wall_factor: float
     stock: int  # of all resources
-    attack: Annotated[Array[float], np.float32, limits.MAX_UNIT_TYPES]
-    defence: Annotated[Array[float], np.float32, limits.MAX_UNIT_TYPES]  # before the wall
+    attack: Annotated[Array[float], np.float32, "unit_types"]
+    defence: Annotated[Array[float], np.float32, "unit_types"]  # before the wall
 
 
 class Details(Record):
@@ -177,17 +201,17 @@ class ReportRow(Record):
     """What one player learned from one battle. What they did not learn is zero."""
 
     second: int
-    side: int
-    source: int  # tile
-    tile: int
+    source: Id  # tile
+    tile: Id
+    attacker: Id
+    defender: Id  # NONE if not learned, or for an event tile
+    side: Small
     won: bool  # by the attacker
     raid: bool
+    captured: bool
+    wall_before: Small
     intel: IntelRow  # for the attacker, what was left; for the defender, the army that came
     details: Details
-    attacker: int
-    defender: int  # NONE if not learned, or for an event tile
-    captured: bool
-    wall_before: int
     attackers: Troops
     attackers_lost: Troops
     defenders: Troops
@@ -198,18 +222,18 @@ class ReportRow(Record):
 class Block(Record):
     """A square of the map. Searches visit blocks, so that they cost nothing where nothing is."""
 
-    city_count: int
-    first_city: int  # if it has any
-    event_count: int
-    revision: int  # when a tile in it last changed hands
+    city_count: Id
+    first_city: Id  # if it has any
+    event_count: Id
     settled: bool
+    revision: int  # when a tile in it last changed hands
 
 
 class Timer(Record):
     second: int
     lot: int  # orders the timers of one second
-    alarm: int
-    subject: int  # a city, an army or a block
+    alarm: Small
+    subject: Id  # a city, an army or a block
 
 
 class OrderRow(Record):
@@ -233,30 +257,21 @@ class SeatRow(Record):
     order: OrderRow
 
 
-class SightingRow(Record):
-    """A rival city or event tile, as a player knows it. In an empty slot, all is NONE or zero."""
-
-    tile: int
-    owner: int
-    nation: int
-    event: int
-    points: int
-    attacks_under_way: int  # from the current city
-    attacks_incoming: int  # from it, on any of the player's cities
-    attacked_second: int  # when the player last attacked it
-    attack_won: bool
-    hostile_second: int  # when it last attacked the player
-    intel: IntelRow
-
-
 class Contact(Record):
-    """A cached target slot. Reports go by the numbers that they have for their player."""
+    """A cached target slot. Reports go by their rows, with NONE for no such report."""
 
-    city: int
-    last_attack: int
-    last_intel: int
-    last_raid: int
-    sighting: SightingRow  # but for its points and the attacks either way
+    tile: Id  # all is NONE in an empty slot
+    city: Id
+    owner: Id
+    nation: Small
+    event: Small
+    attack_won: bool
+    points: Id  # as `read_points` last found them
+    last_attack: Id  # the player's last on it
+    last_intel: Id  # the last that came back with news
+    last_raid: Id  # its own last on the player
+    attacked_second: int  # of the first of those three
+    hostile_second: int  # and of the third
 
 
 class Tiles(Record):
@@ -267,20 +282,27 @@ class Tiles(Record):
     sites: Slots
 
 
+class Aims(Record):
+    """What a city's actions depend on, beside the city itself. `take_aim` renews the last three."""
+
+    tiles: Tiles
+    city_count: Id
+    attacking_presets: Id  # a bit for each preset that could set out now
+    supporting_presets: Id
+
+
 class Surroundings(Record):
     """A cache of what lies near one city. Its contacts have a table of their own. Not saved."""
 
     revision: int  # of the map when last checked; 0 before the first survey
-    player: int  # who owned the city then
-    reach: int  # changes further away than this cannot alter the slots
-    borders_revision: int  # NONE if the slots do not depend on the player's other cities
     report_count: int  # how many of the player's reports have been taken in
-    oldest_used: int  # no contact rests on an earlier report
-    first_contact: int
-    last_raid: int  # on any of the player's cities
-    raid_intel: IntelRow
-    tiles: Tiles
+    last_raid: Id  # the row of the last report of an attack on any of the player's cities
+    first_contact: Id
+    aims: Aims
     own_cities: Slots
+    player: Id  # who owned the city at the last survey
+    reach: Id  # changes further away than this cannot alter the slots
+    borders_revision: int  # NONE if the slots do not depend on the player's other cities
     # The greatest squared distance at which a tile of each kind could get into a slot.
     rival_bound: int
     event_bound: int
@@ -292,11 +314,11 @@ class SleepRequest(Record):
     """The sleep that a bot asks for, and the news, beyond the usual, that should end it."""
 
     until: int  # a second; there is no sleep if it has come
+    least_points: float  # the player's points for each city enter or leave this band
+    most_points: float
     own_threats: bool  # the attacks on a city in an own or allied slot change
     rival_points: bool  # the points in a rival slot change
     last_raid: bool
-    least_points: float  # the player's points for each city enter or leave this band
-    most_points: float
 
 
 class Sleep(Record):
@@ -304,11 +326,10 @@ class Sleep(Record):
 
     request: SleepRequest
     alarms: int  # counts the changes in the attacks on this city
-    in_band: bool
     own_alarms: int
-    city_count: int
-    last_raid: int
-    rival_points: Slots
+    in_band: bool
+    city_count: Id
+    rival_points: Annotated[Array[int], np.int16, limits.MAX_SLOTS]
 
 
 class JournalRow(Record):

@@ -6,16 +6,18 @@ import numpy as np
 
 from fiefdom.configs import limits
 
+from ..jit.formats import Fixed
 from ..jit.records import Array, Record
 from .codes import Boost, Role, Verb
 from .frontier import FrontierRules
 from .terrain import LandRules
 
-Amounts = Annotated[Array[int], np.int64, limits.MAX_RESOURCES]  # by resource
-Troops = Annotated[Array[int], np.int32, limits.MAX_UNITS]  # by unit
-Levels = Annotated[Array[int], np.int16, limits.MAX_BUILDINGS]  # by building
-Strengths = Annotated[Array[float], np.float64, limits.MAX_UNIT_TYPES]  # by unit type
-Bonuses = Annotated[Array[float], np.float64, limits.MAX_UNITS]  # by unit
+# A length in quotes is that of the game's `SizeClass`. Items past the game's own count are zero.
+Amounts = Annotated[Array[int], np.int64, "resources"]
+Troops = Annotated[Array[int], np.int32, "units"]
+Levels = Annotated[Array[int], np.int16, "buildings"]
+Strengths = Annotated[Array[float], np.float64, "unit_types"]
+Bonuses = Annotated[Array[float], np.float64, "units"]
 
 NEVER = 2**62  # a second, or any other threshold, that is not reached
 HALF, MOST = -1, -2  # training amounts that depend on what a city can afford
@@ -54,7 +56,7 @@ class Requirements(Record):
     """Those of all buildings, or all units, by what they need: to check them all at once."""
 
     keys: int  # a bit for each building that one of them needs
-    needs: Annotated[Array[Needs], Needs, limits.MAX_BUILDINGS]
+    needs: Annotated[Array[Needs], Needs, "buildings"]
     technologies: Annotated[Array[int], np.int64, limits.MAX_TECHNOLOGIES]  # bits: which need it
     studies: int  # a bit for each technology that one of them needs
 
@@ -81,7 +83,7 @@ class UnitRules(Record):
     trainable: bool  # by some nation; the others only guard event tiles
     cost: Amounts
     defence: Strengths
-    resists: Annotated[Array[bool], np.int8, limits.MAX_UNIT_TYPES]  # the types in `defence`
+    resists: Annotated[Array[bool], np.int8, "unit_types"]  # the types in `defence`
     requirement: Requirement
     upkeep: Amounts  # an hour
 
@@ -95,8 +97,8 @@ class TechnologyRules(Record):
 
 class NationRules(Record):
     wall: int  # a building, or NONE
-    builds: Annotated[Array[bool], np.int8, limits.MAX_BUILDINGS]
-    trains_in: Annotated[Array[int], np.int16, limits.MAX_UNITS]  # a building, or NONE
+    builds: Annotated[Array[bool], np.int8, "buildings"]
+    trains_in: Annotated[Array[int], np.int16, "units"]  # a building, or NONE
     technologies: int  # a bit for each that it can research
     buildings: int  # and for each that it builds
     units: int  # and for each that it trains
@@ -108,7 +110,7 @@ class Preset(Record):
 
     needed: int  # a bit for each unit of which one must be present
     raid: bool
-    share: Annotated[Array[float], np.float64, limits.MAX_UNITS]
+    share: Annotated[Array[float], np.float64, "units"]
     at_most: Troops  # 0 for the units that it leaves at home
 
 
@@ -123,7 +125,7 @@ class EventRules(Record):
     chance: float
     regrow_seconds: int  # 0 if its guards never regrow
     guards: Troops
-    guard_chance: Annotated[Array[float], np.float64, limits.MAX_UNITS]
+    guard_chance: Annotated[Array[float], np.float64, "units"]
     regrows: Troops
     production: Amounts
     stock: Span
@@ -192,28 +194,30 @@ class Scales(Record):
 class Widths(Record):
     """How many features a slot of each group has."""
 
-    rival: int
-    event: int
-    own: int  # or an ally's
-    site: int
-    support: int
+    rival: Fixed[int]
+    event: Fixed[int]
+    own: Fixed[int]  # or an ally's
+    site: Fixed[int]
+    support: Fixed[int]
 
 
 class Rules(Record):
-    resource_count: int
-    type_count: int
-    unit_count: int
-    building_count: int
-    nation_count: int
-    preset_count: int
-    event_count: int
-    technology_count: int
-    action_count: int
+    """The `Fixed` fields are the game's structure, which no change to its numbers alters."""
+
+    resource_count: Fixed[int]
+    type_count: Fixed[int]
+    unit_count: Fixed[int]
+    building_count: Fixed[int]
+    nation_count: Fixed[int]
+    preset_count: Fixed[int]
+    event_count: Fixed[int]
+    technology_count: Fixed[int]
+    action_count: Fixed[int]
 
     players: int
-    team_count: int  # 0 without teams
+    team_count: Fixed[int]  # 0 without teams
     smallest_team: int
-    sequential: bool
+    sequential: Fixed[bool]
     step_seconds: int
     cities_per_step: int  # NEVER for all of them
     end_by_conquest: bool
@@ -236,17 +240,17 @@ class Rules(Record):
 
     sight: float  # wider than the map, if sight is unlimited
     site_radius: float
-    rival_slots: int
-    event_slots: int
-    own_slots: int
-    ally_slots: int
-    friend_slots: int  # the two together: allied cities follow own ones in the same arrays
-    site_slots: int
+    rival_slots: Fixed[int]
+    event_slots: Fixed[int]
+    own_slots: Fixed[int]
+    ally_slots: Fixed[int]
+    friend_slots: Fixed[int]  # the two together: allied cities follow own ones in the same arrays
+    site_slots: Fixed[int]
 
-    build_queue: int
-    training_queue: int
-    march_cap: int
-    support_cap: int
+    build_queue: Fixed[int]
+    training_queue: Fixed[int]
+    march_cap: Fixed[int]
+    support_cap: Fixed[int]
     report_cap: int
 
     starting_stock: Amounts
@@ -256,11 +260,11 @@ class Rules(Record):
     founding_growth: float
     downgrade_time: float
     exchange_share: float
-    has_upkeep: bool
-    research_by_city: bool
-    blended: bool
+    has_upkeep: Fixed[bool]
+    research_by_city: Fixed[bool]
+    blended: Fixed[bool]
     # By unit type, a bit for each unit that strikes in its wave; 0 if it struck in an earlier one.
-    waves: Annotated[Array[int], np.int64, limits.MAX_UNIT_TYPES]
+    waves: Annotated[Array[int], np.int64, "unit_types"]
     loss_exponent: float
     large_battles: LargeBattleRules
     base_defence: float
@@ -272,25 +276,28 @@ class Rules(Record):
 
     scales: Scales
     widths: Widths
-    trainable: int  # a bit for each unit that is
-    roles: Annotated[Array[int], np.int64, len(Role)]  # and for each that has the role
+    trainable: Fixed[int]  # a bit for each unit that is
+    # and for each that has the role
+    roles: Fixed[Annotated[Array[int], np.int64, len(Role)]]
     min_levels: Levels
     max_levels: Levels
-    producers: int  # a bit for each building that produces or stores
+    producers: Fixed[int]  # a bit for each building that produces or stores
     ignoring_housing: int  # a bit for each building that `ignores_housing`
     building_requirements: Requirements
-    train_amount_count: int
+    train_amount_count: Fixed[int]
     train_amounts: Annotated[Array[int], np.int64, limits.MAX_ARMIES]  # counts, HALF or MOST
     nations: Annotated[Array[NationRules], NationRules, limits.MAX_NATIONS]
-    units: Annotated[Array[UnitRules], UnitRules, limits.MAX_UNITS]
+    units: Annotated[Array[UnitRules], UnitRules, "units"]
     presets: Annotated[Array[Preset], Preset, limits.MAX_ARMIES]
     events: Annotated[Array[EventRules], EventRules, limits.MAX_EVENTS]
     actions: Annotated[Array[Action], Action, limits.MAX_ACTIONS]
-    variant_count: Annotated[Array[int], np.int64, len(Verb)]  # the actions for each subject
-    first_action: Annotated[Array[int], np.int64, len(Verb) + 1]  # the table is in order of verb
+    # the actions for each subject
+    variant_count: Fixed[Annotated[Array[int], np.int64, len(Verb)]]
+    # the table is in order of verb
+    first_action: Fixed[Annotated[Array[int], np.int64, len(Verb) + 1]]
     # by verb, subject and variant; NONE where the table has no such action
     action_index: Annotated[Array[int], np.int16, len(Verb), limits.MAX_UNITS, limits.MAX_ARMIES]
-    buildings: Annotated[Array[BuildingRules], BuildingRules, limits.MAX_BUILDINGS]
+    buildings: Annotated[Array[BuildingRules], BuildingRules, "buildings"]
     technologies: Annotated[Array[TechnologyRules], TechnologyRules, limits.MAX_TECHNOLOGIES]
     team_sizes: Annotated[Array[int], np.int32, limits.MAX_TEAMS]
     attendance: Attendance

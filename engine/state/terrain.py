@@ -9,6 +9,7 @@ import numpy as np
 
 from fiefdom.configs import limits
 
+from ..jit.formats import Fixed
 from ..jit.records import Array, Record
 
 VOID = 0  # no land: past the end of a drawing, or where a map has yet to grow
@@ -40,9 +41,9 @@ class Ground(Record):
 class LandRules(Record):
     """`Rules.land`. It is all zeros in a game without terrain."""
 
-    kind_count: int  # without VOID
-    hexagonal: bool
-    hides: bool  # some kind blocks sight
+    kind_count: Fixed[int]  # without VOID
+    hexagonal: Fixed[bool]
+    hides: Fixed[bool]  # some kind blocks sight
     generated: bool
     patch_size: int
     home: int  # the kind under the starting cities of a generated map

@@ -4,7 +4,8 @@ Within one second, completions come first, then returns and support, then attack
 order drawn from the seed.
 """
 
-from ..jit.kernels import kernel
+from ..jit.kernels import inlined, kernel
+from ..jit.prefetching import prefetcher
 from ..jit.records import clear, copy_record, scratch
 from .chance import NOISE_RANGE, draw
 from .codes import Alarm
@@ -13,6 +14,7 @@ from .rows import Timer
 from .rules import NEVER
 
 new_timer = scratch(Timer)
+prefetch_start = prefetcher(last="second")
 
 
 @kernel
@@ -44,6 +46,7 @@ def take_timer(world: State) -> tuple[int, int]:
     last, place = timers[world.timer_count], 0
     while 2 * place + 1 < world.timer_count:
         child = 2 * place + 1
+        _look_down(world, place)
         child += _earlier(timers[child + 1], timers[child]) & (child + 1 < world.timer_count)
         if not _earlier(timers[child], last):
             break
@@ -53,6 +56,13 @@ def take_timer(world: State) -> tuple[int, int]:
         copy_record(timers[place], last)
     clear(last)
     return alarm, subject
+
+
+@inlined
+def _look_down(world: State, place: int) -> None:
+    """Start to load the eight timers three levels below, since a long heap outgrows the caches."""
+    for below in (7, 9, 12, 14):
+        prefetch_start(world.timers[min(8 * place + below, world.timer_count)])
 
 
 @kernel

@@ -15,20 +15,21 @@ from fiefdom.configs.schema.technologies import BY_RESOURCE, Technology
 
 from ..actions.slots import ally_slots, event_slots, trainable_units
 from ..actions.verb import TableRow
-from ..jit.records import Table, format_of, table
+from ..jit.records import Table, table
 from ..jit.vectors import bits
 from ..state.codes import NONE, Boost, Role, Score, Verb
-from ..state.rules import HALF, MOST, NEVER, Amounts, Rules
+from ..state.rules import HALF, MOST, NEVER, Rules
+from ..state.sizes import SizeClass
 from .terrain import encode_land
 
 TYPICAL_STEPS = 15
 NO_LIMIT = 2**31 - 1
-_AMOUNTS = format_of(Amounts)
+_AMOUNTS = {"cost", "storage", "production", "upkeep", "starting_stock"}  # keyed by resource
 
 
-def encode_rules(scenario: Scenario, actions: Sequence[TableRow]) -> Table:
+def encode_rules(scenario: Scenario, sizes: SizeClass, actions: Sequence[TableRow]) -> Table:
     """A table of one `Rules` record."""
-    encoded = table(Rules, 1)
+    encoded = table(Rules, 1, sizes=sizes)
     rules, game = encoded[0], scenario.game
     for settings in (scenario, scenario.placement, game, game.caps, game.combat):
         _copy(rules, settings, game)
@@ -70,7 +71,7 @@ def _copy(record: Any, settings: Iterable[tuple[str, Any]], game: Game) -> None:
     for key, value in settings:
         if key in record.dtype.fields and isinstance(value, int | float):
             record[key] = value
-        elif key in record.dtype.fields and record.dtype[key] == _AMOUNTS:
+        elif key in record.dtype.fields and key in _AMOUNTS:
             spread(record[key], value, game.resources)
 
 

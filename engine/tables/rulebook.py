@@ -1,7 +1,9 @@
 """All that follows from a scenario alone: its rules as a record, and the names of things."""
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 from fiefdom.configs.errors import InputError, unknown
@@ -14,6 +16,7 @@ from ..features.rule_features import GROUP, rule_features
 from ..features.vector import label_features
 from ..jit.calls import address_of
 from ..jit.feature_writer import FeatureGroup, FeatureWriter, Labels
+from ..jit.formats import fixed_values
 from ..jit.records import Table
 from ..maps.generation import generate
 from ..maps.growth import grow_for, ring_expiry
@@ -21,23 +24,43 @@ from ..maps.route_cache import recall_line, recall_route
 from ..mechanics.seats.joining import admit
 from ..state.layout import blank_world, open_world
 from ..state.rules import Rules
+from ..state.sizes import SizeClass, common_class, tightest_class
 from ..view.terrain import add_prospect
 from .encoding import encode_rules
 from .frontier import encode_frontier, zone_rows
 from .terrain import first_ground
 
 CACHED_RULEBOOKS = 32
-_rulebooks: dict[str, "Rulebook"] = {}
+SPECIALISED_SEATS = 512  # in one world or batch, from which its game is compiled for itself
+_rulebooks: dict[tuple[str, SizeClass], "Rulebook"] = {}
 
 
-def rulebook_of(scenario: Scenario) -> "Rulebook":
+def rulebook_of(scenario: Scenario, sizes: SizeClass | None = None) -> "Rulebook":
     """The rulebook of `scenario`, shared with other worlds of the same scenario."""
-    key = scenario.model_dump_json()
+    key = scenario.model_dump_json(), sizes or common_class([scenario.game])
     if key not in _rulebooks:
         if len(_rulebooks) >= CACHED_RULEBOOKS:
             _rulebooks.clear()
-        _rulebooks[key] = Rulebook(scenario)
+        _rulebooks[key] = Rulebook(scenario, key[1])
     return _rulebooks[key]
+
+
+def rulebooks_for(scenarios: Sequence[Scenario], worlds: int) -> list["Rulebook"]:
+    """The rulebooks of so many worlds that play side by side. They have one size class."""
+    games = [scenario.game for scenario in scenarios]
+    sizes = common_class(games)
+    if _specialises(worlds * scenarios[0].players):
+        values = (fixed_values(Rules, rulebook_of(one, sizes).rules) for one in scenarios)
+        shared = frozenset.intersection(*map(frozenset, values))
+        sizes = tightest_class(games)._replace(constants=shared)
+    return [rulebook_of(scenario, sizes) for scenario in scenarios]
+
+
+def _specialises(seats: int) -> bool:
+    choice = os.environ.get("FIEFDOM_SPECIALISE", "")
+    if choice not in ("", "0", "1"):
+        raise InputError(f"FIEFDOM_SPECIALISE is 0 for never or 1 for always, not {choice!r:.60}")
+    return choice == "1" if choice else seats >= SPECIALISED_SEATS
 
 
 @dataclass(eq=False, repr=False)
@@ -70,8 +93,8 @@ class GameNames:
 class Rulebook(GameNames):
     """Never changed once made and linked, so copies and threads share it."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario, game = scenario, scenario.game
+    def __init__(self, scenario: Scenario, sizes: SizeClass) -> None:
+        self.scenario, self.sizes, game = scenario, sizes, scenario.game
         self.resources, self.units = list(game.resources), list(game.units)
         self.buildings, self.nations = list(game.buildings), list(game.nations)
         self.events, self.technologies = list(game.events), list(game.technologies)
@@ -81,12 +104,12 @@ class Rulebook(GameNames):
         self.action_names = tuple(action.name for action in actions)
         self.action_targets = tuple(action.target for action in actions)
         self._action_indices = {name: index for index, name in enumerate(self.action_names)}
-        self.table = encode_rules(scenario, actions)  # one row, as entries take it
+        self.table = encode_rules(scenario, sizes, actions)  # one row, as entries take it
         self.rules = cast(Rules, self.table[0])
         if scenario.frontier:
             encode_frontier(self.rules.frontier, scenario.frontier, scenario)
         self.features = self._blank_labels()  # the names, bounds and groups that a view gives
-        label_features(self.rules, self.features)
+        label_features(self.rules, sizes, self.features)
         self.ground = first_ground(scenario, self.rules.land)
         # The tables of a world whose lengths the rules fix.
         self.lengths = {
@@ -99,7 +122,7 @@ class Rulebook(GameNames):
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return rulebook_of, (self.scenario,)
+        return rulebook_of, (self.scenario, self.sizes)
 
     def link_hooks(self) -> None:
         """Compile the optional parts of the engine that the scenario needs, to play it.
@@ -107,17 +130,18 @@ class Rulebook(GameNames):
         The mechanics reach them with `call_at`, through the addresses that are left in the rules.
         """
         scenario, land, frontier = self.scenario, self.rules.land, self.rules.frontier
+        link = partial(address_of, sizes=self.sizes)
         if scenario.joining:
-            self.rules.attendance.admit = address_of(admit)
+            self.rules.attendance.admit = link(admit)
         if scenario.game.terrain:
-            land.route_hook, land.prospect_hook = address_of(recall_route), address_of(add_prospect)
+            land.route_hook, land.prospect_hook = link(recall_route), link(add_prospect)
         if land.hides:
-            land.sight_hook = address_of(recall_line)
+            land.sight_hook = link(recall_line)
         if land.generated:
-            land.generation_hook = address_of(generate)
+            land.generation_hook = link(generate)
         if scenario.frontier:
-            frontier.joining_hook = address_of(grow_for)
-            frontier.expiry_hook = address_of(ring_expiry)
+            frontier.joining_hook = link(grow_for)
+            frontier.expiry_hook = link(ring_expiry)
 
     def action_index(self, action: object) -> int:
         """The index of an action that is given by name or by index."""
@@ -160,7 +184,7 @@ class Rulebook(GameNames):
     def overview(self) -> Labels:
         """The names of one seat's part of the unfogged state."""
         labels = self._blank_labels()
-        world = open_world(blank_world({"players": 1}))
+        world = open_world(self.rules, blank_world(self.sizes, {"players": 1}))
         write_overview(self.rules, world, 0, cast(FeatureWriter, labels))
         return labels
 

@@ -12,12 +12,11 @@ from fiefdom.configs.errors import InputError
 
 from ..state.chance import noise
 from ..state.codes import NONE
-from ..state.rules import Rules
 from .rulebook import Rulebook
 
 
 class RulebookSet:
-    """Its books have the same seats, features and actions. It is never changed once made."""
+    """Its books have the same seats, features, actions and sizes. It is never changed once made."""
 
     def __init__(self, books: Sequence[Rulebook]) -> None:
         self.books = tuple(books)
@@ -32,7 +31,7 @@ class RulebookSet:
         self.table = books[0].table
         if len(books) > 1:
             self.table = np.concatenate([book.table.view(np.uint8) for book in books])
-            self.table = self.table.view(Rules.dtype)
+            self.table = self.table.view(books[0].table.dtype)
         self.curves = np.array([book.features.curves for book in books])
         self.nations = np.full((len(books), books[0].scenario.players), NONE, np.int64)
         for by_seat, book in zip(self.nations, books, strict=True):

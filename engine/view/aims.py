@@ -1,30 +1,17 @@
 """What a city could aim its actions at: the tiles in its slots, and the armies that are ready."""
 
 from ..jit.bitsets import present_in
-from ..jit.kernels import kernel, unchecked
-from ..jit.records import Record, copy_record, scratch
+from ..jit.kernels import inlined, unchecked
 from ..mechanics.war.marches import check_march
 from ..state.codes import Mission, Refusal
 from ..state.layout import State
-from ..state.rows import CityRow, Surroundings, Tiles
+from ..state.rows import Aims, CityRow
 from ..state.rules import Rules
 
 
-class Aims(Record):
-    """What a city's actions depend on, beside the city itself."""
-
-    tiles: Tiles
-    city_count: int
-    attacking_presets: int  # a bit for each preset that could set out now
-    supporting_presets: int
-
-
-new_aims = scratch(Aims)
-
-
-@kernel
-def take_aim(rules: Rules, world: State, city: CityRow, near: Surroundings, aims: Aims) -> None:
-    copy_record(aims.tiles, near.tiles)
+@inlined
+def take_aim(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
+    """Bring the aims of a settled city, whose surroundings are current, up to date."""
     aims.city_count = world.players[city.owner].city_count
     ready = _ready_presets(rules, city)
     aims.attacking_presets = ready * (check_march(rules, city, Mission.ATTACK) == Refusal.NONE)

@@ -16,7 +16,6 @@ class Force(Record):
 
     attack: float
     by_type: Strengths
-    types: int  # a bit for each that has a part in it
 
 
 new_force = scratch(Force)
@@ -29,14 +28,13 @@ def size_up(rules: Rules, troops: Troops, technologies: int, force: Force) -> No
         attack = troops[unit] * kind.attack * (1 + bonus(rules, technologies, Boost.ATTACK, unit))
         force.attack += attack
         force.by_type[kind.unit_type] += attack
-        force.types |= 1 << kind.unit_type
 
 
 @unchecked
 def odds(rules: Rules, force: Force, intel: IntelRow) -> float:
     """Attack / (attack + defence), with defences weighted by each type's share of the attack."""
     defence = rules.base_defence * force.attack
-    for unit_type in each_bit(force.types):
+    for unit_type in range(rules.type_count):
         defence += force.by_type[unit_type] * intel.defence[unit_type]
     attack = force.attack * force.attack
     return attack / max(1e-9, attack + defence * intel.wall_factor)

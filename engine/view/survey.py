@@ -93,13 +93,13 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     if rivals.count == 0:
         _show_nearest_rival(rules, world, city, horizon, rivals, near)
 
-    _fill(near.tiles.targets, 0, rivals)
-    _fill(near.tiles.targets, rivals.slots, events)
-    changed = _fill(near.tiles.own, 0, own) | _fill(near.tiles.own, own.slots, allies)
-    if changed | _fill(near.tiles.sites, 0, sites):
+    _fill(near.aims.tiles.targets, 0, rivals)
+    _fill(near.aims.tiles.targets, rivals.slots, events)
+    changed = _fill(near.aims.tiles.own, 0, own) | _fill(near.aims.tiles.own, own.slots, allies)
+    if changed | _fill(near.aims.tiles.sites, 0, sites):
         wake(world, row)
     for slot in range(rules.friend_slots):
-        tile = near.tiles.own[slot]
+        tile = near.aims.tiles.own[slot]
         near.own_cities[slot] = NONE if tile == NONE else city_at(rules, world, tile)
     if near.revision == 0 or near.player != city.owner or not contacts_stand(rules, world, near):
         near.player = city.owner
@@ -248,9 +248,9 @@ def _matters(rules: Rules, world: State, city: CityRow, near: Surroundings, tile
 def _is_in_a_slot(rules: Rules, near: Surroundings, tile: int) -> bool:
     found = False
     for slot in range(rules.rival_slots + rules.event_slots):
-        found |= near.tiles.targets[slot] == tile
+        found |= near.aims.tiles.targets[slot] == tile
     for slot in range(rules.own_slots):
-        found |= near.tiles.own[slot] == tile
+        found |= near.aims.tiles.own[slot] == tile
     for slot in range(rules.site_slots):
-        found |= near.tiles.sites[slot] == tile
+        found |= near.aims.tiles.sites[slot] == tile
     return found

@@ -3,14 +3,14 @@
 from ..jit.kernels import entry, kernel
 from ..jit.records import clear
 from ..mechanics.war.marches import find_route
-from ..state.codes import NONE
+from ..state.codes import NONE, Mission
 from ..state.ground import ground_at
 from ..state.layout import State
-from ..state.rows import FIRST_SUPPORT
+from ..state.rows import FIRST_SUPPORT, ThreatRow
 from ..state.rules import Rules
 from ..state.terrain import Prospect, Way
 from ..state.tiles import city_at
-from .build import ThreatRow, ViewRow
+from .build import ViewRow
 
 
 @entry
@@ -27,7 +27,8 @@ def add_prospect(rules: Rules, world: State, view: ViewRow) -> None:
         _add_way(rules, world, row, view.own[slot].tile, land)
         _add_threat(rules, world, view.own[slot].threat, land)
     for slot in range(FIRST_SUPPORT, FIRST_SUPPORT + rules.support_cap):
-        _add_way(rules, world, row, view.marches[slot].tile, land)
+        if view.city.missions[slot] != Mission.UNUSED:
+            _add_way(rules, world, row, view.marches[slot].tile, land)
     _add_threat(rules, world, view.threat, land)
     _add_threat(rules, world, view.city_threat, land)
 

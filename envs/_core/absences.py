@@ -48,8 +48,9 @@ def catch_up(seating: Seating, worlds: Flags, began: NDArray[np.int64] | None = 
     """
     played, behind = False, np.empty_like(worlds)
     began = np.full(len(worlds), NONE, np.int64) if began is None else began
+    rules = seating.worlds.rulebooks.table
     while _find_behind(
-        seating.worlds.buffers, seating.sitting, seating.controllers, worlds, began, behind
+        rules, seating.worlds.buffers, seating.sitting, seating.controllers, worlds, began, behind
     ):
         _play_briefly(seating, np.zeros(seating.assignment.shape, np.int64), behind)
         played = True
@@ -58,12 +59,18 @@ def catch_up(seating: Seating, worlds: Flags, began: NDArray[np.int64] | None = 
 
 @entry
 def _find_behind(
-    buffers: Buffers, sitting: Table, controllers: Table, worlds: Flags, began: Table, behind: Flags
+    rules: Table,
+    buffers: Buffers,
+    sitting: Table,
+    controllers: Table,
+    worlds: Flags,
+    began: Table,
+    behind: Flags,
 ) -> bool:
     """Mark those of `worlds` that must play on, and return whether there is any."""
     found = False
     for index in range(len(worlds)):
-        world = open_world(buffers[index])
+        world = open_world(rules[0], buffers[index])
         behind[index] = worlds[index] and _is_behind(
             world, sitting[index], controllers[index], began[index]
         )

@@ -22,10 +22,10 @@ from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
-from fiefdom.engine.jit.records import table
+from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.state.seeds import fresh_seed
-from fiefdom.engine.tables.rulebook import rulebook_of
+from fiefdom.engine.tables.rulebook import rulebooks_for
 from fiefdom.viewer.replays.recorder import check_recordable
 
 from ..options import BatchSettings
@@ -34,7 +34,6 @@ from .absences import catch_up, has_absences, play_step, to_move
 from .attributes import EnvAttributes
 from .occupants import Occupants, place_of, seat_names, seat_number
 from .recording import Recording
-from .sampling import pack_all, unpack
 from .seeds import GameSeeds
 from .step_state import OUT_OF_RANGE, StepState
 
@@ -65,7 +64,7 @@ class Core(EnvAttributes):
         self.settings = settings = validate(BatchSettings, given, "environment")
         self.scenarios = tuple(map(self._as_asked, load_scenarios(scenario, keywords["overrides"])))
         self.num_worlds = count = settings.num_worlds
-        books = [rulebook_of(one) for one in self.scenarios]
+        books = rulebooks_for(self.scenarios, count)
         self.task = Task(books[0])
         specs = self._place_bots(keywords["bots"])
         self._recording = self._record(keywords["record"], keywords["record_worlds"])
@@ -119,13 +118,15 @@ class Core(EnvAttributes):
         rows = self.step_state.rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
         return self._update(rows, NEVER)
 
-    def step_rows(self, actions: ArrayLike) -> StepRows:
-        """What `BatchEnv.step` does."""
+    def step_rows(self, actions: ArrayLike, into: tuple[Table, Table] | None = None) -> StepRows:
+        """What `BatchEnv.step` does. Features and masks may be written `into` arrays that fit."""
         self._take(actions)
         state = self.step_state
-        features, masks, statuses = self._play(state.pairs) if self._needs_python else state.play()
+        seen = self._play(state.pairs) if self._needs_python else state.play(into)
+        features, masks, statuses = seen
         maps = self._complete(state.pairs, masks, statuses)
-        state.update_rows(state.rows, statuses, masks, int(self.settings.max_cycles or NEVER))
+        state.masks[: len(masks)] = masks
+        state.update_rows(state.rows, statuses, int(self.settings.max_cycles or NEVER))
         if self._recording:
             self._recording.after_step(self._occupants, state)
         return StepRows(features, masks, maps, state.results)
@@ -146,7 +147,7 @@ class Core(EnvAttributes):
         self._occupants.hand_over(pairs, agent)
         self._has_absences = self._bots_in_columns = self._needs_python = True
         step = self.observe_rows(self.step_state.rows)
-        pack_all(step.masks, self.step_state.masks)
+        self.step_state.masks[: len(step.masks)] = step.masks
         return step
 
     def observe_rows(self, rows: Integers) -> StepRows:
@@ -254,7 +255,8 @@ class Core(EnvAttributes):
     def _update(self, rows: Integers, limit: int) -> StepRows:
         """Observe some rows, and work out their rewards and endings."""
         (features, masks, statuses), maps = self._observe(rows)
-        self.step_state.update_rows(rows, statuses, masks, limit)
+        self.step_state.masks[rows] = masks
+        self.step_state.update_rows(rows, statuses, limit)
         return StepRows(features, masks, maps, self.step_state.results.take(rows))
 
     def _observe(self, rows: Integers) -> tuple[Observations, Maps]:
@@ -290,7 +292,7 @@ class Core(EnvAttributes):
     def _refuse_masked(self, chosen: NDArray[Any]) -> None:
         self._refuse_unknown(chosen)
         state = self.step_state
-        legal = unpack(state.masks, state.choices)[state.rows, chosen.reshape(-1).astype(np.int64)]
+        legal = state.masks[state.rows, chosen.reshape(-1).astype(np.int64)]
         counts = to_move(self.seating)[state.pairs] & ~state.done[state.worlds]
         for row in np.flatnonzero(counts & (legal == 0)):
             name, world, seat = self.action_names[chosen.flat[row]], *(p[row] for p in state.pairs)

@@ -20,7 +20,7 @@ from fiefdom.engine.round import entries
 
 from ..options import BatchSettings
 from ..rewards import Flags, Integers, SeatResult, update_result
-from .sampling import Packed, blank_masks, pack
+from .sampling import blank_masks
 
 OUT_OF_RANGE = -1
 _FEATURE, _FLAG = np.dtype(np.float32), np.dtype(np.int8)
@@ -57,10 +57,11 @@ class StepState:
         own = self.choices, self.seats, self.actions, self.ages, self.pending, self.done
         return partial(direct(_take_actions, *own, self.actions), *own)
 
-    def play(self) -> tuple[Table, Table, Table]:
+    def play(self, into: tuple[Table, Table] | None) -> tuple[Table, Table, Table]:
         """`Seating.play` for every row, in a batch that needs no Python in mid-step."""
         worlds, shapes = self._seating.worlds, self._shapes
-        seen = np.empty(shapes[0], _FEATURE), np.empty(shapes[1], _FLAG), self._statuses
+        features, masks = into or (np.empty(shapes[0], _FEATURE), np.empty(shapes[1], _FLAG))
+        seen = features, masks, self._statuses
         while True:
             if worlds.buffers is not self._buffers:
                 self._plays, self._buffers = {}, worlds.buffers
@@ -74,8 +75,8 @@ class StepState:
 
     @cached_property
     def update_rows(self) -> partial[None]:
-        own = *self._shaping, self.worlds, self.ages, self.done, self.results, self.masks
-        examples = self.rows, self._statuses, np.empty((0, 0), _FLAG), 0
+        own = *self._shaping, self.worlds, self.ages, self.done, self.results
+        examples = self.rows, self._statuses, 0
         return partial(direct(_update_rows, *own, *examples), *own)
 
     def _play_some(self, seen: Sequence[Table], first: int, stop: int) -> int:
@@ -127,18 +128,15 @@ def _update_rows(
     ages: Integers,
     done: Flags,
     results: Table,
-    packed: Packed,
     rows: Integers,
     statuses: Table,
-    masks: Table,
     limit: int,
 ) -> None:
-    """Update the results of these rows, which are in ascending order, and keep their masks."""
+    """Update the results of these rows, which are in ascending order."""
     columns = len(results) // len(ages)
     for index in range(len(rows)):
         row, world = rows[index], worlds[rows[index]]
         update_result(results[row], statuses[index], weight, gamma, ages[world], limit)
-        pack(masks[index], packed, row)
         if index + 1 == len(rows) or worlds[rows[index + 1]] != world:
             playing, end = world * columns, (world + 1) * columns
             while playing < end and results[playing].done:

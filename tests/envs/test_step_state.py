@@ -7,7 +7,7 @@ from fiefdom import BatchEnv, parallel_env
 from fiefdom.engine.state.chance import NOISE_RANGE, noise
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.state.seeds import Purpose, derive_seed, seat_streams
-from fiefdom.envs._core.sampling import blank_masks, pack_all, sample_legal, unpack
+from fiefdom.envs._core.sampling import blank_masks, sample_legal
 from fiefdom.envs.adapters.base import info
 
 
@@ -42,15 +42,14 @@ def test_each_game_has_the_seeds_that_numpy_derives():
         assert np.array_equal(batch.seating.controllers["stream"][world], seat_streams(seed, 2))
 
 
-@pytest.mark.parametrize("choices", [1, 5, 31, 32, 33, 64, 101])
+@pytest.mark.parametrize("choices", [1, 5, 61, 62, 63, 64, 124, 125, 200])
 def test_a_sample_is_its_share_of_the_way_through_the_legal_actions(choices):
     random, rows = np.random.default_rng(choices), 50
     masks = (random.random((rows, choices)) < random.random((rows, 1))).astype(np.int8)
     masks[:, 0] = 1
-    packed, actions = blank_masks(rows, choices), np.empty((1, rows), np.int64)
-    pack_all(masks, packed)
-    assert np.array_equal(unpack(packed, choices), masks)
-    sample_legal(packed, np.array([7]), np.array([3]), actions)
+    kept, actions = blank_masks(rows, choices), np.empty((1, rows), np.int64)
+    kept[:rows] = masks
+    sample_legal(kept, np.array([7]), np.array([3]), actions)
     for row, mask in enumerate(masks):
         fraction = noise(noise(7 ^ NEVER, 3), row) / NOISE_RANGE
         assert actions[0, row] == mask.nonzero()[0][int(fraction * mask.sum())]

@@ -3,14 +3,17 @@
 The tests over random games use these, and so does benchmarks/soak.py.
 """
 
+import math
 import random
 from collections import Counter
 
 import numpy as np
+from support.features import expected_features
 from support.play import living
 from support.scramble import forget_surveys
 from support.sight import Sight
 
+from fiefdom.engine.game.knowledge import IncomingAttack
 from fiefdom.engine.game.storage.saves import check_world
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.layout import open_world
@@ -40,7 +43,7 @@ def population_of(game, troops):
 
 def settled_state(world):
     worlds, index = world.location
-    return open_world(worlds.settled(index))
+    return open_world(worlds.book.rules, worlds.settled(index))
 
 
 def illegal_counts(world):
@@ -96,6 +99,27 @@ def the_cached_survey_equals_a_fresh_one(world):
     forget_surveys(fresh)
     for player in world.movers:
         assert np.array_equal(world.observe(player), fresh.observe(player)), player
+    player = _someone(world)
+    assert world.view(player) == fresh.view(player)
+
+
+def features_and_threats_equal_a_walk_over_all_that_is_known(world):
+    player = _someone(world)
+    shown = dict(zip(world.feature_names, world.observe(player).tolist(), strict=True))
+    for name, value in expected_features(world, player).items():
+        assert math.isclose(shown[name], value, abs_tol=1e-5), (name, shown[name], value)
+    view, known = world.view(player), world.knowledge(player)
+    for threat, places in (
+        (view.threat, [city.place for city in known.cities]),
+        (view.city_threat, [view.city.place]),
+        *((holding.threat, [holding.place]) for holding in view.own + view.allies),
+        *((march.threat, [march.target]) for march in view.supports.values()),
+    ):
+        attacks = [attack for attack in known.incoming if attack.target in places]
+        assert (threat.count if threat else 0) == len(attacks)
+        if threat:
+            assert threat.arrival_second == attacks[0].arrival_second
+            assert IncomingAttack(threat.arrival_second, threat.source, threat.target) in attacks
 
 
 def slots_and_knowledge_equal_a_search_of_the_whole_map(world):
@@ -190,6 +214,7 @@ OF_ANY_WORLD = (
     it_is_fit_to_be_loaded,
     totals_in_a_view_equal_sums_over_buildings_cities_and_armies,
     the_cached_survey_equals_a_fresh_one,
+    features_and_threats_equal_a_walk_over_all_that_is_known,
     slots_and_knowledge_equal_a_search_of_the_whole_map,
 )
 WITH_A_JOURNAL = (

@@ -27,7 +27,10 @@ class Seated:
         self.book = world.location[0].book
         self.routine, settings = PlannerBot(PlannerParameters(**parameters)).routine(self.book)
         self.rules, self.settings = self.book.rules, settings[0]
-        self.memory, self.controller = table(InfluenceMap, 1), table(Controller, 1)
+        self.memory, self.controller = (
+            table(InfluenceMap, 1, sizes=self.book.sizes),
+            table(Controller, 1),
+        )
         self.controller["memory"] = self.memory.ctypes.data
 
     def view(self, world=None):
@@ -46,7 +49,7 @@ class Seated:
         return choices
 
     def goals(self):
-        view, outlook, goals = self.view(), new_outlook(), new_goals()
+        view, outlook, goals = self.view(), new_outlook(self.rules), new_goals(self.rules)
         assess_city(self.rules, view, self.settings.veteran, 0, outlook)
         remember_view(self.rules, view, self.settings, self.memory[0], 0.0)
         set_goals(self.rules, view, self.settings, self.memory[0], outlook, goals)

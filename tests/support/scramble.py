@@ -5,12 +5,13 @@ from support.sight import Sight
 
 from fiefdom.engine.jit.records import columns
 from fiefdom.engine.mechanics.cities import raise_city
+from fiefdom.engine.round import entries
 from fiefdom.engine.state.codes import NONE, Happening, Mission
 from fiefdom.engine.state.tiles import place_of, tile_at
 
 # Fields that only hold the tables together, or that say who is in the game and whose turn it is.
 _CITY_FRAME = ("tile", "owner", "nation", "event", "links")
-_ARMY_FRAME = ("mission", "home", "slot", "target", "next")
+_ARMY_FRAME = ("mission", "home", "slot", "target", "next", "previous")
 _PLAYER_FRAME = ("city_count", "hand", "turns_left", "first_threat", "rank", "outcome")
 _PLAYER_FRAME += ("team", "team_size", "inactive_second")
 _OWN_COUNTS = ("cities_captured", "cities_founded", "killed_defending", "looted")  # they end games
@@ -41,7 +42,7 @@ def scramble(world, player, seed):
                 city.studying = NONE
             if not seen and city.owner != NONE:
                 city.nation = dice.integers(len(world.scenario.game.nations))
-    reports = state.reports.reshape(world.scenario.players, -1)
+    reports = state.reports[:-1].reshape(world.scenario.players, -1)
     for other in range(world.scenario.players):
         _overwrite(state.players["counters"], other, dice, _OWN_COUNTS * (other == player))
         if other != player:
@@ -55,6 +56,7 @@ def forget_surveys(world):
     worlds, index = world.location
     for cache in ("surroundings", "contacts", "sleeps", "lookouts"):
         worlds.table(cache)[index].view(np.uint8)[:] = 0
+    entries.recount(worlds.book_of(index).table, worlds.buffers[index])
 
 
 def _found_city(world, owner, place):

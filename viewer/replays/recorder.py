@@ -13,7 +13,6 @@ from fiefdom.configs.version import VERSION
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.mechanics.reports import oldest_report, report_row
 from fiefdom.engine.round import entries
-from fiefdom.engine.state import layout
 from fiefdom.engine.state.codes import Happening
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.tables.rulebook import GameNames, Rulebook
@@ -116,7 +115,7 @@ class Recorder:
         return record(self.log.keeping_reports(self._most_reports), silent).tables["reports"]
 
     def _clear_copies(self) -> None:
-        self._copies = {name: RowBuffer(layout.TABLES[name]) for name in _COPIED}
+        self._copies = {name: RowBuffer(self._worlds.table(name).dtype) for name in _COPIED}
         self._columns: dict[str, list[Columns]] = defaultdict(list)
         self._readers: list[tuple[int, int]] = []  # of the copied reports, with their numbers
 

@@ -7,10 +7,10 @@ second decides whether to scout, go on mustering, raid, assault or conquer.
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.state.chance import noise
 from fiefdom.engine.state.codes import NONE, Role, Verb
-from fiefdom.engine.state.rows import IntelRow, SightingRow
+from fiefdom.engine.state.rows import IntelRow
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.state.troops import count_of
-from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, size_up
 from fiefdom.engine.view.routes import march_seconds
 
@@ -70,7 +70,7 @@ def pursue_goal(rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Tow
 def _strike(
     rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Town, informed: bool
 ) -> int:
-    goal, force = view.targets[now.goal], new_force()
+    goal, force = view.targets[now.goal], new_force(rules)
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
     mustered = now.price[Role.ATTACKER.value] >= MUSTERED * bot.params.military * now.worth
     ready = informed or (mustered and force.attack >= town.least_attack)

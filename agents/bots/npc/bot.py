@@ -30,7 +30,7 @@ BEDTIME, RISING, LEEWAY, DAY = 13, 22, 2, 24
 
 @entry
 def play_npc(rules: Rules, view: ViewRow, controller: Controller, bot: Npc) -> int:
-    memory, now = my_memory(controller), new_situation()
+    memory, now = my_memory(rules, controller), new_situation(rules)
     town = town_in_hand(rules, view, memory)
     if bot.params.sleep and is_asleep(controller.stream, view.second, bot.params.day_seconds):
         return WAIT

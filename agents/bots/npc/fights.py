@@ -59,7 +59,7 @@ def best_units(book: Rulebook) -> dict[str, tuple[str, str]]:
 
 
 def _score(book: Rulebook, attacker: int, defender: int, counts: NDArray[np.float64]) -> float:
-    battle = new_battle()
+    battle = new_battle(book.rules)
     battle.attackers[attacker] = int(counts[attacker])
     battle.defenders[defender] = int(counts[defender])
     battle.wall = NONE

@@ -8,12 +8,9 @@ from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
 from fiefdom.configs.limits import (
-    MAX_BUILDINGS,
     MAX_LEVEL,
     MAX_NATIONS,
     MAX_SECONDS,
-    MAX_UNIT_TYPES,
-    MAX_UNITS,
 )
 from fiefdom.configs.schema.base import Settings, Whole
 from fiefdom.engine.jit.records import Array, Record
@@ -22,7 +19,7 @@ from fiefdom.engine.tables.rulebook import Rulebook
 from ..facts import ByNation, ByUnit, GameFacts, Percent, new_settings, record_of, troop_housing
 from .fights import learn_fights
 
-ByLevel = Annotated[Array[float], np.float64, MAX_BUILDINGS, MAX_LEVEL + 2]
+ByLevel = Annotated[Array[float], np.float64, "buildings", MAX_LEVEL + 2]
 
 LEAST_HOUSING = 0.3  # of a full-grown town's housing, that troops may take
 
@@ -52,14 +49,14 @@ class Npc(Record):
     facts: GameFacts
     # From the fight table.
     offence: ByUnit
-    defence: Annotated[Array[float], np.float64, MAX_UNIT_TYPES, MAX_UNITS]
-    is_threat: Annotated[Array[bool], np.int8, MAX_UNIT_TYPES]  # some fighter attacks with it
+    defence: Annotated[Array[float], np.float64, "unit_types", "units"]
+    is_threat: Annotated[Array[bool], np.int8, "unit_types"]  # some fighter attacks with it
     housing: ByNation  # for troops, in a full-grown town
     invested: ByLevel  # the price of a level and of those below it
     dependants: ByLevel  # how many things need a higher level
     # By nation and unit: all that it needs, directly or not.
-    levels: Annotated[Array[int], np.int8, MAX_NATIONS, MAX_UNITS, MAX_BUILDINGS]
-    technologies: Annotated[Array[int], np.int64, MAX_NATIONS, MAX_UNITS]  # a bit for each
+    levels: Annotated[Array[int], np.int8, MAX_NATIONS, "units", "buildings"]
+    technologies: Annotated[Array[int], np.int64, MAX_NATIONS, "units"]  # a bit for each
 
 
 @lru_cache(maxsize=256)

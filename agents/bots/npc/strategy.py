@@ -9,10 +9,9 @@ from math import sqrt
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.mechanics.economy.stock import free_population
 from fiefdom.engine.state.codes import NONE, Role, Verb
-from fiefdom.engine.state.rows import SightingRow
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.state.troops import population_of
-from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.estimates import NO_RESEARCH, new_force, size_up
 
 from ..choices import pick_army, pick_unit
@@ -128,7 +127,7 @@ def propose_blitz(rules: Rules, view: ViewRow, bot: Npc, now: Situation) -> None
 @kernel
 def _is_ready(rules: Rules, view: ViewRow, target: SightingRow) -> bool:
     """Under attack, any few go. A city that beat off the last army is worth waiting for all."""
-    city, force = view.city, new_force()
+    city, force = view.city, new_force(rules)
     size_up(rules, city.garrison, NO_RESEARCH, force)
     if force.attack <= rules.base_defence or view.city_threat.count:
         return force.attack > rules.base_defence

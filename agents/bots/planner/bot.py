@@ -30,7 +30,7 @@ my_memory = remembered(InfluenceMap)
 
 @entry
 def play_planner(rules: Rules, view: ViewRow, controller: Controller, bot: Planner) -> int:
-    memory, outlook, goals = my_memory(controller), new_outlook(), new_goals()
+    memory, outlook, goals = my_memory(rules, controller), new_outlook(rules), new_goals(rules)
     assess_city(rules, view, bot.veteran, controller.stream, outlook)
     remember_view(rules, view, bot, memory, defence_of(rules, bot, view.city))
     set_goals(rules, view, bot, memory, outlook, goals)

@@ -5,10 +5,9 @@ from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import clear
 from fiefdom.engine.mechanics.war.combat import Battle, fight, new_battle
 from fiefdom.engine.state.codes import NONE, Role, Verb
-from fiefdom.engine.state.rows import SightingRow
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.state.troops import add_troops, count_of, head_count, new_party
-from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.routes import march_seconds
 
 from ..choices import price_of, timely_support
@@ -83,7 +82,7 @@ def _choose_target(
 @kernel
 def _largest(rules: Rules, view: ViewRow, bot: Planner, presets: int, least: float) -> int:
     """Of the presets in a bit set, the one whose troops cost most, if that is over `least`."""
-    best, troops = NONE, new_party().troops
+    best, troops = NONE, new_party(rules).troops
     for preset in range(rules.preset_count):
         if (presets & view.aims.attacking_presets) >> preset & 1:
             fill_preset(rules, view.city, preset, troops)
@@ -139,7 +138,7 @@ def _gain(
     rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, home: Place, slot: int
 ) -> float:
     """What a battle should bring, net of the dead. It is fought on paper, by the game's rules."""
-    target, battle = view.targets[slot], new_battle()
+    target, battle = view.targets[slot], new_battle(rules)
     _expect(rules, view, bot, slot, place_at(memory, target.tile).setbacks, battle)
     add_troops(battle.attackers, home.army, 1)
     battle.raid = home.raiding

@@ -269,7 +269,7 @@ new_search = scratch(Search)
 @kernel
 def plan_economy(rules: Rules, view: ViewRow, bot: Planner, goals: Goals) -> int:
     """The first action of the best plan: WAIT if it saves up, NONE if no plan helps."""
-    search = new_search()
+    search = new_search(rules)
     run_search(rules, view, bot, goals, search)
     action = search.nodes[search.best].first_action
     return action if action == NONE or is_legal(rules, view.city, view.aims, action) else WAIT

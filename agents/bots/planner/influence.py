@@ -9,10 +9,10 @@ from typing import Annotated
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import Array, Record, clear
 from fiefdom.engine.state.codes import NONE
-from fiefdom.engine.state.rows import IntelRow, SightingRow
+from fiefdom.engine.state.rows import IntelRow, ThreatRow
 from fiefdom.engine.state.rules import Rules, Troops
 from fiefdom.engine.state.tiles import squared_distance
-from fiefdom.engine.view.build import ThreatRow, ViewRow
+from fiefdom.engine.view.build import SightingRow, ViewRow
 
 from ..veteran.estimates import is_conquest, is_serious, rival_income
 from .settings import Planner

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, StrictBool
 
-from fiefdom.configs.limits import MAX_RESOURCES, MAX_UNIT_TYPES
 from fiefdom.configs.schema.base import Fraction, Settings, Whole
 from fiefdom.configs.schema.game import Game
 from fiefdom.engine.jit.records import Array, Record
@@ -23,7 +22,7 @@ MAX_NODES = 256  # a search keeps them on the stack
 LEAST_HOUSING = 0.5  # of a full-grown city's housing, that troops may take
 REACH = 15  # influence halves over the tiles that a typical unit marches in this many steps
 
-Quantities = Annotated[Array[float], np.float64, MAX_RESOURCES]  # by resource
+Quantities = Annotated[Array[float], np.float64, "resources"]  # by resource
 
 
 class PlannerParameters(Settings):
@@ -87,7 +86,8 @@ def _size_up_units(book: Rulebook, record: Any) -> None:
     units = book.table["units"][0, : len(book.units)]
     fighters, attackers = units[units["role"] != Role.SCOUT], units[units["role"] == Role.ATTACKER]
     record.fights[fighters["unit_type"]] = 1
-    mix = np.bincount(attackers["unit_type"], minlength=MAX_UNIT_TYPES) / max(1, len(attackers))
+    by_type = np.bincount(attackers["unit_type"], minlength=book.sizes.unit_types)
+    mix = by_type / max(1, len(attackers))
     record.defence[: len(units)] = (units["defence"] * mix).sum(axis=1)
     heads = np.maximum(1, fighters["population"]).sum()
     record.defence_a_head = (fighters["defence"] * mix).sum() / max(1, heads)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import model_validator
 
-from fiefdom.configs.limits import MAX_BUILDINGS, MAX_LEVEL, MAX_NATIONS
+from fiefdom.configs.limits import MAX_LEVEL, MAX_NATIONS
 from fiefdom.configs.schema.base import Settings
 from fiefdom.configs.schema.game import Game
 from fiefdom.engine.jit.records import Array, Record
@@ -66,7 +66,7 @@ class RulePlayer(Record):
     facts: GameFacts
     shares: Annotated[Array[float], np.float64, CATEGORIES]  # of a city's population
     points_to_found: Annotated[Array[float], np.float64, MAX_NATIONS]  # a city, on average
-    population: Annotated[Array[int], np.int64, MAX_BUILDINGS, MAX_LEVEL + 1]  # at least 1 a level
+    population: Annotated[Array[int], np.int64, "buildings", MAX_LEVEL + 1]  # at least 1 a level
 
 
 @lru_cache(maxsize=256)

@@ -9,10 +9,10 @@ from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.chance import NOISE_RANGE, noise
 from fiefdom.engine.state.codes import NONE, Mission, Role, Verb
-from fiefdom.engine.state.rows import FIRST_SUPPORT, SightingRow, SleepRequest
+from fiefdom.engine.state.rows import FIRST_SUPPORT, SleepRequest
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.state.troops import count_of
-from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, size_up
 
 from ..choices import pick_army, timely_support
@@ -68,7 +68,7 @@ def support(rules: Rules, view: ViewRow, facts: GameFacts) -> int:
 
 @unchecked
 def _attack(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller) -> int:
-    force, sleep = new_force(), controller.sleep
+    force, sleep = new_force(rules), controller.sleep
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
     if force.attack < SMALLEST_ARMY * rules.scales.strength:
         return NONE

@@ -21,7 +21,7 @@ from .war import manoeuvre
 def play_veteran(rules: Rules, view: ViewRow, controller: Controller, bot: Veteran) -> int:
     action = manoeuvre(rules, view, bot)
     if action == NONE:
-        outlook = new_outlook()
+        outlook = new_outlook(rules)
         assess_city(rules, view, bot, controller.stream, outlook)
         action = spend(rules, view, bot, outlook)
     return max(WAIT, action)

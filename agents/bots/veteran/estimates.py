@@ -10,10 +10,10 @@ from fiefdom.engine.mechanics.war.combat import Battle
 from fiefdom.engine.mechanics.war.marches import walk_seconds
 from fiefdom.engine.state.chance import NOISE_RANGE, noise
 from fiefdom.engine.state.codes import NONE, Boost, Role
-from fiefdom.engine.state.rows import HOUR, SightingRow
+from fiefdom.engine.state.rows import HOUR, ThreatRow
 from fiefdom.engine.state.rules import Rules, Troops
 from fiefdom.engine.state.troops import new_party
-from fiefdom.engine.view.build import ThreatRow, ViewRow
+from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.routes import route_length
 
 from ..facts import ByRole
@@ -119,7 +119,7 @@ def may_be_led_by(rules: Rules, view: ViewRow, threat: ThreatRow, role: int) -> 
     length = route_length(rules, view, threat.source, threat.tile)
     for unit in range(rules.unit_count):
         if rules.units[unit].role == role and rules.units[unit].trainable:
-            troops = new_party().troops
+            troops = new_party(rules).troops
             troops[unit] = 1
             for known in (0, (1 << rules.technology_count) - 1):
                 start = threat.arrival_second - walk_seconds(rules, known, troops, length)

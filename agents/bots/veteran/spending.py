@@ -131,7 +131,7 @@ def buy_points(rules: Rules, view: ViewRow, most: float) -> int:
 @kernel
 def _raise_defence(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     """Add troops or wall, whichever is cheaper, until the city would hold a share of the enemy."""
-    city, enemy = view.city, new_party().troops
+    city, enemy = view.city, new_party(rules).troops
     guess_attack(rules, view, bot, enemy)
     attack = 0.0
     for unit in range(rules.unit_count):
@@ -200,7 +200,7 @@ def _raise_conqueror(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook
 @kernel
 def _raise_army(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook, wanted: float) -> int:
     """Attackers to the price `wanted`, or enough to beat the weakest rival if that is in reach."""
-    weakest, own = new_battle(), outlook.price[Role.ATTACKER.value]
+    weakest, own = new_battle(rules), outlook.price[Role.ATTACKER.value]
     if not _find_weakest(rules, view, bot, weakest):
         return NONE
     unit, needed = _counter(rules, view, bot, outlook, weakest)

@@ -10,10 +10,10 @@ from fiefdom.engine.jit.records import copy_record
 from fiefdom.engine.mechanics.economy.requirements import bonus
 from fiefdom.engine.mechanics.war.combat import Battle, fight, new_battle
 from fiefdom.engine.state.codes import NONE, Boost, Mission, Role, Verb
-from fiefdom.engine.state.rows import FIRST_SUPPORT, SightingRow
+from fiefdom.engine.state.rows import FIRST_SUPPORT
 from fiefdom.engine.state.rules import NEVER, Rules, Troops
 from fiefdom.engine.state.troops import add_troops, count_of, new_party
-from fiefdom.engine.view.build import ViewRow
+from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.routes import march_seconds
 
 from ..choices import price_of, timely_support
@@ -85,12 +85,12 @@ def _strike(rules: Rules, view: ViewRow, bot: Veteran, at_stake: float) -> int:
     for slot in range(rules.rival_slots + rules.event_slots):
         if view.targets[slot].tile == NONE:
             continue
-        expected = new_battle()
+        expected = new_battle(rules)
         guess_defence(rules, view, bot, slot, expected)
         for preset in range(rules.preset_count):
             action = if_legal(rules, view, Verb.ATTACK, slot, preset)
             if action != NONE and preset != bot.facts.scouting:
-                battle = new_battle()
+                battle = new_battle(rules)
                 copy_record(battle, expected)
                 fill_preset(rules, view.city, preset, battle.attackers)
                 battle.raid = rules.presets[preset].raid
@@ -103,7 +103,7 @@ def _strike(rules: Rules, view: ViewRow, bot: Veteran, at_stake: float) -> int:
 @kernel
 def could_take(rules: Rules, view: ViewRow, bot: Veteran, slot: int, troops: Troops) -> bool:
     """Whether the attackers and rams among `troops` should beat a rival city."""
-    battle = new_battle()
+    battle = new_battle(rules)
     guess_defence(rules, view, bot, slot, battle)
     for unit in range(rules.unit_count):
         if rules.units[unit].role == Role.ATTACKER or rules.units[unit].role == Role.RAM:
@@ -198,7 +198,7 @@ def recall(rules: Rules, view: ViewRow, bot: Veteran) -> int:
 
 @kernel
 def _would_fall(rules: Rules, view: ViewRow, bot: Veteran) -> bool:
-    city, battle = view.city, new_battle()
+    city, battle = view.city, new_battle(rules)
     guess_attack(rules, view, bot, battle.attackers)
     for unit in range(rules.unit_count):
         battle.attackers[unit] = int(battle.attackers[unit] * bot.params.dread)
@@ -213,7 +213,7 @@ def _would_fall(rules: Rules, view: ViewRow, bot: Veteran) -> bool:
 
 @kernel
 def _largest_support(rules: Rules, view: ViewRow, bot: Veteran, slot: int, deadline: int) -> int:
-    best, most, troops = NONE, 0.0, new_party().troops
+    best, most, troops = NONE, 0.0, new_party(rules).troops
     for preset in range(rules.preset_count):
         action = timely_support(rules, view, slot, preset, deadline)
         if action != NONE:

@@ -16,9 +16,8 @@ from ...state.codes import Happening, Refusal, Verb
 from ...state.journal import note
 from ...state.layout import State
 from ...state.rounding import round_down, round_up
-from ...state.rows import CityRow, OrderRow
+from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import NEVER, Action, Rules
-from ...view.aims import Aims
 from ..verb import BaseOrder, Stored, TableRow, VerbDefinition
 
 

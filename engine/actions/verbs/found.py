@@ -11,10 +11,9 @@ from ...mechanics.economy.stock import can_pay
 from ...mechanics.fog import in_sight
 from ...state.codes import NONE, Happening, Refusal, Verb
 from ...state.layout import State
-from ...state.rows import CityRow, OrderRow
+from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
 from ...state.tiles import is_free, is_habitable
-from ...view.aims import Aims
 from ..verb import BaseOrder, TableRow, Target, VerbDefinition, slot_rows
 
 

@@ -14,9 +14,8 @@ from ...mechanics.war.armies import unstation
 from ...mechanics.war.marches import head_home
 from ...state.codes import Mission, Refusal, Verb
 from ...state.layout import State
-from ...state.rows import FIRST_SUPPORT, CityRow, OrderRow
+from ...state.rows import FIRST_SUPPORT, Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ...view.aims import Aims
 from ..verb import BaseOrder, Stored, TableRow, VerbDefinition, slot_rows
 
 

@@ -9,9 +9,8 @@ from ...jit.kernels import inlined, kernel
 from ...mechanics.economy.research import check_research, order_research
 from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
-from ...state.rows import CityRow, OrderRow
+from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ...view.aims import Aims
 from ..verb import BaseOrder, Stored, TableRow, VerbDefinition
 
 

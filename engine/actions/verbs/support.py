@@ -10,9 +10,8 @@ from ...jit.records import Array
 from ...mechanics.war.marches import send
 from ...state.codes import NONE, Happening, Mission, Refusal, Verb
 from ...state.layout import State
-from ...state.rows import CityRow, OrderRow
+from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ...view.aims import Aims
 from ..presets import check_sending, fill_preset, mask_marches, preset_rows
 from ..slots import ally_slots
 from ..verb import BaseOrder, TableRow, Target, TroopCounts, VerbDefinition

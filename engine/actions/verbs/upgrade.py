@@ -11,9 +11,8 @@ from ...jit.records import Array
 from ...mechanics.economy.construction import check_upgrade, order_job, screen_upgrades
 from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
-from ...state.rows import CityRow, OrderRow
+from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ...view.aims import Aims
 from ..verb import EVERY, BaseOrder, Stored, TableRow, VerbDefinition
 
 

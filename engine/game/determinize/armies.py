@@ -25,7 +25,7 @@ LEAST_SENT = 0.6  # of the attackers in a city
 @kernel
 def explain_attacks(rules: Rules, world: State, attacks: Array[SeenAttack]) -> None:
     for index in range(len(attacks)):
-        attack, troops = attacks[index], new_party().troops
+        attack, troops = attacks[index], new_party(rules).troops
         home = city_at(rules, world, attack.source)
         _draw_army(rules, world, world.cities[home], attack, troops)
         row = _send(rules, world, home, Mission.ATTACK, troops, city_at(rules, world, attack.tile))
@@ -64,7 +64,7 @@ def _draw_slowest(rules: Rules, world: State, city: CityRow, attack: SeenAttack)
     length = find_route(rules, world, city_at(rules, world, attack.source), attack.tile)
     for unit in range(rules.unit_count):
         if rules.nations[city.nation].trains_in[unit] != NONE or city.garrison[unit]:
-            alone = new_party().troops
+            alone = new_party(rules).troops
             alone[unit] = 1
             seconds = walk_seconds(rules, city.technologies, alone, length)
             start = attack.arrival_second - seconds
@@ -83,7 +83,7 @@ def explain_guests(
 ) -> None:
     """Those that are not the player's own come from allies, or else from anyone."""
     for host in range(len(cities)):
-        guests = new_party().troops
+        guests = new_party(rules).troops
         add_troops(guests, cities[host].guests, 1)
         add_troops(guests, world.cities[host].guests, -1)
         for index in range(len(others) if head_count(guests) else 0):
@@ -110,7 +110,7 @@ def _lend(
     rules: Rules, world: State, home: int, host: int, guests: Troops, population: int
 ) -> None:
     """Let `home` account for as many of `guests` as have this population."""
-    troops = new_party().troops
+    troops = new_party(rules).troops
     for unit in range(rules.unit_count):
         troops[unit] = min(guests[unit], population // rules.units[unit].population)
         population -= troops[unit] * rules.units[unit].population

@@ -35,7 +35,7 @@ def sample_worlds(worlds: Worlds, known: InformationSet, seeds: Sequence[int]) -
     lenders = len(known.others) + 1
     worlds.reserve(min(cities, known.book.lengths["grid"]), armies + int(hosts) * lenders)
     buffers = worlds.buffers[: len(seeds)]
-    buffers[:] = blank_world(worlds.lengths)
+    buffers[:] = blank_world(worlds.book.sizes, worlds.lengths)
     known.book.link_hooks()
     nations = worlds.rulebooks.nations[0]
     _determinize(buffers, np.array(seeds, np.int64), known.book.table, nations, known.tables())
@@ -49,7 +49,7 @@ def _determinize(
     fact_table, cities, armies, others, attacks, reports, ground, team_tiles = known
     rules, facts = rule_table[0], fact_table[0]
     for index in range(len(seeds)):
-        world = open_world(buffers[index])
+        world = open_world(rules, buffers[index])
         world.seed, world.second = seeds[index], facts.second
         world.free_city = world.free_army = NONE
         sample_ground(rules, world, ground, team_tiles)

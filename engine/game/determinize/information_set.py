@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...jit.formats import format_of
 from ...jit.records import Record, Table, table
 from ...round import entries
 from ...state.codes import NONE, Mission
@@ -77,19 +78,20 @@ class InformationSet:
         """Under the module's own dtypes: one that has been unpickled makes calls slow."""
         held = self.facts, self.cities, self.armies, self.others, self.attacks, self.reports
         records = Facts, CityRow, ArmyRow, SeenCity, SeenAttack, ReportRow
-        viewed = (rows.view(one.dtype) for rows, one in zip(held, records, strict=True))
+        dtypes = (format_of(record, self.book.sizes) for record in records)
+        viewed = (rows.view(one) for rows, one in zip(held, dtypes, strict=True))
         return *viewed, self.ground, self.team_tiles
 
 
 def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     book, buffer = worlds.book_of(index), worlds.settled(index)
-    world: Any = open_world(buffer)
+    world: Any = open_world(book.rules, buffer)
     visible = np.zeros(len(world.cities), bool)
     entries.find_known(book.table, buffer, seat, visible)
     cities, cap = _rows(world.cities, _ring(world, seat)), book.rules.report_cap
     armies = _armies(world, cities)
     cities["links"] = cities["missions"] = 0
-    facts = _facts(world, seat)
+    facts = _facts(book, world, seat)
     first = int(world.players["team"][seat])
     team = range(first, first + int(world.players["team_size"][seat]))
     others = _other_cities(world, np.flatnonzero(visible & (world.cities["owner"] != seat)), team)
@@ -112,8 +114,8 @@ def _rows(rows: Table, indices: Any) -> Table:
     return raw[np.array(indices, np.int64)].view(rows.dtype)
 
 
-def _facts(world: Any, seat: int) -> Table:
-    facts, player = table(Facts, 1), world.players[seat]
+def _facts(book: Rulebook, world: Any, seat: int) -> Table:
+    facts, player = table(Facts, 1, sizes=book.sizes), world.players[seat]
     facts["seat"] = seat
     for name in _PUBLIC:
         facts[name] = getattr(world, name)
@@ -135,7 +137,7 @@ def _armies(world: Any, cities: Table) -> Table:
     armies = _rows(world.armies, cities["links"]["armies"][cities["missions"] != Mission.UNUSED])
     armies["home"] = world.cities["tile"][armies["home"]]
     armies["target_serial"] *= armies["target_serial"] == NEVER  # it is known to be turning back
-    armies["target"] = armies["next"] = NONE
+    armies["target"] = armies["next"] = armies["previous"] = NONE
     return armies
 
 

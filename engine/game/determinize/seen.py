@@ -87,7 +87,7 @@ def sample_event(rules: Rules, world: State, facts: Facts, tile: int, event: int
 @kernel
 def _recall_guards(rules: Rules, world: State, city: CityRow, report: ReportRow) -> None:
     """Those that were left and have regrown since. If none were, this is another event."""
-    template, guards, kinds = rules.events[city.event], new_party().troops, 0
+    template, guards, kinds = rules.events[city.event], new_party(rules).troops, 0
     seconds = template.regrow_seconds
     spells = (world.second - report.second) // seconds if seconds else 0
     for unit in range(rules.unit_count):

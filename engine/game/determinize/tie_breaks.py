@@ -32,7 +32,7 @@ def sample_tie_breaks(rules: Rules, world: State, facts: Facts) -> None:
             and _ascends(rules, world, origin, slots.targets, rules.rival_slots)
         ):
             effort, fallback = effort + SURVEY_EFFORT, world.tile_salt
-            if _agree(look_around(rules, world, hand).tiles, slots):
+            if _agree(look_around(rules, world, hand).aims.tiles, slots):
                 return
             world.surroundings[hand].revision = 0
     world.tile_salt = fallback

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.configs.limits import MAX_BUILDINGS, MAX_UNITS
-
 from ...jit.kernels import entry
 from ...jit.records import Table, columns
 from ...maps.growth import zone_row
@@ -38,7 +36,7 @@ class _LiveRows:
     """A world's rows in use, and which of them are what."""
 
     def __init__(self, book: Rulebook, buffer: Buffers) -> None:
-        state: Any = open_world(buffer)
+        state: Any = open_world(book.rules, buffer)
         self.book, self.buffer, self.state = book, buffer, state
         self.rules: Any = book.rules
         self.players: Table = state.players[:-1]
@@ -174,7 +172,10 @@ def _check_jobs(world: _LiveRows) -> None:
     require((jobs["change"] != 0) == queued, "cities.jobs.change", "is 0")
     in_turn = np.diff(jobs["finish_second"]) > 0
     require(in_turn | ~queued[:, 1:], "cities.jobs.finish_second", "is out of order")
-    ups, downs = (_tally(jobs["building"], jobs["change"] == change) for change in (1, -1))
+    ups, downs = (
+        _tally(jobs["building"], jobs["change"] == change, world.book.sizes.buildings)
+        for change in (1, -1)
+    )
     require((ups == 0) | (downs == 0), "cities.jobs.change", "goes both ways")
     planned = np.maximum(cities["levels"] + ups - downs, world.rules.buildings["min_level"])
     planned = np.where(ups | downs, planned, cities["levels"])
@@ -191,9 +192,9 @@ def _check_batches(world: _LiveRows) -> None:
         require((batches[name] > least) | ~queued, f"cities.batches.{name}", "is too low")
     buildings = world.rules.nations["trains_in"][cities["nation"][:, None], batches["unit"]]
     require((buildings != NONE) | ~queued, "cities.batches.unit", "is not of the city's nation")
-    fits = _tally(buildings, queued) <= world.rules.training_queue
+    fits = _tally(buildings, queued, world.book.sizes.buildings) <= world.rules.training_queue
     require(fits, "cities.batches", "overfill a queue")
-    training = _tally(batches["unit"], batches["count"], MAX_UNITS)
+    training = _tally(batches["unit"], batches["count"], world.book.sizes.units)
     _require_equal(cities["training"], training, "cities.training", "cities.batches")
 
 
@@ -220,7 +221,7 @@ def _check_research(world: _LiveRows) -> None:
     cities, owners = world.cities, world.cities["owner"]
     studying = world.owned & (cities["studying"] != NONE)
     require(~studying | bool(world.book.technologies), "cities.studying", "is no technology")
-    under_way = np.where(studying, 1 << np.maximum(0, cities["studying"]), 0)
+    under_way = np.where(studying, np.int64(1) << np.maximum(0, cities["studying"]), 0)
     if not world.rules.research_by_city:
         shared = np.zeros(len(world.state.players), np.int64)
         np.bitwise_or.at(shared, owners, under_way)
@@ -244,7 +245,7 @@ def _check_output(world: _LiveRows) -> None:
 
 @entry
 def _reckon_all(rules: Table, buffer: Buffers) -> None:
-    world = open_world(buffer)
+    world = open_world(rules[0], buffer)
     for row in range(world.city_rows):
         if world.cities[row].owner != NONE:
             update_output(rules[0], world, world.cities[row])
@@ -369,7 +370,7 @@ def _sums(groups: Table, values: Table, count: int) -> Table:
     return sums[:-1]
 
 
-def _tally(kinds: Table, values: Table, count: int = MAX_BUILDINGS) -> Table:
+def _tally(kinds: Table, values: Table, count: int) -> Table:
     """By city and by building, or other kind: the sum of `values` over the city's queue."""
     sums = np.zeros((len(kinds), count), np.int64)
     np.add.at(sums, (np.arange(len(kinds))[:, None], kinds), values)

@@ -70,8 +70,8 @@ def _ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> dict[str, tup
         """A record's array is longer than the game needs."""
         return 0, np.where(np.arange(length) < len(names), most, 0)
 
-    troops = each(book.units, limits.MAX_UNITS, MOST_TROOPS)
-    amounts = each(book.resources, limits.MAX_RESOURCES, MOST // HOUR)
+    troops = each(book.units, book.sizes.units, MOST_TROOPS)
+    amounts = each(book.resources, book.sizes.resources, MOST // HOUR)
     technologies = 0, 2 ** len(book.technologies) - 1
     zones, walls = book.lengths["zones"], rules.nations["wall"][: len(book.nations)]
     highest_wall = rules.buildings["max_level"][walls[walls != NONE]].max(initial=0)
@@ -90,7 +90,7 @@ def _ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> dict[str, tup
         "cities.links.serial": (NONE, revision),
         "world.timer_count": (0, len(fields["timers.alarm"])),
         "cities.job_count": (0, rules.build_queue),
-        "cities.batch_count": (0, limits.MAX_BATCHES),
+        "cities.batch_count": (0, book.sizes.batches),
         # Seats, rows and tiles
         "movers reports.attacker": (0, players - 1),
         "players.team cities.owner armies.target_owner reports.defender": (NONE, players - 1),
@@ -131,7 +131,7 @@ def _ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> dict[str, tup
         "cities.levels cities.planned": (0, rules.buildings["max_level"]),
         "reports.wall_before reports.intel.wall_level": (0, highest_wall),
         "reports.intel.wall_factor reports.intel.attack reports.intel.defence": (0, _MOST_FLOAT),
-        "cities.stock": each(book.resources, limits.MAX_RESOURCES, MOST),
+        "cities.stock": each(book.resources, book.sizes.resources, MOST),
         "armies.loot reports.loot reports.details.stock": amounts,
         "players.counters.produced players.counters.looted players.counters.lost_to_raids": _ANY,
         "cities.garrison cities.training cities.away cities.guests armies.troops": troops,

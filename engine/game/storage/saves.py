@@ -1,7 +1,8 @@
 """A world's digest and its file. Both cover the live rows, field by field, by name.
 
 So neither depends on how long the tables have grown, on caches, or on when a city was last read.
-A field that is newer than a file is zero in the world that it gives.
+Nor on the size class: a stored array is as long as in the largest, and a number has 64 bits. A
+field that is newer than a file is zero in the world that it gives.
 """
 
 import hashlib
@@ -17,14 +18,17 @@ from fiefdom.configs.loader import load_scenario
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 
+from ...jit.formats import format_of
 from ...jit.records import columns
 from ...mechanics.seats.turns import count_rounds
+from ...round import entries
 from ...state.layout import TABLES, header_of, table_of
-from ...tables.rulebook import Rulebook, rulebook_of
+from ...state.sizes import LARGEST
+from ...tables.rulebook import Rulebook, rulebooks_for
 from ..worlds import Worlds
 from .archives import read_archive, write_archive
 from .invariants import check_invariants
-from .ranges import check_ranges
+from .ranges import check_ranges, require
 
 FORMAT_VERSION = 1
 # Each stored table, and the field of the header that counts its live rows, if not all are.
@@ -51,13 +55,18 @@ _NOT_STORED = (
     "changed_tiles",
     "journal_count",
     "transcript_count",
+    "sizes",
+    "threat",  # `recount_traffic` works out these four
+    "traffic",
+    "previous",
+    "last_threat",
 )
 
 
 def digest_world(worlds: Worlds, index: int) -> str:
     book = worlds.book_of(index)
     digest = hashlib.sha256(book.scenario.digest.encode())
-    for name, column in stored_fields(book, worlds.settled(index)):
+    for name, column in _widened(book, worlds.settled(index)):
         digest.update(name.encode())
         digest.update(column.astype(column.dtype.newbyteorder("<")).tobytes())
     return digest.hexdigest()[:32]
@@ -66,7 +75,7 @@ def digest_world(worlds: Worlds, index: int) -> str:
 def save_world(worlds: Worlds, index: int, path: Path) -> None:
     book = worlds.book_of(index)
     buffer = worlds.settled(index)
-    arrays = dict(stored_fields(book, buffer))
+    arrays = dict(_widened(book, buffer))
     header = {"scenario": book.scenario.model_dump(mode="json"), "arrays": len(arrays)}
     header |= {name: int(header_of(buffer)[name]) for name in _ROUNDS}
     write_archive(path, "world", FORMAT_VERSION, header, arrays)
@@ -77,7 +86,7 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
     try:
         scenario = header["scenario"]
         validate(Scenario, scenario, "scenario")  # all of it is there, so no other file is read
-        worlds = Worlds(rulebook_of(load_scenario(scenario)), 1, journal=journal)
+        worlds = Worlds(rulebooks_for([load_scenario(scenario)], 1), 1, journal=journal)
         worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
         whole = len(arrays) == header.get("arrays", _first_count(worlds.book.scenario))
         # The header comes first, so the tables' lengths are known when their turn comes.
@@ -88,6 +97,7 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
             raise ValueError(f"{min(arrays)!r:.60} is no field, unless a newer Fiefdom wrote it")
         check_world(worlds.book, worlds.buffers[0])
         _restore_rounds(worlds, header)
+        entries.recount(worlds.book.table, worlds.buffers[0])
     except KeyError as error:
         raise InputError(f"{path}: damaged: it lacks {error}") from None
     except ValueError as error:
@@ -107,12 +117,34 @@ def _first_count(scenario: Scenario) -> int:
 
 
 def _fill(name: str, column: NDArray[Any], stored: NDArray[Any]) -> None:
+    if stored.shape != (shape := _stored_form(name, column)[0]):
+        raise ValueError(f"{name} has the wrong shape, {stored.shape} for {shape}")
     if stored.shape != column.shape:
-        raise ValueError(f"{name} has the wrong shape, {stored.shape} for {column.shape}")
+        stored, beyond = np.split(stored, column.shape[1:], axis=1)
+        require(~beyond.any(axis=1), name, "has more items than the game")
     with np.errstate(all="ignore"):
         column[...] = stored
     if stored.dtype != column.dtype and not np.array_equal(column, stored):
         raise ValueError(f"{name} has a value that {column.dtype} cannot hold")
+
+
+def _widened(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
+    for name, column in stored_fields(book, buffer):
+        wide = np.zeros(*_stored_form(name, column))
+        wide[tuple(map(slice, column.shape))] = column
+        yield name, wide
+
+
+def _stored_form(name: str, column: NDArray[Any]) -> tuple[tuple[int, ...], np.dtype[Any]]:
+    """The shape and dtype that a column has in a file."""
+    table, *path = name.split(".")
+    if table not in TABLES or not path:
+        return column.shape, column.dtype
+    field, shape = format_of(TABLES[table], LARGEST), column.shape[:1]
+    for part in path:
+        field = field.base[part]
+        shape += field.shape
+    return shape, np.dtype(np.int64) if field.kind == "i" else column.dtype
 
 
 def _restore_rounds(worlds: Worlds, header: dict[str, Any]) -> None:
@@ -128,7 +160,7 @@ def _restore_rounds(worlds: Worlds, header: dict[str, Any]) -> None:
 def _row_count(arrays: dict[str, Any], name: str) -> int:
     """Every column must be that long, so that a small file cannot ask for much memory."""
     rows: int = arrays[f"{name}.tile"].size
-    for field, column in columns(np.zeros(0, TABLES[name]), name):
+    for field, column in columns(np.zeros(0, format_of(TABLES[name], LARGEST)), name):
         if field in arrays and arrays[field].shape != (rows, *column.shape[1:]):
             raise ValueError(f"{field} has the wrong shape for the {rows:,} rows of {name}.tile")
     return rows
@@ -136,14 +168,18 @@ def _row_count(arrays: dict[str, Any], name: str) -> int:
 
 def stored_fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
     header = header_of(buffer)
-    for name, column in columns(header, "world"):
-        if name.split(".")[1] not in _NOT_STORED:
-            yield name, column
+    yield from _stored_columns(header, "world")
     for name, count in _STORED.items():
         rows = int(header[count]) if count else book.lengths.get(name)
-        yield from columns(table_of(buffer, name)[:rows], name)
+        yield from _stored_columns(table_of(buffer, name)[:rows], name)
     if book.scenario.game.terrain:
         yield "ground", table_of(buffer, "ground")[: book.lengths["ground"]]
     if book.scenario.frontier:
         yield from columns(header["spiral"], "spiral")
         yield from columns(table_of(buffer, "zones")[: book.lengths["zones"]], "zones")
+
+
+def _stored_columns(rows: NDArray[Any], table: str) -> Iterator[tuple[str, NDArray[Any]]]:
+    for name, column in columns(rows, table):
+        if not set(name.split(".")).intersection(_NOT_STORED):
+            yield name, column

@@ -5,7 +5,7 @@ fraction of the time, refunds nothing and frees population when it is done. A jo
 that it was ordered at, and nothing is cancelled.
 """
 
-from ...jit.bitsets import each_bit
+from ...jit.bitsets import each_bit, first_bits
 from ...jit.kernels import inlined, kernel, unchecked
 from ...jit.records import clear, copy_record
 from ...jit.vectors import bits, vector
@@ -44,7 +44,7 @@ def screen_upgrades(rules: Rules, city: CityRow, buildings: int) -> Verdict:
     verdict = refuse(verdict, all_if(city.job_count >= rules.build_queue), Refusal.QUEUE_FULL)
     verdict = refuse(verdict, city.coming_down, Refusal.OPPOSITE_JOB_QUEUED)
     room, crowded, dear = max(0, free_population(city)), 0, 0
-    for building in each_bit(verdict[0]):
+    for building in each_bit(buildings & first_bits(rules.building_count)):
         level = next_level(rules, city, building)
         crowded |= int(level.population > room) << building
         dear |= int(not can_pay(rules, city, level.cost, 1)) << building

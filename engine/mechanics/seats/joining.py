@@ -29,7 +29,7 @@ def admit(rules: Rules, world: State, nation: int) -> int:
 
 @entry
 def admit_now(rules: Table, buffer: Buffers, nation: int) -> int:
-    return call_at(rules[0].attendance.admit, (rules[0], open_world(buffer), nation))
+    return call_at(rules[0].attendance.admit, (rules[0], open_world(rules[0], buffer), nation))
 
 
 @kernel

@@ -5,17 +5,18 @@ arrived is listed under its host.
 """
 
 from ...jit.bitsets import first_bits, lowest_bit
-from ...jit.kernels import kernel
+from ...jit.kernels import inlined, kernel
 from ...jit.records import clear
 from ...jit.vectors import bits, vector
 from ...state.codes import NONE, Mission
 from ...state.layout import State
-from ...state.rows import FIRST_SUPPORT, ArmyRow, CityRow
+from ...state.rows import FIRST_SUPPORT, ArmyRow, CityRow, Player
 from ...state.rules import Rules, Troops
 from ...state.troops import add_troops, population_of
 from ..cities import settle
 from ..economy.stock import count_troops
 from ..sleep import note_threat_change, wake
+from .traffic import count_threat, track_march, weigh_threat
 
 
 @kernel
@@ -59,6 +60,7 @@ def form_army(rules: Rules, world: State, home: int, mission: int, troops: Troop
 @kernel
 def set_mission(world: State, army: ArmyRow, mission: int) -> None:
     army.mission = world.cities[army.home].missions[army.slot] = mission
+    track_march(world, army)
     wake(world, army.home)
 
 
@@ -102,22 +104,40 @@ def lose(rules: Rules, world: State, army: ArmyRow, unit: int, count: int) -> No
 @kernel
 def list_threat(world: State, row: int, defender: int) -> None:
     army, player = world.armies[row], world.players[defender]
-    before, after = NONE, player.first_threat
-    while after != NONE and world.armies[after].arrival_second <= army.arrival_second:
-        before, after = after, world.armies[after].next
-    army.next = after
+    before, after = NONE if player.first_threat == NONE else player.last_threat, NONE
+    while before != NONE and world.armies[before].arrival_second > army.arrival_second:
+        before, after = _previous(world, player, before), before  # most go near the end
+    _join(world, player, before, row)
+    _join(world, player, row, after)
+    weigh_threat(world, army, defender)
     note_threat_change(world, army.target)
-    if before == NONE:
-        player.first_threat = row
-    else:
-        world.armies[before].next = row
 
 
 @kernel
 def unlist_threat(world: State, row: int, defender: int) -> None:
-    player = world.players[defender]
-    player.first_threat = _without(world, player.first_threat, row)
-    note_threat_change(world, world.armies[row].target)
+    army, player = world.armies[row], world.players[defender]
+    _join(world, player, _previous(world, player, row), army.next)
+    army.next, army.previous = NONE, 0
+    count_threat(world, army, defender, False)
+    note_threat_change(world, army.target)
+
+
+@inlined
+def _previous(world: State, player: Player, row: int) -> int:
+    return NONE if row == player.first_threat else world.armies[row].previous
+
+
+@kernel
+def _join(world: State, player: Player, before: int, after: int) -> None:
+    """Make neighbours of two of a player's threats. NONE stands for an end of the list."""
+    if before == NONE:
+        player.first_threat = after
+    else:
+        world.armies[before].next = after
+    if after == NONE:
+        player.last_threat = before
+    else:
+        world.armies[after].previous = before
 
 
 @kernel
@@ -133,20 +153,14 @@ def station(world: State, row: int) -> None:
 
 @kernel
 def unstation(world: State, row: int) -> None:
-    host = world.cities[world.armies[row].target]
-    host.links.first_guest = _without(world, host.links.first_guest, row)
-    add_troops(host.guests, world.armies[row].troops, -1)
-    wake(world, world.armies[row].target)
-
-
-@kernel
-def _without(world: State, first: int, row: int) -> int:
-    """Take `row` out of the list that starts at `first`, and return the list's new start."""
-    following, world.armies[row].next = world.armies[row].next, NONE
-    if first == row:
-        return following
-    before = world.armies[first]
-    while before.next != row:
-        before = world.armies[before.next]
-    before.next = following
-    return first
+    army, host = world.armies[row], world.cities[world.armies[row].target]
+    if host.links.first_guest == row:
+        host.links.first_guest = army.next
+    else:
+        before = world.armies[host.links.first_guest]
+        while before.next != row:
+            before = world.armies[before.next]
+        before.next = army.next
+    army.next = NONE
+    add_troops(host.guests, army.troops, -1)
+    wake(world, army.target)

@@ -41,7 +41,7 @@ def strike(rules: Rules, world: State, row: int) -> None:
 
     settle(rules, world, city)
     army.target_owner = city.owner
-    battle = new_battle()
+    battle = new_battle(rules)
     _line_up(rules, army, city, battle)
     if rules.technology_count:
         _apply_research(rules, world, army, battle)

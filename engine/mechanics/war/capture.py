@@ -16,6 +16,7 @@ from ..seats.teams import is_friend
 from ..sleep import note_threat_change
 from . import armies
 from .marches import head_home, note_army, take_post
+from .traffic import count_threat, weigh_threat
 
 
 @kernel
@@ -43,6 +44,11 @@ def capture(rules: Rules, world: State, row: int) -> None:
 @kernel
 def _hand_over_threats(world: State, city: int, loser: int, captor: int) -> None:
     row = world.players[loser].first_threat
+    while row != NONE:  # first, since the city's total cannot follow two lists at once
+        if world.armies[row].target == city:
+            count_threat(world, world.armies[row], loser, False)
+        row = world.armies[row].next
+    row = world.players[loser].first_threat
     while row != NONE:
         following = world.armies[row].next
         if world.armies[row].target == city:
@@ -57,10 +63,11 @@ def _warn_of_turned_attacks(rules: Rules, world: State, city: CityRow, loser: in
     new, old = world.players[city.owner], world.players[loser]
     for slot in range(rules.march_cap):
         if city.missions[slot] == Mission.ATTACK:
-            target = world.armies[city.links.armies[slot]].target
-            owner = world.cities[target].owner
-            if is_friend(new, owner) or is_friend(old, owner):
-                note_threat_change(world, target)
+            army = world.armies[city.links.armies[slot]]
+            owner = world.cities[army.target].owner
+            if army.target_owner != NONE and (is_friend(new, owner) or is_friend(old, owner)):
+                weigh_threat(world, army, owner)
+                note_threat_change(world, army.target)
 
 
 @kernel

@@ -32,7 +32,7 @@ new_shares = scratch(LossShares)
 @kernel
 def remove_dead_defenders(rules: Rules, world: State, army: ArmyRow, battle: Battle) -> int:
     """Take the dead from the city that `army` attacked. Return how many were its own."""
-    city, shares = world.cities[army.target], new_shares()
+    city, shares = world.cities[army.target], new_shares(rules)
     fallen, guests = present_in(battle.defenders_lost), city.links.first_guest != NONE
     surviving = bits(vector(battle.defenders_lost) < vector(battle.defenders))
     for unit in each_bit(fallen & surviving if guests else 0):

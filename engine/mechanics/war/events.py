@@ -50,7 +50,7 @@ def regrow(rules: Rules, world: State, row: int) -> None:
         return
     template = rules.events[city.event]
     set_timer(world, world.second + template.regrow_seconds, Alarm.REGROWTH, row)
-    regrown = new_party().troops
+    regrown = new_party(rules).troops
     for unit in range(rules.unit_count):
         if city.guard_kinds >> unit & 1:
             regrown[unit] = min(template.regrows[unit], template.guards[unit] - city.garrison[unit])

@@ -50,7 +50,7 @@ def walk_seconds(rules: Rules, technologies: int, troops: Troops, length: float)
 @kernel
 def find_route(rules: Rules, world: State, row: int, end: int) -> float:
     """The length of the shortest route from the city in `row`, in tiles of travel cost 1."""
-    if rules.land.kind_count:
+    if rules.land.kind_count and end != world.cities[row].tile:
         return call_at(rules.land.route_hook, (rules, world, row, end)) / PLAIN_STEP
     return distance(rules, world.cities[row].tile, end)
 

@@ -53,7 +53,7 @@ def test_a_journal_entry_with_no_wording_stops_the_import(monkeypatch):
 
 def test_an_order_of_no_verb_is_not_played_as_another():
     worlds, _ = fiefdom.World("duel", 0).location
-    order = table(OrderRow, 1)
+    order = table(OrderRow, 1, sizes=worlds.book.sizes)
     order["verb"], order["city"] = len(codes.Verb), worlds.table("players")["hand"][0, 0]
     with pytest.raises(IndexError):
         entries.give_order(worlds.book.table, worlds.buffers[0], 0, order, True)

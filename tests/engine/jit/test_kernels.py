@@ -8,7 +8,10 @@ import pytest
 
 from fiefdom.engine.jit.calls import address_of, call_at
 from fiefdom.engine.jit.kernels import entry, kernel
+from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.layout import State, blank_world, open_world, table_of
+from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.sizes import LARGEST
 
 
 @kernel
@@ -42,8 +45,8 @@ def hook(world: State, player: int, city: int):
 
 
 @entry
-def call_hook(address, buffer, player, city):
-    return call_at(address, (open_world(buffer), player, city))
+def call_hook(address, rules, buffer, player, city):
+    return call_at(address, (open_world(rules[0], buffer), player, city))
 
 
 @pytest.mark.parametrize("index", [3, -1, 2**40])
@@ -67,9 +70,10 @@ def test_a_worlds_tables_have_bounds_and_only_players_count_from_the_end():
     """The call goes through an address, which widens its numbers and passes the error back."""
 
     def points_in(buffer, player, city):
-        return call_hook(address_of(hook), buffer, np.int32(player), city)
+        return call_hook(address_of(hook, LARGEST), rules, buffer, np.int32(player), city)
 
-    buffer = blank_world({"players": 2, "cities": 3})
+    rules = table(Rules, 1, sizes=LARGEST)
+    buffer = blank_world(LARGEST, {"players": 2, "cities": 3})
     table_of(buffer, "players")["points"] = 10, 20
     table_of(buffer, "cities")["points"] = 1, 2, 3
     assert (points_in(buffer, 0, 2), points_in(buffer, -1, 0)) == (13, 21)

@@ -10,7 +10,7 @@ from support import invariants
 from support.games import over_random_games
 from support.play import living, moments, random_action, random_actions
 
-from fiefdom import BatchEnv, World
+from fiefdom import BatchEnv, World, roll_out
 
 pytestmark = pytest.mark.slow
 
@@ -28,6 +28,22 @@ def test_features_and_state_stay_finite_and_within_bounds(scenario, seed):
 def test_the_cached_survey_equals_a_fresh_one(scenario, seed):
     for world in moments(scenario, seed, every=3):
         invariants.the_cached_survey_equals_a_fresh_one(world)
+
+
+@over_random_games(14)
+def test_features_and_threats_equal_a_walk_over_all_that_is_known(scenario, seed):
+    for world in moments(scenario, seed, every=8):
+        invariants.features_and_threats_equal_a_walk_over_all_that_is_known(world)
+
+
+@pytest.mark.parametrize("scenario", ["teams", "barbarians"])
+def test_running_totals_last_through_a_war_of_many_captures(scenario):
+    world = World(scenario, 1, overrides={"game.caps.reports": 3})
+    while not world.over and world.second < 700 * world.scenario.step_seconds:
+        roll_out(world, "rusher", 13)
+        invariants.the_cached_survey_equals_a_fresh_one(world)
+        invariants.features_and_threats_equal_a_walk_over_all_that_is_known(world)
+    assert sum(counters["cities_captured"] for counters in world.all_counters()) > 5
 
 
 @over_random_games(14)

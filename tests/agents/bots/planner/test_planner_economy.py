@@ -14,21 +14,22 @@ from fiefdom.agents.bots.planner.economy import (
     shortfall,
     state_value,
 )
-from fiefdom.agents.bots.planner.strategy import new_goals
+from fiefdom.agents.bots.planner.strategy import Goals
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.sizes import LARGEST
 
 TURN_SECONDS = TURN * 10  # in the tiny game, which earns 1 wood and half an iron a second
 
 
 def goals_of(production=(), resources=()):
-    goals = new_goals()
+    goals = table(Goals, 1, sizes=LARGEST)[0]
     goals.production[: len(production)], goals.resources[: len(resources)] = production, resources
     return goals
 
 
 def forecast(stock=(0, 0), production=(3600, 1800), exchange=0, turns=0):
-    node = table(Forecast, 1)[0]
+    node = table(Forecast, 1, sizes=LARGEST)[0]
     node.stock[:2], node.production[:2] = stock, production
     node.exchange, node.seconds = exchange, turns * TURN_SECONDS
     return node
@@ -100,7 +101,8 @@ def test_it_waits_when_no_trade_would_be_sooner():
 def test_the_budget_counts_nodes_and_a_larger_one_plans_further():
     lacking = []
     for nodes in (8, 64):
-        bot, search = Seated(staged(scenario="polis"), nodes=nodes), new_search()
+        bot = Seated(staged(scenario="polis"), nodes=nodes)
+        search = new_search(bot.rules)
         run_search(bot.rules, bot.view(), bot.settings, goals_of([9000] * 3), search)
         assert search.count == nodes
         lacking.append(search.nodes[search.best].shortfall)

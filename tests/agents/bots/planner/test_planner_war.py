@@ -9,6 +9,7 @@ from fiefdom.agents.bots.planner.schedule import first_target, new_campaign
 from fiefdom.agents.bots.planner.strategy import Stance
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.sizes import SMALL
 from fiefdom.orders import Attack
 
 STEP = 60
@@ -82,7 +83,7 @@ def test_an_army_that_was_seen_raises_its_citys_influence_which_fades_with_dista
 
 
 def test_a_full_memory_forgets_the_place_that_was_seen_longest_ago():
-    memory = table(InfluenceMap, 1)[0]
+    memory = table(InfluenceMap, 1, sizes=SMALL)[0]
     for tile in range(PLACES):
         place_at(memory, tile).last_view = 0 if tile == 7 else 1
     place_at(memory, 100)

@@ -122,7 +122,8 @@ def test_a_foreign_newer_or_damaged_file_is_refused_with_the_reason(saved, chang
 @pytest.mark.parametrize(
     ("field", "index", "value", "message"),
     [
-        ("cities.nation", 0, 10**6, "in row 0 is 1,000,000, and must be from -1 to 1"),
+        ("cities.nation", 0, 100, "in row 0 is 100, and must be from -1 to 1"),
+        ("cities.nation", 0, 256, "has a value that int8 cannot hold"),
         ("cities.garrison", (1, 31), 1, "in row 1 is 1, and must be from 0 to 0"),
         ("cities.tile", 2, 15, "in row 2 is off the map"),
         ("players.outcome", 0, np.nan, "in row 0 is nan"),

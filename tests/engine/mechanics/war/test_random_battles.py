@@ -23,7 +23,7 @@ def test_the_combat_kernel_agrees_with_the_oracle(scenario, seed):
     for _ in range(25):
         attackers, defenders = army(dice.choice([3, 30])), army(dice.choice([3, 300]))
         level = dice.randint(0, scenario.game.buildings["wall"].max_level)
-        battle = combat.new_battle()
+        battle = combat.new_battle(book.rules)
         spread(battle.attackers, attackers, book.units)
         spread(battle.defenders, defenders, book.units)
         battle.wall, battle.wall_level = book.buildings.index("wall"), level

@@ -1,0 +1,80 @@
+"""A game takes the size class that fits it, and plays and is stored the same in any."""
+
+import copy
+
+import numpy as np
+import pytest
+
+from fiefdom import BatchEnv, InputError, World, load_scenario
+from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.round import entries
+from fiefdom.engine.state.sizes import LARGEST, SMALL, common_class, tightest_class
+from fiefdom.engine.tables.rulebook import SPECIALISED_SEATS, rulebook_of, rulebooks_for
+
+
+def duel(**overrides):
+    return load_scenario("duel", {f"game.{key}": value for key, value in overrides.items()})
+
+
+def own_class(*scenarios):
+    return rulebooks_for(scenarios, SPECIALISED_SEATS // 2)[0].sizes
+
+
+@pytest.fixture
+def by_default(monkeypatch):
+    monkeypatch.delenv("FIEFDOM_SPECIALISE")
+
+
+@pytest.mark.parametrize("caps", [{"build_queue": 3}, {"training_queue": 5}, {"marches": 5}])
+def test_one_cap_past_the_small_class_takes_the_largest(caps):
+    assert common_class([duel().game]) == SMALL
+    assert common_class([duel().game, duel(caps=caps).game]) == LARGEST
+
+
+def test_the_tightest_class_holds_the_game():
+    """It has 3 resources, 5 types, 13 units, 13 buildings, and 4 that recruit."""
+    assert tightest_class([load_scenario("skirmish").game]).lengths == (4, 8, 16, 16, 2, 8, 4)
+
+
+def test_only_many_seats_get_a_class_of_their_own(by_default):
+    assert rulebooks_for([duel()], SPECIALISED_SEATS // 2 - 1)[0].sizes == SMALL
+    assert ("Rules", "building_count", 6) in own_class(duel()).constants
+
+
+def test_a_change_of_numbers_needs_no_new_class(by_default):
+    assert own_class(duel(march_speed=3, sight=2)) == own_class(duel())
+
+
+def test_a_list_has_only_the_constants_that_its_games_share(by_default):
+    fewer = own_class(duel(), duel(caps={"build_queue": 3}))
+    assert own_class(duel()).constants - fewer.constants == {("Rules", "build_queue", 2)}
+    assert fewer.jobs == 3
+
+
+def test_a_choice_that_is_neither_0_nor_1_is_refused(monkeypatch):
+    monkeypatch.setenv("FIEFDOM_SPECIALISE", "no")
+    with pytest.raises(InputError, match=r"FIEFDOM_SPECIALISE .* not 'no'"):
+        World("duel")
+
+
+@pytest.mark.slow
+def test_rules_of_one_class_cannot_open_a_world_of_another():
+    worlds = Worlds(rulebook_of(duel(), LARGEST), 1)
+    with pytest.raises(TypeError, match="other sizes"):
+        entries.settle_all(rulebook_of(duel()).table, worlds.buffers)
+
+
+@pytest.mark.slow
+def test_a_game_plays_and_is_stored_the_same_in_its_own_class(monkeypatch, tmp_path):
+    common = BatchEnv("skirmish", 6)
+    monkeypatch.setenv("FIEFDOM_SPECIALISE", "1")
+    own = BatchEnv("skirmish", 6)
+    monkeypatch.undo()
+    assert own.seating.worlds.buffers.nbytes < 0.7 * common.seating.worlds.buffers.nbytes
+    np.testing.assert_equal(own.reset(3), common.reset(3))
+    for step in range(400):
+        own = copy.deepcopy(own) if step == 200 else own
+        actions = common.sample_actions()
+        assert all(map(np.array_equal, own.step(actions), common.step(actions)))
+    own.world(2).save(tmp_path / "own.world")
+    assert World.load(tmp_path / "own.world").digest() == common.world(2).digest()
