@@ -51,12 +51,12 @@ def pytest_collection():
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled(request):
-    """One worker compiles the engine while another compiles the bots, or both would wait."""
-    from support.compiling import compile_bots, compile_engine
+    """Two workers compile a size class each, or one would wait for the other."""
+    from support.compiling import compile_for
 
-    chore = {"gw0": compile_engine, "gw1": compile_bots}.get(worker(request.config))
-    if chore and is_whole_suite(request.config) and not request.config.option.markexpr:
-        chore()
+    scenario = {"gw0": "duel", "gw1": "polis"}.get(worker(request.config))
+    if scenario and is_whole_suite(request.config) and not request.config.option.markexpr:
+        compile_for(scenario)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -22,7 +22,7 @@ from numba.cpython.builtins import do_minmax
 from numba.extending import lower_builtin
 
 from .formats import constants_of
-from .linking import Fragment
+from .linking import CONSTANT, Fragment
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Emitter = Callable[[Any, Any, Any, Any], Any]  # of a context, builder, signature and arguments
@@ -125,7 +125,7 @@ class _Context(CPUContext):  # type: ignore[misc]
 def _constant(builder: Any, item: Any, value: Any) -> Any:
     """The address of a number, or of several, that LLVM knows and can fold into the code."""
     values = [int(one) for one in (value if isinstance(value, tuple) else [value])]
-    name = builder.module.get_unique_name("fixed")
+    name = builder.module.get_unique_name(CONSTANT)
     held = cgutils.global_constant(builder, name, ir.ArrayType(item, len(values))(values))
     return builder.bitcast(held, item.as_pointer())
 

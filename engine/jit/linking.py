@@ -12,6 +12,8 @@ from llvmlite import binding as llvm
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 
+CONSTANT = "fixed"  # begins the name of each field that is compiled in
+
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
     """Notes which kernels it calls, where Numba would copy them in."""
@@ -57,7 +59,10 @@ class _Program(_Library):
         # Nearly every loop runs a few times, so to vectorise it makes no step quicker.
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization = tuning.loop_interleaving = False
-        tuning.loop_unrolling = tuning.slp_vectorization = True
+        tuning.slp_vectorization = True
+        # To unroll takes an eighth longer, and pays only where the loops' lengths are constants.
+        names = (variable.name for variable in self._final_module.global_variables)
+        tuning.loop_unrolling = any(name.startswith(CONSTANT) for name in names)
         passes = llvm.create_pass_builder(self._codegen._tm, tuning)
         passes.getModulePassManager().run(self._final_module, passes)
 
