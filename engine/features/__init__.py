@@ -1,4 +1,4 @@
-"""A view as numbers.
+"""What a player knows, as numbers.
 
 - `observation`: all that a learner is given
 - `vector`: its features, with those that `terrain` adds and the optional `rule_features`

@@ -24,7 +24,7 @@ class Controller(Record):
     memory: int  # the address of a record of the routine's own, which is zero as a game starts
     watched: bool  # a world stops once none of its watched seats is alive
     caretaker: bool  # a world stops for a seat that has gone inactive, until this is set
-    wants_details: bool  # the troops and stock in its view's reports, which cost time to copy
+    wants_details: bool  # what `add_details` puts in a view, which costs time to copy
     may_sleep: bool  # or its requests are ignored
     sleep: SleepRequest  # blank when it is asked; it may fill this in if it waits
     stream: int  # the key of this seat's random numbers in this game

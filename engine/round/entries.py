@@ -78,8 +78,8 @@ def play(
                 for seat in range(ahead, min(ahead + share, own.players)):
                     prefetch_worlds(own, buffers, controllers, index, seat)
                 ahead += share
-            prefetch_first(observations[min(row + 2, len(worlds) - 1)], observations.shape[1])
             observe(own, world, seats[row], observations[row], masks[row], statuses[row])
+            prefetch_first(observations[min(row + 2, len(worlds) - 1)], observations.shape[1])
             squash(observations[row], curves[drawn[index]])
             row += 1
     return full

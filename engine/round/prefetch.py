@@ -21,9 +21,9 @@ FEW_SEATS = 256  # as many as stay in the caches, in a world or in a batch
 MOST_TIMERS = 32
 
 _fetch_header = prefetcher(last="changed_tiles")
-_fetch_player = prefetcher(last="counters")
 _fetch_traffic = prefetcher("threat", "defenders")
 _fetch_standing = prefetcher("points", "troop_population")
+_fetch_start = prefetcher(last="tile")
 _fetch_summary = prefetcher(last="details")
 
 
@@ -46,8 +46,8 @@ def prefetch_worlds(
     _fetch_seat(far, seat)
     if controllers.shape[1]:
         prefetch(controllers[min(index + stage, last)][seat])
-    _fetch_city(rules, middle, seat)
     _fetch_intel(rules, near, seat)
+    _fetch_city(rules, middle, seat)
 
 
 @unchecked
@@ -74,7 +74,7 @@ def prefetch_orders(rules: Rules, world: State, index: int, count: int) -> None:
 
 @inlined
 def _fetch_seat(world: State, seat: int) -> None:
-    _fetch_player(world.players[seat])
+    prefetch(world.players[seat])
     prefetch(world.seats[seat])
 
 
@@ -85,7 +85,7 @@ def _fetch_city(rules: Rules, world: State, seat: int) -> None:
     prefetch(world.surroundings[row])
     prefetch(world.sleeps[row])
     for contact in range(row * slots, (row + 1) * slots):
-        prefetch(world.contacts[contact])
+        _fetch_start(world.contacts[contact])
 
 
 @inlined
