@@ -174,9 +174,8 @@ class Seating:
         controllers[seats] = self._blank_controllers[self.worlds.drawn[world], agents]
         controllers["watched"][seats] = watched
         controllers["stream"][seats] = seat_streams(int(state.seed), seats.max() + 1)[seats]
-        state.sleeps["request"]["until"][np.isin(state.cities["owner"], seats)] = (
-            0  # the last bot's
-        )
+        cities = np.isin(state.cities["owner"], seats)
+        state.sleeps["request"]["until"][cities] = 0  # the last bot's
         self._begin_seats(np.full(len(seats), world), seats)
 
     def _begin_seats(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:

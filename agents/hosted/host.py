@@ -16,7 +16,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, BinaryIO
@@ -26,7 +26,8 @@ import numpy as np
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.world import World
-from fiefdom.engine.game.worlds import Pairs
+from fiefdom.engine.game.worlds import Pairs, Worlds
+from fiefdom.engine.tables.rulebook import CACHED_RULEBOOKS, Rulebook
 from fiefdom.orders import Upgrade
 
 from ..base import AgentError
@@ -191,16 +192,18 @@ def precompile(form: str, task: Task) -> None:
     A referee does this first, with no limit. The agent's own process then finds it cached.
     """
     if form == "act_knowledge":
-        task.book.link_hooks()
-        _plan_once()
+        _plan_once(task.book)
 
 
-@cache
-def _plan_once() -> None:
-    world = World("duel", 0).knowledge(0).imagine(0)
-    world.order(0, Upgrade(city=world.view(0).city.place, building="mine"))
-    world.advance(1)
-    world.step()
+@lru_cache(maxsize=CACHED_RULEBOOKS)
+def _plan_once(book: Rulebook) -> None:
+    """In the game itself, since each size class is compiled apart."""
+    worlds = Worlds(book, 1)
+    worlds.start([0], [0])
+    world = World.within(worlds, 0).knowledge(0).imagine(0)
+    world.refusal(0, Upgrade(city=world.view(0).city.place, building=book.buildings[0]))
+    world.clone().advance(1)
+    world.clone().step()
     roll_out(world, steps=1)
 
 

@@ -276,7 +276,7 @@ class Worlds:
         book, fixed = self.book, [one.lengths for one in self.rulebooks.books]
         cities = max(int(cities * HEADROOM), least.get("cities", 0))
         armies = max(int(armies * HEADROOM) + 4, least.get("armies", 0))
-        players = book.scenario.players
+        players, spawning = book.scenario.players, any(one.events for one in self.rulebooks.books)
         return {
             **{name: max(lengths.get(name, 0) for lengths in (*fixed, least)) for name in fixed[0]},
             **dict.fromkeys(("seats", "movers", "shuffled"), players),
@@ -287,7 +287,7 @@ class Worlds:
             "lookouts": cities if book.scenario.game.terrain else 0,
             "contacts": cities * (book.rules.rival_slots + book.rules.event_slots),
             # One for each city's building and research, each settled block and army, and two more.
-            "timers": (1 + bool(book.technologies) + bool(book.events)) * cities + armies + 2,
+            "timers": (1 + bool(book.technologies) + spawning) * cities + armies + 2,
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
             "transcript": TRANSCRIPT_ROWS + players if self.transcribing else 0,
         }

@@ -46,7 +46,7 @@ def common_class(games: Iterable[Game]) -> SizeClass:
 
 
 def tightest_class(games: Iterable[Game]) -> SizeClass:
-    """Arrays that are read as vectors are rounded up to a power of two."""
+    """The smallest that holds these games, with a power of two for arrays read as vectors."""
     needs = [max(1, *lengths) for lengths in zip(*map(_needs, games), strict=True)]
     return SizeClass._make([*needs, frozenset()])
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fiefdom.configs.limits import MAX_SLOTS
 
-from ..jit.bitsets import each_bit, present_in
+from ..jit.bitsets import each_bit, first_bits, present_in
 from ..jit.calls import call_at
 from ..jit.kernels import inlined, kernel
 from ..jit.records import Array, Record, clear, copy_record, scratch
@@ -48,7 +48,7 @@ class HoldingRow(Record):
 
 
 class MarchRow(Record):
-    """An army of the current city. Only the slots that have one are filled in."""
+    """An army of the current city. `city.missions` says which slots have one; the rest are zero."""
 
     tile: int  # where it was sent
     arrival_second: int
@@ -106,6 +106,9 @@ def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
         _sight(world, city, world.contacts[near.first_contact + slot], view.targets[slot])
     for slot in range(rules.friend_slots):
         _hold(world, near.own_cities[slot], view.own[slot])
+    slots = first_bits(rules.march_cap) | first_bits(rules.support_cap) << rows.FIRST_SUPPORT
+    for slot in each_bit(slots):
+        clear(view.marches[slot])  # of whoever had this view before
     _follow_marches(rules, world, city, ~ATTACK_SLOTS, view)
     if rules.team_count:
         view.team_points, view.team_cities = team_totals(world, seat)

@@ -7,6 +7,7 @@ field that is newer than a file is zero in the world that it gives.
 
 import hashlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -46,20 +47,13 @@ _STORED = {
 _FIRST_COUNTS = 146, 1, 13
 _ROUNDS = ("rounds_played", "step_rounds")
 _NOT_STORED = (
-    "directory",
-    "land_revision",
-    "spiral",  # but where the map grows
-    "searches",
-    "rounds_played",  # these two change no game, so they are in the file's header and no digest
-    "step_rounds",
-    "changed_tiles",
-    "journal_count",
-    "transcript_count",
-    "sizes",
-    "threat",  # `recount_traffic` works out these four
-    "traffic",
-    "previous",
-    "last_threat",
+    *("world.directory", "world.sizes", "world.land_revision", "world.searches"),
+    *("world.changed_tiles", "world.journal_count", "world.transcript_count"),
+    "world.spiral",  # but where the map grows
+    # These two change no game, so they are in the file's header and in no digest.
+    *("world.rounds_played", "world.step_rounds"),
+    # `recount_traffic` works these out.
+    *("players.threat", "players.last_threat", "cities.links.traffic", "armies.previous"),
 )
 
 
@@ -83,12 +77,14 @@ def save_world(worlds: Worlds, index: int, path: Path) -> None:
 
 def load_world(path: Path, *, journal: bool) -> Worlds:
     header, arrays = read_archive(path, "world", FORMAT_VERSION)
-    try:
-        scenario = header["scenario"]
-        validate(Scenario, scenario, "scenario")  # all of it is there, so no other file is read
-        worlds = Worlds(rulebooks_for([load_scenario(scenario)], 1), 1, journal=journal)
+    with _as_damage(path):
+        validate(Scenario, header["scenario"], "scenario")  # so that no other file is read
+        scenario = load_scenario(header["scenario"])
+    books = rulebooks_for([scenario], 1)
+    with _as_damage(path):
+        worlds = Worlds(books, 1, journal=journal)
         worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
-        whole = len(arrays) == header.get("arrays", _first_count(worlds.book.scenario))
+        whole = len(arrays) == header.get("arrays", _first_count(scenario))
         # The header comes first, so the tables' lengths are known when their turn comes.
         for name, column in stored_fields(worlds.book, worlds.buffers[0]):
             if name in arrays or not whole:
@@ -97,13 +93,19 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
             raise ValueError(f"{min(arrays)!r:.60} is no field, unless a newer Fiefdom wrote it")
         check_world(worlds.book, worlds.buffers[0])
         _restore_rounds(worlds, header)
-        entries.recount(worlds.book.table, worlds.buffers[0])
+    entries.recount(worlds.book.table, worlds.buffers[0])
+    worlds.grow_tables()
+    return worlds
+
+
+@contextmanager
+def _as_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
     except KeyError as error:
         raise InputError(f"{path}: damaged: it lacks {error}") from None
     except ValueError as error:
         raise InputError(f"{path}: damaged: {error}") from None
-    worlds.grow_tables()
-    return worlds
 
 
 def check_world(book: Rulebook, buffer: NDArray[np.uint8]) -> None:
@@ -181,5 +183,5 @@ def stored_fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[s
 
 def _stored_columns(rows: NDArray[Any], table: str) -> Iterator[tuple[str, NDArray[Any]]]:
     for name, column in columns(rows, table):
-        if not set(name.split(".")).intersection(_NOT_STORED):
+        if not any(f"{name}.".startswith(f"{field}.") for field in _NOT_STORED):
             yield name, column

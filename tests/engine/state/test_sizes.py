@@ -1,11 +1,14 @@
 """A game takes the size class that fits it, and plays and is stored the same in any."""
 
 import copy
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from fiefdom import BatchEnv, InputError, World, load_scenario
+from fiefdom.agents.hosted import host
+from fiefdom.agents.task import Task
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.round import entries
 from fiefdom.engine.state.sizes import LARGEST, SMALL, common_class, tightest_class
@@ -51,10 +54,27 @@ def test_a_list_has_only_the_constants_that_its_games_share(by_default):
     assert fewer.jobs == 3
 
 
-def test_a_choice_that_is_neither_0_nor_1_is_refused(monkeypatch):
+def test_a_choice_that_is_neither_0_nor_1_is_refused_and_no_file_is_blamed(monkeypatch):
     monkeypatch.setenv("FIEFDOM_SPECIALISE", "no")
-    with pytest.raises(InputError, match=r"FIEFDOM_SPECIALISE .* not 'no'"):
-        World("duel")
+    with pytest.raises(InputError, match=r"^FIEFDOM_SPECIALISE .* not 'no'"):
+        World.load(Path(__file__).parents[2] / "samples" / "world-v1.npz")
+
+
+def test_a_list_has_a_timer_for_each_block_if_any_of_its_games_has_events():
+    with_events = load_scenario("skirmish", {"slots.events": 0})
+    removed = {f"game.events.{name}": None for name in with_events.game.events}
+    without = load_scenario("skirmish", {"slots.events": 0, **removed})
+    lengths = Worlds(rulebooks_for([without, with_events], 1), 1).lengths
+    assert lengths["timers"] >= 2 * lengths["cities"] + lengths["armies"]
+
+
+@pytest.mark.slow
+def test_a_planning_agent_is_made_ready_in_the_class_of_its_game(monkeypatch):
+    met = []
+    monkeypatch.setattr(host, "roll_out", lambda world, steps: met.append(world.location[0].book))
+    book = rulebook_of(load_scenario("polis", {"ending.steps": 1}))
+    host.precompile("act_knowledge", Task(book))
+    assert [one.sizes for one in met] == [LARGEST]
 
 
 @pytest.mark.slow

@@ -11,6 +11,8 @@ from support.games import over_random_games
 from support.play import living, moments, random_action, random_actions
 
 from fiefdom import BatchEnv, World, roll_out
+from fiefdom.engine.game.view_values import look
+from fiefdom.engine.round import entries
 
 pytestmark = pytest.mark.slow
 
@@ -60,8 +62,8 @@ def test_looking_changes_neither_the_digest_nor_the_rest_of_the_game(scenario, s
             break
         if played % 25 == 24:
             before, player = watched.digest(), living(watched)[0]
-            for look in (watched.view, watched.knowledge, watched.observe, watched.counters):
-                look(player)
+            for ask in (watched.view, watched.knowledge, watched.observe, watched.counters):
+                ask(player)
             for own in watched.knowledge(player).cities:
                 watched.refusal(player, {"verb": "recall", "city": own.place, "support": 0})
             assert watched.digest() == before
@@ -88,3 +90,13 @@ def test_play_goes_on_identically_after_save_and_load(scenario, seed):
         loaded.step(actions)
     assert loaded.journal == world.journal[past:]
     assert loaded.digest() == world.digest()
+
+
+def test_a_view_that_is_used_again_keeps_no_army_of_the_seat_before():
+    world = World("duel", 0)
+    while not world.view(0).attacks:
+        roll_out(world, ["rusher", "boomer"], 1)
+    (worlds, _), (view, mask) = world.location, look(*world.location, 0)
+    assert view["marches"]["population"].any()
+    entries.look(worlds.book.table, worlds.buffers[0], 1, view, mask)
+    assert view.tobytes() == look(worlds, 0, 1)[0].tobytes()
