@@ -17,12 +17,14 @@ class Timing(NamedTuple):
 
 
 class Crowd:
-    def __init__(self, world: fiefdom.World, bot: Any = "rule") -> None:
+    def __init__(self, world: fiefdom.World, bot: Any = "rule", restart: bool = False) -> None:
+        """In the release it works only with `restart`, which begins the game again."""
         self.world, self.timings = world, list[Timing]()
         self._seating = Seating(world.location[0], [fiefdom.make_agent(bot)])
-        for seat in range(world.scenario.players):
-            self._seating.hand_over(0, seat, self._seating.agents[0])
-        self._seating.controllers["watched"] = True
+        if restart:
+            self._seating.start([0], [world.seed], [[0] * world.scenario.players])
+        else:
+            self._seating.fill(0, [0] * world.scenario.players)
 
     def play(self, steps: int) -> None:
         """The time includes the views, carrying the orders out, and the clock with its battles."""

@@ -48,7 +48,7 @@ def massive() -> Iterator[Row]:
 def massive_crowd(may_sleep: bool) -> Crowd:
     bot = fiefdom.make_agent("rule")
     bot.may_sleep = may_sleep
-    return Crowd(new_massive(CHEAPER_CITIES), bot)
+    return Crowd(new_massive(CHEAPER_CITIES), bot, restart=True)
 
 
 def play_massive(may_sleep: bool) -> list[Timing]:
