@@ -141,8 +141,9 @@ class BatchEnv(Core):
         self._check_out(out)
         rows = len(self.step_state.rows)
         into = out.obs.reshape(rows, -1), out.masks.reshape(rows, -1)
-        for target, values in zip(out, self._as_step(self.step_rows(actions, into)), strict=True):
-            target[...] = values  # NumPy skips those that were written in place
+        step = self._as_step(self.step_rows(actions, into))
+        for name in Step._fields:  # NumPy skips those that were written in place
+            np.copyto(getattr(out, name), getattr(step, name))
         return out
 
     @exclusive
