@@ -12,6 +12,7 @@ from pathlib import Path
 
 DOCS = Path(__file__).parent
 sys.path.insert(0, str(DOCS))
+os.environ["FIEFDOM_SPECIALISE"] = "0"  # a picture of a large scenario does not pay for a compile
 
 from generators import api, commands, files, scenarios, settings  # noqa: E402
 
