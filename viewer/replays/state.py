@@ -90,7 +90,8 @@ class ReplayState:
         scenario, standings = self.header.scenario, self._now("standings")
         limit, inactivity = scenario.get("cities_per_step", 1), scenario.get("inactivity")
         attends = ~standings["inactive"] | bool(inactivity and inactivity.get("caretaker"))
-        turns = standings["cities"][attends].clip(max=None if limit == "all" else limit)
+        turns = standings["cities"][attends]
+        turns = turns if limit == "all" else turns.clip(max=limit)
         sequential = scenario.get("turns") == "sequential"
         return max(1, int(turns.sum() if sequential else turns.max(initial=0)))
 
