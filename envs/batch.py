@@ -17,7 +17,7 @@ from fiefdom.engine.features.planes import RADIUS, plane_shape
 from fiefdom.engine.game.exclusive import exclusive
 from fiefdom.engine.game.world import World
 
-from ._core.games import Core, StepRows
+from ._core.games import Core, Seeds, StepRows
 from ._core.games import IllegalActionError as IllegalActionError
 from ._core.sampling import sample_legal
 from .options import EnvOptions, Observation, OnIllegal, Reward
@@ -113,7 +113,7 @@ class BatchEnv(Core):
         return spaces.Box(0, 1, (len(self.state_names),), np.float32)
 
     @exclusive
-    def reset(self, seed: int | Sequence[int] | None = None) -> Step:
+    def reset(self, seed: Seeds = None) -> Step:
         """Start a new game in every world. With no seed, each goes on to its next seed.
 
         A copy of an environment draws new seeds then, or all copies would play the same maps.

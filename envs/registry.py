@@ -20,7 +20,7 @@ def register_environments() -> None:
         gymnasium.register(
             name,
             "fiefdom.envs.adapters.gym:GymEnv",
-            vector_entry_point="fiefdom.envs.adapters.gym:GymVectorEnv",
+            vector_entry_point="fiefdom.envs.adapters.gym_vector:GymVectorEnv",
             kwargs={"scenario": scenario},
             disable_env_checker=True,  # it breaks for good if its first reset() raises
         )

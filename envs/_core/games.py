@@ -24,7 +24,6 @@ from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
 from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.state.rules import NEVER
-from fiefdom.engine.state.seeds import fresh_seed
 from fiefdom.engine.tables.rulebook import rulebooks_for
 from fiefdom.viewer.replays.recorder import check_recordable
 
@@ -38,6 +37,7 @@ from .seeds import GameSeeds
 from .step_state import OUT_OF_RANGE, StepState
 
 Maps = NDArray[np.float32] | None
+Seeds = int | Sequence[int | None] | None
 _ACTION = np.dtype(np.int64)
 
 
@@ -103,12 +103,15 @@ class Core(EnvAttributes):
         settings = self.settings.model_dump() | {"max_cycles": steps}
         self.settings = validate(BatchSettings, settings, "environment")
 
-    def reset_rows(self, seed: int | Sequence[int] | None) -> StepRows:
-        """What `BatchEnv.reset` does."""
-        if seed is not None or self._seeds is None or self._seeds.is_copy:
-            self._seeds = GameSeeds(fresh_seed() if seed is None else seed, self.num_worlds)
-        self._interrupted = False
-        return self.restart_rows(np.arange(self.num_worlds, dtype=np.int64))
+    def reset_rows(self, seed: Seeds, worlds: Integers | None = None) -> StepRows:
+        """What `BatchEnv.reset` does, in all worlds or in some, listed in ascending order."""
+        if worlds is None:
+            seeds, worlds = self._seeds or GameSeeds(self.num_worlds), np.arange(self.num_worlds)
+        else:
+            seeds = self._require_reset()
+        seeds.reseed(seed, worlds)
+        self._seeds, self._interrupted = seeds, False
+        return self.restart_rows(worlds)
 
     def restart_rows(self, worlds: Integers) -> StepRows:
         """What `BatchEnv.restart` does, for worlds that are listed in ascending order."""

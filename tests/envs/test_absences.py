@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 from fiefdom.viewer.replays.verification import first_difference
 
 LATE = {"joining": {"at_start": 1, "every_steps": 3}, "ending.steps": 9}

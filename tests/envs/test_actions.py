@@ -7,7 +7,8 @@ from gymnasium.error import ResetNeeded
 
 import fiefdom
 from fiefdom import InputError
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 from fiefdom.envs.batch import IllegalActionError
 
 MASKED, LEGAL = "attack:rival0:conquest", "upgrade:keep"  # at the start, with no troops

@@ -9,7 +9,8 @@ from gymnasium.error import ResetNeeded
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 
 SHORT = {"ending.steps": 4}
 

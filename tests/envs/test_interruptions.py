@@ -10,7 +10,8 @@ import pytest
 from gymnasium.error import ResetNeeded
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 
 FOUNDING = {"game.founding.cost.gold": 51, "game.founding.stock.gold": 50}  # so that tables grow
 

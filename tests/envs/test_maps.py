@@ -7,7 +7,8 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 
 MAP = {"observation": "map", "map_radius": 3}
 

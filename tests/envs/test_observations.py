@@ -7,7 +7,8 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 
 INFO_KEYS = {"scenario_index", "action_mask", "outcome", "illegal_actions"}
 

@@ -5,7 +5,8 @@ import pytest
 
 import fiefdom
 from fiefdom import BatchEnv, InputError, Replay
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 from fiefdom.viewer.replays.verification import first_difference
 
 SHORT = {"ending.steps": 4}

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 
 PAIRS = {"players": 4, "teams": [2, 2], "ending.steps": 3}
 

@@ -12,7 +12,7 @@ from stable_baselines3.common.env_checker import check_env as sb3_check_env
 
 import fiefdom
 from fiefdom.configs.catalogue import shipped
-from fiefdom.envs.adapters.gym import GymVectorEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 from fiefdom.envs.registry import environment_id
 
 with warnings.catch_warnings():

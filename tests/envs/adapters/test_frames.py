@@ -10,7 +10,8 @@ import pytest
 from stable_baselines3.common.vec_env import VecVideoRecorder
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 from fiefdom.viewer.frames import windows
 from fiefdom.viewer.frames.pictures import HEIGHT, WIDTH, draw
 from fiefdom.viewer.frames.scenes import scene_of_world

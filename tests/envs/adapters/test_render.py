@@ -1,7 +1,8 @@
 """The text picture of a game."""
 
 import fiefdom
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 from fiefdom.viewer.text import MAX_LINES, MAX_TILES, render_text
 
 

@@ -7,7 +7,8 @@ from stable_baselines3.common.env_util import make_vec_env
 
 import fiefdom
 from fiefdom import InputError
-from fiefdom.envs.adapters.gym import GymEnv, GymVectorEnv
+from fiefdom.envs.adapters.gym import GymEnv
+from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 
 CHANGES = {"opponents": "rule", "seat": 1, "reward": "outcome", "scenario": "skirmish"}
 CHANGES |= {"allies": "rule", "bots": {}, "threads": 2, "overrides": {}, "mask_in_obs": True}
