@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
+from fiefdom.engine.game.moves import Move
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from .task import Task
@@ -37,8 +38,8 @@ class Driver(ABC):
         """These seats start new games, with these seeds for their own random numbers."""
 
     @abstractmethod
-    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        """An action for each of these seats, which are all to move."""
+    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64] | list[Move]:
+        """An action for each of these seats, which are all to move; or a vetted move for each."""
 
 
 class DrivenAgent(Agent, ABC):

@@ -1,11 +1,15 @@
 """Worlds with agents in their seats. Environments and matches all play through this."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fiefdom.engine.actions.dispatch import WAIT
+from fiefdom.engine.actions.orders import Wait
+from fiefdom.engine.game.moves import Move, submit
+from fiefdom.engine.game.waits import Pair, Waits
 from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
 from fiefdom.engine.jit.formats import format_of
 from fiefdom.engine.jit.kernels import entry
@@ -19,6 +23,7 @@ from .base import Agent, DrivenAgent, Driver
 from .bots.scripted import ScriptedBot
 from .specs import caretaker_of
 from .task import Task
+from .users.agent import each_pair
 
 LEARNER = -1  # in an assignment: a seat whose actions the caller supplies
 STRETCH_STEPS = 256  # compiled code cannot be interrupted, so it plays only this far at a time
@@ -42,6 +47,7 @@ class Seating:
         self.assignment = np.full(shape, LEARNER)  # as each game began
         self.sitting = self.assignment.copy()  # and now that seats have changed hands
         self.controllers = table(Controller, *shape)
+        self.waits = Waits(worlds)
         # By agent and book. The book is None for a driver that serves them all.
         self._drivers: dict[tuple[int, int | None], Driver] = {}
         self._memories: dict[int, NDArray[np.uint8]] = {}  # by agent, then world and seat
@@ -66,6 +72,8 @@ class Seating:
         self.assignment[worlds], seats = assignments, self.assignment.shape[1]
         drawn, blanks = self.worlds.drawn, self._blank_controllers
         _assign_seats(worlds, seeds, self.assignment, drawn, blanks, self.sitting, self.controllers)
+        if self.waits:
+            self.waits.end_in({*worlds.tolist()})
         if self._drivers or self._memories:
             self._begin_seats(np.repeat(worlds, seats), np.tile(np.arange(seats), len(worlds)))
 
@@ -95,21 +103,25 @@ class Seating:
 
         `actions`, by world and seat, has the learners'. Both arrays are used up.
         """
+        for pair in self.waits.waiting() if self.waits else ():
+            actions[pair] = WAIT
         if self.plays_unaided:
             return self.worlds.play(self.controllers, actions, pending, until, pairs)
         self._call_caretakers()
         while pending.any():
-            moving = self._moving() & pending[:, None]
-            for key, driver in self._drivers.items():
-                worlds, seats = np.nonzero(moving & self._driven_by(*key))
-                if len(worlds):
-                    movers = worlds.copy(), seats.copy()
-                    actions[movers] = driver.choose(self.worlds, movers)
+            self._ask_drivers(actions, self._moving() & pending[:, None])
             self.worlds.play(self.controllers, actions, pending.copy(), until)
             self._call_caretakers()
             pending &= self.running() & (self.worlds.headers["second"] < until)
             pending &= ~(self._moving() & (self.sitting == LEARNER)).any(axis=1)
         return self.worlds.observe(pairs)
+
+    def submit(self, actions: NDArray[np.int64], moves: Iterable[tuple[Pair, Move]]) -> None:
+        """Put vetted moves among the `actions` of the round that is played next."""
+        for pair, move in moves:
+            actions[pair] = submit(self.worlds, *pair, move)
+            if isinstance(move, Wait):
+                self.waits.begin(pair, move)
 
     def play_out(self, until: int = NEVER) -> None:
         """Play games that have no learner until each stops, or its clock reaches `until`."""
@@ -120,6 +132,13 @@ class Seating:
         """By world: whether a watched seat is still playing."""
         playing = self.worlds.table("players")["rank"][:, :-1] == 0
         return np.asarray((playing & self.controllers["watched"]).any(axis=1))
+
+    def held(self) -> NDArray[np.bool_]:
+        """By world and seat: the caller has no say, since a bot has the seat or it is waiting."""
+        held: NDArray[np.bool_] = self.sitting != LEARNER
+        for pair in self.waits.waiting():
+            held[pair] = True
+        return held
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "_settings"}
@@ -134,6 +153,21 @@ class Seating:
             self.controllers[field] = controllers[field]
         for agent in self._memories:
             self._point_at_memories(agent, *np.nonzero(self.sitting == agent))
+
+    def _ask_drivers(self, actions: NDArray[np.int64], asked: NDArray[np.bool_]) -> None:
+        """No move is submitted until all have been chosen, so one agent's fault changes nothing."""
+        for pair in self.waits.waiting() if self.waits else ():
+            asked[pair], actions[pair] = False, WAIT
+        moves: list[tuple[Pair, Move]] = []
+        for key, driver in self._drivers.items():
+            worlds, seats = np.nonzero(asked & self._driven_by(*key))
+            if len(worlds):
+                movers = worlds.copy(), seats.copy()
+                if isinstance(chosen := driver.choose(self.worlds, movers), list):
+                    moves += zip(each_pair(movers), chosen, strict=True)
+                else:
+                    actions[movers] = chosen
+        self.submit(actions, moves)
 
     def _enrol(self, agent: Agent) -> int:
         """Add to `agents`. If the agent cannot play this scenario, nothing changes."""
@@ -174,6 +208,8 @@ class Seating:
         controllers[seats] = self._blank_controllers[self.worlds.drawn[world], agents]
         controllers["watched"][seats] = watched
         controllers["stream"][seats] = seat_streams(int(state.seed), seats.max() + 1)[seats]
+        for seat in listed if self.waits else ():
+            self.waits.end((world, seat))
         cities = np.isin(state.cities["owner"], seats)
         state.sleeps["request"]["until"][cities] = 0  # the last bot's
         self._begin_seats(np.full(len(seats), world), seats)

@@ -6,6 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from fiefdom.engine.actions.verb import ActionTarget
+from fiefdom.engine.features.planes import plane_names
 from fiefdom.engine.jit.feature_writer import FeatureGroup
 from fiefdom.engine.tables.rulebook import Rulebook
 
@@ -20,6 +21,7 @@ class Task:
         self.seats: int = book.scenario.players
         self.feature_names: tuple[str, ...] = book.feature_names
         self.feature_groups: dict[str, FeatureGroup] = book.feature_groups
+        self.plane_names: tuple[str, ...] = plane_names(book.scenario)
         self.action_names: tuple[str, ...] = book.action_names
         self.action_targets: tuple[ActionTarget | None, ...] = book.action_targets
 

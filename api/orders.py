@@ -1,8 +1,9 @@
-"""Exact orders, for `World.order`."""
+"""Exact orders, for agents, environments and `World`."""
 
 from typing import TYPE_CHECKING
 
 from fiefdom.engine.actions.orders import OrderRefusedError as OrderRefusedError
+from fiefdom.engine.actions.orders import Wait as Wait
 from fiefdom.engine.actions.orders import parse_order as parse_order
 from fiefdom.engine.actions.verbs import *  # noqa: F403  # `Order`, and a class for each verb
 from fiefdom.engine.state.codes import Refusal as Refusal

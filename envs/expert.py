@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.agents.advice import adviser
-from fiefdom.agents.base import Agent
+from fiefdom.agents.base import Agent, AgentError
 from fiefdom.agents.task import Task
 from fiefdom.engine.actions.dispatch import WAIT
+from fiefdom.engine.actions.orders import Wait
+from fiefdom.engine.game.moves import Move
 
 from .batch import Step
 from .single_agent import SingleAgentBatch
@@ -17,6 +19,7 @@ class Teacher:
 
     def __init__(self, agent: Agent, batch: SingleAgentBatch) -> None:
         books, self._batch = batch.seating.worlds.rulebooks.books, batch
+        self._label = agent.label
         self._drivers = [adviser(agent, Task(book), batch.num_worlds) for book in books]
 
     def advise(self, step: Step) -> NDArray[np.int64]:
@@ -32,6 +35,14 @@ class Teacher:
                 driver.begin(pairs, seating.controllers["stream"][pairs])
             if moving.any():
                 pairs = moving.nonzero()[0].copy(), seats[moving]
-                actions[moving] = driver.choose(seating.worlds, pairs)
+                moves = driver.choose(seating.worlds, pairs)
+                actions[moving] = [*map(self._action, moves)] if isinstance(moves, list) else moves
         legal = np.take_along_axis(step.masks, actions[..., None], axis=2)[..., 0]
         return np.where(legal, actions, WAIT)
+
+    def _action(self, move: Move) -> int:
+        if not isinstance(move, int | Wait):
+            raise AgentError(
+                f"agent {self._label}: it gave an exact order, and only actions can be imitated"
+            )
+        return WAIT if isinstance(move, Wait) else move

@@ -1,7 +1,7 @@
 """The program that a user's agent runs in. It is sent what the agent may see, and never a world.
 
 Requests come as pickles. Each reply is a line of JSON: a list with a result for each of the next
-seats, which is an action, or as text the cause of a forfeit.
+seats, which is an action, an exact order, or as text the cause of a forfeit.
 """
 
 import faulthandler
@@ -25,6 +25,7 @@ import numpy as np
 
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.dispatch import WAIT
+from fiefdom.engine.game.moves import read_move
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.engine.tables.rulebook import CACHED_RULEBOOKS, Rulebook
@@ -42,7 +43,7 @@ MAX_CAUSE_LENGTH = 200
 BROKEN = "broken"  # its code does not run
 MISNAMED = "misnamed"  # it runs, and has no such class or parameter
 
-Result = int | str
+Result = int | dict[str, Any] | str
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ class _Host:
     driver: Any
 
     def load(self, code: UserCode) -> Iterator[list[Any]]:
-        """The reply is the agent's form, or else `BROKEN` or `MISNAMED` and the cause."""
+        """The reply is its form and map radius, or else `BROKEN` or `MISNAMED` and the cause."""
         self.home = code.home
         os.chdir(code.home or ".")
         _seed_libraries(0)
@@ -140,7 +141,7 @@ class _Host:
             ran = isinstance(error, InputError) and not isinstance(error, AgentError)
             yield [MISNAMED if ran else BROKEN, self._cause(error)]
         else:
-            yield [self.agent.form, None]
+            yield [self.agent.form, self.agent.map_radius]
 
     def open(self, task: Task, worlds: int) -> Iterator[list[Any]]:
         precompile(self.agent.form, task)
@@ -158,16 +159,23 @@ class _Host:
         pairs, seen = _select(call, rows)
         if isinstance(self.driver, SeatDriver):
             for row in zip(each_pair(pairs), *seen, strict=True):
-                yield [self._attempt(self.driver.action, *row)]
+                yield [self._attempt(self._move_of, *row)]
             return
         try:
             answers = self.driver.answers(pairs, *seen)
         except (Exception, SystemExit) as error:
             yield [self._cause(error)] * len(rows)
         else:
-            yield [self._attempt(self.driver.task.book.action_index, one) for one in answers]
+            yield [self._attempt(self._move, one) for one in answers]
 
-    def _attempt(self, function: Callable[..., int | None], *arguments: Any) -> Result:
+    def _move_of(self, *row: Any) -> Result:
+        return self._move(self.driver.answer(*row))
+
+    def _move(self, answer: object) -> Result:
+        move = read_move(self.driver.task.book, answer)
+        return move if isinstance(move, int) else move.model_dump(mode="json")
+
+    def _attempt(self, function: Callable[..., Result | None], *arguments: Any) -> Result:
         try:
             return function(*arguments) or WAIT
         except (Exception, SystemExit) as error:

@@ -21,12 +21,14 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.text import printable
 from fiefdom.engine.actions.dispatch import WAIT
+from fiefdom.engine.game.moves import Move, read_move, vet
+from fiefdom.engine.game.waits import Pair
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import DrivenAgent, Driver
 from ..task import Task
-from ..users.agent import Pair, each_pair, inputs_for
-from .host import BROKEN, MISNAMED, Result, UserCode, precompile
+from ..users.agent import each_pair, inputs_for
+from .host import BROKEN, MAX_CAUSE_LENGTH, MISNAMED, Result, UserCode, precompile
 from .processes import HungError, LostError, Process
 
 # An agent forfeits the rest of a chunk once it has lost its process this many times in it.
@@ -65,7 +67,8 @@ class IsolatedAgent(DrivenAgent):
 
     def __init__(self, code: UserCode, isolation: Isolation) -> None:
         self.code, self.isolation = code, isolation
-        self.form = ""  # known once it has loaded
+        self.form = ""  # known once it has loaded, as is the next
+        self.map_radius: int | None = None
         self.forfeits: dict[Pair, str] = {}
         self.has_moved, self.hangs = False, 0
         self.slowest_move = 0.0  # in seconds, of those that it answered
@@ -113,11 +116,11 @@ class IsolatedAgent(DrivenAgent):
     def _load(self) -> Process:
         process = Process(self.isolation.log)
         process.request(self.isolation.start_seconds, "load", self.code)
-        form, cause = process.reply("to load")
+        form, detail = process.reply("to load")
         if form in (BROKEN, MISNAMED):
             process.close()
-            raise _MisnamedError(cause) if form == MISNAMED else LostError(cause)
-        self.form = form
+            raise _MisnamedError(detail) if form == MISNAMED else LostError(detail)
+        self.form, self.map_radius = form, detail
         return process
 
     def _close_idle_processes(self, driver: Driver) -> None:
@@ -153,25 +156,34 @@ class _IsolatedDriver(Driver):
         self.playing |= dict.fromkeys(each_pair(pairs), self.calls)
         self._ask("begin", pairs, streams)
 
-    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        self.worlds, actions = worlds, np.full(len(pairs[0]), WAIT, np.int64)
+    def choose(self, worlds: Worlds, pairs: Pairs) -> list[Move]:
+        self.worlds, answers = worlds, {}
         rows = [row for row, pair in enumerate(each_pair(pairs)) if pair in self.playing]
         if rows:
             asked = pairs[0][rows], pairs[1][rows]
-            actions[rows] = self._ask("choose", asked, *inputs_for(self.agent.form, worlds, asked))
-        return actions
+            seen = inputs_for(self.agent.form, self.agent.map_radius, worlds, asked)
+            answers = self._ask("choose", asked, *seen)
+        return [self._vetted(worlds, pair, answers.get(pair, WAIT)) for pair in each_pair(pairs)]
 
-    def _ask(self, method: str, pairs: Pairs, *columns: Any) -> list[int]:
-        """An action for each seat, however many processes it takes."""
+    def _vetted(self, worlds: Worlds, pair: Pair, answer: Result) -> Move:
+        try:
+            vet(worlds, *pair, move := read_move(self.task.book, answer))
+        except InputError as error:
+            self._forfeit([pair], str(error)[:MAX_CAUSE_LENGTH])
+            return WAIT
+        return move
+
+    def _ask(self, method: str, pairs: Pairs, *columns: Any) -> dict[Pair, Result]:
+        """An answer for each seat that does not forfeit, however many processes it takes."""
         call = _Call(self.calls, method, pairs, pickle.dumps((*pairs, *columns)))
         self.calls += 1
-        seats, actions = list(each_pair(pairs)), dict[Pair, int]()
+        seats, actions = list(each_pair(pairs)), dict[Pair, Result]()
         while any(pair in self.playing and pair not in actions for pair in seats):
             self._try(call, actions)
         self._remember(call)
-        return [actions[pair] if pair in self.playing else WAIT for pair in seats]
+        return {pair: actions[pair] for pair in seats if pair in self.playing}
 
-    def _try(self, call: _Call, actions: dict[Pair, int]) -> None:
+    def _try(self, call: _Call, actions: dict[Pair, Result]) -> None:
         """Add to `actions`, until all have one or the process is lost."""
         try:
             if self.process is None:
@@ -193,7 +205,7 @@ class _IsolatedDriver(Driver):
         process.reply("to start")
         self.process = process
 
-    def _run(self, call: _Call) -> Iterator[tuple[Pair, int]]:
+    def _run(self, call: _Call) -> Iterator[tuple[Pair, Result]]:
         """Put a call to the process, for those of its seats that are still in the same game."""
         seats, terms = list(each_pair(call.pairs)), self.agent.isolation
         moves = call.method == "choose"

@@ -6,7 +6,8 @@ import io
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -17,14 +18,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
+from fiefdom.engine.features.planes import RADIUS, plane_shape
+from fiefdom.engine.game.moves import Move, read_move, vet
 from fiefdom.engine.game.view_values import view_of
+from fiefdom.engine.game.waits import Pair as Pair
 from fiefdom.engine.game.world import Knowledge
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import AgentError, DrivenAgent, Driver
 from ..task import Task
 
-Pair = tuple[int, int]  # a world and a seat
 FORMS = ("act_batch", "act_knowledge", "act_view", "act")  # an agent's first is the one used
 _READERS: dict[str, tuple[Callable[[Worlds, int, int], object], ...]] = {
     "act_knowledge": (Knowledge.of, view_of),
@@ -34,6 +37,13 @@ _READERS: dict[str, tuple[Callable[[Worlds, int, int], object], ...]] = {
 
 def form_of(candidate: object) -> str | None:
     return next((form for form in FORMS if callable(getattr(candidate, form, None))), None)
+
+
+def map_radius_of(agent: object) -> int | None:
+    """How far the planes reach that a user's class or instance asks for, if it asks for any."""
+    wanted = getattr(agent, "observation", None)
+    asks = isinstance(wanted, str) and wanted == "map"
+    return getattr(agent, "map_radius", RADIUS) if asks else None
 
 
 class UserAgent(DrivenAgent):
@@ -49,7 +59,14 @@ class UserAgent(DrivenAgent):
             raise InputError(f"{source!r:.80} is no agent: it has none of {', '.join(FORMS)}")
         self.form = form
 
+    @property
+    def map_radius(self) -> int | None:
+        return map_radius_of(self.source)
+
     def driver(self, task: Task, worlds: int) -> Driver:
+        if self.map_radius is not None:
+            with self.blamed():
+                plane_shape(task.scenario, self.map_radius)
         if self.form == "act_batch":
             return BatchDriver(self, task, worlds)
         return SeatDriver(self, task)
@@ -65,7 +82,16 @@ class UserAgent(DrivenAgent):
                 instance.setup(task)
             if hasattr(instance, "reset"):
                 instance.reset(seed)
+            if map_radius_of(instance) != self.map_radius:
+                raise InputError("set `observation` and `map_radius` on the class, not in a method")
         return instance
+
+    def call(self, instance: Any, seen: Sequence[Any], *more: Any) -> Any:
+        """Call its method with what `inputs_for` gave. Planes join the features, if it has any."""
+        if self.map_radius is not None and self.form not in _READERS:
+            features, masks, planes = seen
+            seen = {"observation": features, "map": planes}, masks
+        return getattr(instance, self.form)(*seen, *more)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -132,42 +158,58 @@ def is_library(file: str | Path) -> bool:
     return any(path.is_relative_to(folder) for folder in folders)
 
 
-def inputs_for(form: str, worlds: Worlds, pairs: Pairs) -> tuple[Any, ...]:
-    """All that an agent is shown: a column for each of its method's arguments, a row a seat."""
+def inputs_for(form: str, map_radius: int | None, worlds: Worlds, pairs: Pairs) -> tuple[Any, ...]:
+    """All that an agent is shown: a column for each thing, with a row for each seat."""
+    planes = () if map_radius is None else (worlds.planes(pairs, map_radius),)
     if readers := _READERS.get(form):
-        return tuple([read(worlds, *pair) for pair in each_pair(pairs)] for read in readers)
-    return worlds.observe(pairs)[:2]
+        return *([read(worlds, *pair) for pair in each_pair(pairs)] for read in readers), *planes
+    return *worlds.observe(pairs)[:2], *planes
 
 
 def each_pair(pairs: Pairs) -> Iterator[Pair]:
     return zip(pairs[0].tolist(), pairs[1].tolist(), strict=True)
 
 
-class SeatDriver(Driver):
+class UserDriver(Driver):
+    def __init__(self, agent: UserAgent, task: Task) -> None:
+        self.agent, self.task = agent, task
+
+    def choose(self, worlds: Worlds, pairs: Pairs) -> list[Move]:
+        seen = inputs_for(self.agent.form, self.agent.map_radius, worlds, pairs)
+        with self.agent.blamed():
+            moves = [read_move(self.task.book, answer) for answer in self.answers(pairs, *seen)]
+            for pair, move in zip(each_pair(pairs), moves, strict=True):
+                vet(worlds, *pair, move)
+        return moves
+
+    @abstractmethod
+    def answers(self, pairs: Pairs, *seen: Any) -> list[Any]:
+        """What the agent says for each seat, which may be no move."""
+
+
+class SeatDriver(UserDriver):
     """One instance for each seat and game."""
 
     def __init__(self, agent: UserAgent, task: Task) -> None:
-        self.agent, self.task = agent, task
+        super().__init__(agent, task)
         self.instances: dict[Pair, Any] = {}
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
         for pair, stream in zip(each_pair(pairs), streams.tolist(), strict=True):
             self.instances[pair] = self.agent.make(self.task, stream)
 
-    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        rows = zip(each_pair(pairs), *inputs_for(self.agent.form, worlds, pairs), strict=True)
-        with self.agent.blamed():
-            return np.array([self.action(*row) for row in rows], np.int64)
+    def answers(self, pairs: Pairs, *seen: Any) -> list[Any]:
+        return [self.answer(*row) for row in zip(each_pair(pairs), *seen, strict=True)]
 
-    def action(self, pair: Pair, *seen: Any) -> int:
-        return self.task.book.action_index(getattr(self.instances[pair], self.agent.form)(*seen))
+    def answer(self, pair: Pair, *seen: Any) -> Any:
+        return self.agent.call(self.instances[pair], seen)
 
 
-class BatchDriver(Driver):
+class BatchDriver(UserDriver):
     """One instance for all its seats. `ids` tells them apart, and `first` marks a new game."""
 
     def __init__(self, agent: UserAgent, task: Task, worlds: int) -> None:
-        self.agent, self.task = agent, task
+        super().__init__(agent, task)
         self.instance: Any = None
         self.first = np.zeros((worlds, task.seats), bool)
 
@@ -176,17 +218,10 @@ class BatchDriver(Driver):
             self.instance = self.agent.make(self.task, int(streams[0]))
         self.first[pairs] = True
 
-    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
-        seen = inputs_for(self.agent.form, worlds, pairs)
-        with self.agent.blamed():
-            answers = self.answers(pairs, *seen)
-            return np.array([worlds.book.action_index(answer) for answer in answers], np.int64)
-
     def answers(self, pairs: Pairs, *seen: Any) -> list[Any]:
-        """What the agent says for each seat, which may be no action."""
         ids, first = pairs[0] * self.task.seats + pairs[1], self.first[pairs]
         self.first[pairs] = False
-        answers = self.instance.act_batch(*seen, ids, first)
+        answers = self.agent.call(self.instance, seen, ids, first)
         is_row = isinstance(answers, list | tuple) or getattr(answers, "ndim", 0) > 0
         if not is_row or len(answers) != len(ids):
             raise InputError(f"act_batch must return {len(ids)} actions, not {answers!r:.60}")

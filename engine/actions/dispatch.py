@@ -14,6 +14,7 @@ from ..state.rules import Action, Rules
 from .table import VERBS
 
 WAIT = 0
+ORDERED = -1  # in place of an action: the exact order that was checked and left in the seat's row
 Arguments = tuple[Any, ...]
 
 

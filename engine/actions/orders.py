@@ -4,10 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, get_args
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import Field
 
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.schema.base import validate
+from fiefdom.configs.schema.base import Settings, Whole, validate
 from fiefdom.configs.schema.game import Game
 from fiefdom.configs.schema.numerals import read_decimal
 
@@ -16,14 +18,29 @@ from ..jit.records import Table, table
 from ..state.codes import NONE, Refusal, Verb
 from ..state.layout import State
 from ..state.rows import OrderRow
-from ..state.rules import Rules
+from ..state.rules import NEVER, Rules
 from ..state.tiles import city_at, place_of, tile_at
 from .verb import Stored
 from .verbs import Order
 
-OrderLike = Order | Mapping[str, Any] | str
 
-_KINDS: dict[str, type[Order]] = {kind.__name__.lower(): kind for kind in get_args(Order)}
+class Wait(Settings):
+    """Give up the player's turns until the clock reaches `until`, or until they have news.
+
+    News is a report, a change in the attacks on the team, a city won or lost, an army that arrives
+    or turns back, or a building, batch of troops or technology that is finished.
+    """
+
+    verb: Literal["wait"] = "wait"
+    until: Annotated[Whole, Field(ge=0, lt=NEVER)]  # a second
+
+    def to_json(self) -> str:
+        return self.model_dump_json()
+
+
+OrderLike = Order | Wait | Mapping[str, Any] | str
+
+_KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Order), Wait)}
 
 
 class OrderRefusedError(InputError):
@@ -37,9 +54,9 @@ class OrderRefusedError(InputError):
         return f"{self.order.verb} at {self.order.city} refused: {self.reason.reason}"
 
 
-def parse_order(order: OrderLike) -> Order:
+def parse_order(order: OrderLike) -> Order | Wait:
     """An order from its JSON text, or from the mapping that the text holds."""
-    if isinstance(order, Order):
+    if isinstance(order, Order | Wait):
         return order
     if isinstance(order, str):
         try:
@@ -50,7 +67,8 @@ def parse_order(order: OrderLike) -> Order:
         raise InputError(f"order: expected a mapping with a 'verb', not {order!r:.80}")
     if (verb := str(order["verb"])) not in _KINDS:
         raise InputError(f"order: {unknown('verb', verb, _KINDS)}")
-    return validate(_KINDS[verb], dict(order), "order")
+    parsed: Order | Wait = validate(_KINDS[verb], dict(order), "order")
+    return parsed
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -90,7 +108,8 @@ def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
 
 def decode_order(game: Game, city: tuple[int, int], record: Any) -> Order:
     """The order that a record stands for."""
-    kind, fields = _KINDS[Verb(record.verb).name.lower()], {}
+    kind: type[Order] = _KINDS[Verb(record.verb).name.lower()]
+    fields = {}
     for name, stored in _stored_fields(kind).items():
         value = record[stored.field].tolist()
         if isinstance(value, list):

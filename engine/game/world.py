@@ -17,7 +17,7 @@ from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
 
 from ..actions.dispatch import WAIT
-from ..actions.orders import OrderLike, OrderRefusedError, decode_order, encode_order, parse_order
+from ..actions.orders import OrderLike, OrderRefusedError, Wait, decode_order, parse_order
 from ..actions.verbs import Order
 from ..features.planes import RADIUS, plane_names
 from ..jit.records import table
@@ -35,12 +35,14 @@ from .determinize.build import sample_worlds
 from .exclusive import exclusive
 from .history import JournalEntry, read_journal
 from .knowledge import KnownFacts
+from .moves import give_order, read_move, submit, vet
 from .storage.saves import digest_world, load_world, save_world
 from .values import Army, City, by_place, optional, place, read_army, read_city, read_counters
 from .view_values import View, look, view_of
 from .worlds import Observations, Pairs, Worlds
 
 ActionLike = int | str | np.integer[Any]
+MoveLike = ActionLike | OrderLike
 
 
 @dataclass(frozen=True)
@@ -227,20 +229,24 @@ class World:
         ]
 
     @exclusive
-    def step(self, actions: Mapping[int, ActionLike] | Sequence[ActionLike] = ()) -> None:
-        """Play one round. Actions are indices or names, by player; whoever has none waits.
+    def step(self, actions: Mapping[int, MoveLike] | Sequence[MoveLike] = ()) -> None:
+        """Play one round. Each player gives an action's index or name, an exact order, or nothing.
 
-        An action that is masked is a wait, and so is that of a player who is not a mover.
+        An action that is masked is a wait, and so are a refused order, a `Wait`, and whatever a
+        player gives who is not a mover. An order for another's city raises `OrderRefusedError`.
         """
         if isinstance(actions, str) or not np.iterable(actions):
             raise InputError(f'actions are by player, as in {{0: "wait"}}, not {actions!r:.60}')
         worlds, players = self._worlds, self.scenario.players
         chosen = np.full((len(worlds), players), WAIT, np.int64)
         given = actions.items() if isinstance(actions, Mapping) else enumerate(actions)
-        for player, action in given:
-            chosen[self._index, self._seat(player)] = self._book.action_index(action)
+        moves = {self._seat(player): read_move(self._book, move) for player, move in given}
         if self.over:
             raise InputError("the game is over")
+        for seat, move in moves.items():
+            vet(worlds, self._index, seat, move)
+        for seat, move in moves.items():
+            chosen[self._index, seat] = submit(worlds, self._index, seat, move)
         pending = np.arange(len(worlds)) == self._index
         worlds.play(table(Controller, len(worlds), players), chosen, pending)
 
@@ -257,13 +263,18 @@ class World:
 
     def refusal(self, player: int, order: OrderLike) -> Refusal:
         """Why `order` would be refused. `Refusal.NONE`, which is false, if it would not."""
-        return self._give(player, parse_order(order), apply=False)
+        seat, order = self._seat(player), parse_order(order)
+        if isinstance(order, Wait):
+            return Refusal.GAME_OVER if self.over else Refusal.NONE
+        return give_order(self._worlds, self._index, seat, order, apply=False)
 
     @exclusive
     def order(self, player: int, order: OrderLike) -> None:
         """Carry out an exact order at once, or raise `OrderRefusedError`. It takes no turn."""
         order = parse_order(order)
-        if refusal := self._give(player, order, apply=True):
+        if isinstance(order, Wait):
+            raise InputError("a Wait gives up turns, and order() takes none: use step or advance")
+        if refusal := give_order(self._worlds, self._index, self._seat(player), order, apply=True):
             raise OrderRefusedError(order, refusal)
         self._worlds.note_intervention(self._index, player=int(player), order=order.model_dump())
         self._tidy()
@@ -355,11 +366,6 @@ class World:
         world: Any = open_world(self._book.rules, self._worlds.settled(self._index))
         rows = world.cities[: world.city_rows]
         return by_place(rows[rows["tile"] != NONE])
-
-    def _give(self, player: int, order: Order, *, apply: bool) -> Refusal:
-        book, buffer = self._book, self._worlds.buffers[self._index]
-        record = encode_order(book.scenario.game, book.rules, self._state, order)
-        return Refusal(entries.give_order(book.table, buffer, self._seat(player), record, apply))
 
     def _call_failed(self, _: BaseException) -> None:
         """A round is played whole or not at all, but the next one needs its spare rows."""

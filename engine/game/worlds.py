@@ -60,7 +60,7 @@ class Worlds:
         self.journaling, self.transcribing = journal, bool(transcript)
         self._transcribed = np.zeros(count, bool)
         self._transcribed[transcript if isinstance(transcript, bool) else list(transcript)] = True
-        # By world: the calls of `order`, `advance` and `add_player` that its transcript leaves out.
+        # By world: the orders, and calls of `advance` and `add_player`, that its transcript lacks.
         self.interventions: dict[int, list[dict[str, Any]]] = {}
         # What has been drained from each world's journal and transcript since its game began.
         self._logs: dict[str, list[list[NDArray[Any]]]] = {

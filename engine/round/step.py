@@ -1,10 +1,11 @@
 """The round: the one way in which a game moves on.
 
-Each mover gives one action for their current city. Every action is decoded before any is applied,
-and they are applied in an order drawn from the seed. When no turns are left, the clock moves.
+Each mover gives one action for their current city, or an exact order for any of theirs. Every
+action is decoded before any is applied, and they are applied in an order drawn from the seed. When
+no turns are left, the clock moves.
 """
 
-from ..actions.dispatch import WAIT, carry_out, decode, is_legal, reads_aims
+from ..actions.dispatch import ORDERED, WAIT, carry_out, decode, is_legal, reads_aims
 from ..jit.kernels import kernel
 from ..jit.records import Array, clear
 from ..mechanics.cities import settle
@@ -57,11 +58,11 @@ def _take_orders(
         action = int(actions[seat])
         if controllers[seat].routine:
             action = _ask(rules, world, seat, controllers[seat], view)
-        if action != WAIT and _decode(rules, world, seat, action):
+        if action != WAIT and (action == ORDERED or _decode(rules, world, seat, action)):
             deal(world, orders, seat)
             orders += 1
         if len(world.transcript):
-            world.transcript[world.transcript_count] = action
+            world.transcript[world.transcript_count] = WAIT if action == ORDERED else action
             world.transcript_count += 1
     return orders
 

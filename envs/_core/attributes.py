@@ -7,7 +7,6 @@ from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.verb import ActionTarget
-from fiefdom.engine.features.planes import plane_names
 from fiefdom.engine.jit.feature_writer import FeatureGroup
 
 from ..options import EnvOptions
@@ -48,7 +47,7 @@ class EnvAttributes:
     @property
     def plane_names(self) -> tuple[str, ...]:
         """Of the map that `observation="map"` adds."""
-        return plane_names(self.scenario)
+        return self.task.plane_names
 
     @property
     def action_names(self) -> tuple[str, ...]:

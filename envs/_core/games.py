@@ -21,7 +21,8 @@ from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.dispatch import WAIT
-from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
+from fiefdom.engine.game.moves import Move, vet
+from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
 from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.tables.rulebook import rulebooks_for
@@ -75,9 +76,9 @@ class Core(EnvAttributes):
         self.seating = self._occupants.seating  # the worlds and who plays them
         self.sequential = any(one.turns == "sequential" for one in self.scenarios)
 
-        # A hand-over makes all three true.
+        # A hand-over makes all three true, and a `Wait` the last two.
         self._has_absences = any(map(has_absences, self.scenarios))
-        self._bots_in_columns = any(one.inactivity for one in self.scenarios)
+        self._columns_held = any(one.inactivity for one in self.scenarios)
         compiled = worlds.plays_unaided and self.seating.plays_unaided
         self._needs_python = self._has_absences or not compiled
 
@@ -125,14 +126,39 @@ class Core(EnvAttributes):
         """What `BatchEnv.step` does. Features and masks may be written `into` arrays that fit."""
         self._take(actions)
         state = self.step_state
-        seen = self._play(state.pairs) if self._needs_python else state.play(into)
-        features, masks, statuses = seen
-        maps = self._complete(state.pairs, masks, statuses)
-        state.masks[: len(masks)] = masks
-        state.update_rows(state.rows, statuses, int(self.settings.max_cycles or NEVER))
-        if self._recording:
-            self._recording.after_step(self._occupants, state)
-        return StepRows(features, masks, maps, state.results)
+        return self._end_step(self._play(state.pairs) if self._needs_python else state.play(into))
+
+    def step_moves(self, moves: Sequence[Move]) -> StepRows:
+        """The same in a batch of one world, with a move for each column."""
+        self._require_reset()
+        by_seat = dict(zip(self.step_state.seats.tolist(), moves, strict=True))
+        for seat, move in by_seat.items():
+            self.vet_move(seat, move)
+        self._take([[move if isinstance(move, int) else WAIT for move in moves]])
+        self.play_moves(by_seat)
+        return self._end_step(self.seating.worlds.observe(self.step_state.pairs))
+
+    def vet_move(self, seat: int, move: Move) -> None:
+        """Raise if a move of the first world's may not be given. It changes nothing."""
+        if self._heeds(seat):
+            vet(self.seating.worlds, 0, seat, move, strict=self.settings.on_illegal == "raise")
+
+    def play_moves(self, moves: Mapping[int, Move]) -> None:
+        """Play vetted moves, by seat, in the first world. A lone learner's `Wait` is played out.
+
+        With several it is not: how far the clock had moved would tell each about the others.
+        """
+        state, seating = self.step_state, self.seating
+        heeded = [((0, seat), move) for seat, move in moves.items() if self._heeds(seat)]
+        state.actions[0] = WAIT
+        seating.submit(state.actions, heeded)
+        if seating.waits:
+            self._columns_held = self._needs_python = True
+        self._play(NO_PAIRS)
+        lone = (0, state.seats.item(0)) if state.columns == 1 else None
+        while lone in seating.waits.waiting() and not self._is_late():
+            state.pending[0], state.ages[0] = True, state.ages[0] + 1
+            self._play(NO_PAIRS)
 
     def hand_over_rows(
         self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None
@@ -148,7 +174,7 @@ class Core(EnvAttributes):
                 "begin with it as your own, hand it to the bot, and take it back later"
             )
         self._occupants.hand_over(pairs, agent)
-        self._has_absences = self._bots_in_columns = self._needs_python = True
+        self._has_absences = self._columns_held = self._needs_python = True
         step = self.observe_rows(self.step_state.rows)
         self.step_state.masks[: len(step.masks)] = step.masks
         return step
@@ -161,6 +187,22 @@ class Core(EnvAttributes):
         results["outcome"] = statuses["outcome"]
         results["illegal_actions"] = statuses["illegal_actions"]
         return StepRows(features, masks, maps, results)
+
+    def _end_step(self, seen: tuple[Table, Table, Table]) -> StepRows:
+        (features, masks, statuses), state = seen, self.step_state
+        maps = self._complete(state.pairs, masks, statuses)
+        state.masks[: len(masks)] = masks
+        state.update_rows(state.rows, statuses, int(self.settings.max_cycles or NEVER))
+        if self._recording:
+            self._recording.after_step(self._occupants, state)
+        return StepRows(features, masks, maps, state.results)
+
+    def _heeds(self, seat: int) -> bool:
+        """Whether the caller has a say in a seat of the first world."""
+        return self.seating.sitting.item(0, seat) == LEARNER and (0, seat) not in self.seating.waits
+
+    def _is_late(self) -> bool:
+        return self.step_state.ages.item(0) >= (self.max_cycles or NEVER)
 
     def _require_reset(self) -> GameSeeds:
         if self._seeds is None:
@@ -268,8 +310,8 @@ class Core(EnvAttributes):
         return seen, self._complete(pairs, seen.masks, seen.status)
 
     def _complete(self, pairs: Pairs, masks: NDArray[np.int8], statuses: NDArray[Any]) -> Maps:
-        """Let the seats that a bot holds only wait, and draw the maps if they were asked for."""
-        if self._bots_in_columns and (held := self.seating.sitting[pairs] != LEARNER).any():
+        """Let the seats that a bot or a `Wait` holds only wait, and draw any maps."""
+        if self._columns_held and (held := self.seating.held()[pairs]).any():
             statuses["active"][held] = False
             masks[held] = np.arange(masks.shape[1]) == WAIT
         if self.settings.observation == "map":

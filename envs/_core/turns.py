@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from fiefdom.agents.seating import LEARNER
-from fiefdom.engine.actions.dispatch import WAIT
-from fiefdom.engine.game.worlds import NO_PAIRS
+from fiefdom.engine.game.moves import Move
 from fiefdom.engine.state.rules import NEVER
 
 from ..rewards import Integers
@@ -23,20 +22,16 @@ class SequentialGame:
         self._batch = batch
         self._standing: tuple[int, int] | None = None  # while this holds, no seat finishes
 
-    def play_turn(self, chosen: Mapping[int, int]) -> tuple[Integers, StepRows]:
-        """Play actions that are by column. Return the columns now `due`, and a row for each.
+    def play_turn(self, chosen: Mapping[int, Move]) -> tuple[Integers, StepRows]:
+        """Play vetted moves, by column. Return the columns now `due`, and a row for each.
 
         There are several when a list of scenarios has drawn one with simultaneous turns.
         `max_cycles` counts steps of the clock, in each of which every seat has had its turns.
         """
         batch, state, worlds = self._batch, self._batch.step_state, self._batch.seating.worlds
-        for column, action in chosen.items():
-            state.actions[0, state.seats[column]] = action
         state.pending[0] = True
         state.ages[0] += 1
-        batch._play(NO_PAIRS)
-        for column in chosen:
-            state.actions[0, state.seats[column]] = WAIT
+        batch.play_moves({state.seats.item(column): move for column, move in chosen.items()})
         header = worlds.headers[0]
         cycles = header["second"] // worlds.book_of(0).scenario.step_seconds
         late = bool(cycles >= (batch.max_cycles or NEVER))

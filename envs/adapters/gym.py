@@ -8,6 +8,7 @@ from gymnasium.error import ResetNeeded
 
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.game.exclusive import exclusive
+from fiefdom.engine.game.moves import read_move
 from fiefdom.engine.game.world import World
 from fiefdom.engine.state.seeds import check_seed
 
@@ -57,11 +58,14 @@ class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
 
     @exclusive
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        """`action` is an index or a name."""
+        """`action` is an index, a name, an exact order or a `Wait`."""
         if self._done:
             raise ResetNeeded("the game is over; call reset()")
-        self._action[0, 0] = self.task.book.action_index(action)
-        step = self.batch.step_rows(self._action)
+        if isinstance(move := read_move(self.task.book, action), int):
+            self._action[0, 0] = move
+            step = self.batch.step_rows(self._action)
+        else:
+            step = self.batch.step_moves([move])
         observation, details = self._unpack(step)
         results = step.results
         terminated, truncated = results["terminated"].item(), results["truncated"].item()

@@ -16,6 +16,8 @@ from pydantic import TypeAdapter
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.actions.orders import parse_order
+from fiefdom.engine.game.moves import submit
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.jit.records import table
@@ -24,7 +26,7 @@ from fiefdom.engine.state.codes import Ending
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.tables.rulebook import rulebook_of
 
-from .header import Admission, Advance, ExactOrder, Intervention
+from .header import Admission, Advance, ExactOrder, Intervention, TurnOrder
 
 _CALLS = TypeAdapter(list[Intervention])
 
@@ -90,15 +92,18 @@ class ActionLog:
         worlds, _ = world.location
         controllers, opened = table(Controller, 1, self.scenario.players), opener(worlds)
         chosen, waiting, turn = np.zeros(controllers.shape, np.int64), deque(self.interventions), 0
+        ordered: dict[int, int] = {}  # by mover: the action that their exact order came to
         while (state := opened()).ending == Ending.NOT_YET:
             movers = state.movers[: state.mover_count].astype(np.int64)
             actions = self.transcript[turn : turn + len(movers)]
             if waiting and waiting[0].turn <= turn and (len(movers) or _is_due(waiting[0], state)):
                 yield None
-                _intervene(world, waiting.popleft())
+                _intervene(world, waiting.popleft(), ordered)
             elif len(actions) == len(movers) and (len(movers) or state.second < self.second):
                 yield Round(turn, movers, actions)
                 chosen[0, movers] = actions
+                while ordered:
+                    seat, chosen[0, seat] = ordered.popitem()
                 worlds.play(controllers, chosen, np.ones(1, bool))
                 turn += len(movers)
             else:
@@ -109,12 +114,14 @@ def _is_due(call: Intervention, state: Any) -> bool:
     return bool(state.second + (call.seconds if isinstance(call, Advance) else 0) >= call.second)
 
 
-def _intervene(world: World, call: Intervention) -> None:
+def _intervene(world: World, call: Intervention, ordered: dict[int, int]) -> None:
     with suppress(InputError):  # refused under changed rules; the next step shows the difference
         match call:
             case Advance():
                 world.advance(min(call.seconds, world.scenario.step_seconds))
             case ExactOrder():
                 world.order(call.player, call.order)
+            case TurnOrder():
+                ordered[call.mover] = submit(*world.location, call.mover, parse_order(call.order))
             case Admission():
                 world.add_player(call.joiner)

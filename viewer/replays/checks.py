@@ -9,7 +9,7 @@ from numpy.lib.recfunctions import repack_fields
 from fiefdom.engine.game.history import SUBJECTS
 from fiefdom.engine.state.codes import NONE, Ending, Happening, Mission
 
-from .header import ExactOrder, Header
+from .header import ExactOrder, Header, TurnOrder
 from .tables import KEYS, TABLES, Rows, like_previous, merge, sizes_of
 
 
@@ -82,6 +82,7 @@ def _check_players(header: Header, tables: dict[str, Rows]) -> None:
     ).sum()
     _require(header.turns <= most_turns, "it has more turns than its cities can have taken")
     ordering = [one.player for one in header.interventions if isinstance(one, ExactOrder)]
+    ordering += [one.mover for one in header.interventions if isinstance(one, TurnOrder)]
     _require(all(seat in seats for seat in ordering), "an order comes from no player")
 
 

@@ -53,7 +53,7 @@ class Seat(Settings):
 
 
 class Call(Settings):
-    """A call on a `World` that no action stands for, made when `turn` turns had been taken."""
+    """Something that no action stands for, done when `turn` turns had been taken."""
 
     turn: Count
     second: Count  # as it returned; this places it in a stretch where nobody has a turn
@@ -63,6 +63,13 @@ class ExactOrder(Call):
     """Of `World.order`."""
 
     player: Count
+    order: dict[str, Any]
+
+
+class TurnOrder(Call):
+    """An exact order that took its player's turn in the next round, where the action is a wait."""
+
+    mover: Count
     order: dict[str, Any]
 
 
@@ -78,7 +85,7 @@ class Admission(Call):
     joiner: Name | None  # the nation that was asked for
 
 
-Intervention = ExactOrder | Advance | Admission
+Intervention = ExactOrder | TurnOrder | Advance | Admission
 
 
 class Header(Settings):

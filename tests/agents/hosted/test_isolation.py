@@ -221,3 +221,29 @@ def test_a_hanging_agent_does_not_outlive_a_parent_that_is_killed(tmp_path):
 def test_a_time_limit_that_is_no_positive_number_is_refused(seconds):
     with pytest.raises(InputError, match="move_seconds must be over 0"):
         Isolation(seconds, Path("log"))
+
+
+ORDERER = """
+from fiefdom.orders import Upgrade, Wait
+
+class Bot:
+    observation, map_radius = "map", 2
+
+    def act_view(self, view, planes):
+        assert planes.shape[1:] == (5, 5)
+        if view.second and view.player:
+            return Upgrade(city=view.rivals[0].place, building="anything")
+        if view.second:
+            return Wait(until=view.second + 3600)
+        return Upgrade(city=view.city.place, building=next(iter(view.city.levels)))
+"""
+
+
+def test_orders_and_planes_cross_over_and_a_bad_order_forfeits_its_seat(enter):
+    Path("orderer.py").write_text(ORDERER)
+    agent, first, second = enter("orderer.py"), [LineUp(0, [0, 1])], [LineUp(0, [1, 0])]
+    assert play([agent, "idle"], first) == play(["orderer.py", "idle"], first)
+    assert play([agent, "idle"], first) != play(["idle", "idle"], first)
+    assert not agent.take_forfeits()
+    play([agent, "idle"], second)
+    assert "unknown building 'anything'" in agent.take_forfeits()[0, 1]
