@@ -48,6 +48,11 @@ class Champion(DrivenAgent):
     def act(self, observation: ArrayLike, action_mask: ArrayLike) -> int:
         return self._reader_of(observation).act(observation, action_mask)
 
+    def act_batch(
+        self, observations: Any, masks: Any, ids: Any = None, first: Any = None
+    ) -> NDArray[np.int64]:
+        return self._reader_of(observations).act_batch(observations, masks, ids, first)
+
     def probabilities(self, observations: Any, masks: Any) -> NDArray[np.float64]:
         return self._reader_of(observations).probabilities(observations, masks)
 

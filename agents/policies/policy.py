@@ -123,12 +123,26 @@ class Policy(DrivenAgent):
             self._trained_on.check(self.label, task)
 
     def reset(self, seed: int | None) -> None:
-        """Seed the draws of `act`."""
+        """Seed the draws of `act` and `act_batch`."""
         self._generator = np.random.default_rng(seed)
 
     def act(self, observation: ArrayLike, action_mask: ArrayLike) -> int:
         """A legal action for one seat, for use in a loop of your own."""
-        return int(self.pick([observation], [action_mask], [self._generator.random()])[0])
+        return int(self.act_batch([observation], [action_mask])[0])
+
+    def act_batch(
+        self, observations: Any, masks: Any, ids: Any = None, first: Any = None
+    ) -> NDArray[np.int64]:
+        """What `act` would give for each row in turn, from one pass of the network.
+
+        It has no memory, so it needs neither `ids` nor `first`.
+        """
+        if np.ndim(observations) != 2:
+            raise InputError(
+                f"{self.label} takes a row of {self.features} features for each seat, "
+                f"not shape {np.shape(observations)}"
+            )
+        return self.pick(observations, masks, self._generator.random(len(observations)))
 
     def probabilities(self, observations: Any, masks: Any) -> NDArray[np.float64]:
         """The probability of each action, for one observation or for a row of each."""

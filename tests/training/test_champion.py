@@ -3,6 +3,7 @@ import json
 import shutil
 import sys
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -51,6 +52,25 @@ def test_the_shipped_champions_still_read_their_features(scenario):
     result = fiefdom.evaluate("champion", scenario, "rule", games=8)
     assert result.mean_outcome > 0
     assert result.illegal_actions == 0
+
+
+@pytest.mark.parametrize(
+    ("spec", "scenario"), [("champion", "skirmish"), ("champion:deterministic=true", "duel")]
+)
+def test_act_batch_chooses_what_act_would_for_each_row_in_turn(spec, scenario):
+    champion = make_agent(spec)
+    policy, random = champion.policies[f"{scenario}-v0"], np.random.default_rng(0)
+    seen = random.random((100, policy.features), np.float32) / 10
+    masks = random.random((100, len(policy.header.action_names))) < 0.5
+    champion.reset(3)
+    singly = list(map(champion.act, seen, masks))
+    champion.reset(3)
+    first = champion.act_batch(seen[:70], masks[:70], np.arange(70), np.ones(70, bool))
+    assert not len(champion.act_batch(seen[:0], masks[:0]))
+    assert [*first, *champion.act_batch(seen[70:], masks[70:])] == singly
+    assert len(set(singly)) > 1
+    with pytest.raises(InputError, match=f"takes a row of {policy.features} features for each"):
+        champion.act_batch(seen[0], masks[0])
 
 
 def test_a_wrong_option_is_laid_to_the_champion_and_not_to_its_file():
