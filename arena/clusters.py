@@ -94,21 +94,31 @@ def _checked(address: str) -> str:
 
 
 _workers: dict[int, tuple[str, Any]] = {}  # on a Dask worker: by thread, with its run
+_ended: set[str] = set()  # the runs whose jobs may still be queued or under way there
 
 
 def _work(version: str, token: str, packed: bytes, job: bytes) -> Any:
     if version != VERSION:
         raise InputError(f"a worker of the cluster has Fiefdom {VERSION}, and this is {version}")
+    if token in _ended:
+        return None
     thread = threading.get_ident()
     if thread in _workers and _workers[thread][0] != token:  # left by a run that was killed
         _workers.pop(thread)[1].close()
     if thread not in _workers:
         _workers[thread] = token, pickle.loads(packed)
-    return _workers[thread][1](pickle.loads(job))
+    worker = _workers[thread][1]
+    try:
+        return worker(pickle.loads(job))
+    finally:
+        if token in _ended:  # in mid-job, so it may have opened more since it was closed
+            _workers.pop(thread, None)
+            worker.close()
 
 
 def _close_workers(token: str) -> None:
+    _ended.add(token)
     for thread, (own, worker) in list(_workers.items()):
         if own == token:
-            del _workers[thread]
+            _workers.pop(thread, None)
             worker.close()

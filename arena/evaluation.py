@@ -1,25 +1,35 @@
 """How strong one agent is against others. It plays each side in turn: a team, or a seat."""
 
+import math
+import sys
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fiefdom.agents.base import Agent
+from fiefdom.agents.base import Agent, DrivenAgent
+from fiefdom.agents.hosted.bundles import bundle
+from fiefdom.agents.hosted.isolation import MAX_SECONDS, Isolation
+from fiefdom.agents.seating import Seating
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
+from fiefdom.agents.users.agent import UserAgent
 from fiefdom.configs.loader import ScenarioLike
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.seeds import Purpose, check_seed, derive_seed
+from fiefdom.engine.tables.rulebook import Rulebook, rulebook_of
 from fiefdom.envs.sides import SELF, assign_by_side, check_allies, scheduled_seats, team_of
 from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.folders import ReplayFolder
+from fiefdom.viewer.replays.policies import Inspectable
 from fiefdom.viewer.replays.recorder import check_recordable, record
+from fiefdom.viewer.replays.replay import Replay
 
 from .calls import MAX_GAMES, JsonResult, Progress, as_list, check_count, jsonable, provenance
 from .games import (
@@ -29,12 +39,18 @@ from .games import (
     finite_rulebook,
     games_per_map,
     make_agents,
-    play_in,
+    play_to_end,
+    results_in,
     rotation,
 )
+from .hosting import HostedAgents, as_text
 from .intervals import outcome_interval, wilson_interval, with_interval
+from .pools import Pool, open_pool, torch_threads
 
 EVALUATED = 0  # in an assignment: the agent under test. Its opponents follow, then its allies.
+JOBS = 64  # that workers get to share, where smaller jobs cost little
+SLOW_JOB_GAMES = 8  # at most, where most of the time goes on one move or one replay at a time
+POLICY_JOB_GAMES = 32  # at least, since a network's pass costs much the same for fewer
 
 
 @dataclass(frozen=True)
@@ -89,6 +105,11 @@ class Evaluation(JsonResult):
         return super().to_json() | ({"rows": jsonable(self.rows)} if rows else {})
 
 
+class _Played(NamedTuple):
+    row: GameRow
+    replay: Replay | None
+
+
 def evaluate(
     agent: AgentLike,
     scenario: ScenarioLike = "duel",
@@ -97,6 +118,8 @@ def evaluate(
     seed: int = 0,
     *,
     allies: AgentLike | Sequence[AgentLike] | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
     overrides: Overrides | None = None,
     replays: str | Path | None = None,
     progress: Progress | None = None,
@@ -107,6 +130,9 @@ def evaluate(
     The scenario's `learner` key names the usual opponents, and may fix the agent's seat.
     No game is one that training could have drawn. `replays` is a folder to write every game in.
     `progress` is told how many games are done, and how many there are.
+
+    The agents play in this process, unless a number of `workers` or a Dask `cluster` is given.
+    Then they are sent there as to a tournament, and play the same games.
     """
     seed, games = check_seed(seed), check_count("games", games, MAX_GAMES)
     book = finite_rulebook(scenario, overrides)
@@ -117,19 +143,21 @@ def evaluate(
     agents = [make_agent(agent), *rivals, *friends]
     line_ups = _line_ups(book.scenario, len(rivals), len(friends), games, seed)
     rows: list[GameRow] = []
-    if replays is not None:
+    if recorded := replays is not None:
         check_recordable(book.scenario)
-    folder = None if replays is None else ReplayFolder(replays)
-    for chunk in chunks_of(book, line_ups):
-        worlds = Worlds(book, len(chunk), transcript=folder is not None)
-        for index, result in enumerate(play_in(worlds, agents, chunk)):
-            row = _row(chunk[index], result, agents)
-            if folder:
-                assignment = [agents[who] for who in chunk[index].assignment]
-                replay = record(ActionLog.of(result.world), assignment)
-                row = replace(row, replay=str(folder.add(replay, row.result)))
-            rows.append(row)
-            if progress and (folder or index == len(chunk) - 1):
+    with ExitStack() as stack:
+        if workers is None and cluster is None:
+            batches = _play_here(book, agents, line_ups, recorded)
+        else:
+            worker = _EvaluationWorker(book, agents, recorded)
+            jobs = chunks_of(book, line_ups, _job_games(agents, games, recorded))
+            batches = _play_on(stack.enter_context(open_pool(workers, cluster)), worker, jobs)
+        folder = None if replays is None else ReplayFolder(replays)
+        for batch in batches:
+            for row, replay in batch:
+                file = str(folder.add(replay, row.result)) if folder and replay else None
+                rows.append(replace(row, replay=file) if file else row)
+            if progress:
                 progress(len(rows), games)
     return Evaluation(
         agent=agents[EVALUATED].name,
@@ -159,7 +187,75 @@ def _line_ups(
         yield LineUp(derive_seed(Purpose.EVALUATION, seed, map_number), assignment)
 
 
-def _row(line_up: LineUp, result: GameResult, agents: Sequence[Agent]) -> GameRow:
+def _play_here(
+    book: Rulebook, agents: Sequence[Agent], line_ups: Iterable[LineUp], recorded: bool
+) -> Iterator[Iterable[_Played]]:
+    """A chunk of games at a time, or a single one if each has a replay to be made and written."""
+    for chunk in chunks_of(book, line_ups):
+        worlds = Worlds(book, len(chunk), transcript=recorded)
+        play_to_end(worlds, agents, chunk)
+        played = _read(worlds, agents, chunk, recorded)
+        yield from ([game] for game in played) if recorded else [played]
+
+
+class _EvaluationWorker:
+    """A `Worker`. As in the caller's own process, an agent may take as long as it likes."""
+
+    def __init__(self, book: Rulebook, agents: Sequence[Agent], recorded: bool) -> None:
+        self.scenario, self.recorded = book.scenario, recorded
+        Seating(Worlds(book, 1), agents)  # refuses one that does not fit, before any worker starts
+        patient = Isolation(MAX_SECONDS, Path(), start_seconds=MAX_SECONDS)
+        self.agents = HostedAgents([bundle(agent) for agent in agents], patient, strict=True)
+
+    def __call__(self, job: tuple[int, list[LineUp]]) -> tuple[int, list[_Played], str]:
+        number, chunk = job
+        worlds = Worlds(rulebook_of(self.scenario), len(chunk), transcript=self.recorded)
+        output = as_text(self.agents.play(worlds, chunk).output)
+        return number, list(_read(worlds, self.agents, chunk, self.recorded)), output
+
+    def close(self) -> None:
+        self.agents.close()
+
+
+def _job_games(agents: Sequence[Agent], games: int, recorded: bool) -> int | None:
+    """How many games a job has, or None for the whole chunks that `act_batch` gets without workers.
+
+    It never depends on the workers, since global random generators are seeded for each job.
+    """
+    if any(isinstance(agent, UserAgent) and agent.form == "act_batch" for agent in agents):
+        return None
+    share = math.ceil(games / JOBS)
+    driven = [agent for agent in agents if isinstance(agent, DrivenAgent)]
+    if recorded or not all(isinstance(agent, Inspectable) for agent in driven):
+        return min(share, SLOW_JOB_GAMES)
+    return max(share, POLICY_JOB_GAMES) if driven else share
+
+
+def _play_on(
+    pool: Pool, worker: _EvaluationWorker, jobs: Iterable[list[LineUp]]
+) -> Iterator[Iterable[_Played]]:
+    """A job at a time, and in order, so that replays are numbered as the games are."""
+    early, due = {}, 0
+    for number, played, output in pool(worker, list(enumerate(jobs))):
+        sys.stderr.write(output)
+        early[number] = played
+        while due in early:
+            yield early.pop(due)
+            due += 1
+
+
+def _read(
+    worlds: Worlds, agents: Sequence[Agent] | HostedAgents, chunk: list[LineUp], recorded: bool
+) -> Iterator[_Played]:
+    for line_up, result in zip(chunk, results_in(worlds), strict=True):
+        seated, replay = [agents[index] for index in line_up.assignment], None
+        if recorded:
+            with torch_threads(1):  # the rounding of a policy's values depends on the number
+                replay = record(ActionLog.of(result.world), seated)
+        yield _Played(_row(line_up, result, seated), replay)
+
+
+def _row(line_up: LineUp, result: GameResult, seated: Sequence[Agent]) -> GameRow:
     seed, assignment = line_up
     seat = assignment.index(EVALUATED)
     own = slice(seat, seat + assignment.count(EVALUATED))
@@ -168,7 +264,7 @@ def _row(line_up: LineUp, result: GameResult, agents: Sequence[Agent]) -> GameRo
         seed=seed,
         seat=seat,
         nation=standing.nation,
-        opponents=tuple(agents[index].label for index in assignment if index != EVALUATED),
+        opponents=tuple(agent.label for agent in (*seated[: own.start], *seated[own.stop :])),
         result=result.verdict(seat),
         rank=standing.rank,
         outcome=standing.outcome,

@@ -74,9 +74,11 @@ def chunk_size(book: Rulebook) -> int:
     return max(1, min(CHUNK_GAMES, CHUNK_BYTES // Worlds(book, 1).buffers.nbytes))
 
 
-def chunks_of(book: Rulebook, line_ups: Iterable[LineUp]) -> Iterator[list[LineUp]]:
-    """The line-ups, in runs that fit in memory."""
-    size, remaining = chunk_size(book), iter(line_ups)
+def chunks_of(
+    book: Rulebook, line_ups: Iterable[LineUp], most: int | None = None
+) -> Iterator[list[LineUp]]:
+    """The line-ups, in runs that fit in memory and have at most `most`."""
+    size, remaining = min(chunk_size(book), most or CHUNK_GAMES), iter(line_ups)
     while chunk := list(islice(remaining, size)):
         yield chunk
 
@@ -86,7 +88,7 @@ def play_in(
 ) -> list[GameResult]:
     """Play one game to its end in each of `worlds`, and leave it there to be looked at."""
     play_to_end(worlds, agents, line_ups)
-    return [_result(worlds, index) for index in range(len(worlds))]
+    return results_in(worlds)
 
 
 def play_to_end(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[LineUp]) -> None:
@@ -97,6 +99,11 @@ def play_to_end(worlds: Worlds, agents: Sequence[Agent], line_ups: Sequence[Line
     while seating.running().any():
         until += STRETCH_STEPS * worlds.book.scenario.step_seconds
         seating.play_out(until)
+
+
+def results_in(worlds: Worlds) -> list[GameResult]:
+    """Those of the games that were played there."""
+    return [_result(worlds, index) for index in range(len(worlds))]
 
 
 def _result(worlds: Worlds, index: int) -> GameResult:

@@ -4,12 +4,11 @@ from pathlib import Path
 from typing import Annotated
 
 import fiefdom
-from fiefdom.configs.parsing.documents import parse_overrides
 from fiefdom.configs.text import printable
 
 from . import options
 from .options import Words, argument, flag, option, pool_options
-from .output import emit_json, interval, new_table, progress_bar, show
+from .output import emit_json, interval, new_table, show
 
 SHOWN_SEATS = 16  # with more, only --json has a figure for each
 
@@ -25,14 +24,17 @@ def evaluate(
     seed: options.Seed = 0,
     rows: Annotated[bool, flag("--rows", "With --json, add each game's row.")] = False,
     replays: Annotated[Path | None, option("DIR", "Write each game, for `fiefdom watch`.")] = None,
+    workers: Annotated[
+        int | None, option(None, "Processes that play.", "this one, with your agent in it")
+    ] = None,
+    cluster: options.Cluster = None,
     settings: options.Set = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure an agent's win rate against others."""
-    given, overrides = (spec, scenario, against, games, seed), parse_overrides(settings or ())
-    with progress_bar() as progress:
+    with pool_options(workers, cluster, settings) as pool:
         result = fiefdom.evaluate(
-            *given, allies=allies, overrides=overrides, replays=replays, progress=progress
+            spec, scenario, against, games, seed, allies=allies, replays=replays, **pool
         )
     if as_json:
         emit_json(result.to_json(rows=rows))

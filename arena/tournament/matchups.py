@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from fiefdom.agents.base import AgentError
 from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.tables.rulebook import rulebook_of
 
 from ..calls import Progress
 from ..games import LineUp, chunks_of
+from ..hosting import as_text
 from ..pools import open_pool
 from .rows import PlayedGame, unpack_actions
 from .runner import GameRunner
@@ -42,7 +42,8 @@ def play_matchups(
 ) -> list[MatchupResult]:
     """A result for each matchup. None depends on the workers, or on the other matchups."""
     scenarios = list({id(scenario): scenario for scenario, _ in matchups}.values())
-    runners, jobs = [GameRunner(scenario, entrants, MOVE_SECONDS) for scenario in scenarios], []
+    runners = [GameRunner(scenario, entrants, MOVE_SECONDS, strict=True) for scenario in scenarios]
+    jobs = []
     for number, (scenario, line_ups) in enumerate(matchups):
         for order, chunk in enumerate(chunks_of(rulebook_of(scenario), line_ups)):
             fixtures = [Fixture("", seed, tuple(assignment)) for seed, assignment in chunk]
@@ -78,14 +79,10 @@ class _MatchupWorker:
             self.close()
         self.current, runner = scenario, self.runners[scenario]
         played = runner(fixtures)
-        for game in played.games:
-            for row in game.seats:
-                if row.forfeit is not None:
-                    raise AgentError(f"agent {row.agent}, in game seed {game.seed}: {row.forfeit}")
         kinds = len(rulebook_of(runner.scenario).action_names)
         counts = [np.bincount(unpack_actions(one), minlength=kinds) for one in played.actions]
-        output = b"".join(played.output.values()).decode(errors="replace")
-        return key, MatchupResult(played.games, sparse.csr_array(np.array(counts))), output
+        result = MatchupResult(played.games, sparse.csr_array(np.array(counts)))
+        return key, result, as_text(played.output)
 
     def close(self) -> None:
         self.runners[self.current].close()

@@ -1,15 +1,12 @@
 """Playing a tournament's jobs, on whichever machine they are sent to."""
 
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from fiefdom.agents.base import Agent
 from fiefdom.agents.hosted.bundles import Bundle
 from fiefdom.agents.hosted.isolation import IsolatedAgent, Isolation
 from fiefdom.agents.seating import Seating
@@ -20,12 +17,11 @@ from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.codes import Ending
 from fiefdom.engine.tables.rulebook import rulebook_of
 
-from ..games import LineUp, play_to_end
-from ..pools import torch_threads
+from ..games import LineUp
+from ..hosting import HostedAgents
 from .rows import PlayedGame, SeatRecord, pack_actions
 from .schedules import Fixture, most_processes
 
-MAX_OUTPUT_BYTES = 2**20  # that are kept of what one agent prints in one job
 _ENDINGS = {ending.value: ending.name.lower() for ending in Ending}
 
 
@@ -39,49 +35,37 @@ class JobResult(NamedTuple):
 
 
 class GameRunner:
-    """A `Worker` that keeps the entrants open from job to job."""
+    """A `Worker` that keeps the entrants open from job to job. `strict` is `HostedAgents`'."""
 
-    def __init__(self, scenario: Scenario, entrants: Sequence[Bundle], move_seconds: float) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        entrants: Sequence[Bundle],
+        move_seconds: float,
+        *,
+        strict: bool = False,
+    ) -> None:
         self.scenario, self.entrants = scenario, entrants
-        self._isolation = Isolation(
-            move_seconds, Path(), processes=most_processes(scenario.players)
-        )
+        isolation = Isolation(move_seconds, Path(), processes=most_processes(scenario.players))
+        self._agents = HostedAgents(entrants, isolation, strict=strict)
         self._names = [(printable(entrant.label), entrant.digest) for entrant in entrants]
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._agents: dict[int, Agent] = {}
-        self._log_bytes_read: dict[int, int] = {}
 
     def __call__(self, job: Sequence[Fixture]) -> JobResult:
-        playing = sorted({entrant for fixture in job for entrant in fixture.assignment})
-        agents = [self._open(entrant) for entrant in playing]
-        position = {entrant: index for index, entrant in enumerate(playing)}
-        line_ups = [
-            LineUp(seed, [position[entrant] for entrant in assignment])
-            for _, seed, assignment in job
-        ]
         worlds = Worlds(rulebook_of(self.scenario), len(job), transcript=True)
-        with torch_threads(1):  # workers would crowd the cores, and rounding depends on the number
-            play_to_end(worlds, agents, line_ups)
-        forfeits: dict[int, dict[int, str]] = {}
-        slowest = 0.0
-        for agent in agents:
-            if isinstance(agent, IsolatedAgent):
-                slowest, agent.slowest_move = max(slowest, agent.slowest_move), 0
-                for (world, seat), cause in agent.take_forfeits().items():
-                    forfeits.setdefault(world, {})[seat] = printable(cause)
+        conduct = self._agents.play(worlds, [LineUp(one.seed, one.assignment) for one in job])
         return JobResult(
-            games=list(self._read(worlds, job, forfeits)),
+            games=list(self._read(worlds, job, conduct.forfeits)),
             actions=[pack_actions(worlds.log("transcript", index)) for index in range(len(job))],
-            output={entrant: text for entrant in playing if (text := self._new_output(entrant))},
-            slowest_move=slowest,
+            output=conduct.output,
+            slowest_move=conduct.slowest_move,
         )
 
     def prepare(self) -> None:
         """Refuse an entrant that is misnamed or does not fit, and compile for the workers."""
         worlds = Worlds(rulebook_of(self.scenario), 1)
         with closing(self):
-            for agent in map(self._open, range(len(self.entrants))):
-                if isinstance(agent, IsolatedAgent):
+            for entrant in range(len(self.entrants)):
+                if isinstance(agent := self._agents[entrant], IsolatedAgent):
                     agent.vet()
                 else:
                     Seating(worlds, [agent])
@@ -92,35 +76,7 @@ class GameRunner:
         world.step()
 
     def close(self) -> None:
-        while self._agents:
-            if isinstance(agent := self._agents.popitem()[1], IsolatedAgent):
-                agent.close()
-        if self._scratch:
-            self._scratch.cleanup()
-        self._scratch, self._log_bytes_read = None, {}
-
-    def _open(self, entrant: int) -> Agent:
-        if entrant not in self._agents:
-            isolation = replace(self._isolation, log=self._log(entrant))
-            self._agents[entrant] = self.entrants[entrant].open(self._folder(), isolate=isolation)
-        return self._agents[entrant]
-
-    def _folder(self) -> Path:
-        if self._scratch is None:
-            self._scratch = tempfile.TemporaryDirectory("", "fiefdom-", ignore_cleanup_errors=True)
-        return Path(self._scratch.name)
-
-    def _log(self, entrant: int) -> Path:
-        return self._folder() / f"{entrant}.log"
-
-    def _new_output(self, entrant: int) -> bytes:
-        if not self._log(entrant).is_file():
-            return b""
-        with self._log(entrant).open("rb") as log:
-            log.seek(self._log_bytes_read.get(entrant, 0))
-            text, stop = log.read(MAX_OUTPUT_BYTES), log.tell()
-            end = self._log_bytes_read[entrant] = log.seek(0, 2)
-        return text + (f"\n[{end - stop:,} bytes left out]\n".encode() if end > stop else b"")
+        self._agents.close()
 
     def _read(
         self, worlds: Worlds, job: Sequence[Fixture], forfeits: Mapping[int, Mapping[int, str]]

@@ -1,10 +1,15 @@
 import json
+import threading
 from collections import Counter
+from contextlib import closing, nullcontext
+from pathlib import Path
 
+import numpy as np
+import psutil
 import pytest
 
 import fiefdom
-from fiefdom.arena import games
+from fiefdom.arena import evaluation, games
 from fiefdom.arena.intervals import wilson_interval
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 
@@ -81,6 +86,88 @@ def test_games_are_played_in_bounded_chunks_that_change_no_result(monkeypatch, l
     assert counts == [(done, 7) for done in (*range(value, 7, value), 7)]
 
 
+@pytest.fixture
+def jobs(monkeypatch):
+    """The sizes of the jobs that a pool was given. It returns their results last first."""
+    sizes = []
+
+    def pool(worker, given):
+        sizes.extend(len(line_ups) for _, line_ups in given)
+        with closing(worker):
+            yield from map(worker, reversed(given))
+
+    monkeypatch.setattr(evaluation, "open_pool", lambda *_: nullcontext(pool))
+    return sizes
+
+
+@pytest.mark.parametrize(
+    ("agent", "count", "sizes"),
+    [("rule", 130, [3] * 43 + [1]), ("champion", 40, [32, 8]), ("osla", 2, [1, 1])],
+)
+def test_jobs_are_as_small_as_is_cheap_and_may_end_in_any_order(jobs, agent, count, sizes):
+    arguments, told = (agent, "duel", ["random", "turtle"], count), []
+    here = fiefdom.evaluate(*arguments, overrides=SHORT)
+    there = fiefdom.evaluate(
+        *arguments, workers=2, overrides=SHORT, progress=lambda done, _: told.append(done)
+    )
+    assert (there, jobs, told) == (here, sizes, list(np.cumsum(sizes)))
+
+
+def test_a_worker_records_a_policys_thoughts_and_files_are_numbered_as_the_games(jobs, tmp_path):
+    def files(folder, **where):
+        result = fiefdom.evaluate("champion", games=3, replays=folder, overrides=SHORT, **where)
+        thoughts = [fiefdom.Replay.load(row.replay).tables["thoughts"] for row in result.rows]
+        assert all(map(len, thoughts))
+        return [Path(row.replay).name for row in result.rows], [one.tobytes() for one in thoughts]
+
+    assert files(tmp_path / "there", workers=2) == files(tmp_path / "here")
+    assert jobs == [1, 1, 1]
+
+
+@pytest.mark.slow
+def test_a_live_act_batch_agent_gets_the_same_batches_on_a_worker(jobs, monkeypatch, capsys):
+    class Gambler:
+        def reset(self, seed):
+            self.random = np.random.default_rng(seed)
+            print("dealt")
+
+        def act_batch(self, observations, masks, ids, first):
+            return (masks * self.random.random(masks.shape)).argmax(axis=1)
+
+    monkeypatch.setattr(games, "CHUNK_GAMES", 4)
+    there = fiefdom.evaluate(Gambler(), games=6, workers=2, overrides=SHORT)
+    assert (jobs, capsys.readouterr().err.count("dealt")) == ([4, 2], 2)
+    assert there == fiefdom.evaluate(Gambler(), games=6, overrides=SHORT)
+
+
+@pytest.mark.slow
+def test_a_fault_on_a_worker_is_an_error_and_no_loss_and_leaves_no_process():
+    class Faulty:
+        def act(self, observation, action_mask):
+            return 1 / 0
+
+    before = set(psutil.Process().children())
+    seed = derive_seed(Purpose.EVALUATION, 0, 0)
+    cause = rf"agent Faulty, in game seed {seed}: ZeroDivisionError.*, line \d+"
+    with pytest.raises(fiefdom.InputError, match=cause):
+        fiefdom.evaluate("idle", against=Faulty, games=2, workers=1, overrides=SHORT)
+    assert set(psutil.Process().children()) <= before
+
+
+def test_an_agent_that_cannot_be_pickled_plays_here_and_is_refused_for_workers(tmp_path):
+    lock = threading.Lock()
+
+    class Locked:
+        def act(self, observation, action_mask):
+            with lock:
+                return 0
+
+    assert fiefdom.evaluate(Locked, games=1, overrides=SHORT).games == 1
+    with pytest.raises(fiefdom.InputError, match=r"Locked cannot be sent to another process.*lock"):
+        fiefdom.evaluate(Locked, workers=2, replays=tmp_path / "games")
+    assert not (tmp_path / "games").exists()
+
+
 def test_a_rows_game_can_be_played_again_as_a_match():
     row = fiefdom.evaluate("rule", against="random", games=2, seed=3).rows[1]
     again = fiefdom.match(["random", "rule"], seed=row.seed)
@@ -115,6 +202,9 @@ def test_the_json_records_versioned_names_and_the_rules_that_were_played():
         ({"games": 2.5}, "games is a whole number"),
         ({"games": True}, "games is a whole number"),
         ({"games": 10**9}, "games is a whole number"),
+        ({"workers": 0}, "workers is a whole number"),
+        ({"workers": 2, "cluster": "tcp://127.0.0.1:1"}, "workers or a cluster, not both"),
+        ({"workers": 2, "against": "champion", "overrides": {"slots.sites": 5}}, "does not fit"),
         ({"seed": -1}, "a seed is a whole number"),
         ({"against": []}, "name at least one"),
         ({"overrides": {"ending.steps": None}}, "no step limit.*ending.steps="),

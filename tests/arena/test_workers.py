@@ -3,6 +3,7 @@
 import json
 import logging
 import multiprocessing
+import os
 import runpy
 import socket
 import sqlite3
@@ -10,19 +11,22 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from fiefdom import InputError, tournament
+from fiefdom import InputError, Replay, evaluate, tournament
 from fiefdom.arena import clusters
+from fiefdom.engine.state.seeds import seat_streams
 
 pytestmark = pytest.mark.slow
 
-TESTS = Path(__file__).parents[2]
+TESTS = Path(__file__).parents[1]
 BOTS, GAMES, STEPS = ["rule", "random", "idle"], 1600, 200
+TINY = TESTS / "training" / "tiny.yaml"
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -59,6 +63,21 @@ def is_gone(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def agents_of(cluster):
+    """The processes that its workers have started."""
+    alive = [psutil.Process(one.pid) for one in cluster[1] if one.poll() is None]
+    assert alive
+    return [child for one in alive for child in one.children()]
+
+
+@pytest.fixture(params=["workers", "cluster"])
+def elsewhere(request):
+    """The keywords that have a call played in other processes."""
+    if request.param == "workers":
+        return {"workers": 2}
+    return {"cluster": request.getfixturevalue("cluster")[0]}
 
 
 @pytest.fixture(scope="module")
@@ -139,7 +158,7 @@ def test_a_cluster_is_sent_policies_and_users_bots_and_sends_back_their_output(t
     )
     policy = tmp_path / "policy.safetensors"
     policy.write_bytes((TESTS / "samples" / "policy-v1.safetensors").read_bytes())
-    arguments = [folder, policy, "random"], TESTS / "training" / "tiny.yaml", 8
+    arguments = [folder, policy, "random"], TINY, 8
     here = tournament(*arguments, workers=1)
 
     def take_the_files_away(done, _):
@@ -152,8 +171,53 @@ def test_a_cluster_is_sent_policies_and_users_bots_and_sends_back_their_output(t
     assert not here.forfeit_causes
     [log] = (out / "logs").iterdir()
     assert log.read_text().split().count("hi") == 8 * 12
-    alive = [psutil.Process(one.pid) for one in cluster[1] if one.poll() is None]
-    assert {len(one.children()) for one in alive} == {0}
+    assert not agents_of(cluster)
+
+
+def test_an_evaluation_elsewhere_has_the_same_games_and_replays(tmp_path, elsewhere):
+    (tmp_path / "gambler.py").write_text(
+        "import random\nclass Bot:\n"
+        "    def reset(self, seed):\n        self.random = random.Random(seed)\n"
+        "    def act_view(self, view):\n        return self.random.choice(view.legal_actions)\n"
+    )
+
+    def played(folder, **where):
+        result = evaluate(tmp_path / "gambler.py", TINY, "random", 7, replays=folder, **where)
+        replays = [Replay.load(row.replay) for row in result.rows]
+        rows = [replace(row, replay=Path(row.replay).name) for row in result.rows]
+        tables = [{name: one.tobytes() for name, one in own.tables.items()} for own in replays]
+        return result.to_json(), rows, [replay.header for replay in replays], tables
+
+    assert played(tmp_path / "there", **elsewhere) == played(tmp_path / "here")
+
+
+def test_ctrl_c_ends_an_evaluations_agents_in_mid_move(tmp_path, elsewhere, request):
+    note, first_map = str(tmp_path / "pid"), evaluate("idle", TINY, games=1).rows[0].seed
+
+    class Stuck:
+        """It answers only in the first game, so there is no other job that can end."""
+
+        def reset(self, seed):
+            self.seed = seed
+
+        def act(self, observation, action_mask):
+            if self.seed != first_stream:
+                Path(note).write_text(str(os.getpid()))
+                time.sleep(3600)
+            return 0
+
+    def interrupt(*_):
+        thinking.append(wait_for(lambda: psutil.Process(int(Path(note).read_text()))))
+        raise KeyboardInterrupt
+
+    first_stream, thinking = int(seat_streams(first_map, 1)[0]), []
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(Stuck, TINY, "idle", 4, progress=interrupt, **elsewhere)
+    wait_for(lambda: is_gone(thinking[0]))
+    assert not multiprocessing.active_children()
+    if "cluster" in elsewhere:  # its threads are free again, and none has started the agent anew
+        assert evaluate("idle", TINY, games=8, **elsewhere).games == 8
+        assert not agents_of(request.getfixturevalue("cluster"))
 
 
 def test_an_unreachable_cluster_is_refused_before_the_folder_is_made(tmp_path, monkeypatch):

@@ -161,3 +161,10 @@ def test_evaluate_names_the_allies(run):
 
 def test_a_match_of_teams_shows_them(run):
     assert "team" in run("match idle --scenario teams --set ending.steps=2").stdout.split()
+
+
+def test_evaluate_prints_the_same_with_workers_and_checks_a_clusters_address(run):
+    line = "evaluate rule --against random --games 4 --set ending.steps=60 --json --rows"
+    assert run(f"{line} --workers 1").stdout == run(line).stdout
+    assert "workers is a whole number" in run(f"{line} --workers 0", code=2).stderr
+    assert "address is like tcp://" in run(f"{line} --cluster 127.0.0.1", code=2).stderr
