@@ -26,5 +26,5 @@ def register_environments() -> None:
         )
         if hasattr(pettingzoo, "register"):  # it came with PettingZoo 1.27
             module, keywords = "fiefdom.envs.adapters.pettingzoo", {"scenario": scenario}
-            pettingzoo.register("aec", name, f"{module}:AECEnv", kwargs=keywords)
-            pettingzoo.register("parallel", name, f"{module}:ParallelEnv", kwargs=keywords)
+            pettingzoo.register("aec", name, f"{module}_aec:AECEnv", kwargs=keywords)
+            pettingzoo.register("parallel", name, f"{module}_parallel:ParallelEnv", kwargs=keywords)

@@ -75,8 +75,9 @@ def test_every_shipped_scenario_passes_the_libraries_checks(scenario):
     checks.parallel_api_test(seeded(fiefdom.parallel_env(env.scenario, bots)), num_cycles=4)
 
 
+@pytest.mark.parametrize("keep_finished", [False, True])
 @pytest.mark.parametrize("turns", ["simultaneous", "sequential"])
-def test_pettingzoo_tests_pass_as_teammates_come_and_go(brawl, turns):
+def test_pettingzoo_tests_pass_as_teammates_come_and_go(brawl, turns, keep_finished):
     overrides = {
         "players": 5,
         "teams": [2, 2, 1],
@@ -85,7 +86,7 @@ def test_pettingzoo_tests_pass_as_teammates_come_and_go(brawl, turns):
         "joining": {"at_start": 4, "every_steps": 5},
         "inactivity": {"steps": {"min": 10, "max": 30}, "seats": [0, 3], "caretaker": "rule"},
     }
-    options = {"bots": {1: "rule"}, "overrides": overrides}
+    options = {"bots": {1: "rule"}, "overrides": overrides, "keep_finished": keep_finished}
     checks.api_test(seeded(fiefdom.aec_env(brawl, **options)), num_cycles=1000)
     checks.parallel_api_test(seeded(fiefdom.parallel_env(brawl, **options)), num_cycles=1000)
     checks.seed_test(partial(fiefdom.aec_env, brawl, **options), num_cycles=20)
