@@ -39,6 +39,11 @@ class PartlyListedInfo(dict[str, Any]):
         return super().get(key, self.whole.get(key, default))
 
 
+def whole(info: dict[str, Any]) -> dict[str, Any]:
+    """With every key listed."""
+    return info.whole if isinstance(info, PartlyListedInfo) else info
+
+
 class MultiAgentAdapter(Adapter[BatchEnv]):
     """See `BatchEnv` for the other options.
 

@@ -16,7 +16,7 @@ from fiefdom.engine.game.exclusive import exclusive
 
 from .._core.games import IllegalActionError, StepRows
 from .._core.turns import SequentialGame
-from .pettingzoo import MultiAgentAdapter, PartlyListedInfo, Rows, by_agent
+from .pettingzoo import MultiAgentAdapter, Rows, by_agent, whole
 
 
 class AECEnv(MultiAgentAdapter, pettingzoo.AECEnv[str, Any, Any]):
@@ -102,9 +102,8 @@ class AECEnv(MultiAgentAdapter, pettingzoo.AECEnv[str, Any, Any]):
         columns, step = self._game.play_turn(self._chosen)
         waiting = (np.arange(len(self.action_names)) == WAIT).astype(np.int8)
         for name in self._rows.keys() & self.infos.keys():  # their turn is over
-            info = self.infos[name]
-            whole = info.whole if isinstance(info, PartlyListedInfo) else info
-            self.infos[name] = self._listed(whole | {"action_mask": waiting.copy()}, step)
+            info = whole(self.infos[name]) | {"action_mask": waiting.copy()}
+            self.infos[name] = self._listed(info, step)
         rows = {self.possible_agents[column]: row for row, column in enumerate(columns.tolist())}
         self._begin_round(step, rows)
 
