@@ -22,6 +22,7 @@ MAX_SLOTS = 8  # of each kind in a view; own and allied cities are one kind
 MAX_PLAYERS = 16_384
 MAX_TEAMS = 256
 MAX_STARTING_CITIES = 32  # that a scenario lists
+MAX_HANDICAP = 10  # times a seat's usual production
 MAX_SCENARIOS = 256  # in an environment's list
 MAX_MAP_SIZE = 2048
 MAX_DRAWING_SIZE = 256  # of a map that is drawn

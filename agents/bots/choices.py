@@ -8,6 +8,7 @@ from fiefdom.engine.jit.kernels import inlined, kernel, unchecked
 from fiefdom.engine.mechanics.economy.construction import next_level
 from fiefdom.engine.mechanics.economy.founding import founding_markup
 from fiefdom.engine.mechanics.economy.recruitment import missing_building
+from fiefdom.engine.mechanics.economy.stock import handicap_of
 from fiefdom.engine.state.codes import NONE, Boost, Role, Verb
 from fiefdom.engine.state.rows import HOUR, CityRow, IntelRow, SleepRequest
 from fiefdom.engine.state.rules import Rules, Troops
@@ -131,7 +132,7 @@ def _growth(rules: Rules, city: CityRow, building: int) -> float:
     for resource in range(rules.resource_count):
         more = next_level(rules, city, building).production[resource] - now.production[resource]
         growth += more / max(1, city.income[resource])
-    return growth
+    return growth * handicap_of(rules, city.owner)
 
 
 @unchecked

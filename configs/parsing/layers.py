@@ -67,6 +67,9 @@ def document_layers(
             path = follow("game", changes.pop("extends"), ("game",))
             layers += [Layer(document, {"game": None}), *file_layers("game", path, ("game",))]
         data["game"] = changes
+    if isinstance(handicaps := data.get("handicaps"), Mapping):
+        # Files and dotted keys give a seat as text. To merge with those, so must a mapping.
+        data["handicaps"] = {str(seat): handicap for seat, handicap in handicaps.items()}
     if seen:
         data.setdefault("name", seen[-1].stem)
     return [*layers, Layer(document, _nested(mount, data), mount)]

@@ -26,7 +26,7 @@ from .frontier import Frontier
 from .game import Game
 from .game_checks import check_game
 from .map_checks import check_drawn, check_generated
-from .seats import Goal, Inactivity, Joining, LearnerSetup, StartingCity
+from .seats import Goal, Handicaps, Inactivity, Joining, LearnerSetup, StartingCity
 from .terrain import Map
 
 MAX_WORLD_REPORTS = 16 * limits.MAX_PLAYERS  # each takes about 1 kB from the start of a game
@@ -110,6 +110,7 @@ class Scenario(Settings):
     slots: Slots = Slots.model_construct()
     rule_features: bool = False  # end observations with the game's numbers
     starting_cities: Annotated[Named[StartingCity], limited_to(limits.MAX_STARTING_CITIES)] = {}
+    handicaps: Handicaps = {}  # by seat
     goal: Goal | None = None
     learner: LearnerSetup = LearnerSetup.model_construct()
 
@@ -237,10 +238,12 @@ class Scenario(Settings):
     def _check_setup(self) -> None:
         if self.goal and self.players != 2:
             raise WrongKeyError(("goal",), f"is for games of 2 players, not of {self.players}")
-        self._check_seat(("goal",), self.goal.seat if self.goal else None)
-        self._check_seat(("learner",), self.learner.seat)
+        self._check_seat(("goal", "seat"), self.goal.seat if self.goal else None)
+        self._check_seat(("learner", "seat"), self.learner.seat)
+        for seat in self.handicaps:
+            self._check_seat(("handicaps", str(seat)), seat)
         for name, city in self.starting_cities.items():
-            self._check_seat(("starting_cities", name), city.seat)
+            self._check_seat(("starting_cities", name, "seat"), city.seat)
             for nation in [self.nations[city.seat]] if self.nations else self.game.nations:
                 city.check(self.game, nation, ("starting_cities", name))
         if self.cities_at_start > self.map_size**2:
@@ -248,7 +251,7 @@ class Scenario(Settings):
 
     def _check_seat(self, path: KeyPath, seat: int | None) -> None:
         if (seat or 0) >= self.players:
-            raise WrongKeyError((*path, "seat"), f"seats are 0 to {self.players - 1}, not {seat}")
+            raise WrongKeyError(path, f"seats are 0 to {self.players - 1}, not {seat}")
 
     def _check_mirrored(self) -> None:
         placement = self.placement

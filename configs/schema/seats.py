@@ -1,8 +1,10 @@
-"""The keys about seats: uneven starts, a goal, the learner, and players who join or stop."""
+"""The keys about seats: uneven starts, handicaps, a goal, the learner, joining and stopping."""
 
+import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Discriminator, Field, Tag
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag
 
 from .. import limits
 from ..errors import KeyPath, WrongKeyError
@@ -68,6 +70,28 @@ class StartingCity(Settings):
             raise WrongKeyError(
                 (*path, "troops"), f"are {people:,} people; the limit is {limits.MAX_POPULATION:,}"
             )
+
+
+class Handicap(Settings):
+    """An advantage or a burden for one seat, which all players know of."""
+
+    # times what its cities produce, before upkeep; to the nearest 0.001
+    income: Annotated[Number, Field(ge=0.01, le=limits.MAX_HANDICAP)] = 1.0
+
+
+def _keyed_by_seat(entries: Any) -> Any:
+    for key in entries if isinstance(entries, Mapping) else ():
+        if not re.fullmatch("0|[1-9][0-9]{0,8}", str(key)):
+            raise WrongKeyError((str(key),), "is no seat; seats are numbers, counted from 0")
+    return entries
+
+
+Handicaps = Annotated[
+    dict[int, Handicap],
+    BeforeValidator(_keyed_by_seat),
+    limited_to(limits.MAX_PLAYERS),
+    AfterValidator(lambda entries: dict(sorted(entries.items()))),
+]
 
 
 class Goal(Settings):

@@ -15,6 +15,7 @@ players: 4
 map_size: 15          # tiles along each side
 # nations: [kingdom, kingdom, kingdom, kingdom]   # by seat; left out, the seed deals them
 # teams: [2, 2]       # alliances that share their sight and outcome
+# handicaps: {0: {income: 1.2}}                   # seat 0 produces a fifth more
 # joining: {at_start: 2, every_steps: 50}         # the other seats join later
 # inactivity: {seats: [3], steps: {min: 100, max: 200}, caretaker: rule}   # a player stops
 

@@ -69,7 +69,7 @@ def describe(annotation, links):
     if origin is Literal:
         return " or ".join(map(code, parts))
     if origin is dict:
-        return f"by name: {describe(parts[1], links)}"
+        return f"by {_key_of(annotation)}: {describe(parts[1], links)}"
     if origin is list:
         return f"list: {describe(parts[0], links)}"
     if origin is tuple:
@@ -85,14 +85,17 @@ def schemas(root):
         for key, annotation in fields(schema).items():
             for nested in filter(is_schema, classes_in(annotation)):
                 if nested not in found:
-                    named = ".NAME" if _is_mapping(annotation) else ""
+                    named = f".{_key_of(annotation).upper()}".rstrip(".")
                     found[nested] = f"{found[schema]}.{key}{named}".lstrip(".")
                     queue.append(nested)
     return dict(sorted(found.items(), key=lambda entry: (entry[1].startswith("game"), entry[1])))
 
 
-def _is_mapping(annotation):
-    return get_origin(annotation) is dict or any(map(_is_mapping, get_args(annotation)))
+def _key_of(annotation):
+    """What the keys of a mapping are, or nothing for any other type."""
+    if get_origin(annotation) is dict:
+        return "seat" if get_args(annotation)[0] is int else "name"
+    return max(map(_key_of, get_args(annotation)), default="")
 
 
 def meanings(schema):

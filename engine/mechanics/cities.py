@@ -137,6 +137,8 @@ def change_owner(rules: Rules, world: State, row: int, owner: int) -> None:
     share_research(rules, world, loser)
     city.owner = owner
     count_towards_owner(rules, world, city, 1)
+    if rules.has_handicaps:
+        update_output(rules, world, city)
     join_owner(rules, world, row)
 
 

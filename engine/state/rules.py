@@ -20,6 +20,7 @@ Strengths = Annotated[Array[float], np.float64, "unit_types"]
 Bonuses = Annotated[Array[float], np.float64, "units"]
 
 NEVER = 2**62  # a second, or any other threshold, that is not reached
+PER_MILLE = 1000  # a handicap is a whole number of thousandths
 HALF, MOST = -1, -2  # training amounts that depend on what a city can afford
 
 
@@ -261,6 +262,7 @@ class Rules(Record):
     downgrade_time: float
     exchange_share: float
     has_upkeep: Fixed[bool]
+    has_handicaps: Fixed[bool]
     research_by_city: Fixed[bool]
     blended: Fixed[bool]
     # By unit type, a bit for each unit that strikes in its wave; 0 if it struck in an earlier one.
@@ -305,3 +307,4 @@ class Rules(Record):
     frontier: FrontierRules
     start_count: int
     starts: Annotated[Array[Start], Start, limits.MAX_STARTING_CITIES]
+    handicaps: Annotated[Array[int], np.int16, limits.MAX_PLAYERS]  # by seat, if it has any

@@ -18,7 +18,7 @@ from ..actions.verb import TableRow
 from ..jit.records import Table, table
 from ..jit.vectors import bits
 from ..state.codes import NONE, Boost, Role, Score, Verb
-from ..state.rules import HALF, MOST, NEVER, Rules
+from ..state.rules import HALF, MOST, NEVER, PER_MILLE, Rules
 from ..state.sizes import SizeClass
 from .terrain import encode_land
 
@@ -121,6 +121,10 @@ def _encode_attendance(row: Any, scenario: Scenario) -> None:
 def _encode_setup(rules: Any, scenario: Scenario) -> None:
     goal, cities = scenario.goal, list(scenario.starting_cities.values())
     rules.goal = (goal.seat, Score[goal.score.upper()], goal.par) if goal else (NONE, 0, 0)
+    if scenario.handicaps:
+        rules.has_handicaps, rules.handicaps[: scenario.players] = True, PER_MILLE
+    for seat, handicap in scenario.handicaps.items():
+        rules.handicaps[seat] = round(handicap.income * PER_MILLE)
     rules.start_count = len(cities)
     for index, city in enumerate(cities):
         _encode_start(rules.starts[index], city, scenario.game)

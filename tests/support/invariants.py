@@ -6,6 +6,7 @@ The tests over random games use these, and so does benchmarks/soak.py.
 import math
 import random
 from collections import Counter
+from fractions import Fraction
 
 import numpy as np
 from support.features import expected_features
@@ -84,7 +85,11 @@ def totals_in_a_view_equal_sums_over_buildings_cities_and_armies(world):
     view, known = world.view(player), world.knowledge(player)
     levels = [game.buildings[name].at(level) for name, level in view.city.levels.items()]
     upkeep = total(game.units[unit].upkeep for unit in troops_of(view.city).elements())
-    assert +Counter(view.city.income) == boosted(view.city, levels, "production") - upkeep
+    production = boosted(view.city, levels, "production")
+    if handicap := world.scenario.handicaps.get(player):
+        share = Fraction(str(handicap.income))
+        production = Counter({name: int(amount * share) for name, amount in production.items()})
+    assert +Counter(view.city.income) == production - upkeep
     assert view.city.storage == boosted(view.city, levels, "storage")
     assert view.city.housing == sum(level.housing for level in levels)
     assert view.income == sum(sum(city.income.values()) for city in known.cities)

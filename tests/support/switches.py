@@ -79,6 +79,10 @@ def _inactivity(dice, _):
     return {"inactivity": {"steps": steps, "seats": [1], "caretaker": dice.choice([None, "rule"])}}
 
 
+def _handicaps(dice, _):
+    return {"handicaps": {seat: {"income": dice.choice([0.5, 1.1, 1.337])} for seat in (0, 1)}}
+
+
 def _land(dice, scenario):
     """A generated map, or one that grows."""
     game, tiles = scenario.game, dice.choice(["square", "hex"])
@@ -106,4 +110,5 @@ SWITCHES = {
     "joining": _joining,
     "inactivity": _inactivity,
     "land": _land,
+    "handicaps": _handicaps,
 }

@@ -8,6 +8,7 @@ from fiefdom.engine.jit.records import Record, scratch
 from fiefdom.engine.mechanics.economy.construction import next_level
 from fiefdom.engine.mechanics.economy.founding import founding_price
 from fiefdom.engine.mechanics.economy.requirements import bonus
+from fiefdom.engine.mechanics.economy.stock import handicap_of
 from fiefdom.engine.state.codes import NONE, Boost, Role
 from fiefdom.engine.state.rows import HOUR, CityRow
 from fiefdom.engine.state.rules import Amounts, Rules
@@ -146,11 +147,11 @@ def _choose_site(
 
 @kernel
 def yield_on(rules: Rules, city: CityRow, ground: int, resource: int) -> float:
-    """What a kind of ground, and the city's research, multiply a building's output by."""
+    """What a kind of ground, the city's research and its owner's handicap multiply output by."""
     factor = 1 + bonus(rules, city.technologies, Boost.PRODUCTION, resource)
     if rules.land.kind_count:
         factor *= rules.land.kinds[ground].nations[city.nation].production[resource]
-    return factor
+    return factor * handicap_of(rules, city.owner)
 
 
 @kernel

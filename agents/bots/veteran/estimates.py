@@ -6,6 +6,7 @@ A rival has what the last report showed, plus what could have been trained since
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import Record, scratch
 from fiefdom.engine.mechanics.economy.requirements import bonus
+from fiefdom.engine.mechanics.economy.stock import handicap_of
 from fiefdom.engine.mechanics.war.combat import Battle
 from fiefdom.engine.mechanics.war.marches import walk_seconds
 from fiefdom.engine.state.chance import NOISE_RANGE, noise
@@ -61,8 +62,10 @@ def steps_since(rules: Rules, view: ViewRow, second: int) -> float:
 
 @kernel
 def rival_income(rules: Rules, view: ViewRow, rival: SightingRow) -> float:
-    """A step's, if the city earns as much for its points as the bot's own do."""
+    """A step's, if the city earns as much for its points as the bot's own do, handicaps apart."""
     per_point = view.income / (view.points + BARE_POINTS * view.aims.city_count)
+    if rules.has_handicaps:
+        per_point *= handicap_of(rules, rival.owner) / handicap_of(rules, view.player)
     return per_point * (rival.points + BARE_POINTS) * rules.step_seconds / HOUR
 
 

@@ -7,7 +7,7 @@ import math
 
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.mechanics.economy.construction import next_level
-from fiefdom.engine.mechanics.economy.stock import upkeep_of
+from fiefdom.engine.mechanics.economy.stock import handicap_of, upkeep_of
 from fiefdom.engine.mechanics.war.combat import Battle, new_battle, wall_factor
 from fiefdom.engine.state.codes import NONE, Role
 from fiefdom.engine.state.rows import HOUR
@@ -98,6 +98,7 @@ def _invest(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     gain = 0.0
     for resource in range(rules.resource_count):
         gain += (level.production[resource] - now.production[resource]) * rules.step_seconds / HOUR
+    gain *= handicap_of(rules, view.player)
     if price > gain * bot.params.payback * outlook.steps_left:
         return NONE
     steps = level.seconds / city.construction / rules.step_seconds

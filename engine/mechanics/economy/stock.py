@@ -2,7 +2,8 @@
 
 Income is exact: it is added up when a city is next touched, and comes to the same however often
 that is. It stops at the storage cap. Stock that a lowered cap leaves above it is kept.
-Upkeep comes out of a city's production. It stops at nothing left, and starves nobody.
+Its owner's handicap scales a city's production, and upkeep then comes out of that. It stops at
+nothing left, and starves nobody.
 """
 
 from fiefdom.configs.limits import MAX_AMOUNT, MAX_BUILDINGS
@@ -11,12 +12,12 @@ from ...jit.bitsets import each_bit, short_of
 from ...jit.kernels import inlined, kernel, unchecked
 from ...jit.records import Record, scratch
 from ...jit.vectors import store, vector
-from ...state.codes import Boost
+from ...state.codes import NONE, Boost
 from ...state.ground import fertility
 from ...state.layout import State
 from ...state.rounding import round_down
 from ...state.rows import HOUR, CityRow, Counters, JournalRow
-from ...state.rules import NEVER, Amounts, Rules
+from ...state.rules import NEVER, PER_MILLE, Amounts, Rules
 from .requirements import bonus
 
 MOST_OUTPUT = float(MAX_BUILDINGS * MAX_AMOUNT)  # that a bonus adds, so that stock fits in 64 bits
@@ -44,6 +45,8 @@ def update_output(rules: Rules, world: State, city: CityRow) -> None:
         if rules.land.kind_count:
             production = round_down(production * fertility(rules, world, city, resource))
         production = _boosted(rules, city, Boost.PRODUCTION, resource, production)
+        if rules.has_handicaps:
+            production = _handicapped(rules, city.owner, production)
         income = max(0, production - upkeep_of(rules, city, resource))
         world.players[city.owner].income += income - city.income[resource]
         city.income[resource] = income
@@ -55,6 +58,19 @@ def _boosted(rules: Rules, city: CityRow, boost: int, resource: int, amount: int
         return amount
     added = amount * bonus(rules, city.technologies, boost, resource)
     return amount + round_down(min(added, MOST_OUTPUT))
+
+
+@kernel
+def _handicapped(rules: Rules, owner: int, production: int) -> int:
+    """Rounded down. It is worked out in two parts, so that no product overflows."""
+    share = int(rules.handicaps[owner])
+    return production // PER_MILLE * share + production % PER_MILLE * share // PER_MILLE
+
+
+@kernel
+def handicap_of(rules: Rules, owner: int) -> float:
+    """What multiplies the production of a seat's cities, for estimates. Event tiles have none."""
+    return rules.handicaps[owner] / PER_MILLE if rules.has_handicaps and owner != NONE else 1.0
 
 
 @kernel
