@@ -27,11 +27,13 @@ def render_text(world: World, player: int | None = None) -> str:
         cities, armies, incoming, terrain = [*world.cities()], world.armies(), [], None
     else:
         known = world.knowledge(player)
-        cities = [*known.cities, *known.allies, *known.rivals, *known.events]
-        armies, terrain = list(known.armies), known.terrain
+        others = known.other_cities or (*known.allies, *known.rivals, *known.events)
+        cities, terrain = [*known.cities, *others], known.terrain
+        armies = [*known.armies, *known.other_armies]
         incoming = [
             f"attack from {attack.source} on {attack.target}, due at {attack.arrival_second}"
             for attack in known.incoming
+            if scenario.fog
         ]
         title += f", as player_{player} knows it"
     marches = [

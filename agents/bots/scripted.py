@@ -49,7 +49,9 @@ class ScriptedBot(Agent):
         (routine, settings), controller = self.routine(book), table(Controller, 1)
         keep.append(settings)
         controller["routine"], controller["settings"] = link(routine, book.sizes, settings)
-        controller["wants_details"], controller["may_sleep"] = self.wants_details, self.may_sleep
+        controller["wants_details"] = self.wants_details
+        # Without fog, what is known of the targets changes all the time.
+        controller["may_sleep"] = self.may_sleep and book.scenario.fog
         return controller
 
     def choose(self, world: World, player: int) -> int:

@@ -108,6 +108,7 @@ class Scenario(Settings):
     cities_per_step: Annotated[int | str, count_or("all", most=1000)] = 1  # turns of each player
     ending: EndConditions
     slots: Slots = Slots.model_construct()
+    fog: bool = True  # false shows every city and army to all, in the same spaces
     rule_features: bool = False  # end observations with the game's numbers
     starting_cities: Annotated[Named[StartingCity], limited_to(limits.MAX_STARTING_CITIES)] = {}
     handicaps: Handicaps = {}  # by seat
@@ -118,6 +119,11 @@ class Scenario(Settings):
     def digest(self) -> str:
         """A hash of all that affects play. A key that a later version adds does not change it."""
         return hashlib.sha256(json.dumps(_essence(self)).encode()).hexdigest()[:16]
+
+    @property
+    def sight(self) -> float | None:
+        """How far a city sees, in tiles. None is the whole map."""
+        return self.game.sight if self.fog else None
 
     @property
     def block_rings(self) -> int:

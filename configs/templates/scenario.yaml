@@ -26,6 +26,7 @@ placement:
 
 step_seconds: 60      # how far the clock moves in one step
 cities_per_step: 1    # how many of a player's cities act in one step: a number, or `all`
+# fog: false          # show every city and army to all players
 # turns: sequential   # one player after another, in place of all at once
 
 # The game ends at the first of these, or when one player or team is left.

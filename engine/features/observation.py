@@ -9,7 +9,7 @@ from ..mechanics.seats.goals import lead_over_par
 from ..state.layout import State
 from ..state.rules import Rules
 from ..view.aims import take_aim
-from ..view.sightings import read_points
+from ..view.sightings import read_targets
 from ..view.survey import look_around
 from .vector import write_clock, write_features
 
@@ -53,7 +53,7 @@ def observe(
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     settle(rules, world, city)
     status.points, status.troop_population = player.points, player.troop_population
-    status.rival_points = read_points(rules, world, near)
+    status.rival_points = read_targets(rules, world, near)
     write_features(rules, world, player, out)
     if status.active:
         take_aim(rules, world, city, near.aims)

@@ -43,7 +43,7 @@ class Plane(IntEnum):
     RIVAL = 4
     EVENT = 5
     POINTS = 6
-    TROOPS = 7  # of the team's cities
+    TROOPS = 7  # of the team's cities; without fog, of all players'
     SLOT = 8  # 1 / (1 + n) for the tile in slot n of its kind
     ATTACKED = 9  # by the current city
     THREAT_SOURCE = 10  # this and the next are the larger, the sooner the attack lands
@@ -99,12 +99,14 @@ def _draw_tiles(rules: Rules, world: State, home: CityRow, planes: Planes) -> No
 @kernel
 def _draw_city(rules: Rules, world: State, home: CityRow, tile: int, planes: Planes) -> None:
     city = world.cities[city_at(rules, world, tile)]
-    if is_friend(world.players[home.owner], city.owner):
+    friendly = is_friend(world.players[home.owner], city.owner)
+    if friendly:
         plane = Plane.OWN if city.owner == home.owner else Plane.ALLY
-        troops = _size(city.troop_population, rules.scales.population)
-        _mark(rules, home, tile, Plane.TROOPS, troops, planes)
     else:
         plane = Plane.EVENT if city.owner == NONE else Plane.RIVAL
+    if friendly or not rules.fog:
+        troops = _size(city.troop_population, rules.scales.population)
+        _mark(rules, home, tile, Plane.TROOPS, troops, planes)
     _mark(rules, home, tile, plane, 1.0, planes)
     _mark(rules, home, tile, Plane.POINTS, _size(city.points, POINTS), planes)
 

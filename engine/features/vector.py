@@ -55,7 +55,7 @@ WALL_LEVEL = 4.0
 def write_features(rules: Rules, world: State, player: Player, out: FeatureWriter) -> None:
     """Write the raw quantities on a row of zeros. `squash` then makes features of them.
 
-    The player's current city must be settled, its surroundings current, and their points read.
+    The player's current city must be settled, its surroundings current, and its targets read.
     """
     city, near = world.cities[player.hand], world.surroundings[player.hand]
     at = write_clock(rules, world, out)

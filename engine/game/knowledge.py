@@ -43,6 +43,9 @@ class KnownFacts:
     events: tuple[KnownCity, ...]
     reports: tuple[Report, ...]  # oldest first
     terrain: dict[Place, str] = field(default_factory=dict)  # of the tiles in sight
+    # These two are empty unless the scenario has `fog: false`.
+    other_cities: tuple[City, ...] = ()  # the allies, rivals and events, in full
+    other_armies: tuple[Army, ...] = ()  # all that are not the player's
     _information_set: InformationSet | None = field(default=None, repr=False, compare=False)
 
     @classmethod
@@ -68,6 +71,8 @@ class KnownFacts:
             **read_others(book, known.others, range(first, first + size)),
             reports=tuple(values.read_report(book, row) for row in reports),
             terrain=terrain,
+            other_cities=tuple(values.read_city(book, row) for row in by_place(known.open_cities)),
+            other_armies=tuple(read_armies(book, known.open_armies)),
             _information_set=known,
         )
 

@@ -80,7 +80,7 @@ class View:
     team_points: int  # these two are the player's own in a game without teams
     team_cities: int
     threat: Threat | None  # to any of the player's cities
-    last_raid: Intel | None  # the last army that attacked the player
+    last_raid: Intel | None  # the last army to attack the player; without fog, any on their way
     city: City  # the current city
     city_threat: Threat | None
     rivals: tuple[Sighting, ...]

@@ -2,7 +2,7 @@
 
 A player knows the place, owner, nation and points of each city within `sight` of one of their
 team's, and nothing of those beyond, except that a team that sees no rival is shown the nearest one.
-Terrain that blocks sight hides what lies behind it.
+Terrain that blocks sight hides what lies behind it. Without fog, `sight` has no limit.
 
 How many rounds a step has, and how many have been played, is public: whoever is shown every round
 could count them. In simultaneous turns a step has as many as the largest empire has turns.

@@ -62,7 +62,7 @@ def report_to_both(
         _reveal_defence(rules, report, army, city, battle, captured)
         report.intel.second = world.second
         add_troops(report.details.troops, battle.attackers, 1)
-        _sum_up(rules, report.details, report.intel)
+        sum_up(rules, report.details, report.intel)
 
 
 @kernel
@@ -86,11 +86,11 @@ def _describe_what_is_left(rules: Rules, report: ReportRow, city: CityRow, battl
     add_troops(report.details.troops, battle.defenders_lost, -1)
     for resource in range(rules.resource_count):
         report.details.stock[resource] = held(city, resource)
-    _sum_up(rules, report.details, intel)
+    sum_up(rules, report.details, intel)
 
 
 @kernel
-def _sum_up(rules: Rules, details: Details, intel: IntelRow) -> None:
+def sum_up(rules: Rules, details: Details, intel: IntelRow) -> None:
     for resource in range(rules.resource_count):
         intel.stock += details.stock[resource]
     for unit in each_bit(present_in(details.troops)):

@@ -36,7 +36,7 @@ class WorldTables:
     contacts: Array[rows.Contact]  # a run for each city
     sleeps: Array[rows.Sleep]  # one for each city
     armies: Array[rows.ArmyRow]
-    reports: Array[rows.ReportRow]  # a ring for each player, then a blank row for NONE
+    reports: Array[rows.ReportRow]  # a ring for each player, any for `no_fog.py`, and one for NONE
     ground: Annotated[Array[int], np.uint8]  # these three have rows only in a game with terrain
     trails: Array[Trail]
     lookouts: Array[Lookout]  # one for each city

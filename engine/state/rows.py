@@ -266,7 +266,7 @@ class Contact(Record):
     nation: Small
     event: Small
     attack_won: bool
-    points: Id  # as `read_points` last found them
+    points: Id  # as `read_targets` last found them
     last_attack: Id  # the player's last on it
     last_intel: Id  # the last that came back with news
     last_raid: Id  # its own last on the player

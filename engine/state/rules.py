@@ -239,6 +239,8 @@ class Rules(Record):
     max_start_distance: float
     team_reach: int
 
+    fog: Fixed[bool]
+    reveal_hook: int  # the address of `no_fog.reveal_targets`, if there is no fog
     sight: float  # wider than the map, if sight is unlimited
     site_radius: float
     rival_slots: Fixed[int]

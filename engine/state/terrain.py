@@ -43,7 +43,7 @@ class LandRules(Record):
 
     kind_count: Fixed[int]  # without VOID
     hexagonal: Fixed[bool]
-    hides: Fixed[bool]  # some kind blocks sight
+    hides: Fixed[bool]  # some kind blocks sight, and there is fog
     generated: bool
     patch_size: int
     home: int  # the kind under the starting cities of a generated map

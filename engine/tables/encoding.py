@@ -79,7 +79,7 @@ def _encode_world(rules: Any, scenario: Scenario) -> None:
     placement, ending, slots = scenario.placement, scenario.ending, scenario.slots
     size, rings = placement.block_size, max(0, scenario.block_rings)
     shift = -((scenario.map_size - (2 * rings + 1) * size) // 2) % size
-    sight, teams = scenario.game.sight or 2 * MAX_MAP_SIZE, scenario.teams or []
+    sight, teams = scenario.sight or 2 * MAX_MAP_SIZE, scenario.teams or []
     rules.team_sizes[: len(teams)] = teams
     rules.team_count = len(teams)
     rules.smallest_team = min(teams, default=1)

@@ -25,6 +25,7 @@ from ..mechanics.seats.joining import admit
 from ..state.layout import blank_world, open_world
 from ..state.rules import Rules
 from ..state.sizes import SizeClass, common_class, tightest_class
+from ..view.no_fog import reveal_targets
 from ..view.terrain import add_prospect
 from .encoding import encode_rules
 from .frontier import encode_frontier, zone_rows
@@ -111,6 +112,8 @@ class Rulebook(GameNames):
         self.features = self._blank_labels()  # the names, bounds and groups that a view gives
         label_features(self.rules, sizes, self.features)
         self.ground = first_ground(scenario, self.rules.land)
+        self.kept_reports = scenario.players * game.caps.reports
+        targets = self.rules.rival_slots + self.rules.event_slots
         # The tables of a world whose lengths the rules fix.
         self.lengths = {
             "blocks": int(self.rules.blocks_across) ** 2,
@@ -118,7 +121,7 @@ class Rulebook(GameNames):
             "ground": len(self.ground),
             "trails": len(self.ground),
             "zones": zone_rows(scenario),
-            "reports": scenario.players * game.caps.reports,
+            "reports": self.kept_reports + (0 if scenario.fog else 1 + int(targets)),
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -133,6 +136,8 @@ class Rulebook(GameNames):
         link = partial(address_of, sizes=self.sizes)
         if scenario.joining:
             self.rules.attendance.admit = link(admit)
+        if not scenario.fog:
+            self.rules.reveal_hook = link(reveal_targets)
         if scenario.game.terrain:
             land.route_hook, land.prospect_hook = link(recall_route), link(add_prospect)
         if land.hides:

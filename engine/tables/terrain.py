@@ -18,7 +18,7 @@ def encode_land(land: Any, scenario: Scenario) -> None:
     game, layout = scenario.game, scenario.map
     kinds = list(game.terrain.values())
     land.kind_count, land.hexagonal = len(kinds), layout.tiles == "hex"
-    land.hides = any(kind.blocks_sight for kind in kinds)
+    land.hides = scenario.fog and any(kind.blocks_sight for kind in kinds)
     land.generated, land.patch_size = scenario.has_generated_map, layout.patch_size
     land.home = 1 + list(game.terrain).index(home_terrain(game.terrain))
     land.start_count = len(layout.starts)

@@ -16,7 +16,7 @@ from ..state.rows import Id, IntelRow, Small, ThreatRow
 from ..state.rules import Rules
 from ..state.terrain import Prospect
 from .aims import take_aim
-from .sightings import attacks_incoming, attacks_under_way, host_of, read_points, team_totals
+from .sightings import attacks_incoming, attacks_under_way, host_of, read_targets, team_totals
 from .survey import look_around
 
 ATTACK_SLOTS = 2**rows.FIRST_SUPPORT - 1  # as bits
@@ -91,7 +91,7 @@ def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     settle(rules, world, city)
     take_aim(rules, world, city, near.aims)
-    read_points(rules, world, near)
+    read_targets(rules, world, near)
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive
     view.rounds_played, view.step_rounds = world.rounds_played, world.step_rounds
     view.points, view.income = player.points, player.income

@@ -1,10 +1,11 @@
 """What a player may read of the cities in their slots. Views and features both ask here.
 
 Of an incoming attack a player knows the source and the time of arrival, but not the troops. They
-know the same of attacks on their allies.
+know the same of attacks on their allies. `no_fog.py` adds the rest, in a game without fog.
 """
 
 from ..jit.bitsets import count_bits
+from ..jit.calls import call_at
 from ..jit.kernels import inlined
 from ..jit.vectors import bits, vector
 from ..mechanics.seats.teams import is_friend
@@ -17,8 +18,10 @@ from ..state.tiles import city_at
 
 
 @inlined
-def read_points(rules: Rules, world: State, near: Surroundings) -> int:
-    """Note the points of each rival in the slots, and return their sum. Event tiles have none."""
+def read_targets(rules: Rules, world: State, near: Surroundings) -> int:
+    """Note what the targets show now, and return the sum of the rivals' points."""
+    if not rules.fog:
+        call_at(rules.reveal_hook, (rules, world, near))
     total = 0
     for slot in range(rules.rival_slots):
         rival = world.contacts[near.first_contact + slot]

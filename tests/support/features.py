@@ -8,6 +8,8 @@ from collections import Counter
 import numpy as np
 from support.sight import Sight
 
+from fiefdom.engine.game.values import Intel
+
 
 def expected_features(world, player):
     """By name, for the empire, the city's armies, and every slot. The rest are plain fields."""
@@ -36,6 +38,7 @@ class _Oracle:
         self.known, self.view = world.knowledge(player), world.view(player)
         self.city = self.view.city
         self.homes = {city.place for city in self.known.cities}
+        self.rivals = {city.place: city for city in self.known.rivals}
         self.armies = [army for army in self.known.armies if army.home == self.city.place]
 
     def quantities(self):
@@ -60,7 +63,16 @@ class _Oracle:
 
     def empire(self):
         yield from self.threats(self.homes)
-        if raid := self.last("defender"):
+        coming = [
+            army.troops
+            for army in self.known.other_armies
+            if army.mission == "attack" and army.target in self.homes and army.home in self.rivals
+        ]
+        if coming:
+            yield "raid_recent", 1
+            troops = sum(map(Counter, coming), Counter())
+            yield from _within("raid_attack", self.attack(troops).items())
+        elif raid := self.last("defender"):
             yield "raid_recent", self.gap(raid.second)
             yield from _within("raid_attack", self.attack(raid.attackers).items())
 
@@ -80,10 +92,10 @@ class _Oracle:
             yield "attack_won", attack.attack_won
         if news := self.news(city.place):
             defence = Counter()
-            for unit, count in _left(news).items():
+            for unit, count in news.troops.items():
                 defence.update({k: count * v for k, v in self.game.units[unit].defence.items()})
             yield "intel_recent", self.gap(news.second)
-            yield "stock", sum(news.stock_left.values())
+            yield "stock", sum(news.stock.values())
             yield from _within("defence", defence.items())
 
     def rival(self, city, rivals):
@@ -95,8 +107,8 @@ class _Oracle:
         if raid := self.last("defender", source=city.place):
             yield "hostile_recent", self.gap(raid.second)
         if news := self.news(city.place):
-            yield "wall", news.wall_after
-            yield "attack", self.attack(_left(news)).total()
+            yield "wall", news.wall_level
+            yield "attack", self.attack(news.troops).total()
 
     def friend(self, place):
         (city,) = (one for one in (*self.known.cities, *self.known.allies) if one.place == place)
@@ -138,9 +150,19 @@ class _Oracle:
         return None
 
     def news(self, place):
-        """The last attack on `place` from which someone came back."""
-        told = (one for one in self.known.reports if one.stock_left is not None)
-        return [None, *(one for one in told if one.target == place)][-1]
+        """The city itself, or else the last attack on it from which someone came back."""
+        for city in self.known.other_cities:
+            if city.place == place:
+                walls = (n for n in city.levels if self.game.buildings[n].protection is not None)
+                troops = Counter(city.garrison) + Counter(city.guests)
+                return Intel(
+                    self.known.second, troops, sum(map(city.levels.get, walls)), city.stock
+                )
+        for one in reversed(self.known.reports):
+            if one.stock_left is not None and one.target == place:
+                left = Counter(one.defenders) - Counter(one.defenders_lost)
+                return Intel(one.second, left, one.wall_after, one.stock_left)
+        return None
 
     def attack(self, troops):
         by_type = Counter()
@@ -151,10 +173,6 @@ class _Oracle:
 
     def population(self, troops):
         return sum(self.game.units[unit].population * count for unit, count in troops.items())
-
-
-def _left(report):
-    return Counter(report.defenders) - Counter(report.defenders_lost)
 
 
 def _within(prefix, quantities):

@@ -148,8 +148,12 @@ def slots_and_knowledge_equal_a_search_of_the_whole_map(world):
         assert known == list(filter(sight.sees, places(sight.rivals)))
     assert events == [one.place for one in sight.cities if one.event and sight.sees(one.place)]
 
+    if not world.scenario.fog:
+        assert list(knowledge.other_cities) == [one for one in sight.cities if one.owner != player]
+        assert len(knowledge.armies + knowledge.other_armies) == len(world.armies())
+
     homes = {one.place for one in sight.cities if one.owner == player}
-    radius = min(slots.site_radius, world.scenario.game.sight or slots.site_radius)
+    radius = min(slots.site_radius, world.scenario.sight or slots.site_radius)
     near = [tile for tile in sight.free_tiles() if sight.distance(tile, here) <= radius]
     assert_nearest(places(view.rivals), known, slots.rivals)
     assert_nearest(places(view.events), events, slots.events)

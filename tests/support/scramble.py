@@ -14,6 +14,7 @@ _CITY_FRAME = ("tile", "owner", "nation", "event", "links")
 _ARMY_FRAME = ("mission", "home", "slot", "target", "next", "previous")
 _PLAYER_FRAME = ("city_count", "hand", "turns_left", "first_threat", "rank", "outcome")
 _PLAYER_FRAME += ("team", "team_size", "inactive_second")
+_TOTALS = ("points", "income", "troop_population", "technologies")  # of what the cities show
 _OWN_COUNTS = ("cities_captured", "cities_founded", "killed_defending", "looted")  # they end games
 
 
@@ -30,8 +31,9 @@ def scramble(world, player, seed):
         _found_city(world, sight.rivals[0].owner, far)
 
     state = worlds.open(index)
-    _scramble_armies(state, player, team, dice)
-    for row in range(state.city_rows):
+    if fog := world.scenario.fog:
+        _scramble_armies(state, player, team, dice)
+    for row in range(state.city_rows if fog else 0):
         city = state.cities[row]
         if city.tile != NONE and city.owner != player:
             place = place_of(int(city.tile))
@@ -42,11 +44,12 @@ def scramble(world, player, seed):
                 city.studying = NONE
             if not seen and city.owner != NONE:
                 city.nation = dice.integers(len(world.scenario.game.nations))
-    reports = state.reports[:-1].reshape(world.scenario.players, -1)
+    reports = state.reports[: worlds.book.kept_reports].reshape(world.scenario.players, -1)
     for other in range(world.scenario.players):
         _overwrite(state.players["counters"], other, dice, _OWN_COUNTS * (other == player))
         if other != player:
-            _overwrite(state.players, other, dice, _PLAYER_FRAME + ("points",) * (other in team))
+            shown = ("points",) * (other in team) + _TOTALS * (not fog)
+            _overwrite(state.players, other, dice, _PLAYER_FRAME + shown)
             _overwrite(reports, other, dice)
     state.draws += 1
     forget_surveys(world)

@@ -22,6 +22,8 @@ class Sight:
         return min(self.distance(place, eye) for eye in self.eyes)
 
     def sees_from(self, eye, place):
+        if not self.scenario.fog:
+            return True
         if self.land:
             return is_seen(self.scenario, self.land, eye, place)
         return self.distance(eye, place) <= (self.scenario.game.sight or math.inf)

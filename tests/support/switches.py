@@ -83,6 +83,10 @@ def _handicaps(dice, _):
     return {"handicaps": {seat: {"income": dice.choice([0.5, 1.1, 1.337])} for seat in (0, 1)}}
 
 
+def _no_fog(dice, _):
+    return {"fog": dice.random() < 0.5}
+
+
 def _land(dice, scenario):
     """A generated map, or one that grows."""
     game, tiles = scenario.game, dice.choice(["square", "hex"])
@@ -111,4 +115,5 @@ SWITCHES = {
     "inactivity": _inactivity,
     "land": _land,
     "handicaps": _handicaps,
+    "no fog": _no_fog,
 }

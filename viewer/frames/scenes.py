@@ -107,7 +107,7 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         raids=scenario.game.combat.kind == "blended",
         land=_land(world, atlas) if atlas else None,
         cities=sorted(DrawnCity(place(tile), *rest) for tile, *rest in cities if tile != NONE),
-        armies=sorted(_live_armies(world, state, atlas, player)),
+        armies=sorted(_live_armies(world, state, atlas, player if scenario.fog else None)),
         battles=drawn_battles(pick(reports, fresh), ages[fresh], place),
         progress=progress_in_world(world),
     )
@@ -149,9 +149,8 @@ def _live_armies(
 def _fogged(scene: Scene, world: World, player: int) -> Scene:
     known = world.knowledge(player)
     seen = {city.place for city in (*known.cities, *known.allies, *known.rivals, *known.events)}
-    incoming = [
-        DrawnArmy(one.source, one.target, Mission.ATTACK, NONE, 0, 0) for one in known.incoming
-    ]
+    hidden = known.incoming if world.scenario.fog else ()
+    incoming = [DrawnArmy(one.source, one.target, Mission.ATTACK, NONE, 0, 0) for one in hidden]
     # A path would betray the land that it crosses.
     armies = [
         march if all(at in known.terrain for at, _ in march.route) else march._replace(route=())
@@ -167,7 +166,7 @@ def _fogged(scene: Scene, world: World, player: int) -> Scene:
         armies=[*incoming, *armies],
         progress=scene.progress if scene.progress and scene.progress.goal.seat == player else None,
         player=player,
-        sight=world.scenario.game.sight,
+        sight=world.scenario.sight,
     )
 
 

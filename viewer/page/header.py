@@ -60,6 +60,7 @@ def describe(replay: Replay) -> dict[str, Any]:
         **_things(header),
         **_land(header),
         "seed": str(header.seed),  # JavaScript would round a long one
+        "fog": header.fog,
         "players": _players(header),
         "caretaker": read(header.scenario, "inactivity.caretaker", ""),
         "goal": goal and goal.model_dump(),

@@ -109,6 +109,10 @@ class Header(Settings):
     happenings: Count = Field(FIRST_HAPPENINGS, exclude_if=lambda count: count == FIRST_HAPPENINGS)
     absent: frozenset[str] = Field(frozenset(), exclude=True)  # each "table.column" added since
 
+    @property
+    def fog(self) -> bool:
+        return self.scenario.get("fog") is not False
+
     @model_validator(mode="after")
     def _check_players(self) -> Self:
         nations = [seat.nation for seat in self.players]

@@ -79,11 +79,17 @@ class ReplayState:
             **read_others(self.names, self._joined(others, "cities", "garrisons"), team),
             reports=tuple(read_report(self.names, one) for one in self._reports(player)),
             terrain=self._terrain(seen),
+            **({} if self.header.fog or not friendly.any() else self._others_in_full(player)),
         )
 
     def journal(self) -> list[JournalEntry]:
         rows = self._so_far("journal")
         return read_journal(self.names, self._records("journal", rows, happening="kind"))
+
+    def _others_in_full(self, player: int) -> dict[str, Any]:
+        cities = {city.place: city for city in self.cities() if city.owner != player}
+        armies = (army for army in self.armies() if army.home in cities)
+        return {"other_cities": tuple(cities.values()), "other_armies": tuple(armies)}
 
     def _rounds(self) -> int:
         """As `turns.count_rounds` has it."""
@@ -115,6 +121,8 @@ class ReplayState:
         """The tiles that cities on these see, of those that hold land or a city."""
         land, shadows = self._so_far("land"), self._now("shadows")
         tiles = np.union1d(self._now("cities")["tile"], land["tile"])
+        if not self.header.fog:
+            return tiles if len(lookouts) else tiles[:0]
         seen = np.zeros(len(tiles), bool)
         for lookout in lookouts:
             near = self.grid.within(self.header.sight or np.inf, lookout[None], tiles)[0]

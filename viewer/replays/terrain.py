@@ -62,7 +62,7 @@ class TerrainRecorder:
         cities = pick(cities, np.unique(cities["tile"], return_index=True)[1])
         tables["land"] = join(self._changes)
         tables["routes"] = self._routes(tables["armies"], cities, tables["clock"]["second"])
-        if any(kind.blocks_sight for kind in self._game.terrain.values()):
+        if self._book.rules.land.hides:
             tables["shadows"] = self._shadows(cities, len(tables["clock"]))
 
     def _periods(self) -> Iterator[tuple[Rows, float, Atlas]]:

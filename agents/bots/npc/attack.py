@@ -58,7 +58,7 @@ def pursue_goal(rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Tow
         town.least_attack = 2 * town.sent if unanswered else 0.0
     town.stage = Stage.MUSTERING
     informed = not unanswered and _is_within(rules, view, FRESH, goal.intel.second)
-    if not _is_within(rules, view, FRESH, goal.attacked_second):
+    if not _is_within(rules, view, FRESH, max(goal.attacked_second, goal.intel.second)):
         action = if_legal(rules, view, Verb.ATTACK, now.goal, bot.facts.scouting)
         if action != NONE:
             town.stage = Stage.SCOUTING

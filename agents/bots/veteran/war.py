@@ -59,7 +59,8 @@ def scout(rules: Rules, view: ViewRow, bot: Veteran) -> int:
     scouts = count_of(rules, view.city.garrison, Role.SCOUT)
     for slot in range(rules.rival_slots + rules.event_slots if armed else 1):
         target = view.targets[slot]
-        stale = steps_since(rules, view, target.attacked_second) > bot.params.fresh
+        tried = max(target.attacked_second, target.intel.second)
+        stale = steps_since(rules, view, tried) > bot.params.fresh
         enough = scouts >= scouts_needed(rules, view, bot, target)
         if target.tile != NONE and stale and enough and not target.attacks_under_way:
             return if_legal(rules, view, Verb.ATTACK, slot, bot.facts.scouting)

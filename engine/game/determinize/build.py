@@ -14,6 +14,7 @@ from ...state.layout import Buffers, blank_world, open_world
 from ..worlds import Worlds
 from .armies import arm_allies, explain_attacks, explain_guests
 from .information_set import InformationSet
+from .others import restore_others
 from .own import restore_armies, restore_cities, restore_reports
 from .seats import resume_turns, retire_the_rest, sample_seats
 from .seen import sample_seen
@@ -29,7 +30,7 @@ def sample_worlds(worlds: Worlds, known: InformationSet, seeds: Sequence[int]) -
         raise InputError("the game is over, so there is no world left to imagine")
     if not own:
         raise InputError(f"player {facts['seat']} has no city, and sees no world to imagine")
-    armies = len(known.armies) + len(known.attacks)
+    armies = len(known.armies) + len(known.open_armies) + len(known.attacks)
     cities = own * int(facts["players_alive"]) + len(known.others) + armies
     hosts = np.count_nonzero(known.cities["guests"].any(axis=1))
     lenders = len(known.others) + 1
@@ -46,7 +47,8 @@ def sample_worlds(worlds: Worlds, known: InformationSet, seeds: Sequence[int]) -
 def _determinize(
     buffers: Buffers, seeds: Table, rule_table: Table, nations: Table, known: Any
 ) -> None:
-    fact_table, cities, armies, others, attacks, reports, ground, team_tiles = known
+    fact_table, cities, armies, reports, others, attacks = known[:6]
+    open_cities, open_armies, ground, team_tiles = known[6:]
     rules, facts = rule_table[0], fact_table[0]
     for index in range(len(seeds)):
         world = open_world(rules, buffers[index])
@@ -56,13 +58,18 @@ def _determinize(
         sample_seats(rules, world, facts, nations)
         restore_cities(rules, world, facts, cities)
         restore_reports(rules, world, facts, reports)
-        sample_seen(rules, world, facts, others)
-        sample_implied(rules, world, facts, armies, attacks)
+        if rules.fog:
+            sample_seen(rules, world, facts, others)
+            sample_implied(rules, world, facts, armies, attacks)
+        else:
+            restore_others(rules, world, open_cities)
         sample_unseen(rules, world, facts)
         restore_armies(rules, world, armies)
-        explain_guests(rules, world, facts, cities, others)
-        arm_allies(rules, world, facts, others)
-        explain_attacks(rules, world, attacks)
+        restore_armies(rules, world, open_armies)
+        if rules.fog:
+            explain_guests(rules, world, facts, cities, others)
+            arm_allies(rules, world, facts, others)
+            explain_attacks(rules, world, attacks)
         retire_the_rest(rules, world)
         resume_turns(rules, world, facts)
         sample_tie_breaks(rules, world, facts)

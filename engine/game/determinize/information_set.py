@@ -69,6 +69,8 @@ class InformationSet:
     cities: Table  # in the order of their turns
     armies: Table  # whose `home` is a tile
     others: Table  # in order of tile
+    open_cities: Table  # these two only without fog: the `others` in full,
+    open_armies: Table  # and their armies
     attacks: Table  # by defender, soonest first
     reports: Table  # the player's ring
     ground: NDArray[np.uint8]  # as `known_ground` gives it
@@ -76,8 +78,9 @@ class InformationSet:
 
     def tables(self) -> tuple[Table, ...]:
         """Under the module's own dtypes: one that has been unpickled makes calls slow."""
-        held = self.facts, self.cities, self.armies, self.others, self.attacks, self.reports
-        records = Facts, CityRow, ArmyRow, SeenCity, SeenAttack, ReportRow
+        own = self.facts, self.cities, self.armies, self.reports
+        held = *own, self.others, self.attacks, self.open_cities, self.open_armies
+        records = Facts, CityRow, ArmyRow, ReportRow, SeenCity, SeenAttack, CityRow, ArmyRow
         dtypes = (format_of(record, self.book.sizes) for record in records)
         viewed = (rows.view(one) for rows, one in zip(held, dtypes, strict=True))
         return *viewed, self.ground, self.team_tiles
@@ -88,13 +91,14 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     world: Any = open_world(book.rules, buffer)
     visible = np.zeros(len(world.cities), bool)
     entries.find_known(book.table, buffer, seat, visible)
-    cities, cap = _rows(world.cities, _ring(world, seat)), book.rules.report_cap
-    armies = _armies(world, cities)
-    cities["links"] = cities["missions"] = 0
-    facts = _facts(book, world, seat)
+    cities, armies = _in_full(world, _ring(world, seat))
+    facts, cap = _facts(book, world, seat), book.rules.report_cap
     first = int(world.players["team"][seat])
     team = range(first, first + int(world.players["team_size"][seat]))
-    others = _other_cities(world, np.flatnonzero(visible & (world.cities["owner"] != seat)), team)
+    rows = np.flatnonzero(visible & (world.cities["owner"] != seat))
+    rows = rows[np.argsort(world.cities["tile"][rows])]
+    others = _other_cities(world, rows, team)
+    opened = (cities[:0], armies[:0]) if book.scenario.fog else _in_full(world, rows)
     facts["last_seat_known"] = max([seat, *others["owner"].tolist(), *armies["target_owner"]])
     if len(cities):
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
@@ -105,7 +109,8 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     team_tiles = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
     settled = [*others["tile"], *attacks["source"], *armies["tile"]]
     ground = known_ground(book, world, team_tiles, settled)
-    return InformationSet(book, facts, cities, armies, others, attacks, reports, ground, team_tiles)
+    tables = facts, cities, armies, others, *opened, attacks, reports
+    return InformationSet(book, *tables, ground, team_tiles)
 
 
 def _rows(rows: Table, indices: Any) -> Table:
@@ -133,16 +138,19 @@ def _ring(world: Any, seat: int) -> list[int]:
     return rows[:-1]
 
 
-def _armies(world: Any, cities: Table) -> Table:
+def _in_full(world: Any, rows: Any) -> tuple[Table, Table]:
+    """The cities in these rows, and their armies."""
+    cities = _rows(world.cities, rows)
     armies = _rows(world.armies, cities["links"]["armies"][cities["missions"] != Mission.UNUSED])
     armies["home"] = world.cities["tile"][armies["home"]]
     armies["target_serial"] *= armies["target_serial"] == NEVER  # it is known to be turning back
     armies["target"] = armies["next"] = armies["previous"] = NONE
-    return armies
+    cities["links"] = cities["missions"] = 0
+    return cities, armies
 
 
 def _other_cities(world: Any, rows: NDArray[np.intp], team: range) -> Table:
-    others, rows = table(SeenCity, len(rows)), rows[np.argsort(world.cities["tile"][rows])]
+    others = table(SeenCity, len(rows))
     for name in SeenCity.__annotations__:
         others[name] = world.cities[name][rows]
     others["troop_population"] *= np.isin(others["owner"], team)

@@ -23,7 +23,7 @@ def restore_cities(rules: Rules, world: State, facts: Facts, cities: Array[CityR
         tile, nation, stock = cities[row].tile, cities[row].nation, rules.founding_stock
         raise_city(rules, world, tile, facts.seat, nation, stock, Happening.STARTED)
     for row in range(len(cities)):
-        _restore_city(rules, world, row, cities[row])
+        restore_city(rules, world, row, cities[row])
     player = world.players[facts.seat]
     copy_record(player, facts.player)
     player.hand, player.first_threat, player.out_second = 0, NONE, NONE
@@ -31,7 +31,7 @@ def restore_cities(rules: Rules, world: State, facts: Facts, cities: Array[CityR
 
 
 @kernel
-def _restore_city(rules: Rules, world: State, row: int, known: CityRow) -> None:
+def restore_city(rules: Rules, world: State, row: int, known: CityRow) -> None:
     city, links = world.cities[row], new_links(rules)
     copy_record(links, city.links)
     copy_record(city, known)

@@ -56,6 +56,14 @@ def revive(world: State, seat: int) -> None:
 
 
 @kernel
+def seat_owner(world: State, owner: int, nation: int) -> None:
+    """Let a seat be in the game, before it is given a city of `nation`."""
+    if world.players[owner].city_count == 0:
+        world.players[owner].nation, world.players[owner].joined_second = nation, 0
+        revive(world, owner)
+
+
+@kernel
 def may_revive(world: State, facts: Facts, seat: int) -> bool:
     """Whether `seat` is out, though there are more players alive than have been accounted for."""
     player = world.players[seat]

@@ -16,7 +16,7 @@ from ...state.troops import add_troops, head_count, new_party
 from .buildings import sample_buildings, sample_research, sample_stock
 from .draws import between
 from .information_set import Facts, SeenCity
-from .seats import revive
+from .seats import seat_owner
 from .troops import enlist, explain_repulse, sample_troops
 
 
@@ -48,9 +48,7 @@ def sample_seen(rules: Rules, world: State, facts: Facts, others: Array[SeenCity
 def sample_city(rules: Rules, world: State, facts: Facts, seen: SeenCity, start: int) -> None:
     """A city with these public facts, grown from one of the scenario's starts or the usual one."""
     tile, owner, nation = seen.tile, seen.owner, seen.nation
-    if world.players[owner].city_count == 0:
-        world.players[owner].nation, world.players[owner].joined_second = nation, 0
-        revive(world, owner)
+    seat_owner(world, owner, nation)
     raise_city(rules, world, tile, owner, nation, rules.starting_stock, Happening.STARTED)
     city, evidence = world.cities[city_at(rules, world, tile)], new_evidence()
     rival = not is_friend(facts.player, owner)  # the troops of an ally are counted later

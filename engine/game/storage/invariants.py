@@ -329,7 +329,7 @@ def _check_timers(world: _LiveRows) -> None:
 
 
 def _check_reports(world: _LiveRows) -> None:
-    reports = world.state.reports[: world.book.lengths["reports"]]
+    reports = world.state.reports[: world.book.kept_reports]
     for side in ("attackers", "defenders"):
         fits = reports[f"{side}_lost"] <= reports[side]
         require(fits, f"reports.{side}_lost", f"is more than reports.{side}")

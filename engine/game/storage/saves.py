@@ -169,10 +169,10 @@ def _row_count(arrays: dict[str, Any], name: str) -> int:
 
 
 def stored_fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[str, NDArray[Any]]]:
-    header = header_of(buffer)
+    header, lengths = header_of(buffer), book.lengths | {"reports": book.kept_reports}
     yield from _stored_columns(header, "world")
     for name, count in _STORED.items():
-        rows = int(header[count]) if count else book.lengths.get(name)
+        rows = int(header[count]) if count else lengths.get(name)
         yield from _stored_columns(table_of(buffer, name)[:rows], name)
     if book.scenario.game.terrain:
         yield "ground", table_of(buffer, "ground")[: book.lengths["ground"]]

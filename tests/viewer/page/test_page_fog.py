@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support.pages import flooded, listed, place, skirmish, staged
 
+import fiefdom
 from fiefdom.engine.state.codes import Happening
 
 pytestmark = pytest.mark.slow
@@ -78,6 +79,17 @@ def test_switching_to_a_player_hides_far_cities_and_the_inside_of_near_ones(show
     assert tab.texts(".stock, .troops, .buildings, .queues") == []
     owners = {city.owner for city in (*known.cities, *known.rivals)}
     assert {int(row[0][1]) for row in tab.rows("#standings .standing")} == owners
+
+
+def test_without_fog_a_player_sees_inside_every_city_but_only_their_own_orders(show):
+    overrides = {"fog": False, "game.sight": 1, "ending.steps": 60}
+    match = fiefdom.match("rule", "duel", 1, overrides=overrides, replay=True)
+    x, y = match.world.view(1).city.place
+    tab = show(match.replay, f"step=60&view=0&tab=city&tile={x},{y}")
+    assert len(tab.read(SCENE)["cities"]) == len(match.world.cities())
+    assert len(tab.texts(".stock, .buildings")) == 2
+    givers = tab.read("[...store.view.allOrders()].map(at => store.view.order(at).player)")
+    assert set(givers) == {0}
 
 
 def test_a_report_tells_what_its_reader_learned(show):

@@ -17,12 +17,21 @@ class PlayerView extends WorldView {
     return seat === this.player;
   }
 
+  seesInside(seat) {
+    return !game.fog || this.opens(seat);
+  }
+
   isAlly(seat) {
-    return game.players[seat]?.team === game.players[this.player].team;
+    return !game.fog || game.players[seat]?.team === game.players[this.player].team;
   }
 
   scene(step) {
-    const { cities, armies, standings, land: whole, alive } = super.scene(step);
+    const all = super.scene(step);
+    const { cities, armies, land: whole, alive } = all;
+    const standings = all.standings
+      .filter((row) => this.isAlly(row.player))
+      .map((row) => (this.opens(row.player) ? row : { ...row, income: NaN, inactive: false }));
+    if (!game.fog) return { ...all, standings };
     const lookouts = cities.filter((city) => this.isAlly(city.owner)).map((city) => city.tile);
     const land = whole && this.#seenLand(step, whole, lookouts);
     const sees = (tile) => (land ? land.at(tile) : lookouts.some((own) => game.inRange(own, tile)));
@@ -39,9 +48,7 @@ class PlayerView extends WorldView {
         .map(({ home, target, arrival }) => ({ home, target, arrival })),
       lookouts,
       land,
-      standings: standings
-        .filter((row) => this.isAlly(row.player))
-        .map((row) => (this.opens(row.player) ? row : { ...row, income: NaN, inactive: false })),
+      standings,
       alive,
     };
   }

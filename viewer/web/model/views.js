@@ -25,6 +25,11 @@ class WorldView {
     return true;
   }
 
+  /** Whether it sees the stock, buildings and troops of a seat's cities. */
+  seesInside(seat) {
+    return true;
+  }
+
   /** Whether this view knows of all a seat's cities, and the size of their armies. */
   isAlly(seat) {
     return true;
@@ -124,7 +129,7 @@ class WorldView {
 
   /** The inside of a city in the scene, or null. Stock and troops hold as of the step `asOf`. */
   interior(city, step) {
-    if (!this.opens(city.owner)) return null;
+    if (!this.seesInside(city.owner)) return null;
     const { buildings, research, jobs, stocks, garrisons, batches } = this._tables;
     const asOf = this.#lastKept(city, step);
     return {
@@ -147,7 +152,7 @@ class WorldView {
 
   /** The head count of a city's garrison and guests, if it is open and was kept for this step. */
   defenders(city, step) {
-    if (!this.opens(city.owner) || game.detail_every > 1) return undefined;
+    if (!this.seesInside(city.owner) || game.detail_every > 1) return undefined;
     const [{ garrison, guests }] = this._tables.garrisons.about(city.tile, step);
     return sum(garrison) + sum(guests);
   }
