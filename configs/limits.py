@@ -10,14 +10,15 @@ MAX_NATIONS = 8
 MAX_EVENTS = 8  # kinds of event tile
 MAX_TERRAINS = 31  # types of tile
 MAX_ARMIES = 12  # presets
-MAX_ACTIONS = 1024
+MAX_ACTIONS = 1408
 
 MAX_BUILD_QUEUE = 6
 MAX_BATCHES = 12  # training orders in one city, over all its recruiting buildings
 MAX_MARCHES = 16  # attacks that one city has out
 MAX_SUPPORTS = 8  # support stacks that one city has out
 MAX_REPORTS = 64  # kept by one player
-MAX_SLOTS = 8  # of each kind in a view; own and allied cities are one kind
+MAX_SLOTS = 8  # of each kind in a view but rivals; own and allied cities are one kind
+MAX_RIVAL_SLOTS = 32
 
 MAX_PLAYERS = 16_384
 MAX_TEAMS = 256

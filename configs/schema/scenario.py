@@ -62,7 +62,7 @@ class EndConditions(Settings):
 class Slots(Settings):
     """How many of each thing a view shows. They set the observation's and action table's size."""
 
-    rivals: Annotated[SlotCount, Field(ge=1)] = 4  # rival cities
+    rivals: Annotated[Whole, Field(ge=1, le=limits.MAX_RIVAL_SLOTS)] = 4  # rival cities
     own: SlotCount = 3  # the player's other cities
     allies: SlotCount = 3  # allied cities; with own, 8 at most
     events: SlotCount = 2  # event tiles

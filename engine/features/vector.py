@@ -29,7 +29,6 @@ from ..state.layout import State, blank_world, open_world
 from ..state.rows import (
     FIRST_SUPPORT,
     HOUR,
-    TARGET_SLOTS,
     CityRow,
     Contact,
     Player,
@@ -85,7 +84,7 @@ def write_features(rules: Rules, world: State, player: Player, out: FeatureWrite
 def label_features(rules: Rules, sizes: SizeClass, labels: Labels) -> None:
     """Name the features, from a world that leaves none out, and note the widths of the slots."""
     tables = "players", "cities", "surroundings", "armies", "reports", "grid", "ground"
-    buffer = blank_world(sizes, dict.fromkeys(tables, 1) | {"contacts": TARGET_SLOTS})
+    buffer = blank_world(sizes, dict.fromkeys(tables, 1) | {"contacts": sizes.targets})
     world: Any = open_world(rules, buffer)
     world.cities["missions"], world.players["team_size"], world.grid[0] = Mission.STATIONED, 1, 1
     write_features(rules, world, world.players[0], cast(FeatureWriter, labels))

@@ -8,7 +8,7 @@ from ..jit.records import clear
 from ..state.geometry import lines_spanned
 from ..state.layout import State
 from ..state.rules import Rules
-from ..state.terrain import KEPT_ROUTES, KEPT_SIGHT, STRAIGHT, Lookout
+from ..state.terrain import KEPT_SIGHT, STRAIGHT, Lookout
 from ..state.tiles import has_changed_near, place_of
 from .paths import shortest_route
 from .sight import line_is_clear
@@ -22,7 +22,7 @@ def recall_route(rules: Rules, world: State, row: int, end: int) -> int:
         if lookout.ends[index] == end:
             return lookout.costs[index]
     cost = shortest_route(rules, world, city.nation, city.tile, end)
-    index = lookout.route_count % KEPT_ROUTES
+    index = lookout.route_count % len(lookout.ends)
     lookout.ends[index], lookout.costs[index], lookout.route_count = end, cost, index + 1
     furthest = min(cost / (2 * STRAIGHT * rules.land.least_costs[city.nation]), rules.map_size)
     lookout.reach = max(lookout.reach, lines_spanned(rules.land.hexagonal, furthest) + 1)

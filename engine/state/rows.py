@@ -13,7 +13,6 @@ from .rules import Amounts, Levels, Troops
 HOUR = 3600  # stock is kept in 1/3600ths, so an hour's income arrives in whole parts each second
 FIRST_SUPPORT = limits.MAX_MARCHES  # a city's army slots: its attacks, then its supports
 ARMY_SLOTS = limits.MAX_MARCHES + limits.MAX_SUPPORTS
-TARGET_SLOTS = 2 * limits.MAX_SLOTS  # a view's targets: rival cities, then event tiles
 
 # Compiled code widens these as it reads them. NumPy does not, so uncompiled they are wide.
 Id = Annotated[int, np.int32 if COMPILED else np.int64]  # a tile, row or seat, or a count of such
@@ -277,7 +276,7 @@ class Contact(Record):
 class Tiles(Record):
     """The tile in each slot of a city, or NONE."""
 
-    targets: Annotated[Array[int], np.int32, TARGET_SLOTS]
+    targets: Annotated[Array[int], np.int32, "targets"]  # rival cities, then event tiles
     own: Slots  # then the allied cities
     sites: Slots
 
@@ -329,7 +328,7 @@ class Sleep(Record):
     own_alarms: int
     in_band: bool
     city_count: Id
-    rival_points: Annotated[Array[int], np.int16, limits.MAX_SLOTS]
+    rival_points: Annotated[Array[int], np.int16, "rivals"]
 
 
 class JournalRow(Record):

@@ -294,13 +294,13 @@ class Rules(Record):
     units: Annotated[Array[UnitRules], UnitRules, "units"]
     presets: Annotated[Array[Preset], Preset, limits.MAX_ARMIES]
     events: Annotated[Array[EventRules], EventRules, limits.MAX_EVENTS]
-    actions: Annotated[Array[Action], Action, limits.MAX_ACTIONS]
+    actions: Annotated[Array[Action], Action, "actions"]
     # the actions for each subject
     variant_count: Fixed[Annotated[Array[int], np.int64, len(Verb)]]
     # the table is in order of verb
     first_action: Fixed[Annotated[Array[int], np.int64, len(Verb) + 1]]
     # by verb, subject and variant; NONE where the table has no such action
-    action_index: Annotated[Array[int], np.int16, len(Verb), limits.MAX_UNITS, limits.MAX_ARMIES]
+    action_index: Annotated[Array[int], np.int16, len(Verb), "subjects", limits.MAX_ARMIES]
     buildings: Annotated[Array[BuildingRules], BuildingRules, "buildings"]
     technologies: Annotated[Array[TechnologyRules], TechnologyRules, limits.MAX_TECHNOLOGIES]
     team_sizes: Annotated[Array[int], np.int32, limits.MAX_TEAMS]

@@ -16,9 +16,7 @@ VOID = 0  # no land: past the end of a drawing, or where a map has yet to grow
 PLAIN_COST = 100  # travel costs are kept in hundredths
 STRAIGHT, DIAGONAL = 1000, 1414  # the lengths of steps, in thousandths
 PLAIN_STEP = 2 * PLAIN_COST * STRAIGHT  # a step costs its length times the costs of both its tiles
-KEPT_ROUTES = 8 * limits.MAX_SLOTS
 KEPT_SIGHT = 15  # columns and rows each way, so that a row's bits fit in an int32
-MAX_WAYS = 8 * limits.MAX_SLOTS + 2  # to each slot and support, and from each threat
 
 
 class AffinityRules(Record):
@@ -74,8 +72,8 @@ class Lookout(Record):
     revision: int  # of the map when last checked
     reach: int  # land more columns or rows away than this cannot alter it
     route_count: int
-    ends: Annotated[Array[int], np.int32, KEPT_ROUTES]
-    costs: Annotated[Array[int], np.int64, KEPT_ROUTES]
+    ends: Annotated[Array[int], np.int32, "routes"]
+    costs: Annotated[Array[int], np.int64, "routes"]
     # A bit for each tile nearby, by row: whether the line to it was tried, and whether it is clear.
     tried: Annotated[Array[int], np.int32, 2 * KEPT_SIGHT + 1]
     clear: Annotated[Array[int], np.int32, 2 * KEPT_SIGHT + 1]
@@ -95,4 +93,4 @@ class Prospect(Record):
 
     ground: int  # under the current city
     way_count: int
-    ways: Annotated[Array[Way], Way, MAX_WAYS + 1]  # so that a blank one follows the last
+    ways: Annotated[Array[Way], Way, "routes"]  # a blank one follows the last

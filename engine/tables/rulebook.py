@@ -38,7 +38,7 @@ _rulebooks: dict[tuple[str, SizeClass], "Rulebook"] = {}
 
 def rulebook_of(scenario: Scenario, sizes: SizeClass | None = None) -> "Rulebook":
     """The rulebook of `scenario`, shared with other worlds of the same scenario."""
-    key = scenario.model_dump_json(), sizes or common_class([scenario.game])
+    key = scenario.model_dump_json(), sizes or common_class([scenario])
     if key not in _rulebooks:
         if len(_rulebooks) >= CACHED_RULEBOOKS:
             _rulebooks.clear()
@@ -48,12 +48,11 @@ def rulebook_of(scenario: Scenario, sizes: SizeClass | None = None) -> "Rulebook
 
 def rulebooks_for(scenarios: Sequence[Scenario], worlds: int) -> list["Rulebook"]:
     """The rulebooks of so many worlds that play side by side. They have one size class."""
-    games = [scenario.game for scenario in scenarios]
-    sizes = common_class(games)
+    sizes = common_class(scenarios)
     if _specialises(worlds * scenarios[0].players):
         values = (fixed_values(Rules, rulebook_of(one, sizes).rules) for one in scenarios)
         shared = frozenset.intersection(*map(frozenset, values))
-        sizes = tightest_class(games)._replace(constants=shared)
+        sizes = tightest_class(scenarios)._replace(constants=shared)
     return [rulebook_of(scenario, sizes) for scenario in scenarios]
 
 

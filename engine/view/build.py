@@ -74,11 +74,11 @@ class ViewRow(Record):
     city_threat: ThreatRow
     aims: rows.Aims
     own: Annotated[Array[HoldingRow], HoldingRow, MAX_SLOTS]  # then the allied cities
-    targets: Annotated[Array[SightingRow], SightingRow, rows.TARGET_SLOTS]
+    targets: Annotated[Array[SightingRow], SightingRow, "targets"]
     marches: Annotated[Array[MarchRow], MarchRow, rows.ARMY_SLOTS]  # supports; see `add_details`
     land: Prospect
     raid_details: rows.Details  # these two only after `add_details`
-    target_details: Annotated[Array[rows.Details], rows.Details, rows.TARGET_SLOTS]
+    target_details: Annotated[Array[rows.Details], rows.Details, "targets"]
 
 
 new_view = scratch(ViewRow)

@@ -9,8 +9,6 @@ from typing import Annotated
 
 import numpy as np
 
-from fiefdom.configs.limits import MAX_SLOTS
-
 from ..jit.kernels import inlined, kernel
 from ..jit.records import Array, Record, scratch
 from ..mechanics.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
@@ -44,7 +42,7 @@ class Shortlist(Record):
     slots: int
     count: int
     bound: int  # the greatest squared distance at which a tile could still get on the list
-    keys: Annotated[Array[int], np.int64, MAX_SLOTS + 1]  # from `nearness`, ascending
+    keys: Annotated[Array[int], np.int64, "targets"]  # from `nearness`, ascending; one is spare
 
 
 new_shortlist = scratch(Shortlist)
@@ -72,8 +70,8 @@ def _look_again(rules: Rules, world: State, row: int, near: Surroundings) -> Non
 
 @kernel
 def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
-    city, own, allies = world.cities[row], new_shortlist(), new_shortlist()
-    rivals, events, sites = new_shortlist(), new_shortlist(), new_shortlist()
+    city, own, allies = world.cities[row], new_shortlist(rules), new_shortlist(rules)
+    rivals, events, sites = new_shortlist(rules), new_shortlist(rules), new_shortlist(rules)
     _begin(own, rules.own_slots, NEVER)
     _begin(allies, rules.ally_slots, NEVER)
     horizon = _list_friends(rules, world, city, own, allies) + rules.sight  # none is seen beyond

@@ -22,7 +22,7 @@ def names(stem, count):
     [
         ("players", limits.MAX_PLAYERS),
         ("map_size", limits.MAX_MAP_SIZE),
-        ("slots.rivals", limits.MAX_SLOTS),
+        ("slots.rivals", limits.MAX_RIVAL_SLOTS),
         ("game.buildings.keep.max_level", limits.MAX_LEVEL),
         ("game.caps.build_queue", limits.MAX_BUILD_QUEUE),
         ("game.caps.marches", limits.MAX_MARCHES),

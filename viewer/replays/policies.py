@@ -10,6 +10,7 @@ from fiefdom.configs.limits import MAX_SUPPORTS
 from fiefdom.configs.schema.scenario import Slots
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.jit.formats import format_of
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.rows import Tiles
 
@@ -61,12 +62,13 @@ class PolicyRecorder:
             values[own] = policy.values(seen)
         chance = chances[np.arange(len(steps)), actions]
         taken = {"step": steps, "player": seats, "tile": tiles, "action": actions}
-        aimed = self._targets(np.frombuffer(b"".join(aims), Tiles.dtype))
+        aimed = self._targets(b"".join(aims))
         yield taken | {"chance": chance, "value": values} | _likeliest(chances, aimed)
 
-    def _targets(self, aims: Rows) -> Rows:
+    def _targets(self, records: bytes) -> Rows:
         """By turn and action, the tile that it aims at."""
         book = self._worlds.book
+        aims = np.frombuffer(records, format_of(Tiles, book.sizes))
         tiles, targets = slot_tiles(aims, book.scenario.slots), book.action_targets
         none = np.full(len(aims), NONE)
         return np.column_stack([tiles[one.group][:, one.slot] if one else none for one in targets])

@@ -68,7 +68,7 @@ def _choose_target(
     rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, goals: Goals, home: Place
 ) -> int:
     """Schedule this city's army together with the others that the bot remembers."""
-    campaign = new_campaign()
+    campaign = new_campaign(rules)
     campaign.target_count = rules.rival_slots + rules.event_slots
     _add_army(rules, view, bot, memory, goals, home, campaign)
     for index in range(memory.place_count if campaign.army_count else 0):

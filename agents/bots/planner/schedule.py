@@ -12,7 +12,6 @@ import numpy as np
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import Array, Record, copy_record, scratch
 from fiefdom.engine.state.codes import NONE
-from fiefdom.engine.state.rows import TARGET_SLOTS
 
 from .settings import MAX_NODES
 
@@ -21,7 +20,7 @@ PATIENCE = 30  # steps: a gain that is this far off counts half
 NEVER_FREE = 1e18
 
 ByArmy = Annotated[Array[float], np.float64, ARMIES]
-Table = Annotated[Array[float], np.float64, ARMIES, TARGET_SLOTS]
+Table = Annotated[Array[float], np.float64, ARMIES, "targets"]
 
 
 class Schedule(Record):

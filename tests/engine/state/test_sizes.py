@@ -30,13 +30,19 @@ def by_default(monkeypatch):
 
 @pytest.mark.parametrize("caps", [{"build_queue": 3}, {"training_queue": 5}, {"marches": 5}])
 def test_one_cap_past_the_small_class_takes_the_largest(caps):
-    assert common_class([duel().game]) == SMALL
-    assert common_class([duel().game, duel(caps=caps).game]) == LARGEST
+    assert common_class([duel()]) == SMALL
+    assert common_class([duel(), duel(caps=caps)]) == LARGEST
 
 
 def test_the_tightest_class_holds_the_game():
     """It has 3 resources, 5 types, 13 units, 13 buildings, and 4 that recruit."""
-    assert tightest_class([load_scenario("skirmish").game]).lengths == (4, 8, 16, 16, 2, 8, 4)
+    assert tightest_class([load_scenario("skirmish")]).lengths == (4, 8, 16, 16, 2, 8, 4, 16)
+
+
+def test_only_a_scenario_with_many_slots_takes_a_wide_class():
+    usual, many = (load_scenario("duel", {"slots.rivals": count}) for count in (8, 9))
+    assert common_class([usual]) == SMALL
+    assert common_class([many]) == SMALL._replace(targets=48)
 
 
 def test_only_many_seats_get_a_class_of_their_own(by_default):

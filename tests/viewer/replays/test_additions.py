@@ -4,7 +4,6 @@ import copy
 from enum import IntEnum
 from typing import get_args
 
-import numpy as np
 import pytest
 from support.recordings import BRAWL, brawl_replay, replay_of, rewrite, transcribed
 
@@ -13,8 +12,10 @@ from fiefdom.configs.catalogue import shipped
 from fiefdom.configs.schema.seats import Goal
 from fiefdom.engine.actions.table import action_table
 from fiefdom.engine.game import values
+from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import Happening, Mission
 from fiefdom.engine.state.rows import Tiles
+from fiefdom.engine.state.sizes import LARGEST
 from fiefdom.viewer.frames.pictures import draw
 from fiefdom.viewer.frames.scenes import scene_of_replay
 from fiefdom.viewer.goals import scores
@@ -105,7 +106,7 @@ def test_a_column_that_nothing_fills_stops_the_recording(monkeypatch):
 
 def test_each_slot_that_an_action_aims_at_has_a_tile_to_show():
     for scenario in map(load_scenario, shipped("scenario")):
-        tiles = slot_tiles(np.zeros(1, Tiles.dtype), scenario.slots)
+        tiles = slot_tiles(table(Tiles, 1, sizes=LARGEST), scenario.slots)
         for target in filter(None, (row.target for row in action_table(scenario))):
             assert target.slot < tiles[target.group].shape[1]
 

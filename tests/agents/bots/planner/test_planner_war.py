@@ -5,7 +5,7 @@ import pytest
 from support.planning import GROWN, Seated, staged
 
 from fiefdom.agents.bots.planner.influence import PLACES, InfluenceMap, influence, place_at
-from fiefdom.agents.bots.planner.schedule import first_target, new_campaign
+from fiefdom.agents.bots.planner.schedule import Campaign, first_target
 from fiefdom.agents.bots.planner.strategy import Stance
 from fiefdom.engine.jit.records import table
 from fiefdom.engine.state.codes import NONE
@@ -28,7 +28,7 @@ def attacked(troops, own=None, **parameters):
 
 
 def campaign_of(gains, steps, free):
-    campaign, (armies, targets) = new_campaign(), np.shape(gains)
+    campaign, (armies, targets) = table(Campaign, 1, sizes=SMALL)[0], np.shape(gains)
     campaign.army_count, campaign.target_count, campaign.free[:armies] = armies, targets, free
     campaign.gain[:armies, :targets], campaign.steps[:armies, :targets] = gains, steps
     return campaign
