@@ -27,8 +27,8 @@ def render_text(world: World, player: int | None = None) -> str:
         cities, armies, incoming, terrain = [*world.cities()], world.armies(), [], None
     else:
         known = world.knowledge(player)
-        others = known.other_cities or (*known.allies, *known.rivals, *known.events)
-        cities, terrain = [*known.cities, *others], known.terrain
+        seen = [*known.allies, *known.rivals, *known.events]
+        cities, terrain = [*known.cities, *(known.other_cities or seen)], known.terrain
         armies = [*known.armies, *known.other_armies]
         incoming = [
             f"attack from {attack.source} on {attack.target}, due at {attack.arrival_second}"

@@ -63,6 +63,7 @@ class Slots(Settings):
     """How many of each thing a view shows. They set the observation's and action table's size."""
 
     rivals: Annotated[Whole, Field(ge=1, le=limits.MAX_RIVAL_SLOTS)] = 4  # rival cities
+    hostile: SlotCount = 0  # other cities that are attacking the player or lately did
     own: SlotCount = 3  # the player's other cities
     allies: SlotCount = 3  # allied cities; with own, 8 at most
     events: SlotCount = 2  # event tiles

@@ -40,6 +40,7 @@ ending:
 # so a trained policy fits only the slots that it was trained with.
 slots:
   rivals: 4           # rival cities
+  hostile: 0          # other cities that are attacking the player or lately did
   own: 3              # the player's other cities
   events: 0           # event tiles
   sites: 3            # free tiles to found a city on

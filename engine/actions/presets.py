@@ -17,6 +17,7 @@ from ..state.rounding import round_up
 from ..state.rows import CityRow, OrderRow, Slots
 from ..state.rules import Rules, Troops
 from ..state.tiles import city_at
+from ..view.hostile import is_hostile
 from .verb import TableRow, slot_rows
 
 
@@ -56,7 +57,7 @@ def check_sending(
     target = city_at(rules, world, order.tile)
     if target == order.city:
         return Refusal.SAME_CITY
-    if target == NONE or not knows(rules, world, city.owner, target):
+    if target == NONE or not _may_aim_at(rules, world, city.owner, target, mission):
         return Refusal.NO_KNOWN_TARGET
     friendly = is_friend(world.players[city.owner], world.cities[target].owner)
     if mission == Mission.ATTACK and friendly:
@@ -67,3 +68,12 @@ def check_sending(
         if order.troops[unit] > city.garrison[unit]:
             return Refusal.TOO_FEW_TROOPS
     return check_march(rules, city, mission)
+
+
+@kernel
+def _may_aim_at(rules: Rules, world: State, seat: int, target: int, mission: int) -> bool:
+    """With hostile slots, a player may strike back at a city that is out of sight."""
+    strikes_back = rules.hostile_slots > 0 and mission == Mission.ATTACK
+    if strikes_back and is_hostile(rules, world, seat, world.cities[target]):
+        return True
+    return knows(rules, world, seat, target)

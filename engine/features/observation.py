@@ -53,8 +53,9 @@ def observe(
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     settle(rules, world, city)
     status.points, status.troop_population = player.points, player.troop_population
+    if status.active or rules.hostile_slots:
+        take_aim(rules, world, city, near.aims)
     status.rival_points = read_targets(rules, world, near)
     write_features(rules, world, player, out)
     if status.active:
-        take_aim(rules, world, city, near.aims)
         write_mask(rules, city, near.aims, mask)

@@ -14,6 +14,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from fiefdom.configs.schema.scenario import Scenario
 
+from ..jit.calls import call_at
 from ..jit.kernels import entry, kernel
 from ..jit.records import Table
 from ..mechanics.fog import in_sight
@@ -116,6 +117,10 @@ def _draw_slots(rules: Rules, world: State, row: int, planes: Planes) -> None:
     home, tiles = world.cities[row], look_around(rules, world, row).aims.tiles
     _number(rules, home, tiles.targets, 0, rules.rival_slots, planes)
     _number(rules, home, tiles.targets, rules.rival_slots, rules.event_slots, planes)
+    if rules.hostile_slots:
+        call_at(rules.hostile_hook, (rules, world, home, tiles))
+        first = rules.rival_slots + rules.event_slots
+        _number(rules, home, tiles.targets, first, rules.hostile_slots, planes)
     _number(rules, home, tiles.own, 0, rules.own_slots, planes)
     _number(rules, home, tiles.own, rules.own_slots, rules.ally_slots, planes)
     _number(rules, home, tiles.sites, 0, rules.site_slots, planes)

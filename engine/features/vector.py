@@ -79,12 +79,15 @@ def write_features(rules: Rules, world: State, player: Player, out: FeatureWrite
         at = _research(rules, world, city, out, at)
     if rules.team_count:
         at = _team(rules, world, city, near, out, at)
+    if rules.hostile_slots:
+        _hostiles(rules, world, city, near, out, at)
 
 
 def label_features(rules: Rules, sizes: SizeClass, labels: Labels) -> None:
     """Name the features, from a world that leaves none out, and note the widths of the slots."""
     tables = "players", "cities", "surroundings", "armies", "reports", "grid", "ground"
-    buffer = blank_world(sizes, dict.fromkeys(tables, 1) | {"contacts": sizes.targets})
+    slots = dict.fromkeys(("contacts", "hostiles"), sizes.targets)
+    buffer = blank_world(sizes, dict.fromkeys(tables, 1) | slots)
     world: Any = open_world(rules, buffer)
     world.cities["missions"], world.players["team_size"], world.grid[0] = Mission.STATIONED, 1, 1
     write_features(rules, world, world.players[0], cast(FeatureWriter, labels))
@@ -226,10 +229,40 @@ def _rival(
     out: FeatureWriter,
     at: int,
 ) -> None:
-    intel, raided = world.reports[rival.last_intel].intel, rival.last_raid != NONE
     at = put_size(out, at, "points", rival.points, POINTS)
     at = put_size(out, at, "owner_points", _points_in_view(rules, world, near, rival.owner), POINTS)
     at = put_choice(out, at, "nation.{nation}", rival.nation, rules.nation_count)
+    _enmity(rules, world, city, rival, out, at)
+
+
+@unchecked
+def _hostiles(
+    rules: Rules, world: State, city: CityRow, near: Surroundings, out: FeatureWriter, at: int
+) -> None:
+    """They have a rival slot's features. Those that need sight of the city may be zero."""
+    force = new_force(rules)
+    size_up(rules, city.garrison, city.technologies, force)
+    for slot in range(rules.hostile_slots):
+        hostile = world.hostiles[slot]
+        if hostile.tile != NONE:
+            begin(out, "hostile{slot}")
+            after = _target(rules, world, city, hostile, force, out, at + slot * rules.widths.rival)
+            points = _points_in_view(rules, world, near, hostile.owner)
+            for index in range(rules.hostile_slots):
+                other = world.hostiles[index]
+                points += other.points * (other.owner == hostile.owner)
+            after = put_size(out, after, "points", hostile.points, POINTS)
+            after = put_size(out, after, "owner_points", points, POINTS)
+            for nation in range(rules.nation_count):
+                after = put_flag(out, after, "nation.{nation}", hostile.nation == nation)
+            _enmity(rules, world, city, hostile, out, after)
+
+
+@inlined
+def _enmity(
+    rules: Rules, world: State, city: CityRow, rival: Contact, out: FeatureWriter, at: int
+) -> None:
+    intel, raided = world.reports[rival.last_intel].intel, rival.last_raid != NONE
     at = put_size(out, at, "attacks_incoming", attacks_incoming(world, city.owner, rival), 1.0)
     at = _recent(rules, world, out, at, "hostile_recent", rival.hostile_second, raided)
     at = put_size(out, at, "wall", intel.wall_level, WALL_LEVEL)

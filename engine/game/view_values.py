@@ -85,6 +85,7 @@ class View:
     city_threat: Threat | None
     rivals: tuple[Sighting, ...]
     events: tuple[Sighting, ...]
+    hostile: tuple[Sighting, ...]  # one that is out of sight has no owner, nation or points
     own: tuple[Holding, ...]
     allies: tuple[Holding, ...]
     sites: tuple[Place, ...]
@@ -136,6 +137,7 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
         city_threat=_read_threat(record["city_threat"]),
         rivals=sightings(0, slots.rivals),
         events=sightings(slots.rivals, book.rules.event_slots),
+        hostile=sightings(slots.rivals + book.rules.event_slots, slots.hostile),
         own=tuple(_read_holding(row) for row in _present(record["own"][: slots.own])),
         allies=tuple(_read_holding(row) for row in _present(allied)),
         sites=tuple(place(tile) for tile in sites if tile != NONE),

@@ -34,6 +34,7 @@ class WorldTables:
     cities: Array[rows.CityRow]
     surroundings: Array[rows.Surroundings]
     contacts: Array[rows.Contact]  # a run for each city
+    hostiles: Array[rows.Contact]  # working space, a row for each hostile slot
     sleeps: Array[rows.Sleep]  # one for each city
     armies: Array[rows.ArmyRow]
     reports: Array[rows.ReportRow]  # a ring for each player, any for `no_fog.py`, and one for NONE

@@ -276,13 +276,16 @@ class Contact(Record):
 class Tiles(Record):
     """The tile in each slot of a city, or NONE."""
 
-    targets: Annotated[Array[int], np.int32, "targets"]  # rival cities, then event tiles
+    targets: Annotated[Array[int], np.int32, "targets"]  # rivals, event tiles, hostile cities
     own: Slots  # then the allied cities
     sites: Slots
 
 
 class Aims(Record):
-    """What a city's actions depend on, beside the city itself. `take_aim` renews the last three."""
+    """What a city's actions depend on, beside the city itself.
+
+    `take_aim` renews the hostile slots, and the last three.
+    """
 
     tiles: Tiles
     city_count: Id

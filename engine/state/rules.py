@@ -195,7 +195,7 @@ class Scales(Record):
 class Widths(Record):
     """How many features a slot of each group has."""
 
-    rival: Fixed[int]
+    rival: Fixed[int]  # or a hostile city's
     event: Fixed[int]
     own: Fixed[int]  # or an ally's
     site: Fixed[int]
@@ -245,6 +245,8 @@ class Rules(Record):
     site_radius: float
     rival_slots: Fixed[int]
     event_slots: Fixed[int]
+    hostile_slots: Fixed[int]
+    hostile_hook: int  # the address of `hostile.fill_hostile_slots`, if there are any
     own_slots: Fixed[int]
     ally_slots: Fixed[int]
     friend_slots: Fixed[int]  # the two together: allied cities follow own ones in the same arrays

@@ -81,7 +81,8 @@ def _needs(scenario: Scenario) -> tuple[int, ...]:
     recruiters = max(len(set(game.units_of(nation).values())) for nation in game.nations)
     things, caps = (game.resources, game.unit_types, game.units, game.buildings), game.caps
     queues = caps.build_queue, recruiters * caps.training_queue
-    targets = FEW_TARGETS if slots.rivals <= limits.MAX_SLOTS else MANY_TARGETS
+    few = slots.rivals + slots.hostile + slots.events * bool(game.events) <= FEW_TARGETS
+    targets = FEW_TARGETS if few and slots.rivals <= limits.MAX_SLOTS else MANY_TARGETS
     return *(_rounded(len(kind)) for kind in things), *queues, _rounded(caps.marches), targets
 
 

@@ -101,6 +101,7 @@ def _encode_world(rules: Any, scenario: Scenario) -> None:
     rules.site_radius = min(sight, slots.site_radius)
     rules.rival_slots = slots.rivals
     rules.event_slots = event_slots(scenario)
+    rules.hostile_slots = slots.hostile
     rules.own_slots = slots.own
     rules.ally_slots = ally_slots(scenario)
     rules.friend_slots = slots.own + ally_slots(scenario)

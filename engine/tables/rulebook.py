@@ -25,6 +25,7 @@ from ..mechanics.seats.joining import admit
 from ..state.layout import blank_world, open_world
 from ..state.rules import Rules
 from ..state.sizes import SizeClass, common_class, tightest_class
+from ..view.hostile import fill_hostile_slots
 from ..view.no_fog import reveal_targets
 from ..view.terrain import add_prospect
 from .encoding import encode_rules
@@ -112,13 +113,14 @@ class Rulebook(GameNames):
         label_features(self.rules, sizes, self.features)
         self.ground = first_ground(scenario, self.rules.land)
         self.kept_reports = scenario.players * game.caps.reports
-        targets = self.rules.rival_slots + self.rules.event_slots
+        targets = self.rules.rival_slots + self.rules.event_slots + self.rules.hostile_slots
         # The tables of a world whose lengths the rules fix.
         self.lengths = {
             "blocks": int(self.rules.blocks_across) ** 2,
             "grid": scenario.map_size**2,
             "ground": len(self.ground),
             "trails": len(self.ground),
+            "hostiles": scenario.slots.hostile,
             "zones": zone_rows(scenario),
             "reports": self.kept_reports + (0 if scenario.fog else 1 + int(targets)),
         }
@@ -135,6 +137,8 @@ class Rulebook(GameNames):
         link = partial(address_of, sizes=self.sizes)
         if scenario.joining:
             self.rules.attendance.admit = link(admit)
+        if scenario.slots.hostile:
+            self.rules.hostile_hook = link(fill_hostile_slots)
         if not scenario.fog:
             self.rules.reveal_hook = link(reveal_targets)
         if scenario.game.terrain:

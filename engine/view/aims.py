@@ -1,6 +1,7 @@
 """What a city could aim its actions at: the tiles in its slots, and the armies that are ready."""
 
 from ..jit.bitsets import present_in
+from ..jit.calls import call_at
 from ..jit.kernels import inlined, unchecked
 from ..mechanics.war.marches import check_march
 from ..state.codes import Mission, Refusal
@@ -12,6 +13,8 @@ from ..state.rules import Rules
 @inlined
 def take_aim(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
     """Bring the aims of a settled city, whose surroundings are current, up to date."""
+    if rules.hostile_slots:
+        call_at(rules.hostile_hook, (rules, world, city, aims.tiles))
     aims.city_count = world.players[city.owner].city_count
     ready = _ready_presets(rules, city)
     aims.attacking_presets = ready * (check_march(rules, city, Mission.ATTACK) == Refusal.NONE)

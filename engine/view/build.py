@@ -26,7 +26,7 @@ class SightingRow(Record):
     """A rival city or event tile, as a player knows it. In an empty slot, all is NONE or zero."""
 
     tile: Id
-    owner: Id
+    owner: Id  # NONE for an event tile, and for a hostile city that is out of sight
     points: Id
     nation: Small
     event: Small
@@ -102,8 +102,11 @@ def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
     copy_record(view.city, city)
     clear(view.city.links)
     copy_record(view.aims, near.aims)
-    for slot in range(rules.rival_slots + rules.event_slots):
+    nearby = rules.rival_slots + rules.event_slots
+    for slot in range(nearby):
         _sight(world, city, world.contacts[near.first_contact + slot], view.targets[slot])
+    for slot in range(rules.hostile_slots):
+        _sight(world, city, world.hostiles[slot], view.targets[nearby + slot])
     for slot in range(rules.friend_slots):
         _hold(world, near.own_cities[slot], view.own[slot])
     slots = first_bits(rules.march_cap) | first_bits(rules.support_cap) << rows.FIRST_SUPPORT
@@ -123,9 +126,13 @@ def add_details(rules: Rules, world: State, view: ViewRow) -> None:
     near = world.surroundings[row]
     _follow_marches(rules, world, world.cities[row], ATTACK_SLOTS, view)
     copy_record(view.raid_details, world.reports[near.last_raid].details)
-    for slot in range(rules.rival_slots + rules.event_slots):
+    nearby = rules.rival_slots + rules.event_slots
+    for slot in range(nearby):
         report = world.reports[world.contacts[near.first_contact + slot].last_intel]
         copy_record(view.target_details[slot], report.details)
+    for slot in range(rules.hostile_slots):
+        report = world.reports[world.hostiles[slot].last_intel]
+        copy_record(view.target_details[nearby + slot], report.details)
 
 
 @inlined

@@ -33,16 +33,22 @@ def open_contacts(rules: Rules, world: State, row: int, near: Surroundings) -> N
     slots = rules.rival_slots + rules.event_slots
     near.first_contact, near.report_count, near.last_raid = row * slots, NONE, NONE
     for slot in range(slots):
-        contact = world.contacts[near.first_contact + slot]
-        contact.last_attack = contact.last_intel = contact.last_raid = NONE
-        _forget(contact, NONE)
-        contact.tile = near.aims.tiles.targets[slot]
-        contact.city = contact.owner = contact.nation = contact.event = NONE
-        if contact.tile != NONE:
-            contact.city = city_at(rules, world, contact.tile)
-            city = world.cities[contact.city]
-            contact.owner, contact.nation, contact.event = city.owner, city.nation, city.event
+        tile = near.aims.tiles.targets[slot]
+        open_contact(rules, world, tile, world.contacts[near.first_contact + slot])
     wake(world, row)
+
+
+@kernel
+def open_contact(rules: Rules, world: State, tile: int, contact: Contact) -> None:
+    """One with what stands on `tile`, which may be NONE, and with no report on it yet."""
+    contact.last_attack = contact.last_intel = contact.last_raid = NONE
+    _forget(contact, NONE)
+    contact.tile = tile
+    contact.city = contact.owner = contact.nation = contact.event = NONE
+    if tile != NONE:
+        contact.city = city_at(rules, world, tile)
+        city = world.cities[contact.city]
+        contact.owner, contact.nation, contact.event = city.owner, city.nation, city.event
 
 
 @kernel
@@ -67,13 +73,14 @@ def take_in_reports(rules: Rules, world: State, city: int, near: Surroundings) -
                 wake(world, city)
         slots = first_bits(rules.rival_slots + rules.event_slots) * (raided | attacked)
         for slot in each_bit(bits(vector(near.aims.tiles.targets) == tile) & slots):
-            _learn(world.contacts[near.first_contact + slot], report, row)
+            learn(world.contacts[near.first_contact + slot], report, row)
             wake(world, city)
     near.report_count = count
 
 
 @inlined
-def _learn(contact: Contact, report: ReportRow, row: int) -> None:
+def learn(contact: Contact, report: ReportRow, row: int) -> None:
+    """Take in a report of an attack by the contact, or on it."""
     if report.side == Side.DEFENDER:
         contact.last_raid, contact.hostile_second = row, report.second
         return

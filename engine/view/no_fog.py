@@ -22,8 +22,11 @@ from ..state.troops import add_troops
 def reveal_targets(rules: Rules, world: State, near: Surroundings) -> None:
     spare = rules.players * rules.report_cap
     near.last_raid = _reveal_attacks(rules, world, near.player, spare)
-    for slot in range(rules.rival_slots + rules.event_slots):
+    nearby = rules.rival_slots + rules.event_slots
+    for slot in range(nearby):
         _reveal_city(rules, world, world.contacts[near.first_contact + slot], spare + 1 + slot)
+    for slot in range(rules.hostile_slots):
+        _reveal_city(rules, world, world.hostiles[slot], spare + 1 + nearby + slot)
 
 
 @kernel

@@ -21,7 +21,7 @@ def add_prospect(rules: Rules, world: State, view: ViewRow) -> None:
     for slot in range(rules.site_slots):
         site = view.aims.tiles.sites[slot]
         _add_way(rules, world, row, site, land).ground = ground_at(rules, world, site)
-    for slot in range(rules.rival_slots + rules.event_slots):
+    for slot in range(rules.rival_slots + rules.event_slots + rules.hostile_slots):
         _add_way(rules, world, row, view.targets[slot].tile, land)
     for slot in range(rules.friend_slots):
         _add_way(rules, world, row, view.own[slot].tile, land)

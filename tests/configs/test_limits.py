@@ -8,6 +8,7 @@ import pytest
 import fiefdom
 from fiefdom.configs import limits
 from fiefdom.configs.schema.scenario import MAX_WORLD_REPORTS
+from fiefdom.engine.tables.rulebook import rulebook_of
 
 A = limits.MAX_AMOUNT
 CAMP = {"chance": 1, "guards": {"soldier": {"count": 1}}}
@@ -23,6 +24,7 @@ def names(stem, count):
         ("players", limits.MAX_PLAYERS),
         ("map_size", limits.MAX_MAP_SIZE),
         ("slots.rivals", limits.MAX_RIVAL_SLOTS),
+        ("slots.hostile", limits.MAX_SLOTS),
         ("game.buildings.keep.max_level", limits.MAX_LEVEL),
         ("game.caps.build_queue", limits.MAX_BUILD_QUEUE),
         ("game.caps.marches", limits.MAX_MARCHES),
@@ -136,7 +138,9 @@ def test_the_largest_game_fits_the_action_table_and_plays(feud):
     }
     slots = dict.fromkeys(["rivals", "own", "events", "sites"], limits.MAX_SLOTS)
     env = play(feud, {"game": game, "slots": slots, "ending.steps": 300}, steps=299)
-    assert len(env.action_names) == 681 <= limits.MAX_ACTIONS
+    assert len(env.action_names) == 681
+    widest = fiefdom.load_scenario(env.scenario, {"slots.rivals": 32, "slots.hostile": 8})
+    assert len(rulebook_of(widest).action_names) == 681 + 12 * (24 + 8) <= limits.MAX_ACTIONS
 
 
 KEEP, SOLDIER = "game.buildings.keep", "game.units.soldier"

@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 from support.sight import Sight
 
-from fiefdom.engine.game.values import Intel
+from fiefdom.engine.game.values import Intel, KnownCity
 
 
 def expected_features(world, player):
@@ -50,6 +50,13 @@ class _Oracle:
         for slot, rival in enumerate(rivals):
             yield from _within(f"rival{slot}", self.target(rival))
             yield from _within(f"rival{slot}", self.rival(rival, rivals))
+        hostile = [
+            self.rivals.get(seen.place, KnownCity(seen.place, None, None, None, 0))
+            for seen in self.view.hostile
+        ]
+        for slot, city in enumerate(hostile):
+            yield from _within(f"hostile{slot}", self.target(city))
+            yield from _within(f"hostile{slot}", self.rival(city, rivals + hostile))
         for slot, event in enumerate(by_place[seen.place] for seen in self.view.events):
             yield from _within(f"event{slot}", [*self.target(event), (f"kind.{event.event}", 1)])
         for group, holdings in (("own", self.view.own), ("ally", self.view.allies)):
@@ -101,7 +108,8 @@ class _Oracle:
     def rival(self, city, rivals):
         yield "points", city.points
         yield "owner_points", sum(one.points for one in rivals if one.owner == city.owner)
-        yield f"nation.{city.nation}", 1
+        if city.nation:
+            yield f"nation.{city.nation}", 1
         sources = [one.source for one in self.known.incoming if one.target in self.homes]
         yield "attacks_incoming", sources.count(city.place)
         if raid := self.last("defender", source=city.place):

@@ -81,7 +81,7 @@ def totals_in_a_view_equal_sums_over_buildings_cities_and_armies(world):
             plain = {n: int(plain[n] * factors.get(n, 1) + 1e-6) for n in plain}
         return Counter({name: int(amount * (1 + bonus[name])) for name, amount in plain.items()})
 
-    player = _someone(world)
+    player = someone(world)
     view, known = world.view(player), world.knowledge(player)
     levels = [game.buildings[name].at(level) for name, level in view.city.levels.items()]
     upkeep = total(game.units[unit].upkeep for unit in troops_of(view.city).elements())
@@ -104,12 +104,12 @@ def the_cached_survey_equals_a_fresh_one(world):
     forget_surveys(fresh)
     for player in world.movers:
         assert np.array_equal(world.observe(player), fresh.observe(player)), player
-    player = _someone(world)
+    player = someone(world)
     assert world.view(player) == fresh.view(player)
 
 
 def features_and_threats_equal_a_walk_over_all_that_is_known(world):
-    player = _someone(world)
+    player = someone(world)
     shown = dict(zip(world.feature_names, world.observe(player).tolist(), strict=True))
     for name, value in expected_features(world, player).items():
         assert math.isclose(shown[name], value, abs_tol=1e-5), (name, shown[name], value)
@@ -128,7 +128,7 @@ def features_and_threats_equal_a_walk_over_all_that_is_known(world):
 
 
 def slots_and_knowledge_equal_a_search_of_the_whole_map(world):
-    player = _someone(world)
+    player = someone(world)
     view, knowledge, sight = world.view(player), world.knowledge(player), Sight(world, player)
     here, slots = view.city.place, world.scenario.slots
 
@@ -160,6 +160,25 @@ def slots_and_knowledge_equal_a_search_of_the_whole_map(world):
     assert_nearest(places(view.own), homes - {here}, slots.own)
     assert_nearest(places(view.allies), set(sight.eyes) - homes, slots.allies)
     assert_nearest(view.sites, list(filter(sight.sees, near)), slots.sites)
+    hostile_slots_hold_the_most_pressing_attackers_with_no_rival_slot(world)
+
+
+def hostile_slots_hold_the_most_pressing_attackers_with_no_rival_slot(world):
+    player = someone(world)
+    view, known = world.view(player), world.knowledge(player)
+    homes, ranks = {city.place for city in known.cities}, {}
+    for age, report in enumerate(reversed(known.reports)):
+        if report.side == "defender":
+            ranks.setdefault(report.source, (2, age))
+    for attack in known.incoming:
+        if attack.target in homes:
+            rank = attack.target != view.city.place, attack.arrival_second
+            ranks[attack.source] = min(rank, ranks.get(attack.source, rank))
+    for city in (*known.cities, *known.allies, *view.rivals):
+        ranks.pop(city.place, None)
+    shown = [city.place for city in view.hostile]
+    assert len(set(shown)) == len(shown)
+    assert [*map(ranks.get, shown)] == sorted(ranks.values())[: world.scenario.slots.hostile]
 
 
 def stock_is_what_was_produced_plus_what_the_journal_records(world):
@@ -214,7 +233,7 @@ def outcomes_sum_to_zero_and_are_shared_within_a_team(world):
     assert all(len({outcomes[seat] for seat in side}) == 1 for side in world.scenario.sides)
 
 
-def _someone(world):
+def someone(world):
     return random.Random(world.second).choice(living(world))
 
 

@@ -7,6 +7,7 @@ from fiefdom.engine.jit.records import columns
 from fiefdom.engine.mechanics.cities import raise_city
 from fiefdom.engine.round import entries
 from fiefdom.engine.state.codes import NONE, Happening, Mission
+from fiefdom.engine.state.rows import FIRST_SUPPORT
 from fiefdom.engine.state.tiles import place_of, tile_at
 
 # Fields that only hold the tables together, or that say who is in the game and whose turn it is.
@@ -44,6 +45,8 @@ def scramble(world, player, seed):
                 city.studying = NONE
             if not seen and city.owner != NONE:
                 city.nation = dice.integers(len(world.scenario.game.nations))
+                if world.scenario.slots.hostile:
+                    _change_owner(state, row, dice.choice([one.owner for one in sight.rivals]))
     reports = state.reports[: worlds.book.kept_reports].reshape(world.scenario.players, -1)
     for other in range(world.scenario.players):
         _overwrite(state.players["counters"], other, dice, _OWN_COUNTS * (other == player))
@@ -68,6 +71,14 @@ def _found_city(world, owner, place):
     tile, stock = tile_at(rules, *place), rules.founding_stock
     raise_city(rules, worlds.open(index), tile, owner, 0, stock, Happening.FOUNDED)
     worlds.grow_tables()
+
+
+def _change_owner(state, row, owner):
+    """Also in the attacks on it. Without hostile slots, their senders saw whose it was."""
+    armies = state.armies[: state.army_rows]
+    aimed = (armies["tile"] == state.cities[row].tile) & (armies["target_owner"] != NONE)
+    aimed &= (armies["mission"] != Mission.UNUSED) & (armies["slot"] < FIRST_SUPPORT)
+    state.cities[row].owner = armies["target_owner"][aimed] = owner
 
 
 def _scramble_armies(state, player, team, dice):

@@ -87,6 +87,10 @@ def _no_fog(dice, _):
     return {"fog": dice.random() < 0.5}
 
 
+def _hostile(dice, _):
+    return {"slots.hostile": dice.randint(1, 3), "slots.rivals": 1}
+
+
 def _land(dice, scenario):
     """A generated map, or one that grows."""
     game, tiles = scenario.game, dice.choice(["square", "hex"])
@@ -116,4 +120,5 @@ SWITCHES = {
     "land": _land,
     "handicaps": _handicaps,
     "no fog": _no_fog,
+    "hostile": _hostile,
 }

@@ -61,6 +61,7 @@ def describe(replay: Replay) -> dict[str, Any]:
         **_land(header),
         "seed": str(header.seed),  # JavaScript would round a long one
         "fog": header.fog,
+        "hostile_slots": read(header.scenario, "slots.hostile", 0),
         "players": _players(header),
         "caretaker": read(header.scenario, "inactivity.caretaker", ""),
         "goal": goal and goal.model_dump(),

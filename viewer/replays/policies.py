@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.limits import MAX_SUPPORTS
-from fiefdom.configs.schema.scenario import Slots
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.actions.slots import event_slots
 from fiefdom.engine.game.view_values import look
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.jit.formats import format_of
@@ -69,16 +70,18 @@ class PolicyRecorder:
         """By turn and action, the tile that it aims at."""
         book = self._worlds.book
         aims = np.frombuffer(records, format_of(Tiles, book.sizes))
-        tiles, targets = slot_tiles(aims, book.scenario.slots), book.action_targets
+        tiles, targets = slot_tiles(aims, book.scenario), book.action_targets
         none = np.full(len(aims), NONE)
         return np.column_stack([tiles[one.group][:, one.slot] if one else none for one in targets])
 
 
-def slot_tiles(aims: Rows, slots: Slots) -> dict[str, Rows]:
+def slot_tiles(aims: Rows, scenario: Scenario) -> dict[str, Rows]:
     """For each group of slots that actions aim at: by turn and slot, its tile."""
+    slots = scenario.slots
     return {
         "rival": aims["targets"],
         "event": aims["targets"][:, slots.rivals :],
+        "hostile": aims["targets"][:, slots.rivals + event_slots(scenario) :],
         "own": aims["own"],
         "ally": aims["own"][:, slots.own :],
         "site": aims["sites"],

@@ -25,8 +25,9 @@ class Attack(BaseOrder):
 
 
 def rows(scenario: Scenario) -> Iterator[TableRow]:
+    slots, events = scenario.slots, event_slots(scenario)
     return preset_rows(
-        scenario, Verb.ATTACK, rival=scenario.slots.rivals, event=event_slots(scenario)
+        scenario, Verb.ATTACK, rival=slots.rivals, event=events, hostile=slots.hostile
     )
 
 

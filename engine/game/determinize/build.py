@@ -32,6 +32,7 @@ def sample_worlds(worlds: Worlds, known: InformationSet, seeds: Sequence[int]) -
         raise InputError(f"player {facts['seat']} has no city, and sees no world to imagine")
     armies = len(known.armies) + len(known.open_armies) + len(known.attacks)
     cities = own * int(facts["players_alive"]) + len(known.others) + armies
+    cities += len(known.reports) if known.book.rules.hostile_slots else 0
     hosts = np.count_nonzero(known.cities["guests"].any(axis=1))
     lenders = len(known.others) + 1
     worlds.reserve(min(cities, known.book.lengths["grid"]), armies + int(hosts) * lenders)

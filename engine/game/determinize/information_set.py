@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ...jit.formats import format_of
 from ...jit.records import Record, Table, table
 from ...round import entries
-from ...state.codes import NONE, Mission
+from ...state.codes import NONE, Mission, Side
 from ...state.layout import open_world
-from ...state.rows import ArmyRow, CityRow, Player, ReportRow, Tiles
+from ...state.rows import FIRST_SUPPORT, ArmyRow, CityRow, Player, ReportRow, Tiles
 from ...state.rules import NEVER
 from ...tables.rulebook import Rulebook
 from ..view_values import look
@@ -99,6 +99,9 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     rows = rows[np.argsort(world.cities["tile"][rows])]
     others = _other_cities(world, rows, team)
     opened = (cities[:0], armies[:0]) if book.scenario.fog else _in_full(world, rows)
+    if book.rules.hostile_slots:  # an attack may have set out for a city whose owner was unknown
+        on_players = (armies["slot"] < FIRST_SUPPORT) & (armies["target_owner"] != NONE)
+        armies["target_owner"][on_players] = seat  # which says only that it is no event tile
     facts["last_seat_known"] = max([seat, *others["owner"].tolist(), *armies["target_owner"]])
     if len(cities):
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
@@ -108,6 +111,8 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     )
     team_tiles = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
     settled = [*others["tile"], *attacks["source"], *armies["tile"]]
+    if book.rules.hostile_slots:
+        settled += list(reports["source"][reports["side"] == Side.DEFENDER])
     ground = known_ground(book, world, team_tiles, settled)
     tables = facts, cities, armies, others, *opened, attacks, reports
     return InformationSet(book, *tables, ground, team_tiles)

@@ -32,7 +32,7 @@ def sample_tie_breaks(rules: Rules, world: State, facts: Facts) -> None:
             and _ascends(rules, world, origin, slots.targets, rules.rival_slots)
         ):
             effort, fallback = effort + SURVEY_EFFORT, world.tile_salt
-            if _agree(look_around(rules, world, hand).aims.tiles, slots):
+            if _agree(rules, look_around(rules, world, hand).aims.tiles, slots):
                 return
             world.surroundings[hand].revision = 0
     world.tile_salt = fallback
@@ -49,10 +49,10 @@ def _ascends(rules: Rules, world: State, origin: int, tiles: Array[int], count: 
 
 
 @kernel
-def _agree(one: Tiles, other: Tiles) -> bool:
+def _agree(rules: Rules, one: Tiles, other: Tiles) -> bool:
     differences = 0
     for slot in range(len(one.sites)):
         differences += one.sites[slot] != other.sites[slot] or one.own[slot] != other.own[slot]
-    for slot in range(len(one.targets)):
+    for slot in range(rules.rival_slots + rules.event_slots):
         differences += one.targets[slot] != other.targets[slot]
     return differences == 0

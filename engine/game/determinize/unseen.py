@@ -6,9 +6,10 @@ Each stands where the player could not see it, and is about as grown as one of t
 from ...jit.kernels import kernel
 from ...jit.records import Array, scratch
 from ...mechanics.fog import in_sight, nearest_rival
+from ...mechanics.reports import oldest_report, report_row
 from ...mechanics.seats.teams import is_friend
 from ...state.chance import draw
-from ...state.codes import NONE, Mission
+from ...state.codes import NONE, Mission, Side
 from ...state.layout import State
 from ...state.rows import ArmyRow
 from ...state.rules import NEVER, Rules
@@ -29,6 +30,8 @@ def sample_implied(
 ) -> None:
     """Something stands where the player's armies are bound or posted, and where attacks began."""
     horizon = _horizon(rules, world, facts)
+    if rules.hostile_slots:
+        _sample_past_attackers(rules, world, facts)
     for index in range(len(armies)):
         army = armies[index]
         posted = army.mission == Mission.STATIONED and is_free(rules, world, army.tile)
@@ -40,6 +43,16 @@ def sample_implied(
     for index in range(len(attacks)):
         if is_free(rules, world, attacks[index].source):
             _settle(rules, world, facts, attacks[index].source, draw_rival(world, facts, NONE))
+
+
+@kernel
+def _sample_past_attackers(rules: Rules, world: State, facts: Facts) -> None:
+    """Cities never go, so each can be struck back at. It is likely to have the same owner."""
+    oldest = oldest_report(rules, world, facts.seat)
+    for number in range(facts.player.report_count - 1, oldest - 1, -1):
+        report = world.reports[report_row(rules, facts.seat, number)]
+        if report.side == Side.DEFENDER and is_free(rules, world, report.source):
+            _settle(rules, world, facts, report.source, draw_rival(world, facts, report.attacker))
 
 
 @kernel

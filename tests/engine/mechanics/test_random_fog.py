@@ -9,7 +9,7 @@ from support.bots import QUICK_BOTS
 from support.games import over_random_games
 from support.play import living, moments, random_action
 from support.scramble import scramble
-from support.tiny import A, B, C, city, recruit, send, tiny_world
+from support.tiny import A, B, C, attack, city, found, recruit, send, tiny_world
 
 from fiefdom import BatchEnv, make_agent
 from fiefdom.agents.search.bot import Intent, SearchBot, SearchDriver
@@ -72,6 +72,26 @@ def test_scrambling_the_unseen_changes_no_reward_or_info(scenario, seed):
     for plain, scrambled in zip(env.step(actions), twin.step(actions), strict=True):
         mine = (0, player)[: plain.ndim]
         np.testing.assert_array_equal(scrambled[mine], plain[mine])
+
+
+@pytest.mark.slow
+def test_a_hostile_city_out_of_sight_shows_nothing_even_when_it_is_struck_back_at():
+    far = (13, 13)
+    world = tiny_world({"game.sight": 8, "slots.hostile": 2}, homes=(A, C, (11, 14), far))
+    found(world, far, (10, 10))
+    attack(world, far, A, axe=1)
+    recruit(world, A, axe=5)
+    world.step({0: "attack:hostile0:raid"})
+    assert [one.target for one in world.knowledge(0).armies] == [far]
+    owners = set()
+    for seed in range(4):
+        twin = world.clone()
+        scramble(twin, 0, seed)
+        owners.add(city(twin, far).owner)
+        assert all_that_reaches(twin, 0) == all_that_reaches(world, 0)
+        assert twin.planes(0, 9).tolist() == world.planes(0, 9).tolist()
+        assert twin.knowledge(0).imagine(0).digest() == world.knowledge(0).imagine(0).digest()
+    assert len(owners) > 1
 
 
 @pytest.fixture

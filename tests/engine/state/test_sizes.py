@@ -43,6 +43,9 @@ def test_only_a_scenario_with_many_slots_takes_a_wide_class():
     usual, many = (load_scenario("duel", {"slots.rivals": count}) for count in (8, 9))
     assert common_class([usual]) == SMALL
     assert common_class([many]) == SMALL._replace(targets=48)
+    assert common_class([load_scenario(usual, {"slots.hostile": 8})]) == SMALL
+    seventeen = load_scenario("skirmish", {"slots": {"rivals": 8, "events": 2, "hostile": 7}})
+    assert common_class([seventeen]) == LARGEST._replace(targets=48)
 
 
 def test_only_many_seats_get_a_class_of_their_own(by_default):

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support import tiny
 from support.pages import flooded, listed, place, skirmish, staged
+from support.recordings import replay_of, transcribed
 
 import fiefdom
 from fiefdom.engine.state.codes import Happening
@@ -12,6 +14,10 @@ from fiefdom.engine.state.codes import Happening
 pytestmark = pytest.mark.slow
 
 STEP = 400
+SPREAD = {
+    "game": tiny.GAME | {"terrain": {"plain": {"symbol": "."}}},
+    "map": {"drawing": ("." * 15 + "\n") * 15, "starts": [[5, 0], [5, 1], [12, 0]]},
+}
 SCENE = """{
   cities: store.scene.cities.map(c => [game.x(c.tile), game.y(c.tile), c.owner, c.points]),
   armies: store.scene.armies.map(a => [game.x(a.target), game.y(a.target), sum(a.troops)]),
@@ -90,6 +96,20 @@ def test_without_fog_a_player_sees_inside_every_city_but_only_their_own_orders(s
     assert len(tab.texts(".stock, .buildings")) == 2
     givers = tab.read("[...store.view.allOrders()].map(at => store.view.order(at).player)")
     assert set(givers) == {0}
+
+
+def test_an_attack_on_a_hostile_city_out_of_sight_does_not_name_its_owner(show):
+    overrides = {"game.sight": 4, "slots.hostile": 1}
+    world = transcribed(fiefdom.load_scenario(tiny.SCENARIO | SPREAD, overrides), 0)
+    home, _, far = (world.view(player).city.place for player in range(3))
+    tiny.found(world, far, (8, 0))
+    tiny.attack(world, far, home, axe=1)
+    tiny.attack(world, home, far, axe=1)
+    named = "store.view.order(store.view.allOrders(0).at(-1)).other_player"
+    tab = show(replay_of(world), "step=999")
+    assert tab.read(named) == 2
+    tab.go("step=999&view=0")
+    assert tab.read(named) == -1
 
 
 def test_a_report_tells_what_its_reader_learned(show):

@@ -105,8 +105,8 @@ def test_a_column_that_nothing_fills_stops_the_recording(monkeypatch):
 
 
 def test_each_slot_that_an_action_aims_at_has_a_tile_to_show():
-    for scenario in map(load_scenario, shipped("scenario")):
-        tiles = slot_tiles(table(Tiles, 1, sizes=LARGEST), scenario.slots)
+    for scenario in (load_scenario(name, {"slots.hostile": 2}) for name in shipped("scenario")):
+        tiles = slot_tiles(table(Tiles, 1, sizes=LARGEST), scenario)
         for target in filter(None, (row.target for row in action_table(scenario))):
             assert target.slot < tiles[target.group].shape[1]
 

@@ -95,6 +95,13 @@ class PlayerView extends WorldView {
     return super.allOrders(this.player);
   }
 
+  /** An attack on a hostile city that is out of sight does not tell whose it is. */
+  order(index) {
+    const order = super.order(index);
+    const blind = game.hostile_slots > 0 && !this.city(order.other_tile, order.step);
+    return blind ? { ...order, other_player: NONE } : order;
+  }
+
   /** The number of living players is public, so they know when somebody fell, but not who. */
   milestones() {
     return super.milestones().flatMap((row) => {
