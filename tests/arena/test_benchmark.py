@@ -108,9 +108,9 @@ def test_bad_input_is_refused(options, cause):
 
 @pytest.mark.slow
 def test_an_agent_that_fails_gets_an_error_and_no_score(tmp_path):
-    (tmp_path / "bot.py").write_text("class Bot:\n    def act(self, *seen): return 1 / 0\n")
-    with pytest.raises(fiefdom.InputError, match=r"bot\.py, in game seed \d+: .*ZeroDivisionError"):
-        benchmark(tmp_path / "bot.py")
+    (tmp_path / "agent.py").write_text("class Bot:\n    def act(self, *seen): return 1 / 0\n")
+    with pytest.raises(fiefdom.InputError, match=r"mine, in game seed \d+: .*ZeroDivisionError"):
+        benchmark(f"mine={tmp_path}")
 
 
 @pytest.mark.slow

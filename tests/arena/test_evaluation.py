@@ -1,7 +1,6 @@
 import json
 import threading
 from collections import Counter
-from contextlib import closing, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,7 @@ import psutil
 import pytest
 
 import fiefdom
-from fiefdom.arena import evaluation, games
+from fiefdom.arena import games
 from fiefdom.arena.intervals import wilson_interval
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 
@@ -86,34 +85,24 @@ def test_games_are_played_in_bounded_chunks_that_change_no_result(monkeypatch, l
     assert counts == [(done, 7) for done in (*range(value, 7, value), 7)]
 
 
-@pytest.fixture
-def jobs(monkeypatch):
-    """The sizes of the jobs that a pool was given. It returns their results last first."""
-    sizes = []
-
-    def pool(worker, given):
-        sizes.extend(len(line_ups) for _, line_ups in given)
-        with closing(worker):
-            yield from map(worker, reversed(given))
-
-    monkeypatch.setattr(evaluation, "open_pool", lambda *_: nullcontext(pool))
-    return sizes
+def sizes_of(jobs):
+    return [len(line_ups) for _, line_ups in jobs]
 
 
 @pytest.mark.parametrize(
     ("agent", "count", "sizes"),
     [("rule", 130, [3] * 43 + [1]), ("champion", 40, [32, 8]), ("osla", 2, [1, 1])],
 )
-def test_jobs_are_as_small_as_is_cheap_and_may_end_in_any_order(jobs, agent, count, sizes):
+def test_jobs_are_as_small_as_is_cheap_and_may_end_in_any_order(pooled_jobs, agent, count, sizes):
     arguments, told = (agent, "duel", ["random", "turtle"], count), []
     here = fiefdom.evaluate(*arguments, overrides=SHORT)
     there = fiefdom.evaluate(
         *arguments, workers=2, overrides=SHORT, progress=lambda done, _: told.append(done)
     )
-    assert (there, jobs, told) == (here, sizes, list(np.cumsum(sizes)))
+    assert (there, sizes_of(pooled_jobs), told) == (here, sizes, list(np.cumsum(sizes)))
 
 
-def test_a_worker_records_a_policys_thoughts_and_files_are_numbered_as_the_games(jobs, tmp_path):
+def test_workers_record_a_policys_thoughts_and_files_keep_the_games_order(pooled_jobs, tmp_path):
     def files(folder, **where):
         result = fiefdom.evaluate("champion", games=3, replays=folder, overrides=SHORT, **where)
         thoughts = [fiefdom.Replay.load(row.replay).tables["thoughts"] for row in result.rows]
@@ -121,11 +110,11 @@ def test_a_worker_records_a_policys_thoughts_and_files_are_numbered_as_the_games
         return [Path(row.replay).name for row in result.rows], [one.tobytes() for one in thoughts]
 
     assert files(tmp_path / "there", workers=2) == files(tmp_path / "here")
-    assert jobs == [1, 1, 1]
+    assert sizes_of(pooled_jobs) == [1, 1, 1]
 
 
 @pytest.mark.slow
-def test_a_live_act_batch_agent_gets_the_same_batches_on_a_worker(jobs, monkeypatch, capsys):
+def test_a_live_act_batch_agent_gets_the_same_batches_on_a_worker(monkeypatch, capsys):
     class Gambler:
         def reset(self, seed):
             self.random = np.random.default_rng(seed)
@@ -135,8 +124,8 @@ def test_a_live_act_batch_agent_gets_the_same_batches_on_a_worker(jobs, monkeypa
             return (masks * self.random.random(masks.shape)).argmax(axis=1)
 
     monkeypatch.setattr(games, "CHUNK_GAMES", 4)
-    there = fiefdom.evaluate(Gambler(), games=6, workers=2, overrides=SHORT)
-    assert (jobs, capsys.readouterr().err.count("dealt")) == ([4, 2], 2)
+    there = fiefdom.evaluate(Gambler(), games=6, workers=1, overrides=SHORT)
+    assert capsys.readouterr().err.split() == ["dealt"] * 2  # to 4 games, and to 2
     assert there == fiefdom.evaluate(Gambler(), games=6, overrides=SHORT)
 
 

@@ -1,6 +1,5 @@
 """Real processes, and a real Dask cluster on 127.0.0.1: who plays a game never changes it."""
 
-import json
 import logging
 import multiprocessing
 import os
@@ -18,20 +17,30 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from fiefdom import InputError, Replay, evaluate, tournament
-from fiefdom.arena import clusters
+from fiefdom import InputError, Replay, balance, evaluate, reproduce, tournament
+from fiefdom.arena import clusters, games
 from fiefdom.engine.state.seeds import seat_streams
 
 pytestmark = pytest.mark.slow
 
 TESTS = Path(__file__).parents[1]
-BOTS, GAMES, STEPS = ["rule", "random", "idle"], 1600, 200
+BOTS, GAMES = ["rule", "random", "idle"], 48
+JOB_GAMES = 4  # so that the 72 games make more jobs than two workers are given at once
+LENGTH = {"ending.steps": 200}
 TINY = TESTS / "training" / "tiny.yaml"
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+IN_PROCESS = {
+    "processes": False,
+    "host": "127.0.0.1",
+    "protocol": "tcp",
+    "dashboard_address": "127.0.0.1:0",
+}
 
 
 def play(out, **changes):
-    result = tournament(BOTS, "duel", GAMES, out=out, overrides={"ending.steps": STEPS}, **changes)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(games, "CHUNK_GAMES", JOB_GAMES)
+        result = tournament(BOTS, "duel", GAMES, out=out, overrides=LENGTH, **changes)
     return result, stored(out), (out / "games.csv").read_bytes()
 
 
@@ -89,11 +98,8 @@ def alone(tmp_path_factory):
 def cluster(tmp_path_factory):
     """A scheduler's address, and the processes of its two workers."""
     folder = tmp_path_factory.mktemp("cluster")
-    file = folder / "scheduler.json"
     with ExitStack() as stack:
-        words = *LOOPBACK, "--port", 0, "--scheduler-file", file
-        stack.enter_context(running("-m", "distributed.cli.dask_scheduler", *words, cwd=folder))
-        address = wait_for(lambda: json.loads(file.read_text())["address"])
+        address = stack.enter_context(LocalCluster(n_workers=0, **IN_PROCESS)).scheduler_address
         words = address, *LOOPBACK, "--no-nanny", "--nthreads", 1, "--local-directory", folder
         workers = [
             stack.enter_context(running("-m", "distributed.cli.dask_worker", *words, cwd=folder))
@@ -105,19 +111,21 @@ def cluster(tmp_path_factory):
 
 
 def test_a_script_needs_no_main_guard_and_if_killed_takes_its_workers_along(tmp_path, alone):
-    options = f"workers=2, out='.', overrides={{'ending.steps': {STEPS}}}"
-    script = f"import fiefdom\nfiefdom.tournament({BOTS}, 'duel', {GAMES}, {options})"
-    (tmp_path / "cup.py").write_text(script)
+    (tmp_path / "cup.py").write_text(
+        "import time, fiefdom.arena.games\n"
+        f"fiefdom.arena.games.CHUNK_GAMES = {JOB_GAMES}\n"
+        f"fiefdom.tournament({BOTS}, 'duel', {GAMES}, out='.', workers=2, overrides={LENGTH},\n"
+        "    progress=lambda done, total: done > total / 2 and time.sleep(3600))"
+    )
     with running("cup.py", cwd=tmp_path) as command:
-        wait_for(lambda: (tmp_path / "results.sqlite").exists() and stored(tmp_path))
+        wait_for(lambda: (tmp_path / "results.sqlite").exists() and len(stored(tmp_path)) > 72)
         children = psutil.Process(command.pid).children(recursive=True)
     assert len(children) >= 2
     wait_for(lambda: all(map(is_gone, children)))
     kept, done = len(stored(tmp_path)) // 2, []
     assert 0 < kept < alone[0].games
-    assert play(tmp_path, workers=2, progress=lambda count, _: done.append(count)) == alone
+    assert play(tmp_path, workers=1, progress=lambda count, _: done.append(count)) == alone
     assert done[0] == kept
-    assert not multiprocessing.active_children()
 
 
 def test_a_dead_local_worker_is_reported_and_loses_nothing(tmp_path, alone):
@@ -131,7 +139,14 @@ def test_a_dead_local_worker_is_reported_and_loses_nothing(tmp_path, alone):
     assert play(tmp_path, workers=1) == alone
 
 
-def test_a_class_with_clashing_files_faults_and_chatter_gets_its_json(tmp_path):
+def test_a_class_with_clashing_files_faults_and_chatter_gets_its_json(tmp_path, monkeypatch):
+    def without_restarts(command, check_output=subprocess.check_output, **options):
+        """Or the students who hang and die would each get three processes."""
+        program = "import fiefdom.agents.hosted.isolation as rules; rules.LOSSES_IN_A_ROW = 1; "
+        program += "from fiefdom.cli.main import main; main()"
+        return check_output([sys.executable, "-c", program, *command[3:]], **options)
+
+    monkeypatch.setattr(subprocess, "check_output", without_restarts)
     compete = runpy.run_path(str(TESTS.parent / "benchmarks" / "competition.py"))["compete"]
     options = "--workers", "1", "--move-seconds", "1", "--set", "ending.steps=4"
     assert compete(tmp_path, 7, *options) == []
@@ -176,19 +191,33 @@ def test_a_cluster_is_sent_policies_and_users_bots_and_sends_back_their_output(t
 
 def test_an_evaluation_elsewhere_has_the_same_games_and_replays(tmp_path, elsewhere):
     (tmp_path / "gambler.py").write_text(
-        "import random\nclass Bot:\n"
+        "import random\nfrom fiefdom.orders import Upgrade, Wait\nclass Bot:\n"
         "    def reset(self, seed):\n        self.random = random.Random(seed)\n"
-        "    def act_view(self, view):\n        return self.random.choice(view.legal_actions)\n"
+        "    def act_view(self, view):\n"
+        "        orders = Upgrade(city=view.city.place, building='shrine'), Wait(until=300)\n"
+        "        return self.random.choice([*view.legal_actions, *orders])\n"
     )
 
     def played(folder, **where):
         result = evaluate(tmp_path / "gambler.py", TINY, "random", 7, replays=folder, **where)
         replays = [Replay.load(row.replay) for row in result.rows]
+        assert any(replay.header.interventions for replay in replays)
         rows = [replace(row, replay=Path(row.replay).name) for row in result.rows]
         tables = [{name: one.tobytes() for name, one in own.tables.items()} for own in replays]
         return result.to_json(), rows, [replay.header for replay in replays], tables
 
     assert played(tmp_path / "there", **elsewhere) == played(tmp_path / "here")
+    assert not multiprocessing.active_children()
+
+
+def test_a_balance_report_and_an_experiment_are_the_same_on_a_cluster(cluster):
+    def results(**where):
+        report = balance(TINY, 8, agents=["random", "idle"], vary={"ending.steps": [9]}, **where)
+        brief = {"variants": ["50:20:30"], "overrides": {"ending.steps": 40}}
+        experiment = reproduce("fibich", 4, **brief, **where)
+        return report, experiment, [game.players.tobytes() for game in experiment.rows]
+
+    assert results(cluster=cluster[0]) == results(workers=1)
 
 
 def test_ctrl_c_ends_an_evaluations_agents_in_mid_move(tmp_path, elsewhere, request):
@@ -233,8 +262,7 @@ def test_an_unreachable_cluster_is_refused_before_the_folder_is_made(tmp_path, m
 def test_a_lost_scheduler_is_reported_without_a_traceback(status, monkeypatch, caplog):
     monkeypatch.setattr(clusters, "CONNECT_SECONDS", 2)
     monkeypatch.setattr(logging.getLogger("distributed.client"), "handlers", [caplog.handler])
-    where = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
-    with LocalCluster(n_workers=1, processes=False, **where) as local:
+    with LocalCluster(n_workers=1, **IN_PROCESS) as local:
         pool = clusters.Cluster(local.scheduler_address)
         results = pool.run(3, abs, range(50))
         if status == "connecting":

@@ -40,5 +40,5 @@ def test_json_stays_clean_when_an_agent_writes_to_the_descriptor_itself():
 
 
 def test_a_name_that_cp1252_cannot_spell_is_escaped():
-    done = run_module("match", "é城=idle", "--set", "ending.steps=1", PYTHONIOENCODING="cp1252")
+    done = run_module("new", "game", "é城", PYTHONIOENCODING="cp1252")
     assert "é\\u57ce" in done.stdout.decode("cp1252")

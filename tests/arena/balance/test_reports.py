@@ -154,9 +154,9 @@ def test_the_default_agents_play_a_users_game():
     assert tuple(agent["label"] for agent in result.agents) == AGENTS
 
 
-@pytest.mark.slow
-def test_workers_change_nothing(report):
+def test_workers_change_nothing(report, pooled_jobs):
     assert balance(vary={"ending.steps": [30, 20, 30]}, workers=2) == report
+    assert len(pooled_jobs) > 2
 
 
 def test_a_report_is_replaced_only_on_request(tmp_path):

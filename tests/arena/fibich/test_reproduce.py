@@ -98,7 +98,7 @@ def stored_games(folder):
 
 
 @pytest.mark.slow
-def test_a_killed_command_is_finished_by_two_workers_with_the_same_results(tmp_path):
+def test_a_killed_command_is_finished_by_two_workers_with_the_same_results(tmp_path, pooled_jobs):
     killed, whole, done = tmp_path / "killed", tmp_path / "whole", []
     line = "reproduce fibich --repeats 60 --set ending.steps=40 --workers 1 --variants"
     words = [sys.executable, "-m", "fiefdom", *line.split(), *VARIANTS, "--out", killed]
@@ -108,6 +108,7 @@ def test_a_killed_command_is_finished_by_two_workers_with_the_same_results(tmp_p
         command.kill()
     reproduce(killed, 60, overrides=BRIEF, workers=2, progress=lambda count, _: done.append(count))
     assert 0 < done[0] < stored_games(killed) == 120
+    assert len(pooled_jobs) > 1
     reproduce(whole, 60, overrides=BRIEF)
     assert written(killed) == written(whole)
 

@@ -184,9 +184,11 @@ class Bot:
 @pytest.fixture
 def fickle(tmp_path, monkeypatch):
     """Play one-step games of an agent that does a deed at each move, and stays the same entrant."""
-    (tmp_path / "bot.py").write_text(FICKLE)
+    folder = tmp_path / "bot"  # a lone file would be tried out first, in a process of its own
+    folder.mkdir()
+    (folder / "agent.py").write_text(FICKLE)
     monkeypatch.setenv("DEEDS", str(tmp_path / "deeds"))
-    entrants, out = [tmp_path / "bot.py", "idle"], tmp_path / "out"
+    entrants, out = [folder, "idle"], tmp_path / "out"
 
     def run(*deeds, games=2, **changes):
         (tmp_path / "deeds").write_text(";".join(deeds))
