@@ -1,0 +1,132 @@
+"""What an order costs and needs, and so why it was refused."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from fiefdom.configs.schema.game import TechTreeNode
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.actions.verbs import Exchange, Found, Order, Research, Train, Upgrade
+from fiefdom.engine.game.knowledge import KnownFacts
+from fiefdom.engine.game.values import City
+from fiefdom.engine.state.codes import Refusal
+from fiefdom.engine.state.rounding import duration
+from fiefdom.engine.state.rows import HOUR
+from fiefdom.engine.state.rules import NEVER
+
+from .rules import effects
+from .words import amounts, distance, joined, requirements
+
+
+class Price(NamedTuple):
+    cost: Mapping[str, int] = {}
+    population: int = 0
+    gives: str = ""
+    subject: TechTreeNode | None = None
+
+
+def price_of(scenario: Scenario, known: KnownFacts, city: City, order: Order) -> Price:
+    """That of an order for `city`, if its nation has what is ordered and a level is left."""
+    price = _PRICES.get(type(order))
+    return price(scenario, known, city, order) if price else Price()
+
+
+def describe_refusal(scenario: Scenario, known: KnownFacts, order: Order, refusal: Refusal) -> str:
+    """The reason, with the numbers behind it."""
+    city = next((city for city in known.cities if city.place == order.city), None)
+    places = ", ".join(str(city.place) for city in known.cities) or "none"
+    detail = shortfall(scenario, known, city, order, refusal) if city else f"you own {places}"
+    return f"{refusal.reason} ({detail})" if detail else refusal.reason
+
+
+def shortfall(
+    scenario: Scenario, known: KnownFacts, city: City, order: Order, refusal: Refusal
+) -> str:
+    """What `city` lacks for a refused order, where the reason does not say it all."""
+
+    def price() -> Price:
+        return price_of(scenario, known, city, order)
+
+    def needs() -> str:
+        return f"it needs {requirements(_unmet(scenario, city, price().subject))}"
+
+    details: dict[Refusal, Callable[[], str]] = {
+        Refusal.TOO_POOR: lambda: _saving(city, price().cost),
+        Refusal.NO_HOUSING: lambda: (
+            f"it needs {price().population} population, "
+            f"with room for {max(0, city.housing - city.population)}"
+        ),
+        Refusal.BUILDINGS_TOO_LOW: needs,
+        Refusal.NOT_RESEARCHED: needs,
+        Refusal.TOO_FEW_TROOPS: lambda: f"it has {amounts(city.garrison, 'none')}",
+        Refusal.NO_UPKEEP: lambda: f"it has {amounts(city.income)} an hour to spare",
+    }
+    return details[refusal]() if refusal in details else ""
+
+
+def _saving(city: City, cost: Mapping[str, int]) -> str:
+    short = {name: n - city.stock[name] for name, n in cost.items() if n > city.stock[name]}
+    if any(cost[name] > city.storage[name] for name in short):
+        return f"it costs {amounts(cost)}, more than the storage holds"
+    if not all(city.income[name] for name in short):
+        return f"it costs {amounts(cost)}, which the income will never reach"
+    waits = (math.ceil(lack * HOUR / city.income[name]) for name, lack in short.items())
+    return f"it costs {amounts(cost)}, affordable in {max(waits, default=0)} s"
+
+
+def _unmet(scenario: Scenario, city: City, subject: TechTreeNode | None) -> dict[TechTreeNode, int]:
+    game, has = scenario.game, {"building": city.levels}
+    has["technology"] = dict.fromkeys(city.technologies, 1)
+    needs = game.tree()[subject] if subject else {}
+    if subject and subject.kind == "unit":
+        trainer = game.units_of(str(city.nation))[subject.name]
+        needs = {TechTreeNode("building", trainer): 1} | needs
+    return {need: n for need, n in needs.items() if has[need.kind].get(need.name, 0) < n}
+
+
+def _upgrade(scenario: Scenario, known: KnownFacts, city: City, order: Upgrade) -> Price:
+    buildings, name = scenario.game.buildings, order.building
+    level = city.levels[name] + sum(job.change for job in city.build_queue if job.building == name)
+    level = max(level, buildings[name].lowest_level) + 1
+    numbers = buildings[name].at(level)
+    speed = max(
+        buildings[one].at(n).construction if buildings[one].construction else 0
+        for one, n in city.levels.items()
+    )
+    seconds = duration(numbers.seconds / (speed or 1))
+    gives = joined(f"level {level} takes {seconds} s", effects(numbers), by=", ")
+    return Price(numbers.cost, numbers.population, gives, TechTreeNode("building", name))
+
+
+def _train(scenario: Scenario, known: KnownFacts, city: City, order: Train) -> Price:
+    unit, count = scenario.game.units[order.unit], order.count
+    cost = {name: each * count for name, each in unit.cost.items()}
+    return Price(cost, unit.population * count, subject=TechTreeNode("unit", order.unit))
+
+
+def _exchange(scenario: Scenario, known: KnownFacts, city: City, order: Exchange) -> Price:
+    return Price({order.give: order.amount})
+
+
+def _found(scenario: Scenario, known: KnownFacts, city: City, order: Found) -> Price:
+    founding, ground = scenario.game.founding, known.terrain.get(order.target)
+    markup = 1 + founding.per_tile * distance(scenario, city.place, order.target)
+    for _ in known.cities[1:]:
+        markup = min(markup * (1 + founding.growth), NEVER)
+    cost = {name: int(base * markup + 0.5) for name, base in founding.cost.items()}
+    return Price(cost, gives=f"on {ground}" if ground else "")
+
+
+def _research(scenario: Scenario, known: KnownFacts, city: City, order: Research) -> Price:
+    name = order.technology
+    return Price(scenario.game.technologies[name].cost, subject=TechTreeNode("technology", name))
+
+
+# The orders that cost something.
+_PRICES: dict[type, Callable[[Scenario, KnownFacts, City, Any], Price]] = {
+    Upgrade: _upgrade,
+    Train: _train,
+    Exchange: _exchange,
+    Found: _found,
+    Research: _research,
+}

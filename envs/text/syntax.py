@@ -1,0 +1,144 @@
+"""How each order is written. A new verb needs one line in `SYNTAX` to be read and written."""
+
+from collections.abc import Callable
+from typing import NamedTuple, get_args
+
+from fiefdom.configs.schema.game import Game
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.actions.orders import Wait
+from fiefdom.engine.actions.verb import BaseOrder, Stored
+from fiefdom.engine.actions.verbs import Order
+
+from .words import REMARK, amounts, joined, section
+
+WAIT = "wait"
+WAIT_STEPS = 10  # of a wait that names no time. Without a limit, it could sleep through the game.
+MAX_REPLY = 20_000  # characters
+
+
+class Syntax(NamedTuple):
+    template: str  # of the order's fields, without its city and its flags
+    meaning: str
+    synonyms: tuple[str, ...] = ()
+    in_game: Callable[[Game], object] = lambda game: True
+
+
+SYNTAX = {
+    "upgrade": Syntax("{building}", "queue its next level", ("build",)),
+    "downgrade": Syntax("{building}", "take a level down, to free population; no refund"),
+    "train": Syntax("{count} {unit}", "they appear one by one", ("recruit",)),
+    "exchange": Syntax(
+        "{amount} {give} for {receive}",
+        "trade resources at once",
+        in_game=lambda game: any(one.exchange for one in game.buildings.values()),
+    ),
+    "attack": Syntax("{target} with {troops}", "a rival city or an event tile that you know of"),
+    "support": Syntax(
+        "{target} with {troops}",
+        "station troops in another city, to defend it",
+        ("reinforce",),
+        lambda game: game.caps.supports,
+    ),
+    "recall": Syntax(
+        "{support}",
+        "call home the support with that number",
+        in_game=lambda game: game.caps.supports,
+    ),
+    "found": Syntax("{target}", "a new city, at once, on a free tile in sight", ("settle",)),
+    "research": Syntax(
+        "{technology}", "a city studies one at a time", ("study",), lambda game: game.technologies
+    ),
+}
+ORDERS: dict[str, type[BaseOrder]] = {kind.__name__.lower(): kind for kind in get_args(Order)}
+if ORDERS.keys() != SYNTAX.keys():
+    raise ImportError(f"`SYNTAX` must have a line for each verb: {ORDERS.keys() ^ SYNTAX.keys()}")
+
+
+class OrderField(NamedTuple):
+    name: str
+    form: str  # "place", "name", "counts" (by name), "number" or "flag"
+    kind: str  # of its names, if it has any
+
+
+def _fields(order: type[BaseOrder]) -> list[OrderField]:
+    forms: dict[object, str] = {str: "name", int: "number", bool: "flag"}
+    return [
+        OrderField(
+            name,
+            "place" if note.field == "tile" else forms.get(field.annotation, "counts"),
+            note.kind,
+        )
+        for name, field in order.model_fields.items()
+        for note in field.metadata
+        if isinstance(note, Stored)
+    ]
+
+
+FIELDS = {verb: _fields(order) for verb, order in ORDERS.items()}
+FIELDS[WAIT] = []
+FLAGS = {
+    field.name: verb for verb, fields in FIELDS.items() for field in fields if field.form == "flag"
+}
+# Each word that begins an order, with its verb. A flag stands for its verb, as "raid" does.
+VERB_WORDS = (
+    {word: verb for verb, syntax in SYNTAX.items() for word in (verb, *syntax.synonyms)}
+    | FLAGS
+    | {WAIT: WAIT}
+)
+
+
+def write_order(order: Order | Wait, *, with_city: bool = True) -> str:
+    """The text that `read_order` reads as this order."""
+    if isinstance(order, Wait):
+        return f"wait until {order.until}"
+    values = {name: amounts(one) if isinstance(one, dict) else one for name, one in order}
+    word = next((flag for flag in FLAGS if values.get(flag) is True), order.verb)
+    city = with_city and f"{preposition(order.verb)} {order.city}"
+    return joined(word, SYNTAX[order.verb].template.format(**values), city, by=" ")
+
+
+def preposition(verb: str) -> str:
+    """The word before the city that gives the order."""
+    return "from" if any(field.form == "place" for field in FIELDS[verb]) else "in"
+
+
+def usage(verb: str) -> str:
+    """As in "train NUMBER UNIT"."""
+    blanks = {
+        field.name: {
+            "place": "(X, Y)",
+            "name": field.kind.upper(),
+            "counts": f"NUMBER {field.kind.upper()}, NUMBER {field.kind.upper()}",
+            "number": "NUMBER",
+            "flag": "",
+        }[field.form]
+        for field in FIELDS[verb]
+    }
+    return f"{verb} {SYNTAX[verb].template.format(**blanks)}"
+
+
+def verbs_of(game: Game) -> list[str]:
+    """Those that can ever be allowed in a game."""
+    return [verb for verb, syntax in SYNTAX.items() if syntax.in_game(game)]
+
+
+def describe_syntax(scenario: Scenario) -> str:
+    game = scenario.game
+    lines = [usage(verb) + REMARK + SYNTAX[verb].meaning for verb in verbs_of(game)]
+    if game.combat.kind == "blended":
+        lines.append(usage("attack").replace("attack", "raid") + REMARK + "attack as a raid")
+    example = f'{{"verb": "upgrade", "building": "{next(iter(game.buildings))}"}}'
+    return section(
+        "ORDERS",
+        [
+            *lines,
+            f"wait NUMBER seconds{REMARK}ends early on news: a battle, an attack on its way, "
+            "something finished or come home",
+            f"wait until SECOND{REMARK}likewise",
+            f"wait{REMARK}likewise, for {WAIT_STEPS * scenario.step_seconds} seconds",
+            'If you have several cities, end an order with its city: "in (X, Y)" or "from (X, Y)".',
+            f"JSON works too: {example}.",
+            f"Give one order in each reply, of up to {MAX_REPLY} characters. If you write anything "
+            'else, put the order on a last line that starts with "Order:".',
+        ],
+    )

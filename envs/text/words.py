@@ -1,0 +1,60 @@
+"""Phrases and small facts that all parts of the text share."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from fiefdom.configs.schema.game import Game, TechTreeNode
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.game.values import Place
+from fiefdom.engine.state.geometry import centre
+
+REMARK = "  # "  # what follows it on a line is no part of an order
+
+
+def amounts(counts: Mapping[str, int], none: str = "nothing") -> str:
+    """As in "20 axeman, 1 lord"."""
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count) or none
+
+
+def by_name(numbers: Mapping[str, float]) -> str:
+    """As in "mine 3, wall 0"."""
+    return ", ".join(f"{name} {decimal(number)}" for name, number in numbers.items())
+
+
+def decimal(number: float) -> str:
+    return f"{number + 0.0:.3g}" if abs(number) < 1 else f"{round(number, 2):.16g}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def joined(*parts: object, by: str = "; ") -> str:
+    """The parts that are not false, so that each can be written as `condition and text`."""
+    return by.join(str(part) for part in parts if part)
+
+
+def section(title: str, lines: Iterable[object], most: int | None = None) -> str:
+    """A title over the first `most` lines that are not false. It is empty if there are none."""
+    kept = [str(line) for line in lines if line]
+    more = most is not None and len(kept) > most and f"... and {len(kept) - most} more"
+    return joined(title, *kept[:most], more, by="\n") if kept else ""
+
+
+def distance(scenario: Scenario, one: Place, other: Place) -> float:
+    """In a straight line. Equal distances compare as equal."""
+    hexagonal = scenario.map.tiles == "hex"
+    return round(math.dist(centre(hexagonal, *one), centre(hexagonal, *other)), 9)
+
+
+def names_of(game: Game, kind: str) -> list[str]:
+    """Those of each "building", "unit", "technology" or "resource"."""
+    return list(getattr(game, "technologies" if kind == "technology" else f"{kind}s"))
+
+
+def requirements(needs: Mapping[TechTreeNode, int]) -> str:
+    """As in "barracks level 3, technology iron"."""
+    return ", ".join(
+        f"{need.name} level {level}" if need.kind == "building" else f"{need.kind} {need.name}"
+        for need, level in needs.items()
+    )
