@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fiefdom.engine.game.knowledge import KnownFacts
 from fiefdom.engine.game.values import City, Report
 
-from .words import amounts, counted, joined, section
+from .words import amounts, counted, finish_second, joined, section
 
 MAX_NEWS = 24  # lines
 
@@ -14,6 +14,7 @@ MAX_NEWS = 24  # lines
 def describe_news(before: KnownFacts, known: KnownFacts) -> str:
     """The most pressing first. It is empty if nothing has happened."""
     had, has = ({city.place: city for city in one.cities} for one in (before, known))
+    kept = [(had[place], has[place]) for place in has if place in had]
     attacks = Counter(known.incoming) - Counter(before.incoming)
     fallen = before.players_alive - known.players_alive
     lines = [
@@ -21,7 +22,7 @@ def describe_news(before: KnownFacts, known: KnownFacts) -> str:
         *(f"You gained the city {place}." for place in has if place not in had),
         *(f"An attack from {one.source} set out for {one.target}." for one in attacks.elements()),
         *(_battle(report) for report in known.reports if report.second > before.second),
-        *(line for place in has if place in had for line in _finished(had[place], has[place])),
+        *(line for old, city in kept for line in _finished(old, city, known.second)),
         *_arrivals(before, known),
         fallen > 0 and f"{counted(fallen, 'player is', 'players are')} out.",
         *_sightings(before, known),
@@ -57,14 +58,13 @@ def _battle(report: Report) -> str:
     return f"{facts}."
 
 
-def _finished(old: City, city: City) -> Iterator[str]:
+def _finished(old: City, city: City, now: int) -> Iterator[str]:
     for building, level in city.levels.items():
         if level != old.levels[building]:
             yield f"The {building} in {city.place} is now level {level}."
-    training = {batch.unit for batch in city.training_queue}
-    for unit in dict.fromkeys(batch.unit for batch in old.training_queue):
-        if unit not in training:
-            yield f"{city.place} has finished training {unit}."
+    for batch in old.training_queue:
+        if finish_second(batch) <= now:
+            yield f"{city.place} has finished training {batch.unit}."
     if old.study and old.study != city.study and old.study.technology in city.technologies:
         yield f"{city.place} has researched {old.study.technology}."
 

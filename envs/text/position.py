@@ -8,7 +8,7 @@ from fiefdom.engine.game.knowledge import AlliedCity, IncomingAttack, KnownFacts
 from fiefdom.engine.game.values import Army, City, KnownCity, Place
 from fiefdom.engine.game.view_values import View
 
-from .words import amounts, by_name, counted, distance, joined, section
+from .words import amounts, by_name, counted, distance, finish_second, joined, section
 
 MAX_LISTED = 12  # attacks, rivals, allies or event tiles
 
@@ -107,8 +107,7 @@ def _city(scenario: Scenario, known: KnownFacts, city: City) -> Iterator[str]:
         )
     if city.training_queue:
         yield "training: " + ", ".join(
-            f"{one.count} {one.unit} done in "
-            f"{one.next_second + (one.count - 1) * one.seconds_each - now} s"
+            f"{one.count} {one.unit} done in {finish_second(one) - now} s"
             for one in city.training_queue
         )
     if city.technologies:

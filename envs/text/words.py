@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from fiefdom.configs.schema.game import Game, TechTreeNode
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.game.values import Place
+from fiefdom.engine.game.values import Place, TrainingBatch
 from fiefdom.engine.state.geometry import centre
 
 REMARK = "  # "  # what follows it on a line is no part of an order
@@ -45,6 +45,10 @@ def distance(scenario: Scenario, one: Place, other: Place) -> float:
     """In a straight line. Equal distances compare as equal."""
     hexagonal = scenario.map.tiles == "hex"
     return round(math.dist(centre(hexagonal, *one), centre(hexagonal, *other)), 9)
+
+
+def finish_second(batch: TrainingBatch) -> int:
+    return batch.next_second + (batch.count - 1) * batch.seconds_each
 
 
 def names_of(game: Game, kind: str) -> list[str]:
