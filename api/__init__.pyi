@@ -27,6 +27,7 @@ from .engine.game.world import Knowledge as Knowledge
 from .engine.game.world import World as World
 from .envs.adapters.pettingzoo_aec import aec_env as aec_env
 from .envs.adapters.pettingzoo_parallel import parallel_env as parallel_env
+from .envs.adapters.rllib import rllib_env as rllib_env
 from .envs.adapters.sb3 import sb3_vec_env as sb3_vec_env
 from .envs.batch import BatchEnv as BatchEnv
 from .envs.batch import IllegalActionError as IllegalActionError

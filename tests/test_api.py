@@ -74,3 +74,9 @@ except fiefdom.InputError as error:
 """
     [line] = run_python(code).splitlines()
     assert 'pip install ".[train]"' in line
+
+
+def test_without_ray_rllib_env_names_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    with pytest.raises(fiefdom.InputError, match=r'pip install "\.\[rllib\]"'):
+        fiefdom.rllib_env()

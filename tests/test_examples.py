@@ -1,14 +1,11 @@
 """Each example runs, on a tiny budget."""
 
 import re
-import runpy
-import sys
-from pathlib import Path
 
 import pytest
-import torch
+from support.examples import EXAMPLES, run_example
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+ROOT = EXAMPLES.parent
 # Arguments, and what the output must then hold.
 RUNS = {
     "custom_bot.py": ("--games 2", r"won \d of 2 games against rule.*the game ends by"),
@@ -20,19 +17,26 @@ RUNS = {
 }
 
 
-def test_each_example_is_run_here_and_listed_in_its_readme():
+def test_each_example_is_run_by_a_test_and_listed_in_its_readme():
     names = {path.name for path in EXAMPLES.glob("*.py")}
-    assert names == RUNS.keys()
+    elsewhere = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/libraries/*.py"))
+    assert names == RUNS.keys() | set(re.findall(r'train\(\s*f?"(\w+\.py)', elsewhere))
     assert names == set(re.findall(r"\]\((\w+\.py)\)", (EXAMPLES / "README.md").read_text("utf-8")))
+
+
+def test_the_guide_to_libraries_quotes_its_examples():
+    """Its `py` blocks need those libraries, so they are not run as its `python` blocks are."""
+    guide = (ROOT / "docs" / "guides" / "libraries.md").read_text("utf-8")
+    excerpts = re.findall(r"```py\n# (\S+)\n(.*?)```", guide, re.DOTALL)
+    assert len(excerpts) == guide.count("```py\n") > 0
+    for name, excerpt in excerpts:
+        lines = map(str.strip, (ROOT / name).read_text("utf-8").splitlines())
+        assert {*map(str.strip, excerpt.splitlines())} <= {*lines}, name
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", RUNS)
-def test_an_example_runs(name, tmp_path, monkeypatch, capsys, request):
+def test_an_example_runs(name, tmp_path, capsys):
     arguments, expected = RUNS[name]
-    threads = torch.get_num_threads()
-    request.addfinalizer(lambda: torch.set_num_threads(threads))
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", [name, *arguments.split()])
-    runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+    run_example(f"{name} {arguments}", tmp_path)
     assert re.search(expected, capsys.readouterr().out, re.DOTALL)

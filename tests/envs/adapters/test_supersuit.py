@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 import supersuit
 from pettingzoo.utils import aec_to_parallel
+from sb3_contrib.common.maskable.utils import get_action_masks, is_masking_supported
 
 import fiefdom
+from fiefdom.envs.adapters.supersuit import MaskableVecEnv
 
 
 def converted(scenario, **options):
@@ -62,3 +64,35 @@ def test_a_new_games_info_still_answers_for_every_key(make):
     assert ("scenario_index" in info, "other" in info) == (True, False)
     with pytest.raises(KeyError):
         info["other"]
+
+
+@pytest.mark.parametrize("mask_in_obs", [False, True])
+def test_the_sb3_wrapper_has_each_rows_mask_through_new_games(mask_in_obs):
+    envs = MaskableVecEnv(concatenated(max_cycles=3, mask_in_obs=mask_in_obs))
+    envs.seed(5)
+    envs.reset()
+    assert seeds_of(envs.vector) == [5, 6, 7]
+    assert is_masking_supported(envs)
+    for _ in range(5):
+        masks = np.concatenate(
+            [one.par_env.batch.action_masks()[0] for one in envs.vector.vec_envs]
+        )
+        assert (get_action_masks(envs) == masks).all()
+        envs.step(masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1))  # the last legal action
+
+
+@pytest.mark.parametrize("limit", [{"max_cycles": 1}, {"overrides": {"ending.steps": 1}}])
+def test_the_sb3_wrapper_tells_a_truncation_from_an_ending(limit):
+    envs = MaskableVecEnv(concatenated(**limit))
+    envs.reset()
+    _, _, done, infos = envs.step(np.zeros(6, int))
+    assert done.all()
+    assert [info["TimeLimit.truncated"] for info in infos] == ["max_cycles" in limit] * 6
+    assert infos[0]["terminal_observation"] in envs.observation_space
+
+
+def test_the_sb3_wrapper_refuses_what_is_not_supersuits_own_vector():
+    with pytest.raises(fiefdom.InputError, match="SuperSuit's vector environment"):
+        MaskableVecEnv(fiefdom.parallel_env())
+    with pytest.raises(fiefdom.InputError, match="base_class"):
+        MaskableVecEnv(fiefdom.sb3_vec_env())
