@@ -37,10 +37,13 @@ class MaskableVecEnv(VecEnv):
         super().__init__(vector.num_envs, vector.observation_space, vector.action_space)
 
     def reset(self) -> Any:
-        observations, self.reset_infos = self.vector.reset(self._seeds[0], self._options[0] or None)
+        observations, infos = self.vector.reset(self._seeds[0], self._options[0] or None)
+        if isinstance(infos[0], list):  # with `num_cpus`, each process gives (row, info) pairs
+            infos = [info for process in infos for _, info in process]
+        self.reset_infos = infos
         self._reset_seeds()
         self._reset_options()
-        self._keep_masks(observations, self.reset_infos)
+        self._keep_masks(observations, infos)
         return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:

@@ -1,5 +1,3 @@
-import itertools
-
 import numpy as np
 import pytest
 import ray
@@ -98,10 +96,11 @@ def test_a_game_ends_when_one_agent_terminates_as_the_others_are_truncated():
     def last_step(max_cycles=None):
         env = fiefdom.rllib_env("skirmish", {6: "rule", 7: "rule"}, max_cycles=max_cycles)
         env.reset(seed=0)
-        for cycles in itertools.count(1):
+        cycles, terminated = 0, {}
+        while not any(terminated.values()):
             _, _, terminated, truncated, _ = env.step(dict.fromkeys(env.agents, 0))
-            if any(terminated.values()):
-                return cycles, terminated["__all__"], truncated["__all__"]
+            cycles += 1
+        return cycles, terminated["__all__"], truncated["__all__"]
 
     cycles, *flags = last_step()
     assert flags == [False, False]
