@@ -4,7 +4,7 @@ Only what is listed here is copied. Row numbers would betray what rivals have do
 blanked, and things are named by their tiles.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -98,7 +98,9 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     rows = np.flatnonzero(visible & (world.cities["owner"] != seat))
     rows = rows[np.argsort(world.cities["tile"][rows])]
     others = _other_cities(world, rows, team)
-    opened = (cities[:0], armies[:0]) if book.scenario.fog else _in_full(world, rows)
+    # Attacks that are due in the same second must keep the order that the team is shown them in.
+    threats = [row for one in team for row in _threats(world, one, team)]
+    opened = (cities[:0], armies[:0]) if book.scenario.fog else _in_full(world, rows, threats)
     if book.rules.hostile_slots:  # an attack may have set out for a city whose owner was unknown
         on_players = (armies["slot"] < FIRST_SUPPORT) & (armies["target_owner"] != NONE)
         armies["target_owner"][on_players] = seat  # which says only that it is no event tile
@@ -106,9 +108,7 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     if len(cities):
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
     reports = _rows(world.reports, range(seat * cap, (seat + 1) * cap))
-    attacks = np.array(
-        [attack for one in team for attack in _attacks(world, one, team)], SeenAttack.dtype
-    )
+    attacks = np.array([_attack(world, world.armies[row]) for row in threats], SeenAttack.dtype)
     team_tiles = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
     settled = [*others["tile"], *attacks["source"], *armies["tile"]]
     if book.rules.hostile_slots:
@@ -143,10 +143,11 @@ def _ring(world: Any, seat: int) -> list[int]:
     return rows[:-1]
 
 
-def _in_full(world: Any, rows: Any) -> tuple[Table, Table]:
-    """The cities in these rows, and their armies."""
+def _in_full(world: Any, rows: Any, first: Sequence[int] = ()) -> tuple[Table, Table]:
+    """The cities in these rows, and their armies, which begin with those in the rows `first`."""
     cities = _rows(world.cities, rows)
-    armies = _rows(world.armies, cities["links"]["armies"][cities["missions"] != Mission.UNUSED])
+    out = cities["links"]["armies"][cities["missions"] != Mission.UNUSED].tolist()
+    armies = _rows(world.armies, list(dict.fromkeys([*first, *out])))
     armies["home"] = world.cities["tile"][armies["home"]]
     armies["target_serial"] *= armies["target_serial"] == NEVER  # it is known to be turning back
     armies["target"] = armies["next"] = armies["previous"] = NONE
@@ -162,10 +163,15 @@ def _other_cities(world: Any, rows: NDArray[np.intp], team: range) -> Table:
     return others
 
 
-def _attacks(world: Any, seat: int, team: range) -> Iterator[tuple[int, int, int]]:
-    row = world.players["first_threat"][seat]
+def _threats(world: Any, seat: int, team: range) -> Iterator[int]:
+    """The rows of the attacks on a seat, soonest first."""
+    row = int(world.players["first_threat"][seat])
     while row != NONE:
         army = world.armies[row]
-        home, row = world.cities[army["home"]], army["next"]
-        if int(home["owner"]) not in team:
-            yield home["tile"], army["tile"], army["arrival_second"]
+        if int(world.cities["owner"][army["home"]]) not in team:
+            yield row
+        row = int(army["next"])
+
+
+def _attack(world: Any, army: Any) -> tuple[int, int, int]:
+    return world.cities["tile"][army["home"]], army["tile"], army["arrival_second"]

@@ -77,6 +77,15 @@ def test_an_imagined_world_has_the_real_cities_and_armies_and_can_be_saved(name,
 
 
 @pytest.mark.slow
+def test_attacks_that_are_due_together_keep_their_order_in_an_imagined_world():
+    world = tiny_world(OPEN, homes=(A, C, (5, 1)))
+    for place in (C, (5, 1)):
+        recruit(world, place, axe=1)
+    assert len({send(world, Attack, place, A, axe=1) for place in (C, (5, 1))}) == 1
+    assert world.knowledge(0).imagine(0).view(0).threat.source == C
+
+
+@pytest.mark.slow
 def test_a_replay_gives_the_same_knowledge():
     world, clones = play_at_random(fiefdom.load_scenario("highlands", OPEN), 0, 60, every=30)
     replay = replay_of(world)
