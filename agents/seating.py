@@ -1,6 +1,6 @@
 """Worlds with agents in their seats. Environments and matches all play through this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.actions.orders import Wait
 from fiefdom.engine.game.moves import Move, submit
+from fiefdom.engine.game.positions import Position
 from fiefdom.engine.game.waits import Pair, Waits
 from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
 from fiefdom.engine.jit.formats import format_of
@@ -53,22 +54,55 @@ class Seating:
         self._memories: dict[int, NDArray[np.uint8]] = {}  # by agent, then world and seat
         self._link(())
         for agent in agents:
-            self._enrol(agent)
+            self.enrol(agent)
         caretakers = enumerate(caretaker_of(book.scenario) for book in worlds.rulebooks.books)
-        self._caretakers = {book: self._enrol(agent) for book, agent in caretakers if agent}
+        self._caretakers = {book: self.enrol(agent) for book, agent in caretakers if agent}
 
     @property
     def plays_unaided(self) -> bool:
         """Whether every seat is a learner's or a compiled routine's, and stays so."""
         return not self._drivers and not self._caretakers
 
-    def start(self, indices: ArrayLike, seeds: ArrayLike, assignments: ArrayLike) -> None:
-        """Begin new games, in worlds that are listed in ascending order.
+    def enrol(self, agent: Agent) -> int:
+        """Add to `agents`. If the agent cannot play this scenario, nothing changes."""
+        index, books = len(self.agents), self.worlds.rulebooks.books
+        if isinstance(agent, DrivenAgent):
+            self._drivers |= {
+                (index, book): agent.driver(Task(books[book or 0]), len(self.worlds))
+                for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
+            }
+        self._add_blank_controllers(agent)
+        if isinstance(agent, ScriptedBot) and agent.Memory:
+            size = format_of(agent.Memory, self.worlds.book.sizes).itemsize
+            self._memories[index] = np.zeros((*self.assignment.shape, size), np.uint8)
+        self.agents.append(agent)
+        return index
+
+    def dismiss(self, agents: Iterable[int]) -> None:
+        """Let go of those of these driven agents that have no part in a game. Their names stay."""
+        seated = np.union1d(self.assignment, self.sitting).tolist()
+        for index in {*agents}.difference(seated):
+            if isinstance(agent := self.agents[index], DrivenAgent):
+                self._drivers = {key: one for key, one in self._drivers.items() if key[0] != index}
+                self.agents[index] = gone = Agent()
+                gone.label, gone.name = agent.label, agent.name
+
+    def start(
+        self,
+        indices: ArrayLike,
+        seeds: ArrayLike,
+        assignments: ArrayLike,
+        positions: Mapping[int, Position] = {},
+    ) -> None:
+        """Begin new games, or by world go on from `positions`. Worlds are in ascending order.
 
         A game stops once none of its learners is alive or, if it has none, once it is over.
         """
         worlds, seeds = np.array(indices, np.int64), np.array(seeds, np.int64)
         self.worlds.start(worlds, seeds)
+        for world, position in positions.items():
+            self.worlds.resume(world, position.worlds)
+            seeds[worlds.searchsorted(world)] = position.seed
         self.assignment[worlds], seats = assignments, self.assignment.shape[1]
         drawn, blanks = self.worlds.drawn, self._blank_controllers
         _assign_seats(worlds, seeds, self.assignment, drawn, blanks, self.sitting, self.controllers)
@@ -84,7 +118,7 @@ class Seating:
         """
         if not self.controllers["caretaker"][world, seat]:
             known = [index for index, one in enumerate(self.agents) if one is agent]
-            index = LEARNER if agent is None else known[0] if known else self._enrol(agent)
+            index = LEARNER if agent is None else known[0] if known else self.enrol(agent)
             self._seat(world, [seat], [index])
 
     def fill(self, world: int, assignment: Sequence[int]) -> None:
@@ -168,21 +202,6 @@ class Seating:
                 else:
                     actions[movers] = chosen
         self.submit(actions, moves)
-
-    def _enrol(self, agent: Agent) -> int:
-        """Add to `agents`. If the agent cannot play this scenario, nothing changes."""
-        index, books = len(self.agents), self.worlds.rulebooks.books
-        if isinstance(agent, DrivenAgent):
-            self._drivers |= {
-                (index, book): agent.driver(Task(books[book or 0]), len(self.worlds))
-                for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
-            }
-        self._add_blank_controllers(agent)
-        if isinstance(agent, ScriptedBot) and agent.Memory:
-            size = format_of(agent.Memory, self.worlds.book.sizes).itemsize
-            self._memories[index] = np.zeros((*self.assignment.shape, size), np.uint8)
-        self.agents.append(agent)
-        return index
 
     def _link(self, agents: Sequence[Agent]) -> None:
         self._settings: list[NDArray[Any]] = []  # kept alive for the controllers

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -17,30 +17,15 @@ from fiefdom.engine.features.planes import RADIUS, plane_shape
 from fiefdom.engine.game.exclusive import exclusive
 from fiefdom.engine.game.world import World
 
-from ._core.games import Core, Seeds, StepRows
+from ._core.games import Core, Seeds
 from ._core.games import IllegalActionError as IllegalActionError
 from ._core.sampling import sample_legal
-from .options import EnvOptions, Observation, OnIllegal, Reward
+from ._core.starts import Start
+from .options import EnvOptions, Observation, OnIllegal, RewardLike, Specs
+from .steps import Step as Step
 
 STATE_SEATS = 16  # that `state()` shows
 _PASSED_ON = {"num_worlds", "bots", *EnvOptions.__annotations__}
-
-
-class Step(NamedTuple):
-    """Arrays by world and by the seats that no bot holds."""
-
-    obs: NDArray[np.float32]  # (world, seat, feature)
-    masks: NDArray[np.int8]  # (world, seat, action)
-    rewards: NDArray[np.float32]
-    terminated: NDArray[np.bool_]  # true once a game, on the step that a seat finishes
-    truncated: NDArray[np.bool_]
-    outcome: NDArray[np.float32]  # 0 until a seat finishes
-    active: NDArray[np.bool_]  # this seat's next action counts
-    illegal_actions: NDArray[np.int64]  # so far in this game
-    first: NDArray[np.bool_]  # (world,): this is a game's first observation
-    world_done: NDArray[np.bool_]  # (world,): the next step starts a new game
-    scenario_index: NDArray[np.int64]  # (world,): the game's place in the list of scenarios
-    maps: NDArray[np.float32]  # (world, seat, plane, y, x); no planes unless they were asked for
 
 
 class BatchEnv(Core):
@@ -55,7 +40,8 @@ class BatchEnv(Core):
         observation: "map" adds `Step.maps`: fogged planes around each seat's current city.
         map_radius: How many tiles they reach from it.
         rule_features: Append the game's numbers to observations. By default, the scenario says.
-        reward: "outcome" pays the outcome alone; "shaped" adds potential-based shaping.
+        reward: "outcome" pays the outcome alone; "shaped" adds potential-based shaping. Or
+            weights, as in `{"outcome": 1, "points": 0.01}`; or a function of a `Transition`.
         shaping_gamma: The discount that the shaping assumes. Use the learner's.
         on_illegal: Whether a masked action is a counted "wait", or should "raise".
         max_cycles: Truncate each game after this many steps.
@@ -75,7 +61,7 @@ class BatchEnv(Core):
         observation: Observation = "vector",
         map_radius: int = RADIUS,
         rule_features: bool | None = None,
-        reward: Reward = "shaped",
+        reward: RewardLike = "shaped",
         shaping_gamma: float = 0.997,
         on_illegal: OnIllegal = "wait",
         max_cycles: int | None = None,
@@ -113,21 +99,48 @@ class BatchEnv(Core):
         return spaces.Box(0, 1, (len(self.state_names),), np.float32)
 
     @exclusive
-    def reset(self, seed: Seeds = None) -> Step:
+    def reset(self, seed: Seeds = None, start: Start | Sequence[Start] = None) -> Step:
         """Start a new game in every world. With no seed, each goes on to its next seed.
 
         A copy of an environment draws new seeds then, or all copies would play the same maps.
         World 0's first game is `World(scenario, seed)`, and no world's games depend on how many
         there are. With a seed for each world, each plays what a lone world would with its seed.
+        `start` is as in `restart`.
         """
-        return self._as_step(self.reset_rows(seed))
+        return self.as_step(self.reset_rows(seed, start=start))
 
     @exclusive
-    def restart(self, worlds: ArrayLike) -> Step:
-        """Start the next game in these worlds now, and return the first step of those alone."""
+    def restart(self, worlds: ArrayLike, start: Start | Sequence[Start] = None) -> Step:
+        """Start the next game in these worlds now, and return the first step of those alone.
+
+        Or play on from a position: `start` is a `World` or a saved one's path, or a list with one
+        (or None) for each of `worlds`. The step's rows are in ascending order of world.
+        """
         self._require_reset()
-        chosen = self._indices(worlds)
-        return self._as_step(self.restart_rows(chosen), chosen)
+        chosen, named = self._indices(worlds), np.asarray(worlds).reshape(-1)
+        in_order = chosen if named.dtype == bool else named
+        positions = self._starts.read(in_order.tolist(), start, self._check_position)
+        return self.as_step(self.restart_rows(chosen, positions), chosen)
+
+    @exclusive
+    def set_starts(
+        self, starts: Start | Sequence[Start], weights: Sequence[float] | None = None
+    ) -> None:
+        """Let each world's next games draw their starts from this list. None is a new game."""
+        self._starts.choose(starts, weights, self._check_position)
+
+    @exclusive
+    def set_opponents(self, opponents: Specs, weights: Sequence[float] | None = None) -> None:
+        """From each world's next game, fill the bots' seats from this list.
+
+        With `weights`, each seat or team draws its own. Files and objects are read anew.
+        """
+        if not self._opponents.specs:
+            raise InputError(
+                "no seat is a bot's: name some with bots= when you make the environment"
+            )
+        self._opponents.choose(opponents, weights)
+        self._needs_python |= not self.seating.plays_unaided
 
     @exclusive
     def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
@@ -137,11 +150,11 @@ class BatchEnv(Core):
         earlier one, or your own C-contiguous arrays with the same shapes and dtypes.
         """
         if out is None:
-            return self._as_step(self.step_rows(actions))
+            return self.as_step(self.step_rows(actions))
         self._check_out(out)
         rows = len(self.step_state.rows)
         into = out.obs.reshape(rows, -1), out.masks.reshape(rows, -1)
-        step = self._as_step(self.step_rows(actions, into))
+        step = self.as_step(self.step_rows(actions, into))
         for name in Step._fields:  # NumPy skips those that were written in place
             np.copyto(getattr(out, name), getattr(step, name))
         return out
@@ -156,7 +169,7 @@ class BatchEnv(Core):
         inactive and may only wait, but it is shown and rewarded as ever. Returns the step as it now
         stands, for its masks, with no reward.
         """
-        return self._as_step(self.hand_over_rows(seat, agent, worlds))
+        return self.as_step(self.hand_over_rows(seat, agent, worlds))
 
     def action_masks(self) -> NDArray[np.int8]:
         """The masks of the last step."""
@@ -177,6 +190,15 @@ class BatchEnv(Core):
         worlds = np.arange(self.num_worlds)[:, None, None]
         return self.seating.worlds.overviews()[worlds, shown].reshape(*self.seats.shape, -1)
 
+    def counters(self, *, all_seats: bool = False) -> NDArray[np.int64]:
+        """(world, seat, counter): the statistics of `counter_names`, for your seats or for all."""
+        self._require_reset()
+        pairs, shape = self.step_state.pairs, self._shape
+        if all_seats:
+            shape = self.num_worlds, self.task.seats
+            pairs = np.divmod(np.arange(np.prod(shape), dtype=np.int64), self.task.seats)
+        return self.seating.worlds.counters(pairs).reshape(*shape, -1)
+
     def world(self, index: int = 0) -> World:
         """A live window on one game. Clone it before you step it."""
         self._require_reset()
@@ -194,7 +216,7 @@ class BatchEnv(Core):
 
     @cached_property
     def _step_forms(self) -> list[tuple[tuple[int, ...], np.dtype[Any]]]:
-        step = self._as_step(self.observe_rows(self.step_state.rows))
+        step = self.as_step(self.observe_rows(self.step_state.rows))
         return [(part.shape, part.dtype) for part in step]
 
     def _check_out(self, out: Step) -> None:
@@ -207,21 +229,3 @@ class BatchEnv(Core):
                 raise InputError(f"out.{name} must be a NumPy array of {dtype}, of shape {shape}")
             if not part.flags.carray:
                 raise InputError(f"out.{name} must be writable, aligned and C-contiguous")
-
-    def _as_step(self, rows: StepRows, worlds: Any = ...) -> Step:
-        state, results = self.step_state, rows.results.reshape(-1, self._shape[1])
-        maps = np.empty((results.size, 0, 0, 0), np.float32) if rows.maps is None else rows.maps
-        return Step(
-            obs=rows.features.reshape(*results.shape, rows.features.shape[1]),
-            masks=rows.masks.reshape(*results.shape, state.choices),
-            rewards=results["reward"].copy(),
-            terminated=results["terminated"].copy(),
-            truncated=results["truncated"].copy(),
-            outcome=results["outcome"].copy(),
-            active=results["active"].copy(),
-            illegal_actions=results["illegal_actions"].copy(),
-            first=state.ages[worlds] == 0,
-            world_done=state.done[worlds].copy(),
-            scenario_index=self.seating.worlds.drawn[worlds].copy(),
-            maps=maps.reshape(results.shape + maps.shape[1:]),
-        )

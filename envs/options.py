@@ -1,9 +1,10 @@
 """The settings that every environment takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypedDict
 
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from fiefdom.agents.specs import AgentLike
@@ -11,10 +12,13 @@ from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from fiefdom.configs.parsing.layers import Overrides
 from fiefdom.configs.schema.base import Number, Settings, Whole
 
+from .steps import Transition
+
 MAX_WORLDS = 2**20
 MAX_THREADS = 256
 MAX_CYCLES = 2**62
 Reward = Literal["shaped", "outcome"]
+RewardLike = Reward | Mapping[str, float] | Callable[[Transition], ArrayLike]
 OnIllegal = Literal["wait", "raise"]
 Observation = Literal["vector", "map"]
 Specs = AgentLike | list[AgentLike] | None
@@ -27,7 +31,7 @@ class EnvOptions(TypedDict, total=False):
     observation: Observation
     map_radius: int
     rule_features: bool | None
-    reward: Reward
+    reward: RewardLike
     shaping_gamma: float
     on_illegal: OnIllegal
     max_cycles: int | None
@@ -54,7 +58,6 @@ class SingleAgentOptions(AdapterOptions, total=False):
 class BatchSettings(Settings):
     num_worlds: Annotated[Whole, Field(ge=1, le=MAX_WORLDS)]
     threads: Annotated[Whole, Field(ge=1, le=MAX_THREADS)]
-    reward: Reward
     shaping_gamma: Annotated[Number, Field(gt=0, le=1)]
     on_illegal: OnIllegal
     max_cycles: Annotated[Whole, Field(ge=1, le=MAX_CYCLES)] | None

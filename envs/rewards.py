@@ -1,4 +1,4 @@
-"""Rewards: the outcome, paid once, and shaping that leaves the best policy unchanged.
+"""Rewards: the outcome, paid once; shaping that leaves the best policy unchanged; and counters.
 
 Shaping is gamma x potential(now) - potential(before) (Ng, Harada and Russell, 1999), with the
 potential zero once a seat has finished. The potential compares the player's own worth with the
@@ -6,17 +6,22 @@ points of the rivals in their view, so it tells them nothing that they could not
 that has a goal, it is the lead over par.
 """
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.configs.errors import InputError, unknown
 from fiefdom.engine.features.observation import Status
+from fiefdom.engine.game.counters import COUNTER_NAMES
 from fiefdom.engine.jit.kernels import inlined, kernel
 from fiefdom.engine.jit.records import Record
 
 POPULATION_PER_POINT = 5.0
 EVEN_WORTH = 20.0  # damps the potential early on, when a point is a large share of all there are
+MAX_WEIGHT = 10**9
+_NAMED = {"shaped": {"outcome": 1, "shaping": 1}, "outcome": {"outcome": 1}}
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
 
@@ -32,6 +37,46 @@ class SeatResult(Record):
     active: bool
     potential: float
     done: bool  # it has been told that its game is over
+    earning: bool  # the step was neither its game's first, nor after its end
+    tally: float  # the weighted sum of its counters
+
+
+class RewardWeights(NamedTuple):
+    """Of the parts of a reward."""
+
+    outcome: float
+    shaping: float
+    counters: NDArray[np.float64]  # by the place in `COUNTER_NAMES`
+
+
+def weights_of(reward: object) -> RewardWeights:
+    """Of the `reward` option. A function is shown the default reward."""
+    parts = "shaped" if callable(reward) else reward
+    if isinstance(parts, str):
+        if parts not in _NAMED:
+            raise InputError(unknown("reward", parts, _NAMED))
+        parts = _NAMED[parts]
+    if not isinstance(parts, Mapping) or not parts:
+        raise InputError(
+            f'reward is "shaped", "outcome", weights by counter or a function, not {reward!r:.60}'
+        )
+    for name, weight in parts.items():
+        if name not in (known := ("outcome", "shaping", *COUNTER_NAMES)):
+            raise InputError(f"reward: {unknown('counter', str(name), known)}")
+        if not is_within(weight, -MAX_WEIGHT, MAX_WEIGHT):
+            raise InputError(
+                f"reward: the weight of {name} is a number from -{MAX_WEIGHT:,} to {MAX_WEIGHT:,}, "
+                f"not {weight!r:.40}"
+            )
+    counters = np.array([parts.get(name, 0) for name in COUNTER_NAMES], np.float64)
+    return RewardWeights(float(parts.get("outcome", 0)), float(parts.get("shaping", 0)), counters)
+
+
+def is_within(value: Any, least: float, most: float) -> bool:
+    """Whether it is a number, and lies between these."""
+    return isinstance(value, int | float | np.integer | np.floating) and bool(
+        least <= value <= most
+    )
 
 
 @kernel
@@ -43,12 +88,17 @@ def potential(status: Status) -> float:
 
 @inlined
 def update_result(
-    result: SeatResult, status: Status, weight: float, gamma: float, age: int, limit: int
+    result: SeatResult, status: Status, terms: tuple[float, float, float], age: int, limit: int
 ) -> None:
-    """`age` steps into a game that is truncated at the age `limit`. `weight` is the shaping's."""
+    """`age` steps into a game that is truncated at the age `limit`.
+
+    `terms` are the weights of the outcome and the shaping, and the shaping's discount.
+    """
+    outcome_weight, shaping_weight, gamma = terms
     playing, late, now = age > 0 and not result.done, age >= limit, potential(status)
-    shaping = weight * (gamma * now - result.potential)
-    result.reward = status.outcome + shaping if playing else 0.0
+    shaping = shaping_weight * (gamma * now - result.potential)
+    result.reward = outcome_weight * status.outcome + shaping if playing else 0.0
+    result.earning = playing
     result.terminated = playing and status.finished
     result.truncated = playing and late and not status.finished
     result.outcome, result.illegal_actions = status.outcome, status.illegal_actions

@@ -11,9 +11,12 @@ from fiefdom.agents.specs import AgentLike, usual_opponents
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.game.positions import Position
 from fiefdom.engine.state.rules import NEVER
 
 from ._core.absences import to_move
+from ._core.starts import NO_POSITIONS, Positions
+from ._core.weights import draw, listed
 from .batch import BatchEnv, Step
 from .options import EnvOptions, Specs
 from .sides import SELF, assign_by_side, check_allies, count_sides, scheduled_seats, team_of
@@ -24,8 +27,8 @@ class SingleAgentBatch(BatchEnv):
     at its first turn.
 
     `opponents` is one spec, or a list that the other sides take in turn, from a start that the
-    seed picks. So in a duel each game is against one of the list. Once `odds` is set, each side
-    draws from the list by those weights instead.
+    seed picks. So in a duel each game is against one of the list. With weights, from `odds` or
+    `set_opponents`, each side draws from the list instead.
     Where either is None, the `learner` key of the scenario in play has its say.
 
     The learner's teammates take `allies` in turn, which by default are the opponents. With "self"
@@ -52,7 +55,7 @@ class SingleAgentBatch(BatchEnv):
         games = _count_games(num_envs, self.width)
         super().__init__(scenarios, games, opponents, **options)  # type: ignore[arg-type]
         self.num_envs = self.seats.size
-        self._keywords |= {"opponents": opponents, "allies": allies, "seat": seat, "bots": None}
+        self._keywords |= {"allies": allies, "seat": seat, "bots": None}
         self._keywords["overrides"] = overrides
 
     def potentials(self) -> NDArray[np.float64]:
@@ -78,9 +81,9 @@ class SingleAgentBatch(BatchEnv):
         if bots is None:
             specs = self._usual_opponents()
         else:
-            specs = _listed("opponents", bots)
-            self._opponents: list[Sequence[int]] = [range(len(specs))] * len(self.scenarios)
-        allies = [] if self._allied is None or self._whole_team else _listed("allies", self._allied)
+            specs = listed("opponents", bots)
+            self._usual: list[Sequence[int]] = [range(len(specs))] * len(self.scenarios)
+        allies = [] if self._allied is None or self._whole_team else listed("allies", self._allied)
         self._allies = range(len(specs), len(specs) + len(allies))
         return specs + allies
 
@@ -90,23 +93,38 @@ class SingleAgentBatch(BatchEnv):
     def _usual_opponents(self) -> list[AgentLike]:
         by_scenario = [usual_opponents(scenario) for scenario in self.scenarios]
         specs = list(dict.fromkeys(spec for own in by_scenario for spec in own))
-        self._opponents = [[specs.index(spec) for spec in own] for own in by_scenario]
+        self._usual = [[specs.index(spec) for spec in own] for own in by_scenario]
         return specs
 
-    def _assign(self, seed: int) -> list[int]:
-        drawn = self.seating.worlds.rulebooks.draw(seed)
-        scenario, others = self.scenarios[drawn], self._opponents[drawn]
+    def _assign(self, seed: int, position: Position | None) -> list[int]:
+        drawn = self._book_of(seed, position)
+        scenario, others = self.scenarios[drawn], self._opponents.chosen or self._usual[drawn]
         turn, seat = divmod(seed, scheduled_seats(scenario))
-        fixed = scenario.learner.seat if self._seat is None else self._seat
+        fixed = self._fixed_seat(scenario)
+        seat = fixed if fixed is not None else self._seat_in(position) if position else seat
+        weights = self.odds if self._opponents.chosen is None else self._opponents.weights
         allies = () if self._whole_team else self._allies or others
-        if self.odds is not None:
-            draws = np.random.default_rng(seed).random(count_sides(scenario) - 1)
-            others = np.searchsorted(self.odds.cumsum() / self.odds.sum(), draws).tolist()
-        seat = seat if fixed is None else fixed
+        if weights is not None:
+            sides = count_sides(scenario) - 1
+            others = [others[place] for place in draw(weights, seed, sides)]
         return assign_by_side(scenario, seat, LEARNER, others, turn, allies)
 
-    def _start(self, worlds: NDArray[np.int64]) -> None:
-        super()._start(worlds)
+    def _fixed_seat(self, scenario: Scenario) -> int | None:
+        return scenario.learner.seat if self._seat is None else self._seat
+
+    def _seat_in(self, position: Position) -> int:
+        """That which its seed gave the learner or, if that is out, the next that is not."""
+        scenario = self.scenarios[position.drawn]
+        first, count = int(position.seed) % scheduled_seats(scenario), scenario.players
+        return next(s for s in (*range(first, count), *range(first)) if position.is_playing(s))
+
+    def _check_position(self, position: Position) -> None:
+        fixed = self._fixed_seat(self.scenarios[position.drawn])
+        if fixed is not None and not position.is_playing(fixed):
+            raise InputError(f"your seat, {fixed}, is out of the game in that position")
+
+    def _start(self, worlds: NDArray[np.int64], given: Positions = NO_POSITIONS) -> None:
+        super()._start(worlds, given)
         if self._has_absences:
             scheduled = np.array([scheduled_seats(scenario) for scenario in self.scenarios])
             awaited = np.zeros(self.num_worlds, bool)
@@ -171,10 +189,3 @@ def _count_games(num_envs: int, width: int) -> int:
             f"so num_envs is a multiple of {width}, not {num_envs!r:.60}"
         )
     return num_envs // width if width > 1 else num_envs
-
-
-def _listed(what: str, specs: Any) -> list[AgentLike]:
-    listed = list(specs) if isinstance(specs, list | tuple) else [specs]
-    if not listed:
-        raise InputError(f"{what}: name at least one")
-    return listed

@@ -208,11 +208,6 @@ def read_report(names: GameNames, row: Any) -> Report:
     )
 
 
-def read_counters(book: Rulebook, player: Any) -> dict[str, int]:
-    """A settled player's statistics, with resources summed over their kinds."""
-    return {name: int(value) for name, value in counter_columns(book, player).items()}
-
-
 def counter_columns(book: Rulebook, players: Any) -> dict[str, Any]:
     """The same for a table of players, with an array for each statistic."""
     counters, roles = players["counters"], book.table["units"]["role"][0]

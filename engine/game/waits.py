@@ -7,11 +7,11 @@ no part of a world: it is not saved, and the game is that of a player who waits 
 from ..actions.orders import Wait
 from ..jit.kernels import entry, kernel
 from ..jit.records import Table
-from ..mechanics.cities import settle
 from ..state.chance import noise
 from ..state.codes import NONE
 from ..state.layout import Buffers, open_world
 from ..state.rows import CityRow
+from .counters import settle_player
 from .worlds import Worlds
 
 Pair = tuple[int, int]  # a world and a seat
@@ -57,12 +57,12 @@ class Waits:
 def _hash_news(rules: Table, buffer: Buffers, seat: int) -> int:
     world = open_world(rules[0], buffer)
     player = world.players[seat]
+    settle_player(rules[0], world, player)
     news, row = noise(player.report_count, player.rank), player.hand
     for member in range(player.team, player.team + player.team_size):
         threat = world.players[member].threat
         news = noise(noise(news, threat.count), threat.arrival_second)
     for _ in range(player.city_count):
-        settle(rules[0], world, world.cities[row])
         news ^= _hash_work(world.cities[row])  # in any order, since the ring turns
         row = world.cities[row].links.next_turn
     return news

@@ -25,19 +25,20 @@ from ..mechanics.seats.joining import admit_now
 from ..round import entries
 from ..round.controllers import Controller
 from ..state.codes import NONE, Ending, Mission, Refusal
-from ..state.layout import open_world, table_of
+from ..state.layout import open_world
 from ..state.rows import OrderRow
 from ..state.seeds import check_seed, fresh_seed
 from ..tables.frontier import why_closed
 from ..tables.rulebook import Rulebook, rulebooks_for
 from .atlas import Atlas
+from .counters import COUNTER_NAMES
 from .determinize.build import sample_worlds
 from .exclusive import exclusive
 from .history import JournalEntry, read_journal
 from .knowledge import KnownFacts
 from .moves import give_order, read_move, submit, vet
 from .storage.saves import digest_world, load_world, save_world
-from .values import Army, City, by_place, optional, place, read_army, read_city, read_counters
+from .values import Army, City, by_place, optional, place, read_army, read_city
 from .view_values import View, look, view_of
 from .worlds import Observations, Pairs, Worlds
 
@@ -183,14 +184,12 @@ class World:
         return self._observe(player).masks.reshape(-1)
 
     def counters(self, player: int) -> dict[str, int]:
-        """A player's statistics, such as cities captured. They ignore the fog."""
-        players = table_of(self._worlds.settled(self._index), "players")
-        return read_counters(self._book, players[self._seat(player)])
+        """A player's statistics, such as cities captured."""
+        return self._counters([self._seat(player)])[0]
 
     def all_counters(self) -> list[dict[str, int]]:
         """By player. It costs little more than one player's."""
-        players = table_of(self._worlds.settled(self._index), "players")
-        return [read_counters(self._book, player) for player in players[:-1]]
+        return self._counters(range(self.scenario.players))
 
     def standings(self) -> list[Standing]:
         """Each player's cities, points, rank and outcome."""
@@ -361,6 +360,11 @@ class World:
     def _pair(self, player: int) -> Pairs:
         index, seat = np.array([[self._index], [self._seat(player)]], np.int64)
         return index, seat
+
+    def _counters(self, seats: Sequence[int]) -> list[dict[str, int]]:
+        pairs = np.full(len(seats), self._index, np.int64), np.array(seats, np.int64)
+        rows = self._worlds.counters(pairs).tolist()
+        return [dict(zip(COUNTER_NAMES, row, strict=True)) for row in rows]
 
     def _city_rows(self) -> list[Any]:
         world: Any = open_world(self._book.rules, self._worlds.settled(self._index))

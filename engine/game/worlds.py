@@ -19,6 +19,7 @@ from ..state.layout import TABLES, State, blank_world, header_of, open_world, ta
 from ..state.rules import NEVER
 from ..tables.rulebook import Rulebook
 from ..tables.rulebook_set import RulebookSet
+from .counters import COUNTER_NAMES, read_counters
 
 Pairs = tuple[NDArray[np.int64], NDArray[np.int64]]  # worlds, in ascending order, and seats
 NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64))
@@ -149,12 +150,16 @@ class Worlds:
             for index in worlds.tolist():
                 first = self.book_of(index).ground
                 self.table("ground")[index, : len(first)] = first
-        for logs in self._logs.values():
-            for index in worlds:
-                logs[index] = []
-                self.interventions.pop(index, None)
+        self._forget(worlds.tolist())
         entries.start(self.rulebooks.table, self.drawn, self.buffers, worlds, game_seeds, by_seat)
         self.drain()
+
+    def resume(self, index: int, source: "Worlds") -> None:
+        """Put in one world the game of `source`, a lone world with the same books and no logs."""
+        self.reserve(source.lengths["cities"], source.lengths["armies"])
+        self.buffers[index], self.drawn[index] = self._blank, source.drawn[0]
+        source._copy_into(self.buffers[index : index + 1])
+        self._forget([index])
 
     def play(
         self,
@@ -202,6 +207,12 @@ class Worlds:
         planes = np.zeros((len(pairs[0]), *plane_shape(self.book.scenario, radius)), np.float32)
         draw_planes(self.rulebooks.table, self.drawn, self.buffers, *pairs, planes)
         return planes
+
+    def counters(self, pairs: Pairs) -> NDArray[np.int64]:
+        """A fresh array, by pair and by the place in `COUNTER_NAMES`."""
+        rows = np.empty((len(pairs[0]), len(COUNTER_NAMES)), np.int64)
+        read_counters(self.rulebooks.table, self.drawn, self.buffers, *pairs, rows)
+        return rows
 
     def overviews(self) -> NDArray[np.float32]:
         """Each seat's true standing, by world and seat."""
@@ -258,12 +269,25 @@ class Worlds:
         lengths = self._lengths(cities, armies, self.lengths)
         blank = blank_world(self.book.sizes, lengths)
         grown = np.zeros((len(self), len(blank)), np.uint8)  # spare rows cost no memory until used
-        header_of(grown)[...] = self.headers
         header_of(grown)["directory"] = header_of(blank)["directory"]
-        for name in TABLES:
-            rows = self.table(name).view(np.uint8)
-            table_of(grown, name).view(np.uint8)[:, : rows.shape[1]] = rows
+        self._copy_into(grown)
         self._use_buffers(grown, blank, lengths)
+
+    def _copy_into(self, buffers: NDArray[np.uint8]) -> None:
+        """Into as many blank worlds, whose tables are at least as long."""
+        headers = header_of(buffers)
+        directory = headers["directory"].copy()
+        headers[...] = self.headers
+        headers["directory"] = directory
+        for name, (start, _) in zip(TABLES, directory[0].tolist(), strict=True):
+            rows = self.table(name).view(np.uint8)
+            buffers[:, start : start + rows.shape[1]] = rows
+
+    def _forget(self, indices: list[int]) -> None:
+        for logs in self._logs.values():
+            for index in indices:
+                logs[index] = []
+                self.interventions.pop(index, None)
 
     def _use_buffers(
         self, buffers: NDArray[np.uint8], blank: NDArray[np.uint8], lengths: dict[str, int]

@@ -86,6 +86,22 @@ def clear(target: Record | Array[Any]) -> None:
     _bytes(target)[:] = 0
 
 
+def _copy_integers(context: Any, builder: Any, signature: Any, args: Any) -> None:
+    kind, out = signature.args[0], context.make_array(signature.args[1])(context, builder, args[1])
+    offsets = sorted(field.offset for field in kind.fields.values() if field.type == types.int64)
+    for place, offset in enumerate(offsets):
+        value = builder.load(cgutils.get_record_member(builder, args[0], offset, cgutils.intp_t))
+        builder.store(value, builder.gep(out.data, [builder.add(args[2], cgutils.intp_t(place))]))
+
+
+@compiled_as(lambda record, out, _: types.none(record, out, types.int64), _copy_integers)
+def copy_integers(record: Any, out: Array[int], first: int) -> None:
+    """Copy the plain `int` fields of a record, in order, to a 64-bit array that has room."""
+    names = [name for name in record.dtype.names if record.dtype[name] == np.int64]
+    for place, name in enumerate(names, first):
+        out[place] = record[name]
+
+
 def _bytes(record: Any) -> NDArray[np.uint8]:
     return np.asarray(record).reshape(-1).view(np.uint8)
 

@@ -7,6 +7,7 @@ from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.verb import ActionTarget
+from fiefdom.engine.game.counters import COUNTER_NAMES
 from fiefdom.engine.jit.feature_writer import FeatureGroup
 
 from ..options import EnvOptions
@@ -14,6 +15,7 @@ from ..options import EnvOptions
 KEYWORDS = frozenset(
     {*EnvOptions.__annotations__, "scenario", "opponents", "allies", "seat", "bots", "mask_in_obs"}
 )
+_PLAYERS = ("opponents", "allies", "bots")
 
 
 class EnvAttributes:
@@ -34,6 +36,23 @@ class EnvAttributes:
     @scenario.setter
     def scenario(self, scenario: Scenario) -> None:
         refuse_change("scenario")
+
+    @property
+    def opponents(self) -> Any:
+        """All that it has been given, in order. `info["opponent"]` is a place in this list."""
+        return vars(self)["opponents"] if "opponents" in vars(self) else self._opponent_specs()
+
+    @opponents.setter
+    def opponents(self, value: Any) -> None:
+        _write(self, "opponents", value)
+
+    def _opponent_specs(self) -> list[Any]:
+        raise NotImplementedError
+
+    @property
+    def counter_names(self) -> tuple[str, ...]:
+        """Of `counters()`."""
+        return COUNTER_NAMES
 
     @property
     def feature_names(self) -> tuple[str, ...]:
@@ -60,21 +79,33 @@ class EnvAttributes:
 
 
 def refuse_change(name: str) -> NoReturn:
-    advice = "; hand_over() changes who plays a seat" * (name in ("opponents", "allies", "bots"))
+    advice = "; set_opponents() and hand_over() change who plays" * (name in _PLAYERS)
     raise InputError(f"{name} is fixed once an environment is made: make a new one{advice}")
 
 
+def _write(env: EnvAttributes, name: str, value: Any) -> None:
+    if type(env).__module__.startswith("fiefdom."):
+        refuse_change(name)
+    vars(env)[name] = value  # a user's subclass may have its own use for the name
+
+
 def _fixed(name: str) -> property:
-    def write(env: EnvAttributes, value: Any) -> None:
-        if type(env).__module__.startswith("fiefdom."):
-            refuse_change(name)
-        vars(env)[name] = value  # a user's subclass may have its own use for the name
-
-    return property(lambda env: vars(env).get(name, env._keywords.get(name)), write)
+    return property(
+        lambda env: vars(env).get(name, env._keywords.get(name)),
+        lambda env, value: _write(env, name, value),
+    )
 
 
-for _name in KEYWORDS - {"scenario"}:
+for _name in KEYWORDS - {"scenario", "opponents"}:
     setattr(EnvAttributes, _name, _fixed(_name))
+
+
+def start_of(options: Mapping[str, Any] | None, *, only_ours: bool = False) -> Any:
+    """The position that the options of a `reset` give, if any. Other options are refused."""
+    others = dict(options or {})
+    start = others.pop("world", None)
+    refuse_reset_options(others, only_ours=only_ours)
+    return start
 
 
 def refuse_reset_options(options: Mapping[str, Any] | None, *, only_ours: bool = False) -> None:
@@ -87,4 +118,4 @@ def refuse_reset_options(options: Mapping[str, Any] | None, *, only_ours: bool =
         if key in KEYWORDS:
             raise InputError(f"reset() cannot change {key}: give it when you make the environment")
         if key == "world" or not only_ours:
-            raise InputError(f"reset() takes no option {key!r:.60}: it always starts a new game")
+            raise InputError(f"reset() takes no option {key!r:.60}; 'world' gives a position")

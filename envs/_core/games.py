@@ -4,7 +4,7 @@ It answers in `StepRows`, which cost little. `BatchEnv` and the adapters give th
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.moves import Move, vet
+from fiefdom.engine.game.positions import Position
 from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
 from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.state.rules import NEVER
@@ -29,13 +30,18 @@ from fiefdom.engine.tables.rulebook import rulebooks_for
 from fiefdom.viewer.replays.recorder import check_recordable
 
 from ..options import BatchSettings
-from ..rewards import Integers, SeatResult
+from ..rewards import Integers, SeatResult, weights_of
+from ..steps import Step
 from .absences import catch_up, has_absences, play_step, to_move
 from .attributes import EnvAttributes
 from .occupants import Occupants, place_of, seat_names, seat_number
+from .opponents import Opponents
 from .recording import Recording
+from .reward_function import RewardFunction
 from .seeds import GameSeeds
+from .starts import NO_POSITIONS, Positions, Starts
 from .step_state import OUT_OF_RANGE, StepState
+from .weights import draw
 
 Maps = NDArray[np.float32] | None
 Seeds = int | Sequence[int | None] | None
@@ -59,21 +65,27 @@ class StepRows:
 class Core(EnvAttributes):
     """`BatchEnv` is its public face. Nothing that it adds to that is a stable interface."""
 
+    _allies: Sequence[int] = ()  # the last of the bots, which are no opponents
+
     def __init__(self, scenario: Scenarios, keywords: dict[str, Any]) -> None:
         """`keywords` are all of `BatchEnv`'s others."""
         given = {name: keywords[name] for name in BatchSettings.model_fields}
         self.settings = settings = validate(BatchSettings, given, "environment")
+        weights = weights_of(keywords["reward"])
         self.scenarios = tuple(map(self._as_asked, load_scenarios(scenario, keywords["overrides"])))
         self.num_worlds = count = settings.num_worlds
         books = rulebooks_for(self.scenarios, count)
         self.task = Task(books[0])
         specs = self._place_bots(keywords["bots"])
         self._recording = self._record(keywords["record"], keywords["record_worlds"])
-        recorded = self._recording.worlds.tolist() if self._recording else False
+        recorded = self._recording.worlds.tolist() if self._recording else []
         journal, threads = keywords["journal"], min(settings.threads, count)
         worlds = Worlds(books, count, journal=journal, transcript=recorded, threads=threads)
         self._occupants = Occupants(worlds, specs)
         self.seating = self._occupants.seating  # the worlds and who plays them
+        self._opponents = Opponents(self.seating, specs[: len(specs) - len(self._allies)])
+        self._starts = Starts(worlds, recorded)
+        self._met: Integers | None = None  # `opponent_indices`, until a game next starts
         self.sequential = any(one.turns == "sequential" for one in self.scenarios)
 
         # A hand-over makes all three true, and a `Wait` the last two.
@@ -84,7 +96,10 @@ class Core(EnvAttributes):
 
         self._shows_every_round = self._could_count_rounds()
         until = 0 if self._shows_every_round else NEVER
-        self.step_state = StepState(self.seating, len(self.agents), settings, until)
+        gamma, reward = float(settings.shaping_gamma), keywords["reward"]
+        self.step_state = state = StepState(self.seating, len(self.agents), weights, gamma, until)
+        self._reward = RewardFunction(reward, worlds, state) if callable(reward) else None
+        self._pays_more = state.pays_counters or callable(reward)
         self._shape = count, len(self.agents)
         self._seeds: GameSeeds | None = None
         self._keywords, self._interrupted = keywords, False
@@ -93,6 +108,12 @@ class Core(EnvAttributes):
     def seats(self) -> Integers:
         """By world and column: the player."""
         return self.step_state.seats.reshape(self._shape)
+
+    def opponent_indices(self) -> Integers:
+        """By row: the place in `opponents` of the first bot after the seat's side, or -1."""
+        if self._met is None:
+            self._met = self._opponents.met_by(*self.step_state.pairs)
+        return self._met
 
     @property
     def max_cycles(self) -> int | None:
@@ -104,23 +125,25 @@ class Core(EnvAttributes):
         settings = self.settings.model_dump() | {"max_cycles": steps}
         self.settings = validate(BatchSettings, settings, "environment")
 
-    def reset_rows(self, seed: Seeds, worlds: Integers | None = None) -> StepRows:
+    def reset_rows(
+        self, seed: Seeds, worlds: Integers | None = None, start: Any = None
+    ) -> StepRows:
         """What `BatchEnv.reset` does, in all worlds or in some, listed in ascending order."""
+        positions = self._starts.read(range(self.num_worlds), start, self._check_position)
         if worlds is None:
             seeds, worlds = self._seeds or GameSeeds(self.num_worlds), np.arange(self.num_worlds)
         else:
             seeds = self._require_reset()
         seeds.reseed(seed, worlds)
         self._seeds, self._interrupted = seeds, False
-        return self.restart_rows(worlds)
+        return self.restart_rows(worlds, positions)
 
-    def restart_rows(self, worlds: Integers) -> StepRows:
+    def restart_rows(self, worlds: Integers, positions: Positions = NO_POSITIONS) -> StepRows:
         """What `BatchEnv.restart` does, for worlds that are listed in ascending order."""
         if self._recording:
             self._recording.write(self._occupants, worlds)
-        self._start(worlds)
-        rows = self.step_state.rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
-        return self._update(rows, NEVER)
+        self._start(worlds, positions)
+        return self._update(self._rows_of(worlds), NEVER)
 
     def step_rows(self, actions: ArrayLike, into: tuple[Table, Table] | None = None) -> StepRows:
         """What `BatchEnv.step` does. Features and masks may be written `into` arrays that fit."""
@@ -188,14 +211,55 @@ class Core(EnvAttributes):
         results["illegal_actions"] = statuses["illegal_actions"]
         return StepRows(features, masks, maps, results)
 
+    def as_step(self, rows: StepRows, worlds: Any = ...) -> Step:
+        """The rows of all worlds, or of some, in the form that `BatchEnv` returns."""
+        state, results = self.step_state, rows.results.reshape(-1, self._shape[1])
+        maps = np.empty((results.size, 0, 0, 0), np.float32) if rows.maps is None else rows.maps
+        return Step(
+            obs=rows.features.reshape(*results.shape, rows.features.shape[1]),
+            masks=rows.masks.reshape(*results.shape, state.choices),
+            rewards=results["reward"].copy(),
+            terminated=results["terminated"].copy(),
+            truncated=results["truncated"].copy(),
+            outcome=results["outcome"].copy(),
+            active=results["active"].copy(),
+            illegal_actions=results["illegal_actions"].copy(),
+            first=state.ages[worlds] == 0,
+            world_done=state.done[worlds].copy(),
+            scenario_index=self.seating.worlds.drawn[worlds].copy(),
+            maps=maps.reshape(results.shape + maps.shape[1:]),
+        )
+
     def _end_step(self, seen: tuple[Table, Table, Table]) -> StepRows:
         (features, masks, statuses), state = seen, self.step_state
         maps = self._complete(state.pairs, masks, statuses)
         state.masks[: len(masks)] = masks
         state.update_rows(state.rows, statuses, int(self.settings.max_cycles or NEVER))
+        step = StepRows(features, masks, maps, state.results)
+        if self._pays_more:
+            self._pay(state.rows, step)
         if self._recording:
             self._recording.after_step(self._occupants, state)
-        return StepRows(features, masks, maps, state.results)
+        return step
+
+    def _pay(self, rows: Integers, step: StepRows | None = None) -> None:
+        """Complete the rewards of rows that were just updated. `step` has all rows."""
+        state = self.step_state
+        if self._reward is None:
+            return state.pay_counters(rows)
+
+        def shown() -> Step:
+            return self.as_step(
+                step or replace(self.observe_rows(state.rows), results=state.results)
+            )
+
+        self._interrupted = True  # if the function fails, the round has been played all the same
+        self._reward.pay(rows, shown)
+        self._interrupted = False
+        return None
+
+    def _rows_of(self, worlds: Integers) -> Integers:
+        return self.step_state.rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
 
     def _heeds(self, seat: int) -> bool:
         """Whether the caller has a say in a seat of the first world."""
@@ -203,6 +267,9 @@ class Core(EnvAttributes):
 
     def _is_late(self) -> bool:
         return self.step_state.ages.item(0) >= (self.max_cycles or NEVER)
+
+    def _opponent_specs(self) -> list[AgentLike]:
+        return list(self._opponents.specs)
 
     def _require_reset(self) -> GameSeeds:
         if self._seeds is None:
@@ -247,9 +314,23 @@ class Core(EnvAttributes):
         several_turns = any(one.cities_per_step != 1 for one in self.scenarios)
         return several_turns and len(self.agents) > 1 and not self.sequential
 
-    def _assign(self, seed: int) -> list[int]:
-        """Who plays each seat in the game with this seed."""
-        return self._fixed_assignment
+    def _assign(self, seed: int, position: Position | None) -> list[int]:
+        """Who plays each seat in the game with this seed, which may go on from a position."""
+        chosen, weights = self._opponents.chosen, self._opponents.weights
+        if chosen is None:
+            return self._fixed_assignment
+        sides = self.scenarios[self._book_of(seed, position)].team_by_seat
+        drawn = draw(np.ones(len(chosen)) if weights is None else weights, seed, sides[-1] + 1)
+        held = zip(self._fixed_assignment, sides, strict=True)
+        return [LEARNER if who == LEARNER else chosen[drawn[side]] for who, side in held]
+
+    def _book_of(self, seed: int, position: Position | None) -> int:
+        return position.drawn if position else self.seating.worlds.rulebooks.draw(seed)
+
+    def _check_position(self, position: Position) -> None:
+        seats = [seat for seat, who in enumerate(self._fixed_assignment) if who == LEARNER]
+        if not any(map(position.is_playing, seats)):
+            raise InputError("every seat of yours is out of the game in that position")
 
     def _seats_named(self, seat: Any) -> NDArray[np.int64]:
         """By world, the seats that a name or a number stands for."""
@@ -263,13 +344,20 @@ class Core(EnvAttributes):
             check_recordable(one, steps)
         return Recording(folder, worlds, self.num_worlds)
 
-    def _start(self, worlds: Integers) -> None:
-        seeds = self._require_reset().move_on(worlds)
-        assignments = np.array([self._assign(seed) for seed in seeds.tolist()], np.int64)
+    def _start(self, worlds: Integers, given: Positions = NO_POSITIONS) -> None:
+        """A position that is `given` meets the bots of its own seed, but not one that is drawn."""
+        seeds, listed = self._require_reset().move_on(worlds).tolist(), worlds.tolist()
+        positions, assigned = self._starts.drawn(listed, seeds), []
+        for world, seed in zip(listed, seeds, strict=True):
+            if world in given:
+                positions[world], seed = given[world], given[world].seed
+            assigned.append(self._assign(seed, positions.get(world)))
+        assignments = np.array(assigned, np.int64)
         assignments = assignments.reshape(len(worlds), self.task.seats)
-        self.seating.start(worlds, seeds, assignments)
+        self.seating.start(worlds, seeds, assignments, positions)
         self.seats[worlds] = (assignments == LEARNER).nonzero()[1].reshape(-1, self._shape[1])
         self.step_state.ages[worlds] = 0
+        self._met = None
         self._occupants.forget(worlds)
         if self.sequential:
             catch_up(self.seating, np.isin(np.arange(self.num_worlds), worlds))
@@ -302,6 +390,8 @@ class Core(EnvAttributes):
         (features, masks, statuses), maps = self._observe(rows)
         self.step_state.masks[rows] = masks
         self.step_state.update_rows(rows, statuses, limit)
+        if self._pays_more:
+            self._pay(rows)
         return StepRows(features, masks, maps, self.step_state.results.take(rows))
 
     def _observe(self, rows: Integers) -> tuple[Observations, Maps]:

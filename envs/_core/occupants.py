@@ -33,6 +33,14 @@ def place_of(spec: AgentLike, specs: Sequence[AgentLike]) -> int:
     return next(alike, len(specs))
 
 
+def load_agent(spec: AgentLike) -> Agent:
+    """For an environment that is under way."""
+    try:
+        return make_agent(spec)
+    except AgentError as error:  # which would say that a round was left half played
+        raise InputError(str(error)) from error
+
+
 class Occupants:
     """Each spec is loaded once, however often a seat is handed to it."""
 
@@ -77,10 +85,7 @@ class Occupants:
     def _agent(self, spec: AgentLike) -> Agent:
         place = place_of(spec, self._specs)
         if place == len(self._specs):
-            try:
-                self._agents.append(make_agent(spec))
-            except AgentError as error:  # which would say that a round was left half played
-                raise InputError(str(error)) from error
+            self._agents.append(load_agent(spec))
             self._specs.append(spec)
         return self._agents[place]
 

@@ -1,4 +1,4 @@
-"""The arrays that a batch keeps from step to step, and the three compiled calls of a step.
+"""The arrays that a batch keeps from step to step, and the compiled calls of a step.
 
 The caller's seats in a world are its columns. Rows count them through all the worlds. Each call is
 bound to its arrays beforehand, since Numba would take longer to check them than to play one world.
@@ -12,14 +12,21 @@ import numpy as np
 
 from fiefdom.agents.seating import Seating
 from fiefdom.engine.features.observation import Status
+from fiefdom.engine.game.counters import (
+    ACCRUING,
+    COUNTER_NAMES,
+    new_counter_row,
+    settle_player,
+    write_counters,
+)
 from fiefdom.engine.jit.calls import direct
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.jit.threads import share
 from fiefdom.engine.round import entries
+from fiefdom.engine.state.layout import Buffers, open_world
 
-from ..options import BatchSettings
-from ..rewards import Flags, Integers, SeatResult, update_result
+from ..rewards import Flags, Integers, RewardWeights, SeatResult, update_result
 from .sampling import blank_masks
 
 OUT_OF_RANGE = -1
@@ -30,10 +37,13 @@ class StepState:
     _plays: dict[int, Callable[..., int]]  # by the first world that each plays
     _buffers: Table | None = None  # that they are bound to
 
-    def __init__(self, seating: Seating, columns: int, settings: BatchSettings, until: int) -> None:
+    def __init__(
+        self, seating: Seating, columns: int, weights: RewardWeights, gamma: float, until: int
+    ) -> None:
         """A step plays on while only bots are to move, and the clock is short of `until`."""
         self._seating, self.columns, self.until = seating, columns, until
-        self._shaping = float(settings.reward == "shaped"), float(settings.shaping_gamma)
+        self._terms, self._weights = (weights.outcome, weights.shaping, gamma), weights.counters
+        self.pays_counters = bool(weights.counters.any())
         count, book = len(seating.worlds), seating.worlds.book
         rows, self.choices = count * columns, len(book.action_names)
         self._shapes = (rows, len(book.features.names)), (rows, self.choices)
@@ -49,7 +59,7 @@ class StepState:
         self.done = np.zeros(count, bool)  # all its rows are
 
     def __getstate__(self) -> dict[str, Any]:
-        bound = "take_actions", "update_rows", "_plays", "_buffers"
+        bound = "take_actions", "update_rows", "_counter_payer", "_plays", "_buffers"
         return {name: value for name, value in vars(self).items() if name not in bound}
 
     @cached_property
@@ -75,9 +85,27 @@ class StepState:
 
     @cached_property
     def update_rows(self) -> partial[None]:
-        own = *self._shaping, self.worlds, self.ages, self.done, self.results
+        own = self._terms, self.worlds, self.ages, self.done, self.results
         examples = self.rows, self._statuses, 0
         return partial(direct(_update_rows, *own, *examples), *own)
+
+    def pay_counters(self, rows: Integers) -> None:
+        """Add to the rewards of rows that were just updated what their counters have gained."""
+        self._counter_payer(self._seating.worlds.buffers, rows)
+
+    @cached_property
+    def _counter_payer(self) -> partial[None]:
+        worlds = self._seating.worlds
+        settles = any(self._weights[COUNTER_NAMES.index(name)] for name in ACCRUING)
+        own = (
+            worlds.rulebooks.table,
+            worlds.drawn,
+            self._weights,
+            settles,
+            *self.pairs,
+            self.results,
+        )
+        return partial(direct(_pay_counters, *own, worlds.buffers, self.rows), *own)
 
     def _play_some(self, seen: Sequence[Table], first: int, stop: int) -> int:
         """The worlds from `first` up to `stop`. Return how many need longer tables."""
@@ -122,8 +150,7 @@ def _take_actions(
 
 @entry
 def _update_rows(
-    weight: float,
-    gamma: float,
+    terms: tuple[float, float, float],
     worlds: Integers,
     ages: Integers,
     done: Flags,
@@ -136,9 +163,37 @@ def _update_rows(
     columns = len(results) // len(ages)
     for index in range(len(rows)):
         row, world = rows[index], worlds[rows[index]]
-        update_result(results[row], statuses[index], weight, gamma, ages[world], limit)
+        update_result(results[row], statuses[index], terms, ages[world], limit)
         if index + 1 == len(rows) or worlds[rows[index + 1]] != world:
             playing, end = world * columns, (world + 1) * columns
             while playing < end and results[playing].done:
                 playing += 1
             done[world] = playing == end
+
+
+@entry
+def _pay_counters(
+    rules: Table,
+    drawn: Integers,
+    weights: Table,
+    settles: bool,
+    worlds: Integers,
+    seats: Integers,
+    results: Table,
+    buffers: Buffers,
+    rows: Integers,
+) -> None:
+    counted = new_counter_row()
+    for index in range(len(rows)):
+        row = rows[index]
+        own, result, tally = rules[drawn[worlds[row]]], results[row], 0.0
+        world = open_world(own, buffers[worlds[row]])
+        if settles:
+            settle_player(own, world, world.players[seats[row]])
+        write_counters(own, world.players[seats[row]], counted.values)
+        for column in range(len(weights)):
+            if weights[column]:
+                tally += weights[column] * counted.values[column]
+        if result.earning:
+            result.reward += tally - result.tally
+        result.tally = tally

@@ -1,7 +1,7 @@
 """What the adapters for Gymnasium, PettingZoo and Stable-Baselines3 share."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
@@ -15,7 +15,9 @@ from fiefdom.viewer.text import render_text
 
 from .._core.attributes import EnvAttributes
 from .._core.games import StepRows
+from .._core.starts import Start
 from ..batch import BatchEnv
+from ..options import Specs
 from ..single_agent import SingleAgentBatch
 
 if TYPE_CHECKING:
@@ -70,6 +72,20 @@ class Adapter(EnvAttributes, Generic[Batch]):
             raise InputError(unknown("render mode", str(mode), RENDER_MODES))
         self._render_mode = mode
 
+    def set_opponents(self, opponents: Specs, weights: Sequence[float] | None = None) -> None:
+        """See `BatchEnv.set_opponents`."""
+        self.batch.set_opponents(opponents, weights)
+
+    def set_starts(
+        self, starts: Start | Sequence[Start], weights: Sequence[float] | None = None
+    ) -> None:
+        """See `BatchEnv.set_starts`."""
+        self.batch.set_starts(starts, weights)
+
+    def counters(self) -> NDArray[np.int64]:
+        """A row of `counter_names` for each of `possible_agents`."""
+        return self.batch.counters()[0]  # type: ignore[no-any-return]
+
     def render(self) -> Any:
         """A lone learner's game as the learner knows it. PettingZoo's has no fog."""
         return self._render(0)
@@ -79,6 +95,9 @@ class Adapter(EnvAttributes, Generic[Batch]):
             self._window.close()
             self._window = None
         self.batch.close()
+
+    def _opponent_specs(self) -> list[Any]:
+        return self.batch.opponents  # type: ignore[no-any-return]
 
     def _call_failed(self, error: BaseException) -> None:
         self.batch._call_failed(error)
@@ -151,6 +170,10 @@ class SingleAgentAdapter(Adapter[SingleAgentBatch]):
     def state(self) -> NDArray[np.float32]:
         """How the seats of each game truly stand, the learner's first. For critics only."""
         return self.batch.state().reshape(*self._shape, -1)
+
+    def counters(self) -> NDArray[np.int64]:
+        """The learner's `counter_names`, in each game."""
+        return self.batch.counters().reshape(*self._shape, -1)
 
     def _unpack(self, step: StepRows) -> Any:
         """Show the step, and return what `reset` does."""

@@ -12,11 +12,11 @@ from fiefdom.engine.game.moves import read_move
 from fiefdom.engine.game.world import World
 from fiefdom.engine.state.seeds import check_seed
 
-from .._core.attributes import refuse_change, refuse_reset_options
+from .._core.attributes import refuse_change, start_of
 from .._core.games import StepRows
 from ..options import SingleAgentOptions, Specs
 from ..single_agent import SingleAgentBatch
-from .base import SingleAgentAdapter, info, render_metadata
+from .base import SingleAgentAdapter, render_metadata
 
 
 class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
@@ -49,9 +49,8 @@ class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        refuse_reset_options(options)
         seed = None if seed is None else check_seed(seed)
-        step = self.batch.reset_rows(seed)
+        step = self.batch.reset_rows(seed, start=start_of(options))
         super().reset(seed=seed)
         self._done = False
         return self._unpack(step)
@@ -74,6 +73,12 @@ class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
 
     def _unpack(self, step: StepRows) -> tuple[Any, dict[str, Any]]:
         self._show()
-        results, drawn = step.results, self.batch.seating.worlds.drawn.item()
-        outcome, illegal_actions = results["outcome"].item(), results["illegal_actions"].item()
-        return self._observation(step, 0), info(step.masks[0], outcome, illegal_actions, drawn)
+        batch, results = self.batch, step.results
+        return self._observation(step, 0), {
+            "action_mask": step.masks[0],
+            "outcome": results["outcome"].item(),
+            "illegal_actions": results["illegal_actions"].item(),
+            "scenario_index": batch.seating.worlds.drawn.item(),
+            "seat": batch.step_state.seats.item(),
+            "opponent": batch.opponent_indices().item(),
+        }

@@ -12,7 +12,7 @@ from fiefdom.configs.errors import InputError, needs_extra
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.game.exclusive import exclusive
 
-from .._core.attributes import refuse_reset_options
+from .._core.attributes import start_of
 from .._core.games import StepRows
 from ..options import SingleAgentOptions, Specs
 from ..single_agent import SingleAgentBatch
@@ -44,14 +44,20 @@ class SB3VecEnv(SingleAgentAdapter, VecEnv):
 
     @exclusive
     def reset(self) -> Any:
-        step = self.batch.reset_rows(self._seeds[0])  # SB3's others, that plus 1, 2, ..., overlap
+        starts = [start_of(options) for options in self._options[:: self.batch.width]]
+        # SB3's other seeds, the first plus 1, 2, ..., would overlap between runs.
+        step = self.batch.reset_rows(self._seeds[0], start=starts)
         self._reset_seeds()
+        self._reset_options()
         self._returns[:] = self._lengths[:] = 0
         return self._unpack(step)
 
     def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
-        for one in options if isinstance(options, list) else [options]:
-            refuse_reset_options(one)
+        """For the next `reset`. SB3's own would copy a world for each game."""
+        each = options if isinstance(options, list) else [options] * self.num_envs
+        if len(each) != self.num_envs:
+            raise InputError(f"expected options for {self.num_envs} games, not for {len(each)}")
+        self._options = [{"world": start_of(one)} for one in each]
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = self.batch.column_of(actions)
@@ -90,15 +96,20 @@ class SB3VecEnv(SingleAgentAdapter, VecEnv):
 
     def set_attr(self, attr_name: str, value: Any, indices: Indices = None) -> None:
         """The games share their attributes, so one can be set only for them all."""
-        if {*self._get_indices(indices)} != {*range(self.num_envs)}:
-            raise InputError(f"the games share their attributes, so set {attr_name} for them all")
+        self._require_all(f"set {attr_name}", indices)
         setattr(self, attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: Indices = None, **kwargs: Any
     ) -> Any:
-        """Call "action_masks" or "state", and return the rows of the games in `indices`."""
-        if method_name not in ("action_masks", "state"):
+        """Call a method that gives a row for each game, and return those in `indices`.
+
+        `set_opponents` and `set_starts` can be called too, for all games.
+        """
+        if method_name in ("set_opponents", "set_starts"):
+            self._require_all(f"call {method_name}", indices)
+            return [getattr(self, method_name)(*args, **kwargs)] * self.num_envs
+        if method_name not in ("action_masks", "counters", "state"):
             raise AttributeError(f"the games have no method {method_name!r} of their own")
         rows = getattr(self, method_name)(*args, **kwargs)
         return rows if indices is None else rows[list(self._get_indices(indices))]
@@ -107,12 +118,25 @@ class SB3VecEnv(SingleAgentAdapter, VecEnv):
         """It does the work of `Monitor`, so it answers to that."""
         return [issubclass(Monitor, wrapper_class)] * len(list(self._get_indices(indices)))
 
+    def _require_all(self, deed: str, indices: Indices) -> None:
+        if {*self._get_indices(indices)} != {*range(self.num_envs)}:
+            raise InputError(f"the games share their settings, so {deed} for them all")
+
     def _infos(self, step: StepRows) -> list[dict[str, Any]]:
-        results = step.results
-        columns = results["outcome"], results["illegal_actions"], self.batch.scenario_indices()
+        batch, results = self.batch, step.results
+        own = results["outcome"], results["illegal_actions"], batch.scenario_indices()
+        columns = *own, batch.step_state.seats, batch.opponent_indices()
         return [
-            {"outcome": outcome, "illegal_actions": count, "scenario_index": drawn}
-            for outcome, count, drawn in zip(*(column.tolist() for column in columns), strict=True)
+            {
+                "outcome": outcome,
+                "illegal_actions": count,
+                "scenario_index": drawn,
+                "seat": seat,
+                "opponent": met,
+            }
+            for outcome, count, drawn, seat, met in zip(
+                *(one.tolist() for one in columns), strict=True
+            )
         ]
 
     def _close_episode(self, step: StepRows, index: int) -> dict[str, Any]:

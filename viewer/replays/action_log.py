@@ -7,7 +7,7 @@ playing, so recording cannot change what an agent does.
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.loader import load_scenario
+from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.orders import parse_order
 from fiefdom.engine.game.moves import submit
@@ -24,9 +26,10 @@ from fiefdom.engine.jit.records import table
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.codes import Ending
 from fiefdom.engine.state.rules import NEVER
-from fiefdom.engine.tables.rulebook import rulebook_of
+from fiefdom.engine.tables.rulebook import GameNames, Rulebook, rulebook_of
 
-from .header import Admission, Advance, ExactOrder, Intervention, TurnOrder
+from .header import Admission, Advance, ExactOrder, Header, Intervention, Names, TurnOrder
+from .tables import Rows
 
 _CALLS = TypeAdapter(list[Intervention])
 
@@ -72,15 +75,36 @@ class ActionLog:
             world.second,
         )
 
+    @classmethod
+    def replayed(cls, header: Header, tables: dict[str, Rows]) -> Self:
+        """That of a replay, to play under today's rules."""
+        actions = tables["actions"]
+        try:
+            validate(Scenario, header.scenario, "scenario")  # so that no other file is read
+            scenario = load_scenario(header.scenario)
+        except InputError as error:
+            raise InputError(f"this Fiefdom cannot play the replay's scenario: {error}") from None
+        book = rulebook_of(scenario)
+        recorded = header.names.model_copy(update={"actions": list(book.action_names)})
+        if recorded != names_of(book) or scenario.players != len(header.players):
+            raise InputError("the replay's names or players are not those of its scenario")
+        used, codes = np.unique(actions["action"], return_inverse=True)
+        today = np.array([book.action_index(header.names.actions[code]) for code in used], np.int16)
+        transcript = np.zeros(header.turns, np.int16)
+        transcript[actions["turn"]] = today[codes]
+        nations = [seat.nation for seat in header.players]
+        last = min(int(tables["clock"]["second"][-1]), header.steps * scenario.step_seconds)
+        return cls(scenario, header.seed, transcript, nations, header.interventions, last)
+
     def keeping_reports(self, count: int) -> Self:
         """The same game, with longer memories: reports change what is seen, not what is done."""
         game = self.scenario.game
         game = game.model_copy(update={"caps": game.caps.model_copy(update={"reports": count})})
         return replace(self, scenario=self.scenario.model_copy(update={"game": game}))
 
-    def start(self) -> World:
-        """The game before its first round, with a journal."""
-        worlds = Worlds(rulebook_of(self.scenario), 1, journal=True)
+    def start(self, *, journal: bool = True) -> World:
+        """The game before its first round."""
+        worlds = Worlds(rulebook_of(self.scenario), 1, journal=journal)
         nations = [worlds.book.nations.index(name) for name in self.nations or ()]
         worlds.start([0], [self.seed], nations or None)
         return World.within(worlds, 0)
@@ -108,6 +132,11 @@ class ActionLog:
                 turn += len(movers)
             else:
                 return
+
+
+def names_of(book: Rulebook) -> Names:
+    lists = {field.name: getattr(book, field.name) for field in fields(GameNames)}
+    return Names(**lists, actions=list(book.action_names))
 
 
 def _is_due(call: Intervention, state: Any) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -15,10 +14,9 @@ from fiefdom.engine.mechanics.reports import oldest_report, report_row
 from fiefdom.engine.round import entries
 from fiefdom.engine.state.codes import Happening
 from fiefdom.engine.state.rules import NEVER
-from fiefdom.engine.tables.rulebook import GameNames, Rulebook
 
-from .action_log import ActionLog, Round, opener
-from .header import Header, Names, Seat
+from .action_log import ActionLog, Round, names_of, opener
+from .header import Header, Seat
 from .policies import PolicyRecorder
 from .replay import Replay
 from .snapshots import (
@@ -236,8 +234,3 @@ class Recorder:
             cut_at=(played, rounds) if played else None,
             happenings=len(Happening),
         )
-
-
-def names_of(book: Rulebook) -> Names:
-    lists = {field.name: getattr(book, field.name) for field in fields(GameNames)}
-    return Names(**lists, actions=list(book.action_names))

@@ -11,8 +11,9 @@ from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.files import user_path
 from fiefdom.engine.game.history import JournalEntry
 from fiefdom.engine.game.values import Army, City
-from fiefdom.engine.game.world import Knowledge
+from fiefdom.engine.game.world import Knowledge, World
 
+from .action_log import ActionLog
 from .files import read_replay, write_replay
 from .header import Header
 from .state import ReplayState
@@ -67,6 +68,22 @@ class Replay:
     def ground(self, step: int) -> NDArray[np.uint8]:
         """What `World.atlas().ground` gave at that step. Without terrain, all zeros."""
         return self._state(step).ground().reshape(self.header.map_size, -1)
+
+    def position(self, step: int) -> World:
+        """The game as it stood at that step, to play on from. This runs the rules up to there."""
+        second = self.tables["clock"]["second"][self._step(step)]
+        log = ActionLog.replayed(self.header, self.tables)
+        world = log.start(journal=False)
+        for _ in log.play(world):
+            if step < self.header.steps and world.second >= second:
+                break
+        recorded = second, self.cities(step), self.armies(step)
+        if (world.second, world.cities(), world.armies()) != recorded:
+            raise InputError(
+                f"this Fiefdom does not play the game up to step {step} as it was recorded; "
+                "fiefdom watch --verify says where it differs"
+            )
+        return world
 
     def journal(self) -> list[JournalEntry]:
         """All that happened, with no fog."""

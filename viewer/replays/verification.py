@@ -6,16 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.configs.errors import InputError
-from fiefdom.configs.loader import load_scenario
-from fiefdom.configs.schema.base import validate
-from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.state.codes import NONE, Happening
-from fiefdom.engine.tables.rulebook import rulebook_of
 
 from .action_log import ActionLog
 from .header import Header
-from .recorder import AgentName, names_of, record
+from .recorder import AgentName, record
 from .replay import Replay
 from .tables import KEYS, TABLES, Rows, merge, pick
 
@@ -32,7 +27,10 @@ class Difference:
 def first_difference(replay: Replay) -> Difference | None:
     """None if the game plays exactly as it was recorded."""
     header = replay.header
-    again = record(_script_of(replay), [AgentName(one.label, one.agent) for one in header.players])
+    again = record(
+        ActionLog.replayed(header, replay.tables),
+        [AgentName(one.label, one.agent) for one in header.players],
+    )
     _undo_additions(again.tables, again.header, header)
 
     def differing(step: int) -> list[str]:
@@ -72,26 +70,6 @@ def _end_of(header: Header, recorded: Header) -> tuple[object, ...]:
     forfeited = any(seat.forfeit is not None for seat in recorded.players)
     ruled = {"rank", "outcome", "forfeit"} if forfeited else set()
     return header.ending, *(seat.model_dump(exclude=ruled) for seat in header.players)
-
-
-def _script_of(replay: Replay) -> ActionLog:
-    header, actions = replay.header, replay.tables["actions"]
-    try:
-        validate(Scenario, header.scenario, "scenario")  # all is there, so no other file is read
-        scenario = load_scenario(header.scenario)
-    except InputError as error:
-        raise InputError(f"this Fiefdom cannot play the replay's scenario: {error}") from None
-    book = rulebook_of(scenario)
-    recorded = header.names.model_copy(update={"actions": list(book.action_names)})
-    if recorded != names_of(book) or scenario.players != len(header.players):
-        raise InputError("the replay's names or players are not those of its scenario")
-    used, codes = np.unique(actions["action"], return_inverse=True)
-    today = np.array([book.action_index(header.names.actions[code]) for code in used], np.int16)
-    transcript = np.zeros(header.turns, np.int16)
-    transcript[actions["turn"]] = today[codes]
-    nations = [seat.nation for seat in header.players]
-    last = min(int(replay.tables["clock"]["second"][-1]), header.steps * scenario.step_seconds)
-    return ActionLog(scenario, header.seed, transcript, nations, header.interventions, last)
 
 
 def _as_of(replay: Replay, table: str, step: int) -> Rows:
