@@ -21,6 +21,7 @@ MEASURES = {
     "large": "stepping:large_batch",
     "vector": "stepping:vector",
     "release": "stepping:since_release",
+    "counters": "stepping:counters",
     "threads": "stepping:threads",
     "realm": "stepping:realm",
     "parallel": "adapters:parallel",

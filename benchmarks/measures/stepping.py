@@ -66,6 +66,23 @@ def play_kept(name: str) -> int:
     return KEPT_PLAYS[name]()()
 
 
+def counters() -> Iterator[Row]:
+    """Every batch plays the same games, so the difference in time is the cost."""
+    for worlds in (WORLDS[0], MANY_WORLDS):
+        make = partial(fiefdom.BatchEnv, "skirmish", worlds)
+        plain = make()
+        few, every = {"outcome": 1, "cities_captured": 0.1}, dict.fromkeys(plain.counter_names, 1)
+        plays = {
+            "a reward of the outcome and a counter": (batch_play(make(reward=few)), 0.1),
+            "a reward of every counter": (batch_play(make(reward=every)), 0.1),
+            "`counters()`": (batch_play(make(), counted=True), 0.5),
+        }
+        usual, *rates = median_rates(batch_play(plain), *(play for play, _ in plays.values()))
+        for (name, (_, most)), rate in zip(plays.items(), rates, strict=True):
+            what = f"{name}, in {worlds:,} skirmishes, over a step"
+            yield Row(what, usual / rate - 1, "x", most=most)
+
+
 def threads() -> Iterator[Row]:
     batch_play(fiefdom.BatchEnv("skirmish", WORLDS[0]))()  # compiles
     plays = [batch_play(fiefdom.BatchEnv("skirmish", THREADED_WORLDS, threads=n)) for n in (1, 2)]
@@ -101,7 +118,7 @@ def play_magent(env, seeds: Iterator[int]) -> int:
     return steps
 
 
-def batch_play(env: fiefdom.BatchEnv, reuse: bool = False) -> Play:
+def batch_play(env: fiefdom.BatchEnv, reuse: bool = False, counted: bool = False) -> Play:
     """Each call goes on from the last for the length of a game, so no game is cut short."""
     step = env.reset(seed=0)
 
@@ -112,6 +129,8 @@ def batch_play(env: fiefdom.BatchEnv, reuse: bool = False) -> Play:
             steps += np.count_nonzero(step.active)
             actions = env.sample_actions()
             step = env.step(actions, out=step) if reuse else env.step(actions)
+            if counted:
+                env.counters()
         return steps
 
     return play
