@@ -3,7 +3,8 @@
 - `batch`: many games at once, as arrays.
 - `single_agent`: a batch with one learner in each game, against bots.
 - `options`: the keywords that every environment takes.
-- `rewards`: the outcome and the shaping.
+- `steps`: the arrays that a step returns.
+- `rewards`: the outcome, the shaping and weights for counters.
 - `registry`: the ids for `gymnasium.make` and `pettingzoo.make`.
 - `sides`: who sits where around one agent, here and in evaluations.
 - `expert`: what a bot would do in the learner's seats, for imitation.

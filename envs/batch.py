@@ -107,7 +107,7 @@ class BatchEnv(Core):
         there are. With a seed for each world, each plays what a lone world would with its seed.
         `start` is as in `restart`.
         """
-        return self.as_step(self.reset_rows(seed, start=start))
+        return self.step_state.as_step(self.reset_rows(seed, start=start))
 
     @exclusive
     def restart(self, worlds: ArrayLike, start: Start | Sequence[Start] = None) -> Step:
@@ -120,7 +120,7 @@ class BatchEnv(Core):
         chosen, named = self._indices(worlds), np.asarray(worlds).reshape(-1)
         in_order = chosen if named.dtype == bool else named
         positions = self._starts.read(in_order.tolist(), start, self._check_position)
-        return self.as_step(self.restart_rows(chosen, positions), chosen)
+        return self.step_state.as_step(self.restart_rows(chosen, positions), chosen)
 
     @exclusive
     def set_starts(
@@ -150,11 +150,11 @@ class BatchEnv(Core):
         earlier one, or your own C-contiguous arrays with the same shapes and dtypes.
         """
         if out is None:
-            return self.as_step(self.step_rows(actions))
+            return self.step_state.as_step(self.step_rows(actions))
         self._check_out(out)
         rows = len(self.step_state.rows)
         into = out.obs.reshape(rows, -1), out.masks.reshape(rows, -1)
-        step = self.as_step(self.step_rows(actions, into))
+        step = self.step_state.as_step(self.step_rows(actions, into))
         for name in Step._fields:  # NumPy skips those that were written in place
             np.copyto(getattr(out, name), getattr(step, name))
         return out
@@ -169,7 +169,7 @@ class BatchEnv(Core):
         inactive and may only wait, but it is shown and rewarded as ever. Returns the step as it now
         stands, for its masks, with no reward.
         """
-        return self.as_step(self.hand_over_rows(seat, agent, worlds))
+        return self.step_state.as_step(self.hand_over_rows(seat, agent, worlds))
 
     def action_masks(self) -> NDArray[np.int8]:
         """The masks of the last step."""
@@ -216,7 +216,7 @@ class BatchEnv(Core):
 
     @cached_property
     def _step_forms(self) -> list[tuple[tuple[int, ...], np.dtype[Any]]]:
-        step = self.as_step(self.observe_rows(self.step_state.rows))
+        step = self.step_state.as_step(self.observe_rows(self.step_state.rows))
         return [(part.shape, part.dtype) for part in step]
 
     def _check_out(self, out: Step) -> None:

@@ -115,7 +115,7 @@ class SingleAgentBatch(BatchEnv):
     def _seat_in(self, position: Position) -> int:
         """That which its seed gave the learner or, if that is out, the next that is not."""
         scenario = self.scenarios[position.drawn]
-        first, count = int(position.seed) % scheduled_seats(scenario), scenario.players
+        first, count = position.seed % scheduled_seats(scenario), scenario.players
         return next(s for s in (*range(first, count), *range(first)) if position.is_playing(s))
 
     def _check_position(self, position: Position) -> None:

@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.base import Agent
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.game.values import counter_columns
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Worlds
-from fiefdom.engine.state.layout import table_of
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.engine.tables.rulebook import rulebook_of
 
@@ -60,10 +58,9 @@ class Simulator:
     def _play(self, worlds: Worlds, variant: Variant, repeat: int) -> ExperimentGame:
         seed = derive_seed(Purpose.EXPERIMENT, self.seed, *variant, repeat)
         play_to_end(worlds, self._agents, [LineUp(seed, range(PLAYERS))])
-        rows, results = table_of(worlds.settled(0), "players")[:PLAYERS], np.zeros(PLAYERS, RESULT)
-        counters = counter_columns(worlds.book, rows)
+        world, results = World.within(worlds, 0), np.zeros(PLAYERS, RESULT)
+        rows, counters = worlds.table("players")[0, :PLAYERS], world.all_counters()
         results["rank"], results["outcome"] = rows["rank"], rows["outcome"]
         for name in COUNTS:
-            results[name] = counters[name]
-        world = World.within(worlds, 0)
+            results[name] = [counted[name] for counted in counters]
         return ExperimentGame(variant, repeat, seed, str(world.ending), world.second, results)

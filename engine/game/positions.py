@@ -31,7 +31,8 @@ class Position:
 
     def __init__(self, world: World, batch: Worlds) -> None:
         books = batch.rulebooks.books
-        self.drawn, self.seed = _matching_book(world.scenario, books), world.seed
+        self.drawn: int = _matching_book(world.scenario, books)
+        self.seed: int = world.seed
         book, (source, index) = books[self.drawn], world.location
         if world.over:
             raise InputError("the position's game is over")

@@ -7,10 +7,10 @@ engine's records, or a replay's rows under the same field names.
 from dataclasses import dataclass
 from typing import Any
 
-from ..state.codes import NONE, Mission, Role, Side
+from ..state.codes import NONE, Mission, Side
 from ..state.rows import FIRST_SUPPORT, HOUR
 from ..state.tiles import place_of
-from ..tables.rulebook import GameNames, Rulebook
+from ..tables.rulebook import GameNames
 
 Place = tuple[int, int]
 
@@ -206,19 +206,3 @@ def read_report(names: GameNames, row: Any) -> Report:
         stock_left=names.name_amounts(row["details"]["stock"]) if saw_stock else None,
         raid=bool(row["raid"]),
     )
-
-
-def counter_columns(book: Rulebook, players: Any) -> dict[str, Any]:
-    """The same for a table of players, with an array for each statistic."""
-    counters, roles = players["counters"], book.table["units"]["role"][0]
-    values = {"cities_owned": players["city_count"], "points": players["points"]}
-    values |= {
-        name: counters[name] for name in counters.dtype.names if not counters.dtype[name].ndim
-    }
-    for role in Role:
-        values[f"{role.name.lower()}s_trained"] = counters["trained"][..., roles == role].sum(-1)
-    return values | {
-        "resources_produced": (counters["produced"] // HOUR).sum(-1),
-        "resources_looted": counters["looted"].sum(-1),
-        "resources_lost_to_raids": counters["lost_to_raids"].sum(-1),
-    }

@@ -4,7 +4,6 @@ It answers in `StepRows`, which cost little. `BatchEnv` and the adapters give th
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +20,8 @@ from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.dispatch import WAIT
-from fiefdom.engine.game.moves import Move, vet
 from fiefdom.engine.game.positions import Position
-from fiefdom.engine.game.worlds import NO_PAIRS, Observations, Pairs, Worlds
+from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
 from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.tables.rulebook import rulebooks_for
@@ -31,7 +29,6 @@ from fiefdom.viewer.replays.recorder import check_recordable
 
 from ..options import BatchSettings
 from ..rewards import Integers, SeatResult, weights_of
-from ..steps import Step
 from .absences import catch_up, has_absences, play_step, to_move
 from .attributes import EnvAttributes
 from .occupants import Occupants, place_of, seat_names, seat_number
@@ -40,26 +37,16 @@ from .recording import Recording
 from .reward_function import RewardFunction
 from .seeds import GameSeeds
 from .starts import NO_POSITIONS, Positions, Starts
-from .step_state import OUT_OF_RANGE, StepState
+from .step_state import OUT_OF_RANGE, Maps, StepState
+from .step_state import StepRows as StepRows
 from .weights import draw
 
-Maps = NDArray[np.float32] | None
 Seeds = int | Sequence[int | None] | None
 _ACTION = np.dtype(np.int64)
 
 
 class IllegalActionError(InputError):
     """A masked action was sent to an environment that was made with `on_illegal="raise"`."""
-
-
-@dataclass(slots=True)
-class StepRows:
-    """A row for each of some seats. All is fresh but `results`, which the next call may change."""
-
-    features: NDArray[np.float32]
-    masks: NDArray[np.int8]
-    maps: Maps
-    results: NDArray[Any]  # `SeatResult` records
 
 
 class Core(EnvAttributes):
@@ -99,7 +86,6 @@ class Core(EnvAttributes):
         gamma, reward = float(settings.shaping_gamma), keywords["reward"]
         self.step_state = state = StepState(self.seating, len(self.agents), weights, gamma, until)
         self._reward = RewardFunction(reward, worlds, state) if callable(reward) else None
-        self._pays_more = state.pays_counters or callable(reward)
         self._shape = count, len(self.agents)
         self._seeds: GameSeeds | None = None
         self._keywords, self._interrupted = keywords, False
@@ -143,45 +129,14 @@ class Core(EnvAttributes):
         if self._recording:
             self._recording.write(self._occupants, worlds)
         self._start(worlds, positions)
-        return self._update(self._rows_of(worlds), NEVER)
+        rows = self.step_state.rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
+        return self._update(rows, NEVER)
 
     def step_rows(self, actions: ArrayLike, into: tuple[Table, Table] | None = None) -> StepRows:
         """What `BatchEnv.step` does. Features and masks may be written `into` arrays that fit."""
         self._take(actions)
         state = self.step_state
         return self._end_step(self._play(state.pairs) if self._needs_python else state.play(into))
-
-    def step_moves(self, moves: Sequence[Move]) -> StepRows:
-        """The same in a batch of one world, with a move for each column."""
-        self._require_reset()
-        by_seat = dict(zip(self.step_state.seats.tolist(), moves, strict=True))
-        for seat, move in by_seat.items():
-            self.vet_move(seat, move)
-        self._take([[move if isinstance(move, int) else WAIT for move in moves]])
-        self.play_moves(by_seat)
-        return self._end_step(self.seating.worlds.observe(self.step_state.pairs))
-
-    def vet_move(self, seat: int, move: Move) -> None:
-        """Raise if a move of the first world's may not be given. It changes nothing."""
-        if self._heeds(seat):
-            vet(self.seating.worlds, 0, seat, move, strict=self.settings.on_illegal == "raise")
-
-    def play_moves(self, moves: Mapping[int, Move]) -> None:
-        """Play vetted moves, by seat, in the first world. A lone learner's `Wait` is played out.
-
-        With several it is not: how far the clock had moved would tell each about the others.
-        """
-        state, seating = self.step_state, self.seating
-        heeded = [((0, seat), move) for seat, move in moves.items() if self._heeds(seat)]
-        state.actions[0] = WAIT
-        seating.submit(state.actions, heeded)
-        if seating.waits:
-            self._columns_held = self._needs_python = True
-        self._play(NO_PAIRS)
-        lone = (0, state.seats.item(0)) if state.columns == 1 else None
-        while lone in seating.waits.waiting() and not self._is_late():
-            state.pending[0], state.ages[0] = True, state.ages[0] + 1
-            self._play(NO_PAIRS)
 
     def hand_over_rows(
         self, seat: int | str, agent: AgentLike | None, worlds: ArrayLike | None
@@ -211,62 +166,26 @@ class Core(EnvAttributes):
         results["illegal_actions"] = statuses["illegal_actions"]
         return StepRows(features, masks, maps, results)
 
-    def as_step(self, rows: StepRows, worlds: Any = ...) -> Step:
-        """The rows of all worlds, or of some, in the form that `BatchEnv` returns."""
-        state, results = self.step_state, rows.results.reshape(-1, self._shape[1])
-        maps = np.empty((results.size, 0, 0, 0), np.float32) if rows.maps is None else rows.maps
-        return Step(
-            obs=rows.features.reshape(*results.shape, rows.features.shape[1]),
-            masks=rows.masks.reshape(*results.shape, state.choices),
-            rewards=results["reward"].copy(),
-            terminated=results["terminated"].copy(),
-            truncated=results["truncated"].copy(),
-            outcome=results["outcome"].copy(),
-            active=results["active"].copy(),
-            illegal_actions=results["illegal_actions"].copy(),
-            first=state.ages[worlds] == 0,
-            world_done=state.done[worlds].copy(),
-            scenario_index=self.seating.worlds.drawn[worlds].copy(),
-            maps=maps.reshape(results.shape + maps.shape[1:]),
-        )
-
     def _end_step(self, seen: tuple[Table, Table, Table]) -> StepRows:
         (features, masks, statuses), state = seen, self.step_state
         maps = self._complete(state.pairs, masks, statuses)
         state.masks[: len(masks)] = masks
         state.update_rows(state.rows, statuses, int(self.settings.max_cycles or NEVER))
         step = StepRows(features, masks, maps, state.results)
-        if self._pays_more:
+        if self._reward or state.pays_counters:
             self._pay(state.rows, step)
         if self._recording:
             self._recording.after_step(self._occupants, state)
         return step
 
-    def _pay(self, rows: Integers, step: StepRows | None = None) -> None:
-        """Complete the rewards of rows that were just updated. `step` has all rows."""
-        state = self.step_state
+    def _pay(self, rows: Integers, step: StepRows | None) -> None:
+        """Complete the rewards of rows that were just updated. `step` is None if they are few."""
         if self._reward is None:
-            return state.pay_counters(rows)
-
-        def shown() -> Step:
-            return self.as_step(
-                step or replace(self.observe_rows(state.rows), results=state.results)
-            )
-
-        self._interrupted = True  # if the function fails, the round has been played all the same
-        self._reward.pay(rows, shown)
-        self._interrupted = False
-        return None
-
-    def _rows_of(self, worlds: Integers) -> Integers:
-        return self.step_state.rows.reshape(self._shape).take(worlds, axis=0).reshape(-1)
-
-    def _heeds(self, seat: int) -> bool:
-        """Whether the caller has a say in a seat of the first world."""
-        return self.seating.sitting.item(0, seat) == LEARNER and (0, seat) not in self.seating.waits
-
-    def _is_late(self) -> bool:
-        return self.step_state.ages.item(0) >= (self.max_cycles or NEVER)
+            self.step_state.pay_counters(rows)
+        else:
+            self._interrupted = True  # if the function fails, the round was played all the same
+            self._reward.pay(rows, lambda: step or self.observe_rows(self.step_state.rows))
+            self._interrupted = False
 
     def _opponent_specs(self) -> list[AgentLike]:
         return list(self._opponents.specs)
@@ -390,8 +309,8 @@ class Core(EnvAttributes):
         (features, masks, statuses), maps = self._observe(rows)
         self.step_state.masks[rows] = masks
         self.step_state.update_rows(rows, statuses, limit)
-        if self._pays_more:
-            self._pay(rows)
+        if self._reward or self.step_state.pays_counters:
+            self._pay(rows, None)
         return StepRows(features, masks, maps, self.step_state.results.take(rows))
 
     def _observe(self, rows: Integers) -> tuple[Observations, Maps]:
@@ -428,7 +347,9 @@ class Core(EnvAttributes):
         self._refuse_unknown(chosen)
         state = self.step_state
         legal = state.masks[state.rows, chosen.reshape(-1).astype(np.int64)]
-        counts = to_move(self.seating)[state.pairs] & ~state.done[state.worlds]
+        counts = (to_move(self.seating) & ~self.seating.held())[state.pairs] & ~state.done[
+            state.worlds
+        ]
         for row in np.flatnonzero(counts & (legal == 0)):
             name, world, seat = self.action_names[chosen.flat[row]], *(p[row] for p in state.pairs)
             raise IllegalActionError(f"{name!r} is masked for player_{seat} in world {world}")

@@ -1,6 +1,7 @@
 """The `reward` option, when it is a user's function."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,8 @@ from fiefdom.engine.game.counters import COUNTER_NAMES
 from fiefdom.engine.game.worlds import Worlds
 
 from ..rewards import Integers
-from ..steps import Step, Transition
-from .step_state import StepState
+from ..steps import Transition
+from .step_state import StepRows, StepState
 
 
 class RewardFunction:
@@ -19,13 +20,14 @@ class RewardFunction:
         self._function, self._worlds, self._state = function, worlds, state
         self._counted = np.zeros((len(state.rows), len(COUNTER_NAMES)), np.int64)  # at last updates
 
-    def pay(self, rows: Integers, shown: Callable[[], Step]) -> None:
-        """Replace the rewards of rows that were just updated. `shown` gives the whole step."""
+    def pay(self, rows: Integers, shown: Callable[[], StepRows]) -> None:
+        """Replace the rewards of rows that were just updated. `shown` observes all rows."""
         state, before = self._state, self._counted.copy()
         self._counted[rows] = self._worlds.counters((state.worlds[rows], state.seats[rows]))
         earning = rows[state.results["earning"][rows]]
         if len(earning):
-            step, gains = Transition._make(shown()), np.zeros_like(before)
+            step = Transition._make(state.as_step(replace(shown(), results=state.results)))
+            gains = np.zeros_like(before)
             gains[earning] = self._counted[earning] - before[earning]
             shape = step.rewards.shape
             step.actions = state.actions[state.pairs].reshape(shape)

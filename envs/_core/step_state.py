@@ -5,10 +5,12 @@ bound to its arrays beforehand, since Numba would take longer to check them than
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fiefdom.agents.seating import Seating
 from fiefdom.engine.features.observation import Status
@@ -27,10 +29,22 @@ from fiefdom.engine.round import entries
 from fiefdom.engine.state.layout import Buffers, open_world
 
 from ..rewards import Flags, Integers, RewardWeights, SeatResult, update_result
+from ..steps import Step
 from .sampling import blank_masks
 
+Maps = NDArray[np.float32] | None
 OUT_OF_RANGE = -1
 _FEATURE, _FLAG = np.dtype(np.float32), np.dtype(np.int8)
+
+
+@dataclass(slots=True)
+class StepRows:
+    """A row for each of some seats. All is fresh but `results`, which the next call may change."""
+
+    features: NDArray[np.float32]
+    masks: NDArray[np.int8]
+    maps: Maps
+    results: NDArray[Any]  # `SeatResult` records
 
 
 class StepState:
@@ -61,6 +75,25 @@ class StepState:
     def __getstate__(self) -> dict[str, Any]:
         bound = "take_actions", "update_rows", "_counter_payer", "_plays", "_buffers"
         return {name: value for name, value in vars(self).items() if name not in bound}
+
+    def as_step(self, rows: StepRows, worlds: Any = ...) -> Step:
+        """The rows of all worlds, or of some, in the form that `BatchEnv` returns."""
+        results = rows.results.reshape(-1, self.columns)
+        maps = np.empty((results.size, 0, 0, 0), np.float32) if rows.maps is None else rows.maps
+        return Step(
+            obs=rows.features.reshape(*results.shape, rows.features.shape[1]),
+            masks=rows.masks.reshape(*results.shape, self.choices),
+            rewards=results["reward"].copy(),
+            terminated=results["terminated"].copy(),
+            truncated=results["truncated"].copy(),
+            outcome=results["outcome"].copy(),
+            active=results["active"].copy(),
+            illegal_actions=results["illegal_actions"].copy(),
+            first=self.ages[worlds] == 0,
+            world_done=self.done[worlds].copy(),
+            scenario_index=self._seating.worlds.drawn[worlds].copy(),
+            maps=maps.reshape(results.shape + maps.shape[1:]),
+        )
 
     @cached_property
     def take_actions(self) -> partial[int]:

@@ -10,7 +10,9 @@ from fiefdom.engine.state.rules import NEVER
 
 from ..rewards import Integers
 from .absences import to_move
-from .games import Core, StepRows
+from .games import Core
+from .moves import play_moves
+from .step_state import StepRows
 
 
 class SequentialGame:
@@ -31,7 +33,7 @@ class SequentialGame:
         batch, state, worlds = self._batch, self._batch.step_state, self._batch.seating.worlds
         state.pending[0] = True
         state.ages[0] += 1
-        batch.play_moves({state.seats.item(column): move for column, move in chosen.items()})
+        play_moves(batch, chosen)
         header = worlds.headers[0]
         cycles = header["second"] // worlds.book_of(0).scenario.step_seconds
         late = bool(cycles >= (batch.max_cycles or NEVER))

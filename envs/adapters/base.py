@@ -14,8 +14,8 @@ from fiefdom.engine.game.exclusive import exclusive
 from fiefdom.viewer.text import render_text
 
 from .._core.attributes import EnvAttributes
-from .._core.games import StepRows
 from .._core.starts import Start
+from .._core.step_state import StepRows
 from ..batch import BatchEnv
 from ..options import Specs
 from ..single_agent import SingleAgentBatch

@@ -13,7 +13,8 @@ from fiefdom.engine.game.world import World
 from fiefdom.engine.state.seeds import check_seed
 
 from .._core.attributes import refuse_change, start_of
-from .._core.games import StepRows
+from .._core.moves import step_moves
+from .._core.step_state import StepRows
 from ..options import SingleAgentOptions, Specs
 from ..single_agent import SingleAgentBatch
 from .base import SingleAgentAdapter, render_metadata
@@ -64,7 +65,7 @@ class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
             self._action[0, 0] = move
             step = self.batch.step_rows(self._action)
         else:
-            step = self.batch.step_moves([move])
+            step = step_moves(self.batch, [move])
         observation, details = self._unpack(step)
         results = step.results
         terminated, truncated = results["terminated"].item(), results["truncated"].item()

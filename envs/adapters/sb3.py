@@ -13,7 +13,7 @@ from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.game.exclusive import exclusive
 
 from .._core.attributes import start_of
-from .._core.games import StepRows
+from .._core.step_state import StepRows
 from ..options import SingleAgentOptions, Specs
 from ..single_agent import SingleAgentBatch
 from .base import SingleAgentAdapter, render_metadata

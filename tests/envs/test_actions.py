@@ -123,7 +123,7 @@ def test_nothing_plays_before_a_reset(brawl):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"reward": "dense"}, "reward: should be 'shaped' or 'outcome'"),
+        ({"reward": "dense"}, "unknown reward 'dense'; choose from shaped, outcome"),
         ({"on_illegal": "ignore"}, "on_illegal: should be 'wait' or 'raise'"),
         ({"shaping_gamma": 1.5}, "shaping_gamma"),
         ({"max_cycles": 0}, "max_cycles"),
