@@ -31,7 +31,9 @@ from .envs.adapters.rllib import rllib_env as rllib_env
 from .envs.adapters.sb3 import sb3_vec_env as sb3_vec_env
 from .envs.batch import BatchEnv as BatchEnv
 from .envs.batch import IllegalActionError as IllegalActionError
-from .envs.batch import Step as Step
+from .envs.steps import Step as Step
+from .envs.steps import Transition as Transition
+from .envs.text import text_env as text_env
 from .training.ppo import train as train
 from .viewer.replays.replay import Replay as Replay
 

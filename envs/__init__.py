@@ -9,5 +9,6 @@
 - `sides`: who sits where around one agent, here and in evaluations.
 - `expert`: what a bot would do in the learner's seats, for imitation.
 - `adapters/`: a module each for Gymnasium, PettingZoo and Stable-Baselines3.
+- `text/`: a game in words, for language models.
 - `_core/`: the private workings.
 """

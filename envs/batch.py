@@ -22,7 +22,7 @@ from ._core.games import IllegalActionError as IllegalActionError
 from ._core.sampling import sample_legal
 from ._core.starts import Start
 from .options import EnvOptions, Observation, OnIllegal, RewardLike, Specs
-from .steps import Step as Step
+from .steps import Step
 
 STATE_SEATS = 16  # that `state()` shows
 _PASSED_ON = {"num_worlds", "bots", *EnvOptions.__annotations__}

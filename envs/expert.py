@@ -10,8 +10,8 @@ from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.actions.orders import Wait
 from fiefdom.engine.game.moves import Move
 
-from .batch import Step
 from .single_agent import SingleAgentBatch
+from .steps import Step
 
 
 class Teacher:

@@ -17,9 +17,10 @@ from fiefdom.engine.state.rules import NEVER
 from ._core.absences import to_move
 from ._core.starts import NO_POSITIONS, Positions
 from ._core.weights import draw, listed
-from .batch import BatchEnv, Step
+from .batch import BatchEnv
 from .options import EnvOptions, Specs
 from .sides import SELF, assign_by_side, check_allies, count_sides, scheduled_seats, team_of
+from .steps import Step
 
 
 class SingleAgentBatch(BatchEnv):
@@ -116,7 +117,8 @@ class SingleAgentBatch(BatchEnv):
         """That which its seed gave the learner or, if that is out, the next that is not."""
         scenario = self.scenarios[position.drawn]
         first, count = position.seed % scheduled_seats(scenario), scenario.players
-        return next(s for s in (*range(first, count), *range(first)) if position.is_playing(s))
+        seats: list[int] = [*range(first, count), *range(first)]
+        return next(filter(position.is_playing, seats))
 
     def _check_position(self, position: Position) -> None:
         fixed = self._fixed_seat(self.scenarios[position.drawn])

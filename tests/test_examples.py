@@ -20,7 +20,8 @@ RUNS = {
 def test_each_example_is_run_by_a_test_and_listed_in_its_readme():
     names = {path.name for path in EXAMPLES.glob("*.py")}
     elsewhere = "".join(path.read_text("utf-8") for path in ROOT.glob("tests/libraries/*.py"))
-    assert names == RUNS.keys() | set(re.findall(r'train\(\s*f?"(\w+\.py)', elsewhere))
+    trained = re.findall(r'train\(\s*f?"(\w+\.py)', elsewhere)
+    assert names == {*RUNS, *trained, "language_model.py"}  # tests/envs/text runs the last
     assert names == set(re.findall(r"\]\((\w+\.py)\)", (EXAMPLES / "README.md").read_text("utf-8")))
 
 

@@ -13,8 +13,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from torch.utils.tensorboard.writer import SummaryWriter
 
 from fiefdom.arena.games import winners
-from fiefdom.envs.batch import Step
 from fiefdom.envs.single_agent import SingleAgentBatch
+from fiefdom.envs.steps import Step
 
 from .plan import RunTotals
 

@@ -11,9 +11,9 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableR
 from fiefdom.agents.base import Agent
 from fiefdom.agents.policies.policy import allowed_actions
 from fiefdom.engine.actions.dispatch import WAIT
-from fiefdom.envs.batch import Step
 from fiefdom.envs.expert import Teacher
 from fiefdom.envs.single_agent import SingleAgentBatch, in_rows
+from fiefdom.envs.steps import Step
 
 from .dashboard import EpisodeStats
 from .league import League

@@ -41,6 +41,7 @@ _FIRST_MODULES = {
         "OrderRefusedError parse_order",
         "engine.plain_view": "View",
         "engine.world": "World",
+        "envs.batch": "Step",
     }.items()
     for name in names.split()
 }

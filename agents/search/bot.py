@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.determinize.information_set import information_set_of
 from fiefdom.engine.game.view_values import look
+from fiefdom.engine.game.waits import Pair
 from fiefdom.engine.game.world import World
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.engine.state.chance import noise
@@ -21,7 +22,7 @@ from fiefdom.engine.tables.rulebook import Rulebook
 
 from ..base import DrivenAgent, Driver
 from ..task import Task
-from ..users.agent import Pair, each_pair
+from ..users.agent import each_pair
 from .model import ForwardModel
 from .moves import SCRIPT, Plan
 from .parameters import SearchParameters

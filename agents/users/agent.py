@@ -21,7 +21,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.engine.features.planes import RADIUS, plane_shape
 from fiefdom.engine.game.moves import Move, read_move, vet
 from fiefdom.engine.game.view_values import view_of
-from fiefdom.engine.game.waits import Pair as Pair
+from fiefdom.engine.game.waits import Pair
 from fiefdom.engine.game.world import Knowledge
 from fiefdom.engine.game.worlds import Pairs, Worlds
 

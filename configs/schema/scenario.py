@@ -71,22 +71,22 @@ class Slots(Settings):
     site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4  # how far away a site may be
 
 
-def _essence(value: Any) -> Any:
+def essence(value: Any) -> Any:
     """Settings as plain values, without labels and without what is at its default."""
     if isinstance(value, BaseModel):
-        given = {name: _essence(item) for name, item in sorted(vars(value).items())}
+        given = {name: essence(item) for name, item in sorted(vars(value).items())}
         fields = type(value).model_fields
         if isinstance(value, Map) and value.drawing:
             given["drawing"] = value.rows
         usual = {
-            name: _essence(fields[name].get_default(call_default_factory=True)) for name in given
+            name: essence(fields[name].get_default(call_default_factory=True)) for name in given
         }
         return {
             name: given[name] for name in given if name not in LABELS and given[name] != usual[name]
         }
     if isinstance(value, dict):
-        return {key: _essence(item) for key, item in value.items()}
-    return [_essence(item) for item in value] if isinstance(value, list | tuple) else value
+        return {key: essence(item) for key, item in value.items()}
+    return [essence(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 class Scenario(Settings):
@@ -119,7 +119,7 @@ class Scenario(Settings):
     @property
     def digest(self) -> str:
         """A hash of all that affects play. A key that a later version adds does not change it."""
-        return hashlib.sha256(json.dumps(_essence(self)).encode()).hexdigest()[:16]
+        return hashlib.sha256(json.dumps(essence(self)).encode()).hexdigest()[:16]
 
     @property
     def sight(self) -> float | None:
@@ -230,7 +230,7 @@ class Scenario(Settings):
         if self.frontier:
             self._check_frontier(self.frontier)
             return
-        if not self.game.terrain and _essence(self.map):
+        if not self.game.terrain and essence(self.map):
             raise WrongKeyError(("map",), "needs a game that lists types under 'terrain'")
         if self.map.drawing is not None:
             check_drawn(self.game, self.map, self.map_size, self.players, self.cities_at_start)

@@ -20,7 +20,7 @@ from ..state.layout import State
 from ..state.rows import OrderRow
 from ..state.rules import NEVER, Rules
 from ..state.tiles import city_at, place_of, tile_at
-from .verb import Stored
+from .verb import BaseOrder, Stored
 from .verbs import Order
 
 
@@ -87,14 +87,14 @@ def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
         return found
 
     def index(kind: str, name: str) -> int:
-        if name not in (names := _names(game, kind)):
+        if name not in (names := names_in(game, kind)):
             raise InputError(unknown(kind, name, names))
         return names.index(name)
 
     encoded = table(OrderRow, 1, sizes=sizes_of(rules))
     record = encoded[0]
     record.verb, record.city = Verb[order.verb.upper()], city_at(rules, world, tile(order.city))
-    for name, stored in _stored_fields(type(order)).items():
+    for name, stored in stored_fields_of(type(order)).items():
         value = getattr(order, name)
         if isinstance(value, dict):
             for key, count in value.items():
@@ -110,18 +110,20 @@ def decode_order(game: Game, city: tuple[int, int], record: Any) -> Order:
     """The order that a record stands for."""
     kind: type[Order] = _KINDS[Verb(record.verb).name.lower()]
     fields = {}
-    for name, stored in _stored_fields(kind).items():
+    for name, stored in stored_fields_of(kind).items():
         value = record[stored.field].tolist()
         if isinstance(value, list):
-            value = {key: n for key, n in zip(_names(game, stored.kind), value, strict=False) if n}
+            value = {
+                key: n for key, n in zip(names_in(game, stored.kind), value, strict=False) if n
+            }
         elif stored.kind:
-            value = _names(game, stored.kind)[value]
+            value = names_in(game, stored.kind)[value]
         fields[name] = place_of(value) if stored.field == "tile" else value
     return kind(city=city, **fields)
 
 
 @cache
-def _stored_fields(kind: type[Order]) -> dict[str, Stored]:
+def stored_fields_of(kind: type[BaseOrder]) -> dict[str, Stored]:
     fields = kind.model_fields
     stored = {
         name: note for name in fields for note in fields[name].metadata if type(note) is Stored
@@ -131,5 +133,6 @@ def _stored_fields(kind: type[Order]) -> dict[str, Stored]:
     return stored
 
 
-def _names(game: Game, kind: str) -> list[str]:
+def names_in(game: Game, kind: str) -> list[str]:
+    """Those of each "building", "unit", "technology" or "resource"."""
     return list(getattr(game, "technologies" if kind == "technology" else f"{kind}s"))

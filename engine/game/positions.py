@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.configs.schema.scenario import _essence as essence
+from fiefdom.configs.schema.scenario import Scenario, essence
 
 from ..jit.kernels import entry
 from ..jit.records import Table

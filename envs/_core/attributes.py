@@ -101,21 +101,17 @@ for _name in KEYWORDS - {"scenario", "opponents"}:
 
 
 def start_of(options: Mapping[str, Any] | None, *, only_ours: bool = False) -> Any:
-    """The position that the options of a `reset` give, if any. Other options are refused."""
-    others = dict(options or {})
-    start = others.pop("world", None)
-    refuse_reset_options(others, only_ours=only_ours)
-    return start
+    """The position that the options of a `reset` give, if any. Other options are refused.
 
-
-def refuse_reset_options(options: Mapping[str, Any] | None, *, only_ours: bool = False) -> None:
-    """PettingZoo's API wants options that mean nothing here to pass, and so asks `only_ours`."""
+    PettingZoo's API wants options that mean nothing here to pass, and so asks `only_ours`.
+    """
     for key in options or ():
         if key == "reset_mask":
-            raise InputError("reset_mask is not supported: each game resets itself when it ends")
+            raise InputError("reset_mask is for the environments of gymnasium.make_vec")
         if key == "seed":
             raise InputError("the seed is no option: call reset(seed=...)")
         if key in KEYWORDS:
             raise InputError(f"reset() cannot change {key}: give it when you make the environment")
-        if key == "world" or not only_ours:
+        if key != "world" and not only_ours:
             raise InputError(f"reset() takes no option {key!r:.60}; 'world' gives a position")
+    return (options or {}).get("world")

@@ -37,8 +37,7 @@ from .recording import Recording
 from .reward_function import RewardFunction
 from .seeds import GameSeeds
 from .starts import NO_POSITIONS, Positions, Starts
-from .step_state import OUT_OF_RANGE, Maps, StepState
-from .step_state import StepRows as StepRows
+from .step_state import OUT_OF_RANGE, Maps, StepRows, StepState
 from .weights import draw
 
 Seeds = int | Sequence[int | None] | None

@@ -182,12 +182,3 @@ class SingleAgentAdapter(Adapter[SingleAgentBatch]):
 
     def _viewpoint(self, row: int) -> tuple[int, int | None]:
         return row // self.batch.width, self.batch.seats.item(row)
-
-
-def info(mask: Any, outcome: Any, illegal_actions: Any, scenario_index: Any) -> dict[str, Any]:
-    return {
-        "action_mask": mask,
-        "outcome": outcome,
-        "illegal_actions": illegal_actions,
-        "scenario_index": scenario_index,
-    }

@@ -14,16 +14,25 @@ from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.game.exclusive import exclusive
 
-from .._core.attributes import refuse_reset_options
-from .._core.games import Seeds, StepRows
+from .._core.attributes import start_of
+from .._core.games import Seeds
+from .._core.step_state import StepRows
 from ..options import MAX_CYCLES, SingleAgentOptions, Specs
 from ..rewards import Flags, Integers
 from ..single_agent import SingleAgentBatch
-from .base import SingleAgentAdapter, info, render_metadata
+from .base import SingleAgentAdapter, render_metadata
 
 Infos = dict[str, Any]
 NO_LIMIT = -1  # as `gymnasium.make` takes it for `max_episode_steps`
-_BY_ROW = {"action_masks", "np_random", "np_random_seed", "render", "sample_actions", "state"}
+_BY_ROW = {
+    "action_masks",
+    "counters",
+    "np_random",
+    "np_random_seed",
+    "render",
+    "sample_actions",
+    "state",
+}
 
 
 class GymVectorEnv(SingleAgentAdapter, VectorEnv[Any, Any, Any]):
@@ -85,14 +94,17 @@ class GymVectorEnv(SingleAgentAdapter, VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, Infos]:
-        """`options={"reset_mask": flags}` resets some games. Only those then have infos."""
+        """`options={"reset_mask": flags}` resets some games. Only those then have infos.
+
+        `options={"world": position}` starts from a position, or from a list with one for each game.
+        """
         options = dict(options or {})
         chosen = self._checked_mask(options.pop("reset_mask", self._everywhere))
-        refuse_reset_options(options)
+        start = start_of(options)
         if chosen.all():
-            observations, infos = self._unpack(self.batch.reset_rows(seed))
+            observations, infos = self._unpack(self.batch.reset_rows(seed, None, start))
         else:
-            self.batch.reset_rows(seed, chosen[:: self.batch.width].nonzero()[0])
+            self.batch.reset_rows(seed, chosen[:: self.batch.width].nonzero()[0], start)
             observations, infos = self._unpack(self.batch.observe_rows(self.batch.step_state.rows))
             infos = _only_in(chosen, infos)
         self._seed_generators(seed, chosen.nonzero()[0])
@@ -176,8 +188,14 @@ class GymVectorEnv(SingleAgentAdapter, VectorEnv[Any, Any, Any]):
 
     def _infos(self, step: StepRows) -> Infos:
         """Beside each key, one with "_" before it flags the rows that have a value."""
-        numbers = step.results["outcome"].copy(), step.results["illegal_actions"].copy()
-        infos = info(step.masks, *numbers, self.batch.scenario_indices())
+        infos = {
+            "action_mask": step.masks,
+            "outcome": step.results["outcome"].copy(),
+            "illegal_actions": step.results["illegal_actions"].copy(),
+            "scenario_index": self.batch.scenario_indices(),
+            "seat": self.batch.step_state.seats.copy(),
+            "opponent": self.batch.opponent_indices().copy(),
+        }
         return infos | {f"_{key}": self._everywhere.copy() for key in infos}
 
     def _finished(self) -> Flags:

@@ -12,8 +12,8 @@ from fiefdom.configs.errors import InputError, unknown
 from fiefdom.configs.loader import Scenarios
 from fiefdom.engine.game.world import World
 
-from .._core.attributes import refuse_change, refuse_reset_options
-from .._core.games import StepRows
+from .._core.attributes import refuse_change, start_of
+from .._core.step_state import StepRows
 from ..batch import BatchEnv
 from ..options import AdapterOptions
 from .base import Adapter, render_metadata
@@ -105,9 +105,16 @@ class MultiAgentAdapter(Adapter[BatchEnv]):
         return np.array(self.batch.state()[0, column])
 
     def _begin(self, seed: int | None, options: dict[str, Any] | None) -> StepRows:
-        refuse_reset_options(options, only_ours=True)
+        start = start_of(options, only_ours=True)
         follows_an_end = seed is None and self.batch.step_state.done.item()
-        step = self.batch.reset_rows(seed)
+        step = self.batch.reset_rows(seed, None, start)
+        drawn = self.batch.seating.worlds.drawn.item()
+        places = self.batch.step_state.seats.tolist(), self.batch.opponent_indices().tolist()
+        self._lasting = {  # the infos, with the values that hold for the whole game
+            agent: dict.fromkeys(("action_mask", "outcome", "illegal_actions"))
+            | {"scenario_index": drawn, "seat": seat, "opponent": met}
+            for agent, seat, met in zip(self.possible_agents, *places, strict=True)
+        }
         self._opening = step if follows_an_end else None
         return step
 
@@ -121,18 +128,13 @@ class MultiAgentAdapter(Adapter[BatchEnv]):
         return {agent: self._columns[agent] for agent in self.agents}
 
     def _infos(self, step: StepRows, rows: Rows) -> ByAgent:
-        results, drawn = step.results, self.batch.seating.worlds.drawn.item()
-        masks, outcomes = step.masks, results["outcome"].tolist()
-        counts = results["illegal_actions"].tolist()
-        infos = {
-            agent: {  # as `info` gives it, without a call for each agent
-                "action_mask": masks[row],
-                "outcome": outcomes[row],
-                "illegal_actions": counts[row],
-                "scenario_index": drawn,
-            }
-            for agent, row in rows.items()
-        }
+        masks, outcomes = step.masks, step.results["outcome"].tolist()
+        counts = step.results["illegal_actions"].tolist()
+        infos = {}
+        for agent, row in rows.items():
+            infos[agent] = info = self._lasting[agent].copy()  # quicker than to build it
+            info["action_mask"], info["outcome"] = masks[row], outcomes[row]
+            info["illegal_actions"] = counts[row]
         if self._keep_finished:
             finished = self.batch.step_state.results["done"].tolist()
             for agent, info in infos.items():

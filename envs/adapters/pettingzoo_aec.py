@@ -13,8 +13,11 @@ from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.exclusive import exclusive
+from fiefdom.engine.game.moves import Move, read_move
 
-from .._core.games import IllegalActionError, StepRows
+from .._core.games import IllegalActionError
+from .._core.moves import step_moves, vet_move
+from .._core.step_state import StepRows
 from .._core.turns import SequentialGame
 from .pettingzoo import MultiAgentAdapter, Rows, by_agent, whole
 
@@ -29,7 +32,7 @@ class AECEnv(MultiAgentAdapter, pettingzoo.AECEnv[str, Any, Any]):
     _last_step: StepRows | None = None
     _rows: Rows  # in `_last_step`, of the agents that it has
     _queue: deque[str]  # the agents that have yet to be asked in this round
-    _chosen: dict[int, int]  # by column: the actions of those that have been asked
+    _chosen: dict[int, Move]  # by column: the moves of those that have been asked
     _rewarded: list[str]  # those whose `rewards` the last call of `step` set
 
     @exclusive
@@ -52,7 +55,7 @@ class AECEnv(MultiAgentAdapter, pettingzoo.AECEnv[str, Any, Any]):
 
     @exclusive
     def step(self, action: Any) -> None:
-        """`action` is an index or a name, and None for an agent that has finished."""
+        """`action` is an index, a name or an order, and None for an agent that has finished."""
         if not self.agents:
             raise ResetNeeded("no game is under way; call reset()")
         self.batch._require_reset()
@@ -78,12 +81,14 @@ class AECEnv(MultiAgentAdapter, pettingzoo.AECEnv[str, Any, Any]):
         self._ask_the_mover()
 
     def _take(self, agent: str, action: Any) -> None:
-        row, index = self._rows[agent], self.task.book.action_index(action)
-        assert self._last_step is not None
-        masked = not self._last_step.masks[row, index] and self._last_step.results["active"][row]
-        if masked and self.batch.settings.on_illegal == "raise":
-            raise IllegalActionError(f"{self.action_names[index]!r} is masked for {agent}")
-        self._chosen[self._columns[agent]] = index
+        step, row, move = self._last_step, self._rows[agent], read_move(self.task.book, action)
+        assert step is not None
+        strict = self.batch.settings.on_illegal == "raise"
+        if not isinstance(move, int):
+            vet_move(self.batch, self._columns[agent], move)
+        elif strict and not step.masks[row, move] and step.results["active"][row]:
+            raise IllegalActionError(f"{self.action_names[move]!r} is masked for {agent}")
+        self._chosen[self._columns[agent]] = move
         self._cumulative_rewards[agent] = 0.0
 
     def _retire(self, agent: str, action: Any) -> None:
@@ -96,8 +101,10 @@ class AECEnv(MultiAgentAdapter, pettingzoo.AECEnv[str, Any, Any]):
 
     def _play_round(self) -> None:
         if not self.batch.sequential:
-            actions = [self._chosen.get(column, WAIT) for column in self._columns.values()]
-            self._begin_round(self.batch.step_rows([actions]), self._living())
+            moves: list[Any] = [self._chosen.get(column, WAIT) for column in self._columns.values()]
+            plain = {*map(type, moves)} == {int}
+            step = self.batch.step_rows([moves]) if plain else step_moves(self.batch, moves)
+            self._begin_round(step, self._living())
             return
         columns, step = self._game.play_turn(self._chosen)
         waiting = (np.arange(len(self.action_names)) == WAIT).astype(np.int8)

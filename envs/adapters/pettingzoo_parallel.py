@@ -6,20 +6,22 @@ from typing import Any
 import numpy as np
 import pettingzoo
 from gymnasium.error import ResetNeeded
-from numpy.typing import NDArray
 
 from fiefdom.agents.specs import AgentLike
 from fiefdom.configs.errors import InputError
+from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.exclusive import exclusive
+from fiefdom.engine.game.moves import Move, read_move
 
-from .._core.games import StepRows
+from .._core.moves import has_say, step_moves
+from .._core.step_state import StepRows
 from .pettingzoo import ByAgent, MultiAgentAdapter, Rows, by_agent
 
 _INTEGERS = {int, np.int64}
 
 
 class ParallelEnv(MultiAgentAdapter, pettingzoo.ParallelEnv[str, Any, Any]):
-    """PettingZoo's Parallel API. Actions are indices or names; dead agents' are ignored."""
+    """PettingZoo's Parallel API. Actions are indices, names or orders; the dead's are ignored."""
 
     _rows: Rows = {}  # of `agents`
 
@@ -34,7 +36,7 @@ class ParallelEnv(MultiAgentAdapter, pettingzoo.ParallelEnv[str, Any, Any]):
 
     @exclusive
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
-        step, rows = self.batch.step_rows(self._gather(actions)), self._rows
+        step, rows = self._play(actions), self._rows
         observations, infos = self._unpack(step)
         results = step.results
         if np.count_nonzero(results["done"]) + len(rows) == len(self._columns):
@@ -64,7 +66,7 @@ class ParallelEnv(MultiAgentAdapter, pettingzoo.ParallelEnv[str, Any, Any]):
             observations = {agent: features[row] for agent, row in rows.items()}
         return observations, self._infos(step, rows)
 
-    def _gather(self, actions: ByAgent) -> NDArray[np.int64]:
+    def _play(self, actions: ByAgent) -> StepRows:
         if not self._rows:
             raise ResetNeeded("no game is under way; call reset()")
         if not isinstance(actions, (dict, Mapping)):  # the first is quicker to test
@@ -75,14 +77,19 @@ class ParallelEnv(MultiAgentAdapter, pettingzoo.ParallelEnv[str, Any, Any]):
             for stranger in actions.keys() - self._columns.keys():
                 self._column(stranger)
         if not valid:
-            given = [self._index(actions, agent) for agent in self._rows]
+            given = [self._move(actions, agent) for agent in self._rows]
+            if {*map(type, given)} != {int}:
+                moves = dict(zip(self._rows, given, strict=True))
+                return step_moves(self.batch, [moves.get(agent, WAIT) for agent in self._columns])
         self._actions.put(self._places, given)
-        return self._actions
+        return self.batch.step_rows(self._actions)
 
-    def _index(self, actions: ByAgent, agent: str) -> int:
-        if agent not in actions:
+    def _move(self, actions: ByAgent, agent: str) -> Move:
+        if agent in actions:
+            return read_move(self.task.book, actions[agent])
+        if has_say(self.batch, self._columns[agent]):
             raise InputError(f"no action for {agent}; send 0 to wait")
-        return self.task.book.action_index(actions[agent])
+        return WAIT
 
 
 parallel_env = ParallelEnv

@@ -1,6 +1,7 @@
 """The Gymnasium environment whose observations and actions are text."""
 
 import string
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import gymnasium
@@ -71,6 +72,16 @@ class TextEnv(gymnasium.Env[str, str]):
     @property
     def seat(self) -> int:
         return self.game.seat
+
+    @property
+    def opponents(self) -> Any:
+        return self.game.opponents
+
+    def set_opponents(self, opponents: Specs, weights: Sequence[float] | None = None) -> None:
+        self.game.set_opponents(opponents, weights)
+
+    def set_starts(self, starts: Any, weights: Sequence[float] | None = None) -> None:
+        self.game.set_starts(starts, weights)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

@@ -5,8 +5,8 @@ from typing import NamedTuple, get_args
 
 from fiefdom.configs.schema.game import Game
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.actions.orders import Wait
-from fiefdom.engine.actions.verb import BaseOrder, Stored
+from fiefdom.engine.actions.orders import Wait, stored_fields_of
+from fiefdom.engine.actions.verb import BaseOrder
 from fiefdom.engine.actions.verbs import Order
 
 from .words import REMARK, amounts, joined, section
@@ -62,15 +62,14 @@ class OrderField(NamedTuple):
 
 def _fields(order: type[BaseOrder]) -> list[OrderField]:
     forms: dict[object, str] = {str: "name", int: "number", bool: "flag"}
+    fields = order.model_fields
     return [
         OrderField(
             name,
-            "place" if note.field == "tile" else forms.get(field.annotation, "counts"),
-            note.kind,
+            "place" if stored.field == "tile" else forms.get(fields[name].annotation, "counts"),
+            stored.kind,
         )
-        for name, field in order.model_fields.items()
-        for note in field.metadata
-        if isinstance(note, Stored)
+        for name, stored in stored_fields_of(order).items()
     ]
 
 

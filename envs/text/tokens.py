@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.game import Game
-
-from .words import names_of
+from fiefdom.engine.actions.orders import names_in
 
 KINDS = ("building", "unit", "technology", "resource")
 _GAP = re.compile(r"[\s_-]+")
@@ -41,7 +40,7 @@ class Vocabulary:
     """A game's names, in any case, in the plural, and with spaces for underscores."""
 
     def __init__(self, game: Game) -> None:
-        self.names = {kind: names_of(game, kind) for kind in KINDS}
+        self.names = {kind: names_in(game, kind) for kind in KINDS}
         self._spelled: dict[tuple[str, str], list[str]] = {}
         forms = set()
         for kind, names in self.names.items():

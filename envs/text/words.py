@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from fiefdom.configs.schema.game import Game, TechTreeNode
+from fiefdom.configs.schema.game import TechTreeNode
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.values import Place, TrainingBatch
 from fiefdom.engine.state.geometry import centre
@@ -49,11 +49,6 @@ def distance(scenario: Scenario, one: Place, other: Place) -> float:
 
 def finish_second(batch: TrainingBatch) -> int:
     return batch.next_second + (batch.count - 1) * batch.seconds_each
-
-
-def names_of(game: Game, kind: str) -> list[str]:
-    """Those of each "building", "unit", "technology" or "resource"."""
-    return list(getattr(game, "technologies" if kind == "technology" else f"{kind}s"))
 
 
 def requirements(needs: Mapping[TechTreeNode, int]) -> str:

@@ -275,3 +275,44 @@ def test_bad_opponents_are_refused_by_name_and_change_nothing(opponents, weights
         env.set_opponents(opponents, weights)
     env.step(0)
     assert (env.opponents, env.reset()[1]["opponent"]) == (["idle"], 0)
+
+
+@pytest.mark.parametrize(
+    "overrides", [{"fog": False}, {"slots.hostile": 2}, {"handicaps": {1: {"income": 2}}}]
+)
+def test_a_position_may_be_played_without_fog_or_with_a_handicap(brawl, overrides, tmp_path):
+    world, batch = played(brawl, 20), BatchEnv(brawl, overrides=overrides)
+    batch.reset(start=world)
+    factor = 2 if "handicaps" in overrides else 1
+    assert batch.world().view(1).income == factor * world.view(1).income
+    batch.world().save(tmp_path / "game.world")
+    assert_array_equal(
+        fiefdom.World.load(tmp_path / "game.world").observe(1), batch.world().observe(1)
+    )
+    back = BatchEnv(brawl)
+    back.reset(start=batch.world())
+    assert back.world().digest() == world.digest()
+
+
+def test_every_environment_starts_from_a_position_and_names_seats_and_opponents(brawl):
+    world = played(brawl, 3)
+    options, bots = {"world": world}, {0: "idle", 2: "random"}
+    for env in fiefdom.parallel_env(brawl, bots), fiefdom.aec_env(brawl, bots):
+        env.set_opponents("rule")
+        returned = env.reset(options=options)
+        info = (returned[1] if returned else env.infos)["player_1"]
+        assert env.world.digest() == world.digest()
+        assert (info["seat"], env.opponents[info["opponent"]]) == (1, "rule")
+    assert fiefdom.parallel_env(brawl).reset()[1]["player_2"]["opponent"] == -1
+    text = fiefdom.text_env(brawl)
+    text.set_opponents("idle")
+    observation, info = text.reset(options=options)
+    assert ("Second 30 " in observation, text.opponents[info["opponent"]]) == (True, "idle")
+
+
+def test_a_vector_environment_gives_positions_only_to_the_games_that_it_resets(brawl):
+    envs = gym.make_vec("fiefdom/Custom-v0", 3, scenario=brawl)
+    envs.reset(seed=0, options={"world": [None, played(brawl, 1), played(brawl, 2)]})
+    _, infos = envs.reset(options={"world": played(brawl, 5), "reset_mask": np.arange(3) == 1})
+    assert [world.second for world in envs.get_attr("world")] == [0, 50, 20]
+    assert infos["seat"][1] == envs.get_attr("seat")[1]

@@ -10,7 +10,7 @@ import fiefdom
 from fiefdom.envs.adapters.gym import GymEnv
 from fiefdom.envs.adapters.gym_vector import GymVectorEnv
 
-INFO_KEYS = {"scenario_index", "action_mask", "outcome", "illegal_actions"}
+INFO_KEYS = {"scenario_index", "action_mask", "outcome", "illegal_actions", "seat", "opponent"}
 
 
 def arrays_in(value):

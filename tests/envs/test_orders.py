@@ -256,3 +256,40 @@ def test_planes_are_asked_for_on_the_class_with_a_radius_in_range(brawl):
         make(brawl, Late)
     with pytest.raises(InputError, match="agent Far: a map's radius"):
         make(brawl, type("Far", (Late,), {"observation": "map", "map_radius": 99}))
+
+
+@pytest.mark.parametrize("turns", ["simultaneous", "sequential"])
+def test_pettingzoos_agents_give_orders_and_one_that_waits_is_masked_until_it_wakes(brawl, turns):
+    env = fiefdom.aec_env(brawl, {2: "idle"}, overrides={"turns": turns}, on_illegal="raise")
+    env.reset(seed=0)
+    with pytest.raises(OrderRefusedError, match="no city there"):
+        env.step(soldiers(env.world, 1, player=1))
+    env.step(Wait(until=30))
+    env.step(soldiers(env.world, 3, player=1))
+    choices = []
+    while env.world.second <= 30:
+        if env.agent_selection == "player_0":
+            choices.append(env.last()[4]["action_mask"].sum() > 1)
+        env.step("upgrade:keep" if env.agent_selection == "player_0" else 0)
+    assert choices == [False, False, True]
+    assert env.world.view(1).city.garrison == {"soldier": 3}
+    assert env.world.view(0).points == 1
+    assert env.infos["player_0"]["illegal_actions"] == 0
+
+
+def test_in_parallel_an_agent_that_waits_needs_no_action_and_a_lone_one_skips_ahead(brawl):
+    env = fiefdom.parallel_env(brawl, {2: "idle"})
+    env.reset(seed=0)
+    before = env.world.digest()
+    with pytest.raises(OrderRefusedError):
+        env.step({"player_0": Wait(until=20), "player_1": soldiers(env.world, 1)})
+    assert env.world.digest() == before
+    env.step({"player_0": Wait(until=20), "player_1": soldiers(env.world, 3, player=1)})
+    env.step({"player_1": 0})
+    assert env.world.view(1).city.garrison == {"soldier": 3}
+    with pytest.raises(InputError, match="no action for player_0"):
+        env.step({"player_1": 0})
+    lone = fiefdom.parallel_env(brawl, {0: "idle", 2: "idle"})
+    lone.reset(seed=0)
+    lone.step({"player_1": Wait(until=200)})
+    assert lone.world.second == 200

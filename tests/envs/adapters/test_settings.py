@@ -32,7 +32,7 @@ def test_a_keyword_cannot_be_changed_afterwards(name, value):
 
 def test_a_keyword_can_be_read():
     env = fiefdom.sb3_vec_env("duel", 2, "idle", reward="outcome")
-    assert (env.get_attr("opponents"), env.reward) == (["idle"] * 2, "outcome")
+    assert (env.get_attr("opponents"), env.reward) == ([["idle"]] * 2, "outcome")
 
 
 def test_overrides_can_be_read():
@@ -57,7 +57,7 @@ def test_a_users_subclass_may_have_attributes_with_the_keywords_names():
     env = Tallied()
     env.reset(seed=0)
     rewards = [env.step(action)[1] for action in ("upgrade:mine", "wait")]
-    assert (env.reward, env.journal, env.opponents) == (sum(rewards), rewards, "idle")
+    assert (env.reward, env.journal, env.opponents) == (sum(rewards), rewards, ["idle"])
 
 
 def test_sb3s_stock_vector_reaches_a_setting_through_its_wrappers():
@@ -83,7 +83,7 @@ def test_max_cycles_and_render_mode_take_effect():
         fiefdom.BatchEnv().max_cycles = 0
 
 
-@pytest.mark.parametrize("key", ["world", "opponents", "seed"])
+@pytest.mark.parametrize("key", ["opponents", "seed"])
 def test_reset_refuses_an_option_that_it_would_ignore(key):
     options = {key: fiefdom.World()}
     for env in GymEnv("duel"), GymVectorEnv("duel"), fiefdom.parallel_env(), fiefdom.aec_env():
@@ -95,8 +95,8 @@ def test_reset_refuses_an_option_that_it_would_ignore(key):
 
 def test_a_refused_first_reset_leaves_a_sound_environment():
     env = gym.make("fiefdom/Duel-v0")
-    with pytest.raises(InputError, match="world"):
-        env.reset(options={"world": fiefdom.World()})
+    with pytest.raises(InputError, match="position"):
+        env.reset(options={"world": fiefdom.World("skirmish")})
     env.reset(seed=0)
     assert env.step(0)[0] in env.observation_space
 

@@ -1,12 +1,11 @@
 """Nothing that a player cannot know reaches them through the text, or through a refusal."""
 
 import random
-import runpy
-from pathlib import Path
 
 import pytest
 from support.games import over_random_games
 from support.play import living, moments
+from support.refusals import REFUSED
 from support.scramble import scramble
 from support.tiny import A, B, C, give, recruit, send, tiny_world
 
@@ -16,7 +15,6 @@ from fiefdom.envs.text import describe_refusal, describe_turn
 from fiefdom.orders import Attack, Found, Refusal, Support, Upgrade
 
 # A case for every reason, as a test there checks.
-REFUSED = runpy.run_path(Path(__file__).parents[2] / "engine/actions/test_orders.py")["REFUSED"]
 
 
 def aimed_at(world, player, tiles):
