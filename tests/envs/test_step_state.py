@@ -8,7 +8,7 @@ from fiefdom.engine.state.chance import NOISE_RANGE, noise
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.state.seeds import Purpose, derive_seed, seat_streams
 from fiefdom.envs._core.sampling import blank_masks, sample_legal
-from fiefdom.envs.adapters.base import info
+from fiefdom.envs.adapters.gym import GymEnv
 
 
 @pytest.mark.slow
@@ -28,8 +28,8 @@ def test_a_bound_call_plays_as_the_seating_does(threads):
 
 
 def test_pettingzoos_infos_are_those_of_the_other_adapters():
-    step, (_, infos) = BatchEnv("duel").reset(0), parallel_env("duel").reset(seed=0)
-    np.testing.assert_equal(infos["player_1"], info(step.masks[0, 1], 0.0, 0, 0))
+    _, infos = parallel_env("duel", {0: "rule"}).reset(seed=0)
+    np.testing.assert_equal(infos["player_1"], GymEnv("duel", seat=1).reset(seed=0)[1])
 
 
 def test_each_game_has_the_seeds_that_numpy_derives():
