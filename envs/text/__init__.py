@@ -4,7 +4,8 @@
 - `rules`: a scenario's rules, with the `syntax` of its orders.
 - `account`: what a player is told at a turn, which is the `news`, their `position` and their
   `choices`. `prices` has what orders cost, and why one is refused.
-- `reading`: the order in a reply, from its JSON `objects` or its `clauses` of `tokens`.
+- `reading`: the order in a reply, from its JSON `objects` or by the `grammar` of its lines,
+  in the game's `vocabulary`.
 - `words`: the phrases that these share.
 """
 

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 import gymnasium
+import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Text
+from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios
@@ -20,13 +22,14 @@ from ..adapters.gym import GymEnv
 from ..options import SingleAgentOptions, Specs
 from .account import describe_turn
 from .prices import describe_refusal
-from .reading import read_order, short_wait
+from .reading import order_in_brief, read_order, short_wait
 from .rules import describe_rules
-from .syntax import MAX_REPLY, write_order
+from .syntax import MAX_REPLY, WAIT, write_order
 from .words import counted, decimal, joined
 
 MAX_ACCOUNT = 100_000  # characters of an observation, beside the rules: some 200 cities
 MAX_REASON = 600  # characters, since a reason may quote the reply
+MAX_ROUNDS_WITHOUT_TURN = 10_000  # in one step, which must return even if the game has no end
 _CUT = "\n... and more, for which there is no room"
 _NOT_FOR_TEXT = ("on_illegal", "mask_in_obs", "observation", "map_radius", "rule_features")
 
@@ -36,7 +39,7 @@ class TextEnv(gymnasium.Env[str, str]):
 
     The first observation starts with `rules`. A reply that gives no order that the rules allow gets
     the reason back, pays 0 and changes nothing. After `max_refusals` of those in a row, the player
-    waits, so that every game comes to its end.
+    waits, so that every game comes to its end. While the player has no turn, `step` plays on.
     """
 
     metadata = render_metadata()
@@ -55,7 +58,7 @@ class TextEnv(gymnasium.Env[str, str]):
             raise InputError(f"{name} has no meaning in a text environment")
         options["on_illegal"] = "raise"
         self.game, self.max_refusals = GymEnv(scenario, opponents, **options), max_refusals
-        self.render_mode = self.game.render_mode
+        self.render_mode, self.counter_names = self.game.render_mode, self.game.counter_names
         rules = [describe_rules(one) for one in self.game.scenarios]
         self.rules = rules[0]  # of the current game
         games = [one.game for one in self.game.scenarios]
@@ -76,6 +79,10 @@ class TextEnv(gymnasium.Env[str, str]):
     @property
     def opponents(self) -> Any:
         return self.game.opponents
+
+    def counters(self) -> NDArray[np.int64]:
+        """The player's `counter_names`."""
+        return self.game.counters()
 
     def set_opponents(self, opponents: Specs, weights: Sequence[float] | None = None) -> None:
         self.game.set_opponents(opponents, weights)
@@ -103,8 +110,7 @@ class TextEnv(gymnasium.Env[str, str]):
             order = self._allowed(known, action)
         except InputError as error:
             return self._refuse(known, " ".join(str(error).split())[:MAX_REASON])
-        text = write_order(order, with_city=len(known.cities) > 1)
-        return self._play(order, f"Ordered: {text}.", "")
+        return self._play(order, f"Ordered: {order_in_brief(known, order)}.", "")
 
     def render(self) -> Any:
         return self.game.render()
@@ -119,9 +125,8 @@ class TextEnv(gymnasium.Env[str, str]):
             if self.seat not in world.movers:
                 raise InputError("you have no turn, and can only wait")
             if refusal := world.refusal(self.seat, order):
-                text = write_order(order, with_city=len(known.cities) > 1)
                 reason = describe_refusal(world.scenario, known, order, refusal)
-                raise InputError(f"{text}: {reason}")
+                raise InputError(f"{order_in_brief(known, order)}: {reason}")
         return order
 
     def _refuse(self, known: KnownFacts, reason: str) -> tuple[str, float, bool, bool, Any]:
@@ -137,6 +142,11 @@ class TextEnv(gymnasium.Env[str, str]):
         self, order: Order | Wait, verdict: str, reason: str
     ) -> tuple[str, float, bool, bool, dict[str, Any]]:
         _, reward, terminated, truncated, self._details = self.game.step(order)
+        for _ in range(MAX_ROUNDS_WITHOUT_TURN):
+            if terminated or truncated or self.seat in self.world.movers:
+                break
+            _, more, terminated, truncated, self._details = self.game.step(WAIT)
+            reward += more
         self._account, known = describe_turn(self.world, self.seat, self._known)
         self._known, self._in_a_row = None if terminated or truncated else known, 0
         ending = self._ending() if terminated else truncated and "The game was stopped early."

@@ -9,7 +9,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.numerals import read_decimal
 
 from .syntax import FIELDS
-from .tokens import PLACE
+from .vocabulary import PLACE
 
 _START = re.compile(r"""\{\s*(["']|\w+\s*:)""")
 _VERB_KEYS = ("verb", "order", "action", "command", "type", "name")
@@ -43,6 +43,8 @@ def read_object(text: str) -> dict[str, Any] | str:
     fields = _load(text)
     while True:
         for key in _ARGUMENT_KEYS:
+            if isinstance(fields.get(key), str):  # as OpenAI's API gives them
+                fields[key] = _load(fields[key])
             if isinstance(fields.get(key), dict):
                 fields = _without_repeats([*fields.pop(key).items(), *fields.items()])
         fields = {key: value for key, value in fields.items() if key not in _COMMENT_KEYS}
@@ -64,7 +66,7 @@ def _load(text: str) -> dict[str, Any]:
     text = re.sub(r",(?=\s*[}\]])", "", text)
     try:
         return dict(json.loads(text, parse_float=read_decimal, object_pairs_hook=_without_repeats))
-    except (ValueError, RecursionError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise InputError(f"that is not valid JSON: {error}") from None
 
 

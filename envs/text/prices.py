@@ -1,4 +1,8 @@
-"""What an order costs and needs, and so why it was refused."""
+"""What an order costs and needs, and so why it was refused.
+
+The engine works out build times and founding costs from its rows, which a player's knowledge does
+not hold. They are worked out again here, and a test holds both to what the engine then charges.
+"""
 
 import math
 from collections.abc import Callable, Mapping

@@ -1,13 +1,14 @@
 """From a model's reply to the one order that it gives.
 
-The most explicit part of the reply counts: what follows "Order:", or else its code blocks, or else
-its JSON and the lines that start with a verb, or else its sentences. If that part holds two
-different orders, the reply is refused.
+The most explicit part of the reply counts: what is marked, as by "Order:", or else its code blocks,
+or else its JSON and the lines that are wholly an order. Sentences are never read: an order that is
+misread costs far more than one that is refused.
 """
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import dropwhile
 from typing import Any
 
 from fiefdom.configs.errors import InputError, nearest, unknown
@@ -17,9 +18,10 @@ from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.orders import Wait, parse_order
 from fiefdom.engine.actions.verbs import Order
 from fiefdom.engine.game.knowledge import KnownFacts
+from fiefdom.engine.game.values import Place
 from fiefdom.engine.state.rows import HOUR
 
-from .clauses import Clause, find_clauses, read_clause
+from .grammar import ALL, Line, split_lines
 from .objects import read_object, split_objects
 from .syntax import (
     FIELDS,
@@ -32,20 +34,24 @@ from .syntax import (
     verbs_of,
     write_order,
 )
-from .tokens import PLACE, Vocabulary, read_place
+from .vocabulary import PLACE, Vocabulary, read_place
 
-Candidate = Clause | str  # a text is a JSON object
+Candidate = Line | str  # a text is a JSON object
 
 _THINKING = re.compile(r"\A.*</think(?:ing)?>|<think(?:ing)?>.*\Z", re.DOTALL | re.IGNORECASE)
-_TAG = re.compile(r"<(order|action|answer)>([^<]*)</\1>", re.IGNORECASE)
+_TAG = re.compile(
+    r"<(?P<tag>order|action|answer)>(?P<body>[^<]*)</(?P=tag)>"
+    r"|\${0,2}\\boxed\{(?:\\text\w*\{)?(?P<boxed>[^{}]*)\}+\${0,2}",
+    re.IGNORECASE,
+)
 _MARK = re.compile(
-    r"(?:^|[.!?] )[ \t#>*_-]{0,8}(?:(?:my|final) )?(?:order|action)[*_ ]{0,3}:[*_ \t]{0,8}",
+    r"(?:^|[.!?] )[ \t#>*_-]{0,8}(?:(?:here is )?my )?(?:(?:final )?(?:order|action)|final answer)"
+    r"(?: is)?[*_ ]{0,3}:[*_ \t]{0,8}",
     re.IGNORECASE | re.MULTILINE,
 )
 _FENCE = re.compile(r"```(?:\w+(?=\r?\n(?!```)))?(.*?)```", re.DOTALL)
-# A line break inside a list of troops.
-_RUNS_ON = re.compile(r"(,|\band|\bwith:?) ?\r?\n|\r?\n[ \t]{0,8}(?:[*+-] )?(?=[0-9]+ +\w)")
-MAX_CANDIDATES = 32  # that are read. A reply with more is refused.
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_ADVICE = 'End your reply with "Order:" and one order alone'
 
 
 def read_order(scenario: Scenario, known: KnownFacts, reply: str) -> Order | Wait:
@@ -55,7 +61,7 @@ def read_order(scenario: Scenario, known: KnownFacts, reply: str) -> Order | Wai
     """
     if len(reply) > MAX_REPLY:
         raise InputError(f"the reply has {len(reply)} characters, and the limit is {MAX_REPLY}")
-    return _ReplyReader(scenario, known).read(_RUNS_ON.sub(r"\1 ", _THINKING.sub("", reply)))
+    return _ReplyReader(scenario, known).read(_THINKING.sub("", reply))
 
 
 def short_wait(scenario: Scenario, known: KnownFacts) -> Wait:
@@ -63,14 +69,15 @@ def short_wait(scenario: Scenario, known: KnownFacts) -> Wait:
     return Wait(until=known.second + WAIT_STEPS * scenario.step_seconds)
 
 
-def _marked(reply: str) -> Iterator[str]:
-    """What follows each "Order:": an object, the rest of the line, or the next paragraph."""
-    yield from (tag[2] for tag in _TAG.finditer(reply))
-    for rest in _MARK.split(reply)[1:]:
-        body = _FENCE.sub(r"\1", rest).strip().lstrip("`")
-        inline = rest.partition("\n")[0].strip() and not rest.startswith("```")
-        objects = split_objects(body)[0] if body.startswith("{") else []
-        yield from objects or re.split(r"\n" if inline else r"\n\s*\n", body)[:1]
+def order_in_brief(known: KnownFacts, order: Order | Wait) -> str:
+    """Its text, without its city if that is the player's only one."""
+    places = [city.place for city in known.cities]
+    return write_order(order, with_city=isinstance(order, Wait) or places != [order.city])
+
+
+def _paragraph(text: str) -> str:
+    """The text as one paragraph, on lines of its own."""
+    return "\n" + _BLANK_LINE.sub("\n", text.strip()) + "\n\n"
 
 
 class _ReplyReader:
@@ -78,53 +85,56 @@ class _ReplyReader:
         self.scenario, self.known, self.vocabulary = scenario, known, Vocabulary(scenario.game)
 
     def read(self, reply: str) -> Order | Wait:
-        if marked := "\n".join(_marked(reply)):
-            return self._only(marked, self._candidates(marked))
-        everything = self._candidates(reply)
-        fenced = self._candidates("\n".join(_FENCE.findall(reply)))
-        for candidates in (fenced, self._candidates(reply, leading=True), everything):
-            if meant := [one for one in candidates[: MAX_CANDIDATES + 1] if self._is_meant(one)]:
-                return self._only(reply, meant + candidates[MAX_CANDIDATES + 1 :])
-        return self._only(reply, everything[:1])
+        tagged = _TAG.sub(
+            lambda tag: "\nOrder:" + _paragraph(tag["body"] or tag["boxed"] or ""), reply
+        )
+        if marks := _MARK.split(tagged)[1:]:
+            return self._only([one for rest in marks for one in self._marked(rest)])
+        for text in ("\n".join(_FENCE.findall(reply)), reply):
+            objects, lines = self._split(text)
+            # A verb after an order may take it back, as in "Wait, no". One before it is reasoning.
+            orders = dropwhile(lambda line: line.fault, lines)
+            candidates: list[Candidate] = [*objects, *(line for line in orders if line.word)]
+            if candidates:
+                return self._only(candidates)
+        first, *rest = reply.split(maxsplit=5) or [""]
+        mistyped = len(rest) < 5 and nearest(first, VERB_WORDS)
+        return self._only([line for line in lines if line.word or mistyped][-1:])
 
-    def _candidates(self, text: str, *, leading: bool = False) -> list[Candidate]:
-        """With `leading`, only from JSON and the lines that start with a verb."""
+    def _split(self, text: str) -> tuple[list[str], list[Line]]:
         objects, around = split_objects(text)
-        candidates: list[Candidate] = [*objects]
-        for line in around.splitlines():
-            clauses = list(find_clauses(self.vocabulary, line.lstrip()))
-            if clauses and (clauses[0].opens_line or not leading):
-                candidates += clauses
-        return candidates
+        lines = split_lines(self.vocabulary, around)
+        return objects, [Line(self.vocabulary, line) for line in lines]
 
-    def _is_meant(self, candidate: Candidate) -> bool:
-        if isinstance(candidate, str) or candidate.verb == WAIT:
-            return True
-        return candidate.has_details(self.vocabulary)
+    def _marked(self, rest: str) -> Sequence[Candidate]:
+        """What follows a mark: objects, the rest of the line, or else the next paragraph."""
+        rest = _FENCE.sub(lambda block: _paragraph(block[1]), rest)
+        if rest.strip().lstrip("`").startswith("{"):
+            return split_objects(rest)[0]
+        if rest.partition("\n")[0].strip():
+            return [Line(self.vocabulary, one) for one in [*split_lines(self.vocabulary, rest)][:1]]
+        objects, lines = self._split(_BLANK_LINE.split(rest.strip())[0])
+        return [*objects, *lines]
 
-    def _only(self, text: str, candidates: Sequence[Candidate]) -> Order | Wait:
+    def _only(self, candidates: Sequence[Candidate]) -> Order | Wait:
         if not candidates:
-            verbs = [*verbs_of(self.scenario.game), WAIT]
-            first, *rest = text.split(maxsplit=5) or [""]
-            if len(rest) < 5 and first.casefold() not in verbs and nearest(first, verbs):
-                raise InputError(unknown("verb", first, verbs))
-            raise InputError(f"there is no order in it; start one with {', '.join(verbs)}")
-        advice = 'give one, on a last line that starts with "Order:"'
-        if len(candidates) > MAX_CANDIDATES:
-            raise InputError(f"it holds many orders; {advice}")
+            verbs = ", ".join([*verbs_of(self.scenario.game), WAIT])
+            raise InputError(f"no line of it is an order. {_ADVICE}, which starts with {verbs}")
         orders: dict[str, Order | Wait] = {}
-        for candidate in candidates:
-            order = self._order(candidate)
-            orders[write_order(order, with_city=len(self.known.cities) > 1)] = order
+        for order in map(self._order, candidates):
+            orders[order_in_brief(self.known, order)] = order
             if len(orders) > 1:
-                raise InputError(f"it holds several orders ({'; '.join(orders)}); {advice}")
+                raise InputError(f"it holds several orders ({'; '.join(orders)}). {_ADVICE}")
         return order
 
     def _order(self, candidate: Candidate) -> Order | Wait:
-        if isinstance(candidate, Clause):
-            fields = read_clause(self.vocabulary, self.known, candidate)
+        if isinstance(candidate, Line):
+            if candidate.fault:
+                raise InputError(f"{candidate.fault} {_ADVICE}")
+            fields = candidate.fields
         elif isinstance(found := read_object(candidate), str):
-            return self._only(found, self._candidates(found))
+            objects, lines = self._split(found)
+            return self._only([*objects, *lines])
         else:
             fields = self._respelled(found)
         if (verb := fields.pop("verb")) == WAIT:
@@ -135,7 +145,19 @@ class _ReplyReader:
         if "city" not in fields and len(places) > 1:
             example = f"{preposition(verb)} {places[0]}"
             raise InputError(f'you have several cities; say which acts, as in "{example}"')
-        return parse_order({"verb": verb, "city": places[0], **fields})
+        fields = {"verb": verb, "city": places[0], **fields}
+        if isinstance(candidate, Line) and "troops" in fields:
+            fields["troops"] = {
+                unit: self._at_home(fields["city"], unit) if count == ALL else count
+                for unit, count in fields["troops"].items()
+            }
+        return parse_order(fields)
+
+    def _at_home(self, place: Place, unit: str) -> int:
+        for city in self.known.cities:
+            if city.place == place and city.garrison.get(unit):
+                return city.garrison[unit]
+        raise InputError(f"you have no {unit} at home in {place}")
 
     def _respelled(self, fields: dict[str, Any]) -> dict[str, Any]:
         """An object's fields, with the verb, names and places as `parse_order` takes them."""
@@ -153,7 +175,7 @@ class _ReplyReader:
                 if len(counts) < len(value):
                     raise InputError(f"a {kinds[key]} is named twice")
                 fields[key] = {name: count for name, count in counts.items() if count != 0}
-            elif isinstance(value, str) and re.fullmatch(PLACE, value):
+            elif isinstance(value, str) and re.fullmatch(PLACE, value, re.IGNORECASE):
                 fields[key] = read_place(value)
             elif isinstance(value, dict) and value.keys() == {"x", "y"}:
                 fields[key] = value["x"], value["y"]

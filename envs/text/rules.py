@@ -53,13 +53,15 @@ def _aim(scenario: Scenario) -> Iterator[str]:
     ending, goal = scenario.ending, scenario.goal
     yield (
         f"This is a strategy game for {counted(scenario.players, 'player')}. You grow cities, "
-        "train troops, and loot and capture your rivals' cities. A player with no city is out."
+        "train troops, and loot and capture your rivals' cities."
+        + " A player with no city is out."
+        * (not scenario.teams)
     )
     if scenario.teams:
         yield (
             f"There are teams of {', '.join(map(str, scenario.teams))} players. Allies share their "
             "sight, points and outcome, and can support but not attack each other. A team is out "
-            "only when it has no city."
+            "only when it has no city. Until then, a member with none has no turns."
         )
     if scenario.joining:
         yield f"The game starts with {scenario.players_at_start} of them. The others join later."
@@ -156,12 +158,20 @@ def _war(game: Game) -> Iterator[str]:
     )
     if combat.kind == "blended":
         yield "In a raid both sides lose less, and survivors loot. It takes no city or wall."
+    survivors = "stay as support, if their home can have one more, or else " * bool(
+        game.caps.supports
+    )
+    survivors += "walk home"
+    away = {
+        "inherited": "serve the captor: attacks go on, and support walks home",
+        "disbanded": "are disbanded",
+    }[combat.captured_armies]
     by_role = {
         "scout": "Scouts fight only units that have a defence against their type. "
         "Any survivor of an attack reports the city's troops, wall and stock.",
         "ram": "Rams lower the wall.",
         "conqueror": "A conqueror does not fight. If its attack is won, it captures the city "
-        "and is used up.",
+        f"and is used up. The survivors {survivors}, and the city's armies that are away {away}.",
     }
     yield " ".join(text for role, text in by_role.items() if role in roles)
 

@@ -32,7 +32,7 @@ SYNTAX = {
         "trade resources at once",
         in_game=lambda game: any(one.exchange for one in game.buildings.values()),
     ),
-    "attack": Syntax("{target} with {troops}", "a rival city or an event tile that you know of"),
+    "attack": Syntax("{target} with {troops}", "a rival city that you know of"),
     "support": Syntax(
         "{target} with {troops}",
         "station troops in another city, to defend it",
@@ -103,6 +103,8 @@ def preposition(verb: str) -> str:
 
 def usage(verb: str) -> str:
     """As in "train NUMBER UNIT"."""
+    if verb == WAIT:
+        return "wait NUMBER seconds"
     blanks = {
         field.name: {
             "place": "(X, Y)",
@@ -131,13 +133,13 @@ def describe_syntax(scenario: Scenario) -> str:
         "ORDERS",
         [
             *lines,
-            f"wait NUMBER seconds{REMARK}ends early on news: a battle, an attack on its way, "
+            f"{usage(WAIT)}{REMARK}ends early on news: a battle, an attack on its way, "
             "something finished or come home",
             f"wait until SECOND{REMARK}likewise",
             f"wait{REMARK}likewise, for {WAIT_STEPS * scenario.step_seconds} seconds",
             'If you have several cities, end an order with its city: "in (X, Y)" or "from (X, Y)".',
             f"JSON works too: {example}.",
             f"Give one order in each reply, of up to {MAX_REPLY} characters. If you write anything "
-            'else, put the order on a last line that starts with "Order:".',
+            'else, put the order alone on a last line that starts with "Order:".',
         ],
     )

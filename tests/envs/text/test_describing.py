@@ -47,10 +47,25 @@ def test_the_rules_follow_the_games_numbers():
         "720 tiles an hour; carries 50 of each",
         "north: market, stable, wall, scout, ram, rider, lord\nsouth: none of them",
         "den: guarded by up to 10 spear; holds 300 to 300 wood",
+        "A player with no city is out.",
+        "survivors stay as support, if their home can have one more, or else walk home, and the",
+        "armies that are away serve the captor",
         "\nexchange NUMBER RESOURCE for RESOURCE",
     ):
         assert fact in rules
     assert not re.search("research|raid|TERRAIN|team", rules)
+
+
+def test_the_rules_leave_out_what_is_not_so_in_a_game():
+    overrides = {
+        "teams": [2, 1],
+        "game.combat.captured_armies": "disbanded",
+        "game.caps.supports": 0,
+    }
+    rules = describe_rules(tiny_world(overrides).scenario)
+    assert "a member with none has no turns" in rules
+    assert "The survivors walk home, and the city's armies that are away are disbanded." in rules
+    assert not re.search("player with no city is out|event tile", rules, re.IGNORECASE)
 
 
 @pytest.mark.slow

@@ -55,11 +55,12 @@ def test_text_plays_the_game_that_its_orders_do(env):
             "train 1 axeman",
             "train 1 axeman: a building that it needs is too low (it needs barracks",
         ),
+        ("upgrade mine in 7, 4", "upgrade mine in (7, 4): "),
         ("found (15, 0)", "(15, 0) is off the map"),
         ('{"verb": "upgrade", "building": "\N{CROWN}\ud800"}', "unknown building '?"),
         ("wait " * 5000, "the limit is 20000"),
     ],
-    ids=["mistyped", "refused", "off the map", "odd letters", "too long"],
+    ids=["mistyped", "refused", "a rival's city", "off the map", "odd letters", "too long"],
 )
 def test_a_bad_order_gets_its_reason_and_changes_nothing(env, reply, reason):
     account, before = env.reset(seed=0)[0].removeprefix(env.rules), env.world.digest()
@@ -92,12 +93,22 @@ def test_max_cycles_cuts_a_wait_short():
     assert "stopped early.\n\nSecond 300 " in step[0]
 
 
-def test_an_inactive_player_is_told_to_wait():
-    stops = {"inactivity": {"steps": {"min": 1, "max": 1}, "seats": [0]}}
-    env = text_env("duel", "idle", seat=0, overrides=stops)
+def test_a_step_plays_on_while_the_player_has_no_turn_and_sums_the_rewards(monkeypatch):
+    stops = {"inactivity": {"steps": {"min": 1, "max": 1}, "seats": [0]}, "ending.steps": 20}
+    env = text_env("duel", "rule", seat=0, overrides=stops)
     env.reset(seed=0)
-    assert env.step("wait")[0].endswith("You have no turn, and can only wait.")
+    rewards = [env.game.step("wait")[1] for _ in range(20)]
+    env.reset(seed=0)
+    assert env.step("wait 60")[1:3] == (pytest.approx(sum(rewards)), True)
+    monkeypatch.setattr(env_module, "MAX_ROUNDS_WITHOUT_TURN", 2)
+    env.reset(seed=0)
+    assert env.step("wait 60")[0].endswith("You have no turn, and can only wait.")
     assert env.step("upgrade mine")[4]["refusal"] == "you have no turn, and can only wait"
+
+
+def test_the_counters_are_the_players(env):
+    env.step("upgrade mine")
+    assert dict(zip(env.counter_names, env.counters(), strict=True)) == env.world.counters(env.seat)
 
 
 def test_an_observation_is_cut_to_fit_its_space(monkeypatch):

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support.tiny import GAME, A, B, C, found, tiny_world
+from support.tiny import GAME, A, B, C, found, recruit, tiny_world
 
 from fiefdom import InputError
 from fiefdom.envs.text import read_order, write_order
@@ -34,93 +34,123 @@ READ = {
         "upgrade mill",
         "  UPGRADE Mill.\r\n",
         "upgrade:mill",
-        "**Build the mill** to level 2 in (5, 5)",
+        "**Build the mill** in (5, 5)",
         "1. `upgrade mill`",
         "upgrade mill  # 150 wood, 3 population; level 2 takes 60 s, or train 5 axe",
-        "I'll upgrade the mill to support more troops, because the farm can wait.",
-        "I can't attack (5, 9) with 5 axe, so I will upgrade the mill.",
-        "Attack is risky. Wait, let me think.\nupgrade mill",
-        "I should train 5 axe soon. For today:\n```text\nupgrade mill\n```",
+        "Attack is risky.\nWait, let me think.\nupgrade mill",
+        "train 5 axe\nFor today:\n```text\nupgrade mill\n```",
         "train 5 axe\nwait\n\n**Order:** upgrade mill\nThat raises my income.",
         "train 5 axe is dear. Final order:\n```\nupgrade mill\n```",
+        "1. train 5 axe\nMy order is: upgrade mill",
+        "wait\nFinal answer: upgrade mill",
+        r"Final answer: $\boxed{\text{upgrade mill}}$",
+        "Last action: wait\nAction: upgrade mill",
         "<think>Order: train 5 axe</think>upgrade mill",
         "<answer>upgrade mill</answer> or else train 5 axe",
-        "upgrade mill\nSo I will upgrade the mill.",
         '{"reasoning": "not {train 5 axe}", "action": "upgrade mill"}',
         'Sure!\n```json\n{\n  "Verb": "Upgrade",\n  "Building": "MILL",\n}\n```',
         "Order: {'verb': 'upgrade', 'city': (5, 5),\n 'building': 'mill'}",
         '{"name": "upgrade", "arguments": {"building": "mill", "city": {"x": 5, "y": 5}}}',
+        r'{"name": "upgrade", "arguments": "{\"building\": \"mill\"}"}',
+    ],
+    Upgrade(city=C, building="mill").to_json(): [
+        f"upgrade mill {city}" for city in ("in 5, 9", "in (5 9)", "at x=5, y=9", "in city 5,9")
     ],
     AXES.to_json(): [
         "train 5 axe",
-        "Recruit 5 more axes for 5 wood.",
-        "train axe x5",
-        "train:axe:5",
+        "Recruit 5 more axes.",
+        "build 5 axes",
         '{"order": {"verb": "train", "unit": "Axes", "count": "5"}}',
     ],
     ATTACK.to_json(): [
         "attack (5, 9) with 20 axe, 1 lord",
-        "Attack the city at [5,9] with 20 axes and a lord!",
-        "attack 5,9 with axe: 20, lord: 1",
-        "From (5|5), attack player 2 at (x=5, y=9) with 20 axe,\n1 lord",
-        "Order: attack (5, 9) with:\n- 20 axe\n- 1 lord",
-        "attack (5, 9) with 20 axe; 1 lord",
-        "attack (5, 5) -> (5, 9) 20 axe 1 lord",
+        "Attack the city at [5,9] with 20 axes and a lord.",
+        "attack 5, 9 from 5, 5 with all my axes, and 1 lord",
+        "From (5|5), attack (x=5, y=9) with 20 axe,\n1 lord",
+        "Order: attack (5, 9) with:\n- 20 axe  # all\n- 1 lord",
+        "Order: attack (5, 9) with 20 axe, 1 lord\n5 spear stay at home.",
         '{"verb": "attack", "target": "(5, 9)", "troops": {"Axe": 20, "lord": 1, "ram": 0}}',
     ],
     ATTACK.model_copy(update={"raid": True}).to_json(): [
         "raid (5, 9) with 20 axe, 1 lord",
-        "attack (5, 9) with 20 axe, 1 lord as a raid",
         '{"verb": "raid", "target": [5, 9], "troops": {"axe": 20, "lord": 1}}',
     ],
     Train(city=A, unit="woodman", count=1200).to_json(): ["train 1,200 Woodmen"],
-    Exchange(city=A, give="wood", receive="iron", amount=100).to_json(): [
-        "exchange 100 wood for 50 iron"
-    ],
+    Found(city=A, target=D).to_json(): ["Found a new city at (5, 4)."],
     Upgrade(city=A, building="town_hall").to_json(): ["upgrade Town Hall", "upgrade town-hall"],
     Research(city=A, technology="iron_working").to_json(): ["study iron working"],
     Recall(city=A, support=1).to_json(): ["recall 1", "recall #1", "recall support 1"],
-    Wait(until=NOW + 100).to_json(): ["wait", "Wait for the mill to finish.", '{"verb": "wait"}'],
+    Wait(until=NOW + 100).to_json(): [
+        "wait",
+        "Order: wait\n2 hours remain in the game.",
+        '{"verb": "wait"}',
+    ],
     Wait(until=NOW + 5400).to_json(): [
         "wait 5400",
         "wait 5,400s",
         "wait 1.5 hours",
-        "wait for an hour and 30 minutes",
+        "wait for 90 minutes",
         "wait 540 steps",
         "wait until second 5500",
         '{"verb": "wait", "seconds": 5400}',
     ],
 }
+LEFT_OVER = {
+    "Order: attack (5, 9) with 3 axe": [
+        " and keep 3 spear home",
+        " (they have 5 spear)",
+        " but not the 1 lord",
+        " 1 lord",
+        ", 5 spear stay home",
+        "?",
+    ],
+    "upgrade mill": [" or farm", " and train 5 axe", " to level 5", " 5, 9", " in 5 9", " twice"],
+    "train 5 axe": [" 7", " at y=9, x=5", " in (5, 5) from (5, 9)"],
+    "research iron working": [" requires hall level 1.\nI will upgrade the mill."],
+    "found (5, 4)": [" 3"],
+    "recall 1": [", 2"],
+    "wait": [" for hall level 1", " two hours", " half an hour", " (need 715)", "...", ":"],
+    "wait 1": [":30", "e3", " 000", " gold", " hour 30", "h30m"],
+    "wait until 600 seconds": [" from now"],
+}
 UNREAD = [
-    ("", "no order in it; start one with upgrade, .*wait"),
-    ("I will not attack (5, 9) with 5 axe.", "no order"),
-    ("If he is weak, attack (5, 9) with 5 axe.", "no order"),
-    ("<think>upgrade mill", "no order"),
+    *((order + rest, "is left over.*Order:") for order in LEFT_OVER for rest in LEFT_OVER[order]),
+    ("Order: wait and see", "'and see' is left over"),
+    ("", "no line of it is an order.*Order:.*upgrade, .*wait"),
+    ("It would be a mistake to attack (5, 9) with 5 axe.", "no line"),
+    ("Let me upgrade the mill and then wait.", "no line"),
+    ("I will upgrade the mill.", "no line"),
+    ("<think>upgrade mill", "no line"),
+    ("upgrade mill\nOrder:", "no line"),
+    ("```\n# upgrade mill\n```", "no line"),
+    ("build queue: mill +1 done in 90 s\nI'll wait for it.", "unknown building 'queue"),
+    ("upgrade mill\nWait, that is wrong.", "left over"),
     ("upgrde mill", "did you mean 'upgrade'"),
-    ("I will upgrade the farm. Order: trian 5 axe", "did you mean 'train'"),
-    ("I will upgrade the farm.\nupgrade mil", "did you mean 'mill'.* Write: upgrade BUILDING"),
-    ("upgrade", r"building is missing \(hall, camp"),
+    ("upgrade farm\nOrder: trian 5 axe", "did you mean 'train'"),
+    ("Order: do not attack; wait", "unknown verb 'do'"),
+    ("I will upgrade the farm.\nupgrade the mil", "did you mean 'mill'.*upgrade BUILDING"),
+    ("upgrade", "choose from hall, camp"),
     ("upgrade WELL", "could be 'Well' or 'well'"),
-    ("upgrade mill or farm", "it names mill, farm"),
-    ("upgrade mill and train 5 axe", r"several orders \(upgrade mill; train 5 axe\)"),
-    ("Order: upgrade mill\nOrder: wait", "several orders"),
+    ("Order: upgrade mill\nOrder: wait", r"several orders \(upgrade mill; wait"),
     ("Order:\n- upgrade mill\n- wait", "several orders"),
+    ("<order>upgrade mill\n\nwait</order>", "several orders"),
     (MILL.to_json() + AXES.to_json(), "several orders"),
-    ("upgrade mill\n" * 33, "many orders"),
-    ("train axe", "axe needs a number"),
-    ("train 2k axe", "axe needs a number"),
-    ("train 5-10 axe", "unclear what 5 counts"),
-    ("train -5 axe", "count"),
+    *((f"train {count} axe", "number in digits") for count in ("", "twenty-one", "-5", "all")),
+    *((f"train {count} axe", "unknown unit") for count in ("2k", "5-10", "a dozen", "1 000")),
     ("train 1.000 axe", "the dot in 1.000"),
-    ("attack with 5 axe", "place to aim at is missing"),
-    ("attack (5, 9) or (8, 9) with 5 axe", "too many places"),
-    ("attack (5, 9) with 50% axe", "axe needs a number"),
-    ("attack (5, 9) with all axe and 1 lord", "needs a number"),
+    ("exchange wood for 100 iron", "number in digits"),
+    ("attack with 5 axe", "a place is expected"),
+    ("attack (5, 9) or (8, 9) with 5 axe", '"with" is expected'),
+    ("attack (5, 9) with half of my 20 axe", "number in digits is expected at 'half"),
+    ("attack (5, 9) with all rams", r"no ram at home in \(5, 5\)"),
     ("attack (5, 9) with 20 ax, 1 lord", "did you mean 'axe'"),
-    ("attack (5, 9) with 20 axe and a lordd", "did you mean 'lord'"),
+    ("attack (5, 9) with 20 axe\n1 lordd", "did you mean 'lord'"),
+    ("attack (5, 9) with\n- 20 axe\n- 1 lord, to capture it", "left over"),
     ("attack (5, 9) with 2 axe, 3 axes", "named twice"),
-    ("wait until I have 500 wood", "write a wait as"),
-    ("wait half an hour", "write a wait as"),
+    ("1 axe, " * 99 + "and so on\n" + "1 axe, " * 99 + "and so on", "no line"),
+    ("wait until minute 30", "number in digits"),
+    ("wait until the mill finishes in 90 s", "number in digits"),
+    ('{"name": "wait", "arguments": "5"}', "not valid JSON"),
     ("wait until 100", "it is second 100"),
     ("wait " + "9" * 400, "a wait ends"),
     ('{"verb": "wait", "until": [1]}', "plain number"),
@@ -137,7 +167,8 @@ UNREAD = [
 def readers():
     """For a player with the city A, and for one with A and D."""
     world = tiny_world(NAMES)
-    world.advance(NOW)
+    recruit(world, A, axe=20)
+    world.advance(NOW - world.second)
     one = world.knowledge(0)
     found(world, A, D)
     return [
@@ -166,8 +197,6 @@ def test_a_player_with_several_cities_names_the_one_that_acts(readers):
     )
     with pytest.raises(InputError, match=r'say which acts, as in "in \(5, 4\)"'):
         read("upgrade mill")
-    with pytest.raises(InputError, match='put "from" before'):
-        read("support (5, 5) (5, 4) with 1 axe")
 
 
 def test_every_verb_and_odd_name_is_read_as_it_is_written(readers):
@@ -196,4 +225,4 @@ def test_a_jumble_of_pieces_of_replies_raises_nothing_but_input_errors(readers):
             read += bool(readers[0](" ".join(words)))
         except InputError as error:
             assert str(error)  # noqa: PT017
-    assert 30 < read < 170
+    assert 10 < read < 170
