@@ -18,6 +18,7 @@ from .._core.starts import Start
 from .._core.step_state import StepRows
 from ..batch import BatchEnv
 from ..options import Specs
+from ..rewards import Flags
 from ..single_agent import SingleAgentBatch
 
 if TYPE_CHECKING:
@@ -179,6 +180,13 @@ class SingleAgentAdapter(Adapter[SingleAgentBatch]):
         """Show the step, and return what `reset` does."""
         self._show()
         return self._observation(step, ...)
+
+    def _restart_into(self, step: StepRows, finished: Flags) -> None:
+        """Start the next game in each world that is done, and put its rows in `step`."""
+        fresh = self.batch.restart_rows(self.batch.step_state.done.nonzero()[0])
+        step.features[finished], step.masks[finished] = fresh.features, fresh.masks
+        if step.maps is not None:
+            step.maps[finished] = fresh.maps
 
     def _viewpoint(self, row: int) -> tuple[int, int | None]:
         return row // self.batch.width, self.batch.seats.item(row)

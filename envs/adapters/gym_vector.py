@@ -209,10 +209,7 @@ class GymVectorEnv(SingleAgentAdapter, VectorEnv[Any, Any, Any]):
             last[row] = self._observation(step, row, fresh=True)
         final = {"final_obs": last, "final_info": _only_in(finished, infos)}
         final |= {f"_{key}": finished.copy() for key in final}
-        fresh = self.batch.restart_rows(state.done.nonzero()[0])
-        step.features[finished], step.masks[finished] = fresh.features, fresh.masks
-        if step.maps is not None:
-            step.maps[finished] = fresh.maps
+        self._restart_into(step, finished)
         step.results = state.results
         return self._observation(step, ...), self._infos(step) | final
 

@@ -73,10 +73,7 @@ class SB3VecEnv(SingleAgentAdapter, VecEnv):
         if len(finished := done.nonzero()[0]):
             for row in finished.tolist():
                 infos[row] |= self._close_episode(step, row)
-            fresh = batch.restart_rows(batch.step_state.done.nonzero()[0])
-            step.features[finished], step.masks[finished] = fresh.features, fresh.masks
-            if step.maps is not None:
-                step.maps[finished] = fresh.maps
+            self._restart_into(step, done)
         return self._observation(step, ...), rewards, done, infos
 
     def render(self, mode: str | None = None) -> Any:
