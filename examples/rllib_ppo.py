@@ -35,7 +35,7 @@ def log_outcomes(episode, metrics_logger, **_):
 GAMMA = 0.997  # the reward's shaping must assume the learner's discount
 bots = dict.fromkeys([6, 7], args.opponent)
 options = {"scenario": "skirmish", "bots": bots, "shaping_gamma": GAMMA}
-register_env("fiefdom", lambda options: fiefdom.rllib_env(**options))
+register_env("fiefdom", fiefdom.rllib_env)
 config = (
     PPOConfig()
     .environment("fiefdom", env_config=options)

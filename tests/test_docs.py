@@ -38,7 +38,6 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
 def test_a_pages_examples_run_in_order(page):
     names = {}
@@ -75,7 +74,6 @@ def test_the_example_drill_starts_with_no_army():
     assert world.view(0).city.garrison == {"scout": 4}
 
 
-@pytest.mark.slow
 @pytest.mark.slow
 def test_the_tutorials_bot_beats_random_and_loses_to_rule():
     names = {}

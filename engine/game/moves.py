@@ -18,11 +18,12 @@ from ..tables.rulebook import Rulebook
 from .worlds import Worlds
 
 Move = int | Order | Wait
+_INTEGERS = int, np.integer
 
 
 def read_move(book: Rulebook, given: object) -> Move:
     """From an action's index or name, or from an order or its JSON."""
-    if isinstance(given, int | np.integer):  # first, since the other tests are slow
+    if isinstance(given, _INTEGERS):  # first, since the other tests are slow
         return book.action_index(given)
     if isinstance(given, Order | Wait | Mapping):
         return parse_order(given)

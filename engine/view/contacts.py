@@ -42,7 +42,7 @@ def open_contacts(rules: Rules, world: State, row: int, near: Surroundings) -> N
 def open_contact(rules: Rules, world: State, tile: int, contact: Contact) -> None:
     """One with what stands on `tile`, which may be NONE, and with no report on it yet."""
     contact.last_attack = contact.last_intel = contact.last_raid = NONE
-    _forget(contact, NONE)
+    contact.attacked_second, contact.hostile_second, contact.attack_won = NONE, NONE, False
     contact.tile = tile
     contact.city = contact.owner = contact.nation = contact.event = NONE
     if tile != NONE:
@@ -54,11 +54,13 @@ def open_contact(rules: Rules, world: State, tile: int, contact: Contact) -> Non
 @kernel
 def take_in_reports(rules: Rules, world: State, city: int, near: Surroundings) -> None:
     """Read the reports that are new, and forget what came from those whose rows they took."""
-    oldest, count = (
-        oldest_report(rules, world, near.player),
-        world.players[near.player].report_count,
-    )
-    for number in range(max(near.report_count, oldest), count):
+    count = world.players[near.player].report_count
+    first = max(near.report_count, oldest_report(rules, world, near.player))
+    for slot in range(rules.rival_slots + rules.event_slots):
+        contact = world.contacts[near.first_contact + slot]
+        if _forget(rules, contact, report_row(rules, near.player, first), count - first):
+            wake(world, city)
+    for number in range(first, count):
         row = report_row(rules, near.player, number)
         report = world.reports[row]
         raided, attacked = report.side == Side.DEFENDER, report.side == Side.ATTACKER
@@ -66,11 +68,6 @@ def take_in_reports(rules: Rules, world: State, city: int, near: Surroundings) -
             near.last_raid = row if raided else NONE
             note_raid_change(world, city)
         tile = report.source if raided else report.tile
-        for slot in range(rules.rival_slots + rules.event_slots):
-            contact = world.contacts[near.first_contact + slot]
-            if _rests_on(contact, row):
-                _forget(contact, row)
-                wake(world, city)
         slots = first_bits(rules.rival_slots + rules.event_slots) * (raided | attacked)
         for slot in each_bit(bits(vector(near.aims.tiles.targets) == tile) & slots):
             learn(world.contacts[near.first_contact + slot], report, row)
@@ -91,15 +88,20 @@ def learn(contact: Contact, report: ReportRow, row: int) -> None:
 
 
 @inlined
-def _rests_on(contact: Contact, row: int) -> bool:
-    return (contact.last_attack == row) | (contact.last_intel == row) | (contact.last_raid == row)
+def _forget(rules: Rules, contact: Contact, start: int, count: int) -> bool:
+    """Drop what rests on `count` rows of a ring of reports, from `start`. Say if anything did."""
+    attack = _is_among(rules, contact.last_attack, start, count)
+    raid = _is_among(rules, contact.last_raid, start, count)
+    intel = _is_among(rules, contact.last_intel, start, count)
+    if attack:
+        contact.last_attack, contact.attacked_second, contact.attack_won = NONE, NONE, False
+    if raid:
+        contact.last_raid = contact.hostile_second = NONE
+    if intel:
+        contact.last_intel = NONE
+    return attack | raid | intel
 
 
 @inlined
-def _forget(contact: Contact, row: int) -> None:
-    if contact.last_attack == row:
-        contact.last_attack, contact.attacked_second, contact.attack_won = NONE, NONE, False
-    if contact.last_raid == row:
-        contact.last_raid = contact.hostile_second = NONE
-    if contact.last_intel == row:
-        contact.last_intel = NONE
+def _is_among(rules: Rules, row: int, start: int, count: int) -> bool:
+    return (row != NONE) & (row - start + rules.report_cap * (row < start) < count)

@@ -133,6 +133,19 @@ class Core(EnvAttributes):
 
     def step_rows(self, actions: ArrayLike, into: tuple[Table, Table] | None = None) -> StepRows:
         """What `BatchEnv.step` does. Features and masks may be written `into` arrays that fit."""
+        self._require_reset()
+        chosen = np.asarray(actions)
+        if chosen.shape != self._shape or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"actions are integers of shape {self._shape}, "
+                f"not {chosen.dtype} of shape {chosen.shape}"
+            )
+        if chosen.dtype.kind == "u":  # the largest would wrap around
+            self._refuse_unknown(chosen)
+        return self.step_checked(np.ascontiguousarray(chosen, _ACTION), into)
+
+    def step_checked(self, actions: Integers, into: tuple[Table, Table] | None = None) -> StepRows:
+        """The same for actions that are already a contiguous array of the right shape and type."""
         self._take(actions)
         state = self.step_state
         return self._end_step(self._play(state.pairs) if self._needs_python else state.play(into))
@@ -280,18 +293,12 @@ class Core(EnvAttributes):
         if self.sequential:
             catch_up(self.seating, np.isin(np.arange(self.num_worlds), worlds))
 
-    def _take(self, actions: ArrayLike) -> None:
+    def _take(self, chosen: Integers) -> None:
         """Make each world pending with its actions, or start its next game if it was done."""
         self._require_reset()
-        chosen = np.asarray(actions)
-        if chosen.shape != self._shape or chosen.dtype.kind not in "iu":
-            raise InputError(
-                f"actions are integers of shape {self._shape}, "
-                f"not {chosen.dtype} of shape {chosen.shape}"
-            )
         if self.settings.on_illegal == "raise":
             self._refuse_masked(chosen)
-        ended = self.step_state.take_actions(np.ascontiguousarray(chosen, _ACTION))
+        ended = self.step_state.take_actions(chosen)
         if ended == OUT_OF_RANGE:
             self._refuse_unknown(chosen)
         elif ended:

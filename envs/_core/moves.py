@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from fiefdom.agents.seating import LEARNER
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.moves import Move, vet
@@ -17,7 +19,7 @@ def step_moves(batch: Core, moves: Sequence[Move]) -> StepRows:
     batch._require_reset()
     for column, move in enumerate(moves):
         vet_move(batch, column, move)
-    batch._take([[move if isinstance(move, int) else WAIT for move in moves]])
+    batch._take(np.array([[move if isinstance(move, int) else WAIT for move in moves]], np.int64))
     play_moves(batch, dict(enumerate(moves)))
     return batch._end_step(batch.seating.worlds.observe(batch.step_state.pairs))
 

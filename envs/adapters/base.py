@@ -125,6 +125,13 @@ class Adapter(EnvAttributes, Generic[Batch]):
             parts["action_mask"] = step.masks[at].copy()
         return parts
 
+    def _lasting_infos(self) -> list[dict[str, Any]]:
+        """For each row of a lone world: an info with the values that hold for its whole game."""
+        batch, unset = self.batch, dict.fromkeys(("action_mask", "outcome", "illegal_actions"))
+        rows = zip(batch.step_state.seats.tolist(), batch.opponent_indices().tolist(), strict=True)
+        drawn = batch.seating.worlds.drawn.item()
+        return [unset | {"scenario_index": drawn, "seat": s, "opponent": met} for s, met in rows]
+
     def _render(self, row: int) -> Any:
         if self._render_mode == "ansi":
             game, player = self._viewpoint(row)

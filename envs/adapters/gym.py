@@ -53,7 +53,7 @@ class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
         seed = None if seed is None else check_seed(seed)
         step = self.batch.reset_rows(seed, start=start_of(options))
         super().reset(seed=seed)
-        self._done = False
+        self._done, [self._lasting] = False, self._lasting_infos()
         return self._unpack(step)
 
     @exclusive
@@ -63,23 +63,18 @@ class GymEnv(SingleAgentAdapter, gymnasium.Env[Any, Any]):
             raise ResetNeeded("the game is over; call reset()")
         if isinstance(move := read_move(self.task.book, action), int):
             self._action[0, 0] = move
-            step = self.batch.step_rows(self._action)
+            step = self.batch.step_checked(self._action)
         else:
             step = step_moves(self.batch, [move])
         observation, details = self._unpack(step)
         results = step.results
-        terminated, truncated = results["terminated"].item(), results["truncated"].item()
-        self._done = terminated or truncated
-        return observation, results["reward"].item(), terminated, truncated, details
+        self._done = done = results["done"].item()
+        terminated = done and results["terminated"].item()
+        return observation, results["reward"].item(), terminated, done and not terminated, details
 
     def _unpack(self, step: StepRows) -> tuple[Any, dict[str, Any]]:
         self._show()
-        batch, results = self.batch, step.results
-        return self._observation(step, 0), {
-            "action_mask": step.masks[0],
-            "outcome": results["outcome"].item(),
-            "illegal_actions": results["illegal_actions"].item(),
-            "scenario_index": batch.seating.worlds.drawn.item(),
-            "seat": batch.step_state.seats.item(),
-            "opponent": batch.opponent_indices().item(),
-        }
+        info, results = self._lasting.copy(), step.results
+        info["action_mask"], info["outcome"] = step.masks[0], results["outcome"].item()
+        info["illegal_actions"] = results["illegal_actions"].item()
+        return self._observation(step, 0), info

@@ -23,7 +23,10 @@ Rows = dict[str, int]  # each agent's row in a `StepRows`
 
 
 class PartlyListedInfo(dict[str, Any]):
-    """An info that answers for every key of `whole`, but lists only some."""
+    """An info that answers for every key of `whole`, but holds only some for `**` to unpack.
+
+    `items` gives them all, but for a mask that it does not hold.
+    """
 
     def __init__(self, listed: dict[str, Any], whole: dict[str, Any]) -> None:
         super().__init__(listed)
@@ -37,6 +40,16 @@ class PartlyListedInfo(dict[str, Any]):
 
     def get(self, key: str, default: Any = None) -> Any:
         return super().get(key, self.whole.get(key, default))
+
+    def pop(self, key: str, *default: Any) -> Any:
+        value = self[key] if key in self or not default else default[0]
+        super().pop(key, None)
+        self.whole.pop(key, None)
+        return value
+
+    def items(self) -> Any:
+        numbers = {key: value for key, value in self.whole.items() if key != "action_mask"}
+        return (numbers | {**self}).items()
 
 
 def whole(info: dict[str, Any]) -> dict[str, Any]:
@@ -108,13 +121,7 @@ class MultiAgentAdapter(Adapter[BatchEnv]):
         start = start_of(options, only_ours=True)
         follows_an_end = seed is None and self.batch.step_state.done.item()
         step = self.batch.reset_rows(seed, None, start)
-        drawn = self.batch.seating.worlds.drawn.item()
-        places = self.batch.step_state.seats.tolist(), self.batch.opponent_indices().tolist()
-        self._lasting = {  # the infos, with the values that hold for the whole game
-            agent: dict.fromkeys(("action_mask", "outcome", "illegal_actions"))
-            | {"scenario_index": drawn, "seat": seat, "opponent": met}
-            for agent, seat, met in zip(self.possible_agents, *places, strict=True)
-        }
+        self._lasting = dict(zip(self.possible_agents, self._lasting_infos(), strict=True))
         self._opening = step if follows_an_end else None
         return step
 

@@ -82,7 +82,7 @@ class ParallelEnv(MultiAgentAdapter, pettingzoo.ParallelEnv[str, Any, Any]):
                 moves = dict(zip(self._rows, given, strict=True))
                 return step_moves(self.batch, [moves.get(agent, WAIT) for agent in self._columns])
         self._actions.put(self._places, given)
-        return self.batch.step_rows(self._actions)
+        return self.batch.step_checked(self._actions)
 
     def _move(self, actions: ByAgent, agent: str) -> Move:
         if agent in actions:

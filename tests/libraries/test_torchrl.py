@@ -41,3 +41,10 @@ def test_pettingzoo_wrapper_draws_only_legal_actions(brawl, make, mask_in_obs):
     env = PettingZooWrapper(game, use_mask=True, return_state=True, seed=0)
     check_env_specs(env)
     assert env.rollout(26, break_when_any_done=False)["next", "done"].sum() >= 2
+
+
+def test_pettingzoo_wrapper_has_the_infos_of_a_game_that_follows_another(brawl):
+    game = fiefdom.parallel_env(brawl, max_cycles=2)
+    steps = PettingZooWrapper(game, seed=0).rollout(5, break_when_any_done=False)
+    assert steps["player", "info", "seat"].tolist() == [[0, 1, 2]] * 5
+    assert (steps["player", "info", "opponent"] == -1).all()

@@ -66,7 +66,7 @@ def _add(world: State, threat: ThreatRow, army: ArmyRow, change: int, row: int, 
     threat.count += change
     if threat.count == 0:
         clear(threat)
-    elif threat.count == change:
+    elif threat.count == change or army.arrival_second < threat.arrival_second:
         _lead(world, threat, army)
     elif army.arrival_second <= threat.arrival_second:
         first = world.armies[row]

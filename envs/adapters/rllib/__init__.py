@@ -22,10 +22,13 @@ def rllib_env(
     """An RLlib `MultiAgentEnv` over `parallel_env`, which is its `par_env`.
 
     It needs the `rllib` extra. An observation is `{"observations": ..., "action_mask": ...}`.
+    Given to `register_env`, it takes these arguments from RLlib's `env_config`.
     """
     from ..pettingzoo_parallel import ParallelEnv
     from .env import RLlibEnv
 
+    if isinstance(scenario, Mapping) and hasattr(scenario, "worker_index"):  # an `EnvContext`
+        return rllib_env(**scenario)
     return RLlibEnv(
         ParallelEnv(scenario, bots, keep_finished=keep_finished, render_mode=render_mode, **options)
     )

@@ -62,6 +62,7 @@ def test_a_new_games_info_still_answers_for_every_key(make):
     assert (info["outcome"], info.get("illegal_actions"), info.get("other")) == (0, 0, None)
     assert all(key in info for key in ("action_mask", "outcome", "illegal_actions"))
     assert ("scenario_index" in info, "other" in info) == (True, False)
+    assert (dict(info.items())["seat"], info.pop("outcome"), info.pop("outcome", 7)) == (0, 0, 7)
     with pytest.raises(KeyError):
         info["other"]
 
