@@ -119,7 +119,7 @@ class BatchEnv(Core):
         self._require_reset()
         chosen, named = self._indices(worlds), np.asarray(worlds).reshape(-1)
         in_order = chosen if named.dtype == bool else named
-        positions = self._starts.read(in_order.tolist(), start, self._check_position)
+        positions = self.read_starts(in_order.tolist(), start)
         return self.step_state.as_step(self.restart_rows(chosen, positions), chosen)
 
     @exclusive
@@ -133,7 +133,7 @@ class BatchEnv(Core):
     def set_opponents(self, opponents: Specs, weights: Sequence[float] | None = None) -> None:
         """From each world's next game, fill the bots' seats from this list.
 
-        With `weights`, each seat or team draws its own. Files and objects are read anew.
+        With `weights`, each seat or team draws its own. A file is read anew, and an object copied.
         """
         if not self._opponents.specs:
             raise InputError(

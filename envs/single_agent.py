@@ -16,7 +16,7 @@ from fiefdom.engine.state.rules import NEVER
 
 from ._core.absences import to_move
 from ._core.starts import NO_POSITIONS, Positions
-from ._core.weights import draw, listed
+from ._core.weights import Weights, draw, listed
 from .batch import BatchEnv
 from .options import EnvOptions, Specs
 from .sides import SELF, assign_by_side, check_allies, count_sides, scheduled_seats, team_of
@@ -35,8 +35,6 @@ class SingleAgentBatch(BatchEnv):
     The learner's teammates take `allies` in turn, which by default are the opponents. With "self"
     the learner has all its team's seats. `num_envs` counts its seats, so each game has several.
     """
-
-    odds: NDArray[np.float64] | None = None
 
     def __init__(
         self,
@@ -58,6 +56,15 @@ class SingleAgentBatch(BatchEnv):
         self.num_envs = self.seats.size
         self._keywords |= {"allies": allies, "seat": seat, "bots": None}
         self._keywords["overrides"] = overrides
+
+    @property
+    def odds(self) -> Weights | None:
+        """The weights of the opponents."""
+        return self._opponents.weights
+
+    @odds.setter
+    def odds(self, weights: Weights | None) -> None:
+        self._opponents.weights = weights
 
     def potentials(self) -> NDArray[np.float64]:
         """By row: the learner's potential, as of the last step."""
@@ -103,11 +110,12 @@ class SingleAgentBatch(BatchEnv):
         turn, seat = divmod(seed, scheduled_seats(scenario))
         fixed = self._fixed_seat(scenario)
         seat = fixed if fixed is not None else self._seat_in(position) if position else seat
-        weights = self.odds if self._opponents.chosen is None else self._opponents.weights
-        allies = () if self._whole_team else self._allies or others
-        if weights is not None:
-            sides = count_sides(scenario) - 1
-            others = [others[place] for place in draw(weights, seed, sides)]
+        teammates = others
+        if self.odds is not None:
+            sides, size = count_sides(scenario) - 1, len(team_of(scenario, seat))
+            drawn_bots = [others[place] for place in draw(self.odds, seed, sides + size)]
+            others, teammates = drawn_bots[:sides], drawn_bots[sides:]
+        allies = () if self._whole_team else self._allies or teammates
         return assign_by_side(scenario, seat, LEARNER, others, turn, allies)
 
     def _fixed_seat(self, scenario: Scenario) -> int | None:
@@ -131,6 +139,7 @@ class SingleAgentBatch(BatchEnv):
             scheduled = np.array([scheduled_seats(scenario) for scenario in self.scenarios])
             awaited = np.zeros(self.num_worlds, bool)
             awaited[worlds] = self.seats[worlds, 0] < scheduled[self.seating.worlds.drawn[worlds]]
+            awaited &= self.seats[:, 0] >= self.seating.worlds.headers["joined"]
             awaited &= ~to_move(self.seating).any(axis=1)
             if awaited.any():
                 until = max(map(_end_of_joining, self.scenarios))  # the map may close first

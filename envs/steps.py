@@ -29,7 +29,7 @@ class Step(NamedTuple):
 class Transition(Step):
     """A `Step` with the default `rewards`, and with what led to it."""
 
-    actions: NDArray[np.int64]  # (world, seat); -1 for an exact order
+    actions: NDArray[np.int64]  # (world, seat): the last that each gave; -1 for an exact order
     counters: NDArray[np.int64]  # (world, seat, counter), as `BatchEnv.counters` gives them
     gains: NDArray[np.int64]  # how much those have risen since each seat's last step
 

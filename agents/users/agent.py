@@ -65,8 +65,10 @@ class UserAgent(DrivenAgent):
 
     def driver(self, task: Task, worlds: int) -> Driver:
         if self.map_radius is not None:
-            with self.blamed():
+            try:
                 plane_shape(task.scenario, self.map_radius)
+            except InputError as error:  # not an `AgentError`, since no game has been touched
+                raise InputError(f"agent {self.label}: {error}") from None
         if self.form == "act_batch":
             return BatchDriver(self, task, worlds)
         return SeatDriver(self, task)

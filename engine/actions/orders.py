@@ -27,8 +27,8 @@ from .verbs import Order
 class Wait(Settings):
     """Give up the player's turns until the clock reaches `until`, or until they have news.
 
-    News is a report, a change in the attacks on the team, a city won or lost, an army that arrives
-    or turns back, or a building, batch of troops or technology that is finished.
+    News is a report, a change in the attacks on the team, a city won or lost, an army of the
+    player's that arrives or turns back, or a finished building, batch of troops or technology.
     """
 
     verb: Literal["wait"] = "wait"

@@ -40,12 +40,12 @@ class Waits:
         self._waits = {pair: wait for pair, wait in self._waits.items() if pair[0] not in worlds}
 
     def waiting(self) -> list[Pair]:
-        """Wake those whose time or news has come, and list the rest."""
-        seconds = self._worlds.headers["second"]
+        """Wake those whose time or news has come, or who have finished, and list the rest."""
+        seconds, ranks = self._worlds.headers["second"], self._worlds.table("players")["rank"]
         self._waits = {
             pair: (until, news)
             for pair, (until, news) in self._waits.items()
-            if seconds[pair[0]] < until and self._news(*pair) == news
+            if seconds[pair[0]] < until and not ranks[pair] and self._news(*pair) == news
         }
         return list(self._waits)
 
@@ -58,7 +58,7 @@ def _hash_news(rules: Table, buffer: Buffers, seat: int) -> int:
     world = open_world(rules[0], buffer)
     player = world.players[seat]
     settle_player(rules[0], world, player)
-    news, row = noise(player.report_count, player.rank), player.hand
+    news, row = noise(player.report_count, 0), player.hand
     for member in range(player.team, player.team + player.team_size):
         threat = world.players[member].threat
         news = noise(noise(news, threat.count), threat.arrival_second)

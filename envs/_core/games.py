@@ -114,7 +114,7 @@ class Core(EnvAttributes):
         self, seed: Seeds, worlds: Integers | None = None, start: Any = None
     ) -> StepRows:
         """What `BatchEnv.reset` does, in all worlds or in some, listed in ascending order."""
-        positions = self._starts.read(range(self.num_worlds), start, self._check_position)
+        positions = self.read_starts(range(self.num_worlds), start)
         if worlds is None:
             seeds, worlds = self._seeds or GameSeeds(self.num_worlds), np.arange(self.num_worlds)
         else:
@@ -122,6 +122,10 @@ class Core(EnvAttributes):
         seeds.reseed(seed, worlds)
         self._seeds, self._interrupted = seeds, False
         return self.restart_rows(worlds, positions)
+
+    def read_starts(self, worlds: Sequence[int], start: Any) -> Positions:
+        """Check and copy one position for all these worlds, or a list with one for each."""
+        return self._starts.read(worlds, start, self._check_position)
 
     def restart_rows(self, worlds: Integers, positions: Positions = NO_POSITIONS) -> StepRows:
         """What `BatchEnv.restart` does, for worlds that are listed in ascending order."""
@@ -303,6 +307,8 @@ class Core(EnvAttributes):
             self._refuse_unknown(chosen)
         elif ended:
             self._start(self.step_state.done.nonzero()[0])
+        if self._reward:
+            self._reward.actions[:] = chosen.reshape(-1)
 
     def _play(self, pairs: Pairs) -> Observations:
         state = self.step_state

@@ -1,14 +1,17 @@
 """The bots that a batch has been given to play against, and those that its next games draw from."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.agents.base import Agent
 from fiefdom.agents.bots.scripted import ScriptedBot
 from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.agents.specs import AgentLike
+from fiefdom.agents.users.agent import copy_agent
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.state.codes import NONE
 
@@ -21,7 +24,7 @@ class Opponents:
     """`specs` only grows, so a place in it means the same for the life of an environment."""
 
     chosen: list[int] | None = None  # by `choose`: indices into the seating's agents
-    weights: Weights | None = None  # of those
+    weights: Weights | None = None  # of those, or else of the first `specs`
 
     def __init__(self, seating: Seating, specs: Sequence[AgentLike]) -> None:
         """`specs` are those of the seating's first agents."""
@@ -32,9 +35,9 @@ class Opponents:
         self._tabulate()
 
     def choose(self, specs: Any, weights: Any) -> None:
-        """A file or an object is read again, since it may have learnt more since the last time."""
+        """A file is read again and an object copied, since it may have learnt more meanwhile."""
         listed, shares = weighed("opponents", specs, weights)
-        agents = [load_agent(spec) for spec in listed]
+        agents = [load_agent(copy_agent(spec) if _is_object(spec) else spec) for spec in listed]
         places, known, chosen = dict(self._places), list(self.specs), []
         try:
             for spec, agent in zip(listed, agents, strict=True):
@@ -62,6 +65,10 @@ class Opponents:
         """Its last item is for LEARNER."""
         agents = range(len(self._seating.agents) + 1)
         self._table = np.array([self._places.get(agent, NONE) for agent in agents], np.int64)
+
+
+def _is_object(spec: AgentLike) -> bool:
+    return not isinstance(spec, str | Path | type | Agent)
 
 
 @entry

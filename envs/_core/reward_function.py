@@ -19,6 +19,7 @@ class RewardFunction:
     def __init__(self, function: Callable[..., Any], worlds: Worlds, state: StepState) -> None:
         self._function, self._worlds, self._state = function, worlds, state
         self._counted = np.zeros((len(state.rows), len(COUNTER_NAMES)), np.int64)  # at last updates
+        self.actions = np.zeros(len(state.rows), np.int64)  # by row: the last that it gave
 
     def pay(self, rows: Integers, shown: Callable[[], StepRows]) -> None:
         """Replace the rewards of rows that were just updated. `shown` observes all rows."""
@@ -29,8 +30,10 @@ class RewardFunction:
             step = Transition._make(state.as_step(replace(shown(), results=state.results)))
             gains = np.zeros_like(before)
             gains[earning] = self._counted[earning] - before[earning]
+            for shared in step.obs, step.masks, step.maps:  # with the learner
+                shared.flags.writeable = False
             shape = step.rewards.shape
-            step.actions = state.actions[state.pairs].reshape(shape)
+            step.actions = self.actions.reshape(shape).copy()
             step.counters = self._counted.reshape(*shape, -1).copy()
             step.gains = gains.reshape(*shape, -1)
             state.results["reward"][earning] = _checked(self._function(step), shape, earning)

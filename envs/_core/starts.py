@@ -62,7 +62,9 @@ class Starts:
         """Each is made once, however often it is listed."""
         made: dict[int, Position | None] = {id(None): None}
         for start in starts:
-            if id(start) not in made:
+            if isinstance(start, Position):
+                made[id(start)] = start
+            elif id(start) not in made:
                 if not isinstance(start, World | str | PathLike):
                     raise InputError(
                         f"a position is a World or a saved one's path, not {start!r:.60}"

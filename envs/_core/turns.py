@@ -21,7 +21,7 @@ class SequentialGame:
     """
 
     def __init__(self, batch: Core) -> None:
-        self._batch = batch
+        self._batch, self._first_second = batch, batch.seating.worlds.headers["second"].item()
         self._standing: tuple[int, int] | None = None  # while this holds, no seat finishes
 
     def play_turn(self, chosen: Mapping[int, Move]) -> tuple[Integers, StepRows]:
@@ -33,10 +33,8 @@ class SequentialGame:
         batch, state, worlds = self._batch, self._batch.step_state, self._batch.seating.worlds
         state.pending[0] = True
         state.ages[0] += 1
-        play_moves(batch, chosen)
-        header = worlds.headers[0]
-        cycles = header["second"] // worlds.book_of(0).scenario.step_seconds
-        late = bool(cycles >= (batch.max_cycles or NEVER))
+        play_moves(batch, chosen, self._is_late)
+        header, late = worlds.headers[0], self._is_late()
         before, self._standing = self._standing, (header["players_alive"], header["ending"])
         movers = worlds.table("movers")[0, : header["mover_count"]]
         alone = len(movers) == 1 and batch.seating.sitting[0, movers[0]] == LEARNER
@@ -61,3 +59,9 @@ class SequentialGame:
         if not asked.any():
             asked[np.flatnonzero(playing & ~finished)[:1]] = True
         return np.flatnonzero(asked | playing & finished)
+
+    def _is_late(self) -> bool:
+        worlds = self._batch.seating.worlds
+        seconds = worlds.headers["second"].item() - self._first_second
+        cycles: int = seconds // worlds.book_of(0).scenario.step_seconds
+        return cycles >= (self._batch.max_cycles or NEVER)

@@ -53,11 +53,13 @@ class SB3VecEnv(SingleAgentAdapter, VecEnv):
         return self._unpack(step)
 
     def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
-        """For the next `reset`. SB3's own would copy a world for each game."""
+        """For the next `reset`. Positions are checked and copied now."""
         each = options if isinstance(options, list) else [options] * self.num_envs
         if len(each) != self.num_envs:
             raise InputError(f"expected options for {self.num_envs} games, not for {len(each)}")
-        self._options = [{"world": start_of(one)} for one in each]
+        batch, starts = self.batch, [*map(start_of, each)][:: self.batch.width]
+        positions = batch.read_starts(range(batch.num_worlds), starts)
+        self._options = [{"world": positions.get(row // batch.width)} for row in range(len(each))]
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = self.batch.column_of(actions)

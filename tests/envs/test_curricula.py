@@ -146,7 +146,10 @@ def test_games_draw_their_starts_from_a_pool_by_weight():
 
 def test_sb3s_options_hold_for_one_reset():
     env = fiefdom.sb3_vec_env("duel", 2)
-    env.set_options([{}, {"world": played("duel", 3)}])
+    env.set_options([{}, {"world": (world := played("duel", 3))}])
+    world.step()
+    with pytest.raises(InputError, match="differs"):
+        env.set_options({"world": fiefdom.World("teams")})
     for steps in (3, 0):
         env.reset()
         assert [w.second // env.scenario.step_seconds for w in env.get_attr("world")] == [0, steps]
@@ -265,6 +268,7 @@ def test_a_batchs_bot_seats_draw_from_the_list_by_team():
         (["rule", "random"], [0, 0], "at least one must be above 0"),
         (["rule", "random"], [1], "a list of 2"),
         (["rule", "rulle"], None, "unknown agent 'rulle'"),
+        (type("Far", (), {"observation": "map", "map_radius": 99, "act": id}), None, "radius"),
         ([], None, "name at least one"),
     ],
 )
@@ -316,3 +320,36 @@ def test_a_vector_environment_gives_positions_only_to_the_games_that_it_resets(b
     _, infos = envs.reset(options={"world": played(brawl, 5), "reset_mask": np.arange(3) == 1})
     assert [world.second for world in envs.get_attr("world")] == [0, 50, 20]
     assert infos["seat"][1] == envs.get_attr("seat")[1]
+
+
+def test_an_object_is_frozen_as_it_was_when_it_was_set():
+    class Learner:
+        action = "wait"
+
+        def act(self, *_):
+            return self.action
+
+    env, learner = make("duel", "idle", seat=0), Learner()
+    for queued in (0, 1):
+        env.set_opponents(learner)
+        learner.action = "upgrade:mine"
+        env.reset(seed=0)
+        env.step(0)
+        assert len(env.world.view(1).city.build_queue) == queued
+    assert env.opponents == ["idle", learner]
+
+
+def test_an_opponent_with_no_weight_is_no_teammate_either():
+    env = fiefdom.sb3_vec_env("teams", 8)
+    env.set_opponents(["random", "idle"], weights=[1, 0])
+    env.reset()
+    assert {name for index in range(8) for name in env.batch.labels(index)} == {"learner", "random"}
+
+
+def test_a_learner_with_no_city_starts_at_the_positions_own_second(brawl, conquer):
+    world = fiefdom.World(brawl, 0, overrides={"teams": [1, 2]})
+    while not (landless := [one.player for one in world.standings() if not one.cities]):
+        world.step({0: conquer(world.observe(0), world.action_mask(0))})
+    env = make(world.scenario, seat=landless[0])
+    env.reset(options={"world": world})
+    assert env.world.digest() == world.digest()

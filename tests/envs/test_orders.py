@@ -293,3 +293,26 @@ def test_in_parallel_an_agent_that_waits_needs_no_action_and_a_lone_one_skips_ah
     lone.reset(seed=0)
     lone.step({"player_1": Wait(until=200)})
     assert lone.world.second == 200
+
+
+def test_a_wait_ends_at_once_in_a_game_that_ended_before_the_learner_joined(brawl):
+    overrides = {"joining": {"at_start": 2, "every_steps": 50}, "ending.cities_gained": 1}
+    env = gym.make(
+        "fiefdom/Custom-v0", scenario=brawl, opponents="random", seat=2, overrides=overrides
+    )
+    env.reset(seed=0)
+    assert env.unwrapped.world.over
+    assert env.step(Wait(until=10**6))[2]
+
+
+def test_in_sequential_turns_max_cycles_counts_the_clock_from_the_position(brawl):
+    overrides = {"turns": "sequential", "cities_per_step": "all"}
+    world = fiefdom.World(brawl, 0, overrides=overrides)
+    world.step({0: "found:site0"})
+    world.advance(100)
+    env = fiefdom.aec_env(world.scenario, {1: "idle", 2: "idle"}, max_cycles=6)
+    env.reset(options={"world": world})
+    env.step(Wait(until=150))
+    assert (env.world.second, env.last()[3]) == (150, False)
+    env.step(Wait(until=10**6))
+    assert (env.world.second, env.last()[3]) == (160, True)

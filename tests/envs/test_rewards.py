@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import fiefdom
 from fiefdom import BatchEnv, InputError
-from fiefdom.orders import Wait
+from fiefdom.orders import Train, Wait
 
 
 def column(batch, name):
@@ -158,4 +158,25 @@ def test_a_function_that_fails_says_why_and_the_game_must_be_reset(function, cau
     with pytest.raises(ValueError, match=cause):
         batch.step([[0, 0]])
     with pytest.raises(ResetNeeded):
+        batch.step([[0, 0]])
+
+
+@pytest.mark.parametrize("turns", ["simultaneous", "sequential"])
+def test_a_function_sees_each_agents_last_action_whoever_has_moved_since(brawl, turns):
+    env = fiefdom.aec_env(brawl, overrides={"turns": turns}, reward=lambda step: step.actions)
+    env.reset(seed=0)
+    env.step(5)
+    env.step(Train(city=env.world.view(1).city.place, unit="soldier", count=999))
+    env.step(Wait(until=0))
+    paid = []
+    for _ in range(3):
+        paid.append(env.last()[1])
+        env.step(0)
+    assert paid == [5, -1, 0]
+
+
+def test_a_function_cannot_change_the_learners_observation():
+    batch = BatchEnv(reward=lambda step: step.obs.fill(0))
+    batch.reset(seed=0)
+    with pytest.raises(ValueError, match="read-only"):
         batch.step([[0, 0]])

@@ -31,10 +31,10 @@ def brawl():
 def train(tmp_path, monkeypatch, capsys):
     """Run an example, and check that it learns from whole games of legal actions."""
     seen = SimpleNamespace(illegal=0, orders=0, games=0, steps_after_an_elimination=0)
-    step_rows, first_weights = fiefdom.BatchEnv.step_rows, {}
+    step_checked, first_weights = fiefdom.BatchEnv.step_checked, {}
 
     def watch_step(batch, actions, *rest, **keywords):
-        step = step_rows(batch, actions, *rest, **keywords)
+        step = step_checked(batch, actions, *rest, **keywords)
         state = batch.step_state
         if (later := state.ages[state.worlds] > 1).any():  # RLlib's checker plays one blind step
             seen.illegal += step.results["illegal_actions"][later].sum()
@@ -50,7 +50,7 @@ def train(tmp_path, monkeypatch, capsys):
                     first_weights[weights] = weights.detach().clone()
 
     def run(command):
-        monkeypatch.setattr(fiefdom.BatchEnv, "step_rows", watch_step)
+        monkeypatch.setattr(fiefdom.BatchEnv, "step_checked", watch_step)
         with register_optimizer_step_pre_hook(watch_optimiser):
             seen.names = run_example(command, tmp_path)
         seen.output = capsys.readouterr().out
