@@ -17,19 +17,16 @@ from fiefdom.engine.features.observation import Status
 from fiefdom.engine.game.counters import (
     ACCRUING,
     COUNTER_NAMES,
-    new_counter_row,
-    settle_player,
-    write_counters,
 )
 from fiefdom.engine.jit.calls import direct
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.jit.threads import share
 from fiefdom.engine.round import entries
-from fiefdom.engine.state.layout import Buffers, open_world
 
 from ..rewards import Flags, Integers, RewardWeights, SeatResult, update_result
 from ..steps import Step
+from .counter_rewards import pay_counters
 from .sampling import blank_masks
 
 Maps = NDArray[np.float32] | None
@@ -138,7 +135,7 @@ class StepState:
             *self.pairs,
             self.results,
         )
-        return partial(direct(_pay_counters, *own, worlds.buffers, self.rows), *own)
+        return partial(direct(pay_counters, *own, worlds.buffers, self.rows), *own)
 
     def _play_some(self, seen: Sequence[Table], first: int, stop: int) -> int:
         """The worlds from `first` up to `stop`. Return how many need longer tables."""
@@ -202,31 +199,3 @@ def _update_rows(
             while playing < end and results[playing].done:
                 playing += 1
             done[world] = playing == end
-
-
-@entry
-def _pay_counters(
-    rules: Table,
-    drawn: Integers,
-    weights: Table,
-    settles: bool,
-    worlds: Integers,
-    seats: Integers,
-    results: Table,
-    buffers: Buffers,
-    rows: Integers,
-) -> None:
-    counted = new_counter_row()
-    for index in range(len(rows)):
-        row = rows[index]
-        own, result, tally = rules[drawn[worlds[row]]], results[row], 0.0
-        world = open_world(own, buffers[worlds[row]])
-        if settles:
-            settle_player(own, world, world.players[seats[row]])
-        write_counters(own, world.players[seats[row]], counted.values)
-        for column in range(len(weights)):
-            if weights[column]:
-                tally += weights[column] * counted.values[column]
-        if result.earning:
-            result.reward += tally - result.tally
-        result.tally = tally
