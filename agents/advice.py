@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.engine.jit.kernels import entry
-from fiefdom.engine.jit.records import clear, table
+from fiefdom.engine.jit.records import table
 from fiefdom.engine.round.controllers import consult
 from fiefdom.engine.state.layout import Buffers, open_world
 from fiefdom.engine.view.build import add_details, build_view, new_view
@@ -62,5 +62,4 @@ def _advise(
         build_view(rules[0], world, seats[row], view)
         if controller.wants_details:
             add_details(rules[0], world, view)
-        clear(controller.sleep)
         actions[row] = consult(rules[0], view, controller)

@@ -229,8 +229,6 @@ class Seating:
         controllers["stream"][seats] = seat_streams(int(state.seed), seats.max() + 1)[seats]
         for seat in listed if self.waits else ():
             self.waits.end((world, seat))
-        cities = np.isin(state.cities["owner"], seats)
-        state.sleeps["request"]["until"][cities] = 0  # the last bot's
         self._begin_seats(np.full(len(seats), world), seats)
 
     def _begin_seats(self, worlds: NDArray[np.int64], seats: NDArray[np.int64]) -> None:

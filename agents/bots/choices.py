@@ -10,7 +10,7 @@ from fiefdom.engine.mechanics.economy.founding import founding_markup
 from fiefdom.engine.mechanics.economy.recruitment import missing_building
 from fiefdom.engine.mechanics.economy.stock import handicap_of
 from fiefdom.engine.state.codes import NONE, Boost, Role, Verb
-from fiefdom.engine.state.rows import HOUR, CityRow, IntelRow, SleepRequest
+from fiefdom.engine.state.rows import HOUR, CityRow, IntelRow
 from fiefdom.engine.state.rules import Rules, Troops
 from fiefdom.engine.state.troops import new_party
 from fiefdom.engine.view.build import ViewRow
@@ -27,7 +27,6 @@ from .purchases import (
     unit_needs,
     upgrade_price,
 )
-from .sleep import wake_by
 
 GOOD_ENOUGH = 0.5  # of the best unit's merit, for one that can be trained at once
 
@@ -172,7 +171,7 @@ def _cover(rules: Rules, facts: GameFacts, unit: int, raid: IntelRow) -> float:
 
 
 @kernel
-def research(rules: Rules, view: ViewRow, facts: GameFacts, sleep: SleepRequest) -> int:
+def research(rules: Rules, view: ViewRow, facts: GameFacts) -> int:
     """Work towards the technology that is worth most for its price, if any is worth it.
 
     Its worth is what it would add to the city as it stands, counted in resources.
@@ -182,7 +181,6 @@ def research(rules: Rules, view: ViewRow, facts: GameFacts, sleep: SleepRequest)
     last_second = rules.end_second - PAYBACK * rules.step_seconds
     if not left or city.studying != NONE or view.second >= last_second:
         return NONE
-    wake_by(sleep, last_second)
     for technology in each_bit(left):
         step = first_step(rules, city, STUDY + technology)
         if step != NONE:
@@ -191,7 +189,7 @@ def research(rules: Rules, view: ViewRow, facts: GameFacts, sleep: SleepRequest)
             worth = _worth(rules, view, facts, technology)
             if worth / price > best_return:
                 best, best_return = technology, worth / price
-    return NONE if best == NONE else build(rules, view, STUDY + best, sleep)
+    return NONE if best == NONE else build(rules, view, STUDY + best)
 
 
 @kernel

@@ -56,7 +56,6 @@ class GameFacts(Record):
     # From the efficiency table: how a unit fares against the game's usual opponents.
     attack_merit: ByUnit
     defence_merit: ByUnit
-    has_choice_of_defenders: bool  # so that the last raid bears on what it trains
 
 
 def efficiency_table(game: Game) -> NDArray[np.float64]:
@@ -158,7 +157,6 @@ def _rate_units(book: Rulebook, record: Any) -> None:
         chosen = units["trainable"] & (units["role"] == role)
         return np.asarray(chosen if chosen.any() else np.ones(count, bool))
 
-    record.has_choice_of_defenders = units["trainable"][units["role"] == Role.DEFENDER].sum() > 1
     # Harmonic means, so that a unit is judged by its bad match-ups.
     if count:
         record.attack_merit[:count] = 1 / (1 / efficiency[:, usual(Role.DEFENDER)]).mean(axis=1)

@@ -20,11 +20,9 @@ from fiefdom.engine.mechanics.economy.requirements import too_low
 from fiefdom.engine.mechanics.economy.research import check_research
 from fiefdom.engine.mechanics.economy.stock import held, room_for, upkeep_of
 from fiefdom.engine.state.codes import NONE, Refusal, Role, Verb
-from fiefdom.engine.state.rows import CityRow, SleepRequest
+from fiefdom.engine.state.rows import CityRow
 from fiefdom.engine.state.rules import HALF, NEVER, Amounts, Requirement, Rules
 from fiefdom.engine.view.build import ViewRow
-
-from .sleep import next_chance, wake_by, watch_savings
 
 # What `provider` looks for, beside the storage of a resource, which goes by the resource's index.
 HOUSING, MARKET, COMMAND = -1, -2, -3
@@ -102,7 +100,7 @@ def missing_command(rules: Rules, city: CityRow) -> int:
 
 
 @unchecked
-def build(rules: Rules, view: ViewRow, goal: int, sleep: SleepRequest) -> int:
+def build(rules: Rules, view: ViewRow, goal: int) -> int:
     """Work towards a goal, which may be NONE."""
     city = view.city
     for _ in range(3):  # it, then the housing or storage that it needs, then what those need
@@ -120,34 +118,32 @@ def build(rules: Rules, view: ViewRow, goal: int, sleep: SleepRequest) -> int:
             return NONE
         full = _too_small_store(rules, city, cost, 1.0)
         if refusal == Refusal.TOO_POOR and full == NONE:
-            return _trade(rules, view, cost, 1.0, sleep)
+            return _trade(rules, view, cost, 1.0)
         goal = _relief(rules, city, full if refusal == Refusal.TOO_POOR else HOUSING)
     return NONE
 
 
 @unchecked
-def train(rules: Rules, view: ViewRow, unit: int, wanted: int, sleep: SleepRequest) -> int:
+def train(rules: Rules, view: ViewRow, unit: int, wanted: int) -> int:
     """Work towards about `wanted` of one of the nation's units."""
     city = view.city
     refusal = check_training(rules, city, unit, 1)
     if refusal == Refusal.BUILDINGS_TOO_LOW or refusal == Refusal.NOT_RESEARCHED:
         goal = unit_needs(rules, city, unit)
-        return NONE if is_under_way(city, goal) else build(rules, view, goal, sleep)
+        return NONE if is_under_way(city, goal) else build(rules, view, goal)
     most, scarce = _most_to_keep(rules, city, unit)
     if most < 1:  # saving for that income would starve all others, since troops always want more
-        action = build(rules, view, _relief(rules, city, INCOME + scarce), sleep)
+        action = build(rules, view, _relief(rules, city, INCOME + scarce))
         return NONE if action == WAIT else action
     if refusal == Refusal.NO_HOUSING:
-        return build(rules, view, _relief(rules, city, HOUSING), sleep)
+        return build(rules, view, _relief(rules, city, HOUSING))
     if refusal == Refusal.TOO_POOR:
-        return save_for(rules, view, rules.units[unit].cost, 1.0, sleep)
-    return _batch(rules, view, unit, wanted, most, sleep) if refusal == Refusal.NONE else NONE
+        return save_for(rules, view, rules.units[unit].cost, 1.0)
+    return _batch(rules, view, unit, wanted, most) if refusal == Refusal.NONE else NONE
 
 
 @unchecked
-def _batch(
-    rules: Rules, view: ViewRow, unit: int, wanted: int, most: int, sleep: SleepRequest
-) -> int:
+def _batch(rules: Rules, view: ViewRow, unit: int, wanted: int, most: int) -> int:
     """The legal batch nearest to `wanted`, of a unit of which one is legal. Over `most` is last."""
     best, best_gap, possible = NONE, NEVER, most_trainable(rules, view.city, unit)
     for variant in range(rules.train_amount_count):
@@ -156,8 +152,6 @@ def _batch(
         gap = NEVER // 2 + count if count > most else abs(count - wanted)
         if count <= possible and gap < best_gap:
             best, best_gap = action_for(rules, Verb.TRAIN, unit, variant), gap
-    if best == NONE:  # the game offers only larger batches
-        wake_by(sleep, next_chance(rules, view))
     return best
 
 
@@ -167,20 +161,20 @@ def site_markup(rules: Rules, view: ViewRow, slot: int) -> float:
 
 
 @unchecked
-def found(rules: Rules, view: ViewRow, slot: int, sleep: SleepRequest) -> int:
+def found(rules: Rules, view: ViewRow, slot: int) -> int:
     """Work towards a city on the site in `slot`."""
     action = if_legal(rules, view, Verb.FOUND, slot, 0)
     if action != NONE:
         return action
-    return save_for(rules, view, rules.founding_cost, site_markup(rules, view, slot), sleep)
+    return save_for(rules, view, rules.founding_cost, site_markup(rules, view, slot))
 
 
 @unchecked
-def save_for(rules: Rules, view: ViewRow, cost: Amounts, markup: float, sleep: SleepRequest) -> int:
+def save_for(rules: Rules, view: ViewRow, cost: Amounts, markup: float) -> int:
     full = _too_small_store(rules, view.city, cost, markup)
     if full == NONE:
-        return _trade(rules, view, cost, markup, sleep)
-    return build(rules, view, _relief(rules, view.city, full), sleep)
+        return _trade(rules, view, cost, markup)
+    return build(rules, view, _relief(rules, view.city, full))
 
 
 @unchecked
@@ -212,10 +206,9 @@ def _too_small_store(rules: Rules, city: CityRow, cost: Amounts, markup: float) 
 
 
 @unchecked
-def _trade(rules: Rules, view: ViewRow, cost: Amounts, markup: float, sleep: SleepRequest) -> int:
+def _trade(rules: Rules, view: ViewRow, cost: Amounts, markup: float) -> int:
     """While saving, turn a resource that is overflowing into one that is short."""
     city, short, spare = view.city, NONE, NONE
-    watch_savings(rules, view, cost, markup, sleep)
     for resource in range(rules.resource_count):
         price = cost[resource] * markup
         if held(city, resource) < price:
@@ -227,7 +220,6 @@ def _trade(rules: Rules, view: ViewRow, cost: Amounts, markup: float, sleep: Sle
             spare = resource
     if short == NONE or spare == NONE:
         return WAIT
-    wake_by(sleep, view.second)
     if city.exchange > 0:
         return max(WAIT, if_legal(rules, view, Verb.EXCHANGE, spare, short))
     step = first_step(rules, city, _relief(rules, city, MARKET))

@@ -26,7 +26,6 @@ class ScriptedBot(Agent):
     play: ClassVar[Any]  # the `Routine` that picks its actions
     prepare: ClassVar[Any] = None  # makes its settings, from a rulebook and the parameters
     wants_details = False  # see `Controller`
-    may_sleep = True  # a game is the same either way, but slower without
     Memory: type[Record] | None = None  # each seat has one, zeroed when the bot sits down
 
     def __init__(self, parameters: Any) -> None:
@@ -51,7 +50,6 @@ class ScriptedBot(Agent):
         controller["routine"], controller["settings"] = link(routine, book.sizes, settings)
         controller["wants_details"] = self.wants_details
         # Without fog, what is known of the targets changes all the time.
-        controller["may_sleep"] = self.may_sleep and book.scenario.fog
         return controller
 
     def choose(self, world: World, player: int) -> int:

@@ -10,11 +10,10 @@ from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.chance import noise
 from fiefdom.engine.state.codes import Verb
-from fiefdom.engine.state.rules import NEVER, Rules
+from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.view.build import ViewRow
 
 from .scripted import NoSettings, ScriptedBot
-from .sleep import next_chance
 
 ROUTINES = tuple(
     map(int, (Verb.UPGRADE, Verb.FOUND, Verb.TRAIN, Verb.ATTACK, Verb.SUPPORT, Verb.RESEARCH))
@@ -23,7 +22,6 @@ ROUTINES = tuple(
 
 @entry
 def play_idle(rules: Rules, view: ViewRow, controller: Controller, settings: NoSettings) -> int:
-    controller.sleep.until = NEVER
     return WAIT
 
 
@@ -43,8 +41,6 @@ def play_random(rules: Rules, view: ViewRow, controller: Controller, settings: N
             possible += 1
             if noise(key, rules.action_count + verb) % possible == 0:
                 chosen = action
-    if chosen == WAIT:
-        controller.sleep.until, controller.sleep.own_threats = next_chance(rules, view), True
     return chosen
 
 

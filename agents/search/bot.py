@@ -31,7 +31,6 @@ from .parameters import SearchParameters
 class SearchBot(DrivenAgent):
     Parameters: ClassVar[type[SearchParameters]] = SearchParameters
     reads_rules = True
-    may_sleep = True  # its scripts, in rollouts: a game is the same either way, but slower without
 
     def __init__(self, parameters: Any) -> None:
         self.parameters = parameters
@@ -70,7 +69,7 @@ class SearchDriver(Driver):
 
     @cached_property
     def model(self) -> ForwardModel:
-        return ForwardModel(self.book, self.bot.parameters, self.bot.may_sleep)
+        return ForwardModel(self.book, self.bot.parameters)
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
         self.intents.update(zip(each_pair(pairs), map(Intent, streams.tolist()), strict=True))

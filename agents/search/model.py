@@ -24,9 +24,8 @@ from .parameters import SearchParameters
 class ForwardModel:
     """It serves one search at a time. A rollout is fixed by its plan and its sample."""
 
-    def __init__(self, book: Rulebook, parameters: SearchParameters, may_sleep: bool) -> None:
+    def __init__(self, book: Rulebook, parameters: SearchParameters) -> None:
         self.book, self.parameters, self.samples = book, parameters, parameters.samples
-        self._may_sleep = may_sleep
         self.stride = parameters.stride_in(book.scenario)
         self._candidates = np.array(candidates := candidate_moves(book))
         self._marches = {move for move in candidates if is_march(book.rules, move)}
@@ -99,6 +98,5 @@ class ForwardModel:
 
     def _controller(self, script: str) -> NDArray[Any]:
         controller = cast(ScriptedBot, make_agent(script)).controller(self.book, self._settings)
-        controller["may_sleep"] &= self._may_sleep
         controller["caretaker"] = True  # or a joiner who lapses would stop the rollout
         return controller

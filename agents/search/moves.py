@@ -19,7 +19,7 @@ from fiefdom.engine.actions.dispatch import WAIT, is_legal
 from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.bitsets import present_in
 from fiefdom.engine.jit.kernels import entry, kernel
-from fiefdom.engine.jit.records import Array, Record, clear, copy_record, scratch
+from fiefdom.engine.jit.records import Array, Record, copy_record, scratch
 from fiefdom.engine.round.controllers import Controller, consult
 from fiefdom.engine.state.codes import NONE, Verb
 from fiefdom.engine.state.rows import HOUR, CityRow
@@ -69,14 +69,11 @@ def play_plan(rules: Rules, view: ViewRow, controller: Controller, state: PlanSt
     stride = (view.second - state.start_second) // state.stride_seconds
     state.stride, state.turns = stride, 1 + state.turns * (stride == state.stride)
     opening = state.turns <= view.aims.city_count
-    clear(state.script.sleep)
     usual = consult(rules, view, state.script)
     if stride < state.length:
         return _follow(rules, view, state.moves[stride], usual, opening)
     if stride == state.length and opening:
         _list_moves(rules, view, state.open_moves)
-    else:
-        copy_record(controller.sleep, state.script.sleep)
     return usual
 
 

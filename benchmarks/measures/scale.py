@@ -21,19 +21,16 @@ STRETCH = 60  # steps that one world plays before the next has its turn
 
 def massive() -> Iterator[Row]:
     with released() as in_release:
-        old, full, no_sleep = [], [], []
-        while stretch := play_massive(True):
-            old += in_release(play_massive, True)
+        old, full = [], []
+        while stretch := play_massive():
+            old += in_release(play_massive)
             full += stretch
-            no_sleep += play_massive(False)
         sizes = massive_bytes(), in_release(massive_bytes)
-    old, full, no_sleep = (
-        [one for one in timings if one.cities >= CITIES] for timings in (old, full, no_sleep)
-    )
-    before, now, wakeful = (1000 * CITIES * decision_seconds(one) for one in (old, full, no_sleep))
+    old, full = ([one for one in timings if one.cities >= CITIES] for timings in (old, full))
+    before, now = (1000 * CITIES * decision_seconds(one) for one in (old, full))
     detail = (
         f"{rounded(now)} and {rounded(before)} ms, in the {len(full)} steps with {CITIES:,} to "
-        f"{max(one.cities for one in full):,} cities; {rounded(wakeful)} ms without sleep"
+        f"{max(one.cities for one in full):,} cities"
     )
     what = f"`massive`: the speed of a decision for each of {CITIES:,} cities, over {VERSION}"
     yield Row(what, before / now, "x", detail, least=2.5)
@@ -45,22 +42,20 @@ def massive() -> Iterator[Row]:
 
 
 @cache
-def massive_crowd(may_sleep: bool) -> Crowd:
-    bot = fiefdom.make_agent("rule")
-    bot.may_sleep = may_sleep
-    return Crowd(new_massive(CHEAPER_CITIES), bot, restart=True)
+def massive_crowd() -> Crowd:
+    return Crowd(new_massive(CHEAPER_CITIES), restart=True)
 
 
-def play_massive(may_sleep: bool) -> list[Timing]:
+def play_massive() -> list[Timing]:
     """The next stretch of this process's game."""
-    crowd = massive_crowd(may_sleep)
+    crowd = massive_crowd()
     played = len(crowd.timings)
     crowd.play(STRETCH)
     return crowd.timings[played:]
 
 
 def massive_bytes() -> int:
-    return massive_crowd(True).world.location[0].buffers.nbytes
+    return massive_crowd().world.location[0].buffers.nbytes
 
 
 def scaling() -> Iterator[Row]:

@@ -6,7 +6,6 @@ from typing import Any
 from ..jit.kernels import inlined, kernel, unchecked
 from ..jit.records import Array, clear
 from ..mechanics.cities import settle
-from ..mechanics.sleep import wake
 from ..state.codes import NONE, Ending, Refusal
 from ..state.layout import State
 from ..state.rows import Aims, CityRow, OrderRow
@@ -114,5 +113,4 @@ def check_order(rules: Rules, world: State, player: int, order: OrderRow) -> Ref
 @kernel
 def carry_out(rules: Rules, world: State, order: OrderRow) -> None:
     """Apply an order that was legal when its round began, to a settled city."""
-    wake(world, order.city)
     _apply(order.verb, (rules, world, world.cities[order.city], order))

@@ -304,7 +304,7 @@ class Worlds:
         return {
             **{name: max(lengths.get(name, 0) for lengths in (*fixed, least)) for name in fixed[0]},
             **dict.fromkeys(("seats", "movers", "shuffled"), players),
-            **dict.fromkeys(("cities", "surroundings", "sleeps"), cities),
+            **dict.fromkeys(("cities", "surroundings"), cities),
             "players": players + 1,
             "reports": max(least.get("reports", 0), *(one["reports"] + 1 for one in fixed)),
             "armies": armies,

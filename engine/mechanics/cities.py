@@ -17,7 +17,6 @@ from .economy.recruitment import accrue_recruits
 from .economy.stock import accrue_income, change_stock, update_output
 from .seats.teams import move_borders
 from .seats.turns import join_ring, leave_ring
-from .sleep import wake
 
 
 @inlined
@@ -168,7 +167,6 @@ def share_research(rules: Rules, world: State, owner: int) -> None:
         settle(rules, world, city)
         city.technologies, city.under_way = player.technologies, under_way
         update_output(rules, world, city)
-        wake(world, row)
         row = city.links.next_turn
 
 

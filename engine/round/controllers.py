@@ -10,7 +10,6 @@ from typing import Any
 from ..jit.calls import address_of, call_at, opaque_row, pointer, row_address
 from ..jit.kernels import inlined, kernel
 from ..jit.records import Record, Row, Table
-from ..state.rows import SleepRequest
 from ..state.rules import Rules
 from ..state.sizes import SizeClass
 from ..view.build import ViewRow
@@ -25,8 +24,6 @@ class Controller(Record):
     watched: bool  # a world stops once none of its watched seats is alive
     caretaker: bool  # a world stops for a seat that has gone inactive, until this is set
     wants_details: bool  # what `add_details` puts in a view, which costs time to copy
-    may_sleep: bool  # or its requests are ignored
-    sleep: SleepRequest  # blank when it is asked; it may fill this in if it waits
     stream: int  # the key of this seat's random numbers in this game
 
 

@@ -65,7 +65,6 @@ def prefetch_orders(rules: Rules, world: State, index: int, count: int) -> None:
     _fetch_seat(world, world.shuffled[min(index + 2 * STAGE_SEATS, count - 1)])
     order = world.seats[world.shuffled[min(index + STAGE_SEATS, count - 1)]].order
     prefetch(world.cities[order.city])
-    prefetch(world.sleeps[order.city])
     prefetch(world.armies[max(0, world.free_army)])
     order = world.seats[world.shuffled[min(index + 2, count - 1)]].order
     if order.verb == Verb.ATTACK or order.verb == Verb.SUPPORT:
@@ -83,7 +82,6 @@ def _fetch_city(rules: Rules, world: State, seat: int) -> None:
     row, slots = max(0, world.players[seat].hand), rules.rival_slots + rules.event_slots
     prefetch(world.cities[row])
     prefetch(world.surroundings[row])
-    prefetch(world.sleeps[row])
     for contact in range(row * slots, (row + 1) * slots):
         _fetch_start(world.contacts[contact])
 
@@ -104,7 +102,6 @@ def _fetch_news(rules: Rules, world: State, seat: int) -> None:
         _fetch_neighbour(world, world.contacts[near.first_contact + slot].city)
     for slot in range(rules.friend_slots):
         _fetch_neighbour(world, near.own_cities[slot])
-        prefetch(world.sleeps[max(0, near.own_cities[slot])])
     for number in range(max(near.report_count, player.report_count - 2, 0), player.report_count):
         _fetch_summary(world.reports[report_row(rules, seat, number)])
     city = world.cities[max(0, player.hand)]

@@ -7,12 +7,11 @@ no turns are left, the clock moves.
 
 from ..actions.dispatch import ORDERED, WAIT, carry_out, decode, is_legal, reads_aims
 from ..jit.kernels import kernel
-from ..jit.records import Array, clear
+from ..jit.records import Array
 from ..mechanics.cities import settle
 from ..mechanics.clock import run_clock
 from ..mechanics.seats.outcome import judge
 from ..mechanics.seats.turns import begin_step, deal_turns, end_turns
-from ..mechanics.sleep import fall_asleep, is_asleep
 from ..state.chance import deal
 from ..state.codes import Ending
 from ..state.layout import State
@@ -69,18 +68,11 @@ def _take_orders(
 
 @kernel
 def _ask(rules: Rules, world: State, seat: int, controller: Controller, view: ViewRow) -> int:
-    """The action of a seat's routine. For a city that is asleep, it has said that it waits."""
-    player = world.players[seat]
-    if is_asleep(rules, world, player, look_around(rules, world, player.hand)):
-        return WAIT
+    """The action of a seat's routine."""
     build_view(rules, world, seat, view)
     if controller.wants_details:
         add_details(rules, world, view)
-    clear(controller.sleep)
-    action = consult(rules, view, controller)
-    if action == WAIT and controller.may_sleep:
-        fall_asleep(rules, world, player, controller.sleep)
-    return action
+    return consult(rules, view, controller)
 
 
 @kernel

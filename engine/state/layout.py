@@ -35,7 +35,6 @@ class WorldTables:
     surroundings: Array[rows.Surroundings]
     contacts: Array[rows.Contact]  # a run for each city
     hostiles: Array[rows.Contact]  # working space, a row for each hostile slot
-    sleeps: Array[rows.Sleep]  # one for each city
     armies: Array[rows.ArmyRow]
     reports: Array[rows.ReportRow]  # a ring for each player, any for `no_fog.py`, and one for NONE
     ground: Annotated[Array[int], np.uint8]  # these three have rows only in a game with terrain

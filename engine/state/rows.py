@@ -312,28 +312,6 @@ class Surroundings(Record):
     site_bound: int
 
 
-class SleepRequest(Record):
-    """The sleep that a bot asks for, and the news, beyond the usual, that should end it."""
-
-    until: int  # a second; there is no sleep if it has come
-    least_points: float  # the player's points for each city enter or leave this band
-    most_points: float
-    own_threats: bool  # the attacks on a city in an own or allied slot change
-    rival_points: bool  # the points in a rival slot change
-    last_raid: bool
-
-
-class Sleep(Record):
-    """A city's request, and how things stood when it was made. Not saved."""
-
-    request: SleepRequest
-    alarms: int  # counts the changes in the attacks on this city
-    own_alarms: int
-    in_band: bool
-    city_count: Id
-    rival_points: Annotated[Array[int], np.int16, "rivals"]
-
-
 class JournalRow(Record):
     """A line of the journal. `history.py` says what each happening puts in it."""
 

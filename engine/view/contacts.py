@@ -4,7 +4,6 @@ from ..jit.bitsets import each_bit, first_bits
 from ..jit.kernels import inlined, kernel
 from ..jit.vectors import bits, vector
 from ..mechanics.reports import oldest_report, report_row
-from ..mechanics.sleep import note_raid_change, wake
 from ..state.codes import NONE, Side
 from ..state.layout import State
 from ..state.rows import Contact, ReportRow, Surroundings
@@ -35,7 +34,6 @@ def open_contacts(rules: Rules, world: State, row: int, near: Surroundings) -> N
     for slot in range(slots):
         tile = near.aims.tiles.targets[slot]
         open_contact(rules, world, tile, world.contacts[near.first_contact + slot])
-    wake(world, row)
 
 
 @kernel
@@ -52,26 +50,23 @@ def open_contact(rules: Rules, world: State, tile: int, contact: Contact) -> Non
 
 
 @kernel
-def take_in_reports(rules: Rules, world: State, city: int, near: Surroundings) -> None:
+def take_in_reports(rules: Rules, world: State, near: Surroundings) -> None:
     """Read the reports that are new, and forget what came from those whose rows they took."""
     count = world.players[near.player].report_count
     first = max(near.report_count, oldest_report(rules, world, near.player))
     for slot in range(rules.rival_slots + rules.event_slots):
         contact = world.contacts[near.first_contact + slot]
-        if _forget(rules, contact, report_row(rules, near.player, first), count - first):
-            wake(world, city)
+        _forget(rules, contact, report_row(rules, near.player, first), count - first)
     for number in range(first, count):
         row = report_row(rules, near.player, number)
         report = world.reports[row]
         raided, attacked = report.side == Side.DEFENDER, report.side == Side.ATTACKER
         if raided or near.last_raid == row:
             near.last_raid = row if raided else NONE
-            note_raid_change(world, city)
         tile = report.source if raided else report.tile
         slots = first_bits(rules.rival_slots + rules.event_slots) * (raided | attacked)
         for slot in each_bit(bits(vector(near.aims.tiles.targets) == tile) & slots):
             learn(world.contacts[near.first_contact + slot], report, row)
-            wake(world, city)
     near.report_count = count
 
 
@@ -88,18 +83,14 @@ def learn(contact: Contact, report: ReportRow, row: int) -> None:
 
 
 @inlined
-def _forget(rules: Rules, contact: Contact, start: int, count: int) -> bool:
-    """Drop what rests on `count` rows of a ring of reports, from `start`. Say if anything did."""
-    attack = _is_among(rules, contact.last_attack, start, count)
-    raid = _is_among(rules, contact.last_raid, start, count)
-    intel = _is_among(rules, contact.last_intel, start, count)
-    if attack:
+def _forget(rules: Rules, contact: Contact, start: int, count: int) -> None:
+    """Drop what rests on `count` rows of a ring of reports, from `start`."""
+    if _is_among(rules, contact.last_attack, start, count):
         contact.last_attack, contact.attacked_second, contact.attack_won = NONE, NONE, False
-    if raid:
+    if _is_among(rules, contact.last_raid, start, count):
         contact.last_raid = contact.hostile_second = NONE
-    if intel:
+    if _is_among(rules, contact.last_intel, start, count):
         contact.last_intel = NONE
-    return attack | raid | intel
 
 
 @inlined

@@ -13,7 +13,6 @@ from ..jit.kernels import inlined, kernel
 from ..jit.records import Array, Record, scratch
 from ..mechanics.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
 from ..mechanics.seats.teams import is_friend
-from ..mechanics.sleep import wake
 from ..state.codes import NONE
 from ..state.geometry import lines_spanned
 from ..state.layout import RECENT_CHANGES, State
@@ -55,14 +54,12 @@ def look_around(rules: Rules, world: State, row: int) -> Surroundings:
     if near.revision != world.revision:
         _look_again(rules, world, row, near)
     if near.report_count != world.players[world.cities[row].owner].report_count:
-        take_in_reports(rules, world, row, near)
+        take_in_reports(rules, world, near)
     return near
 
 
 @kernel
 def _look_again(rules: Rules, world: State, row: int, near: Surroundings) -> None:
-    if near.revision < world.land_revision:  # a route may have changed
-        wake(world, row)
     if _is_stale(rules, world, world.cities[row], near):
         _survey(rules, world, row, near)
     near.revision = world.revision
@@ -93,9 +90,9 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
 
     _fill(near.aims.tiles.targets, 0, rivals)
     _fill(near.aims.tiles.targets, rivals.slots, events)
-    changed = _fill(near.aims.tiles.own, 0, own) | _fill(near.aims.tiles.own, own.slots, allies)
-    if changed | _fill(near.aims.tiles.sites, 0, sites):
-        wake(world, row)
+    _fill(near.aims.tiles.own, 0, own)
+    _fill(near.aims.tiles.own, own.slots, allies)
+    _fill(near.aims.tiles.sites, 0, sites)
     for slot in range(rules.friend_slots):
         tile = near.aims.tiles.own[slot]
         near.own_cities[slot] = NONE if tile == NONE else city_at(rules, world, tile)
@@ -197,14 +194,9 @@ def _offer(rules: Rules, world: State, shortlist: Shortlist, origin: int, tile: 
 
 
 @kernel
-def _fill(tiles: Slots, first: int, shortlist: Shortlist) -> bool:
-    """Write a list into slots, and say whether that changed any."""
-    changed = False
+def _fill(tiles: Slots, first: int, shortlist: Shortlist) -> None:
     for slot in range(shortlist.slots):
-        tile = shortlist.keys[slot] % TILES if slot < shortlist.count else NONE
-        changed |= tiles[first + slot] != tile
-        tiles[first + slot] = tile
-    return changed
+        tiles[first + slot] = shortlist.keys[slot] % TILES if slot < shortlist.count else NONE
 
 
 @kernel

@@ -20,17 +20,11 @@ def played(env, steps):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", QUICK_BOTS)
 @over_random_games(5)
-def test_a_bot_plays_any_game_legally_and_the_same_with_sleep_and_without(name, scenario, seed):
-    digests = []
-    for may_sleep in (True, False):
-        bot, brief = fiefdom.make_agent(name), {"ending.steps": 30, "cities_per_step": 1}
-        bot.may_sleep &= may_sleep
-        game = fiefdom.match(
-            [bot, *["random"] * (scenario.players - 1)], scenario, seed, overrides=brief
-        )
-        assert not any(seat.illegal_actions for seat in game.standings)
-        digests.append(game.world.digest())
-    assert digests[0] == digests[1]
+def test_a_bot_plays_any_game_legally(name, scenario, seed):
+    agents = [name, *["random"] * (scenario.players - 1)]
+    brief = {"ending.steps": 30, "cities_per_step": 1}
+    game = fiefdom.match(agents, scenario, seed, overrides=brief)
+    assert not any(seat.illegal_actions for seat in game.standings)
 
 
 @pytest.mark.parametrize("name", QUICK_BOTS)

@@ -28,7 +28,7 @@ class Builder:
 
 
 @pytest.mark.parametrize("heir", ["rule", Builder])
-def test_a_bot_takes_over_a_seat_from_one_that_sleeps(heir):
+def test_a_bot_takes_over_a_seat_from_another(heir):
     seating, world = seated(["idle", "idle"])
     seating.play_out(5 * STEP)
     seating.hand_over(0, 1, fiefdom.make_agent(heir))

@@ -60,7 +60,7 @@ def scramble(world, player, seed):
 
 def forget_surveys(world):
     worlds, index = world.location
-    for cache in ("surroundings", "contacts", "sleeps", "lookouts"):
+    for cache in ("surroundings", "contacts", "lookouts"):
         worlds.table(cache)[index].view(np.uint8)[:] = 0
     entries.recount(worlds.book_of(index).table, worlds.buffers[index])
 

@@ -14,7 +14,6 @@ from fiefdom.engine.view.build import ViewRow
 
 from ..rule.war import recall, support
 from ..scripted import ScriptedBot
-from ..sleep import no_sleep
 from .attack import keep_a_goal, pursue_goal
 from .recruitment import propose_army, propose_defenders
 from .settings import Npc, NpcParameters, prepare_npc
@@ -51,13 +50,12 @@ class NpcBot(ScriptedBot):
 
     Parameters = NpcParameters
     Memory = Memory
-    may_sleep = False
     play, prepare = play_npc, prepare_npc
 
 
 @kernel
 def _march(rules: Rules, view: ViewRow, bot: Npc, now: Situation, town: Town) -> int:
-    action = recall(rules, view, no_sleep())
+    action = recall(rules, view)
     if action != NONE:
         return action
     if town.strategy == Strategy.BLITZ:

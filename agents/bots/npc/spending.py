@@ -19,7 +19,6 @@ from fiefdom.engine.view.build import ViewRow
 from ..choices import pick_site, research
 from ..facts import Category
 from ..purchases import build, can_rise, found, site_markup, total, train, upgrade_price
-from ..sleep import no_sleep
 from .settings import Npc
 from .state import Proposal, Situation, Strategy, Town, jitter, rotation
 
@@ -78,12 +77,12 @@ def _take_most_urgent(now: Situation) -> Proposal:
 @kernel
 def _pursue(rules: Rules, view: ViewRow, bot: Npc, one: Proposal) -> int:
     if one.verb == Verb.UPGRADE:
-        return build(rules, view, one.subject, no_sleep())
+        return build(rules, view, one.subject)
     if one.verb == Verb.TRAIN:
-        return train(rules, view, one.subject, one.amount, no_sleep())
+        return train(rules, view, one.subject, one.amount)
     if one.verb == Verb.RESEARCH:
-        return research(rules, view, bot.facts, no_sleep())
-    return found(rules, view, one.subject, no_sleep())
+        return research(rules, view, bot.facts)
+    return found(rules, view, one.subject)
 
 
 @kernel

@@ -12,7 +12,6 @@ from fiefdom.engine.view.build import ViewRow
 
 from ..purchases import build
 from ..scripted import ScriptedBot
-from ..sleep import no_sleep
 from ..veteran.estimates import Outlook, assess_city, new_outlook
 from ..veteran.spending import buy_points, raise_scouts
 from ..veteran.war import recall, scout
@@ -52,7 +51,6 @@ class PlannerBot(ScriptedBot):
     Parameters = PlannerParameters
     Memory = InfluenceMap
     wants_details = True
-    may_sleep = False
     play, prepare = play_planner, prepare_planner
 
 
@@ -68,7 +66,7 @@ def _spend(rules: Rules, view: ViewRow, bot: Planner, outlook: Outlook, goals: G
     if planned != NONE:
         action = planned
     elif action == NONE:  # the search raises nothing that needs another building or research first
-        action = build(rules, view, goals.producer, no_sleep())
+        action = build(rules, view, goals.producer)
     if action > WAIT or (action == WAIT and not _is_overflowing(rules, view.city)):
         return action
     action = buy_points(rules, view, goals.bargain)

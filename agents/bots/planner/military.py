@@ -19,7 +19,6 @@ from fiefdom.engine.view.build import ViewRow
 from ..choices import cheapest_building, pick_unit, research
 from ..facts import Category
 from ..purchases import build, can_rise, found, missing_command, site_markup, train, upgrade_price
-from ..sleep import no_sleep
 from ..veteran.estimates import Outlook, is_conquest
 from .settings import Planner
 from .strategy import Goals
@@ -80,7 +79,7 @@ def improve_facilities(rules: Rules, view: ViewRow, bot: Planner, goals: Goals) 
     """First a building to command troops from, then research, then where they train."""
     building = missing_command(rules, view.city)
     if building == NONE and goals.facilities and rules.technology_count:
-        action = research(rules, view, bot.facts, no_sleep())
+        action = research(rules, view, bot.facts)
         if action != NONE:
             return action
     if building == NONE:
@@ -92,7 +91,7 @@ def improve_facilities(rules: Rules, view: ViewRow, bot: Planner, goals: Goals) 
 
 @kernel
 def _buy_level(rules: Rules, view: ViewRow, goals: Goals, building: int) -> int:
-    action = build(rules, view, building, no_sleep())
+    action = build(rules, view, building)
     if action == WAIT and check_upgrade(rules, view.city, building) == Refusal.TOO_POOR:
         _aim_at(rules, goals, next_level(rules, view.city, building).cost)
     return action
@@ -102,7 +101,7 @@ def _buy_level(rules: Rules, view: ViewRow, goals: Goals, building: int) -> int:
 def _buy_troops(rules: Rules, view: ViewRow, goals: Goals, unit: int, count: float) -> int:
     if unit == NONE or count <= 0:
         return NONE
-    action = train(rules, view, unit, max(1, int(min(count, MOST_AT_ONCE))), no_sleep())
+    action = train(rules, view, unit, max(1, int(min(count, MOST_AT_ONCE))))
     if action == WAIT and check_training(rules, view.city, unit, 1) == Refusal.TOO_POOR:
         _aim_at(rules, goals, rules.units[unit].cost)
     return action
@@ -112,7 +111,7 @@ def _buy_troops(rules: Rules, view: ViewRow, goals: Goals, unit: int, count: flo
 def buy_site(rules: Rules, view: ViewRow, goals: Goals) -> int:
     if goals.site == NONE:
         return NONE
-    action = found(rules, view, goals.site, no_sleep())
+    action = found(rules, view, goals.site)
     markup = site_markup(rules, view, goals.site)
     for resource in range(rules.resource_count if action == WAIT else 0):
         goals.resources[resource] = founding_price(rules, markup, resource)

@@ -11,7 +11,6 @@ from fiefdom.engine.view.build import ViewRow
 
 from ..facts import Percent
 from ..scripted import ScriptedBot
-from ..sleep import next_recruit
 from .growth import spend
 from .settings import RuleParameters, RulePlayer, prepare_rule
 from .war import manoeuvre
@@ -19,12 +18,8 @@ from .war import manoeuvre
 
 @entry
 def play_rule(rules: Rules, view: ViewRow, controller: Controller, bot: RulePlayer) -> int:
-    sleep, support = controller.sleep, bot.facts.support
-    sleep.until, sleep.last_raid = next_recruit(view.city), bot.facts.has_choice_of_defenders
-    if support != NONE:
-        sleep.own_threats = view.aims.supporting_presets >> support & 1 == 1
     action = manoeuvre(rules, view, bot, controller)
-    return action if action != NONE else spend(rules, view, bot, sleep)
+    return action if action != NONE else spend(rules, view, bot)
 
 
 class RuleBot(ScriptedBot):

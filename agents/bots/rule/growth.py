@@ -14,7 +14,7 @@ from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.jit.records import Array, Record, scratch
 from fiefdom.engine.mechanics.economy.stock import free_population, held
 from fiefdom.engine.state.codes import NONE, Role, Verb
-from fiefdom.engine.state.rows import HOUR, CityRow, SleepRequest
+from fiefdom.engine.state.rows import HOUR, CityRow
 from fiefdom.engine.state.rules import Amounts, Rules
 from fiefdom.engine.view.build import ViewRow
 
@@ -30,7 +30,6 @@ from ..purchases import (
     site_markup,
     train,
 )
-from ..sleep import wake_after
 from .settings import RulePlayer
 
 SCOUTS = 3  # kept by a city that has an army
@@ -55,21 +54,21 @@ new_census = scratch(Census)
 
 
 @unchecked
-def spend(rules: Rules, view: ViewRow, bot: RulePlayer, sleep: SleepRequest) -> int:
+def spend(rules: Rules, view: ViewRow, bot: RulePlayer) -> int:
     census = new_census()
     _count(rules, view.city, bot, census)
     command = missing_command(rules, view.city)
-    action = NONE if command == NONE else build(rules, view, command, sleep)
+    action = NONE if command == NONE else build(rules, view, command)
     unguarded = _shortfall(bot, census, Category.DEFENSIVE) > 2 * SURPLUS * census.total
     if action == NONE and not (unguarded and view.city_threat.count):
-        action = _raise_conqueror(rules, view, bot, census, sleep)
+        action = _raise_conqueror(rules, view, bot, census)
         if action == NONE:
-            action = _found(rules, view, bot, sleep)
+            action = _found(rules, view, bot)
         if action == NONE and rules.technology_count:
-            action = research(rules, view, bot.facts, sleep)
+            action = research(rules, view, bot.facts)
     if action == NONE:
         action = _demolish_surplus(rules, view, bot, census)
-    return _grow(rules, view, bot, census, sleep) if action == NONE else action
+    return _grow(rules, view, bot, census) if action == NONE else action
 
 
 @unchecked
@@ -97,7 +96,7 @@ def _shortfall(bot: RulePlayer, census: Census, category: int) -> float:
 
 
 @unchecked
-def _grow(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, sleep: SleepRequest) -> int:
+def _grow(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census) -> int:
     # Well over its share, only a building may grow, and only if there is housing.
     has_housing = not _is_nearly_full(view.city)
     for category in range(CATEGORIES):
@@ -110,7 +109,7 @@ def _grow(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, sleep: S
         category = _furthest_under(census)
         if category == NONE:
             return WAIT
-        action = _serve(rules, view, bot, census, category, sleep)
+        action = _serve(rules, view, bot, census, category)
         if action != NONE:
             return action
         census.claims[category] = BARRED
@@ -126,11 +125,9 @@ def _furthest_under(census: Census) -> int:
 
 
 @unchecked
-def _serve(
-    rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, category: int, sleep: SleepRequest
-) -> int:
+def _serve(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, category: int) -> int:
     if category < Category.OFFENSIVE:
-        return build(rules, view, pick_building(rules, view, bot.facts, category), sleep)
+        return build(rules, view, pick_building(rules, view, bot.facts, category))
     role = Role.DEFENDER if category == Category.DEFENSIVE else _offensive_role(view, census)
     unit = pick_unit(rules, view, bot.facts, role)
     if unit == NONE and category == Category.OFFENSIVE:
@@ -139,7 +136,7 @@ def _serve(
         return NONE
     population = 2 * _shortfall(bot, census, category) + 0.05 * census.total
     wanted = max(1, int(population) // rules.units[unit].population)
-    return train(rules, view, unit, min(SCOUTS, wanted) if role == Role.SCOUT else wanted, sleep)
+    return train(rules, view, unit, min(SCOUTS, wanted) if role == Role.SCOUT else wanted)
 
 
 @unchecked
@@ -154,18 +151,16 @@ def _offensive_role(view: ViewRow, census: Census) -> Role:
 
 
 @unchecked
-def _raise_conqueror(
-    rules: Rules, view: ViewRow, bot: RulePlayer, census: Census, sleep: SleepRequest
-) -> int:
+def _raise_conqueror(rules: Rules, view: ViewRow, bot: RulePlayer, census: Census) -> int:
     if bot.facts.conquests == 0 or census.by_role[Role.CONQUEROR.value]:
         return NONE
     unit = pick_unit(rules, view, bot.facts, Role.CONQUEROR)
     if unit == NONE or census.by_role[Role.ATTACKER.value] < ESCORT * rules.units[unit].population:
         return NONE
     cost = rules.units[unit].cost
-    if not _has_a_victim(rules, view) or not _within_reach(rules, view, cost, 1.0, sleep):
+    if not _has_a_victim(rules, view) or not _within_reach(rules, view, cost, 1.0):
         return NONE
-    return train(rules, view, unit, 1, sleep)
+    return train(rules, view, unit, 1)
 
 
 @unchecked
@@ -177,32 +172,25 @@ def _has_a_victim(rules: Rules, view: ViewRow) -> bool:
 
 
 @unchecked
-def _found(rules: Rules, view: ViewRow, bot: RulePlayer, sleep: SleepRequest) -> int:
+def _found(rules: Rules, view: ViewRow, bot: RulePlayer) -> int:
     """Only a city that is no smaller than the average founds, and a new one lowers the average."""
     city, cities = view.city, view.aims.city_count
     slot = pick_site(rules, view)
     if slot == NONE:
         return NONE
-    sleep.least_points, sleep.most_points = bot.points_to_found[city.nation], city.points
-    if not sleep.least_points * cities <= view.points <= sleep.most_points * cities:
+    if not bot.points_to_found[city.nation] * cities <= view.points <= city.points * cities:
         return NONE
-    if not _within_reach(rules, view, rules.founding_cost, site_markup(rules, view, slot), sleep):
+    if not _within_reach(rules, view, rules.founding_cost, site_markup(rules, view, slot)):
         return NONE
-    return found(rules, view, slot, sleep)
+    return found(rules, view, slot)
 
 
 @unchecked
-def _within_reach(
-    rules: Rules, view: ViewRow, cost: Amounts, markup: float, sleep: SleepRequest
-) -> bool:
+def _within_reach(rules: Rules, view: ViewRow, cost: Amounts, markup: float) -> bool:
     hours = PATIENCE * (rules.end_second - view.second) / HOUR
     for resource in range(rules.resource_count):
-        income = view.city.income[resource]
-        spare = held(view.city, resource) + income * hours - cost[resource] * markup
-        if income:  # it rises no faster than income, and falls only as the time runs out
-            pace = income * (PATIENCE if spare >= 0 else 1.0) / HOUR
-            wake_after(view, sleep, (abs(spare) - 1) / pace)  # less 1, as `held` rounds
-        if spare < 0:
+        earned = view.city.income[resource] * hours
+        if held(view.city, resource) + earned < cost[resource] * markup:
             return False
     return True
 

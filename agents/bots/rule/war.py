@@ -9,7 +9,7 @@ from fiefdom.engine.jit.kernels import unchecked
 from fiefdom.engine.round.controllers import Controller
 from fiefdom.engine.state.chance import NOISE_RANGE, noise
 from fiefdom.engine.state.codes import NONE, Mission, Role, Verb
-from fiefdom.engine.state.rows import FIRST_SUPPORT, SleepRequest
+from fiefdom.engine.state.rows import FIRST_SUPPORT
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.state.troops import count_of
 from fiefdom.engine.view.build import SightingRow, ViewRow
@@ -18,7 +18,6 @@ from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, s
 from ..choices import pick_army, timely_support
 from ..facts import GameFacts
 from ..purchases import action_for, if_legal
-from ..sleep import wake_by
 from .settings import RulePlayer
 
 # In steps.
@@ -34,7 +33,7 @@ SMALLEST_ARMY = 0.4  # times the game's typical strength
 
 @unchecked
 def manoeuvre(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller) -> int:
-    action = recall(rules, view, controller.sleep)
+    action = recall(rules, view)
     if action == NONE and (view.threat.count or rules.ally_slots) and view.city_threat.count == 0:
         action = support(rules, view, bot.facts)
     if action == NONE and view.aims.attacking_presets:
@@ -43,15 +42,14 @@ def manoeuvre(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controll
 
 
 @unchecked
-def recall(rules: Rules, view: ViewRow, sleep: SleepRequest) -> int:
+def recall(rules: Rules, view: ViewRow) -> int:
     for slot in each_bit(present_in(view.city.missions) >> FIRST_SUPPORT):
         march = view.marches[FIRST_SUPPORT + slot]
         if view.city.missions[FIRST_SUPPORT + slot] != Mission.STATIONED:
             continue
-        if view.city_threat.count or _have_passed(rules, view, HOLD, march.arrival_second, sleep):
-            if march.threat.count == 0:
-                return if_legal(rules, view, Verb.RECALL, slot, 0)
-            wake_by(sleep, view.second)  # no sleep ends with the threat to a host
+        due = view.city_threat.count > 0 or _have_passed(rules, view, HOLD, march.arrival_second)
+        if due and march.threat.count == 0:
+            return if_legal(rules, view, Verb.RECALL, slot, 0)
     return NONE
 
 
@@ -68,7 +66,7 @@ def support(rules: Rules, view: ViewRow, facts: GameFacts) -> int:
 
 @unchecked
 def _attack(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller) -> int:
-    force, sleep = new_force(rules), controller.sleep
+    force = new_force(rules)
     size_up(rules, view.city.garrison, NO_RESEARCH, force)
     if force.attack < SMALLEST_ARMY * rules.scales.strength:
         return NONE
@@ -76,9 +74,9 @@ def _attack(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller
         target = view.targets[slot]
         if target.tile == NONE or target.attacks_under_way:
             continue
-        informed = not _have_passed(rules, view, FRESH + 1, target.intel.second, sleep)
+        informed = not _have_passed(rules, view, FRESH + 1, target.intel.second)
         scouting = NONE if informed else _send(rules, view, slot, bot.facts.scouting)
-        if scouting != NONE and _have_passed(rules, view, FRESH + 1, target.attacked_second, sleep):
+        if scouting != NONE and _have_passed(rules, view, FRESH + 1, target.attacked_second):
             return scouting
         preset = _choose_army(rules, view, bot, controller, target, force, informed)
         action = _send(rules, view, slot, preset)
@@ -111,14 +109,12 @@ def _choose_army(
         looks_stronger = chances < GOOD_ODDS
     elif not looks_stronger:
         looks_stronger = target.owner == NONE or target.points > view.city.points
-        controller.sleep.rival_points = True
     if looks_stronger and not _dares(rules, view, bot, controller, target):
         return NONE
     can_conquer = bot.facts.conquests and count_of(rules, view.city.garrison, Role.CONQUEROR)
     if (informed or looks_stronger) and can_conquer and target.owner != NONE:
         return pick_army(rules, view, bot.facts, bot.facts.conquests, target.intel)
-    since = target.attacked_second
-    if target.attack_won and not _have_passed(rules, view, REST, since, controller.sleep):
+    if target.attack_won and not _have_passed(rules, view, REST, target.attacked_second):
         return NONE
     easy = chances > OVERWHELMING_ODDS and not looks_stronger
     risky = looks_stronger or not informed  # a raid that meets too much breaks off
@@ -132,18 +128,13 @@ def _dares(
     rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller, target: SightingRow
 ) -> bool:
     epoch = view.second // (EPOCH * rules.step_seconds)
-    wake_by(controller.sleep, (epoch + 1) * EPOCH * rules.step_seconds)
     draw = noise(noise(controller.stream, epoch), target.tile) / NOISE_RANGE
     if draw >= bot.params.aggressiveness / 100:
         return False
-    return _have_passed(rules, view, REST + 1, target.attacked_second, controller.sleep)
+    return _have_passed(rules, view, REST + 1, target.attacked_second)
 
 
 @unchecked
-def _have_passed(rules: Rules, view: ViewRow, steps: int, since: int, sleep: SleepRequest) -> bool:
+def _have_passed(rules: Rules, view: ViewRow, steps: int, since: int) -> bool:
     """Whether so many steps have passed since a second, or there is no such second."""
-    second = since + steps * rules.step_seconds
-    if since == NONE or second <= view.second:
-        return True
-    wake_by(sleep, second)
-    return False
+    return since == NONE or since + steps * rules.step_seconds <= view.second

@@ -32,5 +32,4 @@ class VeteranBot(ScriptedBot):
 
     Parameters = VeteranParameters
     wants_details = True
-    may_sleep = False
     play, prepare = play_veteran, prepare_veteran

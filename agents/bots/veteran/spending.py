@@ -27,7 +27,6 @@ from ..purchases import (
     unit_needs,
     upgrade_price,
 )
-from ..sleep import no_sleep
 from .estimates import Outlook, attack_of, guess_attack, guess_defence, is_conquest, is_serious
 from .settings import Veteran
 from .war import could_take, scouts_needed
@@ -67,7 +66,7 @@ def _grow(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     if action == NONE and not is_serious(rules, view, view.city_threat):
         action = _expand(rules, view, bot, outlook)
     if action == NONE and rules.technology_count:
-        action = research(rules, view, bot.facts, no_sleep())
+        action = research(rules, view, bot.facts)
     if action == NONE:
         action = _invest(rules, view, bot, outlook)
     if action == NONE:
@@ -83,8 +82,8 @@ def _meet_needs(rules: Rules, view: ViewRow, bot: Veteran) -> int:
         if city.income[resource] == 0 and city.job_count == 0:
             building = pick_building(rules, view, bot.facts, Category.PRODUCTION)
             if building != NONE and next_level(rules, city, building).production[resource]:
-                return build(rules, view, building, no_sleep())
-    return build(rules, view, missing_command(rules, city), no_sleep())
+                return build(rules, view, building)
+    return build(rules, view, missing_command(rules, city))
 
 
 @kernel
@@ -106,7 +105,7 @@ def _invest(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
         hall = pick_building(rules, view, bot.facts, Category.CONSTRUCTION)
         if hall != NONE and upgrade_price(rules, city, hall) < price:
             building = hall
-    return build(rules, view, building, no_sleep())
+    return build(rules, view, building)
 
 
 @kernel
@@ -120,13 +119,13 @@ def _expand(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
         price += rules.founding_cost[resource] * markup
     if price > outlook.income * min(bot.params.founding / outlook.jitter, outlook.steps_left / 2):
         return NONE
-    return found(rules, view, slot, no_sleep())
+    return found(rules, view, slot)
 
 
 @kernel
 def buy_points(rules: Rules, view: ViewRow, most: float) -> int:
     """Raise the cheapest building, if it costs under `most`. Every level is a point."""
-    return build(rules, view, cheapest_building(rules, view.city, ~0, most), no_sleep())
+    return build(rules, view, cheapest_building(rules, view.city, ~0, most))
 
 
 @kernel
@@ -157,7 +156,7 @@ def _raise_defence(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) 
     if wall != NONE and can_rise(rules, city, wall) and city.job_count < rules.build_queue:
         gain = defence * (wall_factor(rules, wall, city.planned[wall] + 1) / factor - 1)
         if gain > merit * upgrade_price(rules, city, wall):
-            return build(rules, view, wall, no_sleep())
+            return build(rules, view, wall)
     missing = (wanted / factor - defence) / merit
     return _recruit(rules, view, bot, best, max(missing, besieged * outlook.income * BACKLOG))
 
@@ -176,7 +175,7 @@ def raise_scouts(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) ->
     if missing <= 0:
         return NONE
     unit = pick_unit(rules, view, bot.facts, Role.SCOUT)
-    return NONE if unit == NONE else train(rules, view, unit, missing, no_sleep())
+    return NONE if unit == NONE else train(rules, view, unit, missing)
 
 
 @kernel
@@ -195,7 +194,7 @@ def _raise_conqueror(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook
     for slot in range(rules.rival_slots):
         if view.targets[slot].tile != NONE:
             conquerors -= could_take(rules, view, bot, slot, outlook.troops)
-    return train(rules, view, unit, 1, no_sleep()) if conquerors < 0 else NONE
+    return train(rules, view, unit, 1) if conquerors < 0 else NONE
 
 
 @kernel
@@ -297,5 +296,5 @@ def _recruit(rules: Rules, view: ViewRow, bot: Veteran, unit: int, price: float)
             backlog += batch.count * batch.seconds_each
     if backlog > BACKLOG * rules.step_seconds:
         rising = city.planned[building] > city.levels[building]
-        return NONE if rising else build(rules, view, building, no_sleep())
-    return train(rules, view, unit, 1 + int(min(price / bot.facts.price[unit], 1e6)), no_sleep())
+        return NONE if rising else build(rules, view, building)
+    return train(rules, view, unit, 1 + int(min(price / bot.facts.price[unit], 1e6)))

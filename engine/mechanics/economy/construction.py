@@ -18,7 +18,6 @@ from ...state.rows import CityRow
 from ...state.rules import Level, Rules
 from ...state.timers import set_timer
 from ..cities import rebuild, settle
-from ..sleep import wake
 from .requirements import meet_requirements
 from .stock import can_pay, free_population, pay
 
@@ -94,7 +93,6 @@ def order_job(rules: Rules, world: State, row: int, building: int, change: int) 
 def finish_job(rules: Rules, world: State, row: int) -> None:
     city = world.cities[row]
     settle(rules, world, city)
-    wake(world, row)
     building, change = city.jobs[0].building, city.jobs[0].change
     city.job_count -= 1
     for index in range(city.job_count):

@@ -13,7 +13,6 @@ from ...state.rows import CityRow
 from ...state.rules import Rules
 from ...state.timers import set_timer
 from ..cities import settle, share_research
-from ..sleep import wake
 from .requirements import check_requirement
 from .stock import can_pay, pay, update_output
 
@@ -50,7 +49,6 @@ def finish_research(rules: Rules, world: State, row: int) -> None:
     city = world.cities[row]
     player, technology = world.players[city.owner], city.studying
     settle(rules, world, city)
-    wake(world, row)
     city.studying, city.study_second, city.under_way = NONE, 0, 0
     lacking = rules.technologies[technology].requirement.technologies & ~city.technologies
     if not lacking and not city.technologies >> technology & 1:

@@ -15,7 +15,6 @@ from ...state.rules import Rules, Troops
 from ...state.troops import add_troops, population_of
 from ..cities import settle
 from ..economy.stock import count_troops
-from ..sleep import note_threat_change, wake
 from .traffic import count_threat, track_march, weigh_threat
 
 
@@ -61,7 +60,6 @@ def form_army(rules: Rules, world: State, home: int, mission: int, troops: Troop
 def set_mission(world: State, army: ArmyRow, mission: int) -> None:
     army.mission = world.cities[army.home].missions[army.slot] = mission
     track_march(world, army)
-    wake(world, army.home)
 
 
 @kernel
@@ -98,7 +96,6 @@ def lose(rules: Rules, world: State, army: ArmyRow, unit: int, count: int) -> No
     if army.mission == Mission.STATIONED:
         world.cities[army.target].guests[unit] -= count
     count_troops(rules, world, home, unit, -count)
-    wake(world, army.home)
 
 
 @kernel
@@ -110,7 +107,6 @@ def list_threat(world: State, row: int, defender: int) -> None:
     _join(world, player, before, row)
     _join(world, player, row, after)
     weigh_threat(world, army, defender)
-    note_threat_change(world, army.target)
 
 
 @kernel
@@ -119,7 +115,6 @@ def unlist_threat(world: State, row: int, defender: int) -> None:
     _join(world, player, _previous(world, player, row), army.next)
     army.next, army.previous = NONE, 0
     count_threat(world, army, defender, False)
-    note_threat_change(world, army.target)
 
 
 @inlined
@@ -148,7 +143,6 @@ def station(world: State, row: int) -> None:
     set_mission(world, army, Mission.STATIONED)
     army.next, host.links.first_guest = host.links.first_guest, row
     add_troops(host.guests, army.troops, 1)
-    wake(world, army.target)
 
 
 @kernel
@@ -163,4 +157,3 @@ def unstation(world: State, row: int) -> None:
         before.next = army.next
     army.next = NONE
     add_troops(host.guests, army.troops, -1)
-    wake(world, army.target)

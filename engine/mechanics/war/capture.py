@@ -13,7 +13,6 @@ from ...state.rows import ARMY_SLOTS, CityRow
 from ...state.rules import NEVER, Rules
 from ..cities import change_owner
 from ..seats.teams import is_friend
-from ..sleep import note_threat_change
 from . import armies
 from .marches import head_home, note_army, take_post
 from .traffic import count_threat, weigh_threat
@@ -67,7 +66,6 @@ def _warn_of_turned_attacks(rules: Rules, world: State, city: CityRow, loser: in
             owner = world.cities[army.target].owner
             if army.target_owner != NONE and (is_friend(new, owner) or is_friend(old, owner)):
                 weigh_threat(world, army, owner)
-                note_threat_change(world, army.target)
 
 
 @kernel

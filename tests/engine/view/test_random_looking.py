@@ -9,6 +9,7 @@ import pytest
 from support import invariants
 from support.games import over_random_games
 from support.play import living, moments, random_action, random_actions
+from support.scramble import forget_surveys
 
 from fiefdom import BatchEnv, World, roll_out
 from fiefdom.engine.game.view_values import look
@@ -100,3 +101,15 @@ def test_a_view_that_is_used_again_keeps_no_army_of_the_seat_before():
     assert view["marches"]["population"].any()
     entries.look(worlds.book.table, worlds.buffers[0], 1, view, mask)
     assert view.tobytes() == look(worlds, 0, 1)[0].tobytes()
+
+
+@pytest.mark.slow
+def test_a_crowded_game_is_the_same_if_every_survey_is_forgotten_each_step():
+    overrides = {"ending.steps": 450, "game.founding.cost.gold": 400}
+    kept, forgetful = (World("barbarians", 0, overrides=overrides) for _ in range(2))
+    roll_out(kept)
+    while not forgetful.over:
+        roll_out(forgetful, steps=1)
+        forget_surveys(forgetful)
+    assert forgetful.digest() == kept.digest()
+    assert len(kept.cities()) > 200
