@@ -41,13 +41,16 @@ def tournament(
     if as_json:
         emit_json(result.to_json())
         return
-    table = new_table(["", "agent", "rating", "95%", "games", "win rate", "outcome", "forfeits"])
+    figures = "rating", "95%", "Nash", "games", "win rate", "outcome", "forfeits"
+    table = new_table(["", "agent", *figures])
     for column in (table.columns[0], *table.columns[2:]):
         column.justify, column.no_wrap = "right", True
     for place, one in enumerate(result.standings, 1):
         rating = f"{one.rating:.0f}", interval(one.rating_low, one.rating_high, ".0f")
         record = f"{one.games:,}", f"{one.win_rate:.1%}", f"{one.mean_outcome:+z.3f}"
-        table.add_row(str(place), one.agent, *rating, *record, f"{one.forfeits:,}")
+        table.add_row(
+            str(place), one.agent, *rating, f"{one.nash_average:.0%}", *record, f"{one.forfeits:,}"
+        )
     print(f"{result.games:,} games of {printable(result.scenario)}, seed {result.seed}")
     show(table)
     for one in result.standings:

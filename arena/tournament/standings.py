@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..games import winners
 from ..intervals import outcome_interval, with_interval
+from ..nash import NashAverages, nash_averages
 from ..ratings import Ratings, rate, win_matrix
 from .rows import Entrant, PlayedGame
 
@@ -31,6 +32,8 @@ class RatedEntrant:
     forfeits: int
     win_rate: float
     mean_outcome: float
+    nash_average: float  # its mean score against the mixture that no entrant beats: 0.5 at most
+    nash_share: float  # of that mixture
 
 
 class GameTable:
@@ -61,12 +64,15 @@ class GameTable:
         labels = np.array([entrant.label for entrant in self.entrants])
         order = np.lexsort([labels, -ratings.rating.round(3)])  # any closer is noise
         ahead = [*ratings.ahead[order[:-1], order[1:]].tolist(), None]
-        scores, meetings = (
-            matrix[np.ix_(order, order)].tolist() for matrix in win_matrix(players, ranks, count)
-        )
+        matrices = win_matrix(players, ranks, count)
+        expected = 1 / (1 + 10 ** (-np.subtract.outer(ratings.rating, ratings.rating) / 400))
+        nash = nash_averages(np.where(matrices[1], matrices[0], expected))
+        scores, meetings = (matrix[np.ix_(order, order)].tolist() for matrix in matrices)
         return {
             "games": len(self.games),
-            "standings": [self._rated(ratings, *one) for one in zip(order, ahead, strict=True)],
+            "standings": [
+                self._rated(ratings, nash, *one) for one in zip(order, ahead, strict=True)
+            ],
             "win_matrix": [[None if np.isnan(one) else one for one in row] for row in scores],
             "meetings": meetings,
             "by_seat": [{"seat": seat} | self._record(np.s_[:, seat]) for seat in seats],
@@ -98,7 +104,9 @@ class GameTable:
         met = np.argwhere(np.triu(first.min(axis=2) < len(self.games), 1)).tolist()
         return {(one, other): [ids[game] for game in first[one, other]] for one, other in met}
 
-    def _rated(self, ratings: Ratings, entrant: int, ahead_of_next: float | None) -> RatedEntrant:
+    def _rated(
+        self, ratings: Ratings, nash: NashAverages, entrant: int, ahead_of_next: float | None
+    ) -> RatedEntrant:
         (digest, label, name), own = self.entrants[entrant], self.players == entrant
         games, sides = int(own.any(axis=1).sum()), own[self._sides]
         return RatedEntrant(
@@ -113,6 +121,8 @@ class GameTable:
             forfeits=int((own & self.forfeited).any(axis=1).sum()),
             win_rate=int(self.won[self._sides][sides].sum()) / games,
             mean_outcome=float(self.outcomes[self._sides][sides].mean()),
+            nash_average=float(nash.average[entrant]),
+            nash_share=float(nash.share[entrant]),
         )
 
     def _record(self, chosen: Any) -> dict[str, Any]:

@@ -44,6 +44,7 @@ def summary(text="dove", **changes):
             "agent": agent,
             "name": "rule-v0" if agent == "hawk" else agent,
             "rating": rating,
+            "nash_average": min(0.5, win_rate),
             "rating_low": rating - 50,
             "rating_high": rating + 40,
             "ahead_of_next": ahead,
@@ -83,8 +84,8 @@ def summary(text="dove", **changes):
 def test_the_page_shows_every_part_of_the_summary():
     page = Page(summary())
     assert page.body("ratings") == [
-        ["1", "hawk rule-v0", "1600", "1550 to 1640", "98%", "75%", "+0.50", "1,200", "0"],
-        ["2", "dove", "1400", "1350 to 1440", DASH, "25%", f"{MINUS}0.50", "1,200", "3"],
+        ["1", "hawk rule-v0", "1600", "1550 to 1640", "98%", "50%", "75%", "+0.50", "1,200", "0"],
+        ["2", "dove", "1400", "1350 to 1440", DASH, "25%", "25%", f"{MINUS}0.50", "1,200", "3"],
     ]
     assert page.rows["matrix"][1:] == [
         ["1 hawk", "", "75% n=1,200"],
