@@ -19,6 +19,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.version import VERSION
 
 CONNECT_SECONDS = 10.0
+CLOSING_SECONDS = 0.5  # between tries at ending the agents of a job that is still under way
 FIRST_WORKER_SECONDS = 60.0
 
 
@@ -50,7 +51,7 @@ class Cluster:
         """As a `pools.Pool`. Each of the cluster's threads is given `ahead` jobs at a time."""
         token = uuid.uuid4().hex
         try:
-            yield from self._results(token, worker, iter(jobs), ahead)
+            yield from self._results(token, worker, enumerate(jobs), ahead)
         except KilledWorker:
             raise InputError(f"{self.address}: one job killed several workers") from None
         except ModuleNotFoundError as error:
@@ -74,10 +75,11 @@ class Cluster:
 
         def top_up() -> None:
             threads = max(1, sum(self._client.nthreads().values()))  # workers come and go
-            for job in islice(jobs, max(0, threads * ahead - running.count())):
+            for number, job in islice(jobs, max(0, threads * ahead - running.count())):
                 # As bytes, or Dask would search the job for tasks of its own.
                 arguments = VERSION, token, packed, pickle.dumps(job)
-                running.add(self._client.submit(_work, *arguments, pure=False))
+                # Earlier jobs first, or one could be passed over while later results pile up.
+                running.add(self._client.submit(_work, *arguments, pure=False, priority=-number))
 
         top_up()
         for future in running:
@@ -95,30 +97,43 @@ def _checked(address: str) -> str:
 
 _workers: dict[int, tuple[str, Any]] = {}  # on a Dask worker: by thread, with its run
 _ended: set[str] = set()  # the runs whose jobs may still be queued or under way there
+_closing = threading.Lock()
+_busy: dict[int, str] = {}  # by thread: the run whose job it is on
 
 
 def _work(version: str, token: str, packed: bytes, job: bytes) -> Any:
     if version != VERSION:
         raise InputError(f"a worker of the cluster has Fiefdom {VERSION}, and this is {version}")
-    if token in _ended:
-        return None
     thread = threading.get_ident()
-    if thread in _workers and _workers[thread][0] != token:  # left by a run that was killed
-        _workers.pop(thread)[1].close()
-    if thread not in _workers:
-        _workers[thread] = token, pickle.loads(packed)
-    worker = _workers[thread][1]
+    _busy[thread] = token
     try:
-        return worker(pickle.loads(job))
+        return None if token in _ended else _worker_of(thread, token, packed)(pickle.loads(job))
     finally:
-        if token in _ended:  # in mid-job, so it may have opened more since it was closed
-            _workers.pop(thread, None)
-            worker.close()
+        del _busy[thread]
+        if token in _ended:
+            _close_workers(token)
+
+
+def _worker_of(thread: int, token: str, packed: bytes) -> Any:
+    if (kept := _workers.get(thread)) and kept[0] == token:
+        return kept[1]
+    if kept:  # left by a run that was killed
+        kept[1].close()
+    _workers[thread] = token, (worker := pickle.loads(packed))
+    return worker
 
 
 def _close_workers(token: str) -> None:
+    """A job that is under way may yet open an agent, so this repeats until none is."""
     _ended.add(token)
-    for thread, (own, worker) in list(_workers.items()):
-        if own == token:
-            _workers.pop(thread, None)
-            worker.close()
+    with _closing:
+        for thread, (own, worker) in list(_workers.items()):
+            if own == token:
+                is_idle = _busy.get(thread) != token
+                worker.close()
+                if is_idle and _workers.get(thread) == (own, worker):
+                    del _workers[thread]
+    if token in list(_busy.values()):
+        again = threading.Timer(CLOSING_SECONDS, _close_workers, [token])
+        again.daemon = True
+        again.start()

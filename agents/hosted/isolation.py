@@ -109,8 +109,11 @@ class IsolatedAgent(DrivenAgent):
             try:
                 self._process = self._load()
             except LostError as error:
-                self.hopeless = "" if self.form else str(error)
+                self.hopeless = self.hopeless if self.form else str(error)
                 raise
+        if self.hopeless:  # another thread has ended its run while it loaded
+            self.close()
+            raise LostError(self.hopeless)
         return self._process
 
     def _load(self) -> Process:

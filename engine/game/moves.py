@@ -8,8 +8,6 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from fiefdom.configs.errors import InputError
-
 from ..actions.dispatch import ORDERED, WAIT
 from ..actions.orders import OrderRefusedError, Wait, encode_order, parse_order
 from ..actions.verbs import Order
@@ -31,8 +29,6 @@ def read_move(book: Rulebook, given: object) -> Move:
         return parse_order(given)
     if isinstance(given, str) and given.lstrip().startswith("{"):
         return parse_order(given)
-    if given is None:
-        raise InputError('an action is an integer or a name, not None; a wait is 0 or "wait"')
     return book.action_index(given)
 
 

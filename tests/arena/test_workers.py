@@ -224,15 +224,18 @@ def test_ctrl_c_ends_an_evaluations_agents_in_mid_move(tmp_path, elsewhere, requ
     note, first_map = str(tmp_path / "pid"), evaluate("idle", TINY, games=1).rows[0].seed
 
     class Stuck:
-        """It answers only in the first game, so there is no other job that can end."""
+        """It hangs in other games once the first has begun, which may be queued behind them."""
 
         def reset(self, seed):
             self.seed = seed
 
         def act(self, observation, action_mask):
-            if self.seed != first_stream:
+            if self.seed == first_stream:
+                Path(f"{note}.begun").touch()
+            elif Path(f"{note}.begun").exists():
                 Path(note).write_text(str(os.getpid()))
-                time.sleep(3600)
+                time.sleep(100)
+                os._exit(1)
             return 0
 
     def interrupt(*_):
@@ -241,7 +244,7 @@ def test_ctrl_c_ends_an_evaluations_agents_in_mid_move(tmp_path, elsewhere, requ
 
     first_stream, thinking = int(seat_streams(first_map, 1)[0]), []
     with pytest.raises(KeyboardInterrupt):
-        evaluate(Stuck, TINY, "idle", 4, progress=interrupt, **elsewhere)
+        evaluate(Stuck, TINY, "idle", 16, progress=interrupt, **elsewhere)
     wait_for(lambda: is_gone(thinking[0]))
     assert not multiprocessing.active_children()
     if "cluster" in elsewhere:  # its threads are free again, and none has started the agent anew

@@ -15,7 +15,7 @@ BOTS = ["osla", "mcts", "rhea"]
 
 def model_of(world, options=""):
     worlds, index = world.location
-    model = ForwardModel(worlds.book, fiefdom.make_agent(f"osla{options}").parameters, True)
+    model = ForwardModel(worlds.book, fiefdom.make_agent(f"osla{options}").parameters)
     model.begin(information_set_of(worlds, index, 0), seed=0)
     return model
 

@@ -112,4 +112,4 @@ def test_a_crowded_game_is_the_same_if_every_survey_is_forgotten_each_step():
         roll_out(forgetful, steps=1)
         forget_surveys(forgetful)
     assert forgetful.digest() == kept.digest()
-    assert len(kept.cities()) > 200
+    assert len(kept.cities()) > 1.5 * kept.scenario.players
