@@ -158,7 +158,7 @@ class _Builder:
     def build_plain(self, node: yaml.Node, path: KeyPath) -> Any:
         text, end = node.value, node.end_mark
         if not text:
-            if colour := COLOUR.match(end.buffer or "", end.pointer):
+            if colour := COLOUR.match(end.buffer or "", end.pointer or 0):
                 raise self.error(node, f'# starts a comment; write "{colour[1]}", in quotes', path)
             self.blanks.append(path)
         if NULL.fullmatch(text):
