@@ -14,7 +14,7 @@ from .configs.version import VERSION
 __version__ = VERSION
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 if not find_spec("sb3_contrib"):  # help() fetches every name that is listed, and these would raise
-    __all__ = [name for name in __all__ if name not in ("sb3_vec_env", "train")]
+    __all__ = [name for name in __all__ if name not in ("exploit", "sb3_vec_env", "train")]
 
 
 def __dir__() -> list[str]:

@@ -34,6 +34,7 @@ from .envs.batch import IllegalActionError as IllegalActionError
 from .envs.steps import Step as Step
 from .envs.steps import Transition as Transition
 from .envs.text import text_env as text_env
+from .training.exploiting import exploit as exploit
 from .training.ppo import train as train
 from .viewer.replays.replay import Replay as Replay
 

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -81,22 +81,34 @@ def torch_threads(count: int) -> Iterator[None]:
 
 
 def _run_locally(workers: int, worker: Worker, jobs: Sequence[Any]) -> Generator[Any, None, None]:
-    """In fresh processes. Where one would do, this process does the work itself.
-
-    They are loky's, since the standard library's would each run the user's script again.
-    """
+    """In fresh processes. Where one would do, this process does the work itself."""
     count = min(workers, len(jobs))
     if count <= 1:
         with closing(worker):
             yield from map(worker, jobs)
         return
+    with processes(count, pickle.dumps(worker)) as submit:
+        ahead = iter(jobs)
+        running = {submit(job) for job in islice(ahead, count * JOBS_AHEAD)}
+        while running:
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            running |= {submit(job) for job in islice(ahead, len(done))}
+            yield from (future.result() for future in done)
+
+
+@contextmanager
+def processes(count: int, pickled_worker: bytes) -> Iterator[Callable[[Any], Future[Any]]]:
+    """A way to give jobs to fresh processes. An error in the block kills them.
+
+    They are loky's, since the standard library's would each run the user's script again.
+    """
     # Only this process holds the writing end, so the pipe closes however it ends.
     parent, held = get_context().Pipe(duplex=False)
     with parent, held, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        setup = pickle.dumps(worker), parent, scratch
+        setup = pickled_worker, parent, scratch
         executor = loky.ProcessPoolExecutor(count, initializer=_start, initargs=setup, env=_ENV)
         try:
-            yield from _results(executor, iter(jobs), count * JOBS_AHEAD)
+            yield partial(executor.submit, _work)
         except BaseException as error:
             executor.shutdown(kill_workers=True)
             if isinstance(error, BrokenProcessPool):
@@ -105,14 +117,6 @@ def _run_locally(workers: int, worker: Worker, jobs: Sequence[Any]) -> Generator
                 ) from None
             raise
         executor.shutdown()
-
-
-def _results(executor: Executor, jobs: Iterator[Any], ahead: int) -> Iterator[Any]:
-    running = {executor.submit(_work, job) for job in islice(jobs, ahead)}
-    while running:
-        done, running = wait(running, return_when=FIRST_COMPLETED)
-        running |= {executor.submit(_work, job) for job in islice(jobs, len(done))}
-        yield from (future.result() for future in done)
 
 
 _worker: Worker  # in a spawned process

@@ -1,26 +1,105 @@
-"""What the README's first command wins: five minutes of training against `random` in the duel.
+"""What the trainer learns with its defaults, over three seeds, for docs/results/training.md.
 
-python benchmarks/learning.py
+    python benchmarks/learning.py STUDY... [--seeds 0 1 2] [--out runs/studies]
+
+All of them take about seven hours on two cores. A study that is stopped goes on from where it was.
+It exits with 1 if the median of a study's seeds misses a target.
 """
 
+import argparse
+import json
 import sys
-import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
 
 import fiefdom
 
-TARGET = 0.9
+GAMES = 1000
+EVALUATION_SEED = 1
+STYLES = ("rule", "rusher", "boomer", "turtle")
+
+
+@dataclass(frozen=True)
+class Study:
+    """`train`'s options, or `exploit`'s with a `target`; and by opponent, the least to score.
+
+    A score is the win rate in a duel, and the mean outcome in a larger game.
+    """
+
+    options: dict
+    targets: dict[str, float | None] = field(default_factory=dict)
+
+
+def self_play(scenario: str, minutes: float, **more) -> dict:
+    return {"scenario": scenario, "self_play": True, "minutes": minutes} | more
+
+
+UNTARGETED = dict.fromkeys((*STYLES, "veteran", "champion"))
+AGAINST_CHAMPION = {"init": "champion", "opponent": "champion", "minutes": 4}
+STUDIES = {
+    "duel": Study(
+        self_play("duel", 30), UNTARGETED | dict.fromkeys(STYLES, 0.85) | {"veteran": 0.5}
+    ),
+    "realm": Study(self_play("realm", 15), {"veteran": 0.5}),
+    "skirmish": Study(self_play("skirmish", 30), {"veteran": 0}),
+    "init": Study(AGAINST_CHAMPION, {"champion": 0.6, "veteran": None}),
+    "init-preset": Study(
+        AGAINST_CHAMPION | {"preset": "champion"}, {"champion": 0.6, "veteran": None}
+    ),
+    "init-self-play": Study(
+        self_play("duel", 30, init="champion"), {"champion": 0.6, "veteran": 0.8}
+    ),
+    "rule": Study({"opponent": "rule", "steps": 30_000_000, "workers": 1}, UNTARGETED),
+    **{
+        f"exploit-{target}": Study({"target": target, "minutes": 4}, {target: None})
+        for target in ("champion", "veteran")
+    },
+    **{
+        f"network-{kind}": Study(self_play("duel", 5, network=kind, workers=1), UNTARGETED)
+        for kind in ("slots", "shared", "mlp", "memory", "conv")
+    },
+    **{
+        f"ranks-{count}": Study(
+            {"self_play": True, "steps": 60_000_000, "workers": count}, UNTARGETED
+        )
+        for count in (1, 2)
+    },
+}
+
+
+def scores_of(study: Study, seed: int, out: Path) -> dict[str, float]:
+    kept = out / "scores.json"
+    if not kept.exists():
+        call = fiefdom.exploit if "target" in study.options else fiefdom.train
+        resume = (out / "checkpoint.safetensors").exists()
+        run = call(**study.options, seed=seed, out=out, resume=resume, games=2)
+        run, scores = getattr(run, "training", run), {}
+        for opponent in study.targets:
+            result = fiefdom.evaluate(out, run.scenario, opponent, GAMES, EVALUATION_SEED)
+            is_duel = len(result.win_rate_by_seat) == 2
+            scores[opponent] = result.win_rate if is_duel else result.mean_outcome
+        kept.write_text(json.dumps(scores | {"million steps": run.steps / 1e6}))
+    return json.loads(kept.read_text())
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        run = fiefdom.train("duel", "random", minutes=5, out=folder, games=400)
-    result = run.evaluation
-    print(f"{run.steps:,} steps, at {run.steps_per_second:,.0f} a second")
-    print(
-        f"won {result.wins} of {result.games}: {result.win_rate:.1%} "
-        f"({result.win_rate_low:.1%} to {result.win_rate_high:.1%}; target {TARGET:.0%})"
-    )
-    sys.exit(result.win_rate < TARGET)
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("studies", nargs="+", choices=STUDIES)
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser.add_argument("--out", type=Path, default=Path("runs/studies"))
+    given, missed = parser.parse_args(), False
+    for name in given.studies:
+        study = STUDIES[name]
+        by_seed = [scores_of(study, seed, given.out / f"{name}-{seed}") for seed in given.seeds]
+        for key in by_seed[0]:
+            each, target = [scores[key] for scores in by_seed], study.targets.get(key)
+            met = target is None or median(each) >= target
+            verdict = "" if target is None else f"; target {target}: {'met' if met else 'MISSED'}"
+            listed = ", ".join(f"{score:.3f}" for score in each)
+            print(f"{name}, {key}: {median(each):.3f} ({listed}){verdict}", flush=True)
+            missed |= not met
+    sys.exit(missed)
 
 
 if __name__ == "__main__":

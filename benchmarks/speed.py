@@ -28,6 +28,7 @@ MEASURES = {
     "single": "adapters:single",
     "aec": "adapters:aec",
     "training": "training:training",
+    "self-play": "training:self_play",
     "massive": "scale:massive",
     "scaling": "scale:scaling",
     "clone": "scale:clone",

@@ -152,7 +152,7 @@ def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:
 
     changes = {key.removeprefix("ppo."): value for key, value in overrides.items()}
     settings = load_settings(target, overrides=changes)
-    summary = f"a valid preset (steps for each update: {settings.update_steps:,})"
+    summary = f"a valid preset (network: {settings.network.kind})"
     return summary, settings.model_dump(mode="json")
 
 

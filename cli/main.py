@@ -21,13 +21,13 @@ from .games import battle, match, watch
 from .options import flag
 from .scoring import benchmark, evaluate
 from .tournament import tournament
-from .train import train
+from .train import exploit, train
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 COMMANDS = (
     *(list_shipped, new, check, match, evaluate, tournament),
-    *(reproduce, benchmark, balance, train, watch, battle),
+    *(reproduce, benchmark, balance, train, exploit, watch, battle),
 )
 
 

@@ -2,6 +2,7 @@
 
 - `batch`: many games at once, as arrays.
 - `single_agent`: a batch with one learner in each game, against bots.
+- `many_sides`: batches in which the trainer plays several sides of each game, or all.
 - `options`: the keywords that every environment takes.
 - `steps`: the arrays that a step returns.
 - `rewards`: the outcome, the shaping and weights for counters.

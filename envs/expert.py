@@ -10,14 +10,14 @@ from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.actions.orders import Wait
 from fiefdom.engine.game.moves import Move
 
-from .single_agent import SingleAgentBatch
+from .batch import BatchEnv
 from .steps import Step
 
 
 class Teacher:
     """Says what an agent would do in the learner's seats. Show it every step, from the first."""
 
-    def __init__(self, agent: Agent, batch: SingleAgentBatch) -> None:
+    def __init__(self, agent: Agent, batch: BatchEnv) -> None:
         books, self._batch = batch.seating.worlds.rulebooks.books, batch
         self._label = agent.label
         self._drivers = [adviser(agent, Task(book), batch.num_worlds) for book in books]

@@ -16,7 +16,7 @@ from fiefdom.engine.state.rules import NEVER
 
 from ._core.absences import to_move
 from ._core.starts import NO_POSITIONS, Positions
-from ._core.weights import Weights, draw, listed
+from ._core.weights import draw, listed
 from .batch import BatchEnv
 from .options import EnvOptions, Specs
 from .sides import SELF, assign_by_side, check_allies, count_sides, scheduled_seats, team_of
@@ -28,7 +28,7 @@ class SingleAgentBatch(BatchEnv):
     at its first turn.
 
     `opponents` is one spec, or a list that the other sides take in turn, from a start that the
-    seed picks. So in a duel each game is against one of the list. With weights, from `odds` or
+    seed picks. So in a duel each game is against one of the list. With the weights of
     `set_opponents`, each side draws from the list instead.
     Where either is None, the `learner` key of the scenario in play has its say.
 
@@ -50,25 +50,12 @@ class SingleAgentBatch(BatchEnv):
         self._seat, self._allied = _checked_seat(seat, scenarios[0].players), allies
         self._whole_team = isinstance(allies, str) and allies == SELF
         check_allies(scenarios[0], allies)
-        self.width = team_size(scenarios, seat) if self._whole_team else 1  # seats of each game
+        self.width = self._count_seats(scenarios)  # of each game
         games = _count_games(num_envs, self.width)
         super().__init__(scenarios, games, opponents, **options)  # type: ignore[arg-type]
         self.num_envs = self.seats.size
         self._keywords |= {"allies": allies, "seat": seat, "bots": None}
         self._keywords["overrides"] = overrides
-
-    @property
-    def odds(self) -> Weights | None:
-        """The weights of the opponents."""
-        return self._opponents.weights
-
-    @odds.setter
-    def odds(self, weights: Weights | None) -> None:
-        self._opponents.weights = weights
-
-    def potentials(self) -> NDArray[np.float64]:
-        """By row: the learner's potential, as of the last step."""
-        return self.step_state.results["potential"].copy()
 
     def scenario_indices(self) -> NDArray[np.int64]:
         """By row."""
@@ -83,6 +70,9 @@ class SingleAgentBatch(BatchEnv):
                 f"not {chosen.dtype} of shape {chosen.shape}"
             )
         return chosen.reshape(self._shape)
+
+    def _count_seats(self, scenarios: Sequence[Scenario]) -> int:
+        return team_size(scenarios, self._seat) if self._whole_team else 1
 
     def _place_bots(self, bots: Any) -> list[AgentLike]:
         self.agents = ["learner"] * self.width
@@ -111,9 +101,9 @@ class SingleAgentBatch(BatchEnv):
         fixed = self._fixed_seat(scenario)
         seat = fixed if fixed is not None else self._seat_in(position) if position else seat
         teammates = others
-        if self.odds is not None:
+        if (weights := self._opponents.weights) is not None:
             sides, size = count_sides(scenario) - 1, len(team_of(scenario, seat))
-            drawn_bots = [others[place] for place in draw(self.odds, seed, sides + size)]
+            drawn_bots = [others[place] for place in draw(weights, seed, sides + size)]
             others, teammates = drawn_bots[:sides], drawn_bots[sides:]
         allies = () if self._whole_team else self._allies or teammates
         return assign_by_side(scenario, seat, LEARNER, others, turn, allies)

@@ -1,211 +1,363 @@
-"""sb3-contrib's MaskablePPO, with faster rollouts and networks, and a state of plain tensors."""
+"""The algorithm: masked PPO from every seat that the policy holds, as a Stable-Baselines3 model."""
 
-from collections import Counter
+import copy
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
-from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.type_aliases import Schedule
-from stable_baselines3.common.utils import ConstantSchedule
-from torch import Tensor, nn
+from stable_baselines3.common.policies import BasePolicy
+from stable_baselines3.common.type_aliases import MaybeCallback
+from stable_baselines3.common.utils import explained_variance
 
-from fiefdom.agents.policies.network import Tensors, check_tensors, masked_log_softmax, under
-from fiefdom.agents.policies.policy import CRITIC, Policy
-from fiefdom.agents.policies.sampling import draw_actions
-from fiefdom.engine.actions.dispatch import WAIT
+from fiefdom.agents.policies.networks import Network
+from fiefdom.agents.policies.policy import Policy, PolicyOptions, features_in, save_policy
+from fiefdom.agents.policies.weights import Tensors, check_tensors, prefixed, under, weights_of
+from fiefdom.agents.seating import LEARNER
+from fiefdom.engine.jit.code_cache import timing_compiles
+from fiefdom.engine.state.seeds import Purpose, derive_seed
 from fiefdom.envs.adapters.sb3 import SB3VecEnv
+from fiefdom.envs.expert import Teacher
+from fiefdom.envs.many_sides import SelfPlayBatch
+from fiefdom.envs.rewards import Integers
 
-from .muon import Muon
-from .rollouts import ChoiceBuffer, Choices, Games
-from .settings import PPOSettings
+from .actors import Actor
+from .buffer import ChoiceBuffer
+from .checkpoints import Checkpoint, extended, names_digest
+from .checks import Checks
+from .devices import Device
+from .episodes import EpisodeStats
+from .games import Choices, Games
+from .league import EXPLOITER, League
+from .plan import policy_header
+from .ranks import Ranks
+from .schedules import Schedule
+from .setup import Setup
+from .sizing import worlds_for
+from .trainee import Lesson, Trainee, diverged
 
-_PASSED_ON = {
-    *("learning_rate", "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda"),
-    *("clip_range", "ent_coef", "vf_coef", "max_grad_norm"),
-}
-COHORTS = 32  # of games that start together, when the first games are spread out
-WAIT_ODDS = 4.0  # of waiting at first, against 1 for each other kind of action: saving takes many
-
-
-class ActorCritic(MaskableActorCriticPolicy):
-    """What `train` needs of a policy, with one `log_softmax` in place of distribution objects."""
-
-    def __init__(self, *args: Any, ppo: PPOSettings, action_names: tuple[str, ...]) -> None:
-        self._ppo, self._verbs = ppo, [name.partition(":")[0] for name in action_names]
-        super().__init__(*args)
-
-    def evaluate_actions(
-        self, obs: Tensor, actions: Tensor, action_masks: Any = None
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        logs = masked_log_softmax(self.actor(obs), action_masks)
-        entropy = -(logs.softmax(1) * logs).sum(1)
-        return self.critic(obs), logs.gather(1, actions[:, None])[:, 0], entropy
-
-    def _build(self, lr_schedule: Schedule) -> None:
-        self.actor = self._network(len(self._verbs), last_gain=0.01)
-        self.critic = self._network(1, last_gain=0.1)
-        counts = Counter(self._verbs)
-        odds = torch.tensor([1 / counts[verb] for verb in self._verbs])
-        odds[WAIT] = WAIT_ODDS
-        self.actor[-1].bias = nn.Parameter(odds.log())
-        hidden = [*list(self.actor.parameters())[:-2:2], *list(self.critic.parameters())[:-2:2]]
-        matrices = hidden if self._ppo.optimizer == "muon" else []
-        others = [one for one in self.parameters() if not any(one is own for own in matrices)]
-        self.optimizer = Muon(matrices, others, lr_schedule(1))
-
-    def _network(self, outputs: int, last_gain: float) -> nn.Sequential:
-        network = self._ppo.network.build(self.features_dim, outputs)
-        for layer in network:
-            self.init_weights(layer, gain=last_gain if layer is network[-1] else 2**0.5)
-        return network
+AVERAGE_SPAN = 10  # early on, the average looks back over one part in this many of the updates
 
 
-class PPOLearner(MaskablePPO):
-    """PPO's update is the library's own. The rollouts come straight from the batch of games."""
+class PPOLearner(BaseAlgorithm):
+    """Each rank has one. `network` learns, `average` follows it, and `best` is the run's policy."""
 
-    policy: ActorCritic
-    rollout_buffer: ChoiceBuffer
+    _player: Policy | None = None  # of the average, for `predict`
 
-    def __init__(
-        self, env: SB3VecEnv, games: Games, ppo: PPOSettings, seed: int, device: torch.device
-    ) -> None:
-        super().__init__(
-            ActorCritic,
-            env,
-            **ppo.model_dump(include=_PASSED_ON),
-            rollout_buffer_class=ChoiceBuffer,
-            policy_kwargs={"ppo": ppo, "action_names": env.action_names},
-            seed=seed % 2**32,  # all that NumPy's global generator takes
-            device=device,
+    def __init__(self, setup: Setup, ranks: Ranks) -> None:
+        self.setup, self.ranks, self.plan, self.ppo = setup, ranks, setup.plan, setup.plan.ppo
+        self.counters, self.curve = setup.counters, setup.earlier.curve if setup.earlier else []
+        self.figures: dict[str, float] = {}  # of the last update, by tag
+        self._device = Device(self.plan.device, self.ppo)
+        # A resume plays new games.
+        self._games_seed = derive_seed(
+            Purpose.PLAY, self.plan.seed, self.counters.starts, ranks.rank
         )
-        self.games, self.ppo = games, ppo
-        self._random, self._games_seed = np.random.default_rng(seed), seed
-        self._begun = False
-
-    def update(self, steps: int, spent: float) -> None:
-        """Play one rollout and learn from it, `steps` into a run that has `spent` of its budget."""
-        games, ppo, imitation = self.games, self.ppo, self.ppo.imitation
-
-        def annealed(start: float, final_share: float) -> float:
-            return start * (1 - spent * (1 - final_share))
-
-        if games.teacher and imitation.is_over(steps):
-            games.teacher = None
-        cloning = games.teacher is not None and steps < imitation.cloning_steps
-        self._guided = imitation.guided_share(steps) if games.teacher else 0.0
-        self._growth_weight = annealed(ppo.growth_weight, ppo.final_growth_share)
-        self.ent_coef = annealed(ppo.ent_coef, ppo.final_entropy_share)
-        rate = annealed(ppo.learning_rate, ppo.final_learning_share)
-        self.lr_schedule = ConstantSchedule(imitation.learning_rate if cloning else rate)
+        self._random = np.random.default_rng(self._games_seed)
+        super().__init__(BasePolicy, None, self.ppo.learning_rate, device=self._device.place)
         self.set_logger(Logger(None, []))
-        self._collect()
-        buffer = self.rollout_buffer
-        if buffer.count < 2:  # too few to normalise the advantages
-            return
-        if games.teacher:
-            agreed = buffer.choices.actions == buffer.choices.advice
-            self.logger.record("imitation/agreement", agreed.mean())
-            buffer.advantages += imitation.tether_at(steps) * buffer.advantages.std() * agreed
-        self._clone() if cloning else self.train()
+        self._setup_model()
 
-    def take_weights(self, source: Policy) -> None:
-        self.policy.actor.load_state_dict(source.actor.state_dict())
-        if source.critic is not None:
-            self.policy.critic.load_state_dict(source.critic.state_dict())
+    def learn(  # type: ignore[override]
+        self, total_timesteps: int | None = None, callback: MaybeCallback = None
+    ) -> Self:
+        """Update until the plan's budget is spent, or `total_timesteps` more steps are played."""
+        callback = self._init_callback(callback)
+        self.start_time, last = time.time_ns(), self.num_timesteps + (total_timesteps or np.inf)
+        self.games.reset(self._games_seed)
+        callback.on_training_start(locals(), globals())
+        while self.spent < 1 and self.num_timesteps < last and self.update(callback):
+            pass
+        if self.counters.steps > self._checked_at:
+            self._check()
+            self.dump_logs()
+        callback.on_training_end()
+        return self
+
+    def update(self, callback: BaseCallback) -> bool:
+        """Play one rollout and learn from it. Return False if a callback stopped it."""
+        before, spent = self.counters, self.spent
+        schedule = Schedule(self.plan, before.steps, spent)
+        callback.on_rollout_start()
+        with self._on_the_clock():
+            if not self.collect_rollouts(callback, schedule):
+                self.counters, self.num_timesteps = before, before.steps
+                return False
+            callback.on_rollout_end()
+            self.train(schedule)
+            self._follow_with_average()
+            self._renew_league(before.steps)
+            self._stagger_games()
+        steps, seconds = self.counters.steps - before.steps, self.counters.seconds - before.seconds
+        self.logger.record("time/steps_per_second", steps / seconds)
+        due = int(self.spent * self.ppo.checks) > int(spent * self.ppo.checks)
+        if due and self.counters.steps >= self._checked_at + self.checks.least_gap:
+            with self._on_the_clock():
+                self._check()
+        self.figures = dict(self.logger.name_to_value)
+        self.curve = extended(self.curve, self.counters, self.figures)
+        self.dump_logs()
+        return True
+
+    def collect_rollouts(self, callback: BaseCallback, schedule: Schedule) -> bool:
+        """A step is a turn of a seat that learns, or the pause before its next game."""
+        games, buffer, steps, episodes, going = self.games, self.buffer, 0, 0, True
+        networks = self.league.networks.copy() if self.league else {}
+        networks |= {holder: trainee.network for holder, trainee in self.trainees.items()}
+        actors = {who: Actor(one, self._device, valued=who < 0) for who, one in networks.items()}
+        buffer.clear()
+        for _ in range(self.ppo.n_steps):
+            turns = games.count_turns()
+            actions, choices = games.choose(actors, self._random)
+            advice = self._advice(choices, actions, schedule)
+            rewards, discounts = games.play(actions, schedule.growth_weight)
+            buffer.add(choices, advice, rewards, discounts)
+            ended = self._record_endings()
+            steps, episodes = steps + turns, episodes + ended
+            self.num_timesteps += turns * self.ranks.size
+            callback.update_locals(locals())
+            if not (going := callback.on_step()):
+                break
+        buffer.finish(games.values(actors), self.ppo.gae_lambda)
+        for tag, figure in self.stats.figures(buffer.actions[: buffer.count], steps).items():
+            self.logger.record(tag, figure)
+        steps, episodes, stops = map(int, self.ranks.total([steps, episodes, not going]))
+        self.counters = self.counters.plus(steps=steps, episodes=episodes, updates=1)
+        self.num_timesteps = self.counters.steps
+        return not stops
+
+    def train(self, schedule: Schedule) -> None:
+        buffer, ppo, lesson = self.buffer, self.ppo, schedule.lesson(self.anchor)
+        own = buffer.holders[: buffer.count] == LEARNER
+        if own.sum() > 1:
+            values, returns = (
+                buffer.values[: buffer.count][own],
+                buffer.returns[: buffer.count][own],
+            )
+            self.logger.record("train/explained_variance", explained_variance(values, returns))
+        if schedule.teaching and buffer.count:
+            agreed = (buffer.actions == buffer.advice)[: buffer.count]
+            advantages = buffer.advantages[: buffer.count]
+            advantages += schedule.tether * advantages.std() * agreed
+            self.logger.record("imitation/agreement", agreed.mean())
+        self.logger.record("train/learning_rate", lesson.rate)
+        self.logger.record("train/clip_range", ppo.clip_range)
+        for tag, figure in self._teach(LEARNER, lesson).items():
+            self.logger.record(tag, figure)
+        if EXPLOITER in self.trainees:
+            self._teach(EXPLOITER, schedule.exploiter_lesson())
+        # Machines may round differently, so all take the first's weights.
+        weights = [one for trainee in self.trainees.values() for one in trainee.weights.values()]
+        self.ranks.follow_first(weights)
+        if not all(one.isfinite().all() for one in weights):
+            raise diverged()
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget."""
+        return self.plan.budget.spent(self.counters)
+
+    def chosen_settings(self) -> dict[str, Any]:
+        """What those that may be "auto" have come to."""
+        precision = str(self._device.dtype).removeprefix("torch.")
+        seats = {} if self.plan.self_play else {"learner_seats": self.setup.width}
+        return {"num_envs": self.n_envs, "precision": precision} | seats
+
+    def as_policy(self, network: Network, name: str = "policy") -> Policy:
+        header = policy_header(self.plan, self.games.batch.task, self.counters.steps)
+        return Policy(network, header, PolicyOptions(), name=name)
+
+    def predict(
+        self,
+        observation: Any,
+        state: Any = None,
+        episode_start: Any = None,
+        deterministic: bool = False,
+        action_masks: Any = None,
+    ) -> tuple[Integers, Any]:
+        """As in MaskablePPO, by the average as it stands. `state` is its memory."""
+        if self._player is None:
+            self._player = self.as_policy(self.average)
+        player, shape = self._player, np.shape(features_in(observation))[:-1]
+        player.options = PolicyOptions(deterministic=deterministic)
+        masks = np.ones((*shape, self.average.actions)) if action_masks is None else action_masks
+        memory = player.blank_memory(int(np.prod(shape))) if state is None else state[0].copy()
+        memory[np.flatnonzero(False if episode_start is None else episode_start)] = 0
+        draws = np.random.random(len(memory))
+        return player.pick(observation, masks, draws, memory).reshape(shape), (memory,)
+
+    def save(self, path: Any, *_: Any, **__: Any) -> None:
+        """Write the average as a policy file, under any name. It holds no pickle."""
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+        header = policy_header(self.plan, self.games.batch.task, self.counters.steps)
+        save_policy(Path(path), header, weights_of(self.average))
+
+    def get_env(self) -> SB3VecEnv:
+        """One game of the scenario, for callbacks that look at it. Training does not step it."""
+        if not isinstance(self.env, SB3VecEnv):
+            self.env = SB3VecEnv(self.plan.scenarios)
+        return self.env
+
+    def dump_logs(self) -> None:
+        self.logger.dump(self.counters.steps)
+
+    def checkpoint(self) -> Checkpoint:
+        state = self.trainees[LEARNER].moments()
+        for part, network in self._parts().items():
+            state |= prefixed(f"{part}.", weights_of(network))
+        pool = self.league.state() if self.league else (None, {})
+        digest = names_digest(self.games.batch.task)
+        return Checkpoint(self.plan, self.counters, digest, state, self.curve, *pool)
+
+    def _setup_model(self) -> None:
+        setup, plan, ranks = self.setup, self.plan, self.ranks
+        worlds = worlds_for(setup, ranks)
+        self.network = copy.deepcopy(setup.network).to(self.device)
+        self.policy = self.network  # type: ignore[assignment]
+        ranks.follow_first(list(self.network.state_dict().values()))
+        self.average = _frozen(self.network)
+        self.best = _frozen(self.network) if plan.init else None
+        self.anchor = _frozen(self.network) if plan.init else None
+        self.trainees = {LEARNER: self._trainee(self.network)}
+        self.league = (
+            League(plan, self.average, ranks, self._games_seed) if plan.self_play else None
+        )
+        if self.league:
+            bots = [*setup.others.opponents, *setup.others.allies]
+            batch: Any = setup.self_play_batch(worlds, bots, self.league.line_up)
+        else:
+            batch = setup.batch_against_opponents(worlds)
+        self.games = Games(batch, self.ppo, self._device.dtype, self.network.memory_size)
+        self.teacher = Teacher(setup.teacher, batch) if setup.teacher else None
+        self.stats, self.checks = (
+            EpisodeStats(self.games),
+            Checks(setup, worlds, self._device, ranks),
+        )
+        self.buffer = ChoiceBuffer(self.ppo.n_steps, self.network, batch, self._device.dtype)
+        self.observation_space, self.action_space = batch.observation_space, batch.action_space
+        self.n_envs = int(ranks.total(batch.seats.size))
+        self.num_timesteps = self._checked_at = self.counters.steps
+        self._first_update = self.counters.updates
+        if setup.earlier:
+            self._restore(setup.earlier)
+        elif self.league:
+            self.league.update(0, batch.holders)
+        if self.league and self.ppo.pool.exploiter_share:
+            self._start_exploiter(self.league)
+
+    def _restore(self, earlier: Checkpoint) -> None:
+        state, source = earlier.state, self.setup.source
+        self.best = _frozen(self.network) if under("best.", state) else None
+        self.anchor = _frozen(self.network) if under("anchor.", state) else None
+        expected: Tensors = self.trainees[LEARNER].moments()
+        for part, network in self._parts().items():
+            expected |= prefixed(f"{part}.", network.state_dict())
+        check_tensors(state, expected, source)
+        for part, network in self._parts().items():
+            network.load_state_dict(under(f"{part}.", state))
+        self.trainees[LEARNER].restore_moments(state)
+        if self.league and earlier.standings:
+            self.league.restore(earlier.standings, earlier.pool, source)
+
+    def _parts(self) -> dict[str, Network]:
+        """The networks that a checkpoint holds, by the first word of their tensors' names."""
+        parts = {"weights": self.network, "average": self.average}
+        optional = {"best": self.best, "anchor": self.anchor}
+        return parts | {name: one for name, one in optional.items() if one is not None}
+
+    def _trainee(self, network: Network) -> Trainee:
+        return Trainee(network, self.ppo, self._device, self.ranks)
+
+    def _advice(self, choices: Choices, actions: Integers, schedule: Schedule) -> Integers:
+        """The teacher's for each choice. Where it guides, its action takes the learner's place."""
+        if self.teacher is None or not schedule.teaching:
+            return choices.actions
+        step = self.games.batch.step_state.as_step(self.games.seen)
+        advice = self.teacher.advise(step).ravel()[choices.rows]
+        guided = choices.rows < schedule.guided_share * len(actions)
+        actions[choices.rows[guided]] = advice[guided]
+        return advice
+
+    def _record_endings(self) -> int:
+        """Of the games that the last step ended. Return how many there were."""
+        if len(ended := self.games.ended.nonzero()[0]):
+            self.stats.record(ended)
+            if self.league and isinstance(self.games.batch, SelfPlayBatch):
+                self.league.record(self.games.batch, ended)
+        return len(ended)
+
+    def _teach(self, holder: int, lesson: Lesson) -> dict[str, float]:
+        """Go over one holder's choices. All ranks take the same number of steps together."""
+        ppo, buffer = self.ppo, self.buffer
+        length = ppo.sequence_steps if self.network.memory_size else 1
+        whole = lesson.cloning or lesson.critic_only
+        sequences = buffer.sequences(holder, length, 1 if whole else ppo.advantage_share)
+        count = float(self.ranks.total((sequences >= 0).sum()))
+        parts, figures = max(1, round(count / ppo.batch_size)), defaultdict(list)
+        for _ in range(ppo.n_epochs if count > 1 else 0):
+            for batch in buffer.minibatches(sequences, parts, self._random, self.device):
+                for tag, figure in self.trainees[holder].step(batch, lesson, count / parts).items():
+                    figures[tag].append(figure)
+        return {tag: torch.stack(each).mean().item() for tag, each in figures.items()}
 
     @torch.no_grad()
-    def _collect(self) -> None:
-        games, buffer = self.games, self.rollout_buffer
-        if games.league:
-            games.batch.odds = games.league.odds()
-        if not self._begun:
-            self._stagger_games()
-        games.stats.begin_update()
-        buffer.reset()
-        for _ in range(self.n_steps):
-            rows, (choices, actions) = games.choosing, self._choose()
-            rewards = games.play(actions, self._growth_weight)
-            buffer.add_step(choices, rows, rewards, games.rows.world_done)
-        buffer.finish(self._run(self.policy.critic, games.rows.obs)[:, 0])
+    def _follow_with_average(self) -> None:
+        rate = max(self.ppo.average_rate, AVERAGE_SPAN / (self.counters.updates + AVERAGE_SPAN - 1))
+        for mean, weight in zip(self.average.parameters(), self.network.parameters(), strict=True):
+            mean.lerp_(weight, rate)
+        self._player = None
+
+    def _renew_league(self, steps_before: int) -> None:
+        if league := self.league:
+            steps, lifetime = self.counters.steps, self.ppo.pool.exploiter_steps
+            league.update(steps, self.games.holders.reshape(self.games.batch.seats.shape))
+            if EXPLOITER in self.trainees and steps // lifetime > steps_before // lifetime:
+                league.retire(steps, self.trainees[EXPLOITER].network)
+                self._start_exploiter(league)
+            for tag, figure in league.figures().items():
+                self.logger.record(tag, figure)
+
+    def _start_exploiter(self, league: League) -> None:
+        """It takes over from the last, with the weights of any snapshot."""
+        network, snapshots = copy.deepcopy(self.network), list(league.snapshots.values())
+        network.load_state_dict(snapshots[self._random.integers(len(snapshots))], strict=False)
+        self.ranks.follow_first(list(network.state_dict().values()))
+        self.trainees[EXPLOITER] = self._trainee(network)
 
     def _stagger_games(self) -> None:
-        """Bring the games to all stages, or each update would see only one part of the game."""
-        games, self._begun = self.games, True
-        games.reset(self._games_seed)
-        worlds = games.batch.num_worlds
-        cohorts = np.array_split(np.arange(worlds), min(COHORTS, worlds))
-        for cohort in cohorts[1:]:
-            for _ in range((games.batch.scenario.ending.steps or 0) // len(cohorts)):
-                games.play(self._choose()[1], 0)
-            games.restart(cohort)
+        """Start some first games anew, or each update would see only one stage of the game."""
+        worlds, size = self.games.batch.num_worlds, self.ranks.size
+        rollouts = (self.plan.scenario.ending.steps or 0) / self.ppo.n_steps  # in a game
+        cohorts = (np.arange(worlds) * size + self.ranks.rank) * rollouts // (worlds * size)
+        if len(late := np.flatnonzero(cohorts == self.counters.updates - self._first_update)):
+            self.games.restart(late)
 
-    def _choose(self) -> tuple[Choices, NDArray[np.int64]]:
-        """The choices of the rows that have one, and an action for every row."""
-        games, rows = self.games, self.games.choosing
-        seen, masks = games.rows.obs[rows], games.rows.masks[rows]
-        logits = self._run(self.policy.actor, seen).astype(np.float64)
-        picks, chances, _ = draw_actions(logits, masks, self._random.random(len(rows)))
-        advice = games.teacher.advise(games.step).ravel()[rows] if games.teacher else picks
-        actions = np.full(self.n_envs, WAIT, np.int64)
-        actions[rows] = np.where(rows < self._guided * self.n_envs, advice, picks)
-        values = self._run(self.policy.critic, seen)[:, 0]
-        return Choices(seen, masks, picks, advice, np.log(chances), values), actions
+    def _check(self) -> None:
+        """The average becomes the best, unless it does worse than the best on held-out games."""
+        self._checked_at, figures = self.counters.steps, {}
+        if self.best is not None and self.ppo.checks:
+            figures = self.checks.lead(self.average, self.best, self.counters.steps)
+        if figures.get("held_out/lead", 0) >= 0:
+            self.best = _frozen(self.average)
+        for tag, figure in figures.items():
+            self.logger.record(tag, figure)
 
-    def _run(self, network: nn.Sequential, seen: NDArray[np.float32]) -> NDArray[np.float32]:
-        return np.asarray(network(torch.from_numpy(seen).to(self.device)).cpu().numpy())
-
-    def _clone(self) -> None:
-        """Fit the actor to the teacher's advice, and the critic to what the games returned."""
-        buffer, policy = self.rollout_buffer, self.policy
-        self._update_learning_rate(policy.optimizer)
-        columns = buffer.choices.observations, buffer.choices.advice, buffer.choices.masks
-        for *inputs, returns in buffer.batches(self.ppo.batch_size, *columns, buffer.returns):
-            values, log_chances, _ = policy.evaluate_actions(*inputs)
-            loss, error = -log_chances.mean(), (values[:, 0] - returns).square().mean()
-            policy.optimizer.zero_grad()
-            torch.autograd.backward(loss + self.vf_coef * error)
-            nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
-            policy.optimizer.step()
-            self.logger.record_mean("imitation/loss", loss.item())
-            self.logger.record_mean("train/value_loss", error.item())
+    @contextmanager
+    def _on_the_clock(self) -> Iterator[None]:
+        """Count the block's seconds, less any compiling. The first rank's clock is everyone's."""
+        began, compiling = time.perf_counter(), list[float]()
+        with timing_compiles(compiling.append):
+            yield
+        seconds = (time.perf_counter() - began - sum(compiling)) * self.ranks.is_first
+        self.counters = self.counters.plus(seconds=float(self.ranks.total(seconds)))
 
 
-def state_of(learner: PPOLearner) -> Tensors:
-    """A copy of the weights, and of what the optimiser remembers of each."""
-    state = {}
-    for name, weight in learner.policy.named_parameters():
-        state[f"weights.{name}"] = weight
-        for part, blank in _initial_moments(weight).items():
-            state[f"{part}.{name}"] = learner.policy.optimizer.state[weight].get(part, blank)
-    return {name: tensor.detach().to("cpu", copy=True) for name, tensor in state.items()}
-
-
-def actor_weights(state: Tensors) -> Tensors:
-    return under("weights.actor.", state)
-
-
-def policy_weights(state: Tensors) -> Tensors:
-    """The networks in a learner's state, under the names that a policy file gives them."""
-    critic = under("weights.critic.", state)
-    return actor_weights(state) | {CRITIC + name: weight for name, weight in critic.items()}
-
-
-def restore(learner: PPOLearner, state: Tensors, source: Path) -> None:
-    """Give a new learner the `state` that was read from `source`."""
-    check_tensors(state, state_of(learner), source)
-    learner.policy.load_state_dict(under("weights.", state))
-    for name, weight in learner.policy.named_parameters():
-        learner.policy.optimizer.state[weight] = {
-            part: state[f"{part}.{name}"].to(blank.device, copy=True)
-            for part, blank in _initial_moments(weight).items()
-        }
-
-
-def _initial_moments(weight: Tensor) -> Tensors:
-    zeros = torch.zeros_like(weight)
-    return {"step": torch.zeros(()), "exp_avg": zeros, "exp_avg_sq": zeros}
+def _frozen(network: Network) -> Network:
+    return copy.deepcopy(network).requires_grad_(False)

@@ -18,24 +18,20 @@ ADAM_SIZE = 0.2  # of a typical step of Adam, so that one rate serves both (Liu 
 class Muon(torch.optim.Adam):
     """Muon for `matrices`, and Adam for the `others`."""
 
-    def __init__(self, matrices: Iterable[Tensor], others: Iterable[Tensor], rate: float) -> None:
-        super().__init__(others, rate, eps=1e-5)
+    def __init__(self, matrices: Iterable[Tensor], others: Iterable[Tensor]) -> None:
+        super().__init__([{"params": list(others)}], eps=1e-5, fused=True)
         self._matrices = list(matrices)
-
-    def zero_grad(self, set_to_none: bool = True) -> None:
-        super().zero_grad(set_to_none)
-        for matrix in self._matrices:
-            matrix.grad = None
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         super().step()
-        for matrix in self._matrices:
-            assert matrix.grad is not None
-            momentum = self.state[matrix].setdefault("exp_avg", torch.zeros_like(matrix))
-            momentum.lerp_(matrix.grad, 1 - MOMENTUM)
-            rate = self.param_groups[0]["lr"] * ADAM_SIZE * max(matrix.shape) ** 0.5
-            matrix.sub_(orthogonalised(matrix.grad.lerp(momentum, MOMENTUM)), alpha=rate)
+        for weight in self._matrices:
+            if weight.grad is not None:
+                momentum = self.state[weight].setdefault("exp_avg", torch.zeros_like(weight))
+                momentum.lerp_(weight.grad, 1 - MOMENTUM)
+                step = orthogonalised(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
+                rate = self.param_groups[0]["lr"] * ADAM_SIZE * max(step.shape) ** 0.5
+                weight.sub_(step.reshape(weight.shape), alpha=rate)
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:

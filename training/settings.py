@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from fiefdom.agents.policies.network import Architecture
+from fiefdom.agents.policies.architecture import Architecture
 from fiefdom.configs.catalogue import shipped
-from fiefdom.configs.errors import ConfigError, WrongKeyError
+from fiefdom.configs.errors import ConfigError
 from fiefdom.configs.loader import MODIFIED, layers_of
 from fiefdom.configs.parsing.layers import Overrides, override_layers, resolve
-from fiefdom.configs.schema.base import Description, Fraction, Number, Settings, Whole
+from fiefdom.configs.schema.base import Description, Fraction, Number, Settings, Whole, count_or
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.envs.options import MAX_THREADS, Reward
+from fiefdom.envs.options import MAX_THREADS, MAX_WORLDS, Reward
 
 BASE_PRESET = "duel"
-MAX_UPDATE_STEPS = 2**20
+MAX_STEPS = 2**20  # of each seat, between updates
 MAX_POOL = 200
 
 Count = Annotated[Whole, Field(ge=1)]
@@ -25,9 +25,18 @@ Weight = Annotated[Number, Field(ge=0)]
 
 
 class PoolSettings(Settings):
+    share: Fraction
     size: Annotated[Count, Field(le=MAX_POOL)]
     live: Count
     snapshot_steps: Count
+    exploiter_share: Fraction
+    exploiter_steps: Count
+
+
+class InitSettings(Settings):
+    schedule_start: Fraction
+    warm_up_steps: Annotated[Whole, Field(ge=0)]
+    anchor: Weight
 
 
 class ImitationSettings(Settings):
@@ -53,10 +62,14 @@ class PPOSettings(Settings):
     name: str = "custom"
     description: Description = ""
     network: Architecture
-    num_envs: Count
-    n_steps: Annotated[Whole, Field(ge=2)]
+    num_envs: Annotated[int | str, count_or("auto", most=MAX_WORLDS)]
+    learner_seats: Annotated[int | str, count_or("auto", most=MAX_WORLDS)]
+    n_steps: Annotated[Whole, Field(ge=2, le=MAX_STEPS)]
     batch_size: Annotated[Whole, Field(ge=2)]
     n_epochs: Count
+    advantage_share: Rate
+    sequence_steps: Annotated[Count, Field(le=1024)]
+    precision: Literal["auto", "float32", "bfloat16"]
     optimizer: Literal["muon", "adam"]
     learning_rate: Rate
     final_learning_share: Fraction
@@ -71,22 +84,13 @@ class PPOSettings(Settings):
     growth_weight: Weight
     final_growth_share: Fraction
     forbid: list[str]
+    average_rate: Rate
+    checks: Annotated[Whole, Field(ge=0)]
     pool: PoolSettings
+    init: InitSettings
     imitation: ImitationSettings
     threads: Annotated[Count, Field(le=MAX_THREADS)]
     checkpoint_seconds: Weight
-
-    @property
-    def update_steps(self) -> int:
-        """How many steps are played for each update."""
-        return self.num_envs * self.n_steps
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.update_steps > MAX_UPDATE_STEPS:
-            larger = "num_envs" if self.num_envs > self.n_steps else "n_steps"
-            raise WrongKeyError((larger,), f"num_envs x n_steps is over {MAX_UPDATE_STEPS:,}")
-        return self
 
 
 PresetLike = str | Path | Mapping[str, Any] | PPOSettings

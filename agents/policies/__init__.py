@@ -1,1 +1,6 @@
-"""Trained agents: `policy` and `champion`, with their `network`, `sampling` and `sb3_zip`."""
+"""Trained agents.
+
+A `policy` plays with one of the shipped `networks` or a `user_network`, as its `architecture` says,
+by compiled `inference` where it can, and picks its actions by `sampling`. It comes from a file of
+`weights` or an `sb3_zip`. `champion` is the shipped policies.
+"""

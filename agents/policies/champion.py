@@ -13,7 +13,7 @@ from fiefdom.configs.schema.base import validate
 
 from ..base import DrivenAgent, Driver
 from ..task import Task
-from .policy import Policy, PolicyOptions, load_policy
+from .policy import Policy, PolicyOptions, Review, features_in, load_policy
 
 
 class Champion(DrivenAgent):
@@ -59,11 +59,15 @@ class Champion(DrivenAgent):
     def values(self, observations: Any) -> NDArray[np.float64]:
         return self._reader_of(observations).values(observations)
 
+    def review(self, observations: Any, masks: Any, memory: Any = None) -> Review:
+        return self._reader_of(observations).review(observations, masks, memory)
+
     def _reader_of(self, observations: Any) -> Policy:
+        shape = np.shape(features_in(observations))
         for policy in self.policies.values():
-            if np.shape(observations)[-1:] == (policy.features,):
+            if shape[-1:] == (policy.features,):
                 return policy
-        raise self._misfit(f"observations of shape {np.shape(observations)}")
+        raise self._misfit(f"observations of shape {shape}")
 
     def _misfit(self, what: str) -> InputError:
         return InputError(

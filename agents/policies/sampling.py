@@ -38,7 +38,7 @@ def draw_actions(
     The unmasked actions share the fractions from 0 to 1, in order. `logits` is used up.
     """
     actions, chances, margins = np.empty(len(draws), np.int64), *np.empty((2, len(draws)))
-    _draw(logits, masks, draws, actions, chances, margins)
+    _draw(logits, masks, draws, np.empty(masks.shape[1], np.int64), actions, chances, margins)
     return actions, chances, margins
 
 
@@ -53,30 +53,40 @@ def _draw(
     logits: Floats,
     masks: NDArray[np.int8],
     draws: Floats,
+    legal: Integers,
     actions: Integers,
     chances: Floats,
     margins: Floats,
 ) -> None:
     for row in range(len(draws)):
-        odds = logits[row]
-        total = _to_odds(odds, masks[row])
+        odds, count = logits[row], _list_legal(masks[row], legal)
+        total = _to_odds(odds, legal, count)
         rest, chosen, past = draws[row] * total, 0, 0.0
-        for action in range(len(odds)):
-            if odds[action] > 0 and rest >= 0:
-                chosen, past = action, rest
-                rest -= odds[action]
-        actions[row], chances[row] = chosen, odds[chosen] / total
+        for place in range(count):
+            if odds[legal[place]] > 0 and rest >= 0:
+                chosen, past = legal[place], rest
+                rest -= odds[chosen]
+        actions[row], chances[row] = chosen, odds[chosen] / total if count else 0.0
         margins[row] = min(past, abs(rest)) / total
 
 
 @kernel
-def _to_odds(logits: Array[float], mask: Array[int]) -> float:
-    """Turn logits into odds where they lie, and return their sum."""
+def _list_legal(mask: Array[int], legal: Array[int]) -> int:
+    """Return how many there are. It has no branch to miss."""
+    count = 0
+    for action in range(len(mask)):
+        legal[count] = action
+        count += int(mask[action] != 0)
+    return count
+
+
+@kernel
+def _to_odds(logits: Array[float], legal: Array[int], count: int) -> float:
+    """Turn the legal actions' logits into odds where they lie, and return their sum."""
     top, total = -math.inf, 0.0
-    for action in range(len(logits)):
-        if mask[action]:
-            top = max(top, logits[action])
-    for action in range(len(logits)):
-        logits[action] = math.exp(logits[action] - top) if mask[action] else 0.0
-        total += logits[action]
+    for place in range(count):
+        top = max(top, logits[legal[place]])
+    for place in range(count):
+        logits[legal[place]] = math.exp(logits[legal[place]] - top)
+        total += logits[legal[place]]
     return total if total else 1.0

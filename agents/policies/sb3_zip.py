@@ -25,7 +25,9 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.base import validate
 
 from ..task import Task
-from .network import ACTIVATIONS, MAX_WEIGHTS_BYTES, Architecture, Tensors
+from .architecture import ACTIVATIONS, Architecture
+from .networks import Perceptrons, stack
+from .weights import MAX_WEIGHTS_BYTES, Tensors, check_tensors
 
 # The modules of the stock policy classes, and whether each applies action masks.
 _STOCK_MODULES = {
@@ -68,8 +70,7 @@ class TrainingInputs(NamedTuple):
 
 
 class StockModel(NamedTuple):
-    actor: nn.Sequential
-    critic: nn.Sequential
+    network: Perceptrons
     masked: bool  # it learnt with action masks
     trained_on: TrainingInputs
 
@@ -78,7 +79,9 @@ def is_zip(path: Path) -> bool:
     """By its first bytes: Stable-Baselines3 adds no suffix to a name with a dot in it."""
     try:
         with path.open("rb") as file:
-            return file.read(4) == b"PK\x03\x04" or path.suffix.lower() == ".zip"
+            start = file.read(10)
+        is_weights = start[8:] == b'{"'  # its callbacks name even our policy files "*.zip"
+        return start[:4] == b"PK\x03\x04" or (path.suffix.lower() == ".zip" and not is_weights)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
 
@@ -102,7 +105,7 @@ def read_sb3_zip(path: Path) -> StockModel:
         features = actor.get_parameter("0.weight").shape[1]
         lows = _arrays(data["observation_space"])[0].reshape(features)
         last = _arrays(data.get("_last_obs"))[0].reshape(-1, features)
-        return StockModel(actor, critic, masked, TrainingInputs(lows, last))
+        return StockModel(Perceptrons(actor, critic), masked, TrainingInputs(lows, last))
     except InputError:
         raise
     except OSError as error:
@@ -191,5 +194,10 @@ def _network(weights: Tensors, body: str, head: str, activation: str, path: Path
         for part in ("weight", "bias")
     }
     *hidden, outputs = (len(weights[f"{layer}.bias"]) for layer in layers)
-    architecture = validate(Architecture, {"hidden": hidden, "activation": activation}, str(path))
-    return architecture.rebuild(renamed["0.weight"].shape[1], outputs, renamed, path)
+    validate(Architecture, {"hidden": hidden, "activation": activation}, str(path))
+    with torch.device("meta"):
+        widths = renamed["0.weight"].shape[1], *hidden, outputs
+        network = stack(widths, ACTIVATIONS[activation], head=True)
+    check_tensors(renamed, network.state_dict(), path)
+    network.load_state_dict(renamed, assign=True)
+    return network

@@ -1,4 +1,4 @@
-"""Finding a user's agent class in a file or an importable module. That code is trusted: it runs.
+"""Finding a user's class in a file or an importable module. That code is trusted: it runs.
 
 Many agents have a `utils.py`. So each file is loaded inside a private package that stands for its
 folder, and an `import utils` in that package, whenever it runs, finds the package's own.
@@ -10,7 +10,7 @@ import importlib
 import inspect
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_loader
@@ -42,13 +42,8 @@ class ImportedAgent(UserAgent):
 
     def __init__(self, source: Path | str, class_name: str | None, options: dict[str, Any]) -> None:
         self.origin = source, class_name, options
-        try:
-            module = (
-                _run_file(source) if isinstance(source, Path) else importlib.import_module(source)
-            )
-        except (Exception, SystemExit) as error:
-            raise AgentError(f"{source}: {describe_fault(error)}") from error
-        kind = _find_class(module, str(source), class_name)
+        what = f"has a method {' or '.join(FORMS)}"
+        kind = find_class(load_module(source), str(source), class_name, form_of, what)
         try:
             inspect.signature(kind).bind(**options)
         except TypeError as error:
@@ -61,20 +56,33 @@ class ImportedAgent(UserAgent):
         return type(self), self.origin, {"label": self.label, "name": self.name}
 
 
-def _find_class(module: ModuleType, source: str, class_name: str | None) -> type:
+def load_module(source: Path | str) -> ModuleType:
+    """Run a Python file, or import a module by its name."""
+    try:
+        return _run_file(source) if isinstance(source, Path) else importlib.import_module(source)
+    except (Exception, SystemExit) as error:
+        raise AgentError(f"{source}: {describe_fault(error)}") from error
+
+
+def find_class(
+    module: ModuleType,
+    source: str,
+    class_name: str | None,
+    fits: Callable[[type], object],
+    what: str,
+) -> type:
+    """The class of this name, or else the only one that `fits`. `what` says in words which do."""
     classes = {
-        name: value
-        for name, value in vars(module).items()
-        if isinstance(value, type) and form_of(value)
+        name: one for name, one in vars(module).items() if isinstance(one, type) and fits(one)
     }
     if class_name is not None:
         if class_name not in classes:
-            raise InputError(f"{source}: {unknown('agent class', class_name, classes)}")
+            raise InputError(f"{source}: {unknown('class', class_name, classes)}")
         return classes[class_name]
     own = {kind for kind in classes.values() if kind.__module__ == module.__name__}
     candidates = own or set(classes.values())
     if not candidates:
-        raise InputError(f"{source}: no class in it has a method {' or '.join(FORMS)}")
+        raise InputError(f"{source}: no class in it {what}")
     if len(candidates) > 1:
         names = sorted(kind.__name__ for kind in candidates)
         raise InputError(f"{source}: holds {', '.join(names)}; name one, as in {source}:{names[0]}")

@@ -1,4 +1,4 @@
-"""`fiefdom train duel`, beside stock MaskablePPO over `DummyVecEnv` with the same settings."""
+"""`fiefdom train duel`: beside stock MaskablePPO, in self-play, and in one process or two."""
 
 import tempfile
 import time
@@ -13,13 +13,16 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 import fiefdom
-from fiefdom.agents.policies.network import ACTIVATIONS
-from fiefdom.envs.single_agent import SingleAgentBatch
+from fiefdom.agents.policies.architecture import ACTIVATIONS
+from fiefdom.envs.batch import BatchEnv
 from fiefdom.training.settings import load_settings
+from fiefdom.training.sizing import OPPOSED_SEATS
 from measures.rates import median_rates
 from measures.rows import Row, rounded
 
-OUR_STEPS = 1_500_000
+OUR_STEPS = 3_000_000
+SELF_PLAY_STEPS = 6_000_000
+MIRROR = {"ppo.pool.share": 0, "ppo.pool.exploiter_share": 0}  # the policy has every seat
 STOCK_STEPS = 196_608  # six updates, in which every game has time to end
 SHARED_SETTINGS = {
     *("learning_rate", "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda"),
@@ -41,12 +44,36 @@ def training() -> Iterator[Row]:
     yield Row("the environment's share of that training", 100 * median(shares), "%", most=15)
 
 
+def self_play() -> Iterator[Row]:
+    """By the run's own clock, which leaves out starting and evaluating."""
+    settings = {
+        "float32": (1, MIRROR | {"ppo.precision": "float32"}),
+        "one": (1, {}),
+        "two": (2, {}),
+    }
+    rounds = [[self_play_rate(*one) for one in settings.values()] for _ in range(3)]
+    plain, one, two = map(median, zip(*rounds, strict=True))
+    yield Row("self-play on a core, in float32 with no pool", plain, " a second", least=120_000)
+    yield Row("self-play on a core, by default", one, " a second")
+    yield Row("two ranks, over one", two / one, "x", f"{rounded(two)} a second", least=1.7)
+
+
+def self_play_rate(workers: int, overrides: dict) -> float:
+    with tempfile.TemporaryDirectory() as out:
+        given = {"steps": SELF_PLAY_STEPS, "workers": workers, "overrides": overrides, "games": 1}
+        return fiefdom.train(self_play=True, out=out, progress=False, **given).steps_per_second
+
+
 def train_ours(shares: list[float], steps: int = OUR_STEPS) -> int:
     """Adds to `shares` the part of the updates' time that went on stepping and resetting."""
     spent: list[float] = []
-    timed = {name: timing(getattr(SingleAgentBatch, name), spent) for name in ("step", "restart")}
-    with tempfile.TemporaryDirectory() as out, patch.multiple(SingleAgentBatch, **timed):
-        run = fiefdom.train("duel", "rule", steps=steps, out=out, games=1, progress=False)
+    timed = {
+        name: timing(getattr(BatchEnv, name), spent) for name in ("step_checked", "restart_rows")
+    }
+    with tempfile.TemporaryDirectory() as out, patch.multiple(BatchEnv, **timed):
+        run = fiefdom.train(
+            "duel", "rule", steps=steps, out=out, games=1, workers=1, progress=False
+        )
     assert len(spent) >= run.steps / run.ppo["num_envs"], "training steps by another way"
     shares.append(sum(spent) / run.seconds)
     return run.steps
@@ -68,7 +95,7 @@ def stock_learner(threads: int) -> Callable[[], int]:
     network = {"net_arch": ppo.network.hidden, "activation_fn": ACTIVATIONS[ppo.network.activation]}
     model = MaskablePPO(
         "MlpPolicy",
-        DummyVecEnv([make] * ppo.num_envs),
+        DummyVecEnv([make] * OPPOSED_SEATS),
         **ppo.model_dump(include=SHARED_SETTINGS),
         policy_kwargs=network,
         seed=0,

@@ -1,8 +1,10 @@
 description: For the drills, whose games are short and whose goals give the shaping.
 extends: duel
 
-n_steps: 64
+network: {hidden: [64, 64]}
+num_envs: 256
 batch_size: 2048
+advantage_share: 1
 learning_rate: 0.002
 final_learning_share: 0.1
 gamma: 0.995

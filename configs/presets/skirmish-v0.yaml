@@ -1,5 +1,2 @@
-description: For the skirmish, whose games are longer and have more to see.
+description: The same as the duel's.
 extends: duel
-
-network: {hidden: [128, 64]}
-gamma: 0.996

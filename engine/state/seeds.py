@@ -25,6 +25,7 @@ class Purpose(IntEnum):
     TOURNAMENT = 3
     BENCHMARK = 4
     EXPERIMENT = 5
+    VALIDATION = 6  # the held-out games by which a run chooses its policy
 
 
 def check_seed(seed: Any) -> int:

@@ -259,6 +259,10 @@ class Core(EnvAttributes):
         held = zip(self._fixed_assignment, sides, strict=True)
         return [LEARNER if who == LEARNER else chosen[drawn[side]] for who, side in held]
 
+    def _shown(self, assignments: Integers) -> NDArray[np.bool_]:
+        """By world and seat: whether it has a column."""
+        return np.asarray(assignments == LEARNER)
+
     def _book_of(self, seed: int, position: Position | None) -> int:
         return position.drawn if position else self.seating.worlds.rulebooks.draw(seed)
 
@@ -290,7 +294,7 @@ class Core(EnvAttributes):
         assignments = np.array(assigned, np.int64)
         assignments = assignments.reshape(len(worlds), self.task.seats)
         self.seating.start(worlds, seeds, assignments, positions)
-        self.seats[worlds] = (assignments == LEARNER).nonzero()[1].reshape(-1, self._shape[1])
+        self.seats[worlds] = self._shown(assignments).nonzero()[1].reshape(-1, self._shape[1])
         self.step_state.ages[worlds] = 0
         self._met = None
         self._occupants.forget(worlds)

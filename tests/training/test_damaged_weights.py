@@ -6,14 +6,14 @@ import pytest
 from support.fuzzing import damage_tensors
 
 from fiefdom import InputError, make_agent
-from fiefdom.agents.policies.network import read_tensors, write_tensors
+from fiefdom.agents.policies.weights import read_tensors, write_tensors
 from fiefdom.training.runs import RunFolder
 
 
 def copy_with(run, kind, folder, change):
-    header, tensors = read_tensors(run.out / f"{kind}.safetensors", kind, 1)
+    header, tensors = read_tensors(run.out / f"{kind}.safetensors", kind, 2)
     change(header, tensors)
-    write_tensors(folder / f"{kind}.safetensors", kind, 1, header, tensors)
+    write_tensors(folder / f"{kind}.safetensors", kind, 2, header, tensors)
 
 
 @pytest.mark.parametrize("name", ["0.weight", "critic.2.weight"])
@@ -27,7 +27,7 @@ def test_a_policy_whose_outputs_can_overflow_is_refused(trained, tmp_path, name)
 def test_a_checkpoint_whose_optimiser_has_a_negative_count_or_square_is_refused(
     trained, quick, tmp_path, part
 ):
-    name = f"{part}.actor.0.bias"
+    name = f"{part}.0.bias"
     copy_with(trained, "checkpoint", tmp_path, lambda _, tensors: tensors[name].fill_(-1))
     with pytest.raises(InputError, match=f"damaged: tensor '{name}' is negative"):
         quick(tmp_path, resume=True, steps=192)

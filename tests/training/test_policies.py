@@ -10,14 +10,13 @@ import torch
 
 import fiefdom
 from fiefdom import InputError, make_agent
-from fiefdom.agents.policies import network
-from fiefdom.agents.policies.network import read_tensors, write_tensors
+from fiefdom.agents.policies.weights import read_tensors, write_tensors
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "policy-v1.safetensors"
 
 
-def rewritten(source, folder, change, version=1):
-    header, weights = read_tensors(source, "policy", 1)
+def rewritten(source, folder, change, version=2):
+    header, weights = read_tensors(source, "policy", 2)
     change(header, weights)
     write_tensors(folder / "changed.safetensors", "policy", version, header, weights)
     return folder / "changed.safetensors"
@@ -125,7 +124,7 @@ def test_what_is_no_policy_is_refused(trained, tmp_path):
 
 def test_a_policy_of_a_newer_format_is_refused(trained, tmp_path):
     with pytest.raises(InputError, match="a newer Fiefdom wrote it"):
-        make_agent(rewritten(trained.policy, tmp_path, lambda *_: None, version=2))
+        make_agent(rewritten(trained.policy, tmp_path, lambda *_: None, version=3))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +144,9 @@ def test_a_damaged_policy_is_refused(trained, tmp_path, change, cause):
 
 
 def test_a_policy_past_the_size_limit_is_refused(trained, monkeypatch):
-    monkeypatch.setattr(network, "MAX_WEIGHTS_BYTES", trained.policy.stat().st_size - 1)
+    monkeypatch.setattr(
+        "fiefdom.agents.policies.weights.MAX_WEIGHTS_BYTES", trained.policy.stat().st_size - 1
+    )
     with pytest.raises(InputError, match="larger than the limit"):
         make_agent(trained.policy)
 

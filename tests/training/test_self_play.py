@@ -3,16 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from support.runs import curves
 
 import fiefdom
 from fiefdom import InputError
-from fiefdom.training import ppo
-from fiefdom.training.learner import actor_weights, state_of
-from fiefdom.training.plan import other_agents
+from fiefdom.agents.seating import LEARNER, Seating
+from fiefdom.configs.catalogue import shipped
+from fiefdom.training.league import EXPLOITER
 from fiefdom.training.runs import RunFolder
 
-OFTEN = {"ppo.pool.snapshot_steps": 64, "ppo.pool.size": 3}
+OFTEN = {"ppo.pool.snapshot_steps": 1, "ppo.pool.size": 3, "ppo.pool.share": 0.3}
+TABLE = {"players": 8, "map_size": 15, "placement.kind": "rings"}
+MIRROR = {"ppo.pool.share": 0, "ppo.pool.exploiter_share": 0}
 
 
 class Builder:
@@ -26,10 +28,67 @@ def played(quick, tmp_path_factory):
     return quick(out, opponent=["idle", "random"], self_play=True, steps=640, overrides=OFTEN)
 
 
+@pytest.mark.slow
+def test_self_play_learns_to_spend_on_what_scores_and_meets_no_bot(
+    quick, tiny, tmp_path, monkeypatch
+):
+    met, enrol = [], Seating.enrol
+    monkeypatch.setattr(Seating, "enrol", lambda *given: met.append(given[1].name) or enrol(*given))
+    keys = {"num_envs": 64, "batch_size": 256, "learning_rate": 0.02, "n_epochs": 2}
+    overrides = {f"ppo.{key}": value for key, value in keys.items()}
+    run = quick(tmp_path, opponent=None, self_play=True, steps=20_000, overrides=overrides)
+    assert (run.opponents, met) == ([], [str(run.policy), "rule-v0"])  # in the final evaluation
+    result = fiefdom.evaluate(tmp_path, tiny, "idle", 50)
+    assert np.mean([row.points for row in result.rows]) > 4.8  # of 5
+
+
+def test_every_seat_is_learnt_from(quick, tmp_path):
+    keys = TABLE | MIRROR | {"ppo.num_envs": 16}
+    run = quick(tmp_path, opponent=None, self_play=True, steps=1, overrides=keys)
+    assert (run.steps, run.episodes) == (16 * 16, 2)
+
+
+@pytest.mark.parametrize("players", [2, 8])
+def test_the_pool_and_the_exploiter_get_their_shares_of_the_seats(learner_of, players):
+    keys = (TABLE if players == 8 else {}) | {
+        "ppo.pool.share": 0.2,
+        "ppo.pool.exploiter_share": 0.1,
+    }
+    learner = learner_of(opponent=None, self_play=True, overrides=keys)
+    holders = np.array([learner.league.line_up(learner.plan.scenario) for _ in range(3000)])
+    assert (holders == LEARNER).any(axis=1).all()
+    assert (holders >= 0).mean(axis=0) == pytest.approx([0.2] * players, abs=0.03)
+    assert (holders == EXPLOITER).mean(axis=0) == pytest.approx([0.1] * players, abs=0.03)
+
+
+def test_a_late_joiner_has_no_steps_before_it_joins(learner_of):
+    keys = TABLE | MIRROR | {"joining": {"at_start": 4, "every_steps": 6, "at_once": 4}}
+    keys |= {"ppo.num_envs": 8, "ppo.n_steps": 12}
+    learner = learner_of(opponent=None, self_play=True, overrides=keys).learn(1)
+    assert learner.counters.steps == 4 * 12 + 4 * 6
+
+
+def test_in_sequential_turns_a_seat_counts_its_own_and_the_discount_goes_by_the_clock(learner_of):
+    keys = MIRROR | {"turns": "sequential", "ppo.num_envs": 2, "ppo.gamma": 0.5}
+    games = learner_of(opponent=None, self_play=True, overrides=keys).games
+    rounds = [(games.count_turns(), *games.play(np.zeros(2, np.int64), 0)[1]) for _ in range(4)]
+    assert rounds == [(1, 1, 1), (1, 0.5, 0.5)] * 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("self_play", [False, True])
+@pytest.mark.parametrize("name", [name for name in shipped("scenario") if "massive" not in name])
+def test_every_shipped_scenario_trains(learner_of, name, self_play):
+    given = {"preset": None, "overrides": {"ppo.num_envs": 2, "ppo.n_steps": 32}, "steps": 10**5}
+    learner = learner_of(scenario=name, opponent=None, self_play=self_play, **given)
+    before = learner.checkpoint().state["weights.actor.bias"]
+    assert not torch.equal(learner.learn(1).checkpoint().state["weights.actor.bias"], before)
+
+
 def test_the_pool_keeps_its_size_and_its_newest_snapshot(played):
     saved = RunFolder(played.out).load()
-    assert (len(saved.standings.snapshots), saved.standings.snapshots[-1]) == (3, 640)
-    assert torch.equal(saved.pool["pool.640.0.weight"], saved.state["weights.actor.0.weight"])
+    assert (len(saved.standings.snapshots), saved.standings.snapshots[-1]) == (3, played.steps)
+    assert torch.equal(saved.pool[f"{played.steps}.0.weight"], saved.state["average.0.weight"])
 
 
 def test_a_seed_fixes_self_play(quick, played, tmp_path):
@@ -40,14 +99,13 @@ def test_a_seed_fixes_self_play(quick, played, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("players", [2, 8])
 def test_those_who_beat_the_learner_are_rated_higher_and_met_more(quick, tmp_path, players):
-    table = {"players": 8, "map_size": 15, "placement.kind": "rings"} if players == 8 else {}
-    settings = table | {"ppo.pool.snapshot_steps": 512, "ppo.num_envs": 16}
-    settings |= {"ppo.learning_rate": 1e-9}
+    settings = (TABLE if players == 8 else {}) | {"ppo.num_envs": 16 * players}
+    settings |= {"ppo.pool.snapshot_steps": 512, "ppo.pool.share": 1, "ppo.learning_rate": 1e-9}
+    settings |= {"ppo.pool.exploiter_share": 0}
     run = quick(
         tmp_path, opponent=["idle", Builder], self_play=True, steps=2048, overrides=settings
     )
-    log = EventAccumulator(str(tmp_path / "tensorboard")).Reload()
-    last = {tag: log.Scalars(tag)[-1].value for tag in log.Tags()["scalars"]}
+    last = {tag: [*curve.values()][-1] for tag, curve in curves(tmp_path).items()}
     idle, builder = run.opponents
     assert last[f"ratings/{idle}"] < last["ratings/learner"] < last[f"ratings/{builder}"]
     assert last[f"opponents/{builder}"] > 3 * last[f"opponents/{idle}"]
@@ -55,31 +113,52 @@ def test_those_who_beat_the_learner_are_rated_higher_and_met_more(quick, tmp_pat
     assert (wins + wins.T)[-1, 1] > 2 * (wins + wins.T)[-1, 0]
 
 
-def test_an_opponent_that_is_named_twice_is_shown_with_both_its_shares(played):
-    plan = RunFolder(played.out).load().plan.model_copy(update={"opponents": ["idle-v0"] * 2})
-    learner = ppo._make_learner(plan, other_agents(None, None, plan, []), None, 0)
-    learner.games.league.update(0, actor_weights(state_of(learner)))
-    figures = learner.games.league.figures()
+def test_an_opponent_that_is_named_twice_is_shown_with_both_its_shares(learner_of):
+    figures = learner_of(opponent=["idle"] * 2, self_play=True).league.figures()
     assert figures["opponents/idle-v0"] == pytest.approx(2 / 3)
     assert figures["opponents/snapshots"] == pytest.approx(1 / 3)
 
 
-def test_a_snapshot_keeps_its_seat_for_the_whole_game_though_it_leaves_the_pool(played):
-    plan = RunFolder(played.out).load().plan
-    learner = ppo._make_learner(plan, other_agents(None, None, plan, []), None, 0)
-    games, league, weights = learner.games, learner.games.league, actor_weights(state_of(learner))
-    league.update(1, weights)
-    games.batch.odds = np.array([0, 0, 1.0])
-    games.reset(0)
-    rivals = np.arange(4), 1 - games.batch.seats[:, 0]
+def test_a_snapshot_keeps_its_seat_for_the_whole_game_though_it_leaves_the_pool(learner_of):
+    keys = OFTEN | {"ppo.pool.share": 1, "ppo.pool.exploiter_share": 0}
+    learner = learner_of(opponent=None, self_play=True, overrides=keys)
+    games, league = learner.games, learner.league
+    seated = games.holders.copy()
     for step in range(1, 13):
-        league.wins[2, -1], league.wins[-1, 2] = 0, 99  # the oldest is the weakest
-        league.update(100 * step, weights)
+        league.wins[0, -1], league.wins[-1, 0] = 0, 99  # the oldest is the weakest
+        league.update(100 * step, games.batch.holders)
         games.play(np.zeros(4, np.int64), 0)
-        assert league.seated[rivals].tolist() == [1] * 4
-    assert 1 not in league.snapshots
+        assert (games.holders == seated).all()
+    assert seated.max() == 0
+    assert 0 in league.networks.keys() - league.snapshots.keys()
     games.play(np.zeros(4, np.int64), 0)
-    assert set(league.seated[np.arange(4), 1 - games.batch.seats[:, 0]]) <= set(league.live)
+    league.update(1200, games.batch.holders)
+    assert 0 not in league.networks
+
+
+def test_an_exploiter_learns_from_its_own_seats_and_then_joins_the_pool(quick, tmp_path):
+    keys = {"ppo.pool.exploiter_share": 0.5, "ppo.pool.share": 0, "ppo.pool.exploiter_steps": 192}
+    quick(tmp_path, opponent=None, self_play=True, steps=256, overrides=keys)
+    saved = RunFolder(tmp_path).load()
+    assert (saved.standings.snapshots, saved.standings.exploiters) == ([0, 192], [192])
+    for other in (saved.pool["0.0.weight"], saved.state["weights.0.weight"]):
+        assert not torch.equal(saved.pool["192.0.weight"], other)
+    assert all(0 <= score <= 1 for score in curves(tmp_path)["exploiter/score"].values())
+
+
+def test_a_game_starts_anew_once_no_seat_that_learns_is_left(learner_of):
+    keys = {"players": 3, "placement.kind": "rings", "ppo.num_envs": 3, "ppo.pool.share": 1}
+    keys |= {"ppo.pool.exploiter_share": 0, "ending.steps": 720, "map_size": 11}
+    games = learner_of(
+        scenario="duel", opponent=["rusher"] * 50, self_play=True, overrides=keys
+    ).games
+    [own] = np.flatnonzero(games.holders == LEARNER)
+    while not games.results["done"][own]:
+        games.play(np.zeros(3, np.int64), 0)
+    assert games.ended.all()
+    assert not games.results["done"].all()
+    games.play(np.zeros(3, np.int64), 0)
+    assert games.batch.world(0).second == 0
 
 
 def test_a_resume_with_other_bots_keeps_the_results_of_those_that_stay(
@@ -95,7 +174,7 @@ def test_a_resume_with_other_bots_keeps_the_results_of_those_that_stay(
 
 def test_a_checkpoint_with_a_damaged_pool_is_refused(quick, played, tiny, tmp_path):
     saved = RunFolder(played.out).load()
-    pool = {name: tensor for name, tensor in saved.pool.items() if name != "pool.640.0.bias"}
+    pool = {name: tensor for name, tensor in saved.pool.items() if name != f"{played.steps}.0.bias"}
     RunFolder(tmp_path).save(replace(saved, pool=pool), fiefdom.BatchEnv(tiny).task)
     with pytest.raises(InputError, match=r"checkpoint\.safetensors: damaged"):
         quick(tmp_path, resume=True)

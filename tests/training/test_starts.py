@@ -1,15 +1,16 @@
 """Starting from a policy or from a teacher, and forbidding actions."""
 
-import numpy as np
 import pytest
 import torch
-from gymnasium import spaces
+from stable_baselines3 import PPO
+from support.runs import same_tensors
 
 import fiefdom
 from fiefdom import InputError, make_agent
+from fiefdom.agents.policies.weights import read_tensors, under, write_tensors
 from fiefdom.training.muon import orthogonalised
-from fiefdom.training.rollouts import ChoiceBuffer, Choices
 from fiefdom.training.runs import RunFolder
+from fiefdom.training.schedules import Schedule
 
 
 class Recruiter:
@@ -29,7 +30,7 @@ def test_init_takes_both_networks_and_their_shape(quick, trained, tmp_path):
     still = {"ppo.learning_rate": 1e-9}
     run = quick(tmp_path, init=trained.out, preset=None, overrides=still | {"ppo.num_envs": 2})
     before, after = (RunFolder(one.out).load().state for one in (trained, run))
-    for name in ("weights.actor.0.weight", "weights.critic.2.weight"):
+    for name in ("best.0.weight", "best.critic.2.weight"):
         assert torch.allclose(before[name], after[name], atol=1e-6)
     assert (run.init, run.ppo["network"]["hidden"]) == (str(trained.out), [16])
 
@@ -71,19 +72,50 @@ def test_forbidden_actions_are_taken_neither_in_training_nor_after(quick, traine
     shrine = shown.action_names.index("upgrade:shrine")
     assert shown.masks[:, shrine].any()
     assert shrine not in shown.actions
-    assert RunFolder(tmp_path).load().state["exp_avg_sq.actor.2.bias"][shrine] == 0
+    assert RunFolder(tmp_path).load().state["exp_avg_sq.2.bias"][shrine] == 0
 
 
-def test_the_reward_of_a_step_with_no_choice_goes_to_the_choice_before():
-    buffer = ChoiceBuffer(5, spaces.Box(0, 1, (1,)), spaces.Discrete(2), "cpu", 0.5, 0.9)
-    # The value if it is a choice, the reward, and whether the game ends.
-    for value, reward, ended in [(1, 1, 0), (None, 2, 0), (3, 4, 1), (None, 0, 0), (5, 6, 0)]:
-        worlds = np.arange(int(value is not None))
-        choices = Choices(0, 0, 0, 0, 0, value or 0)
-        buffer.add_step(choices, worlds, np.array([reward]), np.array([ended], bool))
-    buffer.finish(np.array([10.0]))
-    first = 1 + 0.9 * 2 + 0.9**2 * (3 + 4) / 2
-    assert buffer.returns == pytest.approx([first, 4, 6 + 0.9 * 10])
+def test_a_missing_critic_is_made_and_learns_before_the_actor_moves(learner_of, trained, tmp_path):
+    header, weights = read_tensors(trained.policy, "policy", 2)
+    actor = {name: weight for name, weight in weights.items() if "critic" not in name}
+    write_tensors(tmp_path / "actor.safetensors", "policy", 2, header, actor)
+    learner = learner_of(init=tmp_path / "actor.safetensors", steps=64 * 40)
+    before = learner.checkpoint().state
+    after = learner.learn(2 * 64).checkpoint().state  # a twentieth of the budget
+    assert same_tensors(actor, {name: after[f"weights.{name}"] for name in actor})
+    assert not same_tensors(under("weights.critic.", before), under("weights.critic.", after))
+    assert not torch.equal(
+        learner.learn(1).checkpoint().state["weights.0.weight"], actor["0.weight"]
+    )
+
+
+def test_init_raises_the_rate_slowly_to_where_a_run_would_be_near_its_end(learner_of, trained):
+    plan = learner_of(init=trained.out, steps=10**9, workers=1).plan
+    rates = [Schedule(plan, steps, 0).lesson().rate for steps in (1_000_000, 1_500_000, 2_000_000)]
+    late = plan.ppo.learning_rate * (1 - plan.ppo.init.schedule_start * 0.98)
+    assert rates == pytest.approx([late / 10, late / 2, late])
+
+
+def test_the_anchor_holds_a_policy_near_its_start(quick, trained, tiny, tmp_path):
+    def moved(anchor):
+        keys = {"init.anchor": anchor, "init.schedule_start": 0, "learning_rate": 0.05, "checks": 0}
+        overrides = {f"ppo.{key}": value for key, value in keys.items()}
+        run = quick(tmp_path / str(anchor), init=trained.out, steps=1500, overrides=overrides)
+        return abs(
+            chance_of("upgrade:shrine", run, tiny) - chance_of("upgrade:shrine", trained, tiny)
+        )
+
+    assert moved(30) < moved(0) / 4
+
+
+def test_init_takes_a_zip_and_gives_it_a_critic_of_the_actors_shape(learner_of, tiny, tmp_path):
+    shapes = {"net_arch": {"pi": [8], "vf": [6, 4]}}
+    PPO("MlpPolicy", fiefdom.sb3_vec_env(tiny), policy_kwargs=shapes).save(tmp_path / "model.zip")
+    learner, zipped = learner_of(init=tmp_path / "model.zip"), make_agent(tmp_path / "model.zip")
+    assert (learner.ppo.network.hidden, learner.ppo.network.activation) == ([8], "tanh")
+    weights = learner.network.state_dict()
+    assert torch.equal(weights["2.weight"], zipped.network.state_dict()["2.weight"])
+    assert weights["critic.2.weight"].shape == (1, 8)
 
 
 def test_muons_step_has_singular_values_near_one():

@@ -6,10 +6,7 @@ import numpy as np
 import pytest
 
 import fiefdom
-from fiefdom.training import ppo
-from fiefdom.training.learner import actor_weights, state_of
-from fiefdom.training.plan import other_agents
-from fiefdom.training.runs import RunFolder
+from fiefdom.agents.seating import LEARNER
 
 TRIOS = {"players": 6, "teams": [3, 3], "map_size": 15, "placement": {"kind": "rings"}}
 
@@ -23,30 +20,38 @@ def last_point(run):
     return list(csv.DictReader((run.out / "curve.csv").read_text().splitlines()))[-1]
 
 
-@pytest.fixture(scope="module")
-def team_run(quick, tmp_path_factory):
-    out, keys = tmp_path_factory.mktemp("team"), TRIOS | {"ppo.num_envs": 7}
-    return quick(out, opponent="idle", overrides=keys, self_play=True, imitate=Builder)
+def test_one_policy_plays_and_learns_from_whole_teams(quick, tmp_path):
+    run = quick(tmp_path, opponent="idle", overrides=TRIOS | {"ppo.num_envs": 7}, imitate=Builder)
+    assert (run.ppo["num_envs"], run.steps, run.allies) == (6, 192, [])
+    assert {row.opponents for row in run.evaluation.rows} == {("idle",) * 3}
 
 
-def test_one_policy_plays_and_learns_from_whole_teams(team_run):
-    assert (team_run.ppo["num_envs"], team_run.steps, team_run.allies) == (6, 192, [])
-    assert {row.opponents for row in team_run.evaluation.rows} == {("idle",) * 3}
+def test_in_self_play_a_team_has_one_holder_and_one_result(learner_of):
+    keys = TRIOS | {"ppo.num_envs": 24, "ppo.pool.share": 1, "ppo.pool.exploiter_share": 0}
+    learner = learner_of(opponent="idle", self_play=True, overrides=keys)
+    by_team = learner.games.holders.reshape(4, 2, 3)
+    assert (np.ptp(by_team, axis=2) == 0).all()
+    assert ((by_team[..., 0] == LEARNER).sum(axis=1) == 1).all()
+    assert learner.learn(1).league.wins.sum() == learner.counters.episodes == 4
 
 
-def test_in_self_play_a_rival_team_is_one_snapshot_and_one_result(team_run):
-    plan = RunFolder(team_run.out).load().plan
-    learner = ppo._make_learner(plan, other_agents(None, None, plan, []), None, 0)
-    games, league = learner.games, learner.games.league
-    for steps in (0, 10**7):
-        league.update(steps, actor_weights(state_of(learner)))
-    games.batch.odds = np.array([0, 1.0])
-    for seed in range(4):
-        games.reset(seed)
-        assert (np.ptp(league.seated[:2].reshape(4, 3), axis=1) == 0).all()
-    for _ in range(12):
-        games.play(np.zeros(6, int), 0)
-    assert league.wins.sum() == games.stats.games == 2
+def test_in_self_play_named_allies_sit_beside_the_learner(learner_of):
+    keys = TRIOS | {"ppo.num_envs": 24, "ppo.pool.share": 0}
+    learner = learner_of(opponent=None, allies=Builder, self_play=True, overrides=keys)
+    labels = [learner.games.batch.labels(world) for world in range(4)]
+    assert {tuple(sorted(team)) for team in np.reshape(labels, (8, 3))} == {
+        ("Builder", "Builder", "learner")
+    }
+    assert learner.learn(1).counters.steps == 16 * 8
+
+
+def test_in_a_large_game_the_learner_takes_a_quarter_of_the_seats(learner_of):
+    keys = {"players": 12, "map_size": 21, "placement": {"kind": "rings"}, "ppo.num_envs": 24}
+    batch = learner_of(overrides=keys).games.batch
+    assert batch.seats.shape == (8, 3)
+    assert (np.diff(batch.seats) == 4).all()
+    assert len(np.unique(batch.seats)) > 3
+    assert batch.labels(0).count("random") == 9
 
 
 def test_a_larger_teams_win_counts_though_its_outcome_is_under_1(quick, tmp_path):

@@ -8,7 +8,7 @@ import torch
 from stable_baselines3 import PPO
 
 import fiefdom
-from fiefdom.agents.policies.network import read_tensors, write_tensors
+from fiefdom.agents.policies.weights import read_tensors, write_tensors
 from fiefdom.envs.adapters.gym import GymEnv
 from fiefdom.viewer.replays.action_log import ActionLog
 
@@ -31,18 +31,16 @@ def test_thoughts_are_the_policys_own_at_each_of_its_turns(trained, tiny):
 
 
 def test_a_policy_file_has_the_critic_that_was_trained(trained):
-    _, state = read_tensors(trained.out / "checkpoint.safetensors", "checkpoint", 1)
+    _, state = read_tensors(trained.out / "checkpoint.safetensors", "checkpoint", 2)
     policy = fiefdom.make_agent(trained.policy)
     seen = torch.rand(len(policy.header.feature_names), generator=torch.Generator().manual_seed(0))
-    first, last = (
-        [state[f"weights.critic.{n}.{part}"] for part in ("weight", "bias")] for n in "02"
-    )
+    first, last = ([state[f"best.critic.{n}.{part}"] for part in ("weight", "bias")] for n in "02")
     value = last[0] @ (first[0] @ seen + first[1]).relu() + last[1]
     assert policy.values(seen.numpy()) == pytest.approx(value.item(), abs=1e-5)
 
 
 def test_a_policy_with_no_critic_has_no_values(trained, tiny, tmp_path):
-    header, weights = read_tensors(trained.policy, "policy", 1)
+    header, weights = read_tensors(trained.policy, "policy", 2)
     actor = {name: weight for name, weight in weights.items() if "critic" not in name}
     write_tensors(tmp_path / "actor.safetensors", "policy", 1, header, actor)
     fiefdom.match(tmp_path / "actor.safetensors", tiny, replay=tmp_path / "game.replay")
@@ -84,6 +82,6 @@ def test_a_tournaments_game_has_thoughts_while_the_policy_is_unchanged(trained, 
         replay = results.replay(cup.rows[0].id)
         assert {seat.label for seat in replay.header.players} == {"mine", "idle"}
         assert len(replay.tables["thoughts"]) == 12
-        header, weights = read_tensors(path, "policy", 1)
+        header, weights = read_tensors(path, "policy", 2)
         write_tensors(path, "policy", 1, header, weights | {"0.bias": weights["0.bias"] + 1})
         assert len(results.replay(cup.rows[0].id).tables["thoughts"]) == 0

@@ -1,8 +1,10 @@
 import csv
+import itertools
 import json
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,35 +13,30 @@ import numba
 import numpy as np
 import pytest
 import torch
-from gymnasium import spaces
 from numba.core.event import install_timer
-from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from support.runs import curves, same_tensors
 from typer.testing import CliRunner
 
 import fiefdom
 from fiefdom import InputError
+from fiefdom.agents.policies.weights import read_tensors
 from fiefdom.agents.seating import Seating
 from fiefdom.arena.evaluation import evaluate
 from fiefdom.cli.main import app
 from fiefdom.configs.catalogue import shipped
-from fiefdom.training import ppo
-from fiefdom.training.learner import PPOLearner, restore, state_of
-from fiefdom.training.plan import RunTotals, other_agents
-from fiefdom.training.runs import RunFolder, extended
+from fiefdom.envs.single_agent import SingleAgentBatch
+from fiefdom.training import learner as learning
+from fiefdom.training.checkpoints import extended
+from fiefdom.training.learner import PPOLearner
+from fiefdom.training.plan import RunTotals
+from fiefdom.training.runs import RunFolder
 from fiefdom.training.settings import load_settings, usual_preset
+
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def files_of(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def same_tensors(one, other):
-    return one.keys() == other.keys() and all(torch.equal(one[key], other[key]) for key in one)
-
-
-def curves(folder):
-    log = EventAccumulator(str(folder / "tensorboard")).Reload()
-    return {tag: {p.step: p.value for p in log.Scalars(tag)} for tag in log.Tags()["scalars"]}
 
 
 @pytest.mark.slow
@@ -63,12 +60,10 @@ def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path)
     assert wins[0] < 0.1 < 0.8 < wins[-1]
 
 
-def test_growth_pays_the_rise_in_the_logarithm_of_worth(trained):
-    plan = RunFolder(trained.out).load().plan
-    games = ppo._make_learner(plan, other_agents("idle", None, None, []), None, 0).games
-    games.reset(0)
+def test_growth_pays_the_rise_in_the_logarithm_of_worth(learner_of):
+    games = learner_of(opponent="idle").games
     shrine = np.full(4, games.batch.action_names.index("upgrade:shrine"))
-    paid = sum(games.play(shrine, growth_weight=2) for _ in range(3))
+    paid = sum(games.play(shrine, growth_weight=2)[0] for _ in range(3))
     start = 10 + 10 / 2  # the base, and an income that is half of a typical city's
     assert paid == pytest.approx(2 * np.log((start + 3) / start))
 
@@ -87,8 +82,9 @@ def test_the_result_counts_whole_updates_and_is_kept_beside_the_policy(quick, ti
 
 
 def test_a_budget_in_minutes_ends_with_the_update_that_spends_it(quick, tmp_path, monkeypatch):
-    update = ppo._update
-    monkeypatch.setattr(ppo, "_update", lambda *args: update(*args) and 25.0)
+    clock = SimpleNamespace(perf_counter=itertools.count(0, 25).__next__, time_ns=time.time_ns)
+    monkeypatch.setattr(learning, "time", clock)
+    monkeypatch.setattr(learning, "timing_compiles", lambda record: nullcontext())
     run = quick(tmp_path, steps=None, minutes=1)
     assert (run.updates, run.seconds) == (3, 75)
 
@@ -118,18 +114,20 @@ def test_the_curve_has_a_row_for_each_update_until_it_must_be_thinned(trained):
     assert [point["updates"] for point in curve] == [*range(8, 1001, 8), 1001]
 
 
-def test_ppo_keys_reach_ppo_and_the_shaping_and_others_the_scenario(quick, tmp_path, monkeypatch):
-    learners, make_learner = [], ppo._make_learner
+def test_ppo_keys_reach_ppo_and_others_the_scenario(learner_of):
+    games = learner_of(overrides={"ppo.gamma": 0.5, "ending.steps": 2}).games
+    discounts = [games.play(np.zeros(4, np.int64), 0)[1].tolist() for _ in range(2)]
+    assert discounts == [[0.5] * 4, [0] * 4]
 
-    def spy(*args):
-        learners.append(make_learner(*args))
-        return learners[-1]
 
-    monkeypatch.setattr(ppo, "_make_learner", spy)
-    quick(tmp_path, overrides={"ppo.gamma": 0.5, "ending.steps": 7})
-    env = learners[0].env
-    assert learners[0].gamma == env.batch.settings.shaping_gamma == 0.5
-    assert env.scenario.ending.steps == 7
+def test_the_shaping_is_that_of_an_environment_with_the_same_discount(learner_of, tiny):
+    games = learner_of(overrides={"ppo.gamma": 0.5, "ppo.reward": "shaped"}).games
+    env = SingleAgentBatch(tiny, 4, "random", shaping_gamma=0.5)
+    env.reset(0)
+    for _ in range(15):
+        actions = env.sample_actions()
+        paid = games.play(actions.ravel(), growth_weight=0)[0]
+        assert paid == pytest.approx(env.step(actions).rewards.ravel(), abs=1e-6)
 
 
 @pytest.mark.parametrize("name", shipped("preset"))
@@ -208,7 +206,13 @@ def test_runs_without_a_folder_each_get_a_new_one(quick, tmp_path, monkeypatch):
         ({"overrides": {"ppo.pool.size": 10**6}}, "200"),
         ({"init": "random"}, "use --imitate"),
         ({"imitate": "rul"}, "did you mean 'rule'"),
-        ({"overrides": {"ppo.n_steps": 10**9}}, "n_steps is over"),
+        ({"overrides": {"ppo.n_steps": 10**9}}, "1048576"),
+        ({"overrides": {"ppo.n_steps": 10**6, "ppo.num_envs": 10**6}}, "GiB of memory"),
+        ({"overrides": {"ppo.learner_seats": 2}}, "leaves none of the 2 seats"),
+        ({"network": "slot"}, "did you mean 'slots'"),
+        ({"network": "nowhere.py"}, "no such Python file"),
+        ({"overrides": {"ppo.network.kind": "module"}}, "--network FILE:CLASS"),
+        ({"workers": 0}, "workers"),
         ({"overrides": {"ppo.network.hidden": [10**6]}}, "4096"),
         ({"overrides": {"ending.steps": None}}, "step"),
         ({"resume": True}, "choose one of"),
@@ -237,11 +241,12 @@ def test_a_run_that_diverges_keeps_its_last_sound_checkpoint(quick, tmp_path):
 def test_a_killed_run_resumes_with_its_pool_whole(tiny, tmp_path):
     settings = ["num_envs=4", "n_steps=16", "checkpoint_seconds=0"]  # it is often mid-write
     settings += ["pool.snapshot_steps=64", "pool.size=3", "network.hidden=[8]"]
+    settings += ["pool.exploiter_share=0"]
     command = [sys.executable, "-m", "fiefdom", "train", tiny, "--opponent", "random"]
     command += ["--self-play"]
     command += ["--steps", "6400", "--out", tmp_path, *(f"--set=ppo.{one}" for one in settings)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        seen = next((line for line in process.stderr if line.startswith(" 20%")), None)
+        seen = next((line for line in process.stderr if line.startswith(" 2")), None)
         process.kill()
     assert seen
     before = RunFolder(tmp_path).load()
@@ -250,9 +255,7 @@ def test_a_killed_run_resumes_with_its_pool_whole(tiny, tmp_path):
     (tmp_path / ".0123456789ab.part").touch()
 
     later = {"ppo.pool.snapshot_steps": 1000}
-    run = fiefdom.train(
-        out=tmp_path, resume=True, steps=killed.steps + 64, overrides=later, games=2
-    )
+    run = fiefdom.train(out=tmp_path, resume=True, steps=killed.steps + 1, overrides=later, games=2)
     after = RunFolder(tmp_path).load()
     assert len(before.standings.snapshots) == 3
     assert same_tensors(before.pool, after.pool)
@@ -265,36 +268,30 @@ def test_a_killed_run_resumes_with_its_pool_whole(tiny, tmp_path):
     assert not list(tmp_path.glob("*.part"))
 
 
-def test_compiling_on_first_use_is_not_taken_from_the_budget():
-    spans = []
-
-    def update(steps, spent):
-        with install_timer("numba:compile", spans.append):
-            numba.njit(lambda: 1)()
-
-    learner = SimpleNamespace(update=update, policy=torch.nn.Identity())
+def test_compiling_on_first_use_is_not_taken_from_the_budget(learner_of):
+    learner, spans = learner_of(), []
     began = time.perf_counter()
-    counted = ppo._update(learner, 0, 0)
-    assert 0 < counted < time.perf_counter() - began - spans[0] / 2
+    with learner._on_the_clock(), install_timer("numba:compile", spans.append):
+        numba.njit(lambda: 1)()
+    assert 0 < learner.counters.seconds < time.perf_counter() - began - spans[0] / 2
 
 
 @pytest.mark.slow
 def test_ctrl_c_inside_an_update_keeps_the_one_before(quick, trained, tmp_path, monkeypatch):
-    update, calls = ppo._update, []
+    train = PPOLearner.train
 
-    def interrupted(*args):
-        calls.append(update(*args))
-        if len(calls) == 2:
+    def interrupted(learner, schedule):
+        train(learner, schedule)
+        if learner.counters.updates == 2:
             raise KeyboardInterrupt
-        return calls[-1]
 
-    monkeypatch.setattr(ppo, "_update", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        quick(tmp_path / "cut")
-    one_update = quick(tmp_path / "short", steps=64)
-    assert same_tensors(
-        *(RunFolder(out).load().state for out in (tmp_path / "cut", one_update.out))
-    )
+    with monkeypatch.context() as patch:
+        patch.setattr(PPOLearner, "train", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            quick(tmp_path / "cut")
+    one_update = RunFolder(quick(tmp_path / "short", steps=64).out).load().state
+    unchecked = {name: one for name, one in one_update.items() if not name.startswith("best.")}
+    assert same_tensors(RunFolder(tmp_path / "cut").load().state, unchecked)
     assert fiefdom.train(out=tmp_path / "cut", resume=True, games=2).steps == trained.steps
 
 
@@ -307,12 +304,12 @@ def test_a_resumed_run_keeps_its_optimiser_and_plays_new_games(quick, tmp_path, 
         start(self, worlds, given, *args, **options)
 
     monkeypatch.setattr(Seating, "start", spy)
-    quick(tmp_path, games=1, overrides={"ppo.batch_size": 64})
+    quick(tmp_path, games=1, overrides={"ppo.batch_size": 64, "ppo.checks": 0})
     first, seeds[:] = seeds[:-1], []  # the last is the evaluation's
     quick(tmp_path, games=1, steps=256, resume=True, preset=None)
     assert len(first) == len(seeds[:-1]) > 4
     assert not set(first) & set(seeds)
-    assert RunFolder(tmp_path).load().state["step.actor.0.bias"] == 4 * load_settings().n_epochs
+    assert RunFolder(tmp_path).load().state["step.0.bias"] == 4 * load_settings().n_epochs
     assert list(curves(tmp_path)["actions/wait"]) == [64, 128, 192, 256]
     seconds = {file.name.split(".")[3] for file in (tmp_path / "tensorboard").iterdir()}
     assert len(seconds) == 2  # or the files might be read in the wrong order
@@ -358,21 +355,21 @@ def test_a_checkpoint_from_other_features_is_refused(quick, trained, tiny, tmp_p
         quick(tmp_path, resume=True)
 
 
-def test_the_sample_checkpoint_opens_for_ever(tmp_path):
-    sample = Path(__file__).parents[1] / "samples" / "checkpoint-v1.safetensors"
+@pytest.mark.parametrize("name", ["checkpoint-v1", "checkpoint-v1-self-play"])
+def test_a_released_checkpoint_resumes_whole(learner_of, tmp_path, name):
+    sample = SAMPLES / f"{name}.safetensors"
     RunFolder(tmp_path).checkpoint.write_bytes(sample.read_bytes())
-    saved = RunFolder(tmp_path).load()
-    assert (saved.counters.steps, saved.counters.updates, saved.plan.ppo.num_envs) == (128, 2, 4)
-    assert (saved.plan.opponents, saved.plan.scenario.ending.steps) == (["random-v0"], 12)
-    # Spaces of the sample's own sizes, so that this outlasts a change to the features.
-    features, actions = saved.state["weights.actor.0.weight"], saved.state["weights.actor.2.bias"]
-    env = fiefdom.sb3_vec_env(saved.plan.scenario, 4, "random")
-    env.observation_space = spaces.Box(0, 1, features.shape[1:])
-    env.action_space = spaces.Discrete(len(actions))
-    env.batch.task.action_names = ("wait",) * len(actions)
-    learner = PPOLearner(env, None, saved.plan.ppo, 1, torch.device("cpu"))
-    restore(learner, saved.state, sample)
-    assert same_tensors(state_of(learner), saved.state)
+    header, stored = read_tensors(sample, "checkpoint", 1)
+    given = {"out": tmp_path, "scenario": None, "opponent": None, "preset": None, "resume": True}
+    saved = learner_of(**given).checkpoint()
+    found = saved.state | {f"pool.{name}": one for name, one in saved.pool.items()}
+    for name, tensor in stored.items():
+        assert torch.equal(found[name.replace("actor.", "")], tensor)
+    assert torch.equal(saved.policy_weights["0.weight"], stored["weights.actor.0.weight"])
+    assert (saved.curve, saved.plan.opponents) == (header["curve"], header["plan"]["opponents"])
+    before = header["counters"]
+    run = fiefdom.train(out=tmp_path, resume=True, steps=before["steps"] + 1, progress=False)
+    assert (run.updates, run.opponents) == (before["updates"] + 1, header["plan"]["opponents"])
 
 
 def test_the_command_prints_the_evaluation_or_one_json_object(tiny, tmp_path):

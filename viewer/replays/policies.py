@@ -22,10 +22,12 @@ from .tables import LIKELIEST, Rows
 
 @runtime_checkable
 class Inspectable(Protocol):
-    """An agent with no memory, which gives its probabilities and values for observations."""
+    """An agent that can be shown a seat's turns again."""
 
-    def probabilities(self, observations: Any, masks: Any) -> NDArray[np.float64]: ...
-    def values(self, observations: Any) -> NDArray[np.float64]: ...
+    def review(
+        self, observations: Any, masks: Any, memory: Any = None
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64], Any]:
+        """Its probabilities and values at each turn, and its memory after the last."""
 
 
 class PolicyRecorder:
@@ -35,32 +37,37 @@ class PolicyRecorder:
         self._worlds, self._agents = worlds, agents
         self._is_policy = np.array([isinstance(agent, Inspectable) for agent in agents])
         self._turns: list[tuple[Any, ...]] = []
+        self._memories: dict[int, Any] = {}  # by seat
 
     def note(self, step: int, played: Round, state: Any) -> None:
         for column in self._is_policy[played.movers].nonzero()[0]:
             seat = played.movers[column : column + 1]
             if state.players["inactive_second"][seat[0]] <= state.second:
                 continue  # the turn is a caretaker's
-            with_rules = getattr(self._agents[seat[0]], "rule_features", None)
-            features, masks, _ = self._worlds.observe((np.zeros(1, np.int64), seat), with_rules)
+            policy, pair = self._agents[seat[0]], (np.zeros(1, np.int64), seat)
+            features, masks, _ = self._worlds.observe(pair, getattr(policy, "rule_features", None))
+            seen = {"observation": features[0]}
+            if radius := getattr(policy, "map_radius", None):
+                seen["map"] = self._worlds.planes(pair, radius)[0]
             view = look(self._worlds, 0, seat[0])[0][0]
             where = view["city"]["tile"], np.array(view["aims"]["tiles"]).tobytes()
-            self._turns.append((step, *seat, played.actions[column], *masks, *where, *features))
+            self._turns.append((step, *seat, played.actions[column], *masks, *where, seen))
 
     def outputs(self) -> Iterator[Columns]:
         """The thoughts on the turns noted since the last call."""
         turns, self._turns = self._turns, []
         if not turns:
             return
-        *numbers, aims, features = zip(*turns, strict=True)
+        *numbers, aims, seen = zip(*turns, strict=True)
         steps, seats, actions, masks, tiles = map(np.array, numbers)
         chances, values = np.zeros(masks.shape), np.zeros(len(steps))
         for seat in np.unique(seats):
             policy, own = self._agents[seat], seats == seat
             assert isinstance(policy, Inspectable)
-            seen = np.array([features[turn] for turn in np.flatnonzero(own)])
-            chances[own] = policy.probabilities(seen, masks[own])
-            values[own] = policy.values(seen)
+            shown = [seen[turn] for turn in np.flatnonzero(own)]
+            stacked = {key: np.array([one[key] for one in shown]) for key in shown[0]}
+            review = policy.review(stacked, masks[own], self._memories.get(seat))
+            chances[own], values[own], self._memories[seat] = review
         chance = chances[np.arange(len(steps)), actions]
         taken = {"step": steps, "player": seats, "tile": tiles, "action": actions}
         aimed = self._targets(b"".join(aims))

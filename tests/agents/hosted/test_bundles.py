@@ -15,7 +15,7 @@ from fiefdom import InputError, make_agent, orders
 from fiefdom.agents.hosted import bundles
 from fiefdom.agents.hosted.bundles import bundle, bundle_spec
 from fiefdom.agents.hosted.fingerprints import fingerprint
-from fiefdom.agents.policies.network import read_tensors, write_tensors
+from fiefdom.agents.policies.weights import read_tensors, write_tensors
 
 POLICY = Path(__file__).parents[2] / "samples" / "policy-v1.safetensors"
 BOT = """

@@ -1,0 +1,240 @@
+"""The shipped networks. Each takes a row for each seat, and gives its logits and its value."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from fiefdom.engine.actions.dispatch import WAIT
+
+from .inference import CompiledStack, Layer
+
+MASKED_LOGIT = -1e9  # finite, so that a masked action's term in the entropy is 0 and not NaN
+WAIT_ODDS = 4.0  # of waiting at first, against 1 for each other kind of action: saving takes many
+SCORED_GROUPS = ("rival", "hostile")  # their slots have the same features and the same actions
+CRITIC = "critic"  # what a network calls the part that serves only its values
+
+
+class NetworkNames(NamedTuple):
+    """What a network's inputs and outputs stand for."""
+
+    features: Sequence[str]
+    actions: Sequence[str]
+    planes: Sequence[str]
+
+
+class NetworkInputs(NamedTuple):
+    """A row for each seat. What a network does not use has no width."""
+
+    features: Tensor
+    planes: Tensor  # (row, plane, y, x)
+    memory: Tensor  # as its last turn left it, or zeros
+
+
+class NetworkOutputs(NamedTuple):
+    logits: Tensor
+    values: Tensor | None
+    memory: Tensor
+
+
+class Network(nn.Module):
+    features: int
+    actions: int
+    map_radius: int | None = None  # of the planes that it sees
+    memory_size = 0
+
+    def forward(self, inputs: NetworkInputs, valued: bool = True) -> NetworkOutputs:
+        """It need not work out values unless `valued`, and has none if it has no critic."""
+        raise NotImplementedError
+
+    def compiled(self, valued: bool) -> list[CompiledStack] | None:
+        """The same for its present weights, if compiled code can do that.
+
+        The logits begin the first stack's outputs. If `valued`, the value ends the last's.
+        """
+        return None
+
+
+class Perceptrons(Network):
+    """An actor and a critic that share nothing. The actor's layers have numbers for names."""
+
+    def __init__(self, actor: nn.Sequential, critic: nn.Sequential | None) -> None:
+        super().__init__()
+        for name, layer in actor.named_children():
+            self.add_module(name, layer)
+        self.critic, self.layers = critic, tuple(actor)
+        weights = list(actor.parameters())
+        self.features, self.actions = weights[0].shape[1], len(weights[-1])
+
+    def forward(self, inputs: NetworkInputs, valued: bool = True) -> NetworkOutputs:
+        logits = inputs.features
+        for layer in self.layers:
+            logits = layer(logits)
+        values = self.critic(inputs.features)[:, 0] if valued and self.critic else None
+        return NetworkOutputs(logits, values, inputs.memory)
+
+    def compiled(self, valued: bool) -> list[CompiledStack] | None:
+        stacks = [self.layers, *([tuple(self.critic)] if valued and self.critic else [])]
+        if not _all_relu(self.layers[1::2]):
+            return None
+        return [CompiledStack([*map(_layer, layers[::2])]) for layers in stacks]
+
+
+class SharedTrunk(Network):
+    """One stack of layers serves the actor and the critic. Its three other parts are optional."""
+
+    def __init__(
+        self,
+        names: NetworkNames,
+        hidden: Sequence[int],
+        activation: type[nn.Module],
+        *,
+        slot_units: int = 0,
+        memory_units: int = 0,
+        channels: int = 0,
+        map_radius: int,
+    ) -> None:
+        super().__init__()
+        self.features, self.actions = len(names.features), len(names.actions)
+        self.map_radius, self.memory_size = map_radius if channels else None, memory_units
+        self.map = MapEncoder(len(names.planes), channels, map_radius) if channels else None
+        widths = [self.features + (self.map.width if self.map else 0), *hidden]
+        self.trunk = stack(widths, activation)
+        self.cell = nn.GRUCell(widths[-1], memory_units) if memory_units else None
+        width, groups = widths[-1] + memory_units, _slot_groups(names) if slot_units else []
+        self.actor, self.critic = nn.Linear(width, self.actions), nn.Linear(width, 1)
+        self.scorer = SlotScorer(groups, width, slot_units) if groups else None
+
+    def forward(self, inputs: NetworkInputs, valued: bool = True) -> NetworkOutputs:
+        features, planes, memory = inputs
+        hidden = self.trunk(torch.cat([features, self.map(planes)], 1) if self.map else features)
+        if self.cell:
+            memory = self.cell(hidden, memory)
+            hidden = torch.cat([hidden, memory.to(hidden.dtype)], 1)
+        logits = self.actor(hidden)
+        if self.scorer:
+            logits = self.scorer(features, hidden, logits)
+        if not valued:
+            return NetworkOutputs(logits, None, memory)
+        # Advantages are small differences of values, which bfloat16 would round away.
+        with torch.autocast(hidden.device.type, enabled=False):
+            values = self.critic(hidden.to(self.critic.weight.dtype))[:, 0]
+        return NetworkOutputs(logits, values, memory)
+
+    def compiled(self, valued: bool) -> list[CompiledStack] | None:
+        trunk, scorer = list(self.trunk), self.scorer
+        if self.map or self.cell or not _all_relu(trunk[1::2]):
+            return None
+        heads = Layer(
+            *map(np.concatenate, zip(_layer(self.actor), _layer(self.critic), strict=True))
+        )
+        scoring = map(_layer, (scorer.context, scorer.slot, scorer.score) if scorer else ())
+        slots = [
+            firsts
+            for count, *spans in (scorer.groups if scorer else ())
+            for firsts in zip(*(span[:: len(span) // count] for span in spans), strict=True)
+        ]
+        return [CompiledStack([*map(_layer, trunk[::2]), heads], [*scoring], slots)]
+
+
+class SlotGroup(NamedTuple):
+    """Where the features of some slots lie, and the actions that aim at them."""
+
+    slots: int
+    features: range
+    actions: range
+
+
+class SlotScorer(nn.Module):
+    """Adds to the logits of the attacks on each slot. What it learns of one, it knows of all."""
+
+    def __init__(self, groups: Sequence[SlotGroup], context: int, units: int) -> None:
+        super().__init__()
+        self.groups, (slots, features, actions) = groups, groups[0]
+        self.slot = nn.Linear(len(features) // slots, units)
+        self.context = nn.Linear(context, units, bias=False)
+        self.score = nn.Linear(units, len(actions) // slots, bias=False)
+
+    def forward(self, features: Tensor, hidden: Tensor, logits: Tensor) -> Tensor:
+        context = self.context(hidden)[:, None]
+        for slots, seen, aimed in self.groups:
+            by_slot = features[:, seen.start : seen.stop].reshape(
+                len(features), slots, len(seen) // slots
+            )
+            by_slot = by_slot.contiguous()
+            scores = self.score((self.slot(by_slot) + context).relu_()).flatten(1)
+            logits = logits + nn.functional.pad(scores, (aimed.start, logits.shape[1] - aimed.stop))
+        return logits
+
+
+class MapEncoder(nn.Sequential):
+    """Two convolutions, each of which halves the planes' side."""
+
+    def __init__(self, planes: int, channels: int, radius: int) -> None:
+        halving = (nn.Conv2d(before, channels, 3, 2, 1) for before in (planes, channels))
+        super().__init__(next(halving), nn.ReLU(), next(halving), nn.ReLU(), nn.Flatten())
+        self.width = channels * (radius // 2 + 1) ** 2
+
+
+def stack(
+    widths: Sequence[int], activation: type[nn.Module], *, head: bool = False
+) -> nn.Sequential:
+    """Linear layers from each width to the next, with an activation after each but a `head`."""
+    pairs = ((nn.Linear(before, after), activation()) for before, after in pairwise(widths))
+    layers = [layer for pair in pairs for layer in pair]
+    return nn.Sequential(*layers[: -1 if head else None])
+
+
+@torch.no_grad()
+def initialise(network: Perceptrons | SharedTrunk, actions: Sequence[str]) -> None:
+    """Orthogonal weights. Each kind of action is as likely as another, and waiting likelier."""
+    if isinstance(network, Perceptrons):
+        assert network.critic is not None
+        actor, critic = network.layers[-1], network.critic[-1]
+        gains = {actor: 0.01, critic: 0.1}
+    else:
+        actor, scorer = network.actor, network.scorer
+        gains = {actor: 0.01, network.critic: 0.1}
+        gains |= {scorer.score: 0.01, scorer.context: 1} if scorer else {}
+    for layer in network.modules():
+        if isinstance(layer, nn.Linear | nn.Conv2d):
+            nn.init.orthogonal_(layer.weight, gains.get(layer, 2**0.5))
+            if layer.bias is not None:
+                layer.bias.zero_()
+    verbs = [name.partition(":")[0] for name in actions]
+    counts = Counter(verbs)
+    odds = torch.tensor([1 / counts[verb] for verb in verbs])
+    odds[WAIT] = WAIT_ODDS
+    actor.get_parameter("bias").copy_(odds.log())
+
+
+def masked_log_softmax(logits: Tensor, masks: Tensor) -> Tensor:
+    """Log probabilities, by row and action, that give nothing to actions whose mask is 0."""
+    return torch.where(masks.bool(), logits, MASKED_LOGIT).log_softmax(-1)
+
+
+def _layer(linear: nn.Module) -> Layer:
+    assert isinstance(linear, nn.Linear)
+    bias = None if linear.bias is None else linear.bias.numpy(force=True)
+    return Layer(linear.weight.numpy(force=True), bias)
+
+
+def _all_relu(activations: Sequence[nn.Module]) -> bool:
+    return all(isinstance(one, nn.ReLU) for one in activations)
+
+
+def _slot_groups(names: NetworkNames) -> list[SlotGroup]:
+    """They are found by name, since a policy is loaded before it is told of any scenario."""
+    groups = []
+    for group in SCORED_GROUPS:
+        seen = [at for at, name in enumerate(names.features) if name.startswith(group)]
+        aimed = [at for at, name in enumerate(names.actions) if name.startswith(f"attack:{group}")]
+        if seen and aimed:
+            slots = len({names.features[at].partition(".")[0] for at in seen})
+            spans = range(seen[0], seen[-1] + 1), range(aimed[0], aimed[-1] + 1)
+            groups.append(SlotGroup(slots, *spans))
+    return groups

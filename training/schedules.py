@@ -1,0 +1,43 @@
+"""How the settings of an update follow from how far the run has got."""
+
+from fiefdom.agents.policies.networks import Network
+
+from .plan import RunPlan
+from .trainee import Lesson
+
+WARM_UP_SHARE = 0.05  # of the budget, at most, for the critic alone; and the same for the rate
+
+
+class Schedule:
+    """For the update that begins `steps` into a run, which has `spent` a share of its budget."""
+
+    def __init__(self, plan: RunPlan, steps: int, spent: float) -> None:
+        self._ppo = ppo = plan.ppo
+        imitation, init = ppo.imitation, ppo.init
+        self._progress, self._warmth = spent, 2.0
+        if plan.init:  # a trained policy needs what the end of a run gives, and not its start
+            self._progress += (1 - spent) * init.schedule_start
+            if init.warm_up_steps:
+                self._warmth = max(steps / init.warm_up_steps, spent / WARM_UP_SHARE)
+        self.growth_weight = self._annealed(ppo.growth_weight, ppo.final_growth_share)
+        self.teaching = plan.imitate is not None and not imitation.is_over(steps)
+        self._cloning = self.teaching and steps < imitation.cloning_steps
+        self.guided_share, self.tether = imitation.guided_share(steps), imitation.tether_at(steps)
+
+    def lesson(self, anchor: Network | None = None) -> Lesson:
+        """After `--init` the critic learns alone at first, and then the rate rises from nothing."""
+        ppo = self._ppo
+        if self._cloning:
+            return Lesson(ppo.imitation.learning_rate, 0, cloning=True)
+        if self._warmth < 1:
+            return Lesson(ppo.learning_rate, 0, critic_only=True)
+        rate = self._annealed(ppo.learning_rate, ppo.final_learning_share)
+        entropy = self._annealed(ppo.ent_coef, ppo.final_entropy_share)
+        rising = min(1, max(0.1, self._warmth - 1))
+        return Lesson(rate * rising, entropy, anchor=anchor if ppo.init.anchor else None)
+
+    def exploiter_lesson(self) -> Lesson:
+        return self.lesson()
+
+    def _annealed(self, start: float, final_share: float) -> float:
+        return start * (1 - self._progress * (1 - final_share))
