@@ -148,7 +148,7 @@ def _check_scenario(target: str, overrides: dict[str, Any]) -> Findings:
 
 def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:
     with needs_extra("train", "checking a preset"):
-        from fiefdom.training.settings import load_settings
+        from fiefdom.training.run.settings import load_settings
 
     changes = {key.removeprefix("ppo."): value for key, value in overrides.items()}
     settings = load_settings(target, overrides=changes)

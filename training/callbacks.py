@@ -13,7 +13,7 @@ from torch.utils.tensorboard.writer import SummaryWriter
 from fiefdom.configs.files import quoted
 
 from .learner import PPOLearner
-from .runs import RunFolder
+from .run.folder import RunFolder
 
 LINE_SECONDS = 5, 60  # without a terminal: before the first line, and at most between two
 

@@ -16,11 +16,11 @@ from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.rewards import Integers
 from fiefdom.envs.sides import count_sides
 
-from .actors import Actor
 from .devices import Device
-from .games import Games
 from .ranks import Ranks
-from .setup import Setup
+from .rollouts.actors import Actor
+from .rollouts.games import Games
+from .run.setup import Setup
 
 BEST = 0  # the holder of the seats of the best so far, where it meets the candidate
 CHECK_SEATS = 1024  # at most, over all ranks

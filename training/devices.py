@@ -8,7 +8,7 @@ import torch
 
 from fiefdom.agents.policies.weights import check_device
 
-from .settings import PPOSettings
+from .run.settings import PPOSettings
 
 ROW_MULTIPLE = 32  # PyTorch generates code for each new shape of a bfloat16 product
 

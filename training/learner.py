@@ -28,18 +28,18 @@ from fiefdom.envs.expert import Teacher
 from fiefdom.envs.many_sides import SelfPlayBatch
 from fiefdom.envs.rewards import Integers
 
-from .actors import Actor
-from .buffer import ChoiceBuffer
-from .checkpoints import Checkpoint, extended, names_digest
 from .checks import Checks
 from .devices import Device
-from .episodes import EpisodeStats
-from .games import Choices, Games
-from .league import EXPLOITER, League
-from .plan import policy_header
 from .ranks import Ranks
+from .rollouts.actors import Actor
+from .rollouts.buffer import ChoiceBuffer
+from .rollouts.episodes import EpisodeStats
+from .rollouts.games import EXPLOITER, Choices, Games
+from .rollouts.league import League
+from .run.checkpoints import Checkpoint, extended, names_digest
+from .run.plan import policy_header
+from .run.setup import Setup
 from .schedules import Schedule
-from .setup import Setup
 from .sizing import worlds_for
 from .trainee import Lesson, Trainee, diverged
 
@@ -113,11 +113,12 @@ class PPOLearner(BaseAlgorithm):
         networks |= {holder: trainee.network for holder, trainee in self.trainees.items()}
         actors = {who: Actor(one, self._device, valued=who < 0) for who, one in networks.items()}
         buffer.clear()
+        games.pay_growth(schedule.growth)
         for _ in range(self.ppo.n_steps):
             turns = games.count_turns()
             actions, choices = games.choose(actors, self._random)
             advice = self._advice(choices, actions, schedule)
-            rewards, discounts = games.play(actions, schedule.growth_weight)
+            rewards, discounts = games.play(actions)
             buffer.add(choices, advice, rewards, discounts)
             ended = self._record_endings()
             steps, episodes = steps + turns, episodes + ended
@@ -250,7 +251,7 @@ class PPOLearner(BaseAlgorithm):
         elif self.league:
             self.league.update(0, batch.holders)
         if self.league and self.ppo.pool.exploiter_share:
-            self._start_exploiter(self.league)
+            self.trainees[EXPLOITER] = self._trainee(copy.deepcopy(self.network))
 
     def _restore(self, earlier: Checkpoint) -> None:
         state, source = earlier.state, self.setup.source
@@ -320,16 +321,9 @@ class PPOLearner(BaseAlgorithm):
             league.update(steps, self.games.holders.reshape(self.games.batch.seats.shape))
             if EXPLOITER in self.trainees and steps // lifetime > steps_before // lifetime:
                 league.retire(steps, self.trainees[EXPLOITER].network)
-                self._start_exploiter(league)
+                self.trainees[EXPLOITER] = self._trainee(copy.deepcopy(self.network))
             for tag, figure in league.figures().items():
                 self.logger.record(tag, figure)
-
-    def _start_exploiter(self, league: League) -> None:
-        """It takes over from the last, with the weights of any snapshot."""
-        network, snapshots = copy.deepcopy(self.network), list(league.snapshots.values())
-        network.load_state_dict(snapshots[self._random.integers(len(snapshots))], strict=False)
-        self.ranks.follow_first(list(network.state_dict().values()))
-        self.trainees[EXPLOITER] = self._trainee(network)
 
     def _stagger_games(self) -> None:
         """Start some first games anew, or each update would see only one stage of the game."""

@@ -30,12 +30,12 @@ with needs_extra("train", "training"):
     from fiefdom.agents.policies.policy import Policy
 
     from .callbacks import Checkpoints, ResumableLog, TrainingBar
-    from .checkpoints import Checkpoint, read_checkpoint
     from .learner import PPOLearner
     from .ranks import Ranks, launched_ranks, local_ranks
-    from .runs import RunFolder
-    from .settings import PresetLike
-    from .setup import NetworkLike, Setup, make_setup
+    from .run.checkpoints import Checkpoint, read_checkpoint
+    from .run.folder import RunFolder
+    from .run.settings import PresetLike
+    from .run.setup import NetworkLike, Setup, make_setup
     from .sizing import default_workers
 
 

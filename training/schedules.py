@@ -1,10 +1,15 @@
 """How the settings of an update follow from how far the run has got."""
 
-from fiefdom.agents.policies.networks import Network
+import numpy as np
 
-from .plan import RunPlan
+from fiefdom.agents.policies.networks import Network
+from fiefdom.envs.sides import count_sides
+
+from .rollouts.growth import GrowthTerms
+from .run.plan import RunPlan
 from .trainee import Lesson
 
+AGGRESSIVE_SHARE = 0.75  # of the budget, over which the aggression falls to nothing
 WARM_UP_SHARE = 0.05  # of the budget, at most, for the critic alone; and the same for the rate
 
 
@@ -19,7 +24,13 @@ class Schedule:
             self._progress += (1 - spent) * init.schedule_start
             if init.warm_up_steps:
                 self._warmth = max(steps / init.warm_up_steps, spent / WARM_UP_SHARE)
-        self.growth_weight = self._annealed(ppo.growth_weight, ppo.final_growth_share)
+        # Harm to one rival is worth the less, the more rivals there are.
+        first = ppo.aggression / max(1, count_sides(plan.scenario) - 1)
+        aggression = first * max(0, 1 - self._progress / AGGRESSIVE_SHARE)
+        # Each exploiter has its own, which all ranks draw alike.
+        exploiter = np.random.default_rng([plan.seed, steps // ppo.pool.exploiter_steps])
+        weight = self._annealed(ppo.growth_weight, ppo.final_growth_share)
+        self.growth = GrowthTerms(weight, aggression, exploiter.uniform(0, 2 * first))
         self.teaching = plan.imitate is not None and not imitation.is_over(steps)
         self._cloning = self.teaching and steps < imitation.cloning_steps
         self.guided_share, self.tether = imitation.guided_share(steps), imitation.tether_at(steps)
@@ -37,7 +48,10 @@ class Schedule:
         return Lesson(rate * rising, entropy, anchor=anchor if ppo.init.anchor else None)
 
     def exploiter_lesson(self) -> Lesson:
-        return self.lesson()
+        """It has little time and few seats, so it never slows down."""
+        return (
+            self.lesson() if self._cloning else Lesson(self._ppo.learning_rate, self._ppo.ent_coef)
+        )
 
     def _annealed(self, start: float, final_share: float) -> float:
         return start * (1 - self._progress * (1 - final_share))

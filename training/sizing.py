@@ -10,9 +10,9 @@ from fiefdom.engine.features.planes import plane_shape
 from fiefdom.engine.game.worlds import Worlds
 
 from .ranks import Ranks
-from .setup import Setup
+from .run.setup import Setup
 
-SELF_PLAY_SEATS = 2048  # in all, by default. They share several networks, so there are more of them
+SELF_PLAY_SEATS = 1024  # in all, by default. They share several networks, so there are more of them
 OPPOSED_SEATS = 512
 RANK_SEATS = 128  # with fewer, a rank spends most of its time in Python
 MAX_DEFAULT_WORKERS = 8

@@ -9,11 +9,11 @@ from fiefdom.agents.policies.networks import CRITIC, Network, NetworkInputs, mas
 from fiefdom.agents.policies.weights import Tensors
 from fiefdom.configs.errors import InputError
 
-from .buffer import Minibatch
 from .devices import Device
 from .muon import Muon
 from .ranks import Ranks
-from .settings import PPOSettings
+from .rollouts.buffer import Minibatch
+from .run.settings import PPOSettings
 
 LEAST_MUON_SIDE = 8  # of a matrix. Thinner ones, and the heads, are left to Adam
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -129,9 +129,8 @@ class SharedTrunk(Network):
         trunk, scorer = list(self.trunk), self.scorer
         if self.map or self.cell or not _all_relu(trunk[1::2]):
             return None
-        heads = Layer(
-            *map(np.concatenate, zip(_layer(self.actor), _layer(self.critic), strict=True))
-        )
+        both: Any = zip(_layer(self.actor), _layer(self.critic), strict=True)
+        heads = Layer(*(np.concatenate(parts) for parts in both))
         scoring = map(_layer, (scorer.context, scorer.slot, scorer.score) if scorer else ())
         slots = [
             firsts

@@ -15,7 +15,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 import fiefdom
 from fiefdom.agents.policies.architecture import ACTIVATIONS
 from fiefdom.envs.batch import BatchEnv
-from fiefdom.training.settings import load_settings
+from fiefdom.training.run.settings import load_settings
 from fiefdom.training.sizing import OPPOSED_SEATS
 from measures.rates import median_rates
 from measures.rows import Row, rounded

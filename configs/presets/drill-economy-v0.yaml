@@ -3,8 +3,9 @@ extends: duel
 
 network: {hidden: [64, 64]}
 num_envs: 256
+n_steps: 64
 batch_size: 2048
-advantage_share: 1
+vf_coef: 0.5
 learning_rate: 0.002
 final_learning_share: 0.1
 gamma: 0.995

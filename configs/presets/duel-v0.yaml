@@ -10,25 +10,26 @@ network:
   map_radius: 7  # of the planes that conv sees
 num_envs: auto  # seats played at once, by all processes together; auto goes by the seats and memory
 learner_seats: auto  # of each game, without --self-play; auto is 1, or a quarter of more than 8
-n_steps: 64  # of each game between updates
-batch_size: 4096  # choices in one gradient step
+n_steps: 128  # of each game between updates
+batch_size: 8192  # choices in one gradient step
 n_epochs: 1  # passes over each update's choices
-advantage_share: 0.5  # it learns from this share of them, whose advantages are the largest
+advantage_share: 1  # it learns from this share of them, whose advantages are the largest
 sequence_steps: 16  # turns that a gradient goes back through, in a network with memory
 precision: auto  # of products: float32 or bfloat16; auto takes bfloat16 where the processor has it
 optimizer: muon  # for the hidden layers, with Adam for the rest; or adam throughout
-learning_rate: 0.004  # at the start
+learning_rate: 0.008  # at the start
 final_learning_share: 0.02  # the rate falls in a line to this share of it as the budget is spent
 gamma: 0.997  # the discount for a step of the clock, which the reward's shaping uses too
-gae_lambda: 0.97  # upgrades and marches pay off dozens of steps later
+gae_lambda: 0.99  # upgrades and marches pay off far later; at 0.9 it learns next to nothing
 clip_range: 0.2
-ent_coef: 0.02  # the weight of the entropy bonus, at the start
-final_entropy_share: 0.05  # it falls in a line to this share
-vf_coef: 0.5  # the weight of the critic's loss
+ent_coef: 0.01  # the weight of the entropy bonus, at the start
+final_entropy_share: 0.1  # it falls in a line to this share
+vf_coef: 1.5  # the weight of the critic's loss
 max_grad_norm: 0.5
 reward: outcome  # or shaped
 growth_weight: 2  # of a further reward: the rise in the logarithm of the learner's own worth
 final_growth_share: 0.2  # it falls in a line to this share, and leaves the outcome to decide
+aggression: 1  # loot and captures count in that worth by this, over the number of rivals, at first
 forbid: ["downgrade:*"]  # actions that the policy never takes, in training or after it
 average_rate: 0.02  # how far each update moves the average of the weights towards them
 checks: 10  # on held-out games, at most, spread over the budget; with 0, the last average is kept
@@ -39,9 +40,9 @@ pool:  # for --self-play
   share: 0.15  # of the seats go to snapshots and to any opponents
   size: 40  # snapshots; the one with the lowest rating makes room for a new one
   live: 1  # of them take seats in each process's new games, and are drawn anew every few games
-  snapshot_steps: 10000000
+  snapshot_steps: 5000000
   exploiter_share: 0.1  # of the seats go to an exploiter, which learns only to beat the learner
-  exploiter_steps: 40000000  # of the run, after which it joins the pool and another begins
+  exploiter_steps: 20000000  # of the run, after which it joins the pool and another begins
 
 init:  # for --init
   schedule_start: 0.75  # the learning rate, entropy and growth start this far along their fall

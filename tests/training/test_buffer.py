@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from fiefdom.agents.policies.networks import NetworkInputs
-from fiefdom.training.buffer import NO_CHOICE, ChoiceBuffer
-from fiefdom.training.games import Choices
+from fiefdom.training.rollouts.buffer import NO_CHOICE, ChoiceBuffer
+from fiefdom.training.rollouts.games import Choices
 
 
 def filled(steps, last_values, gae_lambda=1.0, holders=None):

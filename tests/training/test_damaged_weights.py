@@ -7,7 +7,7 @@ from support.fuzzing import damage_tensors
 
 from fiefdom import InputError, make_agent
 from fiefdom.agents.policies.weights import read_tensors, write_tensors
-from fiefdom.training.runs import RunFolder
+from fiefdom.training.run.folder import RunFolder
 
 
 def copy_with(run, kind, folder, change):

@@ -20,7 +20,7 @@ from fiefdom import InputError
 from fiefdom.training import ppo, sizing
 from fiefdom.training.learner import PPOLearner
 from fiefdom.training.ranks import Ranks, _on_loopback
-from fiefdom.training.runs import RunFolder
+from fiefdom.training.run.folder import RunFolder
 from fiefdom.training.trainee import Lesson
 
 GIB = 2**30
@@ -159,7 +159,7 @@ def test_a_run_uses_the_cores_that_it_has_work_and_memory_for(
 
 @pytest.mark.parametrize(
     ("scenario", "self_play", "worlds"),
-    [("duel", False, 512), ("duel", True, 1024), ("realm", False, 16), ("realm", True, 16)],
+    [("duel", False, 512), ("duel", True, 512), ("realm", False, 16), ("realm", True, 8)],
 )
 def test_the_batch_follows_from_the_seats_and_the_memory(
     learner_of, machine, scenario, self_play, worlds

@@ -9,8 +9,8 @@ import fiefdom
 from fiefdom import InputError
 from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.configs.catalogue import shipped
-from fiefdom.training.league import EXPLOITER
-from fiefdom.training.runs import RunFolder
+from fiefdom.training.rollouts.games import EXPLOITER
+from fiefdom.training.run.folder import RunFolder
 
 OFTEN = {"ppo.pool.snapshot_steps": 1, "ppo.pool.size": 3, "ppo.pool.share": 0.3}
 TABLE = {"players": 8, "map_size": 15, "placement.kind": "rings"}
@@ -71,7 +71,7 @@ def test_a_late_joiner_has_no_steps_before_it_joins(learner_of):
 def test_in_sequential_turns_a_seat_counts_its_own_and_the_discount_goes_by_the_clock(learner_of):
     keys = MIRROR | {"turns": "sequential", "ppo.num_envs": 2, "ppo.gamma": 0.5}
     games = learner_of(opponent=None, self_play=True, overrides=keys).games
-    rounds = [(games.count_turns(), *games.play(np.zeros(2, np.int64), 0)[1]) for _ in range(4)]
+    rounds = [(games.count_turns(), *games.play(np.zeros(2, np.int64))[1]) for _ in range(4)]
     assert rounds == [(1, 1, 1), (1, 0.5, 0.5)] * 2
 
 
@@ -127,11 +127,11 @@ def test_a_snapshot_keeps_its_seat_for_the_whole_game_though_it_leaves_the_pool(
     for step in range(1, 13):
         league.wins[0, -1], league.wins[-1, 0] = 0, 99  # the oldest is the weakest
         league.update(100 * step, games.batch.holders)
-        games.play(np.zeros(4, np.int64), 0)
+        games.play(np.zeros(4, np.int64))
         assert (games.holders == seated).all()
     assert seated.max() == 0
     assert 0 in league.networks.keys() - league.snapshots.keys()
-    games.play(np.zeros(4, np.int64), 0)
+    games.play(np.zeros(4, np.int64))
     league.update(1200, games.batch.holders)
     assert 0 not in league.networks
 
@@ -154,10 +154,10 @@ def test_a_game_starts_anew_once_no_seat_that_learns_is_left(learner_of):
     ).games
     [own] = np.flatnonzero(games.holders == LEARNER)
     while not games.results["done"][own]:
-        games.play(np.zeros(3, np.int64), 0)
+        games.play(np.zeros(3, np.int64))
     assert games.ended.all()
     assert not games.results["done"].all()
-    games.play(np.zeros(3, np.int64), 0)
+    games.play(np.zeros(3, np.int64))
     assert games.batch.world(0).second == 0
 
 

@@ -9,7 +9,7 @@ import fiefdom
 from fiefdom import InputError, make_agent
 from fiefdom.agents.policies.weights import read_tensors, under, write_tensors
 from fiefdom.training.muon import orthogonalised
-from fiefdom.training.runs import RunFolder
+from fiefdom.training.run.folder import RunFolder
 from fiefdom.training.schedules import Schedule
 
 

@@ -26,11 +26,12 @@ from fiefdom.cli.main import app
 from fiefdom.configs.catalogue import shipped
 from fiefdom.envs.single_agent import SingleAgentBatch
 from fiefdom.training import learner as learning
-from fiefdom.training.checkpoints import extended
 from fiefdom.training.learner import PPOLearner
-from fiefdom.training.plan import RunTotals
-from fiefdom.training.runs import RunFolder
-from fiefdom.training.settings import load_settings, usual_preset
+from fiefdom.training.rollouts.growth import GrowthTerms, standings
+from fiefdom.training.run.checkpoints import extended
+from fiefdom.training.run.folder import RunFolder
+from fiefdom.training.run.plan import RunTotals
+from fiefdom.training.run.settings import load_settings, usual_preset
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -62,10 +63,28 @@ def test_training_learns_to_spend_on_what_scores(quick, trained, tiny, tmp_path)
 
 def test_growth_pays_the_rise_in_the_logarithm_of_worth(learner_of):
     games = learner_of(opponent="idle").games
+    games.pay_growth(GrowthTerms(2))
     shrine = np.full(4, games.batch.action_names.index("upgrade:shrine"))
-    paid = sum(games.play(shrine, growth_weight=2)[0] for _ in range(3))
+    paid = sum(games.play(shrine)[0] for _ in range(3))
     start = 10 + 10 / 2  # the base, and an income that is half of a typical city's
     assert paid == pytest.approx(2 * np.log((start + 3) / start))
+
+
+def test_aggression_adds_loot_and_captures_to_worth():
+    env = fiefdom.BatchEnv("duel", bots={"player_1": "rusher"})
+    env.reset(0)
+    loot, captures = map(env.counter_names.index, ("resources_looted", "cities_captured"))
+    while not env.step([[0]]).world_done[0]:
+        pass
+    counters, rusher = (
+        env.counters(all_seats=True)[0, 1],
+        (np.zeros(2, np.int64), np.ones(2, np.int64)),
+    )
+    calm, fierce = np.exp(standings(env.seating.worlds, rusher, np.array([0, 0.5])))
+    assert counters[[loot, captures]].all()
+    assert fierce - calm == pytest.approx(
+        0.5 * (20 * counters[loot] / 400 + 40 * counters[captures])
+    )
 
 
 def test_a_seed_and_a_count_of_steps_fix_the_policy(quick, trained, tmp_path):
@@ -116,7 +135,7 @@ def test_the_curve_has_a_row_for_each_update_until_it_must_be_thinned(trained):
 
 def test_ppo_keys_reach_ppo_and_others_the_scenario(learner_of):
     games = learner_of(overrides={"ppo.gamma": 0.5, "ending.steps": 2}).games
-    discounts = [games.play(np.zeros(4, np.int64), 0)[1].tolist() for _ in range(2)]
+    discounts = [games.play(np.zeros(4, np.int64))[1].tolist() for _ in range(2)]
     assert discounts == [[0.5] * 4, [0] * 4]
 
 
@@ -126,7 +145,7 @@ def test_the_shaping_is_that_of_an_environment_with_the_same_discount(learner_of
     env.reset(0)
     for _ in range(15):
         actions = env.sample_actions()
-        paid = games.play(actions.ravel(), growth_weight=0)[0]
+        paid = games.play(actions.ravel())[0]
         assert paid == pytest.approx(env.step(actions).rewards.ravel(), abs=1e-6)
 
 

@@ -13,7 +13,7 @@ from fiefdom.engine.features.planes import plane_shape
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.rewards import Integers
 
-from .devices import padded
+from ..devices import padded
 from .games import Choices
 
 NO_CHOICE = -1  # pads a sequence or a minibatch

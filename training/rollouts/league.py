@@ -8,47 +8,28 @@ of a network serves many seats.
 
 import copy
 from pathlib import Path
-from typing import Annotated, Self
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from pydantic import Field, model_validator
 
 from fiefdom.agents.policies.networks import CRITIC, Network
 from fiefdom.agents.policies.weights import Tensors, check_tensors, prefixed, under
 from fiefdom.agents.seating import LEARNER
 from fiefdom.arena.ratings import ANCHOR, ratings_of
-from fiefdom.configs.schema.base import Settings
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.envs.many_sides import SelfPlayBatch
 from fiefdom.envs.rewards import Integers
 from fiefdom.envs.sides import count_sides, scheduled_seats
 
-from .plan import NonNegative, RunPlan
-from .ranks import Ranks
-from .settings import Weight
+from ..ranks import Ranks
+from ..run.checkpoints import PoolState
+from ..run.plan import RunPlan
+from .games import EXPLOITER
 
-EXPLOITER = LEARNER - 1
 LEAST_WEIGHT = 0.03  # of an opponent that always loses, against 1 for one that always wins
 MEMORY = 0.5  # the share of the learner's results that outlasts each snapshot
 LIVE_GAMES = 2  # that each world plays, on average, before other snapshots are made live
-
-
-class PoolState(Settings):
-    """What a checkpoint says of the pool. A snapshot is known by the step at which it was taken."""
-
-    bots: list[str]
-    snapshots: Annotated[list[NonNegative], Field(min_length=1)]
-    exploiters: list[NonNegative] = []  # those of the snapshots that were exploiters
-    wins: list[list[Weight]]  # of row over column: the bots, the snapshots, then the learner
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        size = len(self.bots) + len(self.snapshots) + 1
-        if [len(row) for row in self.wins] != [size] * size:
-            raise ValueError("wins does not have a row and a column for each member")
-        return self
 
 
 class League:

@@ -16,13 +16,11 @@ from fiefdom.envs.batch import BatchEnv
 from fiefdom.envs.many_sides import SelfPlayBatch
 from fiefdom.envs.rewards import Flags, Integers
 
+from ..run.settings import PPOSettings
 from .actors import Actor, inputs_of
-from .settings import PPOSettings
+from .growth import GrowthTerms, standings
 
-# Worth is in points. It starts above zero, so that the first few do not count for too much.
-BASE_WORTH = 10.0
-POINTS_PER_INCOME = 10.0  # for the income of a typical city
-POINTS_PER_ARMY = 1.5  # for the troops of a typical city
+EXPLOITER = LEARNER - 1  # a holder
 
 
 class Choices(NamedTuple):
@@ -48,17 +46,14 @@ class Games:
         self.batch, self._ppo, self._dtype = batch, ppo, dtype
         self.results, self._state = batch.step_state.results, batch.step_state  # by row
         count = len(self.results)
-        self_play = isinstance(batch, SelfPlayBatch)
-        self.holders = batch.holders.ravel() if self_play else np.full(count, LEARNER)  # type: ignore[attr-defined]
+        self.holders = np.full(count, LEARNER)
+        if isinstance(batch, SelfPlayBatch):
+            self.holders = batch.holders.ravel()  # a view, which each new game changes
         self.returns = np.zeros(count)  # of each row's game so far, without the growth reward
         self.memory = torch.zeros(count, memory)
         self._allowed = allowed_actions(ppo.forbid, batch.action_names)
         books = batch.seating.worlds.rulebooks.books
         self._has_goal = np.array([book.scenario.goal is not None for book in books])
-        incomes = [book.rules.scales.income * len(book.scenario.game.resources) for book in books]
-        armies = [book.rules.scales.population for book in books]
-        self._income_weight = POINTS_PER_INCOME / np.maximum(1, incomes)
-        self._army_weight = POINTS_PER_ARMY / np.array(armies)
         self._step_seconds = np.array([book.scenario.step_seconds for book in books])
 
     @property
@@ -69,7 +64,7 @@ class Games:
     def reset(self, seed: int | list[int]) -> None:
         self.seen = self.batch.reset_rows(seed)
         self._show()
-        self._standing = self._standings()
+        self.pay_growth(GrowthTerms())
 
     def restart(self, worlds: Integers) -> None:
         """Abandon these worlds' games."""
@@ -78,6 +73,11 @@ class Games:
         if self.seen.maps is not None:
             self.seen.maps[rows] = fresh.maps
         self._show()
+        self._standing = self._standings()
+
+    def pay_growth(self, terms: GrowthTerms) -> None:
+        """On these terms, from now on."""
+        self._growth = terms
         self._standing = self._standings()
 
     def choose(
@@ -108,7 +108,7 @@ class Games:
         self.seen = self.batch.step_checked(actions.reshape(self.batch.seats.shape))
         self._show()
 
-    def play(self, actions: Integers, growth_weight: float) -> tuple[NDArray[Any], NDArray[Any]]:
+    def play(self, actions: Integers) -> tuple[NDArray[Any], NDArray[Any]]:
         """Take a step. Return each row's reward, and the discount of all that follows it.
 
         The discount goes by the clock, however many rounds a step of it has. At the end it is 0.
@@ -126,7 +126,7 @@ class Games:
         if self._ppo.reward == "shaped":  # the batch's shaping assumes no discount
             rewards += (discounts - 1) * results["potential"] * playing
         self.returns += rewards
-        return rewards + growth_weight * (self._standing - before) * playing, discounts
+        return rewards + self._growth.weight * (self._standing - before) * playing, discounts
 
     def count_turns(self) -> int:
         """Of the rows that learn: those that are to move, or whose game has just ended."""
@@ -162,9 +162,10 @@ class Games:
 
     def _standings(self) -> NDArray[np.float64]:
         """By row: the logarithm of the player's own worth or, in a drill, its lead over par."""
-        worlds, pairs = self.batch.seating.worlds, self._state.pairs
-        players, drawn = worlds.table("players"), worlds.drawn[self._state.worlds]
-        worth = players["points"][pairs] + self._income_weight[drawn] * players["income"][pairs]
-        worth += self._army_weight[drawn] * players["troop_population"][pairs]
-        logarithm = np.log(BASE_WORTH + np.maximum(worth, 0))
-        return np.where(self._has_goal[drawn], self.results["potential"], logarithm)
+        worlds, growth = self.batch.seating.worlds, self._growth
+        by_row = np.where(self.holders == EXPLOITER, growth.exploiter_aggression, growth.aggression)
+        found = standings(worlds, self._state.pairs, by_row.astype(np.float64))
+        if self._has_goal.any():
+            drills = self._has_goal[worlds.drawn[self._state.worlds]]
+            found[drills] = self.results["potential"][drills]
+        return found

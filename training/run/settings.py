@@ -83,6 +83,7 @@ class PPOSettings(Settings):
     reward: Reward
     growth_weight: Weight
     final_growth_share: Fraction
+    aggression: Weight
     forbid: list[str]
     average_rate: Rate
     checks: Annotated[Whole, Field(ge=0)]

@@ -10,7 +10,7 @@ from fiefdom.agents.policies.networks import Network, NetworkInputs
 from fiefdom.agents.policies.sampling import Floats
 from fiefdom.envs.rewards import Integers
 
-from .devices import Device, padded
+from ..devices import Device, padded
 
 
 class Seen(Protocol):

@@ -6,17 +6,17 @@ import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from fiefdom.agents.policies.weights import Tensors, prefixed, read_tensors, under, write_tensors
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.base import Settings, validate
 
-from .league import PoolState
-from .plan import RunPlan, RunTotals
+from .plan import NonNegative, RunPlan, RunTotals
+from .settings import Weight
 
 FORMAT_VERSION = 2
 POOL = "pool."  # begins the names of the snapshots' tensors
@@ -27,12 +27,28 @@ _TAGS["ratings/learner"] = "rating"
 # What version 1 had no settings for, as near as may be to how it trained.
 _VERSION_1: dict[str, Any] = {
     **{"learner_seats": 1, "advantage_share": 1, "sequence_steps": 16, "precision": "float32"},
-    **{"average_rate": 0.02, "checks": 10},
+    **{"average_rate": 0.02, "checks": 10, "aggression": 0},
     "init": {"schedule_start": 0, "warm_up_steps": 0, "anchor": 0},
 }
 _VERSION_1_POOL = {"share": 1, "exploiter_share": 0, "exploiter_steps": 20_000_000}
 
 Curve = list[dict[str, int | float]]
+
+
+class PoolState(Settings):
+    """What a checkpoint says of the pool. A snapshot is known by the step at which it was taken."""
+
+    bots: list[str]
+    snapshots: Annotated[list[NonNegative], Field(min_length=1)]
+    exploiters: list[NonNegative] = []  # those of the snapshots that were exploiters
+    wins: list[list[Weight]]  # of row over column: the bots, the snapshots, then the learner
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        size = len(self.bots) + len(self.snapshots) + 1
+        if [len(row) for row in self.wins] != [size] * size:
+            raise ValueError("wins does not have a row and a column for each member")
+        return self
 
 
 class CheckpointHeader(Settings):
