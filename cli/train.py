@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
+
 import fiefdom
 from fiefdom.configs.parsing.documents import parse_overrides
 
@@ -77,7 +79,12 @@ def train(
 
 def exploit(
     spec: Annotated[str, argument("SPEC", "The agent to beat.")],
-    scenario: options.Scenario = "duel",
+    scenario: Annotated[
+        str | None,
+        typer.Option(
+            "--scenario", metavar="SCENARIO", help=options.NAME_OR_FILE, show_default="duel"
+        ),
+    ] = None,
     minutes: Minutes = None,
     steps: Steps = None,
     seed: Seed = None,

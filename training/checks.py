@@ -23,7 +23,7 @@ from .rollouts.games import Games
 from .run.setup import Setup
 
 BEST = 0  # the holder of the seats of the best so far, where it meets the candidate
-CHECK_SEATS = 1024  # at most, over all ranks
+CHECK_SEATS = 1024  # over all ranks, unless a game for each has more
 COST_RATIO = 10  # at least this many steps of training pass for each step of a check
 
 
@@ -35,7 +35,8 @@ class Checks:
         self._setup, self._device, self._ranks = setup, device, ranks
         self._seats = min(worlds * setup.width, CHECK_SEATS // ranks.size)
         length = max(one.ending.steps or 0 for one in setup.plan.scenarios)
-        self.least_gap = COST_RATIO * self._seats * ranks.size * length  # in steps
+        # In steps. It is the same on all ranks, though their batches may differ.
+        self.least_gap = COST_RATIO * int(ranks.total(max(self._seats, setup.width))) * length
 
     def lead(self, candidate: Network, best: Network, steps: int) -> dict[str, float]:
         """By tag: mean outcomes. "held_out/lead" is the candidate's less the best's."""
@@ -47,7 +48,7 @@ class Checks:
                 self._outcomes(games, {LEARNER: one}, steps)[0] for one in (candidate, best)
             )
             figures["held_out/outcome"], lead = new, new - old
-        if setup.plan.self_play:
+        if setup.plan.self_play and not setup.plan.scenario.goal:
             worlds = max(1, self._seats // setup.width)
             games = self._games(setup.self_play_batch(worlds, [], self._halves))
             new, old = self._outcomes(games, {LEARNER: candidate, BEST: best}, steps)

@@ -1,6 +1,5 @@
 """The algorithm: masked PPO from every seat that the policy holds, as a Stable-Baselines3 model."""
 
-import copy
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,11 +14,11 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import MaybeCallback
-from stable_baselines3.common.utils import explained_variance
+from stable_baselines3.common.utils import explained_variance, set_random_seed
 
 from fiefdom.agents.policies.networks import Network
 from fiefdom.agents.policies.policy import Policy, PolicyOptions, features_in, save_policy
-from fiefdom.agents.policies.weights import Tensors, check_tensors, prefixed, under, weights_of
+from fiefdom.agents.policies.weights import weights_of
 from fiefdom.agents.seating import LEARNER
 from fiefdom.engine.jit.code_cache import timing_compiles
 from fiefdom.engine.state.seeds import Purpose, derive_seed
@@ -42,12 +41,13 @@ from .run.setup import Setup
 from .schedules import Schedule
 from .sizing import worlds_for
 from .trainee import Lesson, Trainee, diverged
+from .versions import PolicyVersions
 
-AVERAGE_SPAN = 10  # early on, the average looks back over one part in this many of the updates
+IDLE_STRIDE = 16  # seats with no choice train the critic this seldom, since it must value them too
 
 
 class PPOLearner(BaseAlgorithm):
-    """Each rank has one. `network` learns, `average` follows it, and `best` is the run's policy."""
+    """Each rank has one."""
 
     _player: Policy | None = None  # of the average, for `predict`
 
@@ -57,9 +57,9 @@ class PPOLearner(BaseAlgorithm):
         self.figures: dict[str, float] = {}  # of the last update, by tag
         self._device = Device(self.plan.device, self.ppo)
         # A resume plays new games.
-        self._games_seed = derive_seed(
-            Purpose.PLAY, self.plan.seed, self.counters.starts, ranks.rank
-        )
+        starts = self.counters.starts
+        self._games_seed = derive_seed(Purpose.PLAY, self.plan.seed, starts, ranks.rank)
+        set_random_seed(self._games_seed % 2**32)  # for opponents that draw from global generators
         self._random = np.random.default_rng(self._games_seed)
         super().__init__(BasePolicy, None, self.ppo.learning_rate, device=self._device.place)
         self.set_logger(Logger(None, []))
@@ -71,11 +71,12 @@ class PPOLearner(BaseAlgorithm):
         """Update until the plan's budget is spent, or `total_timesteps` more steps are played."""
         callback = self._init_callback(callback)
         self.start_time, last = time.time_ns(), self.num_timesteps + (total_timesteps or np.inf)
+        total_timesteps = self.plan.budget.steps or self.num_timesteps  # for callbacks to read
         self.games.reset(self._games_seed)
         callback.on_training_start(locals(), globals())
         while self.spent < 1 and self.num_timesteps < last and self.update(callback):
             pass
-        if self.counters.steps > self._checked_at:
+        if self.counters.steps > self.checked_at:
             self._check()
             self.dump_logs()
         callback.on_training_end()
@@ -92,13 +93,14 @@ class PPOLearner(BaseAlgorithm):
                 return False
             callback.on_rollout_end()
             self.train(schedule)
-            self._follow_with_average()
+            self.versions.follow(self.ppo.average_rate, self.counters.updates)
             self._renew_league(before.steps)
-            self._stagger_games()
+            self.games.stagger(self.ranks.rank, self.ranks.size)
+        self._player = None
         steps, seconds = self.counters.steps - before.steps, self.counters.seconds - before.seconds
         self.logger.record("time/steps_per_second", steps / seconds)
         due = int(self.spent * self.ppo.checks) > int(spent * self.ppo.checks)
-        if due and self.counters.steps >= self._checked_at + self.checks.least_gap:
+        if due and self.counters.steps >= self.checked_at + self.checks.least_gap:
             with self._on_the_clock():
                 self._check()
         self.figures = dict(self.logger.name_to_value)
@@ -114,9 +116,9 @@ class PPOLearner(BaseAlgorithm):
         actors = {who: Actor(one, self._device, valued=who < 0) for who, one in networks.items()}
         buffer.clear()
         games.pay_growth(schedule.growth)
-        for _ in range(self.ppo.n_steps):
+        for step in range(self.ppo.n_steps):
             turns = games.count_turns()
-            actions, choices = games.choose(actors, self._random)
+            actions, choices = games.choose(actors, self._random, step % IDLE_STRIDE == 0)
             advice = self._advice(choices, actions, schedule)
             rewards, discounts = games.play(actions)
             buffer.add(choices, advice, rewards, discounts)
@@ -135,14 +137,11 @@ class PPOLearner(BaseAlgorithm):
         return not stops
 
     def train(self, schedule: Schedule) -> None:
-        buffer, ppo, lesson = self.buffer, self.ppo, schedule.lesson(self.anchor)
-        own = buffer.holders[: buffer.count] == LEARNER
-        if own.sum() > 1:
-            values, returns = (
-                buffer.values[: buffer.count][own],
-                buffer.returns[: buffer.count][own],
-            )
-            self.logger.record("train/explained_variance", explained_variance(values, returns))
+        buffer, ppo, lesson = self.buffer, self.ppo, schedule.lesson(self.versions.anchor)
+        own = np.flatnonzero(buffer.holders[: buffer.count] == LEARNER)
+        if len(own) > 1:
+            fit = explained_variance(buffer.values[own], buffer.returns[own])
+            self.logger.record("train/explained_variance", fit)
         if schedule.teaching and buffer.count:
             agreed = (buffer.actions == buffer.advice)[: buffer.count]
             advantages = buffer.advantages[: buffer.count]
@@ -150,10 +149,15 @@ class PPOLearner(BaseAlgorithm):
             self.logger.record("imitation/agreement", agreed.mean())
         self.logger.record("train/learning_rate", lesson.rate)
         self.logger.record("train/clip_range", ppo.clip_range)
+        before = [weight.detach().clone() for weight in self.network.parameters()]
         for tag, figure in self._teach(LEARNER, lesson).items():
             self.logger.record(tag, figure)
-        if EXPLOITER in self.trainees:
-            self._teach(EXPLOITER, schedule.exploiter_lesson())
+        if exploiter := self.trainees.get(EXPLOITER):
+            # With so few seats it would fall behind, so it also takes the learner's steps.
+            each = exploiter.network.parameters(), self.network.parameters(), before
+            for weight, new, old in zip(*each, strict=True):
+                weight.data += new.data - old
+            self._teach(EXPLOITER, lesson._replace(anchor=None))
         # Machines may round differently, so all take the first's weights.
         weights = [one for trainee in self.trainees.values() for one in trainee.weights.values()]
         self.ranks.follow_first(weights)
@@ -185,10 +189,10 @@ class PPOLearner(BaseAlgorithm):
     ) -> tuple[Integers, Any]:
         """As in MaskablePPO, by the average as it stands. `state` is its memory."""
         if self._player is None:
-            self._player = self.as_policy(self.average)
+            self._player = self.as_policy(self.versions.average)
         player, shape = self._player, np.shape(features_in(observation))[:-1]
         player.options = PolicyOptions(deterministic=deterministic)
-        masks = np.ones((*shape, self.average.actions)) if action_masks is None else action_masks
+        masks = np.ones((*shape, self.network.actions)) if action_masks is None else action_masks
         memory = player.blank_memory(int(np.prod(shape))) if state is None else state[0].copy()
         memory[np.flatnonzero(False if episode_start is None else episode_start)] = 0
         draws = np.random.random(len(memory))
@@ -198,7 +202,7 @@ class PPOLearner(BaseAlgorithm):
         """Write the average as a policy file, under any name. It holds no pickle."""
         Path(path).parent.mkdir(parents=True, exist_ok=True)
         header = policy_header(self.plan, self.games.batch.task, self.counters.steps)
-        save_policy(Path(path), header, weights_of(self.average))
+        save_policy(Path(path), header, weights_of(self.versions.average))
 
     def get_env(self) -> SB3VecEnv:
         """One game of the scenario, for callbacks that look at it. Training does not step it."""
@@ -210,68 +214,49 @@ class PPOLearner(BaseAlgorithm):
         self.logger.dump(self.counters.steps)
 
     def checkpoint(self) -> Checkpoint:
-        state = self.trainees[LEARNER].moments()
-        for part, network in self._parts().items():
-            state |= prefixed(f"{part}.", weights_of(network))
-        pool = self.league.state() if self.league else (None, {})
-        digest = names_digest(self.games.batch.task)
-        return Checkpoint(self.plan, self.counters, digest, state, self.curve, *pool)
+        state = self.versions.state() | self.trainees[LEARNER].moments()
+        standings, pool = self.league.state() if self.league else (None, {})
+        digest, steps = names_digest(self.games.batch.task), (self.checked_at, self.best_at)
+        return Checkpoint(
+            self.plan, self.counters, digest, state, self.curve, standings, pool, *steps
+        )
 
     def _setup_model(self) -> None:
-        setup, plan, ranks = self.setup, self.plan, self.ranks
+        setup, plan, ranks, dtype = self.setup, self.plan, self.ranks, self._device.dtype
         worlds = worlds_for(setup, ranks)
-        self.network = copy.deepcopy(setup.network).to(self.device)
+        self.network = setup.network.clone().to(self.device)
         self.policy = self.network  # type: ignore[assignment]
         ranks.follow_first(list(self.network.state_dict().values()))
-        self.average = _frozen(self.network)
-        self.best = _frozen(self.network) if plan.init else None
-        self.anchor = _frozen(self.network) if plan.init else None
-        self.trainees = {LEARNER: self._trainee(self.network)}
-        self.league = (
-            League(plan, self.average, ranks, self._games_seed) if plan.self_play else None
-        )
-        if self.league:
+        self.versions = PolicyVersions(self.network, trained=plan.init is not None)
+        self.trainees, self.league = {LEARNER: self._trainee(self.network)}, None
+        if plan.self_play:
+            self.league = League(plan, self.versions.average, ranks, self._games_seed)
             bots = [*setup.others.opponents, *setup.others.allies]
             batch: Any = setup.self_play_batch(worlds, bots, self.league.line_up)
         else:
             batch = setup.batch_against_opponents(worlds)
-        self.games = Games(batch, self.ppo, self._device.dtype, self.network.memory_size)
+        self.games = Games(batch, self.ppo, dtype, self.network.memory_size)
         self.teacher = Teacher(setup.teacher, batch) if setup.teacher else None
-        self.stats, self.checks = (
-            EpisodeStats(self.games),
-            Checks(setup, worlds, self._device, ranks),
-        )
-        self.buffer = ChoiceBuffer(self.ppo.n_steps, self.network, batch, self._device.dtype)
+        self.buffer = ChoiceBuffer(self.ppo.n_steps, self.network, batch, dtype)
+        self.checks = Checks(setup, worlds, self._device, ranks)
+        self.stats = EpisodeStats(self.games)
         self.observation_space, self.action_space = batch.observation_space, batch.action_space
-        self.n_envs = int(ranks.total(batch.seats.size))
-        self.num_timesteps = self._checked_at = self.counters.steps
-        self._first_update = self.counters.updates
+        self.n_envs, self.num_timesteps = int(ranks.total(batch.seats.size)), self.counters.steps
+        self.checked_at = self.best_at = 0  # the steps at the last check, and at the best
         if setup.earlier:
             self._restore(setup.earlier)
         elif self.league:
             self.league.update(0, batch.holders)
         if self.league and self.ppo.pool.exploiter_share:
-            self.trainees[EXPLOITER] = self._trainee(copy.deepcopy(self.network))
+            self.trainees[EXPLOITER] = self._trainee(self.network.clone())
 
     def _restore(self, earlier: Checkpoint) -> None:
-        state, source = earlier.state, self.setup.source
-        self.best = _frozen(self.network) if under("best.", state) else None
-        self.anchor = _frozen(self.network) if under("anchor.", state) else None
-        expected: Tensors = self.trainees[LEARNER].moments()
-        for part, network in self._parts().items():
-            expected |= prefixed(f"{part}.", network.state_dict())
-        check_tensors(state, expected, source)
-        for part, network in self._parts().items():
-            network.load_state_dict(under(f"{part}.", state))
-        self.trainees[LEARNER].restore_moments(state)
+        trainee, source = self.trainees[LEARNER], self.setup.source
+        self.versions.restore(earlier.state, trainee.moments(), source)
+        trainee.restore_moments(earlier.state)
+        self.checked_at, self.best_at = earlier.checked_at, earlier.best_at
         if self.league and earlier.standings:
             self.league.restore(earlier.standings, earlier.pool, source)
-
-    def _parts(self) -> dict[str, Network]:
-        """The networks that a checkpoint holds, by the first word of their tensors' names."""
-        parts = {"weights": self.network, "average": self.average}
-        optional = {"best": self.best, "anchor": self.anchor}
-        return parts | {name: one for name, one in optional.items() if one is not None}
 
     def _trainee(self, network: Network) -> Trainee:
         return Trainee(network, self.ppo, self._device, self.ranks)
@@ -308,38 +293,24 @@ class PPOLearner(BaseAlgorithm):
                     figures[tag].append(figure)
         return {tag: torch.stack(each).mean().item() for tag, each in figures.items()}
 
-    @torch.no_grad()
-    def _follow_with_average(self) -> None:
-        rate = max(self.ppo.average_rate, AVERAGE_SPAN / (self.counters.updates + AVERAGE_SPAN - 1))
-        for mean, weight in zip(self.average.parameters(), self.network.parameters(), strict=True):
-            mean.lerp_(weight, rate)
-        self._player = None
-
     def _renew_league(self, steps_before: int) -> None:
         if league := self.league:
             steps, lifetime = self.counters.steps, self.ppo.pool.exploiter_steps
             league.update(steps, self.games.holders.reshape(self.games.batch.seats.shape))
             if EXPLOITER in self.trainees and steps // lifetime > steps_before // lifetime:
                 league.retire(steps, self.trainees[EXPLOITER].network)
-                self.trainees[EXPLOITER] = self._trainee(copy.deepcopy(self.network))
+                self.trainees[EXPLOITER] = self._trainee(self.network.clone())
             for tag, figure in league.figures().items():
                 self.logger.record(tag, figure)
 
-    def _stagger_games(self) -> None:
-        """Start some first games anew, or each update would see only one stage of the game."""
-        worlds, size = self.games.batch.num_worlds, self.ranks.size
-        rollouts = (self.plan.scenario.ending.steps or 0) / self.ppo.n_steps  # in a game
-        cohorts = (np.arange(worlds) * size + self.ranks.rank) * rollouts // (worlds * size)
-        if len(late := np.flatnonzero(cohorts == self.counters.updates - self._first_update)):
-            self.games.restart(late)
-
     def _check(self) -> None:
         """The average becomes the best, unless it does worse than the best on held-out games."""
-        self._checked_at, figures = self.counters.steps, {}
-        if self.best is not None and self.ppo.checks:
-            figures = self.checks.lead(self.average, self.best, self.counters.steps)
+        versions, figures, self.checked_at = self.versions, {}, self.counters.steps
+        if versions.best is not None and self.ppo.checks:
+            figures = self.checks.lead(versions.average, versions.best, self.checked_at)
         if figures.get("held_out/lead", 0) >= 0:
-            self.best = _frozen(self.average)
+            versions.keep_average()
+            self.best_at = self.checked_at
         for tag, figure in figures.items():
             self.logger.record(tag, figure)
 
@@ -351,7 +322,3 @@ class PPOLearner(BaseAlgorithm):
             yield
         seconds = (time.perf_counter() - began - sum(compiling)) * self.ranks.is_first
         self.counters = self.counters.plus(seconds=float(self.ranks.total(seconds)))
-
-
-def _frozen(network: Network) -> Network:
-    return copy.deepcopy(network).requires_grad_(False)

@@ -233,7 +233,7 @@ def _check_agreement(setup: Setup, ranks: Ranks, workers: int | None) -> None:
 
 def _result(learner: PPOLearner, folder: RunFolder) -> Training:
     plan, counters, others = learner.plan, learner.counters, learner.setup.others
-    agent = learner.as_policy(learner.best or learner.average, str(folder.policy))
+    agent = learner.as_policy(learner.versions.best or learner.versions.average, str(folder.policy))
     against, allies = None if others.usual else others.opponents, others.allies or None
     games = -(-plan.games // len(plan.scenarios))
     evaluations = [

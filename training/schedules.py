@@ -19,23 +19,23 @@ class Schedule:
     def __init__(self, plan: RunPlan, steps: int, spent: float) -> None:
         self._ppo = ppo = plan.ppo
         imitation, init = ppo.imitation, ppo.init
-        self._progress, self._warmth = spent, 2.0
-        if plan.init:  # a trained policy needs what the end of a run gives, and not its start
-            self._progress += (1 - spent) * init.schedule_start
-            if init.warm_up_steps:
-                self._warmth = max(steps / init.warm_up_steps, spent / WARM_UP_SHARE)
+        start = init.schedule_start if plan.init else 0  # a trained policy needs a run's end
+        self._progress, self._warmth = start + (1 - start) * spent, 2.0
+        if plan.init and init.warm_up_steps:
+            self._warmth = max(steps / init.warm_up_steps, spent / WARM_UP_SHARE)
         # Harm to one rival is worth the less, the more rivals there are.
         first = ppo.aggression / max(1, count_sides(plan.scenario) - 1)
-        aggression = first * max(0, 1 - self._progress / AGGRESSIVE_SHARE)
+        aggression = first * (1 - start) * max(0, 1 - spent / AGGRESSIVE_SHARE)
         # Each exploiter has its own, which all ranks draw alike.
         exploiter = np.random.default_rng([plan.seed, steps // ppo.pool.exploiter_steps])
         weight = self._annealed(ppo.growth_weight, ppo.final_growth_share)
         self.growth = GrowthTerms(weight, aggression, exploiter.uniform(0, 2 * first))
+        steps = imitation.steps_at(steps, spent)
         self.teaching = plan.imitate is not None and not imitation.is_over(steps)
         self._cloning = self.teaching and steps < imitation.cloning_steps
         self.guided_share, self.tether = imitation.guided_share(steps), imitation.tether_at(steps)
 
-    def lesson(self, anchor: Network | None = None) -> Lesson:
+    def lesson(self, anchor: Network | None) -> Lesson:
         """After `--init` the critic learns alone at first, and then the rate rises from nothing."""
         ppo = self._ppo
         if self._cloning:
@@ -46,12 +46,6 @@ class Schedule:
         entropy = self._annealed(ppo.ent_coef, ppo.final_entropy_share)
         rising = min(1, max(0.1, self._warmth - 1))
         return Lesson(rate * rising, entropy, anchor=anchor if ppo.init.anchor else None)
-
-    def exploiter_lesson(self) -> Lesson:
-        """It has little time and few seats, so it never slows down."""
-        return (
-            self.lesson() if self._cloning else Lesson(self._ppo.learning_rate, self._ppo.ent_coef)
-        )
 
     def _annealed(self, start: float, final_share: float) -> float:
         return start * (1 - self._progress * (1 - final_share))

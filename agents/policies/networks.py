@@ -1,14 +1,16 @@
 """The shipped networks. Each takes a row for each seat, and gives its logits and its value."""
 
+import copy
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.dispatch import WAIT
 
 from .inference import CompiledStack, Layer
@@ -50,6 +52,9 @@ class Network(nn.Module):
     def forward(self, inputs: NetworkInputs, valued: bool = True) -> NetworkOutputs:
         """It need not work out values unless `valued`, and has none if it has no critic."""
         raise NotImplementedError
+
+    def clone(self) -> Self:
+        return copy.deepcopy(self)
 
     def compiled(self, valued: bool) -> list[CompiledStack] | None:
         """The same for its present weights, if compiled code can do that.
@@ -236,4 +241,7 @@ def _slot_groups(names: NetworkNames) -> list[SlotGroup]:
             slots = len({names.features[at].partition(".")[0] for at in seen})
             spans = range(seen[0], seen[-1] + 1), range(aimed[0], aimed[-1] + 1)
             groups.append(SlotGroup(slots, *spans))
+    sizes = {(len(seen) / slots, len(aimed) / slots) for slots, seen, aimed in groups}
+    if len(sizes) > 1 or not all(size.is_integer() for pair in sizes for size in pair):
+        raise InputError("damaged: the slots do not all have the same features and actions")
     return groups

@@ -1,6 +1,5 @@
 """Trained policies as agents, and the policy file."""
 
-import copy
 import os
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -290,7 +289,7 @@ class Policy(DrivenAgent):
         return _Rows(seen, planes, np.ascontiguousarray(drawable))
 
     def _own(self, network: Network, dtype: torch.dtype) -> Network:
-        return copy.deepcopy(network).to(self._device, dtype).requires_grad_(False)
+        return network.clone().to(self._device, dtype).requires_grad_(False)
 
     def _run(
         self, network: Network, rows: _Rows, memory: Floats, *, valued: bool = True

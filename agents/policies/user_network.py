@@ -3,7 +3,7 @@
 import importlib
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +12,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.limits import MAX_PLANE_RADIUS
 
 from ..specs import Spec, parse_spec
-from ..users.agent import describe_fault, map_radius_of
+from ..users.agent import copy_agent, describe_fault, map_radius_of
 from ..users.modules import find_class, is_importable, load_module
 from .networks import Network, NetworkInputs, NetworkNames, NetworkOutputs
 
@@ -46,7 +46,8 @@ class UserNetwork(Network):
         if code is None:
             raise InputError(
                 f"{source}: its network is a class of your own, and opening a file runs no code. "
-                f"If you trust it, add :network=FILE, which in training was {stored.source!r:.200}"
+                f"If you trust it, add :network=FILE, where that holds its class. "
+                f"In training it came from {stored.source!r:.200}"
             )
         named = parse_spec(code)
         with torch.random.fork_rng([]):
@@ -74,6 +75,14 @@ class UserNetwork(Network):
         memory = outputs[2] if self.memory_size else memory
         return NetworkOutputs(outputs[0], outputs[1].reshape(rows), memory)
 
+    def clone(self) -> Self:
+        try:
+            return cast(
+                Self, copy_agent(self)
+            )  # it allows for tensors that a forward pass has left
+        except InputError as error:
+            raise self._fault(f"it cannot be copied ({error.__cause__!s:.120})") from error
+
     def _try_out(self, planes: int) -> None:
         radius, size = self.map_radius, self.memory_size
         if radius is not None and not (type(radius) is int and 1 <= radius <= MAX_PLANE_RADIUS):
@@ -83,7 +92,9 @@ class UserNetwork(Network):
         side = 2 * radius + 1 if radius else 0
         shapes = (self.features,), (planes, side, side), (size,)
         with torch.enable_grad():
-            outputs = self(NetworkInputs(*(torch.zeros(TRIAL_ROWS, *shape) for shape in shapes)))
+            outputs = self.clone()(
+                NetworkInputs(*(torch.zeros(TRIAL_ROWS, *shape) for shape in shapes))
+            )
         if not outputs.logits.requires_grad:
             raise self._fault("its logits depend on no parameter that can be trained")
 

@@ -54,7 +54,10 @@ def check_tensors(given: Tensors, expected: Tensors, source: Path) -> None:
     for name in sorted(given.keys() | expected.keys()):
         if name not in given or name not in expected or given[name].shape != expected[name].shape:
             raise InputError(f"{source}: damaged: tensor {name!r} does not fit the architecture")
-        if not given[name].is_floating_point() or not given[name].float().isfinite().all():
+        found, known = given[name].float(), expected[name]
+        # A user's network may be built with infinities, as in a mask for attention.
+        sound = found.isfinite() if known.is_meta else found.isfinite() | (found == known.cpu())
+        if not given[name].is_floating_point() or not sound.all():
             raise InputError(f"{source}: damaged: tensor {name!r} is not all finite real numbers")
 
 

@@ -54,3 +54,4 @@ imitation:  # for --imitate
   learning_rate: 0.012  # while it clones
   tether: 0.3  # PPO's first bonus for doing as the teacher would, in deviations of the advantage
   tether_steps: 8000000  # over which the bonus falls to nothing
+  budget_share: null  # if given, both are hurried to end within this share of the budget

@@ -14,7 +14,7 @@ class Watcher(BaseCallback):
         self.events, self.stop_at = [], stop_at
 
     def _on_training_start(self):
-        self.events.append(isinstance(self.model, BaseAlgorithm) and "start")
+        self.events.append(isinstance(self.model, BaseAlgorithm) and self.locals["total_timesteps"])
 
     def _on_step(self):
         self.logger.record("mine/rows", len(self.locals["rewards"]))
@@ -29,7 +29,7 @@ class Watcher(BaseCallback):
 
 def test_a_callback_sees_each_step_logs_and_changes_no_result(quick, trained, tmp_path):
     run = quick(tmp_path, callback=(watcher := Watcher()))
-    assert (watcher.events, watcher.n_calls) == (["start", 64, 128, "end"], 32)
+    assert (watcher.events, watcher.n_calls) == ([128, 64, 128, "end"], 32)
     assert curves(tmp_path)["mine/rows"] == {64: 4, 128: 4}
     assert run.policy.read_bytes() == trained.policy.read_bytes()
 

@@ -4,6 +4,7 @@ import pytest
 import torch
 from support.runs import curves, same_tensors
 
+from fiefdom import make_agent
 from fiefdom.agents.policies.weights import read_tensors, write_tensors
 from fiefdom.agents.seating import Seating
 from fiefdom.engine.state.seeds import PURPOSE_RANGE, Purpose
@@ -50,6 +51,23 @@ def test_a_better_policy_takes_the_place_of_the_best(
     given = {"opponent": None if self_play else "random", "self_play": self_play}
     run = quick(tmp_path, **given, init=trained.out)
     assert same_tensors(weights_in(run.policy), better)
+
+
+def test_a_stopped_run_is_checked_when_it_is_finished_and_its_file_says_its_steps(
+    quick, trained, builder, tmp_path, monkeypatch
+):
+    def learn_then_stop(learner, schedule):
+        learner.network.load_state_dict(weights_in(builder))
+        if learner.counters.updates == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(PPOLearner, "train", learn_then_stop)
+    with pytest.raises(KeyboardInterrupt):
+        quick(tmp_path, init=trained.out)
+    assert make_agent(tmp_path).header.training["steps"] == 0
+    run = quick(tmp_path, resume=True, steps=1)
+    assert same_tensors(weights_in(run.policy), weights_in(builder))
+    assert make_agent(tmp_path).header.training["steps"] == 64
 
 
 def test_checks_come_as_the_run_goes_on_games_that_nothing_else_plays(quick, tmp_path, monkeypatch):

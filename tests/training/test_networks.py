@@ -11,8 +11,9 @@ from torch import nn
 import fiefdom
 from fiefdom import InputError, make_agent
 from fiefdom.agents.policies.architecture import Architecture
-from fiefdom.agents.policies.networks import NetworkNames
+from fiefdom.agents.policies.networks import NetworkInputs, NetworkNames
 from fiefdom.agents.policies.weights import read_tensors, write_tensors
+from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.training.trainee import _unroll
 from fiefdom.viewer.replays.action_log import ActionLog
 
@@ -194,6 +195,54 @@ def test_a_users_network_resumes_and_is_a_start_for_another_run(quick, runs, tmp
     run = quick(tmp_path, init=runs["mine"])
     assert run.ppo["network"]["module"].endswith("mine.py:width=5")
     assert quick(tmp_path, resume=True, preset=None, steps=192).steps == 192
+
+
+def test_a_network_may_hold_infinities_keep_tensors_and_move_to_another_file(quick, tiny, tmp_path):
+    odd = MINE.replace("hidden = self", "hidden = self.last = self").replace(
+        "        inputs =",
+        "        self.register_buffer('mask', torch.tensor([-torch.inf]))\n        inputs =",
+    )
+    (tmp_path / "odd.py").write_text(odd)
+    given = {"self_play": True, "overrides": {"ppo.pool.exploiter_steps": 1}}
+    quick(tmp_path / "run", network=tmp_path / "odd.py", **given)
+    moved = (tmp_path / "odd.py").rename(tmp_path / "moved.py")
+    assert quick(tmp_path / "run", network=moved, resume=True, steps=300, **given).steps >= 300
+    assert fiefdom.evaluate(f"{tmp_path / 'run'}:network={moved}", tiny, "idle", 2).games == 2
+
+
+def test_a_header_whose_slots_are_unlike_is_refused(runs, tmp_path):
+    header, weights = read_tensors(Path(runs["slots"], "policy.safetensors"), "policy", 2)
+    header["feature_names"][-1], header["action_names"][-1] = "hostile0.x", "attack:hostile0:all"
+    write_tensors(tmp_path / "policy.safetensors", "policy", 2, header, weights)
+    with pytest.raises(InputError, match="damaged"):
+        make_agent(tmp_path)
+
+
+@pytest.mark.parametrize("hidden", [[], [5], [64, 65], [130, 17, 200]])
+@pytest.mark.parametrize("kind", ["mlp", "shared", "slots"])
+def test_compiled_inference_agrees_with_pytorch_whatever_else_is_in_the_batch(kind, hidden):
+    task = fiefdom.Task(rulebook_of(fiefdom.load_scenario("skirmish", {"slots.hostile": 2})))
+    names = NetworkNames(task.feature_names, task.action_names, task.plane_names)
+    network = Architecture(kind=kind, hidden=hidden, activation="relu", slot_units=70).build(names)
+    random = np.random.default_rng(0)
+    for weight in network.parameters():
+        weight.data = torch.tensor(random.normal(0, 0.1, weight.shape), dtype=torch.float32)
+    seen = random.random((70, network.features), np.float32) * (
+        random.random(network.features) < 0.5
+    )
+    masks, rows = (
+        (random.random((70, network.actions)) < 0.1).astype(np.int8),
+        np.arange(70)[::-1].copy(),
+    )
+    stacks = network.compiled(valued=True)
+    outputs = [stack.run(seen, masks, rows) for stack in stacks]
+    logits, values, _ = network(NetworkInputs(torch.tensor(seen[rows]), None, None))
+    legal = masks[rows] == 1
+    assert outputs[0][:, : network.actions][legal] == pytest.approx(
+        logits.detach().numpy()[legal], abs=1e-4
+    )
+    assert outputs[-1][:, -1] == pytest.approx(values.detach().numpy(), abs=1e-4)
+    assert (stacks[0].run(seen, masks, rows[40:41]) == outputs[0][40]).all()
 
 
 def test_a_class_is_taken_as_it_is(quick, tiny, tmp_path, monkeypatch):

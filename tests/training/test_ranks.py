@@ -9,6 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
+import numpy as np
 import psutil
 import pytest
 import torch
@@ -63,6 +64,25 @@ def test_ranks_share_the_batch_play_their_own_games_and_stay_alike(learner_of):
     first, second = one.checkpoint(), other.checkpoint()
     assert same_tensors(first.state | first.pool, second.state | second.pool)
     assert (first.counters, first.standings) == (second.counters, second.standings)
+
+
+def test_ranks_whose_batches_differ_check_at_the_same_time(learner_of, monkeypatch):
+    setup = learner_of().setup
+    monkeypatch.setattr("fiefdom.training.learner.worlds_for", lambda _, ranks: 1 + 7 * ranks.rank)
+    gaps = on_ranks(*[lambda ranks: PPOLearner(setup, ranks).checks.least_gap] * 2)
+    assert [gap.result() for gap in gaps] == [10 * (1 + 8) * 12] * 2
+
+
+def test_each_rank_seeds_the_global_generators_in_its_own_way(learner_of):
+    setup = learner_of().setup
+
+    def draw(rank):
+        ranks = Ranks()
+        ranks.rank = rank
+        PPOLearner(setup, ranks)
+        return np.random.random()
+
+    assert draw(1) == draw(1) != draw(0)
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,29 @@ def test_in_sequential_turns_a_seat_counts_its_own_and_the_discount_goes_by_the_
     assert rounds == [(1, 1, 1), (1, 0.5, 0.5)] * 2
 
 
+@pytest.mark.parametrize(("turns", "rounds"), [("simultaneous", 1), ("sequential", 2)])
+def test_first_games_are_spread_over_all_stages_of_the_clock(learner_of, turns, rounds):
+    keys = MIRROR | {
+        "turns": turns,
+        "ending.steps": 16,
+        "ppo.num_envs": 8,
+        "ppo.n_steps": 4 * rounds,
+    }
+    learner = learner_of(opponent=None, self_play=True, overrides=keys, steps=10**4).learn(3 * 32)
+    assert [learner.games.batch.world(index).second // 60 for index in range(4)] == [12, 8, 4, 0]
+
+
+def test_the_critic_also_learns_from_some_seats_that_have_no_turn(learner_of):
+    keys = MIRROR | {"turns": "sequential", "ppo.num_envs": 2}
+    buffer = learner_of(opponent=None, self_play=True, overrides=keys).learn(1).buffer
+    assert sorted(buffer.masks[:2].sum(axis=1) > 1) == [False, True]
+
+
+def test_in_a_drill_the_other_seat_keeps_its_bot(learner_of):
+    batch = learner_of(scenario="drill-raid", opponent=None, self_play=True).games.batch
+    assert [batch.labels(world) for world in range(2)] == [["learner", "idle"]] * 2
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("self_play", [False, True])
 @pytest.mark.parametrize("name", [name for name in shipped("scenario") if "massive" not in name])

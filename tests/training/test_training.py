@@ -387,7 +387,8 @@ def test_a_released_checkpoint_resumes_whole(learner_of, tmp_path, name):
     assert torch.equal(saved.policy_weights["0.weight"], stored["weights.actor.0.weight"])
     assert (saved.curve, saved.plan.opponents) == (header["curve"], header["plan"]["opponents"])
     before = header["counters"]
-    run = fiefdom.train(out=tmp_path, resume=True, steps=before["steps"] + 1, progress=False)
+    again = {"preset": "champion", "overrides": {"ppo.num_envs": 4}, "games": 2, "progress": False}
+    run = fiefdom.train(out=tmp_path, resume=True, steps=before["steps"] + 1, **again)
     assert (run.updates, run.opponents) == (before["updates"] + 1, header["plan"]["opponents"])
 
 

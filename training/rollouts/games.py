@@ -65,15 +65,18 @@ class Games:
         self.seen = self.batch.reset_rows(seed)
         self._show()
         self.pay_growth(GrowthTerms())
+        self._clock = self._staggered = (
+            0.0  # the steps of the clock since, and at the last `stagger`
+        )
 
-    def restart(self, worlds: Integers) -> None:
-        """Abandon these worlds' games."""
-        fresh, rows = self.batch.restart_rows(worlds), np.isin(self._state.worlds, worlds)
-        self.seen.features[rows], self.seen.masks[rows] = fresh.features, fresh.masks
-        if self.seen.maps is not None:
-            self.seen.maps[rows] = fresh.maps
-        self._show()
-        self._standing = self._standings()
+    def stagger(self, rank: int, ranks: int) -> None:
+        """Between rollouts, start some first games anew, or all would stay at the same stage."""
+        count, length = self.batch.num_worlds, self.batch.scenario.ending.steps or 0
+        due = (np.arange(count) * ranks + rank) * length / (count * ranks)
+        worlds = np.flatnonzero((self._staggered < due) & (due <= self._clock))
+        self._staggered = self._clock
+        if len(worlds) and self._clock < length:
+            self._restart(worlds)
 
     def pay_growth(self, terms: GrowthTerms) -> None:
         """On these terms, from now on."""
@@ -81,13 +84,18 @@ class Games:
         self._standing = self._standings()
 
     def choose(
-        self, actors: Mapping[int, Actor], random: np.random.Generator
+        self, actors: Mapping[int, Actor], random: np.random.Generator, idle_too: bool = False
     ) -> tuple[Integers, Choices]:
-        """An action for every row, drawn by its holder's actor."""
-        # With only one legal action there is nothing to learn, but a memory must see every turn.
-        rows = self._by_holder(
-            self.results["active"] if self.memory.numel() else self._has_choice()
-        )
+        """An action for every row, drawn by its holder's actor.
+
+        With `idle_too`, the choices include those of learning rows that can only wait.
+        """
+        if self.memory.numel():  # it must see every turn, and nothing else
+            asked = self.results["active"]
+        else:
+            asked = self._has_choice()
+            asked |= idle_too and (self.holders < 0) & ~self.results["done"]
+        rows = self._by_holder(asked)
         holders, masks = self.holders[rows], self.seen.masks.take(rows, axis=0)
         own = slice(holders.searchsorted(0))
         inputs = inputs_of(self.seen, self.memory, rows[own], self._dtype)
@@ -121,6 +129,7 @@ class Games:
             self.batch.abandon(~learning.reshape(self.batch.seats.shape).any(axis=1))
         self._standing, playing = self._standings(), results["earning"] & ~results["done"]
         steps = np.maximum(worlds.headers["second"] - began, 0) / self._step_seconds[worlds.drawn]
+        self._clock += steps.mean()
         discounts = (self._ppo.gamma**steps)[self._state.worlds] * playing
         rewards = results["reward"].astype(np.float64)
         if self._ppo.reward == "shaped":  # the batch's shaping assumes no discount
@@ -132,6 +141,14 @@ class Games:
         """Of the rows that learn: those that are to move, or whose game has just ended."""
         counted = self.results["active"] | self.ended[self._state.worlds]
         return int(np.count_nonzero(counted & (self.holders < 0)))
+
+    def _restart(self, worlds: Integers) -> None:
+        fresh, rows = self.batch.restart_rows(worlds), np.isin(self._state.worlds, worlds)
+        self.seen.features[rows], self.seen.masks[rows] = fresh.features, fresh.masks
+        if self.seen.maps is not None:
+            self.seen.maps[rows] = fresh.maps
+        self._show()
+        self._standing = self._standings()
 
     def _by_holder(self, wanted: Flags) -> Integers:
         rows = np.flatnonzero(wanted)

@@ -6,7 +6,6 @@ learner, both as in Vinyals et al. (2019). Only a few snapshots are live at once
 of a network serves many seats.
 """
 
-import copy
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +59,8 @@ class League:
         kinds = (shares.cumsum() / max(1, shares.sum())).searchsorted(random.random(sides), "right")
         members = self._members[self._odds.searchsorted(random.random(sides), "right")]
         holders = np.choose(kinds, [members, EXPLOITER, LEARNER])
+        if scenario.goal and self.bots:  # a drill's other seats are part of its task
+            holders = random.integers(len(self.bots), size=sides)
         seat = scenario.learner.seat
         seat = int(random.integers(scheduled_seats(scenario))) if seat is None else seat
         holders[scenario.team_by_seat[seat] if scenario.teams else seat] = LEARNER
@@ -176,7 +177,7 @@ class League:
         self.live: list[int] = drawn.tolist()
         self._games = 0
         for steps in self.live:
-            network = self.networks[self._first_snapshot + steps] = copy.deepcopy(self._learner)
+            network = self.networks[self._first_snapshot + steps] = self._learner.clone()
             network.load_state_dict(self.snapshots[steps], strict=False)
 
     def _weigh(self) -> None:

@@ -57,6 +57,8 @@ class CheckpointHeader(Settings):
     names_digest: str
     curve: Curve
     standings: PoolState | None
+    checked_at: NonNegative
+    best_at: NonNegative
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -76,6 +78,12 @@ class Checkpoint:
     curve: Curve
     standings: PoolState | None  # of the pool, in self-play
     pool: Tensors
+    checked_at: int  # the steps at the last check
+    best_at: int  # and at the one that kept the best
+
+    @property
+    def policy_steps(self) -> int:
+        return self.best_at if under("best.", self.state) else self.counters.steps
 
     @property
     def policy_weights(self) -> Tensors:
@@ -130,6 +138,8 @@ def _from_version_1(header: dict[str, Any], state: Tensors, path: Path) -> Tenso
     try:
         plan = header["plan"]
         plan["ppo"] = _VERSION_1 | plan["ppo"] | {"pool": _VERSION_1_POOL | plan["ppo"]["pool"]}
+        plan["ppo"]["imitation"] = {"budget_share": None} | plan["ppo"]["imitation"]
+        header["checked_at"] = header["best_at"] = header["counters"]["steps"]
         if plan.get("self_play"):  # its pool had the scenario's bots, though none was named
             plan["usual_opponents"] = False
     except (KeyError, TypeError, AttributeError):

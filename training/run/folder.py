@@ -73,7 +73,7 @@ class RunFolder:
     def save(self, checkpoint: Checkpoint, task: Task) -> None:
         """Write the checkpoint, and the policy and the curve that are in it."""
         write_checkpoint(self.checkpoint, checkpoint)
-        header = policy_header(checkpoint.plan, task, checkpoint.counters.steps)
+        header = policy_header(checkpoint.plan, task, checkpoint.policy_steps)
         save_policy(self.policy, header, checkpoint.policy_weights)
         write_text(self.curve, CURVE, as_csv(checkpoint.curve))
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from fiefdom.agents.policies.policy import PolicyHeader, header_for
+from fiefdom.agents.specs import parse_spec
 from fiefdom.agents.task import Task
 from fiefdom.arena.calls import MAX_GAMES
 from fiefdom.arena.games import finite_rulebook
@@ -126,11 +127,13 @@ def policy_header(plan: RunPlan, task: Task, steps: int) -> PolicyHeader:
 
 
 def _fixed(plan: RunPlan) -> dict[str, object]:
-    """What a resume may not change."""
+    """What a resume may not change. The file of a user's network may move."""
+    network = plan.ppo.network.model_dump()
+    network["module"] = network["module"] and parse_spec(network["module"]).options
     return {
         "scenario": f"digest {', '.join(one.digest for one in plan.scenarios)}",
         "seed": plan.seed,
-        "network": plan.ppo.network.model_dump(),
+        **{f"network's {key}": value for key, value in network.items()},
         "--self-play": plan.self_play,
         "--init": plan.init,
         "--imitate": plan.imitate,

@@ -44,6 +44,12 @@ class ImitationSettings(Settings):
     learning_rate: Rate
     tether: Weight
     tether_steps: Annotated[Whole, Field(ge=0)]
+    budget_share: Rate | None
+
+    def steps_at(self, steps: int, spent: float) -> int:
+        """How far the imitation has got, which is further than the run if it must be hurried."""
+        whole = self.cloning_steps + self.tether_steps
+        return max(steps, int(whole * spent / self.budget_share)) if self.budget_share else steps
 
     def is_over(self, steps: int) -> bool:
         return steps >= self.cloning_steps + self.tether_steps

@@ -47,7 +47,9 @@ class Others(NamedTuple):
     """Who else is in the learner's games."""
 
     opponents: list[Agent]
-    usual: bool  # none was named. They are the scenarios' own, which self-play does not meet
+    usual: (
+        bool  # none was named. They are the scenarios' own, which self-play meets only in a drill
+    )
     allies: list[Agent]  # none if the learner plays its whole team
 
 
@@ -166,7 +168,8 @@ def _other_agents(
         allies = (earlier and earlier.allies) or SELF
     friends = [] if as_list(allies) == [SELF] else make_agents(allies)
     check_allies(scenarios[0], friends or None)
-    return Others([] if usual and self_play else make_agents(opponents), usual, friends)
+    unmet = usual and self_play and not any(one.goal for one in scenarios)
+    return Others([] if unmet else make_agents(opponents), usual, friends)
 
 
 def _settings(
@@ -176,8 +179,10 @@ def _settings(
     preset: PresetLike | None,
     overrides: Overrides | None,
 ) -> PPOSettings:
-    """The network and the forbidden actions come with a policy's weights."""
+    """The network and the forbidden actions come with the weights, whatever a preset says."""
     inherited: dict[str, Any] = {}
+    if isinstance(base, PPOSettings):  # those of a run that resumes
+        inherited["network"] = base.network.model_dump()
     if start:
         inherited["network"] = start.architecture.model_dump()
         inherited["forbid"] = start.header.forbid if start.header else []
