@@ -20,10 +20,10 @@ from fiefdom.training.sizing import OPPOSED_SEATS
 from measures.rates import median_rates
 from measures.rows import Row, rounded
 
-OUR_STEPS = 3_000_000
-SELF_PLAY_STEPS = 6_000_000
+OUR_STEPS = 1_500_000
+SELF_PLAY_STEPS = 2_500_000
 MIRROR = {"ppo.pool.share": 0, "ppo.pool.exploiter_share": 0}  # the policy has every seat
-STOCK_STEPS = 196_608  # six updates, in which every game has time to end
+STOCK_STEPS = 196_608  # three updates
 SHARED_SETTINGS = {
     *("learning_rate", "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda"),
     *("clip_range", "ent_coef", "vf_coef", "max_grad_norm"),

@@ -1,2 +1,5 @@
-description: The same as the duel's.
+description: For the skirmish. Among many rivals returns are noisier, so it trusts the critic sooner.
 extends: duel
+
+n_steps: 64
+gae_lambda: 0.97

@@ -1,0 +1,2 @@
+description: The same as the skirmish's.
+extends: skirmish
