@@ -56,7 +56,7 @@ STUDIES = {
         for target in ("champion", "veteran")
     },
     **{
-        f"network-{kind}": Study(self_play("duel", 5, network=kind, workers=1), UNTARGETED)
+        f"network-{kind}": Study(self_play("duel", 4, network=kind, workers=1), UNTARGETED)
         for kind in ("slots", "shared", "mlp", "memory", "conv")
     },
     **{

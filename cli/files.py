@@ -34,7 +34,7 @@ class Template(StrEnum):
 
 def list_shipped(as_json: options.Json = False) -> None:
     """Show the shipped scenarios, games, agents and training presets."""
-    from fiefdom.agents.specs import describe_shipped, shipped_names
+    from fiefdom.agents.shipped import describe_shipped, shipped_names
 
     sections = {
         "scenarios": {
@@ -158,7 +158,7 @@ def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:
 
 def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findings:
     from fiefdom.agents.seating import Seating
-    from fiefdom.agents.specs import CHAMPION, shipped_names
+    from fiefdom.agents.shipped import CHAMPION, shipped_names
     from fiefdom.agents.users.modules import is_importable
     from fiefdom.configs.schema.base import Settings
     from fiefdom.engine.game.worlds import Worlds

@@ -38,7 +38,7 @@ from .rollouts.league import League
 from .run.checkpoints import Checkpoint, extended, names_digest
 from .run.plan import policy_header
 from .run.setup import Setup
-from .schedules import Schedule
+from .schedules import UpdateSchedule
 from .sizing import worlds_for
 from .trainee import Lesson, Trainee, diverged
 from .versions import PolicyVersions
@@ -85,7 +85,7 @@ class PPOLearner(BaseAlgorithm):
     def update(self, callback: BaseCallback) -> bool:
         """Play one rollout and learn from it. Return False if a callback stopped it."""
         before, spent = self.counters, self.spent
-        schedule = Schedule(self.plan, before.steps, spent)
+        schedule = UpdateSchedule(self.plan, before.steps, spent)
         callback.on_rollout_start()
         with self._on_the_clock():
             if not self.collect_rollouts(callback, schedule):
@@ -108,7 +108,7 @@ class PPOLearner(BaseAlgorithm):
         self.dump_logs()
         return True
 
-    def collect_rollouts(self, callback: BaseCallback, schedule: Schedule) -> bool:
+    def collect_rollouts(self, callback: BaseCallback, schedule: UpdateSchedule) -> bool:
         """A step is a turn of a seat that learns, or the pause before its next game."""
         games, buffer, steps, episodes, going = self.games, self.buffer, 0, 0, True
         networks = self.league.networks.copy() if self.league else {}
@@ -136,7 +136,7 @@ class PPOLearner(BaseAlgorithm):
         self.num_timesteps = self.counters.steps
         return not stops
 
-    def train(self, schedule: Schedule) -> None:
+    def train(self, schedule: UpdateSchedule) -> None:
         buffer, ppo, lesson = self.buffer, self.ppo, schedule.lesson(self.versions.anchor)
         own = np.flatnonzero(buffer.holders[: buffer.count] == LEARNER)
         if len(own) > 1:
@@ -261,7 +261,7 @@ class PPOLearner(BaseAlgorithm):
     def _trainee(self, network: Network) -> Trainee:
         return Trainee(network, self.ppo, self._device, self.ranks)
 
-    def _advice(self, choices: Choices, actions: Integers, schedule: Schedule) -> Integers:
+    def _advice(self, choices: Choices, actions: Integers, schedule: UpdateSchedule) -> Integers:
         """The teacher's for each choice. Where it guides, its action takes the learner's place."""
         if self.teacher is None or not schedule.teaching:
             return choices.actions

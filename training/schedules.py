@@ -13,7 +13,7 @@ AGGRESSIVE_SHARE = 0.75  # of the budget, over which the aggression falls to not
 WARM_UP_SHARE = 0.05  # of the budget, at most, for the critic alone; and the same for the rate
 
 
-class Schedule:
+class UpdateSchedule:
     """For the update that begins `steps` into a run, which has `spent` a share of its budget."""
 
     def __init__(self, plan: RunPlan, steps: int, spent: float) -> None:

@@ -13,7 +13,8 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import user_path
 
 from ..base import Agent
-from ..specs import AgentLike, Spec, make_agent, parse_spec, read_spec
+from ..spec_syntax import Spec, parse_spec, read_spec
+from ..specs import AgentLike, make_agent
 from ..users.agent import UserAgent, is_library
 from ..users.modules import ImportedAgent
 from .contents import folder_files, module_files, script_files

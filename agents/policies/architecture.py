@@ -12,7 +12,7 @@ from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from fiefdom.configs.schema.base import Settings, Whole
 from fiefdom.engine.features.planes import RADIUS
 
-from ..specs import parse_spec
+from ..spec_syntax import parse_spec
 from .networks import CRITIC, Network, NetworkNames, Perceptrons, SharedTrunk, initialise, stack
 from .user_network import UserNetwork
 from .weights import Tensors, check_tensors, under

@@ -30,7 +30,7 @@ AT, INPUTS, UNITS = range(3)  # of a layer: where its weights begin, and its siz
 SEEN, AIMED = range(2)  # of a slot: its first feature and its first action
 
 
-class Layer(NamedTuple):
+class Affine(NamedTuple):
     weight: NDArray[Any]  # (unit, input)
     bias: NDArray[Any] | None
 
@@ -40,8 +40,8 @@ class CompiledStack:
 
     def __init__(
         self,
-        layers: Sequence[Layer],
-        scorer: Sequence[Layer] = (),
+        layers: Sequence[Affine],
+        scorer: Sequence[Affine] = (),
         slots: Sequence[tuple[int, int]] = (),
     ) -> None:
         """`scorer` has the context's layer, the slots' and the scores'."""
@@ -67,7 +67,7 @@ class CompiledStack:
         return outputs
 
 
-def _packed(layer: Layer) -> Singles:
+def _packed(layer: Affine) -> Singles:
     """For each line of units: their biases, and then their weights for each input in turn."""
     units, inputs = layer.weight.shape
     matrix = np.zeros((_in_lines(units), 1 + inputs), np.float32)

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.dispatch import WAIT
 
-from .inference import CompiledStack, Layer
+from .inference import Affine, CompiledStack
 
 MASKED_LOGIT = -1e9  # finite, so that a masked action's term in the entropy is 0 and not NaN
 WAIT_ODDS = 4.0  # of waiting at first, against 1 for each other kind of action: saving takes many
@@ -129,7 +129,7 @@ class SharedTrunk(Network):
         trunk, scorer = list(self.trunk), self.scorer
         if self.map or self.cell or not _all_relu(trunk[1::2]):
             return None
-        heads = Layer(*(part.numpy(force=True) for part in self._heads()))
+        heads = Affine(*(part.numpy(force=True) for part in self._heads()))
         scoring = map(_layer, (scorer.context, scorer.slot, scorer.score) if scorer else ())
         slots = [
             firsts
@@ -220,10 +220,10 @@ def masked_log_softmax(logits: Tensor, masks: Tensor) -> Tensor:
     return torch.where(masks.bool(), logits, MASKED_LOGIT).log_softmax(-1)
 
 
-def _layer(linear: nn.Module) -> Layer:
+def _layer(linear: nn.Module) -> Affine:
     assert isinstance(linear, nn.Linear)
     bias = None if linear.bias is None else linear.bias.numpy(force=True)
-    return Layer(linear.weight.numpy(force=True), bias)
+    return Affine(linear.weight.numpy(force=True), bias)
 
 
 def _all_relu(activations: Sequence[nn.Module]) -> bool:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.limits import MAX_PLANE_RADIUS
 
-from ..specs import Spec, parse_spec
+from ..spec_syntax import Spec, parse_spec
 from ..users.agent import copy_agent, describe_fault, map_radius_of
 from ..users.modules import find_class, is_importable, load_module
 from .networks import Network, NetworkInputs, NetworkNames, NetworkOutputs

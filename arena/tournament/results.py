@@ -14,7 +14,9 @@ import numpy as np
 
 from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
-from fiefdom.agents.specs import CHAMPION, SHIPPED, make_agent, read_spec
+from fiefdom.agents.shipped import CHAMPION, SHIPPED
+from fiefdom.agents.spec_syntax import read_spec
+from fiefdom.agents.specs import make_agent
 from fiefdom.configs.catalogue import versioned
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.files import user_path

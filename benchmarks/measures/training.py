@@ -17,12 +17,19 @@ from fiefdom.agents.policies.architecture import ACTIVATIONS
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.training.run.settings import load_settings
 from fiefdom.training.sizing import OPPOSED_SEATS
+from measures.plain_loop import ADVANTAGE_SHARE, PlainLoop
 from measures.rates import median_rates
 from measures.rows import Row, rounded
 
 OUR_STEPS = 1_500_000
 SELF_PLAY_STEPS = 2_500_000
-MIRROR = {"ppo.pool.share": 0, "ppo.pool.exploiter_share": 0}  # the policy has every seat
+LIKE_THE_PLAIN_LOOP = {
+    "ppo.network.kind": "shared",
+    "ppo.precision": "float32",
+    "ppo.advantage_share": ADVANTAGE_SHARE,
+    "ppo.pool.share": 0,
+    "ppo.pool.exploiter_share": 0,
+}
 STOCK_STEPS = 196_608  # three updates
 SHARED_SETTINGS = {
     *("learning_rate", "n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda"),
@@ -46,14 +53,16 @@ def training() -> Iterator[Row]:
 
 def self_play() -> Iterator[Row]:
     """By the run's own clock, which leaves out starting and evaluating."""
-    settings = {
-        "float32": (1, MIRROR | {"ppo.precision": "float32"}),
-        "one": (1, {}),
-        "two": (2, {}),
-    }
-    rounds = [[self_play_rate(*one) for one in settings.values()] for _ in range(3)]
-    plain, one, two = map(median, zip(*rounds, strict=True))
-    yield Row("self-play on a core, in float32 with no pool", plain, " a second", least=120_000)
+    plays = (
+        plain_loop_rate,
+        partial(self_play_rate, 1, LIKE_THE_PLAIN_LOOP),
+        partial(self_play_rate, 1, {}),
+        partial(self_play_rate, 2, {}),
+    )
+    rounds = [[play() for play in plays] for _ in range(3)]
+    plain, alike, one, two = map(median, zip(*rounds, strict=True))
+    detail = f"{rounded(alike)} a second; the loop {rounded(plain)}"
+    yield Row("self-play on a core, over a plain loop", alike / plain, "x", detail, least=1.4)
     yield Row("self-play on a core, by default", one, " a second")
     yield Row("two ranks, over one", two / one, "x", f"{rounded(two)} a second", least=1.7)
 
@@ -62,6 +71,16 @@ def self_play_rate(workers: int, overrides: dict) -> float:
     with tempfile.TemporaryDirectory() as out:
         given = {"steps": SELF_PLAY_STEPS, "workers": workers, "overrides": overrides, "games": 1}
         return fiefdom.train(self_play=True, out=out, progress=False, **given).steps_per_second
+
+
+def plain_loop_rate() -> float:
+    torch.set_num_threads(1)
+    loop, steps = PlainLoop(), 0
+    loop.update()
+    began = time.perf_counter()
+    while steps < SELF_PLAY_STEPS:
+        steps += loop.update()
+    return steps / (time.perf_counter() - began)
 
 
 def train_ours(shares: list[float], steps: int = OUR_STEPS) -> int:

@@ -7,7 +7,7 @@ import pytest
 
 import fiefdom
 from fiefdom import InputError, make_agent
-from fiefdom.agents.specs import Spec, parse_spec
+from fiefdom.agents.spec_syntax import Spec, parse_spec
 
 BOT = """
 class Bot:

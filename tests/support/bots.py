@@ -1,6 +1,6 @@
 """Specs of the shipped bots, with small budgets for those that search."""
 
-from fiefdom.agents.specs import SHIPPED, shipped_bot
+from fiefdom.agents.shipped import SHIPPED, shipped_bot
 
 QUICK_BOTS = [
     f"{name}:budget=200,horizon=10,samples=2" if "horizon" in fields else name

@@ -2,7 +2,7 @@
 
 import fiefdom
 from fiefdom.agents.seating import Seating
-from fiefdom.agents.specs import SHIPPED
+from fiefdom.agents.shipped import SHIPPED
 
 
 def compile_for(scenario):

@@ -10,7 +10,7 @@ from fiefdom import InputError, make_agent
 from fiefdom.agents.policies.weights import read_tensors, under, write_tensors
 from fiefdom.training.muon import orthogonalised
 from fiefdom.training.run.folder import RunFolder
-from fiefdom.training.schedules import Schedule
+from fiefdom.training.schedules import UpdateSchedule
 
 
 class Recruiter:
@@ -92,7 +92,8 @@ def test_a_missing_critic_is_made_and_learns_before_the_actor_moves(learner_of, 
 def test_init_raises_the_rate_slowly_to_where_a_run_would_be_near_its_end(learner_of, trained):
     plan = learner_of(init=trained.out, steps=10**9, workers=1).plan
     rates = [
-        Schedule(plan, steps, 0).lesson(None).rate for steps in (1_000_000, 1_500_000, 2_000_000)
+        UpdateSchedule(plan, steps, 0).lesson(None).rate
+        for steps in (1_000_000, 1_500_000, 2_000_000)
     ]
     late = plan.ppo.learning_rate * (1 - plan.ppo.init.schedule_start * 0.98)
     assert rates == pytest.approx([late / 10, late / 2, late])

@@ -15,7 +15,8 @@ from fiefdom.agents.policies.networks import CRITIC, Network, NetworkNames
 from fiefdom.agents.policies.policy import Policy
 from fiefdom.agents.policies.user_network import UserNetwork, spec_of
 from fiefdom.agents.policies.weights import under
-from fiefdom.agents.specs import AgentLike, make_agent, parse_spec, usual_opponents
+from fiefdom.agents.spec_syntax import parse_spec
+from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.agents.task import Task
 from fiefdom.agents.users.modules import is_importable
 from fiefdom.arena.calls import as_list

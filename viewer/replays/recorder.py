@@ -37,7 +37,7 @@ _COPIED = ("cities", "armies", "players", "reports", "journal")
 
 
 class NamedAgent(Protocol):
-    """Whoever played a seat. If it is also a `Inspectable`, its thoughts are recorded."""
+    """Whoever played a seat. If it is also an `Inspectable`, its thoughts are recorded."""
 
     @property
     def label(self) -> str: ...

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import fiefdom
-from fiefdom.agents.specs import parse_spec
+from fiefdom.agents.spec_syntax import parse_spec
 from fiefdom.configs.parsing.documents import parse_document, parse_overrides
 
 HOUSING = "game.buildings.keep.housing"

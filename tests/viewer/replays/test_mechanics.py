@@ -84,11 +84,8 @@ class Helpful:
     def __init__(self, world):
         self.favourite = world.action_names.index("support:ally0:guards")
 
-    def probabilities(self, observations, masks):
-        return np.eye(masks.shape[1])[[self.favourite] * len(masks)]
-
-    def values(self, observations):
-        return np.zeros(len(observations))
+    def review(self, observations, masks, memory=None):
+        return np.eye(masks.shape[1])[[self.favourite] * len(masks)], np.zeros(len(masks)), None
 
 
 def test_a_thought_names_the_allys_city_and_a_caretakers_turns_have_none():
