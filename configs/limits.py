@@ -10,7 +10,8 @@ MAX_NATIONS = 8
 MAX_EVENTS = 8  # kinds of event tile
 MAX_TERRAINS = 31  # types of tile
 MAX_ARMIES = 12  # presets
-MAX_ACTIONS = 1408
+MAX_POLITICAL_ACTIONS = 256
+MAX_ACTIONS = 1408 + MAX_POLITICAL_ACTIONS
 
 MAX_BUILD_QUEUE = 6
 MAX_BATCHES = 12  # training orders in one city, over all its recruiting buildings
@@ -19,6 +20,12 @@ MAX_SUPPORTS = 8  # support stacks that one city has out
 MAX_REPORTS = 64  # kept by one player
 MAX_SLOTS = 8  # of each kind in a view but rivals; own and allied cities are one kind
 MAX_RIVAL_SLOTS = 32
+
+MAX_ALLIANCE = 16  # players in one that forms in play
+MAX_INVITATIONS = 4  # slots for them in a view
+MAX_RELATIONS = 32  # other players that one remembers dealing with
+MAX_SHIPMENTS = 4  # that one city has out
+MAX_WORDS = 8
 
 MAX_PLAYERS = 16_384
 MAX_TEAMS = 256

@@ -44,8 +44,15 @@ def if_legal(rules: Rules, view: ViewRow, verb: int, subject: int, variant: int)
 
 
 @unchecked
+def is_target(view: ViewRow, slot: int) -> bool:
+    """Whether the slot holds something that is not under protection."""
+    return view.targets[slot].tile != NONE and view.aims.protected >> slot & 1 == 0
+
+
+@unchecked
 def can_rise(rules: Rules, city: CityRow, building: int) -> bool:
-    builds = rules.nations[city.nation].builds[building] != 0
+    """The wonder is left to the bots that know what it is for."""
+    builds = rules.nations[city.nation].builds[building] != 0 and building != rules.politics.wonder
     return builds and city.planned[building] < rules.buildings[building].max_level
 
 

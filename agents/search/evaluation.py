@@ -13,7 +13,6 @@ from fiefdom.engine.game.determinize.buildings import price_of
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.mechanics.cities import settle
 from fiefdom.engine.mechanics.seats.goals import lead_over_par
-from fiefdom.engine.mechanics.seats.teams import is_friend
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.layout import State, open_world
 from fiefdom.engine.state.rows import HOUR, CityRow
@@ -32,7 +31,7 @@ def evaluate_state(rule_table: NDArray[Any], buffer: NDArray[np.uint8], seat: in
     own_wealth = own_points = wealth = points = 0.0
     for row in range(world.city_rows):
         city = world.cities[row]
-        if is_friend(player, city.owner):
+        if world.players[city.owner].team == player.team:  # an ally is ranked apart
             own_wealth += _wealth(rules, world, city)
             own_points += city.points
         elif city.owner != NONE:

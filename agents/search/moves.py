@@ -17,6 +17,7 @@ import numpy as np
 from fiefdom.configs.limits import MAX_ACTIONS
 from fiefdom.engine.actions.dispatch import WAIT, is_legal
 from fiefdom.engine.actions.presets import fill_preset
+from fiefdom.engine.actions.verb import FIRST_POLITICAL
 from fiefdom.engine.jit.bitsets import present_in
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.jit.records import Array, Record, copy_record, scratch
@@ -59,7 +60,7 @@ def candidate_moves(book: Rulebook) -> list[int]:
         verb, subject, variant = book.table["actions"][0, action].item()
         lesser = verb == Verb.TRAIN and amounts[variant] != largest
         lesser |= verb == Verb.FOUND and subject > 0
-        if not lesser and verb not in (Verb.DOWNGRADE, Verb.EXCHANGE):
+        if not lesser and verb not in (Verb.DOWNGRADE, Verb.EXCHANGE) and verb < FIRST_POLITICAL:
             ranks[action] = 1 + subject if is_march(rules, action) else 0
     return sorted(ranks, key=ranks.__getitem__)
 

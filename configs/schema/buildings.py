@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from ..errors import KeyPath, WrongKeyError
 from ..limits import MAX_AMOUNT, MAX_LEVEL, MAX_POPULATION, MAX_SECONDS
-from .base import Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
+from .base import Amount, Distinct, Icon, Name, Named, Number, Quantity, Settings, Whole
 from .numerals import check_count
 
 
@@ -65,6 +65,7 @@ class Building(Settings):
     construction: Curve | None = None  # divides building times; a city uses its best
     storage: Named[RoundedCurve] = {}  # by resource
     production: Named[RoundedCurve] = {}  # by resource, an hour
+    bare_production: Named[Amount] = {}  # the same at level 0
     exchange: Curve | None = None  # received for each 1 given; under 1
     housing: RoundedCurve | None = None  # the population that it houses
     recruitment: Distinct[Name] = []  # the units that it trains
@@ -86,7 +87,7 @@ class Building(Settings):
         return min(self.start_level, 1) if vital else 0
 
     def at(self, level: int) -> LevelNumbers:
-        """The numbers of `level`. Level 0 costs and gives nothing."""
+        """The numbers of `level`. Level 0 costs nothing, and gives only `bare_production`."""
 
         def value(curve: float | list[float] | None, growth: float) -> float:
             if curve is None or level == 0:
@@ -99,6 +100,7 @@ class Building(Settings):
             return int(value(curve, growth) / nearest + 0.5) * nearest
 
         bonus, rounding = self.bonus_growth, self.cost_rounding
+        production = {name: whole(base, bonus) for name, base in self.production.items()}
         if isinstance(self.protection, list):
             wall_factor = 1 + value(self.protection, 0)
         else:
@@ -111,7 +113,7 @@ class Building(Settings):
             seconds=whole(self.seconds, self.time_growth),
             construction=value(self.construction, bonus),
             storage={name: whole(base, bonus) for name, base in self.storage.items()},
-            production={name: whole(base, bonus) for name, base in self.production.items()},
+            production=production if level else production | self.bare_production,
             exchange=value(self.exchange, bonus),
             housing=whole(self.housing, bonus),
             training_speed=value(self.training_speed, bonus) if self.recruitment else 0.0,
@@ -126,6 +128,8 @@ class Building(Settings):
             raise WrongKeyError(("min_level",), f"is above start_level {self.start_level}")
         if isinstance(self.protection, float) and self.protection > 100:
             raise WrongKeyError(("protection",), "is a bonus a level, such as 0.05; at most 100")
+        for name in self.bare_production.keys() - self.production.keys():
+            raise WrongKeyError(("bare_production", name), "is not in the building's production")
         for key, value in self:
             if key != "recruitment":
                 self._check_tables((key,), value)

@@ -16,6 +16,7 @@ from .base import (
     Name,
     Named,
     Number,
+    Pace,
     Quantity,
     Seconds,
     Settings,
@@ -25,6 +26,7 @@ from .base import (
     limited_to,
 )
 from .buildings import Building, Growth, Level
+from .politics import SWITCH, Alliances, Delay, Loyalty, Market, Morale, Shipments, Wonder
 from .technologies import Technology
 from .terrain import Terrain
 
@@ -32,7 +34,6 @@ Role = Literal["attacker", "defender", "scout", "ram", "conqueror"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 Count = Annotated[Whole, Field(ge=0, le=limits.MAX_POPULATION)]
-Pace = Annotated[Number, Field(ge=0.001, le=10**6)]
 Exponent = Annotated[Number, Field(gt=0, le=10)]
 
 
@@ -144,6 +145,9 @@ class Combat(Settings):
     ram_damage: Annotated[Number, Field(ge=0, le=10**6)] = 4.0  # the most that one ram deals
     ram_exponent: Exponent = 1.5  # how sharply that depends on the rams' wave winning
     captured_armies: Literal["inherited", "disbanded"] = "inherited"  # if their home falls
+    morale: Annotated[Morale | None, SWITCH] = None
+    unharmed_by_scouts: bool = False  # defenders lose nobody to a wave of scouts
+    lone_attack: Strength = 0.0  # a unit that attacks alone with less, unless a scout, dies
 
 
 class Caps(Settings):
@@ -196,7 +200,23 @@ class Game(Settings):
         "half",
         "max",
     ]  # what train actions offer
-    exchange_share: Annotated[Fraction, Field(gt=0)] = 0.5  # of a stock, in one exchange action
+    exchange_share: Annotated[Fraction, Field(gt=0)] = (
+        0.5  # of a stock, in one exchange or trade action
+    )
+
+    alliances: Annotated[Alliances | None, SWITCH] = None
+    wonder: Annotated[Wonder | None, SWITCH] = None
+    shipments: Annotated[Shipments | None, SWITCH] = None
+    market: Annotated[Market | None, SWITCH] = None
+    words: Annotated[Distinct[Name], limited_to(limits.MAX_WORDS)] = []  # that players can say
+    protection_seconds: Delay = 0  # for which a new player cannot be attacked, unless they attack
+    loyalty: Annotated[Loyalty | None, SWITCH] = None
+
+    @property
+    def has_politics(self) -> bool:
+        """Whether it has any of the rules between players."""
+        sections = self.alliances, self.wonder, self.shipments, self.market, self.loyalty
+        return any(sections) or bool(self.words or self.protection_seconds)
 
     def buildings_of(self, nation: str) -> dict[str, Building]:
         """The buildings in a city of `nation`."""

@@ -9,6 +9,7 @@ from .base import require_known
 from .buildings import Building
 from .game import ROLES, Game, TechTreeNode
 from .map_checks import check_terrain
+from .politics_checks import check_politics
 from .technologies import BY_RESOURCE
 
 _SECTIONS = {"building": "buildings", "unit": "units", "technology": "technologies"}
@@ -33,6 +34,7 @@ def check_game(game: Game) -> Game:
         _check_recruitment(game, name)
         _check_housing(game, name)
     _check_tree(game)
+    check_politics(game)
     for name in game.nations:
         _check_recovery(game, name)
     return game

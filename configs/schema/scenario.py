@@ -66,6 +66,8 @@ class Slots(Settings):
     hostile: SlotCount = 0  # other cities that are attacking the player or lately did
     own: SlotCount = 3  # the player's other cities
     allies: SlotCount = 3  # allied cities; with own, 8 at most
+    # open invitations, in a game with alliances
+    invitations: Annotated[Whole, Field(ge=0, le=limits.MAX_INVITATIONS)] = 2
     events: SlotCount = 2  # event tiles
     sites: SlotCount = 3  # free tiles to found on
     site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4  # how far away a site may be
@@ -143,6 +145,11 @@ class Scenario(Settings):
         return tuple(team for team, seats in enumerate(self.sides) for _ in seats)
 
     @property
+    def has_allies(self) -> bool:
+        """Whether a player can have any, as teammates or by an alliance."""
+        return bool(self.teams or self.game.alliances)
+
+    @property
     def players_at_start(self) -> int:
         return self.joining.at_start if self.joining else self.players
 
@@ -184,16 +191,18 @@ class Scenario(Settings):
         return self
 
     def _check_teams(self) -> None:
+        if self.has_allies and self.slots.own + self.slots.allies > limits.MAX_SLOTS:
+            raise WrongKeyError(
+                ("slots", "allies"), f"and slots.own may come to {limits.MAX_SLOTS} together"
+            )
         if self.teams is None:
             return
+        if self.game.alliances:
+            raise WrongKeyError(("teams",), "are alliances for good; set game.alliances to null")
         if len(self.teams) < 2:
             raise WrongKeyError(("teams",), "lists the size of each team, so at least two numbers")
         if sum(self.teams) != self.players:
             raise WrongKeyError(("teams",), f"seat {sum(self.teams)} of {self.players} players")
-        if self.slots.own + self.slots.allies > limits.MAX_SLOTS:
-            raise WrongKeyError(
-                ("slots", "allies"), f"and slots.own may come to {limits.MAX_SLOTS} together"
-            )
 
     def _check_attendance(self) -> None:
         if self.players_at_start > self.players:

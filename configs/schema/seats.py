@@ -61,6 +61,7 @@ class StartingCity(Settings):
         require_known(f"unit of {nation}", self.troops, game.units_of(nation), (*path, "troops"))
         for name, level in self.levels.items():
             lowest, highest = buildings[name].lowest_level, buildings[name].max_level
+            highest -= game.wonder is not None and name == game.wonder.building  # or it has won
             if not lowest <= level <= highest:
                 raise WrongKeyError(
                     (*path, "levels", name), f"has levels {lowest} to {highest}, not {level}"

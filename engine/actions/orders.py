@@ -27,8 +27,10 @@ from .verbs import Order
 class Wait(Settings):
     """Give up the player's turns until the clock reaches `until`, or until they have news.
 
-    News is a report, a change in the attacks on the team, a city won or lost, an army of the
-    player's that arrives or turns back, or a finished building, batch of troops or technology.
+    News is a report, a change in the attacks on them or their allies, a city won or lost, an army
+    of the player's that arrives or turns back, or a finished building, batch of troops or
+    technology. With politics it is also an invitation, word or shipment that reaches them, their
+    merchants' return, a change or a notice in their alliance, and any change in a wonder.
     """
 
     verb: Literal["wait"] = "wait"
@@ -87,6 +89,8 @@ def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
         return found
 
     def index(kind: str, name: str) -> int:
+        if kind == "word" and not game.words:
+            return NONE  # the order is refused, as any is that the game lacks
         if name not in (names := names_in(game, kind)):
             raise InputError(unknown(kind, name, names))
         return names.index(name)
@@ -99,10 +103,10 @@ def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
         if isinstance(value, dict):
             for key, count in value.items():
                 record[stored.field][index(stored.kind, key)] = count
-        elif stored.kind:
-            record[stored.field] = index(stored.kind, value)
+        elif stored.kind == "place":
+            record[stored.field] = NONE if value is None else tile(value)
         else:
-            record[stored.field] = tile(value) if stored.field == "tile" else value
+            record[stored.field] = index(stored.kind, value) if stored.kind else value
     return encoded
 
 
@@ -116,9 +120,11 @@ def decode_order(game: Game, city: tuple[int, int], record: Any) -> Order:
             value = {
                 key: n for key, n in zip(names_in(game, stored.kind), value, strict=False) if n
             }
+        elif stored.kind == "place":
+            value = None if value == NONE else place_of(value)
         elif stored.kind:
             value = names_in(game, stored.kind)[value]
-        fields[name] = place_of(value) if stored.field == "tile" else value
+        fields[name] = value
     return kind(city=city, **fields)
 
 
@@ -134,5 +140,5 @@ def stored_fields_of(kind: type[BaseOrder]) -> dict[str, Stored]:
 
 
 def names_in(game: Game, kind: str) -> list[str]:
-    """Those of each "building", "unit", "technology" or "resource"."""
+    """Those of each "building", "unit", "technology", "resource" or "word"."""
     return list(getattr(game, "technologies" if kind == "technology" else f"{kind}s"))

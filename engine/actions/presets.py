@@ -29,15 +29,17 @@ def preset_rows(scenario: Scenario, verb: Verb, **counts: int) -> Iterator[Table
 
 
 @inlined
-def mask_marches(rules: Rules, verb: int, ready: int, tiles: Slots, mask: Array[int]) -> None:
-    """Every slot that holds a tile allows the same armies."""
+def mask_marches(
+    rules: Rules, verb: int, ready: int, tiles: Slots, barred: int, mask: Array[int]
+) -> None:
+    """Every slot that holds a tile, and has no bit in `barred`, allows the same armies."""
     first, width, armies = rules.first_action[verb], rules.variant_count[verb], 0
     if ready:
         for index in range(width):
             armies |= (ready >> rules.actions[first + index].variant & 1) << index
         slot = 0
         while first < rules.first_action[verb + 1]:
-            write_bits(mask, first, armies & all_if(tiles[slot] != NONE))
+            write_bits(mask, first, armies & all_if(tiles[slot] != NONE) & (barred >> slot & 1) - 1)
             first, slot = first + width, slot + 1
 
 
@@ -59,9 +61,12 @@ def check_sending(
         return Refusal.SAME_CITY
     if target == NONE or not _may_aim_at(rules, world, city.owner, target, mission):
         return Refusal.NO_KNOWN_TARGET
-    friendly = is_friend(world.players[city.owner], world.cities[target].owner)
-    if mission == Mission.ATTACK and friendly:
+    owner = world.cities[target].owner
+    if mission == Mission.ATTACK and is_friend(world, world.players[city.owner], owner):
         return Refusal.FRIENDLY_TARGET
+    may_be_protected = mission == Mission.ATTACK and owner != NONE and rules.politics.present
+    if may_be_protected and world.diplomacy[owner].public.protected_second > world.second:
+        return Refusal.PROTECTED
     if order.raid and not rules.blended:
         return Refusal.NO_RAIDS
     for unit in range(rules.unit_count):

@@ -14,4 +14,4 @@ def event_slots(scenario: Scenario) -> int:
 
 
 def ally_slots(scenario: Scenario) -> int:
-    return scenario.slots.allies if scenario.teams else 0
+    return scenario.slots.allies if scenario.has_allies else 0

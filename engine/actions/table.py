@@ -7,7 +7,7 @@ from typing import get_args
 from fiefdom.configs.schema.scenario import Scenario
 
 from ..state.codes import Verb
-from .verb import TableRow, VerbDefinition
+from .verb import PoliticalVerb, TableRow, VerbDefinition
 from .verbs import Order
 
 _ORDERS = get_args(Order)
@@ -18,7 +18,7 @@ for _verb, _order in zip_longest(list(Verb)[1:], _ORDERS):
             f"{_verb!r} does not go with {_order}: `Order` must list a class for each `Verb` after "
             "WAIT, in the same order, with that name as its own and as its `verb`"
         )
-VERBS: dict[Verb, VerbDefinition] = {
+VERBS: dict[Verb, VerbDefinition | PoliticalVerb] = {
     Verb(code): import_module(order.__module__).DEFINITION for code, order in enumerate(_ORDERS, 1)
 }
 

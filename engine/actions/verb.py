@@ -1,4 +1,4 @@
-"""What a verb consists of. Each module of `verbs/` ends in one `VerbDefinition`."""
+"""What a verb consists of. Each module of `verbs/` ends in its `DEFINITION`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +17,7 @@ from ..state.rows import Aims, CityRow, OrderRow
 from ..state.rules import Action, Rules
 
 EVERY = -1  # building or unit, as bits
+FIRST_POLITICAL = int(Verb.INVITE)
 
 
 @dataclass(frozen=True)
@@ -24,12 +25,12 @@ class Stored:
     """Where an order's field goes in an `OrderRow`. A name is stored as its index in the game."""
 
     field: str
-    kind: str = ""  # of a name: "building", "unit", "technology" or "resource"
+    kind: str = ""  # "place"; or of a name: "building", "unit", "technology", "resource" or "word"
 
 
 Place = tuple[Whole, Whole]
 Count = Annotated[Whole, Field(ge=1, le=MAX_POPULATION)]
-Target = Annotated[Place, Stored("tile")]
+Target = Annotated[Place, Stored("tile", "place")]
 TroopCounts = Annotated[dict[str, Count], Field(min_length=1), Stored("troops", "unit")]
 
 
@@ -77,6 +78,23 @@ class VerbDefinition:
     # Completes the order of a legal action. The verb and the subject are already there.
     decode: Callable[[Rules, CityRow, Aims, Action, OrderRow], None] | None = None
     reads_aims: bool = True  # or they need not be worked out before its action is decoded
+
+
+@dataclass(frozen=True)
+class PoliticalVerb:
+    """A verb whose legality depends on other players, so that its kernels read the world.
+
+    They may use only what `view/acquaintances.py` says that the player knows.
+    """
+
+    order: type[BaseOrder]
+    key: str  # of `Game`, without which it has no such orders
+    rows: Callable[[Scenario], Iterable[TableRow]]
+    offer: Callable[[Rules, State, CityRow, Aims], None]  # marks its legal actions in the aims
+    decode: Callable[[Rules, State, Aims, Action, OrderRow], None]  # the order has its city
+    check: Callable[[Rules, State, CityRow, OrderRow], Refusal]
+    apply: Callable[[Rules, State, CityRow, OrderRow], None]
+    journal: Mapping[Happening, str]
 
 
 def slot_rows(verb: Verb, **counts: int) -> Iterator[TableRow]:

@@ -44,7 +44,7 @@ class Plane(IntEnum):
     RIVAL = 4
     EVENT = 5
     POINTS = 6
-    TROOPS = 7  # of the team's cities; without fog, of all players'
+    TROOPS = 7  # of the alliance's cities; without fog, of all players'
     SLOT = 8  # 1 / (1 + n) for the tile in slot n of its kind
     ATTACKED = 9  # by the current city
     THREAT_SOURCE = 10  # this and the next are the larger, the sooner the attack lands
@@ -100,7 +100,7 @@ def _draw_tiles(rules: Rules, world: State, home: CityRow, planes: Planes) -> No
 @kernel
 def _draw_city(rules: Rules, world: State, home: CityRow, tile: int, planes: Planes) -> None:
     city = world.cities[city_at(rules, world, tile)]
-    friendly = is_friend(world.players[home.owner], city.owner)
+    friendly = is_friend(world, world.players[home.owner], city.owner)
     if friendly:
         plane = Plane.OWN if city.owner == home.owner else Plane.ALLY
     else:
@@ -124,8 +124,9 @@ def _draw_slots(rules: Rules, world: State, row: int, planes: Planes) -> None:
     _number(rules, home, tiles.own, 0, rules.own_slots, planes)
     _number(rules, home, tiles.own, rules.own_slots, rules.ally_slots, planes)
     _number(rules, home, tiles.sites, 0, rules.site_slots, planes)
-    if tiles.targets[0] != NONE:  # it is shown even if it is out of sight
-        _draw_city(rules, world, home, tiles.targets[0], planes)
+    for slot in range(rules.rival_slots):
+        if tiles.targets[slot] != NONE:  # the nearest, or a wonder, may be out of sight
+            _draw_city(rules, world, home, tiles.targets[slot], planes)
 
 
 @kernel
@@ -143,9 +144,10 @@ def _draw_attacks(rules: Rules, world: State, home: CityRow, planes: Planes) -> 
         if home.missions[slot] == Mission.ATTACK:
             tile = world.armies[home.links.armies[slot]].tile
             _mark(rules, home, tile, Plane.ATTACKED, 1.0, planes)
-    player = world.players[home.owner]
-    for seat in range(player.team, player.team + player.team_size):
+    seat = world.players[home.owner].alliance
+    while seat != NONE:
         _draw_threats(rules, world, home, world.players[seat], planes)
+        seat = world.players[seat].next_ally
 
 
 @kernel
@@ -156,7 +158,7 @@ def _draw_threats(
     while row != NONE:
         army = world.armies[row]
         row, source = army.next, world.cities[army.home]
-        if not is_friend(defender, source.owner):
+        if not is_friend(world, defender, source.owner):
             seconds = rules.scales.seconds
             soon = seconds / (seconds + army.arrival_second - world.second)
             _mark(rules, home, source.tile, Plane.THREAT_SOURCE, soon, planes)

@@ -4,11 +4,13 @@ A feature named "soon" or "recent" is near 1 for what is about to happen or just
 what is not coming or never happened. An empty slot is all zeros.
 
 It reads the world in place. Of other players it may use only the contacts and `view/sightings.py`.
+`politics.py` adds to it, in a game that has any.
 """
 
 from typing import Any, cast
 
 from ..jit.bitsets import count_bits, each_bit, first_bits, present_in
+from ..jit.calls import call_at
 from ..jit.feature_writer import (
     FeatureWriter,
     Labels,
@@ -66,7 +68,7 @@ def write_features(rules: Rules, world: State, player: Player, out: FeatureWrite
     at = _buildings(rules, world, city, out, at)
     at = _troops(rules, world, city, out, at)
     at = _targets(rules, world, city, near, out, at)
-    at = _friends(rules, world, city, near, "own{slot}", 0, rules.own_slots, out, at)
+    at = _own_cities(rules, world, city, near, out, at)
     for slot in range(rules.site_slots):
         if near.aims.tiles.sites[slot] != NONE:
             _site(rules, world, city, near.aims.tiles.sites[slot], out, at)
@@ -77,21 +79,25 @@ def write_features(rules: Rules, world: State, player: Player, out: FeatureWrite
         at += rules.widths.support
     if rules.technology_count:
         at = _research(rules, world, city, out, at)
-    if rules.team_count:
+    if rules.has_allies:
         at = _team(rules, world, city, near, out, at)
+    if rules.politics.present:
+        at = call_at(rules.politics.hooks.write_politics, (rules, world, player.hand, out, at))
     if rules.hostile_slots:
         _hostiles(rules, world, city, near, out, at)
 
 
 def label_features(rules: Rules, sizes: SizeClass, labels: Labels) -> None:
     """Name the features, from a world that leaves none out, and note the widths of the slots."""
-    tables = "players", "cities", "surroundings", "armies", "reports", "grid", "ground"
-    slots = dict.fromkeys(("contacts", "hostiles"), sizes.targets)
-    buffer = blank_world(sizes, dict.fromkeys(tables, 1) | slots)
-    world: Any = open_world(rules, buffer)
-    world.cities["missions"], world.players["team_size"], world.grid[0] = Mission.STATIONED, 1, 1
+    rows = dict.fromkeys(("cities", "surroundings", "armies", "reports", "grid", "ground"), 1)
+    rows |= dict.fromkeys(
+        ("contacts", "hostiles", "relations", "shipments", "pools"), sizes.targets
+    )
+    rows |= dict.fromkeys(("players", "diplomacy"), rules.players if rules.politics.present else 1)
+    world: Any = open_world(rules, blank_world(sizes, rows))
+    world.cities["missions"], world.players["next_ally"], world.grid[0] = Mission.STATIONED, NONE, 1
     write_features(rules, world, world.players[0], cast(FeatureWriter, labels))
-    widths = {name.replace("ally", "own"): group.width for name, group in labels.groups.items()}
+    widths = {name: group.width for name, group in labels.groups.items()}
     for name in Widths.__annotations__:
         setattr(rules.widths, name, widths.get(name, 0))
 
@@ -269,7 +275,11 @@ def _enmity(
     attack = 0.0
     for unit_type in range(rules.type_count):
         attack += intel.attack[unit_type]
-    put_size(out, at, "attack", attack, rules.scales.strength)
+    at = put_size(out, at, "attack", attack, rules.scales.strength)
+    if rules.politics.present:
+        call_at(
+            rules.politics.hooks.write_rival_politics, (rules, world, city.owner, rival, out, at)
+        )
 
 
 @inlined
@@ -298,25 +308,27 @@ def _team(
     points, cities = team_totals(world, city.owner)
     at = put_size(out, at, "points", points, TEAMMATES * CITIES * POINTS)
     at = put_size(out, at, "cities", cities, TEAMMATES * CITIES)
-    first, end = rules.own_slots, rules.friend_slots
-    return _friends(rules, world, city, near, "ally{slot}", first, end, out, at)
+    for slot in range(rules.own_slots, rules.friend_slots):
+        if near.own_cities[slot] != NONE:
+            begin(out, "ally{slot}")
+            ally = world.cities[near.own_cities[slot]]
+            after, hook = (
+                _friend(rules, world, city, ally, out, at),
+                rules.politics.hooks.write_ally_politics,
+            )
+            if rules.politics.present:
+                call_at(hook, (rules, world, city.owner, ally, out, after))
+        at += rules.widths.ally
+    return at
 
 
 @inlined
-def _friends(
-    rules: Rules,
-    world: State,
-    city: CityRow,
-    near: Surroundings,
-    group: str,
-    first: int,
-    end: int,
-    out: FeatureWriter,
-    at: int,
+def _own_cities(
+    rules: Rules, world: State, city: CityRow, near: Surroundings, out: FeatureWriter, at: int
 ) -> int:
-    for slot in range(first, end):
+    for slot in range(rules.own_slots):
         if near.own_cities[slot] != NONE:
-            begin(out, group)
+            begin(out, "own{slot}")
             _friend(rules, world, city, world.cities[near.own_cities[slot]], out, at)
         at += rules.widths.own
     return at
@@ -325,11 +337,11 @@ def _friends(
 @unchecked
 def _friend(
     rules: Rules, world: State, city: CityRow, friend: CityRow, out: FeatureWriter, at: int
-) -> None:
+) -> int:
     at = _place(rules, world, city, friend.tile, out, at)
     at = put_size(out, at, "points", friend.points, POINTS)
     at = put_size(out, at, "troops", friend.troop_population, rules.scales.population)
-    _threat(rules, world, friend.links.traffic.threat, out, at)
+    return _threat(rules, world, friend.links.traffic.threat, out, at)
 
 
 @unchecked

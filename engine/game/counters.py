@@ -1,7 +1,7 @@
 """The players' statistics as rows of numbers, for measurements and rewards.
 
-Resources are summed over their kinds, and units over their role. A plain field of `Counters` is a
-counter under its own name.
+Resources are summed over their kinds, and units over their role. A plain field of `Counters` or
+`PoliticalCounters` is a counter under its own name.
 """
 
 from typing import Annotated
@@ -13,13 +13,16 @@ from ..jit.records import Array, Record, Table, copy_integers, scratch
 from ..mechanics.cities import settle
 from ..state.codes import Role
 from ..state.layout import Buffers, State, open_world
+from ..state.politics import PoliticalCounters
 from ..state.rows import HOUR, Counters, Player
 from ..state.rules import Rules
 
 _FIELDS = tuple(name for name, kind in Counters.__annotations__.items() if kind is int)
 _TRAINED = tuple(f"{role.name.lower()}s_trained" for role in Role)
 _RESOURCES = ("resources_produced", "resources_looted", "resources_lost_to_raids")
-COUNTER_NAMES = ("cities_owned", "points", *_FIELDS, *_TRAINED, *_RESOURCES)
+POLITICAL = tuple(PoliticalCounters.__annotations__)
+COUNTER_NAMES = ("cities_owned", "points", *_FIELDS, *_TRAINED, *_RESOURCES, *POLITICAL)
+_FIRST_POLITICAL = COUNTER_NAMES.index(POLITICAL[0])
 ACCRUING = ("resources_produced", *_TRAINED)  # they lag until a player's cities are settled
 _CITIES, _POINTS, _FIRST_FIELD, _FIRST_TRAINED, _PRODUCED, _LOOTED, _LOST = map(
     COUNTER_NAMES.index, ("cities_owned", "points", _FIELDS[0], _TRAINED[0], *_RESOURCES)
@@ -41,7 +44,7 @@ def read_counters(
         own = rules[drawn[worlds[index]]]
         world = open_world(own, buffers[worlds[index]])
         settle_player(own, world, world.players[seats[index]])
-        write_counters(own, world.players[seats[index]], rows[index])
+        write_counters(own, world, seats[index], rows[index])
 
 
 @kernel
@@ -53,8 +56,8 @@ def settle_player(rules: Rules, world: State, player: Player) -> None:
 
 
 @inlined
-def write_counters(rules: Rules, player: Player, out: Array[int]) -> None:
-    counters = player.counters
+def write_counters(rules: Rules, world: State, seat: int, out: Array[int]) -> None:
+    player, counters = world.players[seat], world.players[seat].counters
     out[_CITIES], out[_POINTS] = player.city_count, player.points
     copy_integers(counters, out, _FIRST_FIELD)
     for column in range(_FIRST_TRAINED, len(COUNTER_NAMES)):
@@ -65,3 +68,5 @@ def write_counters(rules: Rules, player: Player, out: Array[int]) -> None:
         out[_PRODUCED] += counters.produced[resource] // HOUR
         out[_LOOTED] += counters.looted[resource]
         out[_LOST] += counters.lost_to_raids[resource]
+    if rules.politics.present:
+        copy_integers(world.diplomacy[seat].counters, out, _FIRST_POLITICAL)

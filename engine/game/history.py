@@ -33,12 +33,17 @@ WORDING = {
     Happening.ENDED: "the game ends by {ending}",
     Happening.PLACE_EXPIRED: "the place for a player at {place} becomes a barrier",
     Happening.MAP_CLOSED: "the map closes at {place}",
+    Happening.BETRAYED: "{player} at {place} betrays {other_player}, attacking {other_place}",
+    Happening.WONDER_RAMMED: "{other_player} rams {building} at {place} down to {amount}",
+    Happening.LOYALTY_LOWERED: "{other_player} lowers the loyalty of {place} to {amount}",
+    Happening.PROTECTION_FORFEITED: "{player} at {place} gives up their protection",
 } | {happening: text for verb in VERBS.values() for happening, text in verb.journal.items()}
-_LISTS = {f"{{{word}}}": f"{word}s" for word in ("nation", "building", "event", "ending")}
+_LISTS = {f"{{{word}}}": f"{word}s" for word in ("nation", "building", "event", "ending", "word")}
 _LISTS |= {"{technology}": "technologies", "{home}": "slots"}
 _WORDS = {*_LISTS, "{player}", "{other_player}", "{place}", "{other_place}", "{amount}", "{troops}"}
+_PHRASES = {"{result}", "{about}"}
 for _one in Happening:
-    if _one not in WORDING or not {*re.findall("{.*?}", WORDING[_one])} <= {*_WORDS, "{result}"}:
+    if _one not in WORDING or not {*re.findall("{.*?}", WORDING[_one])} <= _WORDS | _PHRASES:
         raise ImportError(f"{_one!r} needs a wording, which may use {', '.join(sorted(_WORDS))}")
 # What `subject` is an index into.
 SUBJECTS = {Happening.FOUNDED: "nations"} | {
@@ -55,7 +60,7 @@ class JournalEntry:
     other_player: int | None
     other_place: Place | None
     subject: str | int | None  # the name of a thing or an ending; or an army's slot at home
-    amount: int  # a level, second of arrival, count of kills or rank; 1 for a battle that was won
+    amount: int  # a level, second, loyalty, rank, or count of kills or loss; 1 for a won battle
     resources: dict[str, int]
     troops: dict[str, int]
 
@@ -70,6 +75,7 @@ class JournalEntry:
             "troops": ", ".join(f"{count} {unit}" for unit, count in self.troops.items()) or "none",
             "home": self.place,
             "result": "wins" if self.amount else "does not win",
+            "about": f", about {self.other_place}" if self.other_place else "",
         }
         change = ", ".join(f"{amount:+} {name}" for name, amount in self.resources.items())
         text = WORDING[Happening[self.kind.upper()]].format_map(words)

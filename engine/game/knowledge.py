@@ -10,6 +10,7 @@ from ..tables.rulebook import GameNames
 from . import values
 from .atlas import Atlas
 from .determinize.information_set import InformationSet, information_set_of
+from .political_values import Politics, read_politics
 from .values import Army, City, KnownCity, Place, Report, by_place, place
 from .worlds import Worlds
 
@@ -37,7 +38,7 @@ class KnownFacts:
     step_rounds: int
     cities: tuple[City, ...]  # the player's own
     armies: tuple[Army, ...]
-    incoming: tuple[IncomingAttack, ...]  # on the team's cities
+    incoming: tuple[IncomingAttack, ...]  # on their own and their allies' cities
     allies: tuple[AlliedCity, ...]
     rivals: tuple[KnownCity, ...]
     events: tuple[KnownCity, ...]
@@ -46,6 +47,7 @@ class KnownFacts:
     # These two are empty unless the scenario has `fog: false`.
     other_cities: tuple[City, ...] = ()  # the allies, rivals and events, in full
     other_armies: tuple[Army, ...] = ()  # all that are not the player's
+    politics: Politics | None = None  # in a game that has it
     _information_set: InformationSet | None = field(default=None, repr=False, compare=False)
 
     @classmethod
@@ -53,7 +55,6 @@ class KnownFacts:
         """What a player knows in one of many worlds. Not a stable interface."""
         known = information_set_of(worlds, index, player)
         book, facts, ring = known.book, known.facts[0], known.reports
-        first, size = int(facts["player"]["team"]), int(facts["player"]["team_size"])
         count, terrain = int(facts["player"]["report_count"]), {}
         reports = (ring[number % len(ring)] for number in range(max(0, count - len(ring)), count))
         if book.terrains:
@@ -68,11 +69,12 @@ class KnownFacts:
             cities=tuple(values.read_city(book, row) for row in by_place(known.cities)),
             armies=tuple(read_armies(book, known.armies)),
             incoming=read_incoming(known.attacks),
-            **read_others(book, known.others, range(first, first + size)),
+            **read_others(book, known.others, known.alliance),
             reports=tuple(values.read_report(book, row) for row in reports),
             terrain=terrain,
             other_cities=tuple(values.read_city(book, row) for row in by_place(known.open_cities)),
             other_armies=tuple(read_armies(book, known.open_armies)),
+            politics=read_politics(book, worlds.open(index), player),
             _information_set=known,
         )
 

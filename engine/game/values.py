@@ -7,6 +7,7 @@ engine's records, or a replay's rows under the same field names.
 from dataclasses import dataclass
 from typing import Any
 
+from ..mechanics.cities import FULL_LOYALTY
 from ..state.codes import NONE, Mission, Side
 from ..state.rows import FIRST_SUPPORT, HOUR
 from ..state.tiles import place_of
@@ -125,6 +126,7 @@ class Report:
     loot: dict[str, int]
     stock_left: dict[str, int] | None  # only an attacker is told
     raid: bool = False
+    loyalty: int | None = None  # of the city afterwards, if that was seen and was not full
 
 
 def public_facts(
@@ -205,4 +207,5 @@ def read_report(names: GameNames, row: Any) -> Report:
         loot=names.name_amounts(row["loot"]),
         stock_left=names.name_amounts(row["details"]["stock"]) if saw_stock else None,
         raid=bool(row["raid"]),
+        loyalty=FULL_LOYALTY - int(row["loyalty_lost"]) if row["loyalty_lost"] else None,
     )

@@ -17,6 +17,7 @@ from ..state.terrain import VOID
 from ..tables.rulebook import Rulebook
 from ..view.build import ViewRow
 from . import values
+from .political_values import Politics, read_politics
 from .values import City, Intel, KnownCity, Place, optional, place
 from .worlds import Worlds
 
@@ -77,7 +78,7 @@ class View:
     city_count: int
     income: int  # an hour, of all resources in all cities
     troop_population: int
-    team_points: int  # these two are the player's own in a game without teams
+    team_points: int  # these two are of the player and any allies
     team_cities: int
     threat: Threat | None  # to any of the player's cities
     last_raid: Intel | None  # the last army to attack the player; without fog, any on their way
@@ -95,6 +96,7 @@ class View:
     # These two are empty in a game without terrain.
     terrain: dict[Place, str]  # under the current city and the sites
     routes: dict[Place, float]  # how far the city's armies must walk to each slot
+    politics: Politics | None = None  # in a game that has it
 
 
 def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
@@ -107,7 +109,7 @@ def look(worlds: Worlds, index: int, player: int) -> tuple[Any, Any]:
 
 def view_of(worlds: Worlds, index: int, player: int) -> View:
     book, (records, mask) = worlds.book_of(index), look(worlds, index, player)
-    record, slots, teams = records[0], book.scenario.slots, book.scenario.teams
+    record, slots, teams = records[0], book.scenario.slots, book.scenario.has_allies
     allied = record["own"][slots.own : book.rules.friend_slots]
     moving = worlds.table("players")["turns_left"][index, player] > 0
     legal = np.flatnonzero(mask) if moving else [WAIT]
@@ -148,6 +150,7 @@ def view_of(worlds: Worlds, index: int, player: int) -> View:
         legal_actions=tuple(book.action_names[action] for action in legal),
         terrain=_read_terrain(book, record),
         routes=_read_routes(record),
+        politics=read_politics(book, worlds.open(index), player),
     )
 
 

@@ -59,9 +59,13 @@ def _hash_news(rules: Table, buffer: Buffers, seat: int) -> int:
     player = world.players[seat]
     settle_player(rules[0], world, player)
     news, row = noise(player.report_count, 0), player.hand
-    for member in range(player.team, player.team + player.team_size):
+    if rules[0].politics.present:
+        news = noise(news, world.diplomacy[seat].news)
+    member = player.alliance
+    while member != NONE:
         threat = world.players[member].threat
         news = noise(noise(news, threat.count), threat.arrival_second)
+        member = world.players[member].next_ally
     for _ in range(player.city_count):
         news ^= _hash_work(world.cities[row])  # in any order, since the ring turns
         row = world.cities[row].links.next_turn

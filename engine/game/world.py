@@ -37,6 +37,7 @@ from .exclusive import exclusive
 from .history import JournalEntry, read_journal
 from .knowledge import KnownFacts
 from .moves import give_order, read_move, submit, vet
+from .political_values import Shipment, read_shipments
 from .storage.saves import digest_world, load_world, save_world
 from .values import Army, City, by_place, optional, place, read_army, read_city
 from .view_values import View, look, view_of
@@ -129,7 +130,7 @@ class World:
 
     @property
     def ending(self) -> str | None:
-        """None, or "conquest", "players_out", "points", "cities_gained" or "time"."""
+        """None, or "conquest", "players_out", "points", "cities_gained", "wonder" or "time"."""
         return Ending(self._state.ending).name.lower() if self.over else None
 
     @property
@@ -227,6 +228,18 @@ class World:
             for row in city["links"]["armies"][city["missions"] != Mission.UNUSED]
         ]
 
+    def alliances(self) -> list[tuple[int, ...]]:
+        """The players in each alliance or team of two or more."""
+        firsts = self._state.players["alliance"][:-1]
+        shared = np.flatnonzero(np.bincount(firsts) > 1)
+        return [tuple(np.flatnonzero(firsts == first).tolist()) for first in shared]
+
+    def shipments(self) -> list[Shipment]:
+        """All merchants who are away from home."""
+        state = self._state
+        homes = sorted(range(state.city_rows), key=lambda row: place(state.cities["tile"][row]))
+        return read_shipments(self._book, state, homes)
+
     @exclusive
     def step(self, actions: Mapping[int, MoveLike] | Sequence[MoveLike] = ()) -> None:
         """Play one round. Each player gives an action's index or name, an exact order, or nothing.
@@ -256,7 +269,7 @@ class World:
         index = book.action_index(action)
         if index == WAIT or player not in self.movers:
             return None
-        if not entries.interpret(book.table, view, index, order):
+        if not entries.interpret(book.table, self._worlds.buffers[self._index], view, index, order):
             return None
         return decode_order(self.scenario.game, place(view[0].city.tile), order[0])
 

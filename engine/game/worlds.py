@@ -301,6 +301,8 @@ class Worlds:
         cities = max(int(cities * HEADROOM), least.get("cities", 0))
         armies = max(int(armies * HEADROOM) + 4, least.get("armies", 0))
         players, spawning = book.scenario.players, any(one.events for one in self.rulebooks.books)
+        shipments = max(int(one.rules.politics.shipment_cap) for one in self.rulebooks.books)
+        notices = players * bool(book.scenario.game.alliances)
         return {
             **{name: max(lengths.get(name, 0) for lengths in (*fixed, least)) for name in fixed[0]},
             **dict.fromkeys(("seats", "movers", "shuffled"), players),
@@ -310,8 +312,13 @@ class Worlds:
             "armies": armies,
             "lookouts": cities if book.scenario.game.terrain else 0,
             "contacts": cities * (book.rules.rival_slots + book.rules.event_slots),
-            # One for each city's building and research, each settled block and army, and two more.
-            "timers": (1 + bool(book.technologies) + spawning) * cities + armies + 2,
+            "shipments": cities * shipments,
+            # One for each city's building and research, and each settled block, shipment, army and
+            # notice; and two more.
+            "timers": (1 + bool(book.technologies) + spawning + shipments) * cities
+            + armies
+            + notices
+            + 2,
             "journal": 2 * ENTRIES_PER_ROW * (cities + armies) if self.journaling else 1,
             "transcript": TRANSCRIPT_ROWS + players if self.transcribing else 0,
         }

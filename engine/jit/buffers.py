@@ -6,7 +6,7 @@ A header is a record with `tables`. Its field `directory` gives each one's offse
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any
+from typing import Any, get_origin
 
 import numpy as np
 from numba import types
@@ -43,7 +43,9 @@ class _Tables(AttributeTemplate):  # type: ignore[misc]
 
 @cache
 def numba_type(kind: Any, sizes: Sizes | None) -> Any:
-    """Of `int`, a dtype or a record's class."""
+    """Of `int`, a dtype, a record's class, or an array's annotation."""
+    if get_origin(kind):
+        return numba_record(format_of(kind, sizes))[::1]
     if not getattr(kind, "tables", None):
         return numba_record(kind if isinstance(kind, np.dtype) else format_of(kind, sizes))
     header = _HeaderType(kind, sizes)

@@ -35,12 +35,17 @@ def direct(entry: Function, *examples: Any) -> Function:
 def address_of(entry: Any, sizes: Sizes, *kinds: Any) -> int:
     """Compile `entry` for these `kinds` (see `numba_type`), or else for its annotations."""
     if not COMPILED:
-        _interpreted[id(entry)] = entry
-        return id(entry)
+        return python_address(entry)
     kinds = kinds or tuple(one.annotation for one in signature(entry).parameters.values())
     returns = types.none if signature(entry).return_annotation is None else types.int64
     compiled = entry.get_compile_result(returns(*(numba_type(kind, sizes) for kind in kinds)))
     return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
+
+def python_address(entry: Any) -> int:
+    """One for `call_at` in a kernel that runs as Python. Compiled code must never be given it."""
+    _interpreted[id(entry)] = getattr(entry, "py_func", entry)
+    return id(entry)
 
 
 def _call(context: Any, builder: Any, signature: Any, args: Any) -> Any:

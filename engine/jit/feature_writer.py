@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 from math import sqrt
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numba import types
@@ -21,7 +21,7 @@ from .kernels import inlined, unchecked
 from .records import Array
 from .vectors import BLOCK, Vector, bits, load_block, magnitudes, roots, store, vector, where
 
-FeatureWriter = Array[float]  # no shorter than a block
+FeatureWriter = Annotated[Array[float], np.float32]  # no shorter than a block
 ROOTED, INVERSE, SLOPE, OFFSET = range(4)  # the rows of `Labels.curves`
 
 

@@ -1,1 +1,1 @@
-"""The rules: `economy`, `war` and `seats`; cities, the clock, and what the fog lets through."""
+"""The rules: `economy`, `war`, `seats` and `politics`; cities, the clock, and the fog."""

@@ -3,6 +3,7 @@
 A city's points are its building levels above the starting ones.
 """
 
+from ..jit.calls import call_at
 from ..jit.kernels import inlined, kernel
 from ..jit.records import clear
 from ..state.chance import draw
@@ -15,8 +16,20 @@ from ..state.tiles import block_of, is_free, mark_changed, occupy, tile_in_block
 from ..state.timers import set_timer
 from .economy.recruitment import accrue_recruits
 from .economy.stock import accrue_income, change_stock, update_output
+from .fog import wonder_level
 from .seats.teams import move_borders
 from .seats.turns import join_ring, leave_ring
+
+FULL_LOYALTY = 100
+
+
+@inlined
+def loyalty_of(rules: Rules, world: State, city: CityRow) -> int:
+    if city.loyal_second <= world.second:
+        return FULL_LOYALTY
+    return (
+        FULL_LOYALTY + (world.second - city.loyal_second) // rules.politics.loyalty.regrowth_seconds
+    )
 
 
 @inlined
@@ -55,6 +68,8 @@ def rebuild(
     update_output(rules, world, city)
     if kind.commands or new.construction != old.construction or new.exchange != old.exchange:
         _find_best_buildings(rules, city)
+    if building == rules.politics.wonder:
+        call_at(rules.politics.hooks.track_wonders, (rules, world, city.owner, city.tile))
 
 
 @kernel
@@ -139,6 +154,9 @@ def change_owner(rules: Rules, world: State, row: int, owner: int) -> None:
     if rules.has_handicaps:
         update_output(rules, world, city)
     join_owner(rules, world, row)
+    if wonder_level(rules, city):
+        call_at(rules.politics.hooks.track_wonders, (rules, world, loser, city.tile))
+        call_at(rules.politics.hooks.track_wonders, (rules, world, owner, city.tile))
 
 
 @kernel

@@ -65,6 +65,8 @@ def _handle_timer(rules: Rules, world: State, alarm: int, subject: int) -> None:
         finish_research(rules, world, subject)
     elif alarm == Alarm.JOINING:
         admit_on_schedule(rules, world)
+    elif alarm >= Alarm.PARTING:
+        call_at(rules.politics.hooks.ring_political, (rules, world, alarm, subject))
     elif world.armies[subject].mission == Mission.DISBANDED:
         dismiss(world, subject)
     elif alarm == Alarm.ARRIVAL:

@@ -1,7 +1,7 @@
 """What a player may know of the map. Everything that shows a city to a player asks here.
 
-A player knows the place, owner, nation and points of each city within `sight` of one of their
-team's, and nothing of those beyond, except that a team that sees no rival is shown the nearest one.
+A player knows the place, owner, nation and points of each city within `sight` of their own or an
+ally's. Beyond that they know each city with a wonder and, if they see no rival, the nearest one.
 Terrain that blocks sight hides what lies behind it. Without fog, `sight` has no limit.
 
 How many rounds a step has, and how many have been played, is public: whoever is shown every round
@@ -11,10 +11,11 @@ could count them. In simultaneous turns a step has as many as the largest empire
 from fiefdom.configs.limits import MAX_MAP_SIZE
 
 from ..jit.calls import call_at
-from ..jit.kernels import kernel
+from ..jit.kernels import inlined, kernel
 from ..state.chance import noise
 from ..state.codes import NONE
 from ..state.layout import State
+from ..state.rows import CityRow
 from ..state.rules import NEVER, Rules
 from ..state.tiles import squared_distance
 from .seats.teams import is_friend
@@ -40,41 +41,56 @@ def sees(rules: Rules, world: State, row: int, tile: int) -> bool:
 
 @kernel
 def in_sight(rules: Rules, world: State, player: int, tile: int) -> bool:
-    first = world.players[player].team
-    for seat in range(first, first + world.players[player].team_size):
+    seat = world.players[player].alliance
+    while seat != NONE:
         row = world.players[seat].hand
         for _ in range(world.players[seat].city_count):
             if sees(rules, world, row, tile):
                 return True
             row = world.cities[row].links.next_turn
+        seat = world.players[seat].next_ally
     return False
 
 
 @kernel
 def nearest_rival(rules: Rules, world: State, player: int) -> int:
-    """The rival city closest to any of the team's own, or NONE.
+    """The rival city closest to any of the alliance's own, or NONE.
 
     Terrain may hide it while another is in sight. Then that one is given, which tells nothing new.
     """
     nearest, best, viewer = NONE, NEVER, world.players[player]
     for row in range(world.city_rows):
         rival = world.cities[row]
-        if rival.owner == NONE or is_friend(viewer, rival.owner):
+        if rival.owner == NONE or is_friend(world, viewer, rival.owner):
             continue
         if rules.land.hides and in_sight(rules, world, player, rival.tile):
             return row
-        for seat in range(viewer.team, viewer.team + viewer.team_size):
+        seat = viewer.alliance
+        while seat != NONE:
             own = world.players[seat].hand
             for _ in range(world.players[seat].city_count):
                 key = nearness(rules, world, world.cities[own].tile, rival.tile)
                 if key < best:
                     nearest, best = row, key
                 own = world.cities[own].links.next_turn
+            seat = world.players[seat].next_ally
     return nearest
 
 
 @kernel
 def knows(rules: Rules, world: State, player: int, row: int) -> bool:
     """Whether `player` knows of the city or event tile in `row`."""
-    seen = in_sight(rules, world, player, world.cities[row].tile)
+    seen = is_shown(rules, world, player, world.cities[row])
     return seen or row == nearest_rival(rules, world, player)
+
+
+@inlined
+def is_shown(rules: Rules, world: State, player: int, city: CityRow) -> bool:
+    """Whether they would know of it even if it were not the nearest rival."""
+    return wonder_level(rules, city) > 0 or in_sight(rules, world, player, city.tile)
+
+
+@inlined
+def wonder_level(rules: Rules, city: CityRow) -> int:
+    """Everyone knows this."""
+    return 0 if rules.politics.wonder == NONE else int(city.levels[rules.politics.wonder])

@@ -13,6 +13,7 @@ from ..state.layout import State
 from ..state.rows import ArmyRow, CityRow, Details, IntelRow, ReportRow
 from ..state.rules import Rules
 from ..state.troops import add_troops, head_count
+from .cities import FULL_LOYALTY, loyalty_of
 from .economy.stock import held
 from .war.combat import Battle, wall_factor
 
@@ -55,11 +56,11 @@ def report_to_both(
     city = world.cities[army.target]
     report = file_report(rules, world, world.cities[army.home].owner, Side.ATTACKER, army, battle)
     if head_count(army.troops):
-        _reveal_defence(rules, report, army, city, battle, captured)
+        _reveal_defence(rules, world, report, army, battle, captured)
         _describe_what_is_left(rules, report, city, battle)
     if city.owner != NONE:
         report = file_report(rules, world, city.owner, Side.DEFENDER, army, battle)
-        _reveal_defence(rules, report, army, city, battle, captured)
+        _reveal_defence(rules, world, report, army, battle, captured)
         report.intel.second = world.second
         add_troops(report.details.troops, battle.attackers, 1)
         sum_up(rules, report.details, report.intel)
@@ -67,8 +68,10 @@ def report_to_both(
 
 @kernel
 def _reveal_defence(
-    rules: Rules, report: ReportRow, army: ArmyRow, city: CityRow, battle: Battle, captured: bool
+    rules: Rules, world: State, report: ReportRow, army: ArmyRow, battle: Battle, captured: bool
 ) -> None:
+    city = world.cities[army.target]
+    report.loyalty_lost = FULL_LOYALTY - loyalty_of(rules, world, city)
     report.defender, report.captured = city.owner, captured
     report.wall_before, report.intel.wall_level = battle.wall_before, battle.wall_level
     add_troops(report.defenders, battle.defenders, 1)

@@ -13,9 +13,10 @@ from ..jit.prefetching import prefetch_first
 from ..jit.records import Array, Table
 from ..mechanics.cities import settle
 from ..mechanics.clock import run_clock
-from ..mechanics.fog import in_sight, nearest_rival
+from ..mechanics.fog import is_shown, nearest_rival
 from ..mechanics.seats.outcome import judge
 from ..mechanics.seats.placement import start_game
+from ..mechanics.seats.teams import link_allies
 from ..mechanics.seats.turns import begin_step, is_inactive
 from ..mechanics.war.traffic import recount_traffic
 from ..state.capacity import has_capacity
@@ -107,11 +108,12 @@ def look(rules: Table, buffer: Buffers, seat: int, view: Table, mask: Table) -> 
 
 
 @entry
-def interpret(rules: Table, view: Table, action: int, order: Table) -> bool:
-    """Write the order that `action` stands for in a view, if it is legal."""
-    legal = is_legal(rules[0], view[0].city, view[0].aims, action)
+def interpret(rules: Table, buffer: Buffers, view: Table, action: int, order: Table) -> bool:
+    """Write the order that `action` stands for in a fresh view, if it is legal."""
+    world, aims = open_world(rules[0], buffer), view[0].aims
+    legal = is_legal(rules[0], view[0].city, aims, action)
     if legal:
-        decode(rules[0], view[0].city, view[0].aims, action, order[0])
+        decode(rules[0], world, world.players[view[0].player].hand, aims, action, order[0])
     return legal
 
 
@@ -134,7 +136,7 @@ def give_order(rules: Table, buffer: Buffers, player: int, order: Table, apply: 
         judge(rules[0], world)
         if world.ending != Ending.NOT_YET:
             begin_step(rules[0], world)
-    return int(refusal)
+    return refusal
 
 
 @entry
@@ -155,7 +157,8 @@ def settle_all(rules: Table, buffers: Buffers) -> None:
 
 @entry
 def recount(rules: Table, buffer: Buffers) -> None:
-    """Work out the running totals, which are not saved."""
+    """Work out the lists of allies and the running totals, which are not saved."""
+    link_allies(rules[0], open_world(rules[0], buffer))
     recount_traffic(open_world(rules[0], buffer))
 
 
@@ -165,5 +168,7 @@ def find_known(rules: Table, buffer: Buffers, player: int, known: Table) -> None
     world = open_world(rules[0], buffer)
     nearest = nearest_rival(rules[0], world, player)
     for row in range(world.city_rows):
-        tile = world.cities[row].tile
-        known[row] = tile != NONE and (row == nearest or in_sight(rules[0], world, player, tile))
+        city = world.cities[row]
+        known[row] = city.tile != NONE and (
+            row == nearest or is_shown(rules[0], world, player, city)
+        )

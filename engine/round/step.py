@@ -86,6 +86,5 @@ def _decode(rules: Rules, world: State, seat: int, action: int) -> bool:
     if not is_legal(rules, city, aims, action):
         world.seats[seat].illegal_actions += 1
         return False
-    order.city = row
-    decode(rules, city, aims, action, order)
+    decode(rules, world, row, aims, action, order)
     return True

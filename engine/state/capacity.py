@@ -7,7 +7,7 @@ from ..jit.kernels import kernel
 from .layout import State
 from .rules import Rules
 
-ENTRIES_PER_ROW = 12  # the most that one city's or army's timers write in the journal in one step
+ENTRIES_PER_ROW = 16  # the most that one city's or army's timers write in the journal in one step
 
 
 @kernel

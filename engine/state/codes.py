@@ -29,6 +29,12 @@ class Verb(IntEnum):
     RECALL = 7
     FOUND = 8
     RESEARCH = 9
+    INVITE = 10  # this and all that follow are political
+    ACCEPT = 11
+    LEAVE = 12
+    SHIP = 13
+    TRADE = 14
+    SAY = 15
 
 
 class Mission(IntEnum):
@@ -42,6 +48,14 @@ class Mission(IntEnum):
     DISBANDED = 5  # gone, though its timer has yet to ring
 
 
+class Leg(IntEnum):
+    """Where merchants are going."""
+
+    UNUSED = 0
+    OUT = 1
+    BACK = 2
+
+
 class Alarm(IntEnum):
     """What a timer is set for."""
 
@@ -53,6 +67,8 @@ class Alarm(IntEnum):
     RESEARCH = 5
     JOINING = 6
     EXPIRY = 7  # of the oldest open zone of a growing map
+    PARTING = 8  # this and the next are political
+    SHIPMENT = 9
 
 
 class Boost(IntEnum):
@@ -84,6 +100,7 @@ class Ending(IntEnum):
     POINTS = 3
     CITIES_GAINED = 4
     TIME = 5
+    WONDER = 6
 
 
 class Score(IntEnum):
@@ -132,7 +149,21 @@ class Refusal(IntEnum):
     NO_RAIDS = 23, "only blended combat has raids"
     UNINHABITABLE = 24, "no city can stand on that terrain"
     FRIENDLY_TARGET = 25, "the target is an ally's city or the player's own"
-    SAME_CITY = 26, "the target is the city that the troops are in"
+    SAME_CITY = 26, "the target is the city that the troops or the cargo are in"
+    NOT_IN_GAME = 27, "the game has no such orders"
+    PROTECTED = 28, "the target's owner is new, and under protection"
+    NOT_A_PLAYER = 29, "the target is an event tile"
+    OWN_CITY = 30, "the target is the player's own"
+    ALREADY_INVITED = 31, "an invitation to that player is still open"
+    ALLIANCE_FULL = 32, "the alliance has no room"
+    UNDER_NOTICE = 33, "a player who has given notice joins no alliance, and brings nobody into one"
+    NOT_INVITED = 34, "no invitation from that player is open"
+    INVITER_OUT = 35, "the player who sent the invitation is out of the game"
+    ALREADY_ALLIED = 36, "the player must first leave their alliance"
+    NO_ALLIES = 37, "the player has no allies"
+    ALREADY_LEAVING = 38, "the player has given notice already"
+    TOO_MANY_SHIPMENTS = 39, "the city has as many shipments out as it may"
+    TOO_FEW_MERCHANTS = 40, "the merchants at home cannot carry that much"
 
 
 class Happening(IntEnum):
@@ -169,3 +200,18 @@ class Happening(IntEnum):
     RESEARCHED = 28
     PLACE_EXPIRED = 29
     MAP_CLOSED = 30
+    INVITED = 31
+    ACCEPTED = 32
+    NOTICE_GIVEN = 33
+    PARTED = 34
+    BETRAYED = 35
+    SHIPPED = 36
+    DELIVERED = 37
+    SHIPMENT_TURNED = 38
+    MERCHANTS_RETURNED = 39
+    TRADED = 40
+    SAID = 41
+    TOLD_ALLIES = 42
+    WONDER_RAMMED = 43
+    LOYALTY_LOWERED = 44
+    PROTECTION_FORFEITED = 45

@@ -15,6 +15,7 @@ from ..jit.formats import format_of
 from ..jit.records import CACHE_LINE, Array, Record
 from . import rows
 from .frontier import Spiral, Zone
+from .politics import Diplomacy, Pool, Relation, ShipmentRow
 from .rules import Rules
 from .sizes import LARGEST, SizeClass
 from .terrain import Lookout, Trail
@@ -41,6 +42,10 @@ class WorldTables:
     trails: Array[Trail]
     lookouts: Array[Lookout]  # one for each city
     zones: Array[Zone]  # of a growing map
+    diplomacy: Array[Diplomacy]  # by seat. These four have rows only in a game with politics
+    relations: Array[Relation]  # a run for each seat, and a blank one
+    shipments: Array[ShipmentRow]  # a run for each city
+    pools: Array[Pool]  # by resource
     journal: Array[rows.JournalRow]
     transcript: Annotated[Array[int], np.int16]  # each round's actions, in the order of its movers
 

@@ -8,6 +8,7 @@ from fiefdom.configs import limits
 
 from ..jit.kernels import COMPILED
 from ..jit.records import Array, Record
+from ..jit.vectors import WORD
 from .rules import Amounts, Levels, Troops
 
 HOUR = 3600  # stock is kept in 1/3600ths, so an hour's income arrives in whole parts each second
@@ -17,6 +18,7 @@ ARMY_SLOTS = limits.MAX_MARCHES + limits.MAX_SUPPORTS
 # Compiled code widens these as it reads them. NumPy does not, so uncompiled they are wide.
 Id = Annotated[int, np.int32 if COMPILED else np.int64]  # a tile, row or seat, or a count of such
 Small = Annotated[int, np.int8 if COMPILED else np.int64]  # a code, building, unit, level or slot
+Seat = Annotated[int, np.int16 if COMPILED else np.int64]
 Slots = Annotated[Array[int], np.int32, limits.MAX_SLOTS]
 
 
@@ -91,6 +93,7 @@ class CityRow(Record):
     commands: bool
     studying: Small  # the technology that this city is researching, or NONE
     study_second: int  # when it finishes
+    loyal_second: int  # from when its loyalty is full
     technologies: int  # a bit for each that is known here
     under_way: int  # and for each that is being researched, here or for the whole player
     guard_kinds: int  # on an event tile, a bit for each unit that regrows
@@ -156,8 +159,10 @@ class Player(Record):
     """A seat. One more row, reached by the index NONE, stands for the owner of event tiles."""
 
     nation: Small  # that it started as
-    team: Id  # the first seat of its team, whose seats are in a row. Without teams, its own
-    team_size: Id
+    team: Seat  # the first seat of its team, whose seats are in a row. Without teams, its own
+    team_size: Seat
+    alliance: Seat  # the first seat among it and its allies. Saved only where that can change
+    next_ally: Seat  # or NONE. Not saved
     city_count: Id
     hand: Id  # the city whose turn is next
     turns_left: Id  # before the clock moves
@@ -209,6 +214,7 @@ class ReportRow(Record):
     raid: bool
     captured: bool
     wall_before: Small
+    loyalty_lost: Small  # how far the city was from full loyalty afterwards
     intel: IntelRow  # for the attacker, what was left; for the defender, the army that came
     details: Details
     attackers: Troops
@@ -232,7 +238,7 @@ class Timer(Record):
     second: int
     lot: int  # orders the timers of one second
     alarm: Small
-    subject: Id  # a city, an army or a block
+    subject: Id  # a city, an army, a block, a seat or a shipment
 
 
 class OrderRow(Record):
@@ -240,12 +246,13 @@ class OrderRow(Record):
 
     verb: int
     city: int
-    subject: int  # the building, unit, technology, support slot, or resource given
-    wanted: int  # the resource received
+    subject: int  # the building, unit, technology, support slot, inviter, word, or resource given
+    wanted: int  # the resource received, or the tile that a word is about
     amount: int
     tile: int
     raid: bool
     troops: Troops
+    cargo: Amounts
 
 
 class SeatRow(Record):
@@ -284,13 +291,16 @@ class Tiles(Record):
 class Aims(Record):
     """What a city's actions depend on, beside the city itself.
 
-    `take_aim` renews the hostile slots, and the last three.
+    `take_aim` renews the hostile slots, and all that follows the tiles.
     """
 
     tiles: Tiles
     city_count: Id
     attacking_presets: Id  # a bit for each preset that could set out now
     supporting_presets: Id
+    protected: int  # a bit for each rival slot whose owner cannot be attacked
+    # A bit for each political action that is legal, counting from the first.
+    political: Annotated[Array[int], np.uint32, limits.MAX_POLITICAL_ACTIONS // WORD]
 
 
 class Surroundings(Record):

@@ -10,6 +10,7 @@ from ..jit.formats import Fixed
 from ..jit.records import Array, Record
 from .codes import Boost, Role, Verb
 from .frontier import FrontierRules
+from .politics_rules import PoliticsRules
 from .terrain import LandRules
 
 # A length in quotes is that of the game's `SizeClass`. Items past the game's own count are zero.
@@ -197,7 +198,8 @@ class Widths(Record):
 
     rival: Fixed[int]  # or a hostile city's
     event: Fixed[int]
-    own: Fixed[int]  # or an ally's
+    own: Fixed[int]
+    ally: Fixed[int]
     site: Fixed[int]
     support: Fixed[int]
 
@@ -218,6 +220,7 @@ class Rules(Record):
     players: int
     team_count: Fixed[int]  # 0 without teams
     smallest_team: int
+    has_allies: Fixed[bool]  # by teams or by alliances
     sequential: Fixed[bool]
     step_seconds: int
     cities_per_step: int  # NEVER for all of them
@@ -277,11 +280,16 @@ class Rules(Record):
     ram_damage: float
     ram_exponent: float
     disband_on_capture: bool
+    morale_exponent: float  # 0 without morale
+    most_morale: float
+    unharmed_by_scouts: bool
+    lone_attack: float
     spawn_seconds: int
     events_per_block: int
 
     scales: Scales
     widths: Widths
+    politics: PoliticsRules
     trainable: Fixed[int]  # a bit for each unit that is
     # and for each that has the role
     roles: Fixed[Annotated[Array[int], np.int64, len(Role)]]

@@ -20,6 +20,7 @@ from ..jit.vectors import bits
 from ..state.codes import NONE, Boost, Role, Score, Verb
 from ..state.rules import HALF, MOST, NEVER, PER_MILLE, Rules
 from ..state.sizes import SizeClass
+from .politics import encode_politics
 from .terrain import encode_land
 
 TYPICAL_STEPS = 15
@@ -55,6 +56,7 @@ def encode_rules(scenario: Scenario, sizes: SizeClass, actions: Sequence[TableRo
     _encode_attendance(rules.attendance, scenario)
     _encode_actions(rules, actions)
     _encode_setup(rules, scenario)
+    encode_politics(rules.politics, scenario)
     if game.terrain:
         encode_land(rules.land, scenario)
     return encoded
@@ -81,7 +83,7 @@ def _encode_world(rules: Any, scenario: Scenario) -> None:
     shift = -((scenario.map_size - (2 * rings + 1) * size) // 2) % size
     sight, teams = scenario.sight or 2 * MAX_MAP_SIZE, scenario.teams or []
     rules.team_sizes[: len(teams)] = teams
-    rules.team_count = len(teams)
+    rules.team_count, rules.has_allies = len(teams), scenario.has_allies
     rules.smallest_team = min(teams, default=1)
     rules.sequential = scenario.turns == "sequential"
     rules.end_by_conquest = ending.conquest
@@ -173,6 +175,8 @@ def _encode_combat(rules: Any, game: Game) -> None:
     combat = game.combat
     rules.blended = combat.kind == "blended"
     rules.disband_on_capture = combat.captured_armies == "disbanded"
+    if combat.morale:
+        rules.morale_exponent, rules.most_morale = combat.morale.exponent, combat.morale.most
     _copy(rules.large_battles, combat.large_battles or [("above", NEVER)], game)
     scouts = {unit.type for unit in game.units.values() if unit.role == "scout"}
     blend = [index for index, name in enumerate(game.unit_types) if name not in scouts]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
 
@@ -14,7 +14,7 @@ from ..actions.table import action_table
 from ..features.critic_state import write_overview
 from ..features.rule_features import GROUP, rule_features
 from ..features.vector import label_features
-from ..jit.calls import address_of
+from ..jit.calls import address_of, python_address
 from ..jit.feature_writer import FeatureGroup, FeatureWriter, Labels
 from ..jit.formats import fixed_values
 from ..jit.records import Table
@@ -30,6 +30,7 @@ from ..view.no_fog import reveal_targets
 from ..view.terrain import add_prospect
 from .encoding import encode_rules
 from .frontier import encode_frontier, zone_rows
+from .politics import FEATURE_HOOKS, link_politics
 from .terrain import first_ground
 
 CACHED_RULEBOOKS = 32
@@ -76,6 +77,7 @@ class GameNames:
     technologies: list[str]
     terrains: list[str]
     builds: list[list[str]]  # by nation, its buildings
+    words: list[str] = field(default_factory=list)
 
     def name_troops(self, troops: Table) -> dict[str, int]:
         """Troops by name, without the units of which there are none."""
@@ -99,7 +101,7 @@ class Rulebook(GameNames):
         self.resources, self.units = list(game.resources), list(game.units)
         self.buildings, self.nations = list(game.buildings), list(game.nations)
         self.events, self.technologies = list(game.events), list(game.technologies)
-        self.terrains = list(game.terrain)
+        self.terrains, self.words = list(game.terrain), list(game.words)
         self.builds = [list(game.buildings_of(nation)) for nation in game.nations]
         actions = action_table(scenario)
         self.action_names = tuple(action.name for action in actions)
@@ -110,6 +112,7 @@ class Rulebook(GameNames):
         if scenario.frontier:
             encode_frontier(self.rules.frontier, scenario.frontier, scenario)
         self.features = self._blank_labels()  # the names, bounds and groups that a view gives
+        link_politics(self.rules.politics, python_address, FEATURE_HOOKS)  # until `link_hooks`
         label_features(self.rules, sizes, self.features)
         self.ground = first_ground(scenario, self.rules.land)
         self.kept_reports = scenario.players * game.caps.reports
@@ -122,6 +125,10 @@ class Rulebook(GameNames):
             "trails": len(self.ground),
             "hostiles": scenario.slots.hostile,
             "zones": zone_rows(scenario),
+            "diplomacy": scenario.players * game.has_politics,
+            "relations": scenario.players * int(self.rules.politics.relation_rows)
+            + game.has_politics,
+            "pools": len(game.resources) * bool(game.market),
             "reports": self.kept_reports + (0 if scenario.fog else 1 + int(targets)),
         }
 
@@ -135,6 +142,7 @@ class Rulebook(GameNames):
         """
         scenario, land, frontier = self.scenario, self.rules.land, self.rules.frontier
         link = partial(address_of, sizes=self.sizes)
+        link_politics(self.rules.politics, link)
         if scenario.joining:
             self.rules.attendance.admit = link(admit)
         if scenario.slots.hostile:
@@ -208,5 +216,6 @@ class Rulebook(GameNames):
                 "event": self.events,
                 "terrain": self.terrains,
                 "technology": self.technologies,
+                "word": self.words,
             }
         )

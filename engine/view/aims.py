@@ -19,6 +19,8 @@ def take_aim(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
     ready = _ready_presets(rules, city)
     aims.attacking_presets = ready * (check_march(rules, city, Mission.ATTACK) == Refusal.NONE)
     aims.supporting_presets = ready * (check_march(rules, city, Mission.SUPPORT) == Refusal.NONE)
+    if rules.politics.present:
+        call_at(rules.politics.hooks.offer_actions, (rules, world, city, aims))
 
 
 @unchecked

@@ -15,6 +15,7 @@ from ..state.layout import State
 from ..state.rows import Id, IntelRow, Small, ThreatRow
 from ..state.rules import Rules
 from ..state.terrain import Prospect
+from .acquaintances import PoliticsView
 from .aims import take_aim
 from .sightings import attacks_incoming, attacks_under_way, host_of, read_targets, team_totals
 from .survey import look_around
@@ -53,7 +54,7 @@ class MarchRow(Record):
     tile: int  # where it was sent
     arrival_second: int
     population: int
-    threat: ThreatRow  # to where it was sent as support, if that is the team's
+    threat: ThreatRow  # to where it was sent as support, if that is a friend's
 
 
 class ViewRow(Record):
@@ -66,7 +67,7 @@ class ViewRow(Record):
     points: int
     income: int
     troop_population: int
-    team_points: int  # these two only in a game with teams
+    team_points: int  # these two are of the player and their allies, in a game that has any
     team_cities: int
     threat: ThreatRow
     last_raid: IntelRow  # the last army that attacked the player
@@ -79,6 +80,7 @@ class ViewRow(Record):
     land: Prospect
     raid_details: rows.Details  # these two only after `add_details`
     target_details: Annotated[Array[rows.Details], rows.Details, "targets"]
+    politics: PoliticsView  # only in a game that has it
 
 
 new_view = scratch(ViewRow)
@@ -113,10 +115,12 @@ def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
     for slot in each_bit(slots):
         clear(view.marches[slot])  # of whoever had this view before
     _follow_marches(rules, world, city, ~ATTACK_SLOTS, view)
-    if rules.team_count:
+    if rules.has_allies:
         view.team_points, view.team_cities = team_totals(world, seat)
     if rules.land.kind_count:
         call_at(rules.land.prospect_hook, (rules, world, view))
+    if rules.politics.present:
+        call_at(rules.politics.hooks.add_politics, (rules, world, view))
 
 
 @kernel

@@ -6,7 +6,7 @@ bots read them just as they read real ones, and the spaces are the same with and
 
 from ..jit.kernels import entry, kernel
 from ..jit.records import clear
-from ..mechanics.cities import settle
+from ..mechanics.cities import FULL_LOYALTY, loyalty_of, settle
 from ..mechanics.economy.stock import held
 from ..mechanics.reports import oldest_report, report_row, sum_up
 from ..mechanics.seats.teams import is_friend
@@ -43,6 +43,7 @@ def _reveal_city(rules: Rules, world: State, contact: Contact, row: int) -> None
     for resource in range(rules.resource_count):
         report.details.stock[resource] = held(city, resource)
     sum_up(rules, report.details, report.intel)
+    report.loyalty_lost = FULL_LOYALTY - loyalty_of(rules, world, city)
     contact.last_intel = row
 
 
@@ -55,7 +56,7 @@ def _reveal_attacks(rules: Rules, world: State, seat: int, row: int) -> int:
     report, attack = _blank_report(world, row), player.first_threat
     while attack != NONE:
         army = world.armies[attack]
-        if not is_friend(player, world.cities[army.home].owner):
+        if not is_friend(world, player, world.cities[army.home].owner):
             add_troops(report.details.troops, army.troops, 1)
         attack = army.next
     sum_up(rules, report.details, report.intel)

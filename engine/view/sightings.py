@@ -45,16 +45,21 @@ def attacks_incoming(world: State, seat: int, target: Contact) -> int:
 
 @inlined
 def host_of(rules: Rules, world: State, seat: int, army: ArmyRow) -> int:
-    """The row of the team's city on the tile that the player's army was sent to, or NONE."""
+    """The row of a friend's city on the tile that the player's army was sent to, or NONE."""
     row = army.target if target_stands(world, army) else city_at(rules, world, army.tile)
-    return row if row != NONE and is_friend(world.players[seat], world.cities[row].owner) else NONE
+    return (
+        row
+        if row != NONE and is_friend(world, world.players[seat], world.cities[row].owner)
+        else NONE
+    )
 
 
 @inlined
 def team_totals(world: State, seat: int) -> tuple[int, int]:
-    """Its points and its cities."""
-    first, points, cities = world.players[seat].team, 0, 0
-    for member in range(first, first + world.players[seat].team_size):
+    """The points and the cities of the player and their allies."""
+    member, points, cities = world.players[seat].alliance, 0, 0
+    while member != NONE:
         points += world.players[member].points
         cities += world.players[member].city_count
+        member = world.players[member].next_ally
     return points, cities

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
+from ..jit.calls import call_at
 from ..jit.kernels import inlined, kernel
 from ..jit.records import Array, Record, scratch
 from ..mechanics.fog import LOTS, TILES, in_sight, nearest_rival, nearness, sees
@@ -82,12 +83,16 @@ def _survey(rules: Rules, world: State, row: int, near: Surroundings) -> None:
     near.own_bound = own.bound if own.count == own.slots else NONE  # then its borders count
     reach = math.sqrt(max(rivals.bound, events.bound, sites.bound))
     full = own.count == own.slots and rivals.count == rivals.slots and events.count == events.slots
-    self_contained = full and reach <= rules.sight and not (rules.team_count or rules.land.hides)
+    has_wonder = rules.politics.wonder != NONE
+    from_afar = rules.has_allies or rules.land.hides or has_wonder
+    self_contained = full and reach <= rules.sight and not from_afar
     near.borders_revision = NONE if self_contained else world.players[city.owner].borders_revision
     near.reach = math.ceil(max(reach, math.sqrt(max(0, near.own_bound))))
     if rivals.count == 0:
         _show_nearest_rival(rules, world, city, horizon, rivals, near)
 
+    if has_wonder:
+        call_at(rules.politics.hooks.show_wonders, (rules, world, city, rivals, own, allies))
     _fill(near.aims.tiles.targets, 0, rivals)
     _fill(near.aims.tiles.targets, rivals.slots, events)
     _fill(near.aims.tiles.own, 0, own)
@@ -117,15 +122,16 @@ def _show_nearest_rival(
 def _list_friends(
     rules: Rules, world: State, city: CityRow, own: Shortlist, allies: Shortlist
 ) -> float:
-    """Offer the team's other cities, and return the distance to the furthest."""
-    player, furthest = world.players[city.owner], 0
-    for seat in range(player.team, player.team + player.team_size):
+    """Offer the alliance's other cities, and return the distance to the furthest."""
+    seat, furthest = world.players[city.owner].alliance, 0
+    while seat != NONE:
         row = world.players[seat].hand
         for _ in range(world.players[seat].city_count):
             tile, row = world.cities[row].tile, world.cities[row].links.next_turn
             if tile != city.tile:
                 _offer(rules, world, own if seat == city.owner else allies, city.tile, tile)
                 furthest = max(furthest, squared_distance(rules, city.tile, tile))
+        seat = world.players[seat].next_ally
     return math.sqrt(furthest)
 
 
@@ -148,7 +154,9 @@ def _list_targets(
             found = world.blocks[block].first_city
             for _ in range(world.blocks[block].city_count):
                 other = world.cities[found]
-                if not is_friend(player, other.owner) and _is_seen(rules, world, home, other.tile):
+                if not is_friend(world, player, other.owner) and _is_seen(
+                    rules, world, home, other.tile
+                ):
                     shortlist = events if other.owner == NONE else rivals
                     _offer(rules, world, shortlist, city.tile, other.tile)
                 found = other.links.next_in_block
@@ -191,6 +199,17 @@ def _offer(rules: Rules, world: State, shortlist: Shortlist, origin: int, tile: 
     shortlist.count = min(shortlist.slots, shortlist.count + 1)
     if shortlist.count == shortlist.slots:
         shortlist.bound = shortlist.keys[shortlist.count - 1] // (LOTS * TILES)
+
+
+@kernel
+def insist_on(rules: Rules, world: State, shortlist: Shortlist, origin: int, tile: int) -> None:
+    """Put `tile` on a finished list, if need be in place of the furthest."""
+    for place in range(shortlist.count):
+        if shortlist.keys[place] % TILES == tile:
+            return
+    if shortlist.slots:
+        shortlist.count, shortlist.bound = min(shortlist.count, shortlist.slots - 1), NEVER
+        _offer(rules, world, shortlist, origin, tile)
 
 
 @kernel

@@ -35,7 +35,7 @@ def pay_counters(
         world = open_world(own, buffers[worlds[row]])
         if settles:
             settle_player(own, world, world.players[seats[row]])
-        write_counters(own, world.players[seats[row]], counted.values)
+        write_counters(own, world, seats[row], counted.values)
         for column in range(len(weights)):
             tally += weights[column] * counted.values[column]
         if result.earning:

@@ -6,6 +6,7 @@ Only the places in the slots and their routes come from the view. Other tests ch
 from collections import Counter
 
 import numpy as np
+from support.political_features import PoliticalOracle
 from support.sight import Sight
 
 from fiefdom.engine.game.values import Intel, KnownCity
@@ -34,7 +35,7 @@ _LEFT_OUT = ("odds", "yield", "east", "south")  # unless the oracle gives them
 
 class _Oracle:
     def __init__(self, world, player):
-        self.game, self.sight = world.scenario.game, Sight(world, player)
+        self.world, self.game, self.sight = world, world.scenario.game, Sight(world, player)
         self.known, self.view = world.knowledge(player), world.view(player)
         self.city = self.view.city
         self.homes = {city.place for city in self.known.cities}
@@ -50,8 +51,12 @@ class _Oracle:
         for slot, rival in enumerate(rivals):
             yield from _within(f"rival{slot}", self.target(rival))
             yield from _within(f"rival{slot}", self.rival(rival, rivals))
+        if known.politics:
+            yield from PoliticalOracle(self).quantities()
         hostile = [
-            self.rivals.get(seen.place, KnownCity(seen.place, None, None, None, 0))
+            self.rivals[seen.place]
+            if self.sight.sees(seen.place) or seen.place in self.sight.wonders
+            else KnownCity(seen.place, None, None, None, 0)
             for seen in self.view.hostile
         ]
         for slot, city in enumerate(hostile):

@@ -24,11 +24,11 @@ def over_random_games(examples, **choices):
 
 
 @st.composite
-def scenarios(draw, endings=True, starts=False, switches=True):
+def scenarios(draw, endings=True, starts=False, switches=True, always=()):
     """A checked scenario. Without `endings`, only conquest ends it.
 
     With `starts`, some seats start with other cities than the usual one. `switches` is True to
-    draw on every optional mechanic, or lists those to draw on.
+    draw on every optional mechanic, or lists those to draw on. It has those in `always`.
     """
     dice = draw(st.randoms(use_true_random=True))
     mirrored = dice.random() < 0.2
@@ -48,7 +48,7 @@ def scenarios(draw, endings=True, starts=False, switches=True):
             "slots": slots | {"rivals": dice.randint(1, 4), "site_radius": dice.randint(1, 5)},
         }
     )
-    scenario = load_scenario(scenario, random_switches(dice, scenario, switches))
+    scenario = load_scenario(scenario, random_switches(dice, scenario, switches, always))
     uneven = starts and not scenario.frontier
     return load_scenario(scenario, _starts(dice, scenario)) if uneven else scenario
 
@@ -58,7 +58,7 @@ def _starts(dice, scenario):
     nations = [dice.choice(list(game.nations)) for _ in range(scenario.players)]
     for index in range(dice.randint(0, 5)):
         seat = dice.randrange(scenario.players_at_start)
-        buildings = game.buildings_of(nations[seat]).items()
+        buildings = [one for one in game.buildings_of(nations[seat]).items() if one[0] != "wonder"]
         cities[f"city{index}"] = {
             "seat": seat,
             "levels": {name: dice.randint(b.lowest_level, b.max_level) for name, b in buildings},

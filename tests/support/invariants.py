@@ -135,17 +135,27 @@ def slots_and_knowledge_equal_a_search_of_the_whole_map(world):
     def places(cities):
         return [one.place for one in cities]
 
-    def assert_nearest(shown, candidates, count):
+    def assert_nearest(shown, candidates, count, first=()):
         assert len(set(shown)) == len(shown)
-        assert set(shown) <= set(candidates)
-        nearest = sorted(sight.distance(here, place) for place in candidates)[:count]
-        assert [sight.distance(here, place) for place in shown] == nearest
+        first = [
+            place
+            for place in first
+            if count and place in {*candidates, *sight.highest_wonder(False)}
+        ]
+        assert set(first) <= set(shown) <= {*candidates, *first}
+        rest = sorted(sight.distance(here, place) for place in candidates if place not in first)
+        nearest = rest[: count - len(first)] + [sight.distance(here, place) for place in first]
+        assert [sight.distance(here, place) for place in shown] == sorted(nearest)
 
     known, events = places(knowledge.rivals), places(knowledge.events)
     if shown := sight.shown_range():
-        assert [sight.range_of(place) for place in known] == [shown]
+        near = [place for place in known if sight.range_of(place) == shown]
+        seen = [place for place in near if place not in sight.wonders] or places(view.rivals)
+        seen = [place for place in seen if place in near][:1] or near[:1]
+        assert len(seen) == 1
     else:
-        assert known == list(filter(sight.sees, places(sight.rivals)))
+        seen = list(filter(sight.sees, places(sight.rivals)))
+    assert known == sorted({*seen, *sight.wonders} - set(sight.eyes))
     assert events == [one.place for one in sight.cities if one.event and sight.sees(one.place)]
 
     if not world.scenario.fog:
@@ -155,10 +165,12 @@ def slots_and_knowledge_equal_a_search_of_the_whole_map(world):
     homes = {one.place for one in sight.cities if one.owner == player}
     radius = min(slots.site_radius, world.scenario.sight or slots.site_radius)
     near = [tile for tile in sight.free_tiles() if sight.distance(tile, here) <= radius]
-    assert_nearest(places(view.rivals), known, slots.rivals)
+    assert_nearest(places(view.rivals), seen, slots.rivals, sight.highest_wonder(False))
     assert_nearest(places(view.events), events, slots.events)
-    assert_nearest(places(view.own), homes - {here}, slots.own)
-    assert_nearest(places(view.allies), set(sight.eyes) - homes, slots.allies)
+    assert_nearest(places(view.own), homes - {here}, slots.own, sight.highest_wonder(True))
+    assert_nearest(
+        places(view.allies), set(sight.eyes) - homes, slots.allies, sight.highest_wonder(True)
+    )
     assert_nearest(view.sites, list(filter(sight.sees, near)), slots.sites)
     hostile_slots_hold_the_most_pressing_attackers_with_no_rival_slot(world)
 
@@ -170,10 +182,16 @@ def hostile_slots_hold_the_most_pressing_attackers_with_no_rival_slot(world):
     for age, report in enumerate(reversed(known.reports)):
         if report.side == "defender":
             ranks.setdefault(report.source, (2, age))
+    owners = {city.place: city.owner for city in known.allies}
     for attack in known.incoming:
-        if attack.target in homes:
-            rank = attack.target != view.city.place, attack.arrival_second
-            ranks[attack.source] = min(rank, ranks.get(attack.source, rank))
+        rank = attack.target != view.city.place, attack.arrival_second
+        if attack.target not in homes:
+            rank = 3, owners[attack.target], attack.arrival_second
+        ranks[attack.source] = min(rank, ranks.get(attack.source, rank))
+    for one in known.politics.dealings.values() if known.politics else ():
+        if one.attacked_second:
+            rank = 4, -one.attacked_second
+            ranks[one.attacked_from] = min(rank, ranks.get(one.attacked_from, rank))
     for city in (*known.cities, *known.allies, *view.rivals):
         ranks.pop(city.place, None)
     shown = [city.place for city in view.hostile]
@@ -191,6 +209,13 @@ def stock_is_what_was_produced_plus_what_the_journal_records(world):
         assert stocks[:, column].sum() == produced[column] + recorded * HOUR, name
 
 
+def cargo_is_on_its_way_or_was_unloaded_or_lost(world):
+    unloading = [one for one in world.journal if one.kind in ("delivered", "merchants_returned")]
+    shipped = -sum(sum(one.resources.values()) for one in world.journal if one.kind == "shipped")
+    carried = sum(sum(one.cargo.values()) for one in world.shipments())
+    assert shipped == carried + sum(one.amount + sum(one.resources.values()) for one in unloading)
+
+
 def troops_are_those_raised_less_those_lost(world):
     journal = world.journal
     raised = total(entry.troops for entry in journal if entry.kind in BIRTHS)
@@ -199,12 +224,13 @@ def troops_are_those_raised_less_those_lost(world):
 
 
 def counters_agree_with_the_journal(world):
-    journal, dead = world.journal, Counter()
+    journal, dead, moved = world.journal, Counter(), Counter()
     as_player = Counter((entry.player, entry.kind) for entry in journal)
     as_other = Counter((entry.other_player, entry.kind) for entry in journal)
     loot = [entry for entry in journal if entry.kind == "looted"]
     for entry in journal:
         dead[entry.player, entry.kind] += sum(entry.troops.values())
+        moved[entry.player, entry.kind] += sum(entry.resources.values())
     for player, counters in enumerate(world.all_counters()):
         gained = as_player[player, "founded"] + as_player[player, "captured"]
         expected = {
@@ -222,6 +248,13 @@ def counters_agree_with_the_journal(world):
             "lost_attacking": dead[player, "attackers_lost"],
             "resources_looted": sum(one.amount for one in loot if one.other_player == player),
             "resources_lost_to_raids": sum(one.amount for one in loot if one.player == player),
+            "invitations_sent": as_player[player, "invited"],
+            "betrayals": as_player[player, "betrayed"],
+            "shipments_sent": as_player[player, "shipped"],
+            "resources_shipped": -moved[player, "shipped"],
+            "resources_received": moved[player, "delivered"],
+            "trades": as_player[player, "traded"],
+            "words_said": as_player[player, "said"] + as_player[player, "told_allies"],
         }
         assert {name: counters[name] for name in expected} == expected, player
 

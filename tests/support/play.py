@@ -9,6 +9,7 @@ from fiefdom import World
 
 ROUNDS = 160
 _WEIGHTS = defaultdict(lambda: 2.0, wait=0.1, downgrade=0.3, recall=0.5, train=5.0, attack=4.0)
+_WEIGHTS.update(leave=0.2, say=0.5, invite=0.5, ship=0.7, trade=0.5)
 
 
 def random_action(names, mask, dice):
@@ -43,7 +44,8 @@ def played_out(scenario, seed):
 
 
 def team_of(world, player):
-    return next(side for side in world.scenario.sides if player in side)
+    """The player and their allies."""
+    return next((side for side in world.alliances() if player in side), (player,))
 
 
 def living(world):

@@ -5,13 +5,19 @@ from support.tiny import A, B, C
 
 from fiefdom.engine.state.codes import Refusal
 from fiefdom.orders import (
+    Accept,
     Attack,
     Downgrade,
     Exchange,
     Found,
+    Invite,
+    Leave,
     Recall,
     Research,
+    Say,
+    Ship,
     Support,
+    Trade,
     Train,
     Upgrade,
 )
@@ -23,6 +29,14 @@ TREE = {"game.technologies": {"iron": {"seconds": 99}, "steel": {"seconds": 1, "
 IRON = Research(city=A, technology="iron")
 ROAD = " ".join(["." * 10] * 5 + [".....0=..."] + ["." * 10] * 3 + [".....2..1."])
 MILL = Upgrade(city=A, building="mill")
+
+
+ALLIANCES = {"game.alliances": {"max_size": 2}}
+MERCHANTS = MARKET | {"game.shipments": {"load": 100, "at_once": 1}}
+WORDS = {"game.words": ["peace"]}
+ASKED = [Invite(city=B, target=A), Invite(city=C, target=A)]
+ALLIED = [*ASKED, Accept(city=A, player=1)]
+CARGO = Ship(city=A, target=B, cargo={"wood": 100})
 
 
 def trade(amount, receive="iron"):
@@ -79,4 +93,36 @@ REFUSED = [
     ),
     (Refusal.NO_RAIDS, {}, [], Attack(city=A, target=C, troops={"axe": 1}, raid=True)),
     (Refusal.UNINHABITABLE, drawn(ROAD), [], Found(city=A, target=(6, 5))),
+    (Refusal.NOT_IN_GAME, {}, [], Leave(city=A)),
+    (Refusal.NOT_IN_GAME, ALLIANCES, [], Say(city=A, word="peace")),
+    (Refusal.PROTECTED, {"game.protection_seconds": 999}, [], RAID),
+    (Refusal.OWN_CITY, ALLIANCES, [], Invite(city=A, target=A)),
+    (
+        Refusal.NO_KNOWN_TARGET,
+        WORDS | {"game.sight": 4},
+        [],
+        Say(city=A, word="peace", to=C, about=B),
+    ),
+    (Refusal.FRIENDLY_TARGET, ALLIANCES, ALLIED, Invite(city=A, target=B)),
+    (Refusal.ALREADY_INVITED, ALLIANCES, [Invite(city=A, target=B)], Invite(city=A, target=B)),
+    (Refusal.ALLIANCE_FULL, ALLIANCES, ALLIED, Invite(city=A, target=C)),
+    (Refusal.UNDER_NOTICE, ALLIANCES, [*ALLIED, Leave(city=A)], Invite(city=A, target=C)),
+    (Refusal.NOT_INVITED, ALLIANCES, [], Accept(city=A, player=1)),
+    (Refusal.NOT_INVITED, ALLIANCES, [], Accept(city=A, player=999)),
+    (Refusal.ALREADY_ALLIED, ALLIANCES, ALLIED, Accept(city=A, player=2)),
+    (Refusal.NO_ALLIES, ALLIANCES, [], Leave(city=A)),
+    (Refusal.NO_ALLIES, WORDS, [], Say(city=A, word="peace")),
+    (Refusal.ALREADY_LEAVING, ALLIANCES, [*ALLIED, Leave(city=A)], Leave(city=A)),
+    (Refusal.TOO_MANY_SHIPMENTS, MERCHANTS, [CARGO], CARGO),
+    (Refusal.TOO_FEW_MERCHANTS, MERCHANTS, [], Ship(city=A, target=B, cargo={"wood": 101})),
+    (Refusal.SAME_CITY, MERCHANTS, [], Ship(city=A, target=A, cargo={"wood": 1})),
+    (Refusal.NO_MARKET, {"game.shipments": True}, [], CARGO),
+    (
+        Refusal.NOTHING_GAINED,
+        MARKET | {"game.market": True},
+        [],
+        Trade(city=A, give="wood", receive="iron", amount=1),
+    ),
 ]
+# These need time to pass, and are in the tests of alliances.
+LATER = {Refusal.NOT_A_PLAYER, Refusal.INVITER_OUT}

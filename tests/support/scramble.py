@@ -14,7 +14,7 @@ from fiefdom.engine.state.tiles import place_of, tile_at
 _CITY_FRAME = ("tile", "owner", "nation", "event", "links")
 _ARMY_FRAME = ("mission", "home", "slot", "target", "next", "previous")
 _PLAYER_FRAME = ("city_count", "hand", "turns_left", "first_threat", "rank", "outcome")
-_PLAYER_FRAME += ("team", "team_size", "inactive_second")
+_PLAYER_FRAME += ("team", "team_size", "alliance", "next_ally", "inactive_second")
 _TOTALS = ("points", "income", "troop_population", "technologies")  # of what the cities show
 _OWN_COUNTS = ("cities_captured", "cities_founded", "killed_defending", "looted")  # they end games
 
@@ -28,7 +28,8 @@ def scramble(world, player, seed):
     far = next(
         (tile for tile in free if sight.range_of(tile) > shown and not sight.sees(tile)), None
     )
-    if sight.rivals and far:
+    game = world.scenario.game
+    if sight.rivals and far and not game.alliances:  # the league table counts cities
         _found_city(world, sight.rivals[0].owner, far)
 
     state = worlds.open(index)
@@ -39,21 +40,27 @@ def scramble(world, player, seed):
         if city.tile != NONE and city.owner != player:
             place = place_of(int(city.tile))
             seen = sight.sees(place) or (city.owner != NONE and sight.range_of(place) <= shown)
+            seen, levels = seen or place in sight.wonders, city.levels.copy()
             shared = ("troop_population",) * (city.owner in team)
             _overwrite(state.cities, row, dice, _CITY_FRAME + ("points",) * bool(seen) + shared)
-            if not world.scenario.game.technologies:
+            if game.wonder:
+                wonder = list(game.buildings).index(game.wonder.building)
+                city.levels[wonder] = levels[wonder]
+            if not game.technologies:
                 city.studying = NONE
             if not seen and city.owner != NONE:
-                city.nation = dice.integers(len(world.scenario.game.nations))
+                city.nation = dice.integers(len(game.nations))
                 if world.scenario.slots.hostile:
                     _change_owner(state, row, dice.choice([one.owner for one in sight.rivals]))
     reports = state.reports[: worlds.book.kept_reports].reshape(world.scenario.players, -1)
     for other in range(world.scenario.players):
         _overwrite(state.players["counters"], other, dice, _OWN_COUNTS * (other == player))
         if other != player:
-            shown = ("points",) * (other in team) + _TOTALS * (not fog)
+            shown = ("points",) * (other in team or bool(game.alliances)) + _TOTALS * (not fog)
             _overwrite(state.players, other, dice, _PLAYER_FRAME + shown)
             _overwrite(reports, other, dice)
+    if game.has_politics:
+        _scramble_politics(state, player, worlds.book.rules.politics, dice)
     state.draws += 1
     forget_surveys(world)
 
@@ -79,6 +86,16 @@ def _change_owner(state, row, owner):
     aimed = (armies["tile"] == state.cities[row].tile) & (armies["target_owner"] != NONE)
     aimed &= (armies["mission"] != Mission.UNUSED) & (armies["slot"] < FIRST_SUPPORT)
     state.cities[row].owner = armies["target_owner"][aimed] = owner
+
+
+def _scramble_politics(state, player, rules, dice):
+    relations = state.relations[:-1].reshape(-1, rules.relation_rows)
+    for other in set(range(len(relations))) - {player}:
+        _overwrite(state.diplomacy, other, dice, ("public",))
+        _overwrite(relations, other, dice)
+    for row in range(state.city_rows * rules.shipment_cap):
+        if state.cities[row // rules.shipment_cap].owner != player:
+            _overwrite(state.shipments, row, dice)
 
 
 def _scramble_armies(state, player, team, dice):

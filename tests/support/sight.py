@@ -12,6 +12,12 @@ class Sight:
         self.team = team_of(world, player)
         self.eyes = [city.place for city in self.cities if city.owner in self.team]
         self.rivals = [city for city in self.cities if city.owner not in (None, *self.team)]
+        wonder = self.scenario.game.wonder
+        self.wonders = {
+            city.place: level
+            for city in self.cities
+            if wonder and (level := city.levels.get(wonder.building))
+        }
         self.land = land_of(world) if world.scenario.game.terrain else None
 
     def distance(self, one, other):
@@ -30,6 +36,11 @@ class Sight:
 
     def sees(self, place):
         return any(self.sees_from(eye, place) for eye in self.eyes)
+
+    def highest_wonder(self, allied):
+        """Its place in a list, which is empty if there is none."""
+        places = (place for place in self.wonders if (place in self.eyes) == allied)
+        return sorted(places, key=lambda place: (-self.wonders[place], place[::-1]))[:1]
 
     def shown_range(self):
         """How far off the nearest rival is, if that is shown because no rival is seen; or 0."""

@@ -5,11 +5,15 @@ from support.lands import random_terrain
 CHANCE = 0.4  # of each
 
 
-def random_switches(dice, scenario, wanted):
+def random_switches(dice, scenario, wanted, always=()):
     overrides = {}
     for name, switch in SWITCHES.items():
-        if (wanted is True or name in wanted) and dice.random() < CHANCE:
+        if name in always or ((wanted is True or name in wanted) and dice.random() < CHANCE):
             overrides |= switch(dice, scenario)
+    if "teams" in overrides and "game.alliances" in overrides:
+        del overrides[
+            "game.alliances" if "placement.within" in overrides or dice.random() < 0.5 else "teams"
+        ]
     return overrides
 
 
@@ -108,6 +112,50 @@ def _land(dice, scenario):
     return land | {"map_size": 25, "frontier": frontier}
 
 
+def _politics(dice, scenario):
+    game, first = scenario.game, scenario.game.resources[0]
+    wonder = {
+        "max_level": dice.choice([4, 12]),
+        "cost": {first: 40},
+        "seconds": dice.randint(5, 90),
+    }
+    parts = [
+        {
+            "game.alliances": {
+                "max_size": dice.randint(2, 4),
+                "invitation_seconds": dice.choice([15, 200]),
+                "notice_seconds": dice.choice([1, 45]),
+            },
+            "slots.invitations": dice.randint(1, 2),
+        },
+        {
+            "game.buildings.wonder": wonder,
+            "game.wonder": {"tenure_seconds": dice.choice([0, 100]), "rams_per_level": 1},
+            **{
+                f"game.nations.{n}.buildings": [*one.buildings, "wonder"]
+                for n, one in game.nations.items()
+            },
+        },
+        {
+            "game.shipments": {
+                "load": dice.choice([7, 150]),
+                "speed": 300,
+                "at_once": dice.randint(1, 3),
+            }
+        },
+        {"game.market": len(game.resources) > 1 and {"prices": {first: 1.05}, "depth": 2000}},
+        {"game.words": ["peace", "strike"][: dice.randint(1, 2)]},
+        {"game.protection_seconds": dice.choice([30, 150])},
+        {
+            "game.combat.morale": True,
+            "game.combat.unharmed_by_scouts": True,
+            "game.combat.lone_attack": 50,
+        },
+        {"game.loyalty": {"drop": dice.choice([40, 100]), "regrowth_seconds": 5}},
+    ]
+    return {key: value for part in parts if dice.random() < 0.8 for key, value in part.items()}
+
+
 SWITCHES = {
     "research": _research,
     "prerequisites": _prerequisites,
@@ -121,4 +169,5 @@ SWITCHES = {
     "handicaps": _handicaps,
     "no fog": _no_fog,
     "hostile": _hostile,
+    "politics": _politics,
 }

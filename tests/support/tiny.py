@@ -173,7 +173,7 @@ def found(world, place, site):
 def send(world, march, place, target, **troops):
     """Send an `Attack` or `Support`, and return the second at which it will arrive."""
     give(world, march(city=place, target=target, troops=troops))
-    return world.journal[-1].amount
+    return entries(world, f"{march.__name__.lower()}_sent")[-1].amount
 
 
 def attack(world, place, target, **troops):

@@ -15,7 +15,7 @@ from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, s
 from fiefdom.engine.view.routes import march_seconds
 
 from ..choices import pick_army
-from ..purchases import if_legal
+from ..purchases import if_legal, is_target
 from .settings import Npc
 from .state import Situation, Stage, Strategy, Town, jitter, readiness
 
@@ -106,7 +106,7 @@ def _pick_target(rules: Rules, view: ViewRow, bot: Npc, now: Situation) -> int:
     best, best_appeal = NONE, 0.0
     for slot in range(rules.rival_slots + rules.event_slots):
         target = view.targets[slot]
-        if target.tile == NONE:
+        if not is_target(view, slot):
             continue
         defence = rules.scales.strength * (1 + target.points / (1 + view.city.points))
         for unit_type in range(rules.type_count):

@@ -106,7 +106,7 @@ def charge(rules: Rules, view: ViewRow, bot: Npc) -> int:
     """March on the nearest city that this town is not yet attacking."""
     for slot in range(rules.rival_slots):
         target = view.targets[slot]
-        if target.tile != NONE and not target.attacks_under_way:
+        if is_target(view, slot) and not target.attacks_under_way:
             preset = pick_army(rules, view, bot.facts, bot.facts.conquests, target.intel)
             ready = _is_ready(rules, view, target)
             return if_legal(rules, view, Verb.ATTACK, slot, preset) if ready else NONE

@@ -17,7 +17,7 @@ from fiefdom.engine.view.estimates import NO_RESEARCH, Force, new_force, odds, s
 
 from ..choices import pick_army, timely_support
 from ..facts import GameFacts
-from ..purchases import action_for, if_legal
+from ..purchases import action_for, if_legal, is_target
 from .settings import RulePlayer
 
 # In steps.
@@ -72,7 +72,7 @@ def _attack(rules: Rules, view: ViewRow, bot: RulePlayer, controller: Controller
         return NONE
     for slot in range(rules.rival_slots + rules.event_slots):
         target = view.targets[slot]
-        if target.tile == NONE or target.attacks_under_way:
+        if not is_target(view, slot) or target.attacks_under_way:
             continue
         informed = not _have_passed(rules, view, FRESH + 1, target.intel.second)
         scouting = NONE if informed else _send(rules, view, slot, bot.facts.scouting)

@@ -34,12 +34,14 @@ def rows(scenario: Scenario) -> Iterator[TableRow]:
 @inlined
 def allows(rules: Rules, city: CityRow, aims: Aims, action: Action) -> bool:
     ready = aims.attacking_presets >> action.variant & 1 == 1
-    return ready & (aims.tiles.targets[action.subject] != NONE)
+    protected = aims.protected >> action.subject & 1 == 1
+    return ready & (aims.tiles.targets[action.subject] != NONE) & (not protected)
 
 
 @inlined
 def mask(rules: Rules, city: CityRow, aims: Aims, legal: Array[int]) -> None:
-    mask_marches(rules, Verb.ATTACK, aims.attacking_presets, aims.tiles.targets, legal)
+    ready, tiles = aims.attacking_presets, aims.tiles.targets
+    mask_marches(rules, Verb.ATTACK, ready, tiles, aims.protected, legal)
 
 
 @kernel

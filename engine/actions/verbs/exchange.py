@@ -30,17 +30,19 @@ class Exchange(BaseOrder):
 
 def rows(scenario: Scenario) -> Iterator[TableRow]:
     if any(building.exchange is not None for building in scenario.game.buildings.values()):
-        for (index, given), (variant, wanted) in permutations(
-            enumerate(scenario.game.resources), 2
-        ):
-            yield TableRow(f"exchange:{given}:{wanted}", Verb.EXCHANGE, index, variant)
+        yield from resource_pairs(scenario, Verb.EXCHANGE)
+
+
+def resource_pairs(scenario: Scenario, verb: Verb) -> Iterator[TableRow]:
+    for (index, given), (variant, wanted) in permutations(enumerate(scenario.game.resources), 2):
+        yield TableRow(f"{verb.name.lower()}:{given}:{wanted}", verb, index, variant)
 
 
 @inlined
 def allows(rules: Rules, city: CityRow, aims: Aims, action: Action) -> bool:
     if city.exchange == 0:
         return False
-    offer = _offer(rules, city, action.subject)
+    offer = offered_stock(rules, city, action.subject)
     return _check(city, action.subject, action.variant, offer) == Refusal.NONE
 
 
@@ -49,7 +51,7 @@ def decode(rules: Rules, city: CityRow, aims: Aims, action: Action, order: Order
     """It gives its offer, or just enough to fill the other store."""
     filling = min(room_for(city, action.variant) / city.exchange, float(NEVER))
     order.wanted = action.variant
-    order.amount = min(_offer(rules, city, action.subject), round_up(filling))
+    order.amount = min(offered_stock(rules, city, action.subject), round_up(filling))
 
 
 @kernel
@@ -77,7 +79,7 @@ def _check(city: CityRow, given: int, wanted: int, amount: int) -> Refusal:
 
 
 @inlined
-def _offer(rules: Rules, city: CityRow, given: int) -> int:
+def offered_stock(rules: Rules, city: CityRow, given: int) -> int:
     return round_down(held(city, given) * rules.exchange_share)
 
 

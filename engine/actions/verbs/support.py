@@ -37,7 +37,7 @@ def allows(rules: Rules, city: CityRow, aims: Aims, action: Action) -> bool:
 
 @inlined
 def mask(rules: Rules, city: CityRow, aims: Aims, legal: Array[int]) -> None:
-    mask_marches(rules, Verb.SUPPORT, aims.supporting_presets, aims.tiles.own, legal)
+    mask_marches(rules, Verb.SUPPORT, aims.supporting_presets, aims.tiles.own, 0, legal)
 
 
 @kernel

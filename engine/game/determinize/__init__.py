@@ -2,6 +2,6 @@
 
 `information_set` copies what they know, and `build` makes a sample of it. That calls on `terrain`,
 `seats`, `own` (the player's things), `seen` and `unseen` (other cities), `buildings` and `troops`
-(what those hold), `armies` and `tie_breaks`. `draws` has the random numbers that they share.
+(what those hold), `armies`, `politics` and `tie_breaks`. They share the random numbers of `draws`.
 Without fog, `others` takes the place of the guesses.
 """

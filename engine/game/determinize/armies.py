@@ -87,20 +87,20 @@ def explain_guests(
         add_troops(guests, cities[host].guests, 1)
         add_troops(guests, world.cities[host].guests, -1)
         for index in range(len(others) if head_count(guests) else 0):
-            if is_friend(facts.player, others[index].owner):
+            if is_friend(world, facts.player, others[index].owner):
                 home = city_at(rules, world, others[index].tile)
                 population = others[index].troop_population - world.cities[home].troop_population
                 _lend(rules, world, home, host, guests, population)
         for home in range(world.city_rows if head_count(guests) else 0):
             owner = world.cities[home].owner
-            if owner != NONE and not is_friend(facts.player, owner):
+            if owner != NONE and not is_friend(world, facts.player, owner):
                 _lend(rules, world, home, host, guests, NEVER)
 
 
 @kernel
 def arm_allies(rules: Rules, world: State, facts: Facts, others: Array[SeenCity]) -> None:
     for index in range(len(others)):
-        if is_friend(facts.player, others[index].owner):
+        if is_friend(world, facts.player, others[index].owner):
             city = world.cities[city_at(rules, world, others[index].tile)]
             fill_population(rules, world, city, others[index].troop_population)
 

@@ -61,6 +61,8 @@ def _weighted_price(rules: Rules, world: State, city: CityRow, building: int) ->
     kind, level = rules.buildings[building], city.levels[building]
     if not rules.nations[city.nation].builds[building] or level >= kind.max_level:
         return math.inf
+    if building == rules.politics.wonder:  # its level is known
+        return math.inf
     following = kind.levels[level + 1]
     price = price_of(rules, following.cost) * (1 + (BIAS - 1) * trait(world, city.owner, building))
     if kind.has_requirement and check_requirement(kind.requirement, city) != Refusal.NONE:

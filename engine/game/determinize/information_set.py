@@ -14,18 +14,29 @@ from numpy.typing import NDArray
 from ...jit.formats import format_of
 from ...jit.records import Record, Table, table
 from ...round import entries
-from ...state.codes import NONE, Mission, Side
+from ...state.codes import NONE, Leg, Mission, Side
 from ...state.layout import open_world
+from ...state.politics import Diplomacy, Pool, Relation, ShipmentRow
 from ...state.rows import FIRST_SUPPORT, ArmyRow, CityRow, Player, ReportRow, Tiles
 from ...state.rules import NEVER
 from ...tables.rulebook import Rulebook
+from ..political_values import LeagueRow, PoliticalFacts, political_facts
 from ..view_values import look
 from ..worlds import Worlds
 from .terrain import known_ground
 
 _PUBLIC = ("second", "ending", "players_alive", "rounds_played", "step_rounds")
 _OWN = (
-    *("nation", "team", "team_size", "joined_second", "turns_left", "report_count"),
+    *(
+        "nation",
+        "team",
+        "team_size",
+        "alliance",
+        "next_ally",
+        "joined_second",
+        "turns_left",
+        "report_count",
+    ),
     *("city_count", "points", "income", "troop_population", "technologies"),
 )
 _SCORES = ("cities_captured", "cities_founded", "killed_defending", "looted")  # that end games
@@ -52,10 +63,11 @@ class SeenCity(Record):
     event: int
     points: int
     troop_population: int  # of an ally's city
+    wonder_level: int
 
 
 class SeenAttack(Record):
-    """An attack that is on its way to one of the team's cities."""
+    """An attack that is on its way to one of the alliance's cities."""
 
     source: int
     tile: int
@@ -74,13 +86,18 @@ class InformationSet:
     attacks: Table  # by defender, soonest first
     reports: Table  # the player's ring
     ground: NDArray[np.uint8]  # as `known_ground` gives it
-    team_tiles: NDArray[np.int64]  # the tiles of the team's cities
+    team_tiles: NDArray[np.int64]  # the tiles of the alliance's cities
+    alliance: list[int]  # the player and their allies
+    politics: PoliticalFacts
 
     def tables(self) -> tuple[Table, ...]:
         """Under the module's own dtypes: one that has been unpickled makes calls slow."""
         own = self.facts, self.cities, self.armies, self.reports
-        held = *own, self.others, self.attacks, self.open_cities, self.open_armies
-        records = Facts, CityRow, ArmyRow, ReportRow, SeenCity, SeenAttack, CityRow, ArmyRow
+        held = *own, self.others, self.attacks, self.open_cities, self.open_armies, *self.politics
+        records = (
+            *(Facts, CityRow, ArmyRow, ReportRow, SeenCity, SeenAttack, CityRow, ArmyRow),
+            *(LeagueRow, Diplomacy, Relation, ShipmentRow, Pool),
+        )
         dtypes = (format_of(record, self.book.sizes) for record in records)
         viewed = (rows.view(one) for rows, one in zip(held, dtypes, strict=True))
         return *viewed, self.ground, self.team_tiles
@@ -91,31 +108,38 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     world: Any = open_world(book.rules, buffer)
     visible = np.zeros(len(world.cities), bool)
     entries.find_known(book.table, buffer, seat, visible)
-    cities, armies = _in_full(world, _ring(world, seat))
+    ring = _ring(world, seat)
+    (cities, armies), politics = _in_full(world, ring), political_facts(book, world, seat, ring)
     facts, cap = _facts(book, world, seat), book.rules.report_cap
-    first = int(world.players["team"][seat])
-    team = range(first, first + int(world.players["team_size"][seat]))
+    team = np.flatnonzero(world.players["alliance"] == world.players["alliance"][seat]).tolist()
     rows = np.flatnonzero(visible & (world.cities["owner"] != seat))
     rows = rows[np.argsort(world.cities["tile"][rows])]
-    others = _other_cities(world, rows, team)
+    others = _other_cities(book, world, rows, team)
     # Attacks that are due in the same second must keep the order that the team is shown them in.
     threats = [row for one in team for row in _threats(world, one, team)]
     opened = (cities[:0], armies[:0]) if book.scenario.fog else _in_full(world, rows, threats)
     if book.rules.hostile_slots:  # an attack may have set out for a city whose owner was unknown
         on_players = (armies["slot"] < FIRST_SUPPORT) & (armies["target_owner"] != NONE)
         armies["target_owner"][on_players] = seat  # which says only that it is no event tile
-    facts["last_seat_known"] = max([seat, *others["owner"].tolist(), *armies["target_owner"]])
+    listed = np.flatnonzero(
+        politics.league["cities"] | politics.league["public"]["protected_second"]
+    )
+    facts["last_seat_known"] = max([seat, *others["owner"], *armies["target_owner"], *listed])
     if len(cities):
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
     reports = _rows(world.reports, range(seat * cap, (seat + 1) * cap))
     attacks = np.array([_attack(world, world.armies[row]) for row in threats], SeenAttack.dtype)
     team_tiles = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
     settled = [*others["tile"], *attacks["source"], *armies["tile"]]
+    settled += list(politics.shipments["tile"][politics.shipments["leg"] != Leg.UNUSED])
     if book.rules.hostile_slots:
         settled += list(reports["source"][reports["side"] == Side.DEFENDER])
+        settled += list(
+            politics.relations["attack_source"][politics.relations["attacked_second"] > 0]
+        )
     ground = known_ground(book, world, team_tiles, settled)
     tables = facts, cities, armies, others, *opened, attacks, reports
-    return InformationSet(book, *tables, ground, team_tiles)
+    return InformationSet(book, *tables, ground, team_tiles, team, politics)
 
 
 def _rows(rows: Table, indices: Any) -> Table:
@@ -155,15 +179,17 @@ def _in_full(world: Any, rows: Any, first: Sequence[int] = ()) -> tuple[Table, T
     return cities, armies
 
 
-def _other_cities(world: Any, rows: NDArray[np.intp], team: range) -> Table:
+def _other_cities(book: Rulebook, world: Any, rows: NDArray[np.intp], team: list[int]) -> Table:
     others = table(SeenCity, len(rows))
-    for name in SeenCity.__annotations__:
+    for name in SeenCity.__annotations__.keys() - {"wonder_level"}:
         others[name] = world.cities[name][rows]
+    if book.scenario.game.wonder:
+        others["wonder_level"] = world.cities["levels"][rows, book.rules.politics.wonder]
     others["troop_population"] *= np.isin(others["owner"], team)
     return others
 
 
-def _threats(world: Any, seat: int, team: range) -> Iterator[int]:
+def _threats(world: Any, seat: int, team: list[int]) -> Iterator[int]:
     """The rows of the attacks on a seat, soonest first."""
     row = int(world.players["first_threat"][seat])
     while row != NONE:

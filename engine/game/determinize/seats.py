@@ -13,6 +13,7 @@ from ...state.codes import NONE, Alarm
 from ...state.layout import State
 from ...state.rules import NEVER, Rules
 from ...state.timers import set_timer
+from ..political_values import LeagueRow
 from .information_set import Facts
 
 
@@ -71,14 +72,22 @@ def may_revive(world: State, facts: Facts, seat: int) -> bool:
 
 
 @kernel
-def draw_rival(world: State, facts: Facts, likely: int) -> int:
+def has_table(facts: Facts, league: Array[LeagueRow]) -> bool:
+    """Whether the league table says how many cities and points each player has."""
+    return len(league) > 0 and league[facts.seat].cities > 0
+
+
+@kernel
+def draw_rival(world: State, facts: Facts, league: Array[LeagueRow], likely: int) -> int:
     """`likely` if that is a rival who may be alive. Or else one not met yet, or else any."""
     chosen, best, first = NONE, 0, draw(world, world.joined)
     for offset in range(world.joined):
         seat = (first + offset) % world.joined
         fit = 2 if may_revive(world, facts, seat) else int(world.players[seat].rank == 0)
+        if has_table(facts, league):
+            fit = int(world.players[seat].city_count < league[seat].cities)
         fit *= 3 if seat == likely else 1
-        if fit > best and not is_friend(facts.player, seat):
+        if fit > best and not is_friend(world, facts.player, seat):
             chosen, best = seat, fit
     return chosen
 

@@ -51,12 +51,14 @@ def sample_city(rules: Rules, world: State, facts: Facts, seen: SeenCity, start:
     seat_owner(world, owner, nation)
     raise_city(rules, world, tile, owner, nation, rules.starting_stock, Happening.STARTED)
     city, evidence = world.cities[city_at(rules, world, tile)], new_evidence()
-    rival = not is_friend(facts.player, owner)  # the troops of an ally are counted later
+    rival = not is_friend(world, facts.player, owner)  # the troops of an ally are counted later
     _find_evidence(rules, world, facts.seat, city, evidence)
     if not rival:
-        evidence.raid = NONE
+        evidence.seen = evidence.raid = NONE
     if start != NONE:
         _begin_as(rules, world, city, rules.starts[start], rival)
+    if rules.politics.wonder != NONE:
+        rebuild(rules, world, city, rules.politics.wonder, seen.wonder_level, seen.wonder_level)
     seconds = world.second - _recall(rules, world, city, evidence, seen.points)
     has_built = city.points < seen.points
     sample_buildings(rules, world, city, seen.points, evidence.seen != NONE)
@@ -127,6 +129,10 @@ def _recall(rules: Rules, world: State, city: CityRow, evidence: Evidence, point
         for resource in range(rules.resource_count):
             city.stock[resource] = details.stock[resource] * HOUR
         _recall_wall(rules, world, city, world.reports[evidence.seen].intel.wall_level, points)
+        report = world.reports[evidence.seen]
+        if report.loyalty_lost:
+            regrowth = report.loyalty_lost * rules.politics.loyalty.regrowth_seconds
+            city.loyal_second = report.second + regrowth
     if evidence.raid != NONE:
         raid = world.reports[evidence.raid]
         for unit in range(rules.unit_count):
@@ -149,9 +155,10 @@ def _draw_start(rules: Rules, world: State, seen: SeenCity, used: int) -> int:
     """Of its owner's listed starting cities, one of the largest that it could have grown from."""
     chosen, best = NONE, 0.0
     for index in range(rules.start_count):
-        start, points = rules.starts[index], 0
+        start, points = rules.starts[index], seen.wonder_level
         for building in range(rules.building_count):
-            points += max(0, start.levels[building] - rules.buildings[building].start_level)
+            built = max(0, start.levels[building] - rules.buildings[building].start_level)
+            points += built * (building != rules.politics.wonder)
         fit = points + between(world, 0.1, 0.9)
         fits = start.seat == seen.owner and points <= seen.points
         if fits and not used >> index & 1 and fit > best:

@@ -9,14 +9,16 @@ from ...mechanics.fog import in_sight, nearest_rival
 from ...mechanics.reports import oldest_report, report_row
 from ...mechanics.seats.teams import is_friend
 from ...state.chance import draw
-from ...state.codes import NONE, Mission, Side
+from ...state.codes import NONE, Leg, Mission, Side
 from ...state.layout import State
+from ...state.politics import Relation, ShipmentRow
 from ...state.rows import ArmyRow
 from ...state.rules import NEVER, Rules
 from ...state.tiles import is_free, place_of, squared_distance, tile_at
+from ..political_values import LeagueRow
 from .draws import between
 from .information_set import Facts, SeenAttack, SeenCity
-from .seats import draw_rival, may_revive, revive
+from .seats import draw_rival, has_table, may_revive, revive
 from .seen import sample_city, sample_event
 
 TRIES = 24  # to find a hidden tile at random, each further afield than the last
@@ -26,12 +28,17 @@ new_city = scratch(SeenCity)
 
 @kernel
 def sample_implied(
-    rules: Rules, world: State, facts: Facts, armies: Array[ArmyRow], attacks: Array[SeenAttack]
+    rules: Rules,
+    world: State,
+    facts: Facts,
+    league: Array[LeagueRow],
+    armies: Array[ArmyRow],
+    attacks: Array[SeenAttack],
 ) -> None:
     """Something stands where the player's armies are bound or posted, and where attacks began."""
     horizon = _horizon(rules, world, facts)
     if rules.hostile_slots:
-        _sample_past_attackers(rules, world, facts)
+        _sample_past_attackers(rules, world, facts, league)
     for index in range(len(armies)):
         army = armies[index]
         posted = army.mission == Mission.STATIONED and is_free(rules, world, army.tile)
@@ -39,43 +46,98 @@ def sample_implied(
         if (posted or bound) and army.target_owner == NONE:
             sample_event(rules, world, facts, army.tile, draw(world, rules.event_count))
         elif posted or bound:
-            _settle(rules, world, facts, army.tile, draw_rival(world, facts, army.target_owner))
+            _settle(
+                rules,
+                world,
+                facts,
+                league,
+                army.tile,
+                draw_rival(world, facts, league, army.target_owner),
+            )
     for index in range(len(attacks)):
         if is_free(rules, world, attacks[index].source):
-            _settle(rules, world, facts, attacks[index].source, draw_rival(world, facts, NONE))
+            _settle(
+                rules,
+                world,
+                facts,
+                league,
+                attacks[index].source,
+                draw_rival(world, facts, league, NONE),
+            )
 
 
 @kernel
-def _sample_past_attackers(rules: Rules, world: State, facts: Facts) -> None:
+def _sample_past_attackers(
+    rules: Rules, world: State, facts: Facts, league: Array[LeagueRow]
+) -> None:
     """Cities never go, so each can be struck back at. It is likely to have the same owner."""
     oldest = oldest_report(rules, world, facts.seat)
     for number in range(facts.player.report_count - 1, oldest - 1, -1):
         report = world.reports[report_row(rules, facts.seat, number)]
         if report.side == Side.DEFENDER and is_free(rules, world, report.source):
-            _settle(rules, world, facts, report.source, draw_rival(world, facts, report.attacker))
+            _settle(
+                rules,
+                world,
+                facts,
+                league,
+                report.source,
+                draw_rival(world, facts, league, report.attacker),
+            )
 
 
 @kernel
-def sample_unseen(rules: Rules, world: State, facts: Facts) -> None:
-    """Revive as many rivals as are alive, and give each up to as many cities as the player has."""
+def sample_dealt_with(
+    rules: Rules,
+    world: State,
+    facts: Facts,
+    league: Array[LeagueRow],
+    relations: Array[Relation],
+    shipments: Array[ShipmentRow],
+) -> None:
+    """The cities that the player's merchants are bound for, and that attacked their allies."""
+    for row in range(len(shipments)):
+        tile, recipient = shipments[row].tile, shipments[row].recipient
+        if shipments[row].leg == Leg.OUT and is_free(rules, world, tile):
+            _settle(rules, world, facts, league, tile, draw_rival(world, facts, league, recipient))
+    for index in range(len(relations) if rules.hostile_slots else 0):
+        tile = relations[index].attack_source
+        if relations[index].attacked_second and is_free(rules, world, tile):
+            _settle(rules, world, facts, league, tile, draw_rival(world, facts, league, NONE))
+
+
+@kernel
+def sample_unseen(rules: Rules, world: State, facts: Facts, league: Array[LeagueRow]) -> None:
+    """Revive as many rivals as are alive, and give each up to as many cities as the player has.
+
+    With a league table, they get just those that it gives them.
+    """
     horizon, first = _horizon(rules, world, facts), draw(world, world.joined)
     for offset in range(world.joined):
         if may_revive(world, facts, (first + offset) % world.joined):
             revive(world, (first + offset) % world.joined)
     for seat in range(world.joined if rules.sight < 2 * rules.map_size or rules.land.hides else 0):
         player = world.players[seat]
-        if player.rank or is_friend(facts.player, seat):
+        if player.rank or is_friend(world, facts.player, seat):
+            continue
+        if has_table(facts, league):
+            for _ in range(player.city_count, league[seat].cities):
+                tile = _draw_near(rules, world, player.hand, REACH) if player.city_count else NONE
+                if not _hides(rules, world, facts, tile, horizon):
+                    tile = _draw_home(rules, world, facts, horizon)
+                _settle(rules, world, facts, league, tile, seat)
             continue
         if player.city_count == 0:
-            _settle(rules, world, facts, _draw_home(rules, world, facts, horizon), seat)
+            _settle(rules, world, facts, league, _draw_home(rules, world, facts, horizon), seat)
         for _ in range(player.city_count, 1 + draw(world, facts.player.city_count)):
             tile = _draw_near(rules, world, player.hand, REACH) if player.city_count else NONE
             if _hides(rules, world, facts, tile, horizon):
-                _settle(rules, world, facts, tile, seat)
+                _settle(rules, world, facts, league, tile, seat)
 
 
 @kernel
-def _settle(rules: Rules, world: State, facts: Facts, tile: int, seat: int) -> None:
+def _settle(
+    rules: Rules, world: State, facts: Facts, league: Array[LeagueRow], tile: int, seat: int
+) -> None:
     """Its points stop short of those that would have ended the game."""
     if tile != NONE and seat != NONE:
         seen, owner = new_city(), world.players[seat]
@@ -83,6 +145,9 @@ def _settle(rules: Rules, world: State, facts: Facts, tile: int, seat: int) -> N
         like = world.cities[draw(world, facts.player.city_count)]
         points = like.points * between(world, 0.5, 1.2)
         seen.points = min(int(points), rules.end_points - 1 - owner.points)
+        if has_table(facts, league):
+            unseen = league[seat].cities - owner.city_count
+            seen.points = (league[seat].points - owner.points) // unseen
         sample_city(rules, world, facts, seen, NONE)
 
 
@@ -128,11 +193,12 @@ def _horizon(rules: Rules, world: State, facts: Facts) -> int:
 
 @kernel
 def _remoteness(rules: Rules, world: State, facts: Facts, tile: int) -> int:
-    """The squared distance from the nearest of the team's cities."""
-    least, first = NEVER, facts.player.team
-    for seat in range(first, first + facts.player.team_size):
+    """The squared distance from the nearest of the alliance's cities."""
+    least, seat = NEVER, facts.player.alliance
+    while seat != NONE:
         row = world.players[seat].hand
         for _ in range(world.players[seat].city_count):
             least = min(least, squared_distance(rules, world.cities[row].tile, tile))
             row = world.cities[row].links.next_turn
+        seat = world.players[seat].next_ally
     return least

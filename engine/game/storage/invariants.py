@@ -11,7 +11,7 @@ from ...jit.kernels import entry
 from ...jit.records import Table, columns
 from ...maps.growth import zone_row
 from ...mechanics.economy.stock import update_output
-from ...state.codes import NONE, Alarm, Ending, Mission
+from ...state.codes import NONE, Alarm, Ending, Leg, Mission
 from ...state.layout import Buffers, open_world
 from ...state.rows import FIRST_SUPPORT
 from ...state.rules import NEVER
@@ -27,7 +27,7 @@ def check_invariants(book: Rulebook, buffer: Buffers) -> None:
     for check in (
         *(_check_city_rows, _check_map, _check_zones, _check_armies, _check_troops),
         *(_check_jobs, _check_batches, _check_buildings, _check_research, _check_output),
-        *(_check_players, _check_turns, _check_timers, _check_reports),
+        *(_check_players, _check_turns, _check_timers, _check_reports, _check_politics),
     ):
         check(world)
 
@@ -160,7 +160,7 @@ def _check_troops(world: _LiveRows) -> None:
     own = cities["garrison"].astype(np.int64) + cities["training"] + cities["away"]
     require(own + cities["guests"] <= MOST_TROOPS, "cities.garrison", "has too many troops")
     # An imagined ally has the population that is known of them, whatever units were drawn for it.
-    exact = ~world.owned | (not world.rules.team_count)
+    exact = ~world.owned | (not world.rules.has_allies)
     housed = own @ sizes * world.owned
     _require_equal(cities["troop_population"], housed, "cities.troop_population", "troops", exact)
 
@@ -254,7 +254,7 @@ def _reckon_all(rules: Table, buffer: Buffers) -> None:
 def _check_players(world: _LiveRows) -> None:
     state, players, cities = world.state, world.players, world.cities
     seats, sides = np.arange(len(players)), world.book.scenario.sides
-    _require_blank(state.players, "players", np.r_[seats < 0, True], "team", "counters")
+    _require_blank(state.players, "players", np.r_[seats < 0, True], "team", "alliance", "counters")
     firsts = [*(side[0] for side in sides for _ in side), NONE]
     _require_equal(state.players["team"], np.array(firsts), "players.team", "the scenario")
     sizes = np.array([len(side) for side in sides for _ in side])
@@ -314,6 +314,11 @@ def _check_timers(world: _LiveRows) -> None:
     match([Alarm.SPAWNING], state.blocks["settled"], "blocks.settled")
     marching = ~np.isin(mission, [Mission.UNUSED, Mission.STATIONED])
     match([Alarm.ATTACK, Alarm.ARRIVAL], marching, "armies", armies["arrival_second"])
+    notices, shipments = state.diplomacy["public"]["leaves_second"], state.shipments
+    match([Alarm.PARTING], notices > 0, "diplomacy.public.leaves_second", notices)
+    match(
+        [Alarm.SHIPMENT], shipments["leg"] != Leg.UNUSED, "shipments", shipments["arrival_second"]
+    )
     for kind in (Alarm.ATTACK, Alarm.ARRIVAL):
         own = mission[timers["subject"][alarm == kind]]
         fits = ((own == Mission.ATTACK) == (kind == Alarm.ATTACK)) | (own == Mission.DISBANDED)
@@ -333,6 +338,44 @@ def _check_reports(world: _LiveRows) -> None:
     for side in ("attackers", "defenders"):
         fits = reports[f"{side}_lost"] <= reports[side]
         require(fits, f"reports.{side}_lost", f"is more than reports.{side}")
+
+
+def _check_politics(world: _LiveRows) -> None:
+    state, rules, cities = world.state, world.rules.politics, world.cities
+    if not rules.present:
+        return
+    public, others = state.diplomacy["public"], state.diplomacy["others"]
+    used, seats = others > 0, np.arange(len(others))
+    require(
+        ~used[:, rules.relation_rows :], "diplomacy.others", "has more than there are relations"
+    )
+    require(
+        used | (state.diplomacy["topics"] == 0), "diplomacy.topics", "is set, though not in use"
+    )
+    _require_blank(
+        state.relations, "relations", ~np.r_[used[:, : rules.relation_rows].ravel(), False]
+    )
+    out = state.shipments["leg"] != Leg.UNUSED
+    _require_blank(state.shipments, "shipments", ~out)
+    homes = np.flatnonzero(out) // max(1, rules.shipment_cap)
+    require(world.owned[homes].all(), "shipments.leg", "is set for no player's city")
+    if rules.alliance_size:
+        firsts = world.players["alliance"]
+        fits = (firsts >= 0) & (firsts <= seats) & (firsts[firsts] == firsts)
+        require(fits, "players.alliance", "is not the first seat of an alliance")
+        require(np.bincount(firsts) <= rules.alliance_size, "players.alliance", "has too many")
+    else:
+        _require_equal(public["leaves_second"], 0, "diplomacy.public.leaves_second", "the game")
+    highest = np.zeros(len(state.players), np.int64)
+    if rules.wonder != NONE:
+        levels = cities["levels"][:, rules.wonder]
+        np.maximum.at(highest, cities["owner"], levels)
+        for seat in np.flatnonzero(highest):
+            tiles = cities["tile"][(cities["owner"] == seat) & (levels == highest[seat])]
+            _require_equal(
+                public["wonder_tile"][seat], tiles.min(), "diplomacy.public.wonder_tile", "cities"
+            )
+    _require_equal(public["wonder_level"], highest[:-1], "diplomacy.public.wonder_level", "cities")
 
 
 def _check_lists(

@@ -13,7 +13,7 @@ from fiefdom.configs import limits
 
 from ...maps.zones import SIDES
 from ...state.chance import NOISE_RANGE
-from ...state.codes import NONE, Alarm, Ending, Mission, Side
+from ...state.codes import NONE, Alarm, Ending, Leg, Mission, Side
 from ...state.rows import ARMY_SLOTS, HOUR
 from ...state.rules import NEVER
 from ...state.seeds import SEED_RANGE
@@ -27,6 +27,7 @@ _MOST_FLOAT = np.finfo(np.float32).max
 _TILES = (
     *("cities.tile", "armies.tile", "reports.tile", "reports.source"),
     *("zones.centre", "spiral.last_place"),
+    *("diplomacy.public.wonder_tile", "relations.attack_source", "shipments.tile"),
 )
 
 
@@ -75,6 +76,8 @@ def _ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> dict[str, tup
     technologies = 0, 2 ** len(book.technologies) - 1
     zones, walls = book.lengths["zones"], rules.nations["wall"][: len(book.nations)]
     highest_wall = rules.buildings["max_level"][walls[walls != NONE]].max(initial=0)
+    politics, shipments = rules.politics, len(fields.get("shipments.leg", ()))
+    pools = politics.market.pools[: book.lengths["pools"]]
     shared: dict[str, tuple[Any, Any]] = {  # a key lists the fields that have a range
         # Seconds and counts
         "world.second": (0, min(MOST, rules.end_second)),
@@ -107,7 +110,10 @@ def _ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> dict[str, tup
         "cities.links.first_guest cities.links.armies": (NONE, max(0, armies - 1)),
         "players.first_threat": (NONE, np.r_[np.full(players, armies - 1), 0]),
         "armies.slot": (0, ARMY_SLOTS - 1),
-        "timers.subject": (NONE, max(cities, armies, book.lengths["blocks"]) - 1),
+        "timers.subject": (
+            NONE,
+            max(cities, armies, book.lengths["blocks"], players, shipments) - 1,
+        ),
         "spiral.waiting spiral.places": (0, zones),
         "spiral.first spiral.last zones.next": (0, zones - 1),
         "zones.back": (0, SIDES - 1),
@@ -126,6 +132,24 @@ def _ranges(book: Rulebook, fields: Mapping[str, NDArray[Any]]) -> dict[str, tup
         "cities.studying": (NONE, max(0, len(book.technologies) - 1)),
         "players.technologies cities.technologies cities.under_way": technologies,
         "ground": (0, len(book.scenario.game.terrain)),
+        # Politics
+        "players.alliance": (NONE, players - 1),
+        "diplomacy.others": (0, players),
+        "diplomacy.topics": (0, limits.MAX_MAP_SIZE**2),
+        "diplomacy.public.allied_second pools.traded_second": (0, past),
+        "relations.touched_second relations.word_second": (0, past),
+        "relations.attacked_second relations.parted_second": (0, past),
+        "relations.word": (0, politics.word_count),
+        "shipments.leg": (0, max(Leg)),
+        "shipments.recipient": (0, players - 1),
+        "shipments.merchants": (0, politics.shipments.merchants * limits.MAX_LEVEL),
+        "shipments.cargo": amounts,
+        "pools.surplus": (0.5 - pools, MOST),
+        "cities.loyal_second": (
+            0,
+            (past + 100 * politics.loyalty.regrowth_seconds) * (politics.loyalty.drop > 0),
+        ),
+        "reports.loyalty_lost": (0, 100),
         # Quantities
         "players.outcome cities.jobs.change": (-1, 1),
         "cities.levels cities.planned": (0, rules.buildings["max_level"]),

@@ -54,6 +54,7 @@ _NOT_STORED = (
     *("world.rounds_played", "world.step_rounds"),
     # `recount_traffic` works these out.
     *("players.threat", "players.last_threat", "cities.links.traffic", "armies.previous"),
+    *("players.alliance", "players.next_ally"),  # but the first where alliances form in play
 )
 
 
@@ -179,6 +180,11 @@ def stored_fields(book: Rulebook, buffer: NDArray[np.uint8]) -> Iterator[tuple[s
     if book.scenario.frontier:
         yield from columns(header["spiral"], "spiral")
         yield from columns(table_of(buffer, "zones")[: book.lengths["zones"]], "zones")
+    if book.scenario.game.alliances:
+        yield "players.alliance", table_of(buffer, "players")["alliance"]
+    lengths["shipments"] = int(header["city_rows"]) * int(book.rules.politics.shipment_cap)
+    for name in ("diplomacy", "relations", "shipments", "pools") * book.scenario.game.has_politics:
+        yield from columns(table_of(buffer, name)[: lengths[name]], name)
 
 
 def _stored_columns(rows: NDArray[Any], table: str) -> Iterator[tuple[str, NDArray[Any]]]:

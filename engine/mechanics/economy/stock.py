@@ -35,7 +35,7 @@ new_output = scratch(Output)
 def update_output(rules: Rules, world: State, city: CityRow) -> None:
     """Work out a settled city's income and storage from its buildings, ground and the rest."""
     total = new_output(rules)
-    for building in each_bit(rules.producers):
+    for building in each_bit(rules.producers & rules.nations[city.nation].buildings):
         level = rules.buildings[building].levels[city.levels[building]]
         store(total.production, 0, vector(total.production) + vector(level.production))
         store(total.storage, 0, vector(total.storage) + vector(level.storage))

@@ -7,6 +7,7 @@ team): it lies in [-1, 1], sums to zero, and is shared between equals. A game wi
 with both its players alive goes by the goal instead: the outcome of its seat is the lead over par.
 """
 
+from ...jit.calls import call_at
 from ...jit.kernels import kernel
 from ...state.codes import NONE, Ending, Happening
 from ...state.journal import note
@@ -23,7 +24,7 @@ def judge(rules: Rules, world: State) -> None:
     """Put out the teams that have no city, and end the game if a rule says so."""
     world.needs_judging = False
     already_out, ending, teams = rules.players - world.players_alive, Ending.NOT_YET, 0
-    _take_standings(rules, world)
+    wonders = _take_standings(rules, world)
     world.players_alive = 0
     for seat in range(rules.players):
         player = world.players[seat]
@@ -38,8 +39,12 @@ def judge(rules: Rules, world: State) -> None:
             _place(rules, player, world.players_alive, already_out)
             player.out_second = world.second
             note(world, Happening.ELIMINATED, seat, NONE).amount = player.rank
+            if rules.politics.alliance_size:
+                call_at(rules.politics.hooks.part_ways, (rules, world, seat))
     if teams == 1 and rules.players > 1 and rules.end_by_conquest:
         ending = Ending.CONQUEST
+    elif wonders:
+        ending = Ending.WONDER
     elif rules.players - world.players_alive >= rules.end_players_out and ending == Ending.NOT_YET:
         ending = Ending.PLAYERS_OUT
     if ending != Ending.NOT_YET:
@@ -49,7 +54,7 @@ def judge(rules: Rules, world: State) -> None:
 @kernel
 def end_game(rules: Rules, world: State, ending: int) -> None:
     world.ending = note(world, Happening.ENDED, NONE, NONE).subject = ending
-    if rules.goal.seat != NONE and world.players_alive == 2:
+    if rules.goal.seat != NONE and world.players_alive == 2 and ending != Ending.WONDER:
         _place_by_goal(rules, world)
     else:
         _place_the_living(rules, world)
@@ -77,8 +82,8 @@ def _place_the_living(rules: Rules, world: State) -> None:
 
 
 @kernel
-def _take_standings(rules: Rules, world: State) -> None:
-    """Give each seat its team's standing, in which more is better."""
+def _take_standings(rules: Rules, world: State) -> int:
+    """Give each seat its team's standing, in which more is better. Count the finished wonders."""
     first = 0
     while first < rules.players:
         end, points, alive, reached = first + world.players[first].team_size, 0, False, False
@@ -90,6 +95,9 @@ def _take_standings(rules: Rules, world: State) -> None:
         for seat in range(first, end):
             world.seats[seat].standing = points + NEVER * reached if alive else OUT
         first = end
+    if rules.politics.wonder == NONE:
+        return 0
+    return call_at(rules.politics.hooks.rank_by_wonders, (rules, world))
 
 
 @kernel

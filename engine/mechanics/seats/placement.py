@@ -79,6 +79,10 @@ def sit_down(rules: Rules, world: State, seat: int, tile: int) -> None:
     player, attendance = world.players[seat], rules.attendance
     player.joined_second = world.second
     _raise_first_city(rules, world, seat, tile)
+    if rules.politics.protection_seconds:
+        world.diplomacy[seat].public.protected_second = (
+            world.second + rules.politics.protection_seconds
+        )
     key = stream_key(world, Stream.INACTIVITY, seat)
     if attendance.may_lapse[seat] and noise(key, 0) < attendance.lapse_chance * NOISE_RANGE:
         later = remainder(noise(key, 1), attendance.latest_lapse - attendance.soonest_lapse + 1)

@@ -1,11 +1,12 @@
 """An attack arrives: the fight, its dead, the loot, the reports, and what becomes of the city.
 
-Ownership is tested on arrival, so an attack on what is now its own team's city, or on an event tile
+Ownership is tested on arrival, so an attack on what is now a friend's city, or on an event tile
 that has gone, turns back. Each survivor of a won attack or of any raid, scouts apart, carries off
 its capacity of each resource, unless the attack captures the city. A raid captures nothing.
 """
 
 from ...jit.bitsets import each_bit, present_in
+from ...jit.calls import call_at
 from ...jit.kernels import kernel
 from ...state.codes import NONE, Boost, Happening, Role
 from ...state.journal import note
@@ -23,7 +24,7 @@ from ..seats.teams import is_friend
 from .armies import dismiss, lose, owner_of, unlist_threat
 from .capture import capture
 from .casualties import remove_dead_defenders
-from .combat import Battle, fight, new_battle
+from .combat import Battle, fight, new_battle, superiority
 from .events import pay_bounty, remove_event
 from .marches import head_home, note_army, target_stands
 
@@ -35,7 +36,7 @@ def strike(rules: Rules, world: State, row: int) -> None:
     if army.target_owner != NONE:
         unlist_threat(world, row, city.owner)
     attacker = world.players[owner_of(world, army)]
-    if not target_stands(world, army) or is_friend(attacker, city.owner):
+    if not target_stands(world, army) or is_friend(world, attacker, city.owner):
         head_home(rules, world, row)
         return
 
@@ -43,6 +44,8 @@ def strike(rules: Rules, world: State, row: int) -> None:
     army.target_owner = city.owner
     battle = new_battle(rules)
     _line_up(rules, army, city, battle)
+    if rules.morale_exponent and city.owner != NONE:
+        battle.superiority = superiority(attacker.points, world.players[city.owner].points)
     if rules.technology_count:
         _apply_research(rules, world, army, battle)
     fight(rules, battle)
@@ -57,6 +60,8 @@ def strike(rules: Rules, world: State, row: int) -> None:
 
     conquers = not army.raid and count_of(rules, army.troops, Role.CONQUEROR) > 0
     captured = conquers and city.owner != NONE
+    if rules.politics.present and city.owner != NONE:
+        captured = call_at(rules.politics.hooks.settle_battle, (rules, world, army, battle)) == 1
     if not captured and (battle.won or (army.raid and head_count(army.troops) > 0)):
         _loot(rules, world, army, city)
     report_to_both(rules, world, army, battle, captured)

@@ -58,13 +58,15 @@ def _hand_over_threats(world: State, city: int, loser: int, captor: int) -> None
 
 @kernel
 def _warn_of_turned_attacks(rules: Rules, world: State, city: CityRow, loser: int) -> None:
-    """The city's attacks on its captor's team are now harmless; those on its old one are not."""
+    """The city's attacks on its captor's side are now harmless; those on its old one are not."""
     new, old = world.players[city.owner], world.players[loser]
     for slot in range(rules.march_cap):
         if city.missions[slot] == Mission.ATTACK:
             army = world.armies[city.links.armies[slot]]
             owner = world.cities[army.target].owner
-            if army.target_owner != NONE and (is_friend(new, owner) or is_friend(old, owner)):
+            if army.target_owner != NONE and (
+                is_friend(world, new, owner) or is_friend(world, old, owner)
+            ):
                 weigh_threat(world, army, owner)
 
 

@@ -11,6 +11,9 @@ other defenders then die too. Conquerors fight in no wave, and die if the attack
 
 In a raid both sides break off: where the stronger would lose x, it loses x / (1 + x) and the weaker
 1 / (1 + x). Rams do nothing. The raid wins if it was the stronger and a fighter survives.
+
+Morale follows kirilloid's model of Travian, with points for its population. It multiplies the
+defence by the attacker's `superiority` to a power, which is the less, the weaker that the wave is.
 """
 
 from ...jit.bitsets import each_bit, present_in
@@ -21,6 +24,8 @@ from ...state.codes import NONE, Role
 from ...state.rules import Bonuses, Rules, Troops
 from ...state.troops import head_count
 
+FEWEST_POINTS = 3  # that a defender counts as having, for morale
+
 
 class Battle(Record):
     """Fill in the fields before `attackers_lost`, and `fight` works out the rest."""
@@ -30,6 +35,7 @@ class Battle(Record):
     wall: int  # a building, or NONE
     wall_level: int  # rams lower it
     raid: bool
+    superiority: float  # of the attacking player, in points; 0 if morale is not to count
     attack_bonus: Bonuses  # from research
     defence_bonus: Bonuses
     attackers_lost: Troops
@@ -51,11 +57,27 @@ def fight(rules: Rules, battle: Battle) -> None:
     for unit_type in range(rules.type_count):
         if strikers & rules.waves[unit_type]:
             _fight_wave(rules, battle, strikers & rules.waves[unit_type])
+    if rules.lone_attack and head_count(battle.attackers) == 1:
+        for unit in each_bit(strikers & ~rules.roles[Role.SCOUT]):
+            attack = _attack_of(rules, battle, unit) / _morale(rules, battle, 1.0)
+            battle.attackers_lost[unit] |= attack < rules.lone_attack
     battle.won = _is_won(rules, battle)
     if battle.won and not battle.raid:
         store(battle.defenders_lost, 0, vector(battle.defenders))
     for unit in each_bit(0 if battle.won else rules.roles[Role.CONQUEROR]):
         battle.attackers_lost[unit] = battle.attackers[unit]
+
+
+@kernel
+def superiority(attacker_points: int, defender_points: int) -> float:
+    return attacker_points / max(FEWEST_POINTS, defender_points)
+
+
+@kernel
+def _morale(rules: Rules, battle: Battle, weight: float) -> float:
+    if battle.superiority <= 1:
+        return 1.0
+    return min(rules.most_morale, float(battle.superiority ** (rules.morale_exponent * weight)))
 
 
 @kernel
@@ -78,6 +100,8 @@ def _fight_wave(rules: Rules, battle: Battle, wave: int) -> None:
         battle.base_defence_spent = True
     defence *= wall_factor(rules, battle.wall, battle.wall_level)
 
+    defence *= _morale(rules, battle, 1.0 if scouting or attack >= defence else attack / defence)
+    fighters *= not (scouting and rules.unharmed_by_scouts)
     raid = battle.raid and not scouting
     attackers_dead, defenders_dead = _shares_dead(attack, defence, _exponent(rules, battle), raid)
     battle.outnumbered |= raid and attack <= defence

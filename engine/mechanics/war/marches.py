@@ -71,6 +71,8 @@ def send(rules: Rules, world: State, order: OrderRow, mission: int) -> None:
     if goal.owner != NONE:
         list_threat(world, row, goal.owner)
         take_in_hand(rules, world, target)
+        if rules.politics.present:
+            call_at(rules.politics.hooks.open_hostilities, (rules, world, world.armies[row]))
 
 
 @kernel

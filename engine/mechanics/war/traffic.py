@@ -1,7 +1,7 @@
 """Running totals of the attacks on each city and player, so that no view has to walk their list.
 
-They follow from the armies, and are not saved. An attack does not count once a capture has left it
-aimed at its own team.
+They follow from the armies, and are not saved. An attack does not count while a capture or an
+alliance leaves it aimed at a friend.
 """
 
 from ...jit.kernels import inlined, kernel
@@ -23,7 +23,7 @@ def track_march(world: State, army: ArmyRow) -> None:
 @kernel
 def weigh_threat(world: State, army: ArmyRow, defender: int) -> None:
     """Count an attack that is listed under `defender` if it is hostile, and otherwise not."""
-    hostile = not is_friend(world.players[defender], world.cities[army.home].owner)
+    hostile = not is_friend(world, world.players[defender], world.cities[army.home].owner)
     count_threat(world, army, defender, hostile)
 
 

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.refusals import REFUSED
+from support.refusals import LATER, REFUSED
 from support.tiny import A, B, city, give, recruit, tiny_world
 
 from fiefdom import InputError
@@ -29,7 +29,7 @@ def test_a_refused_order_names_its_reason_and_changes_nothing(reason, overrides,
 
 
 def test_every_reason_and_verb_is_among_the_refused_orders():
-    assert {reason for reason, *_ in REFUSED} == set(Refusal) - {Refusal.NONE}
+    assert {reason for reason, *_ in REFUSED} == set(Refusal) - {Refusal.NONE, *LATER}
     assert len({order.verb for *_, order in REFUSED}) == len(Verb) - 1
 
 

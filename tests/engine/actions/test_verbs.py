@@ -55,8 +55,8 @@ def test_an_order_of_no_verb_is_not_played_as_another():
     worlds, _ = fiefdom.World("duel", 0).location
     order = table(OrderRow, 1, sizes=worlds.book.sizes)
     order["verb"], order["city"] = len(codes.Verb), worlds.table("players")["hand"][0, 0]
-    with pytest.raises(IndexError):
-        entries.give_order(worlds.book.table, worlds.buffers[0], 0, order, True)
+    refusal = entries.give_order(worlds.book.table, worlds.buffers[0], 0, order, True)
+    assert refusal == codes.Refusal.NOT_IN_GAME
 
 
 def test_a_field_of_an_order_must_say_where_it_is_stored():

@@ -17,12 +17,12 @@ pytestmark = pytest.mark.slow
 def test_random_play_reaches_every_kind_of_happening_and_often_captures():
     games = []
 
-    @over_random_games(24)
     def play(scenario, seed):
         journal = played_out(scenario, seed).journal
         games.append({entry.kind for entry in journal if str(entry)})
 
-    play()
+    over_random_games(18)(play)()
+    over_random_games(10, switches=[], always=["politics"])(play)()
     assert set().union(*games) == {happening.name.lower() for happening in Happening}
     assert sum("captured" in kinds for kinds in games) >= len(games) / 2
 

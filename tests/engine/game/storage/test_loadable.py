@@ -5,6 +5,7 @@ import pytest
 from support.games import over_random_games
 from support.invariants import it_is_fit_to_be_loaded
 from support.play import living, moments
+from support.politics import political_world
 from support.sample import busy_world
 from support.tiny import A, B, C, attack, city, recruit, station, tiny_world
 
@@ -14,6 +15,7 @@ from fiefdom.engine.game.storage.ranges import InvariantError
 from fiefdom.engine.game.storage.saves import check_world, stored_fields
 from fiefdom.orders import Attack
 
+POLITICAL_TABLES = ("players.alliance", "diplomacy", "relations", "shipments", "pools")
 # With these a little changed, a world still holds together.
 FREE = (
     *("world.seed", "world.draws", "world.tile_salt", "world.revision", "world.needs_judging"),
@@ -24,6 +26,10 @@ FREE = (
     *("reports", "ground", "zones.expiry_second", "zones.back", "spiral.closed_second"),
     *("spiral.last_place", "spiral.expired", "players.turns_left", "timers.second"),
     *("cities.nation", "armies.target_serial"),
+    *("diplomacy.counters", "diplomacy.news", "diplomacy.invited_second", "diplomacy.topics"),
+    *("diplomacy.public.protected_second", "diplomacy.public.allied_second", "diplomacy.others"),
+    *("relations", "pools", "shipments.cargo", "shipments.merchants", "shipments.recipient"),
+    *("shipments.leg", "shipments.tile"),
 )
 
 
@@ -86,5 +92,6 @@ def test_a_field_that_others_fix_may_not_be_off_by_one():
     found = [
         *unnoticed(busy_world(), lambda old: old + 1),
         *unnoticed(World("frontier", 0), lambda old: old + 1, ("zones", "spiral")),
+        *unnoticed(political_world(), lambda old: old + 1, POLITICAL_TABLES),
     ]
     assert [name for name in found if not name.startswith(FREE)] == []

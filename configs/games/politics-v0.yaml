@@ -1,0 +1,35 @@
+description: The skirmish's game with alliances, a wonder, shipments, a market and words.
+extends: classic
+
+founding: {cost: {wood: 2000, stone: 1600, steel: 800}, growth: 1.5}
+units: {spearman: {defence: {infantry: 11}}}
+
+buildings:
+  marketplace: {exchange: 0.5, bonus_growth: 0.03}
+  wonder:
+    icon: 🗼
+    max_level: 10
+    cost: {wood: 8000, stone: 8000, steel: 6000}
+    cost_growth: 0.12
+    seconds: 400
+    requires: {town_hall: 5}
+
+nations:
+  kingdom:
+    buildings: [town_hall, command_centre, lumberjack_hut, quarry, steel_mine, warehouse, tavern,
+                marketplace, barracks, stables, siege_workshop, wall, wonder]
+  horde:
+    buildings: [town_hall, command_centre, lumberjack_hut, quarry, steel_mine, warehouse, tavern,
+                marketplace, barracks, stables, wonder]
+  highlanders:
+    buildings: [town_hall, command_centre, lumberjack_hut, quarry, steel_mine, warehouse, tavern,
+                marketplace, barracks, siege_workshop, rampart, wonder]
+
+alliances: {max_size: 3, invitation_seconds: 200, notice_seconds: 300}
+wonder: {building: wonder, tenure_seconds: 900, rams_per_level: 3}
+shipments: {merchants: 2, load: 1000, speed: 15}
+market: {prices: {steel: 1.4}, depth: 100000, fee: 0.05, recovery_seconds: 300}
+words: [peace, help, strike, feed]
+protection_seconds: 600
+combat: {morale: true}
+loyalty: {drop: 50, regrowth_seconds: 30, after_capture: 50}

@@ -1,0 +1,239 @@
+"""What one player knows of politics: as the engine's own records, and as Python values."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..jit.records import Record, Table, table
+from ..mechanics.cities import loyalty_of
+from ..mechanics.politics.market import pool_size, price_at
+from ..mechanics.politics.shipments import idle_merchants
+from ..state.codes import NONE, Leg
+from ..state.politics import PublicRecord
+from ..tables.rulebook import GameNames, Rulebook
+from .values import Place, place
+
+
+@dataclass(frozen=True)
+class LeagueEntry:
+    """A player's line in the league table."""
+
+    player: int
+    points: int
+    cities: int
+    allies: tuple[int, ...]
+    allied_second: int | None  # since when they have had allies
+    leaves_second: int | None  # when the notice that they gave runs out
+
+
+@dataclass(frozen=True)
+class HeardWord:
+    word: str
+    second: int
+    about: Place | None  # None too if the hearer did not know the city
+
+
+@dataclass(frozen=True)
+class Dealings:
+    """What a player remembers of another."""
+
+    their_invitation: int | None  # until when it is open
+    own_invitation: int | None
+    word: HeardWord | None  # their last
+    attacked_second: int | None  # when they last attacked the player or an ally
+    attacked_from: Place | None
+    parted_second: int | None  # when their alliance with the player last ended
+    deserted: bool  # it was the player who left
+    received: int  # from their shipments, over all resources
+
+
+@dataclass(frozen=True)
+class KnownWonder:
+    place: Place
+    owner: int
+    level: int
+
+
+@dataclass(frozen=True)
+class Shipment:
+    home: Place
+    target: Place
+    recipient: int
+    returning: bool
+    merchants: int
+    arrival_second: int
+    cargo: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Politics:
+    """What a player knows of politics. A part that the game lacks is empty."""
+
+    allies: tuple[int, ...]
+    league: tuple[LeagueEntry, ...]  # by seat
+    invitations: tuple[int, ...]  # the inviters; "accept:invitation0" is for the first
+    dealings: dict[int, Dealings]  # by player
+    protected: dict[int, int]  # by player: until when
+    wonders: tuple[KnownWonder, ...]  # highest first
+    prices: dict[str, float]
+    shipments: tuple[Shipment, ...]  # the player's own
+    merchants: dict[Place, int]  # at home, in each of the player's cities
+    loyalty: dict[Place, int]  # of those cities
+
+
+class LeagueRow(Record):
+    """All that is public of a seat. Without a league table, points and cities are 0."""
+
+    alliance: int
+    points: int
+    cities: int
+    public: PublicRecord
+
+
+class PoliticalFacts(NamedTuple):
+    """Tables that are empty in a game without politics."""
+
+    league: Table  # by seat
+    diplomacy: Table  # the player's row
+    relations: Table
+    shipments: Table  # a run for each of the player's cities, in the order of their turns
+    pools: Table
+
+
+def political_facts(book: Rulebook, world: Any, seat: int, cities: list[int]) -> PoliticalFacts:
+    """`cities` are the rows of the player's."""
+    rules, seats = book.rules.politics, len(world.diplomacy)
+    league = table(LeagueRow, seats)
+    league["public"], league["alliance"] = (
+        world.diplomacy["public"],
+        world.players["alliance"][:seats],
+    )
+    if rules.alliance_size:
+        league["points"], league["cities"] = (
+            world.players["points"][:-1],
+            world.players["city_count"][:-1],
+        )
+    first, cap = seat * rules.relation_rows, rules.shipment_cap
+    shipments = [row * cap + index for row in cities for index in range(cap)]
+    return PoliticalFacts(
+        league,
+        world.diplomacy[seat : seat + 1].copy(),
+        world.relations[first : first + rules.relation_rows].copy(),
+        world.shipments[np.array(shipments, np.int64)],
+        world.pools.copy(),
+    )
+
+
+def read_politics(book: Rulebook, world: Any, seat: int) -> Politics | None:
+    """None in a game without any."""
+    rules, game, now = book.rules, book.scenario.game, int(world.second)
+    if not rules.politics.present:
+        return None
+    rows = np.flatnonzero(world.cities["owner"][: world.city_rows] == seat).tolist()
+    homes = dict(sorted((place(world.cities["tile"][row]), row) for row in rows))
+    facts = political_facts(book, world, seat, rows)
+    dealings, protected = (
+        _read_dealings(book, facts, now),
+        facts.league["public"]["protected_second"],
+    )
+    inviters = [
+        (-one.their_invitation, other)
+        for other, one in dealings.items()
+        if one.their_invitation and facts.league["cities"][other]
+    ]
+    resources = enumerate(book.resources if game.market else ())
+    return Politics(
+        allies=_allies(facts.league, seat),
+        league=_read_league(facts.league) if game.alliances else (),
+        invitations=tuple(other for _, other in sorted(inviters)),
+        dealings=dealings,
+        protected={int(one): int(protected[one]) for one in np.flatnonzero(protected > now)},
+        wonders=read_wonders(book, world),
+        prices={
+            name: float(price_at(rules, at, pool_size(rules, world, at))) for at, name in resources
+        },
+        shipments=tuple(read_shipments(book, world, [*homes.values()])),
+        merchants={
+            home: int(idle_merchants(rules, world, row))
+            for home, row in homes.items()
+            if game.shipments
+        },
+        loyalty={
+            home: int(loyalty_of(rules, world, world.cities[row]))
+            for home, row in homes.items()
+            if game.loyalty
+        },
+    )
+
+
+def read_wonders(book: Rulebook, world: Any) -> tuple[KnownWonder, ...]:
+    if not book.scenario.game.wonder:
+        return ()
+    cities = world.cities[: world.city_rows]
+    levels = cities["levels"][:, book.rules.politics.wonder]
+    order = np.lexsort((cities["tile"], -levels))[: np.count_nonzero(levels)]
+    return tuple(
+        KnownWonder(place(cities["tile"][row]), int(cities["owner"][row]), int(levels[row]))
+        for row in order
+    )
+
+
+def read_shipments(book: Rulebook, world: Any, homes: list[int]) -> list[Shipment]:
+    """Those of the cities in these rows."""
+    cap = book.rules.politics.shipment_cap
+    return [
+        Shipment(
+            home=place(world.cities["tile"][home]),
+            target=place(row["tile"]),
+            recipient=int(row["recipient"]),
+            returning=bool(row["leg"] == Leg.BACK),
+            merchants=int(row["merchants"]),
+            arrival_second=int(row["arrival_second"]),
+            cargo={
+                name: amount for name, amount in book.name_amounts(row["cargo"]).items() if amount
+            },
+        )
+        for home in homes
+        for row in world.shipments[home * cap : (home + 1) * cap]
+        if row["leg"] != Leg.UNUSED
+    ]
+
+
+def _allies(league: Table, seat: int) -> tuple[int, ...]:
+    members = np.flatnonzero(league["alliance"] == league["alliance"][seat]).tolist()
+    return tuple(member for member in members if member != seat)
+
+
+def _read_league(league: Table) -> tuple[LeagueEntry, ...]:
+    def entry(seat: int, row: Any) -> LeagueEntry:
+        allies, public = _allies(league, seat), row["public"]
+        since = int(public["allied_second"]) if allies else None
+        leaves = int(public["leaves_second"]) or None
+        return LeagueEntry(seat, int(row["points"]), int(row["cities"]), allies, since, leaves)
+
+    return tuple(entry(seat, row) for seat, row in enumerate(league))
+
+
+def _read_dealings(names: GameNames, facts: PoliticalFacts, now: int) -> dict[int, Dealings]:
+    def read(row: Any, topic: int) -> Dealings:
+        theirs, own = int(row["invited_second"]), int(row["inviting_second"])
+        about, attacked = None if topic == NONE else place(topic), int(row["attacked_second"])
+        word = row["word"] and HeardWord(
+            names.words[row["word"] - 1], int(row["word_second"]), about
+        )
+        return Dealings(
+            their_invitation=theirs if theirs > now else None,
+            own_invitation=own if own > now else None,
+            word=word or None,
+            attacked_second=attacked or None,
+            attacked_from=place(row["attack_source"]) if attacked else None,
+            parted_second=int(row["parted_second"]) or None,
+            deserted=bool(row["deserted"]),
+            received=int(row["received"]),
+        )
+
+    own = facts.diplomacy[0]
+    rows = zip((own["others"] - 1).tolist(), facts.relations, own["topics"] - 1, strict=False)
+    found = {other: read(row, topic) for other, row, topic in rows if other != NONE}
+    return dict(sorted(found.items()))
