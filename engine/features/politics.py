@@ -24,7 +24,7 @@ from ..state.rules import Rules
 from ..view.acquaintances import (
     Acquaintance,
     CityPolitics,
-    League,
+    LeagueSummary,
     list_inviters,
     new_acquaintance,
     new_city_politics,
@@ -145,7 +145,12 @@ def _home(
 
 @unchecked
 def _league(
-    rules: Rules, world: State, own: Acquaintance, league: League, out: FeatureWriter, at: int
+    rules: Rules,
+    world: State,
+    own: Acquaintance,
+    league: LeagueSummary,
+    out: FeatureWriter,
+    at: int,
 ) -> int:
     begin(out, "league")
     at = put(out, at, "players_ahead", league.ahead, max(1, rules.players - 1))
@@ -172,7 +177,9 @@ def _invitations(rules: Rules, world: State, seat: int, out: FeatureWriter, at: 
 
 
 @unchecked
-def _wonders(rules: Rules, city: CityRow, league: League, out: FeatureWriter, at: int) -> int:
+def _wonders(
+    rules: Rules, city: CityRow, league: LeagueSummary, out: FeatureWriter, at: int
+) -> int:
     begin(out, "wonder")
     allied = league.allied_wonder
     at = put(out, at, "allied", allied.level, _top_level(rules))

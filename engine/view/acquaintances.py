@@ -55,7 +55,7 @@ class WonderRow(Record):
     owner: Id
 
 
-class League(Record):
+class LeagueSummary(Record):
     """The whole world in brief. Without a league table it has only the wonders."""
 
     ahead: Id  # how many players have more points
@@ -75,7 +75,7 @@ class PoliticsView(Record):
     """What a view adds in a game with politics."""
 
     own: Acquaintance
-    league: League
+    league: LeagueSummary
     loyalty: int  # this and the next are the current city's
     idle_merchants: int
     prices: Annotated[Array[float], np.float64, MAX_RESOURCES]
@@ -85,7 +85,7 @@ class PoliticsView(Record):
 
 
 new_acquaintance, new_city_politics = scratch(Acquaintance), scratch(CityPolitics)
-new_league, new_inviters = scratch(League), scratch(Inviters)
+new_league, new_inviters = scratch(LeagueSummary), scratch(Inviters)
 
 
 @inlined
@@ -158,7 +158,7 @@ def _comes_before(rules: Rules, world: State, seat: int, inviter: int, other: in
 
 
 @unchecked
-def read_league(rules: Rules, world: State, seat: int, league: League) -> None:
+def read_league(rules: Rules, world: State, seat: int, league: LeagueSummary) -> None:
     clear(league)
     player, living = world.players[seat], 0
     for other in range(rules.players if rules.politics.alliance_size else 0):

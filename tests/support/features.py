@@ -9,6 +9,7 @@ import numpy as np
 from support.political_features import PoliticalOracle
 from support.sight import Sight
 
+from fiefdom.engine.game.knowledge import IncomingAttack
 from fiefdom.engine.game.values import Intel, KnownCity
 
 
@@ -78,7 +79,9 @@ class _Oracle:
         coming = [
             army.troops
             for army in self.known.other_armies
-            if army.mission == "attack" and army.target in self.homes and army.home in self.rivals
+            if army.mission == "attack"
+            and army.target in self.homes
+            and IncomingAttack(army.arrival_second, army.home, army.target) in self.known.incoming
         ]
         if coming:
             yield "raid_recent", 1

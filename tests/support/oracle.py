@@ -8,6 +8,7 @@ def fight(game, attackers, defenders, wall_level, raid=False):
     """Whether the attack won, who is left on each side, and the level of the building "wall"."""
     attackers, defenders, rules = dict(attackers), dict(defenders), game.combat
     units, wall, base, fought = game.units, game.buildings["wall"], rules.base_defence, set()
+    alone = sum(attackers.values()) == 1
     exponent, stronger = _exponent(rules, sum(attackers.values()) + sum(defenders.values())), True
 
     def kill(side, names, own, enemy, raiding):
@@ -41,11 +42,13 @@ def fight(game, attackers, defenders, wall_level, raid=False):
         while wall_level > 0 and damage >= wall_level:
             damage, wall_level = damage - wall_level, wall_level - 1
         kill(attackers, wave, attack, defence, raid and not scouting)
+        line *= not (scouting and rules.unharmed_by_scouts)
         if attack > 0:
             kill(defenders, line, defence, attack, raid and not scouting)
         fought.update(line)
 
     fighters = [name for name in attackers if units[name].role not in ("scout", "conqueror")]
+    attackers |= {name: 0 for name in fighters if alone and units[name].attack < rules.lone_attack}
     prevailed = stronger if raid else not any(map(defenders.get, fought))
     won = any(map(attackers.get, fighters)) and prevailed
     attackers = {n: k for n, k in attackers.items() if k and (won or units[n].role != "conqueror")}

@@ -28,6 +28,7 @@ class Names(Settings):
     terrains: Annotated[list[Name], Field(max_length=limits.MAX_TERRAINS)]
     actions: Annotated[list[str], Field(min_length=1, max_length=limits.MAX_ACTIONS)]
     builds: list[list[Name]]  # by nation, its buildings
+    words: Annotated[list[Name], Field(max_length=limits.MAX_WORDS)] = []
 
     @model_validator(mode="after")
     def _check_builds(self) -> Self:

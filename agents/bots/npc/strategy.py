@@ -15,7 +15,7 @@ from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.estimates import NO_RESEARCH, new_force, size_up
 
 from ..choices import pick_army, pick_unit
-from ..purchases import if_legal, unit_needs
+from ..purchases import if_legal, is_target, unit_needs
 from .settings import Npc
 from .spending import propose
 from .state import Memory, Situation, Stage, Strategy, Town, is_lost, jitter

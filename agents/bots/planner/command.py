@@ -11,7 +11,7 @@ from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.routes import march_seconds
 
 from ..choices import price_of, timely_support
-from ..purchases import action_for
+from ..purchases import action_for, is_target
 from ..veteran.estimates import guess_defence, is_conquest, is_serious, rival_income
 from .influence import InfluenceMap, Place, is_enemy, place_at, prolong_war
 from .schedule import ARMIES, Campaign, first_target, new_campaign
@@ -120,7 +120,7 @@ def _add_army(
     campaign.free[army] = max(0, home.busy_until - view.second) / rules.step_seconds
     for slot in range(campaign.target_count):
         target, gain = view.targets[slot], 0.0
-        allowed = goals.stance != Stance.PEACE
+        allowed = goals.stance != Stance.PEACE and is_target(view, slot)
         if target.owner == NONE:  # even at peace, but it cannot be captured
             allowed = target.tile != NONE and not conquering
         if allowed and place_at(memory, target.tile).due_second == 0:

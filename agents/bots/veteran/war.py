@@ -17,7 +17,7 @@ from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.routes import march_seconds
 
 from ..choices import price_of, timely_support
-from ..purchases import if_legal
+from ..purchases import if_legal, is_target
 from .estimates import (
     HORIZON,
     guess_attack,
@@ -62,7 +62,7 @@ def scout(rules: Rules, view: ViewRow, bot: Veteran) -> int:
         tried = max(target.attacked_second, target.intel.second)
         stale = steps_since(rules, view, tried) > bot.params.fresh
         enough = scouts >= scouts_needed(rules, view, bot, target)
-        if target.tile != NONE and stale and enough and not target.attacks_under_way:
+        if is_target(view, slot) and stale and enough and not target.attacks_under_way:
             return if_legal(rules, view, Verb.ATTACK, slot, bot.facts.scouting)
     return NONE
 
