@@ -17,6 +17,7 @@ SHIPPED = {
     "veteran-v0": "fiefdom.agents.bots.veteran.bot:VeteranBot",
     "npc-v0": "fiefdom.agents.bots.npc.bot:NpcBot",
     "planner-v0": "fiefdom.agents.bots.planner.bot:PlannerBot",
+    "diplomat-v0": "fiefdom.agents.bots.diplomat.bot:DiplomatBot",
     "osla-v0": "fiefdom.agents.search.osla:OslaBot",
     "mcts-v0": "fiefdom.agents.search.mcts:MctsBot",
     "rhea-v0": "fiefdom.agents.search.rhea:RheaBot",

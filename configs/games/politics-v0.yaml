@@ -8,10 +8,10 @@ buildings:
   marketplace: {exchange: 0.5, bonus_growth: 0.03}
   wonder:
     icon: 🗼
-    max_level: 10
-    cost: {wood: 8000, stone: 8000, steel: 6000}
-    cost_growth: 0.12
-    seconds: 400
+    max_level: 20
+    cost: {wood: 5000, stone: 4500, steel: 3000}
+    cost_growth: 0.02
+    seconds: 200
     requires: {town_hall: 5}
 
 nations:
@@ -32,4 +32,4 @@ market: {prices: {steel: 1.4}, depth: 100000, fee: 0.05, recovery_seconds: 300}
 words: [peace, help, strike, feed]
 protection_seconds: 600
 combat: {morale: true}
-loyalty: {drop: 50, regrowth_seconds: 30, after_capture: 50}
+loyalty: {drop: 70, regrowth_seconds: 30, after_capture: 50}

@@ -49,7 +49,7 @@ def spend(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     action = _meet_needs(rules, view, bot)
     sprinting = outlook.steps_left < bot.params.sprint
     if action == NONE and (view.city_threat.count or not sprinting):
-        action = _raise_defence(rules, view, bot, outlook)
+        action = raise_defence(rules, view, bot, outlook)
     if action == NONE:
         action = _raise_conqueror(rules, view, bot, outlook)
     if action == NONE and not sprinting:
@@ -129,7 +129,7 @@ def buy_points(rules: Rules, view: ViewRow, most: float) -> int:
 
 
 @kernel
-def _raise_defence(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
+def raise_defence(rules: Rules, view: ViewRow, bot: Veteran, outlook: Outlook) -> int:
     """Add troops or wall, whichever is cheaper, until the city would hold a share of the enemy."""
     city, enemy = view.city, new_party(rules).troops
     guess_attack(rules, view, bot, enemy)

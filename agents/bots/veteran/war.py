@@ -46,7 +46,7 @@ def manoeuvre(rules: Rules, view: ViewRow, bot: Veteran) -> int:
     if action == NONE and (view.threat.count or rules.ally_slots):
         action = _support(rules, view, bot)
     if action == NONE:
-        action = _strike(rules, view, bot, 0.0)
+        action = strike(rules, view, bot, 0.0)
     return action if action != NONE else scout(rules, view, bot)
 
 
@@ -78,7 +78,7 @@ def scouts_needed(rules: Rules, view: ViewRow, bot: Veteran, target: SightingRow
 
 
 @kernel
-def _strike(rules: Rules, view: ViewRow, bot: Veteran, at_stake: float) -> int:
+def strike(rules: Rules, view: ViewRow, bot: Veteran, at_stake: float) -> int:
     """The attack that gains most for its time. `at_stake` is the share of it lost by staying."""
     best, best_rate = NONE, 0.0
     if count_of(rules, view.city.garrison, Role.ATTACKER) == 0:
@@ -163,7 +163,7 @@ def _dodge(rules: Rules, view: ViewRow, bot: Veteran) -> int:
     for slot in range(rules.friend_slots):
         if view.own[slot].tile != NONE and view.own[slot].threat.count == 0:
             return _largest_support(rules, view, bot, slot, NEVER)
-    return _strike(rules, view, bot, 1.0)
+    return strike(rules, view, bot, 1.0)
 
 
 @kernel
