@@ -6,11 +6,13 @@ Each check raises `ValueError`. Whether the game kept the rules is for `verifica
 import numpy as np
 from numpy.lib.recfunctions import repack_fields
 
-from fiefdom.engine.game.history import SUBJECTS
+from fiefdom.engine.game.history import SUBJECTS, WORDING
 from fiefdom.engine.state.codes import NONE, Ending, Happening, Mission
 
 from .header import ExactOrder, Header, TurnOrder
-from .tables import KEYS, TABLES, Rows, like_previous, merge, sizes_of
+from .tables import JOURNEYS, KEYS, POLITICAL_TABLES, TABLES, Rows, like_previous, merge, sizes_of
+
+_POLITICAL_ENTRIES = list(Happening)[Happening.INVITED : Happening.PROTECTION_FORFEITED + 1]
 
 
 def check_column(
@@ -43,11 +45,10 @@ def check_tables(header: Header, tables: dict[str, Rows]) -> None:
     _check_cities(tables)
     _check_players(header, tables)
     _check_journal(header, tables["journal"])
-    _check_routes(tables["routes"], tables["armies"])
-    armies = tables["armies"]
-    _require(Mission.DISBANDED not in armies["mission"], "armies.mission has a value out of range")
-    in_order = (armies["departure_second"] <= armies["arrival_second"]).all()
-    _require(in_order, "armies has one that arrives before it leaves")
+    _check_journeys(tables)
+    _check_politics(header, tables)
+    missions = tables["armies"]["mission"]
+    _require(Mission.DISBANDED not in missions, "armies.mission has a value out of range")
 
 
 def _check_spans(name: str, rows: Rows, steps: int) -> None:
@@ -66,7 +67,9 @@ def _check_cities(tables: dict[str, Rows]) -> None:
     for name in ("buildings", "stocks", "garrisons"):
         _require(np.array_equal(_cover(tables[name], "tile"), lives), f"{name} and cities differ")
     places = [(name, "tile") for name in ("jobs", "batches", "research", "nearest", "shadows")]
-    for table, column in (*places, ("armies", "home"), ("armies", "target")):
+    places += [(name, "tile") for name in ("wonders", "merchants", "loyalty")]
+    places += [(name, end) for name in JOURNEYS for end in ("home", "target")]
+    for table, column in places:
         known = np.isin(tables[table][column], lives["tile"]).all()
         _require(known, f"{table}.{column} names a tile that never had a city")
 
@@ -74,8 +77,9 @@ def _check_cities(tables: dict[str, Rows]) -> None:
 def _check_players(header: Header, tables: dict[str, Rows]) -> None:
     seats = range(len(header.players))
     whole_game = [(0, header.steps + 1, seat) for seat in seats]
-    covered = _cover(tables["standings"], "player").tolist() == whole_game
-    _require(covered, "standings lacks a player at some step")
+    for name in ("standings", "league") if header.politics else ("standings",):
+        covered = _cover(tables[name], "player").tolist() == whole_game
+        _require(covered, f"{name} lacks a player at some step")
     standings = tables["standings"]
     most_turns = (
         standings["cities"] * (standings["until"] - standings["step"]).astype(float)
@@ -93,10 +97,28 @@ def _check_journal(header: Header, journal: Rows) -> None:
     _require(known, "journal.subject has a value out of range")
 
 
-def _check_routes(routes: Rows, armies: Rows) -> None:
+def _check_journeys(tables: dict[str, Rows]) -> None:
+    routes = tables["routes"]
     numbers, lengths = np.unique(routes["route"], return_counts=True)
     _require(_ascends(routes["route"]) and (lengths > 1).all(), "routes has one that is broken")
-    _require(np.isin(armies["route"], [NONE, *numbers]).all(), "armies.route names no route")
+    for name in JOURNEYS:
+        rows = tables[name]
+        _require(np.isin(rows["route"], [NONE, *numbers]).all(), f"{name}.route names no route")
+        in_order = (rows["departure_second"] <= rows["arrival_second"]).all()
+        _require(in_order, f"{name} has one that arrives before it leaves")
+
+
+def _check_politics(header: Header, tables: dict[str, Rows]) -> None:
+    for name in () if header.politics else POLITICAL_TABLES:
+        _require(not len(tables[name]), f"{name} has rows in a game without politics")
+    steps = tables["prices"]["step"]
+    each_step = not len(steps) or np.array_equal(steps, tables["clock"]["step"])
+    _require(each_step, "prices does not list each step in turn")
+    journal = tables["journal"]
+    for name in ("player", "other_player"):
+        kinds = [kind for kind in _POLITICAL_ENTRIES if f"{{{name}}}" in WORDING[kind]]
+        named = journal[name][np.isin(journal["kind"], kinds)]
+        _require(NONE not in named, f"journal.{name} has a value out of range")
 
 
 def _cover(rows: Rows, key: str) -> Rows:

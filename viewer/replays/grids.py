@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.engine.game.values import Place
+from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.geometry import ROW_HEIGHT
 
 from .tables import Rows
@@ -21,6 +23,11 @@ class Grid(NamedTuple):
 
     def tile(self, place: Place) -> int:
         return place[1] * self.size + place[0]
+
+    def engine_tiles(self, tiles: Rows) -> Rows:
+        """As the engine numbers them."""
+        y, x = np.divmod(tiles, self.size)
+        return np.where(tiles == NONE, NONE, x + y * MAX_MAP_SIZE)
 
     def within(self, reach: float, tiles: Rows, others: Rows) -> Rows:
         """By tile and other tile, whether their centres are no further apart than `reach`."""

@@ -1,5 +1,6 @@
 """What a replay says of its game, beside the tables. Reading it needs no rule and no schema."""
 
+from operator import not_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -28,7 +29,7 @@ class Names(Settings):
     terrains: Annotated[list[Name], Field(max_length=limits.MAX_TERRAINS)]
     actions: Annotated[list[str], Field(min_length=1, max_length=limits.MAX_ACTIONS)]
     builds: list[list[Name]]  # by nation, its buildings
-    words: Annotated[list[Name], Field(max_length=limits.MAX_WORDS)] = []
+    words: Annotated[list[Name], Field(max_length=limits.MAX_WORDS, exclude_if=not_)] = []
 
     @model_validator(mode="after")
     def _check_builds(self) -> Self:
@@ -108,6 +109,7 @@ class Header(Settings):
     cut_at: tuple[Count, Count] | None = None  # in mid-step: the rounds played, of how many
     # How many kinds of journal entry its Fiefdom had. Verifying leaves out those added since.
     happenings: Count = Field(FIRST_HAPPENINGS, exclude_if=lambda count: count == FIRST_HAPPENINGS)
+    politics: bool = Field(False, exclude_if=not_)  # without it, the file has no political columns
     absent: frozenset[str] = Field(frozenset(), exclude=True)  # each "table.column" added since
 
     @property

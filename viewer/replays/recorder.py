@@ -18,6 +18,7 @@ from fiefdom.engine.state.rules import NEVER
 from .action_log import ActionLog, Round, names_of, opener
 from .header import Header, Seat
 from .policies import PolicyRecorder
+from .politics import political_columns, time_departures
 from .replay import Replay
 from .snapshots import (
     Columns,
@@ -135,6 +136,9 @@ class Recorder:
             self._columns["nearest"].append(self._rivals.at(step, state))
         if self._terrain:
             self._terrain.look(step, state)
+        if self.log.scenario.game.has_politics:
+            for table, columns in political_columns(self._worlds.book, step, state):
+                self._columns[table].append(columns)
 
     def _copy_reports(self, state: Any) -> None:
         rules, counts = self._worlds.book.rules, state.players["report_count"][:-1]
@@ -195,6 +199,7 @@ class Recorder:
         tables = {name: join(self._parts.pop(name)) for name in TABLES}
         tables |= {name: merge(tables[name], key) for name, key in KEYS.items()}
         complete(tables)
+        time_departures(tables["shipments"], tables["clock"]["second"])
         if self._terrain:
             self._terrain.complete(tables)
         return tables
@@ -233,4 +238,5 @@ class Recorder:
             interventions=list(self.log.interventions),
             cut_at=(played, rounds) if played else None,
             happenings=len(Happening),
+            politics=scenario.game.has_politics,
         )

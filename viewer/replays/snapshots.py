@@ -57,8 +57,7 @@ def convert(
     """
     steps, cities = buffers["cities"].contents()
     seats, players = book.scenario.players, buffers["players"].contents()
-    teams = np.append(players[1]["team"][:seats], NONE)
-    yield "armies", _armies(*buffers["armies"].contents(), steps, cities, teams)
+    yield "armies", _armies(*buffers["armies"].contents(), steps, cities, *players)
     standing = cities["tile"] != NONE
     yield from _cities(steps[standing], pick(cities, standing), book)
     yield "standings", _standings(*players, seats, seconds)
@@ -94,10 +93,13 @@ def _tuples(rows: Rows, *columns: str) -> Iterator[tuple[int, ...]]:
     return zip(*(rows[column].tolist() for column in columns), strict=True)
 
 
-def _copied(table: str, steps: Rows, records: Rows) -> Columns:
+def copied(table: str, records: Rows) -> Columns:
     """The columns that the engine's records have under the same name."""
-    shared = TABLES[table].keys() & set(records.dtype.names or ())
-    return {"step": steps} | {name: records[name] for name in shared}
+    return {name: records[name] for name in TABLES[table].keys() & set(records.dtype.names or ())}
+
+
+def _copied(table: str, steps: Rows, records: Rows) -> Columns:
+    return {"step": steps} | copied(table, records)
 
 
 def _cities(steps: Rows, cities: Rows, book: Rulebook) -> Iterator[tuple[str, Columns]]:
@@ -128,12 +130,16 @@ def _research(steps: Rows, cities: Rows) -> Columns:
     return _copied("research", steps, cities) | {"technologies": known}
 
 
-def _armies(steps: Rows, armies: Rows, city_steps: Rows, cities: Rows, teams: Rows) -> Columns:
+def _armies(
+    steps: Rows, armies: Rows, city_steps: Rows, cities: Rows, player_steps: Rows, players: Rows
+) -> Columns:
     afield = ~np.isin(armies["mission"], (Mission.UNUSED, Mission.DISBANDED))
     steps, armies = steps[afield], pick(armies, afield)
     first_city = np.searchsorted(city_steps, steps)
     homes, targets = first_city + armies["home"], first_city + armies["target"]
     owners, defenders = cities["owner"][homes], cities["owner"][targets]
+    first_player, alliances = np.searchsorted(player_steps, steps), players["alliance"]
+    allied = alliances[first_player + defenders] == alliances[first_player + owners]
     hostile = (armies["mission"] == Mission.ATTACK) & (armies["target_owner"] != NONE)
     return _copied("armies", steps, armies) | {
         "home": cities["tile"][homes],
@@ -141,7 +147,7 @@ def _armies(steps: Rows, armies: Rows, city_steps: Rows, cities: Rows, teams: Ro
         "owner": owners,
         "departure_second": armies["arrival_second"],  # see `complete`
         "route": np.full(len(steps), NONE),
-        "warned": np.where(hostile & (teams[defenders] != teams[owners]), defenders, NONE),
+        "warned": np.where(hostile & ~allied, defenders, NONE),
     }
 
 
@@ -159,7 +165,8 @@ def _standings(steps: Rows, rows: Rows, players: int, seconds: Rows) -> Columns:
 class LoneRivalTracker:
     """Who knows of one rival city alone. It may be out of sight, so a replay has to be told of it.
 
-    Cities never go, so who sees two rivals does so until their borders or the land change.
+    Cities never go, so who sees two rivals does so until their borders or the land change. Cities
+    with a wonder do not count: all know them, and one that is begun or razed moves every border.
     """
 
     def __init__(self, worlds: Worlds) -> None:
@@ -179,10 +186,12 @@ class LoneRivalTracker:
         return {"step": np.full(len(players), step), "player": players, "tile": tiles}
 
     def _update(self, state: Any, players: list[int]) -> None:
-        teams, known = state.players["team"], np.zeros(len(state.cities), bool)
-        holders = teams[state.cities["owner"]]  # NONE for event tiles
+        alliances, known = state.players["alliance"], np.zeros(len(state.cities), bool)
+        holders = alliances[state.cities["owner"]]  # NONE for event tiles
+        if (wonder := self._worlds.book.rules.politics.wonder) != NONE:
+            holders[state.cities["levels"][:, wonder] > 0] = NONE
         for player in players:
             entries.find_known(self._worlds.book.table, self._worlds.buffers[0], player, known)
-            rivals = np.flatnonzero(known & (holders != NONE) & (holders != teams[player]))
+            rivals = np.flatnonzero(known & (holders != NONE) & (holders != alliances[player]))
             self._sees_few[player] = known.any() and len(rivals) < 2
             self._tiles[player] = state.cities["tile"][rivals[0]] if len(rivals) == 1 else NONE

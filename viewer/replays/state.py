@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from fiefdom.configs.limits import MAX_MAP_SIZE
 from fiefdom.engine.game.history import JournalEntry, read_journal
 from fiefdom.engine.game.knowledge import read_armies, read_incoming, read_others
+from fiefdom.engine.game.political_values import Politics
 from fiefdom.engine.game.values import Army, City, Place, by_place, read_city, read_report
 from fiefdom.engine.game.world import Knowledge
 from fiefdom.engine.state.codes import NONE
@@ -19,6 +19,7 @@ from fiefdom.engine.tables.rulebook import GameNames
 
 from .grids import Grid
 from .header import Header
+from .political_state import PoliticalState
 from .tables import TABLES, Rows, holding, pick
 
 Record = dict[str, Any]
@@ -57,11 +58,11 @@ class ReplayState:
         return read_armies(self.names, self._records("armies", rows, tile="target"))
 
     def knowledge(self, player: int) -> Knowledge:
-        seats, cities, nearest = self.header.players, self._now("cities"), self._now("nearest")
-        team = [seat for seat, one in enumerate(seats) if one.team == seats[player].team]
+        cities, nearest, team = self._now("cities"), self._now("nearest"), self._alliance(player)
         friendly = np.isin(cities["owner"], team)
         seen = self._seen_from(cities["tile"][friendly])
-        shown = np.isin(cities["tile"], [*seen, *nearest["tile"][nearest["player"] == player]])
+        afar = [*nearest["tile"][nearest["player"] == player], *self._now("wonders")["tile"]]
+        shown = np.isin(cities["tile"], [*seen, *afar])
         others = cities["tile"][(shown | friendly) & (cities["owner"] != player)]
         armies = self._now("armies")
         attacks = pick(armies, np.isin(armies["warned"], team))
@@ -79,15 +80,28 @@ class ReplayState:
             **read_others(self.names, self._joined(others, "cities", "garrisons"), team),
             reports=tuple(read_report(self.names, one) for one in self._reports(player)),
             terrain=self._terrain(seen),
-            **({} if self.header.fog or not friendly.any() else self._others_in_full(player)),
+            **({} if self.header.fog else self._in_full(others)),
+            politics=self._politics(player),
         )
 
     def journal(self) -> list[JournalEntry]:
         rows = self._so_far("journal")
         return read_journal(self.names, self._records("journal", rows, happening="kind"))
 
-    def _others_in_full(self, player: int) -> dict[str, Any]:
-        cities = {city.place: city for city in self.cities() if city.owner != player}
+    def _politics(self, player: int) -> Politics | None:
+        if not self.header.politics:
+            return None
+        return PoliticalState(self.header, self.tables, self.step, self.names).known_to(player)
+
+    def _alliance(self, player: int) -> list[int]:
+        """The player and their allies."""
+        teams = np.array([seat.team for seat in self.header.players])
+        sides = self._now("league")["alliance"] if self.header.politics else teams
+        return [int(seat) for seat in np.flatnonzero(sides == sides[player])]
+
+    def _in_full(self, tiles: Rows) -> dict[str, Any]:
+        places = set(map(self.grid.place, tiles))
+        cities = {city.place: city for city in self.cities() if city.place in places}
         armies = (army for army in self.armies() if army.home in cities)
         return {"other_cities": tuple(cities.values()), "other_armies": tuple(armies)}
 
@@ -156,8 +170,7 @@ class ReplayState:
         columns = {name: rows[name] for name in TABLES[table]}
         for name, column in TABLES[table].items():
             if column.below == "tiles":
-                y, x = np.divmod(rows[name], self.grid.size)
-                columns[name] = np.where(rows[name] == NONE, NONE, x + y * MAX_MAP_SIZE)
+                columns[name] = self.grid.engine_tiles(rows[name])
         columns |= {alias: columns[name] for alias, name in aliases.items()}
         values = (one if one.ndim > 1 else one.tolist() for one in columns.values())
         return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fiefdom.engine.mechanics.cities import FULL_LOYALTY
 from fiefdom.engine.state.codes import Happening, Mission, Side
 
 from .header import Names
@@ -145,6 +146,7 @@ TABLES: dict[str, dict[str, Column]] = {
         "wall_after": COUNT,
         "loot": AMOUNTS,
         "stock_left": AMOUNTS,
+        "loyalty_lost": _code("loyalties"),
     },
     "actions": {
         "step": STEP,
@@ -166,6 +168,46 @@ TABLES: dict[str, dict[str, Column]] = {
         "targets": Column(low=-1, below="tiles", by="likeliest"),
     },
 }
+POLITICAL_TABLES: dict[str, dict[str, Column]] = {
+    "league": {
+        **_spans(player=PLAYER),
+        "alliance": PLAYER,
+        **dict.fromkeys(("allied_second", "leaves_second", "protected_second"), LARGE),
+    },
+    "dealings": {
+        **_spans(player=PLAYER, other_player=PLAYER),
+        "invited_second": LARGE,
+        "inviting_second": LARGE,
+        "word": _optional("words"),
+        "word_second": LARGE,
+        "topic": _optional("tiles"),
+        "attacked_second": LARGE,
+        "attack_source": _optional("tiles"),
+        "parted_second": LARGE,
+        "deserted": FLAG,
+        "received": LARGE,
+    },
+    "wonders": {**_spans(tile=TILE), "owner": PLAYER, "level": Column(low=1)},
+    "shipments": {
+        **_spans(home=TILE, slot=COUNT),
+        "target": TILE,
+        "recipient": PLAYER,
+        "returning": FLAG,
+        "merchants": COUNT,
+        "route": Column(low=-1),
+        "departure_second": LARGE,
+        "arrival_second": LARGE,
+        "cargo": AMOUNTS,
+    },
+    "merchants": {**_spans(tile=TILE), "idle": COUNT},
+    "loyalty": {**_spans(tile=TILE), "loyalty": _code("loyalties")},
+    "prices": {"step": STEP, "prices": Column(np.float64, by="resources")},
+}
+TABLES |= POLITICAL_TABLES
+POLITICAL_COLUMNS = {"reports.loyalty_lost"} | {
+    f"{table}.{name}" for table, columns in POLITICAL_TABLES.items() for name in columns
+}
+JOURNEYS = ("armies", "shipments")  # the tables whose rows follow a route
 KEYS = {
     table: tuple(name for name, column in columns.items() if column.key)
     for table, columns in TABLES.items()
@@ -178,6 +220,7 @@ def sizes_of(names: Names) -> dict[str, int]:
     return {kind: len(listed) for kind, listed in names} | {
         "likeliest": LIKELIEST,
         "shares": WHOLE_WAY + 1,
+        "loyalties": FULL_LOYALTY + 1,
         "missions": len(Mission),
         "happenings": len(Happening),
         "sides": len(Side),

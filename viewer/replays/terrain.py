@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.game import Game
@@ -20,9 +21,10 @@ from fiefdom.engine.tables.rulebook import Rulebook
 
 from .grids import Grid
 from .header import Names
-from .tables import KEYS, WHOLE_WAY, Rows, dtype_of, fill, join, merge, pick
+from .tables import JOURNEYS, KEYS, WHOLE_WAY, Rows, dtype_of, fill, join, merge, pick
 
 MAX_SHADOWS = 20_000_000
+_JOURNEY = ["step", "home", "target", "route", "departure_second"]
 Route = tuple[tuple[Place, int], ...]  # each place, and how much of `WHOLE_WAY` is behind by then
 
 
@@ -57,11 +59,18 @@ class TerrainRecorder:
                 self._ground[:] = ground
 
     def complete(self, tables: dict[str, Rows]) -> None:
-        """Write the tables of terrain, and each army's route."""
+        """Write the tables of terrain, and the route of each army and shipment."""
         cities = pick(tables["cities"], tables["cities"]["owner"] != NONE)
         cities = pick(cities, np.unique(cities["tile"], return_index=True)[1])
         tables["land"] = join(self._changes)
-        tables["routes"] = self._routes(tables["armies"], cities, tables["clock"]["second"])
+        parts = [repack_fields(tables[name][_JOURNEY]) for name in JOURNEYS]
+        journeys, armies = join(parts), len(tables["armies"])
+        walking = np.ones(len(journeys), bool)
+        walking[:armies] = tables["armies"]["mission"] != Mission.STATIONED
+        seconds = tables["clock"]["second"]
+        tables["routes"] = self._routes(journeys, np.flatnonzero(walking), cities, seconds)
+        for name, routes in zip(JOURNEYS, np.split(journeys["route"], [armies]), strict=True):
+            tables[name]["route"] = routes
         if self._book.rules.land.hides:
             tables["shadows"] = self._shadows(cities, len(tables["clock"]))
 
@@ -73,34 +82,33 @@ class TerrainRecorder:
             ground[rows["tile"]] = rows["terrain"] + 1
             yield rows, end, Atlas(self._book, ground)
 
-    def _routes(self, armies: Rows, cities: Rows, seconds: Rows) -> Rows:
-        """An army's is that of the land as it set out, or else of the first to hold both ends."""
+    def _routes(self, journeys: Rows, walking: Rows, cities: Rows, seconds: Rows) -> Rows:
+        """Each is that of the land as it set out, or else of the first to hold both ends."""
         nations = dict(cities[["tile", "nation"]].tolist())
-        left = np.searchsorted(seconds, armies["departure_second"], "right") - 1
-        walking = np.flatnonzero(armies["mission"] != Mission.STATIONED)
+        left = np.searchsorted(seconds, journeys["departure_second"], "right") - 1
         routes: dict[int, Route] = {}
         for _, end, atlas in self._periods():
             traced: dict[tuple[int, int], Route] = {}
             for row in walking[left[walking] < end].tolist():
-                ends = int(armies["home"][row]), int(armies["target"][row])
+                ends = int(journeys["home"][row]), int(journeys["target"][row])
                 if ends not in traced:
                     home, target = map(self._grid.place, ends)
                     nation = self._names.nations[nations[ends[0]]]
                     traced[ends] = route_of(atlas, self._game, home, target, nation)
                 routes |= {row: traced[ends]} if traced[ends] else {}
             walking = walking[~np.isin(walking, list(routes))]
-        return self._numbered(armies, routes)
+        return self._numbered(journeys, routes)
 
-    def _numbered(self, armies: Rows, routes: dict[int, Route]) -> Rows:
+    def _numbered(self, journeys: Rows, routes: dict[int, Route]) -> Rows:
         """Each route once, in the order of its first use."""
         numbers: dict[Route, int] = {}
         rows = []
-        for step, row in sorted((int(armies["step"][row]), row) for row in routes):
+        for step, row in sorted((int(journeys["step"][row]), row) for row in routes):
             route = routes[row]
             if route not in numbers:
                 number = numbers[route] = len(numbers)
                 rows += [(step, number, self._grid.tile(at), share) for at, share in route]
-            armies["route"][row] = numbers[route]
+            journeys["route"][row] = numbers[route]
         return np.array(rows, dtype_of("routes", self._names))
 
     def _shadows(self, cities: Rows, states: int) -> Rows:

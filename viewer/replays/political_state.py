@@ -1,0 +1,106 @@
+"""What a player knew of politics at one step of a replay, as a live `World` gives it."""
+
+from typing import Any
+
+import numpy as np
+
+from fiefdom.engine.game import political_values
+from fiefdom.engine.game.political_values import (
+    Dealings,
+    KnownWonder,
+    LeagueRow,
+    PoliticalFacts,
+    Politics,
+    Shipment,
+)
+from fiefdom.engine.game.values import Place
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.tables.rulebook import GameNames
+
+from ..stored_scenario import read
+from .grids import Grid
+from .header import Header
+from .tables import Rows, holding
+
+
+class PoliticalState:
+    def __init__(
+        self, header: Header, tables: dict[str, Rows], step: int, names: GameNames
+    ) -> None:
+        self.header, self.tables, self.step, self.names = header, tables, step, names
+        self.second = int(tables["clock"]["second"][step])
+        self.grid = Grid(header.map_size, header.tiles == "hex")
+
+    def known_to(self, player: int) -> Politics:
+        cities, league, dealings = self._now("cities"), self._league(), self._dealings(player)
+        homes = cities["tile"][cities["owner"] == player]
+        inviters = [
+            (-one.their_invitation, other)
+            for other, one in dealings.items()
+            if one.their_invitation and league["cities"][other]
+        ]
+        protection = enumerate(league["public"]["protected_second"].tolist())
+        has_table = read(self.header.scenario, "game.alliances", {})
+        prices = self.tables["prices"]["prices"][self.step : self.step + 1].reshape(-1)
+        return Politics(
+            allies=political_values._allies(league, player),
+            league=political_values._read_league(league) if has_table else (),
+            invitations=tuple(other for _, other in sorted(inviters)),
+            dealings=dealings,
+            protected={seat: until for seat, until in protection if until > self.second},
+            wonders=self._wonders(),
+            prices=dict(zip(self.names.resources, prices.tolist(), strict=False)),
+            shipments=self._shipments(homes),
+            merchants=self._by_city("merchants", "idle", homes),
+            loyalty=self._by_city("loyalty", "loyalty", homes),
+        )
+
+    def _league(self) -> Rows:
+        rows, standings = self._now("league"), self._now("standings")
+        league = table(LeagueRow, len(rows))
+        league["alliance"] = rows["alliance"]
+        for name in ("points", "cities"):
+            league[name] = standings[name]
+        for name in ("allied_second", "leaves_second", "protected_second"):
+            league["public"][name] = rows[name]
+        return league
+
+    def _dealings(self, player: int) -> dict[int, Dealings]:
+        """The engine counts players, words and topics from 1."""
+        rows = self._now("dealings")
+        rows = rows[rows["player"] == player]
+        rows["word"] += 1
+        rows["attack_source"] = self.grid.engine_tiles(rows["attack_source"])
+        topics = self.grid.engine_tiles(rows["topic"])
+        own: Any = [{"others": rows["other_player"] + 1, "topics": topics + 1}]
+        facts = PoliticalFacts(rows[:0], own, rows, rows[:0], rows[:0])
+        return political_values._read_dealings(self.names, facts, self.second)
+
+    def _wonders(self) -> tuple[KnownWonder, ...]:
+        rows = self._now("wonders")[["tile", "owner", "level"]].tolist()
+        wonders = (KnownWonder(self.grid.place(tile), *rest) for tile, *rest in rows)
+        return tuple(sorted(wonders, key=lambda wonder: -wonder.level))
+
+    def _shipments(self, homes: Rows) -> tuple[Shipment, ...]:
+        rows = self._now("shipments")
+        shipments = (
+            Shipment(
+                home=self.grid.place(row["home"]),
+                target=self.grid.place(row["target"]),
+                recipient=int(row["recipient"]),
+                returning=bool(row["returning"]),
+                merchants=int(row["merchants"]),
+                arrival_second=int(row["arrival_second"]),
+                cargo={name: n for name, n in self.names.name_amounts(row["cargo"]).items() if n},
+            )
+            for row in rows[np.isin(rows["home"], homes)]
+        )
+        return tuple(sorted(shipments, key=lambda shipment: shipment.home))
+
+    def _by_city(self, name: str, column: str, homes: Rows) -> dict[Place, int]:
+        rows = self._now(name)
+        own = rows[np.isin(rows["tile"], homes)][["tile", column]].tolist()
+        return dict(sorted((self.grid.place(tile), value) for tile, value in own))
+
+    def _now(self, name: str) -> Rows:
+        return holding(self.tables[name], self.step)
