@@ -23,6 +23,8 @@ PLAYER_COLOURS = (
     "#e69f00",
     "#7a3ff2",
 )
+# Darker than any player's, and each is shown with its alliance's letter.
+ALLIANCE_COLOURS = ("#9c2a72", "#0b7a85", "#96601a", "#4050c0", "#55780f", "#b8433a", "#56657a")
 
 
 class Theme(NamedTuple):
@@ -36,6 +38,8 @@ class Theme(NamedTuple):
     paper: str = "#fffdf6"  # text on the background, and the centre of a hollow mark
     event: str = "#8c8272"  # event tiles belong to nobody
     battle: str = "#b3122b"
+    wonder: str = "#f0b429"
+    shield: str = "#2f8fd0"  # round a protected city
 
 
 THEME = Theme()

@@ -16,3 +16,12 @@ def read(entry: Mapping[str, Any], path: str, default: Any) -> Any:
     value = entry.get(key)
     usable = type(value) is type(default) and (type(value) is not float or math.isfinite(value))
     return value if usable else default
+
+
+def wonder_levels(scenario: Mapping[str, Any]) -> int:
+    """Those of a finished wonder, or 0 in a game that has none."""
+    buildings, name = (
+        read(scenario, "game.buildings", {}),
+        read(scenario, "game.wonder.building", ""),
+    )
+    return int(read(read(buildings, name, {}), "max_level", 0))

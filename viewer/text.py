@@ -6,6 +6,7 @@ from string import ascii_letters, digits
 import numpy as np
 
 from fiefdom.engine.game.knowledge import AlliedCity
+from fiefdom.engine.game.political_values import read_wonders
 from fiefdom.engine.game.values import City, KnownCity, Place
 from fiefdom.engine.game.world import World
 
@@ -44,6 +45,7 @@ def render_text(world: World, player: int | None = None) -> str:
     sections = [
         _map(world, cities, terrain),
         _cut(_attendance(world, player)),
+        _cut(_politics(world)),
         _cut(map(_describe, cities)),
         _cut(marches + incoming),
     ]
@@ -88,6 +90,18 @@ def _attendance(world: World, player: int | None) -> list[str]:
         }
         lines += [f"{why}: {_seats(seats)}" for why, seats in absent.items() if seats]
     return lines
+
+
+def _politics(world: World) -> list[str]:
+    """The wonders and the alliances, which everyone knows."""
+    (worlds, index), game = world.location, world.scenario.game
+    top = game.buildings[game.wonder.building].max_level if game.wonder else 0
+    wonders = [
+        f"wonder of player_{one.owner} at {one.place}: level {one.level} of {top}"
+        for one in read_wonders(worlds.book_of(index), worlds.open(index))
+    ]
+    alliances = world.alliances() if game.alliances else []
+    return wonders + [f"alliance: players {_seats(seats)}" for seats in alliances]
 
 
 def _seats(seats: Sequence[int]) -> str:

@@ -1,8 +1,8 @@
 """Games to show, with the engine's own world at each step, and a tab to read a page in."""
 
-from functools import cache
+from functools import cache, cached_property
 
-from support import tiny
+from support import politics, tiny
 from support.recordings import BRAWL, replay_of, transcribed
 
 import fiefdom
@@ -48,6 +48,16 @@ class Played:
                 break
         return world
 
+    @cached_property
+    def worlds(self):
+        """By step, for a short game."""
+        log = ActionLog.of(self.end)
+        world, by_second = log.start(), {}
+        for _ in log.play(world):
+            if world.second not in by_second:
+                by_second[world.second] = world.clone()
+        return [*by_second.values(), self.end]
+
 
 @cache
 def skirmish():
@@ -91,6 +101,36 @@ def flooded():
         world.order(0, orders.Attack(city=home, target=target, troops={"soldier": count}))
     world.advance(200)
     return Played(world, replay_of(world))
+
+
+@cache
+def intrigue():
+    """Ann and Bob ally, talk and ship, until he betrays her. Cy takes Di's wonder, and finishes it.
+
+    Each of the first three sees only the next in the row, and nobody sees Di.
+    """
+    ann, bob, cy, di = homes = (2, 2), (5, 2), (8, 2), (8, 7)
+    rules = politics.ALLIANCES | politics.WONDER | politics.SHIPMENTS | politics.MARKET
+    rules |= politics.WORDS | {"game.protection_seconds": 60, "game.loyalty": {"drop": 60}}
+    rules |= {"game.sight": 4, "game.terrain": {"plain": {"symbol": "."}}}
+    seats = {"players": 4, "nations": ["north"] * 4, "map_size": 11}
+    drawn = {"map": {"drawing": ("." * 11 + "\n") * 11, "starts": homes}}
+    world = transcribed(load_scenario(tiny.SCENARIO | seats | drawn, rules), 0)
+    world.step({0: orders.Invite(city=ann, target=bob)})
+    world.step({1: orders.Accept(city=bob, player=0)})
+    world.step({1: orders.Say(city=bob, word="help", about=cy)})
+    world.step({1: orders.Say(city=bob, word="strike", to=cy, about=ann)})
+    world.step({0: orders.Ship(city=ann, target=cy, cargo={"wood": 150})})
+    world.step({2: orders.Trade(city=cy, give="wood", receive="iron", amount=100)})
+    tiny.build(world, di, wonder=2)
+    world.step({1: orders.Leave(city=bob)})
+    world.advance(50)
+    tiny.attack(world, bob, ann, rider=1)
+    tiny.attack(world, cy, di, axe=5, ram=2, lord=1)
+    tiny.conquer(world, cy, di)
+    tiny.build(world, di, wonder=3)
+    agents = [AgentName(name, name) for name in ("Ann", "Bob", "Cy", "Di")]
+    return Played(world, record(ActionLog.of(world), agents))
 
 
 def place(where):

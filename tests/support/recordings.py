@@ -65,6 +65,12 @@ def brawl_replay():
     return match("random", BRAWL, seed=1, replay=True).replay
 
 
+def without_a_row(table):
+    return lambda _, arrays: arrays.update(
+        {name: array[1:] for name, array in arrays.items() if name.startswith(f"{table}.")}
+    )
+
+
 def rewrite(source, target, change, kind="replay", version=1):
     """Copy a replay's file, after `change(header, arrays)`."""
     with zipfile.ZipFile(source) as archive, np.load(source) as stored:

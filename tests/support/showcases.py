@@ -47,6 +47,20 @@ SHOWCASES = {
         },
         "ending.steps": 40,
     },
+    "courtiers": {
+        "players": 5,
+        "map_size": 25,
+        "game.sight": 3,
+        "game.buildings.keep.exchange": 0.5,
+        "game.buildings.wonder": {"max_level": 30, "cost": {"gold": 40}, "seconds": 90},
+        "game.alliances": {"max_size": 3, "invitation_seconds": 100, "notice_seconds": 25},
+        "game.wonder": True,
+        "game.shipments": {"load": 50, "speed": 600},
+        "game.words": ["peace", "strike"],
+        "game.protection_seconds": 30,
+        "game.loyalty": {"drop": 40, "regrowth_seconds": 5},
+        "ending.steps": 40,
+    },
 }
 
 

@@ -47,6 +47,10 @@ class Canvas:
     def ring(self, centre: Point, radius: float, colour: Colour | str, width: float) -> None:
         self._pen.ellipse(_square(centre, radius), None, colour, _thickness(width))
 
+    def arc(self, centre: Point, radius: float, colour: str, width: float, share: float) -> None:
+        """This share of a ring, clockwise from the top."""
+        self._pen.arc(_square(centre, radius), -90, 360 * share - 90, colour, _thickness(width))
+
     def bar(self, corner: Point, width: float, height: float, colour: Colour | str) -> None:
         box = _large([corner, (corner[0] + max(width, height), corner[1] + height)])
         self._pen.rounded_rectangle(box, height * OVERSAMPLING / 2, colour)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.limits import MAX_TERRAINS
+from fiefdom.engine.game.political_values import KnownWonder
 from fiefdom.engine.game.values import Place
 from fiefdom.engine.state.codes import Mission
 from fiefdom.engine.state.terrain import VOID
@@ -85,13 +86,19 @@ class Scene:
     player: int | None = None  # whose knowledge it is limited to
     sight: float | None = None
     forfeits: frozenset[int] = frozenset()  # the seats that did, once it is over
+    alliances: tuple[tuple[int, ...], ...] = ()  # those that were formed, and not teams
+    wonders: tuple[KnownWonder, ...] = ()  # highest first
+    wonder_levels: int = 0  # of a finished one
 
     @property
     def has_teams(self) -> bool:
         return self.teams[-1] + 1 < len(self.teams)
 
     def are_allied(self, seat: int, other: int) -> bool:
-        return self.teams[seat] == self.teams[other]
+        return self.teams[seat] == self.teams[other] or other in self.allies_of(seat)
+
+    def allies_of(self, seat: int) -> list[int]:
+        return [one for side in self.alliances if seat in side for one in side if one != seat]
 
 
 def drawn_army(

@@ -49,6 +49,17 @@ def capture(canvas: Canvas, at: Point, size: float, colour: str, opacity: float 
         canvas.ring(at, size * share, faded(colour, opacity), size / 9 + 0.4)
 
 
+def bond(canvas: Canvas, ends: list[Point], width: float, colour: str) -> None:
+    canvas.line(ends, faded(colour, 0.55), width)
+
+
+def wonder(canvas: Canvas, at: Point, size: float, share: float) -> None:
+    """A ring that fills with gold, clockwise from the top."""
+    width = min(5, max(2.5, size / 4))
+    canvas.ring(at, size + width + 1, THEME.ink, width + 2)
+    canvas.arc(at, size + width, THEME.wonder, width, share)
+
+
 def inactive(canvas: Canvas, at: Point, size: float) -> None:
     canvas.disc(at, size, THEME.paper)
     canvas.line(outline(_ZED, at, size * 0.8), THEME.ink, size / 5)

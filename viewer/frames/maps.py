@@ -1,13 +1,13 @@
 """The map: land and fog, cities sized by points, armies on their routes, battles and captures."""
 
 import math
-from itertools import pairwise
+from itertools import pairwise, product
 
 from PIL import Image
 
 from fiefdom.engine.state.codes import NONE, Mission
 
-from ..palette import THEME, marks_of, mix, rgb
+from ..palette import THEME, blend, marks_of, mix, rgb
 from ..replays.tables import WHOLE_WAY
 from . import glyphs
 from .canvas import Canvas, Point, faded, outline
@@ -37,11 +37,17 @@ class MapPicture:
             self._flat_ground()
         if self.tile < DOT_TILE and len(self.scene.cities) > CROWD:
             return self._dots()
+        for alliance in self.scene.alliances:
+            self._bonds(alliance)
         for march in self.scene.armies:
             self._route(march)
         radii = {city.place: self._radius(city) for city in self.scene.cities}
         for battle in self.scene.battles:
             self._battle(battle, radii.get(battle.place, self.unit / 5))
+        for wonder in self.scene.wonders:
+            share = wonder.level / max(wonder.level, self.scene.wonder_levels)
+            size = 1.15 * radii.get(wonder.place, 0)
+            glyphs.wonder(self.canvas, self._at(wonder.place), size, share)
         for march in self.scene.armies:
             self._army(march)
         for city in self.scene.cities:
@@ -92,6 +98,16 @@ class MapPicture:
             self.canvas.text(
                 centre, str(city.points), size, THEME.ink if light else THEME.paper, "mm"
             )
+
+    def _bonds(self, alliance: tuple[int, ...]) -> None:
+        """Each member is joined to the nearest city of an earlier one, in the first's colour."""
+        cities = [city for city in self.scene.cities if city.owner in alliance]
+        colour = blend(self.marks[alliance[0]].colour, THEME.ink, 0.25)
+        for seat in alliance[1:]:
+            own = [self._at(city.place) for city in cities if city.owner == seat]
+            earlier = [self._at(city.place) for city in cities if city.owner < seat]
+            if ends := min(product(own, earlier), key=lambda pair: math.dist(*pair), default=None):
+                glyphs.bond(self.canvas, list(ends), self.unit / 5, colour)
 
     def _route(self, march: DrawnArmy) -> None:
         """The way that is still to go. An army that is going home needs none."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fiefdom.engine.game.atlas import Atlas
+from fiefdom.engine.game.political_values import read_wonders
 from fiefdom.engine.game.values import Place, place
 from fiefdom.engine.game.world import World
 from fiefdom.engine.mechanics.war.marches import walk_seconds
@@ -16,10 +17,11 @@ from fiefdom.engine.state.tiles import distance
 
 from ..goals import progress_in_replay, progress_in_world
 from ..replays.grids import Grid
+from ..replays.political_state import PoliticalState
 from ..replays.replay import Replay
 from ..replays.tables import pick
 from ..replays.terrain import route_of
-from ..stored_scenario import read
+from ..stored_scenario import read, wonder_levels
 from ..terrain import styles_of
 from .contents import (
     FLASH_STEPS,
@@ -42,6 +44,7 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
     ages = (second - reports["second"]) / (flash_steps * header.step_seconds)
     fresh = (reports["step"] <= step) & (reports["side"] == Side.ATTACKER) & (ages < 1)
     cities = replay.at("cities", step)[["tile", "owner", "points"]].tolist()
+    politics = PoliticalState(header, replay.tables, step)
     return Scene(
         name=header.name,
         step=second // header.step_seconds,
@@ -62,6 +65,9 @@ def scene_of_replay(replay: Replay, step: int, flash_steps: int = FLASH_STEPS) -
         battles=drawn_battles(pick(reports, fresh), ages[fresh], at),
         progress=progress_in_replay(replay, step),
         forfeits=_seats([last and seat.forfeit is not None for seat in header.players]),
+        alliances=politics.alliances(),
+        wonders=politics.wonders(),
+        wonder_levels=wonder_levels(header.scenario),
     )
 
 
@@ -87,6 +93,7 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
     """With a `player`, only what they know."""
     (worlds, index), scenario = world.location, world.scenario
     state: Any = worlds.open(index)
+    game = scenario.game
     atlas = world.atlas() if scenario.game.terrain else None
     reports, players = state.reports, state.players[:-1]
     ages = (world.second - reports["second"]) / (FLASH_STEPS * scenario.step_seconds)
@@ -110,6 +117,9 @@ def scene_of_world(world: World, labels: Sequence[str], player: int | None = Non
         armies=sorted(_live_armies(world, state, atlas, player if scenario.fog else None)),
         battles=drawn_battles(pick(reports, fresh), ages[fresh], place),
         progress=progress_in_world(world),
+        alliances=tuple(world.alliances()) if game.alliances else (),
+        wonders=read_wonders(worlds.book_of(index), state),
+        wonder_levels=game.buildings[game.wonder.building].max_level if game.wonder else 0,
     )
     return scene if player is None else _fogged(scene, world, player)
 

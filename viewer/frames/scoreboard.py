@@ -17,7 +17,8 @@ from .contents import Scene
 from .crops import SIDE
 
 BOARD, MARGIN = 256, 20  # pixels; video codecs want the sides to be multiples of 16
-SEATS, TEAMS, TERRAINS = 8, 4, 9  # the most that are listed
+SEATS, TEAMS, TERRAINS, ALLIES = 8, 4, 9, 5  # the most that are listed
+ALLY_WIDTH = 10
 ROW_HEIGHT, FIRST_ROW, KEY_HEIGHT = 40, 114, 22
 INNER, CITIES_END, POINTS_END = BOARD - 2 * MARGIN, BOARD - MARGIN - 46, BOARD - MARGIN
 _QUIET = mix(THEME.background, THEME.paper, 0.62)
@@ -74,7 +75,12 @@ class Scoreboard:
         indent = 26 + 6 * len(str(len(scene.labels) - 1))
         canvas.mark(mark, (MARGIN + 6, y), 6 if cities else 3)
         canvas.text((MARGIN + 20, y), str(seat), 11, _QUIET)
-        canvas.text((MARGIN + indent, y), scene.labels[seat], 14, colour, max_width=146 - indent)
+        end = MARGIN + 146 - ALLY_WIDTH * len(allies := scene.allies_of(seat)[:ALLIES])
+        canvas.text(
+            (MARGIN + indent, y), scene.labels[seat], 14, colour, max_width=end - MARGIN - indent
+        )
+        for at, ally in enumerate(allies):
+            canvas.mark(self.marks[ally], (end + ALLY_WIDTH * (at + 0.5), y), 3.5)
         canvas.bar((MARGIN, y + 13), INNER, 4, _TRACK)
         if seat in scene.forfeits:
             canvas.text((POINTS_END, y), "forfeits", 14, colour, "rm")
@@ -141,4 +147,10 @@ class Scoreboard:
             ("event", partial(glyphs.event, size=6)),
             *[("raid", partial(army, mission=Mission.ATTACK, raid=True))] * scene.raids,
             *[("inactive", partial(glyphs.inactive, size=7))] * bool(scene.inactive),
+            *[("allies", _bond)] * bool(scene.alliances),
+            *[("wonder", partial(glyphs.wonder, size=4, share=0.75))] * bool(scene.wonder_levels),
         ]
+
+
+def _bond(canvas: Canvas, at: Point) -> None:
+    glyphs.bond(canvas, [(at[0] + aside, at[1]) for aside in (-7, 7)], 5, THEME.land)

@@ -1,1 +1,1 @@
-"""The replay page: `render` joins `../web/` with a `header` and `tables`, by `packing`."""
+"""The replay page: `render` joins `../web/` to a `header`, `tables` and `politics` by `packing`."""

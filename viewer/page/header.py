@@ -20,6 +20,7 @@ from ..replays.replay import Replay
 from ..replays.tables import WHOLE_WAY
 from ..stored_scenario import read
 from ..terrain import SIGNS, TILE_SHAPES, effects_of, styles_of
+from .politics import describe_politics
 from .tables import MASKED, ORDERS
 
 Entry = Mapping[str, Any]
@@ -48,6 +49,7 @@ PATHS = {
     "dart": "M1.4,0 -1,0.6 -1,-0.6 Z",
     "brackets": "M1,0.5 V1 H0.5 M1,-0.5 V-1 H0.5 M-1,0.5 V1 H-0.5 M-1,-0.5 V-1 H-0.5",
     "tuft": "M-0.5,0 -1,-0.9 M0,0 V-1.4 M0.5,0 1,-0.9",
+    "crate": "M-0.9,-0.9 H0.9 V0.9 H-0.9 Z M0,-0.9 V0.9 M-0.9,0 H0.9",
     "slash": "M-1,-1 1,1",
 }
 COPIED = {"name", "version", "map_size", "step_seconds", "sight", "report_cap", "steps", "ending"}
@@ -59,6 +61,7 @@ def describe(replay: Replay) -> dict[str, Any]:
         **header.model_dump(include=COPIED),
         **_things(header),
         **_land(header),
+        **describe_politics(header),
         "seed": str(header.seed),  # JavaScript would round a long one
         "fog": header.fog,
         "hostile_slots": read(header.scenario, "slots.hostile", 0),

@@ -8,13 +8,17 @@ All its lowest bytes come first, then all the next, and so on, which is what com
 import base64
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Columns = Mapping[str, NDArray[Any]]  # of one length; a column may have several numbers in a row
+
+
+def columns_of(rows: NDArray[Any], without: Container[str] = ()) -> Columns:
+    return {name: rows[name] for name in rows.dtype.names or () if name not in without}
 
 
 def pack(header: Mapping[str, Any], tables: Mapping[str, Columns]) -> str:

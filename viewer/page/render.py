@@ -19,7 +19,7 @@ from .tables import detail_every, page_tables
 
 PAGE = FileKind("a Fiefdom replay page", "<!doctype html>.*<title>[^<]* · Fiefdom</title>".encode())
 WEB = Path(__file__).parent.with_name("web")
-STYLES = [WEB / "styles" / f"{name}.css" for name in ("layout", "panels", "controls")]
+STYLES = [WEB / "styles" / f"{name}.css" for name in ("layout", "panels", "controls", "politics")]
 # The scripts share one scope. Others use these two as they load, and `main.js` starts the page.
 _FIRST = [WEB / "model" / "basics.js", WEB / "model" / "views.js"]
 SCRIPTS = [*_FIRST, *sorted({*WEB.glob("*/*.js")} - {*_FIRST}), WEB / "main.js"]

@@ -1,7 +1,6 @@
 """The tables that a page holds: a replay's own, less what it does not show, and thinned if long."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import count
 
 import numpy as np
@@ -13,7 +12,8 @@ from fiefdom.engine.state.codes import NONE, Happening, Side
 from ..goals import goal_of, scores
 from ..replays.replay import Replay
 from ..replays.tables import Rows, join, like_previous, pick
-from .packing import Columns
+from .packing import Columns, columns_of
+from .politics import political_tables
 
 WHOLE = (
     *("clock", "cities", "buildings", "research", "jobs", "armies", "standings", "nearest"),
@@ -25,7 +25,9 @@ UNUSED_COLUMNS = ("slot", "number")
 
 MASKED = NONE  # the kind of an order that was not legal; its subject is the action
 ORDERS = [next(iter(verb.journal)) for verb in VERBS.values() if verb.journal]
-MARCHES = (Happening.ATTACK_SENT, Happening.SUPPORT_SENT, Happening.HEADING_HOME)
+ORDERS.append(Happening.TOLD_ALLIES)
+DEALS = (Happening.EXCHANGED, Happening.TRADED, Happening.SHIPPED)
+TIMED = (Happening.ATTACK_SENT, Happening.SUPPORT_SENT, Happening.HEADING_HOME, Happening.SHIPPED)
 MILESTONES = (Happening.FOUNDED, Happening.ELIMINATED, Happening.MAP_CLOSED)
 
 
@@ -44,18 +46,15 @@ def page_tables(replay: Replay, every: int) -> dict[str, Columns]:
         {"goal": {"step": tables["clock"]["step"], "score": scores(replay, goal)}} if goal else {}
     )
     return {
-        **{name: _columns(tables[name], UNUSED_COLUMNS) for name in WHOLE},
+        **{name: columns_of(tables[name], UNUSED_COLUMNS) for name in WHOLE},
         "reports": _report_columns(tables["reports"], tables["journal"]),
         "inherited": _inherited(replay),
-        **{name: _columns(_thinned(replay, tables[name], every), ()) for name in DETAILS},
+        **{name: columns_of(_thinned(replay, tables[name], every)) for name in DETAILS},
         "orders": _order_columns(_orders(replay), tables["armies"]),
         "milestones": _milestones(tables["journal"]),
+        **political_tables(replay),
         **scored,
     }
-
-
-def _columns(rows: Rows, without: Iterable[str]) -> Columns:
-    return {name: rows[name] for name in rows.dtype.names or () if name not in without}
 
 
 def _sampled(replay: Replay, rows: Rows, every: int) -> NDArray[np.bool_]:
@@ -121,7 +120,7 @@ def _report_columns(reports: Rows, journal: Rows) -> Columns:
     )
     guests = np.bincount(battle, defenders * (side == Side.SUPPORTER))[battle].astype(np.int64)
     lost = np.where(side == Side.ATTACKER, attackers, defenders - guests * (side == Side.DEFENDER))
-    columns = {**_columns(reports, UNUSED_COLUMNS), "battle": battle, "lost": lost}
+    columns = {**columns_of(reports, UNUSED_COLUMNS), "battle": battle, "lost": lost}
     order = np.lexsort((battle, reports["step"]))
     return {name: column[order] for name, column in columns.items()}
 
@@ -160,9 +159,9 @@ def _order_columns(orders: Rows, armies: Rows) -> Columns:
         leg in raids for leg in pick(orders, raid)[["tile", "subject", "amount"]].tolist()
     ]
     # The page words no order's cost and no second of arrival, and those compress badly.
-    orders["resources"][orders["kind"] != Happening.EXCHANGED] = 0
-    orders["amount"][np.isin(orders["kind"], MARCHES)] = 0
-    return {**_columns(orders, ("second",)), "raid": raid}
+    orders["resources"][~np.isin(orders["kind"], DEALS)] = 0
+    orders["amount"][np.isin(orders["kind"], TIMED)] = 0
+    return {**columns_of(orders, ("second",)), "raid": raid}
 
 
 def _milestones(journal: Rows) -> Columns:

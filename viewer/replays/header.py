@@ -9,6 +9,9 @@ from fiefdom.configs import limits
 from fiefdom.configs.errors import WrongKeyError
 from fiefdom.configs.schema.base import Name, Number, Seconds, Settings, Whole, require_known
 from fiefdom.engine.state.seeds import SEED_RANGE
+from fiefdom.engine.tables.rulebook import GameNames
+
+from ..stored_scenario import read
 
 FIRST_HAPPENINGS = 31  # in Fiefdom 1.0
 MAX_TURNS = 2**29
@@ -30,6 +33,10 @@ class Names(Settings):
     actions: Annotated[list[str], Field(min_length=1, max_length=limits.MAX_ACTIONS)]
     builds: list[list[Name]]  # by nation, its buildings
     words: Annotated[list[Name], Field(max_length=limits.MAX_WORDS, exclude_if=not_)] = []
+
+    def of_game(self) -> GameNames:
+        """As the engine's readers take them."""
+        return GameNames(**self.model_dump(exclude={"actions"}))
 
     @model_validator(mode="after")
     def _check_builds(self) -> Self:
@@ -115,6 +122,11 @@ class Header(Settings):
     @property
     def fog(self) -> bool:
         return self.scenario.get("fog") is not False
+
+    @property
+    def has_alliances(self) -> bool:
+        """Whether they can form and break, so that there is a league table."""
+        return self.politics and bool(read(self.scenario, "game.alliances", {}))
 
     @model_validator(mode="after")
     def _check_players(self) -> Self:

@@ -15,19 +15,16 @@ from fiefdom.engine.game.political_values import (
 )
 from fiefdom.engine.game.values import Place
 from fiefdom.engine.jit.records import table
-from fiefdom.engine.tables.rulebook import GameNames
 
-from ..stored_scenario import read
 from .grids import Grid
 from .header import Header
 from .tables import Rows, holding
 
 
 class PoliticalState:
-    def __init__(
-        self, header: Header, tables: dict[str, Rows], step: int, names: GameNames
-    ) -> None:
-        self.header, self.tables, self.step, self.names = header, tables, step, names
+    def __init__(self, header: Header, tables: dict[str, Rows], step: int) -> None:
+        self.header, self.tables, self.step = header, tables, step
+        self.names = header.names.of_game()
         self.second = int(tables["clock"]["second"][step])
         self.grid = Grid(header.map_size, header.tiles == "hex")
 
@@ -40,20 +37,25 @@ class PoliticalState:
             if one.their_invitation and league["cities"][other]
         ]
         protection = enumerate(league["public"]["protected_second"].tolist())
-        has_table = read(self.header.scenario, "game.alliances", {})
         prices = self.tables["prices"]["prices"][self.step : self.step + 1].reshape(-1)
         return Politics(
             allies=political_values._allies(league, player),
-            league=political_values._read_league(league) if has_table else (),
+            league=political_values._read_league(league) if self.header.has_alliances else (),
             invitations=tuple(other for _, other in sorted(inviters)),
             dealings=dealings,
             protected={seat: until for seat, until in protection if until > self.second},
-            wonders=self._wonders(),
+            wonders=self.wonders(),
             prices=dict(zip(self.names.resources, prices.tolist(), strict=False)),
             shipments=self._shipments(homes),
             merchants=self._by_city("merchants", "idle", homes),
             loyalty=self._by_city("loyalty", "loyalty", homes),
         )
+
+    def alliances(self) -> tuple[tuple[int, ...], ...]:
+        """The players in each that has been formed. Teams are not."""
+        firsts = self._now("league")["alliance"]
+        shared = np.flatnonzero(np.bincount(firsts) > 1) if self.header.has_alliances else ()
+        return tuple(tuple(np.flatnonzero(firsts == first).tolist()) for first in shared)
 
     def _league(self) -> Rows:
         rows, standings = self._now("league"), self._now("standings")
@@ -76,7 +78,7 @@ class PoliticalState:
         facts = PoliticalFacts(rows[:0], own, rows, rows[:0], rows[:0])
         return political_values._read_dealings(self.names, facts, self.second)
 
-    def _wonders(self) -> tuple[KnownWonder, ...]:
+    def wonders(self) -> tuple[KnownWonder, ...]:
         rows = self._now("wonders")[["tile", "owner", "level"]].tolist()
         wonders = (KnownWonder(self.grid.place(tile), *rest) for tile, *rest in rows)
         return tuple(sorted(wonders, key=lambda wonder: -wonder.level))

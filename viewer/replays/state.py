@@ -15,7 +15,6 @@ from fiefdom.engine.game.world import Knowledge
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.rows import HOUR
 from fiefdom.engine.state.terrain import VOID
-from fiefdom.engine.tables.rulebook import GameNames
 
 from .grids import Grid
 from .header import Header
@@ -32,7 +31,7 @@ _QUEUES = {
 class ReplayState:
     def __init__(self, header: Header, tables: dict[str, Rows], step: int) -> None:
         self.header, self.tables, self.step = header, tables, step
-        self.names = GameNames(**header.names.model_dump(exclude={"actions"}))
+        self.names = header.names.of_game()
         self.grid = Grid(header.map_size, header.tiles == "hex")
 
     def cities(self, owner: int | None = None) -> list[City]:
@@ -91,7 +90,7 @@ class ReplayState:
     def _politics(self, player: int) -> Politics | None:
         if not self.header.politics:
             return None
-        return PoliticalState(self.header, self.tables, self.step, self.names).known_to(player)
+        return PoliticalState(self.header, self.tables, self.step).known_to(player)
 
     def _alliance(self, player: int) -> list[int]:
         """The player and their allies."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.recordings import brawl_replay, rewrite
+from support.recordings import brawl_replay, rewrite, without_a_row
 
 import fiefdom
 from fiefdom import InputError, Replay
@@ -14,6 +14,7 @@ from fiefdom.viewer.frames.pictures import draw
 from fiefdom.viewer.frames.scenes import scene_of_replay
 from fiefdom.viewer.replays import files
 from fiefdom.viewer.replays.folders import ReplayFolder
+from fiefdom.viewer.replays.verification import first_difference
 
 TESTS = Path(__file__).parents[2]
 
@@ -46,6 +47,12 @@ def test_the_sample_of_format_1_opens_and_shows():
     assert len(replay.tables["thoughts"]) == header.steps
     assert str(replay.journal()[-1]).endswith(f"the game ends by {header.ending}")
     assert draw(scene_of_replay(replay, header.steps)).getbbox()
+
+
+def test_the_sample_of_format_1_verifies_in_every_column():
+    replay = Replay.load(TESTS / "samples" / "replay-v1.replay")
+    assert not replay.header.absent
+    assert first_difference(replay) is None
 
 
 def test_a_duel_is_under_200_kb(tmp_path):
@@ -102,12 +109,6 @@ def first(column, value):
         arrays[column][0] = value
 
     return change
-
-
-def without_a_row(table):
-    return lambda _, arrays: arrays.update(
-        {name: array[1:] for name, array in arrays.items() if name.startswith(f"{table}.")}
-    )
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Research, raids, teams, attendance and terrain are in a replay as they were in the world."""
+"""Research, raids, teams, attendance, terrain and politics are in a replay as in the world."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from support.showcases import SHOWCASES, showcase
 
 import fiefdom
 from fiefdom import InputError, Replay, load_scenario
-from fiefdom.engine.state.codes import Mission
+from fiefdom.engine.state.codes import Happening, Mission
 from fiefdom.viewer.replays import recorder
 from fiefdom.viewer.replays.action_log import ActionLog
 from fiefdom.viewer.replays.terrain import route_of
@@ -26,12 +26,14 @@ def test_a_stored_replay_knows_what_each_player_knew(name, tmp_path):
 
 
 def test_the_showcases_have_what_they_are_for():
-    scholars, allies, pioneers = (showcase(name).replay.tables for name in SHOWCASES)
+    scholars, allies, pioneers, courtiers = (showcase(name).replay.tables for name in SHOWCASES)
     assert scholars["research"]["technologies"].any()
     assert set(scholars["reports"]["raid"]) == set(scholars["armies"]["raid"]) == {True, False}
     assert all(set(allies["standings"][flag]) == {True, False} for flag in ("joined", "inactive"))
     assert len(set(pioneers["land"]["step"])) > 2
     assert all(len(pioneers[table]) for table in ("shadows", "routes"))
+    assert all(len(courtiers[table]) for table in ("wonders", "shipments", "nearest"))
+    assert {Happening.ACCEPTED, Happening.PARTED, Happening.SAID} <= {*courtiers["journal"]["kind"]}
 
 
 def test_upkeep_is_that_of_the_troops_at_home_away_and_in_training():

@@ -2,8 +2,13 @@
 
 const SMALL_MAP = 25; // tiles across, up to which all of it is shown where it has fog or terrain
 
+function markWords({ army, shipment, threat }) {
+  if (army) return armyWords(army);
+  return shipment ? shipmentWords(shipment) : threatWords(threat);
+}
+
 class MapPane {
-  #marks = []; // the armies and warnings as last drawn
+  #marks = []; // the armies, warnings and shipments as last drawn
   #groundChanged = changeDetector();
   #captionChanged = changeDetector();
   #selectionChanged = changeDetector();
@@ -54,19 +59,25 @@ class MapPane {
     const { scene, tile, time } = store;
     const [armies, threats] = [placeArmies(camera, time), placeThreats(camera, scene.incoming)];
     const { near, crowd } = sortArmies(camera, armies);
+    const shipments = showsDots(camera) ? [] : placeShipments(camera, time);
     if (scene.land) drawNewLand(context, camera, store.step);
+    if (game.has_alliances) drawBonds(context, camera);
     drawBattles(context, camera, time);
     for (const one of near) drawRoute(context, one);
     drawThreatLines(context, threats);
+    drawShipments(context, shipments);
+    if (game.has_politics) drawCityRings(context, camera);
     drawCities(context, camera, scene);
+    if (game.has_politics) drawCityTags(context, camera);
     if (!showsDots(camera)) drawCrowd(context, crowd);
     for (const one of near) drawArmy(context, one);
     for (const one of threats) drawThreat(context, one);
     drawCountdowns(context, threats);
     drawHeadCounts(context, camera, near);
     if (game.crowded && !showsBadges(camera)) drawSeatNumbers(context, camera, scene);
+    if (game.words.length) drawSpeech(context, camera);
     if (tile !== NONE) drawBrackets(context, camera, tile);
-    this.#marks = [...(showsDots(camera) ? near : armies), ...threats];
+    this.#marks = [...(showsDots(camera) ? near : armies), ...threats, ...shipments];
   }
 
   #drawCaption() {
@@ -99,7 +110,8 @@ class MapPane {
     const marks = this.#marksAt(event).slice(0, 4);
     const lines = present([
       city && el("p", cityWords(city)),
-      marks.map(({ army, threat }) => el("p", army ? armyWords(army) : threatWords(threat))),
+      city && standingWords(city.owner, city.tile).map((words) => el("p", words)),
+      marks.map((mark) => el("p", markWords(mark))),
     ]);
     this.surface.canvas.style.cursor = lines.length ? "pointer" : "";
     const tile = game.tileUnder(...this.camera.under(event.offsetX, event.offsetY));
@@ -113,7 +125,8 @@ class MapPane {
   /** A city opens itself, and an army the city whose panel lists it. */
   #select(event) {
     const [mark] = this.#marksAt(event);
-    const tile = this.#cityAt(event)?.tile ?? mark?.army?.home ?? mark?.threat.target ?? NONE;
+    const home = (mark?.army ?? mark?.shipment)?.home;
+    const tile = this.#cityAt(event)?.tile ?? home ?? mark?.threat.target ?? NONE;
     store.set(tile === NONE ? { tile } : { tile, tab: "city", report: NONE });
   }
 }

@@ -8,17 +8,21 @@ const TERRITORY_SCALE = 5; // pixels across a tile, below which there is no room
 
 /** @typedef {{x: number, y: number, inner: boolean}} Corner  `inner`: of the edge that follows */
 
-let lastTerritories = { owned: [], cells: new Map() };
+let lastTerritories = { owned: [], sides: [], cells: new Map() };
 
 /** @returns {Map<number, {tile: number, corners?: Corner[]}[]>} each owner's cells, cut when drawn */
 function territoriesOf(cities) {
   const owned = cities.filter(({ owner }) => owner !== NONE);
+  const sides = owned.map(({ owner }) => tintedAlliance(owner) ?? NONE - owner);
   const before = lastTerritories.owned;
-  const kept = ({ tile, owner }, at) => tile === before[at].tile && owner === before[at].owner;
+  const kept = ({ tile, owner }, at) =>
+    tile === before[at].tile &&
+    owner === before[at].owner &&
+    sides[at] === lastTerritories.sides[at];
   if (owned.length !== before.length || !owned.every(kept)) {
-    const owners = new Map(owned.map(({ tile, owner }) => [tile, owner]));
+    const owners = new Map(owned.map(({ tile }, at) => [tile, sides[at]]));
     const cells = owned.map(({ tile, owner }) => ({ tile, owner, owners }));
-    lastTerritories = { owned, cells: Map.groupBy(cells, ({ owner }) => owner) };
+    lastTerritories = { owned, sides, cells: Map.groupBy(cells, ({ owner }) => owner) };
   }
   return lastTerritories.cells;
 }
@@ -87,7 +91,7 @@ function drawTerritories(context, camera, cities) {
         border[corners.at(at - 1).inner ? "moveTo" : "lineTo"](x, y);
       });
     }
-    context.fillStyle = game.colour(owner);
+    context.fillStyle = tintOf(owner);
     context.strokeStyle = game.crowded ? game.theme.ink : game.colour(owner, "shade");
     context.globalAlpha = tint * (isFaint(owner) ? 0.1 : game.crowded ? 0.36 : 0.27);
     context.fill(area);
@@ -96,9 +100,20 @@ function drawTerritories(context, camera, cities) {
   }
 }
 
-/** In a crowd, the others fade so that the followed player's team can be found. */
+/** A crowd's colours repeat, so there the land shows alliances, with no borders within them. */
+const tintsAlliances = () => game.crowded && game.has_alliances;
+const tintedAlliance = (owner) =>
+  tintsAlliances() ? store.politics.members.get(owner)?.alliance : undefined;
+
+function tintOf(owner) {
+  const alliance = tintedAlliance(owner);
+  if (alliance !== undefined) return allianceColour(alliance);
+  return tintsAlliances() ? game.theme.land : game.colour(owner);
+}
+
+/** In a crowd, the others fade so that the followed player and their allies can be found. */
 const isFaint = (owner) =>
   game.crowded &&
   store.viewer === NONE &&
   store.chosen !== NONE &&
-  game.players[owner]?.team !== game.players[store.chosen].team;
+  !store.view.politics.areAllied(owner, store.chosen, store.step);

@@ -1,5 +1,13 @@
 // The fog: a view narrowed to what docs/rules.md says that one player knows, and to the past.
 
+/** A path would betray the land that it crosses, so all of that has to be in sight. */
+const pathOver = (land, path) => (path?.every(({ tile }) => land?.at(tile)) ? path : null);
+
+/** What the league table tells everyone of a player. */
+function leagueEntry({ player, cities, points, joined, out }) {
+  return { player, cities, points, joined, out: joined && out, army: NaN };
+}
+
 class PlayerView extends WorldView {
   #land;
   #sightChanged = changeDetector();
@@ -7,6 +15,7 @@ class PlayerView extends WorldView {
   constructor(tables, player) {
     super(tables);
     this.player = player;
+    this.politics = new KnownPolitics(this);
   }
 
   horizon(step) {
@@ -21,36 +30,42 @@ class PlayerView extends WorldView {
     return !game.fog || this.opens(seat);
   }
 
-  isAlly(seat) {
-    return !game.fog || game.players[seat]?.team === game.players[this.player].team;
+  isAlly(seat, step) {
+    return !game.fog || this.politics.areAllied(seat, this.player, step);
   }
 
   scene(step) {
     const all = super.scene(step);
     const { cities, armies, land: whole, alive } = all;
+    const isAlly = (seat) => this.isAlly(seat, step);
     const standings = all.standings
-      .filter((row) => this.isAlly(row.player))
+      .filter((row) => isAlly(row.player) || game.has_alliances)
+      .map((row) => (isAlly(row.player) ? row : leagueEntry(row)))
       .map((row) => (this.opens(row.player) ? row : { ...row, income: NaN, inactive: false }));
     if (!game.fog) return { ...all, standings };
-    const lookouts = cities.filter((city) => this.isAlly(city.owner)).map((city) => city.tile);
+    const lookouts = cities.filter((city) => isAlly(city.owner)).map((city) => city.tile);
     const land = whole && this.#seenLand(step, whole, lookouts);
     const sees = (tile) => (land ? land.at(tile) : lookouts.some((own) => game.inRange(own, tile)));
-    const nearest = this.#nearestRival(step);
-    // A path would betray the land that it crosses.
-    const shown = (path) => (path?.every(({ tile }) => sees(tile)) ? path : null);
+    const { wonders } = this._tables;
+    const afar = [this.#nearestRival(step), ...wonders.holding(step).map((at) => wonders.tile[at])];
     return {
-      cities: cities.filter(({ tile }) => tile === nearest || sees(tile)),
+      cities: cities.filter(({ tile }) => afar.includes(tile) || sees(tile)),
       armies: armies
         .filter((army) => this.opens(army.owner))
-        .map((army) => ({ ...army, path: shown(army.path) })),
+        .map((army) => ({ ...army, path: pathOver(land, army.path) })),
       incoming: armies
-        .filter((army) => this.isAlly(army.warned))
+        .filter((army) => isAlly(army.warned))
         .map(({ home, target, arrival }) => ({ home, target, arrival })),
       lookouts,
       land,
       standings,
       alive,
     };
+  }
+
+  pathOf(route, step) {
+    const path = super.pathOf(route, step);
+    return path && pathOver(this.scene(step).land, path);
   }
 
   /** The same object for as long as nothing changes, so that it is drawn only once. */
@@ -98,7 +113,8 @@ class PlayerView extends WorldView {
   /** An attack on a hostile city that is out of sight does not tell whose it is. */
   order(index) {
     const order = super.order(index);
-    const blind = game.hostile_slots > 0 && !this.city(order.other_tile, order.step);
+    const hostile = game.hostile_slots > 0 && order.kind === game.kinds.attack_sent;
+    const blind = hostile && !this.city(order.other_tile, order.step);
     return blind ? { ...order, other_player: NONE } : order;
   }
 
@@ -107,9 +123,8 @@ class PlayerView extends WorldView {
     return super.milestones().flatMap((row) => {
       if (this.opens(row.player)) return [row];
       const { step, second, kind } = row;
-      return kind === game.kinds.eliminated
-        ? [{ step, second, kind, player: NONE, tile: NONE }]
-        : [];
+      const player = game.has_alliances ? row.player : NONE; // the league table tells
+      return kind === game.kinds.eliminated ? [{ step, second, kind, player, tile: NONE }] : [];
     });
   }
 }

@@ -7,7 +7,8 @@ const VALUE_DROP_STEPS = 10; // a fall in a policy's value is measured over so m
  * @typedef {object} Moment
  * @property {number} step
  * @property {number} [second]  without one, it comes at the end of its step
- * @property {"founding"|"research"|"attendance"|"battle"|"capture"|"out"|"lead"|"drop"|"land"|"end"} kind
+ * @property {"founding"|"research"|"attendance"|"battle"|"capture"|"out"|"lead"|"drop"|"land"|"end"|
+ *   "alliance"|"notice"|"parting"|"betrayal"|"wonder"} kind
  * @property {number} seat  whose colour it takes, or NONE
  * @property {() => any} words
  * @property {number} [tile]
@@ -21,6 +22,8 @@ const candidatesOf = remembered((viewer, focus) => {
   const moments = [
     ...battleMoments(view, focus),
     ...milestoneMoments(view, focus),
+    ...allianceMoments(view, focus),
+    ...wonderMoments(view, focus),
     ...(viewer === NONE
       ? [
           ...landMoments(view),

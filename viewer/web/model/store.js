@@ -1,6 +1,7 @@
 // What is being looked at, and its copy in the address bar.
 
-const TABS = ["story", "city", "battles", "orders", "policy"];
+const TABS = ["story", "city", "battles", "orders", "policy", "politics"];
+const usableTabs = () => TABS.filter((tab) => tab !== "politics" || game.has_politics);
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100]; // steps a second
 const HASH_DELAY_MS = 350; // browsers limit how often a page may change its address
 
@@ -45,6 +46,10 @@ class Store {
     return this.view.scene(this.step);
   }
 
+  get politics() {
+    return this.view.politics.at(this.step);
+  }
+
   /** The player that lists and charts are about, or NONE for everyone. */
   get focus() {
     return this.viewer === NONE ? this.chosen : this.viewer;
@@ -85,6 +90,6 @@ class Store {
     this.chosen = below("player", game.players.length);
     this.tile = game.tileAt(Number(x), Number(y));
     this.report = below("report", Infinity);
-    this.tab = TABS.find((tab) => tab === given.get("tab")) ?? TABS[0];
+    this.tab = usableTabs().find((tab) => tab === given.get("tab")) ?? TABS[0];
   }
 }

@@ -13,6 +13,7 @@ class WorldView {
     for (const name of ["scene", "recentBattles", "growth", "_landOf"]) remember(name);
     remember("series", 1024);
     remember("_path", 4096);
+    this.politics = new Politics(this);
   }
 
   /** The last step that may be shown while the clock stands at `step`. */
@@ -30,8 +31,8 @@ class WorldView {
     return true;
   }
 
-  /** Whether this view knows of all a seat's cities, and the size of their armies. */
-  isAlly(seat) {
+  /** Whether this view knows of all a seat's cities, and the size of their armies, at `step`. */
+  isAlly(seat, step) {
     return true;
   }
 
@@ -90,6 +91,11 @@ class WorldView {
     return routes.history("route", route).map(stop);
   }
 
+  /** A route as it may be shown at `step`, or null for a straight line. */
+  pathOf(route, step) {
+    return route === NONE ? null : this._path(route);
+  }
+
   /** Written out, as the cities are: `rows` takes thrice as long, for each step of a crowd. */
   #march(index) {
     const table = this._tables.armies;
@@ -145,7 +151,7 @@ class WorldView {
 
   /** The population of a friend's city's troops, with the step `asOf` which it holds. Or null. */
   strength(city, step) {
-    if (!this.isAlly(city.owner)) return null;
+    if (!this.isAlly(city.owner, step)) return null;
     const asOf = this.#lastKept(city, step);
     return { population: this._tables.garrisons.about(city.tile, asOf)[0].troop_population, asOf };
   }

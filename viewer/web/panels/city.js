@@ -13,6 +13,7 @@ function cityPanel() {
   const inside = view.interior(city, step);
   return [
     cityHeading(city),
+    cityPoliticsSection(city),
     inside ? interiorSections(city, inside) : (allySection(city) ?? intelSection(tile)),
     armiesSection(tile),
     battlesSection(tile),
@@ -128,6 +129,7 @@ function intelSection(tile) {
       ["Troops", troopWords(left)],
       ["Wall", `level ${report.wall_after}`],
       ["Stock", amountWords(report.stock_left)],
+      ...loyaltyRows(report),
     ]),
   );
 }

@@ -39,11 +39,16 @@ function defendersSection(report) {
   return section("Defenders", forceTable("defenders", report, report.defender));
 }
 
-function aftermathSection({ wall_before, wall_after, loot, stock_left, side }) {
+const loyaltyRows = ({ loyalty_lost }) =>
+  loyalty_lost ? [["Loyalty", whole(game.full_loyalty - loyalty_lost)]] : [];
+
+function aftermathSection(report) {
+  const { wall_before, wall_after, loot, stock_left, side } = report;
   const rammed = wall_after < wall_before ? `, rammed down to ${wall_after}` : "";
   const rows = [
     ["Wall", `level ${wall_before}${rammed}`],
     ["Loot", amountWords(loot)],
+    ...loyaltyRows(report),
   ];
   if (side === game.sides.attacker) rows.push(["Stock left", amountWords(stock_left)]);
   return section("The city", grid("aftermath", null, rows));

@@ -1,4 +1,5 @@
-// The table of players and teams. In the fog, a rival has only the cities and points in sight.
+// The table of players and teams. In the fog, a rival has only the cities and points in sight,
+// unless there is a league table.
 
 const STANDING_HEIGHT = 26;
 
@@ -23,8 +24,9 @@ class Standings {
     this.list.show({ count: rows.length, build: (position) => this.#row(rows[position]) });
   }
 
-  #rivalsInSight({ cities }) {
-    const hidden = cities.filter(({ owner }) => owner !== NONE && !store.view.isAlly(owner));
+  #rivalsInSight({ cities, standings }) {
+    const listed = new Set(standings.map(({ player }) => player));
+    const hidden = cities.filter(({ owner }) => owner !== NONE && !listed.has(owner));
     return [...Map.groupBy(hidden, ({ owner }) => owner)].map(([player, theirs]) => ({
       player,
       cities: theirs.length,
@@ -72,17 +74,29 @@ class Standings {
         onclick: () => store.set({ chosen: store.chosen === player ? NONE : player }),
       },
       who(player),
+      cities > 0 && this.#politics(player),
       forfeits ? el("small", "forfeits") : Boolean(inactive && cities) && el("small", "inactive"),
     );
     const state = [player === store.focus && ".chosen", !cities && ".out"];
     return el(`.standing${present(state).join("")}`, { data: { seat: player } }, name, cells);
   }
 
+  #politics(seat) {
+    const { members, protection, wonders } = store.politics;
+    const wonder = wonders.find(({ owner }) => owner === seat);
+    return [
+      members.has(seat) && flag(members.get(seat)),
+      wonder && el("span.wonder", { title: "The level of their wonder" }, `◎${wonder.level}`),
+      protection.has(seat) && el("span.shield", { role: "img", ariaLabel: "protected" }),
+    ];
+  }
+
   #figures(standing) {
     const { cities, points, army, partial, out } = standing;
     if (!cities) return ["", "", out ? "out" : isWaiting(standing) ? "to join" : "landless"];
     const atLeast = partial && game.has_fog ? "≥" : "";
-    return [atLeast + whole(cities), atLeast + brief(points), partial ? "?" : brief(army)];
+    const troops = partial || Number.isNaN(army) ? "?" : brief(army);
+    return [atLeast + whole(cities), atLeast + brief(points), troops];
   }
 }
 

@@ -8,7 +8,7 @@ class Panels {
   #placeChanged = changeDetector();
 
   constructor() {
-    const tabs = TABS.filter((tab) => tab !== "policy" || game.policies.length);
+    const tabs = usableTabs().filter((tab) => tab !== "policy" || game.policies.length);
     this.tabs = tabs.map((tab) => {
       const onclick = () => store.set({ tab, report: NONE });
       return el(
@@ -23,7 +23,12 @@ class Panels {
   draw() {
     const { tab, report, viewer, focus, step } = store;
     for (const button of this.tabs) button.ariaSelected = button.dataset.tab === tab;
-    const panels = { story: totalsPanel, city: cityPanel, policy: policyPanel };
+    const panels = {
+      story: totalsPanel,
+      city: cityPanel,
+      policy: policyPanel,
+      politics: politicsPanel,
+    };
     const panel = report === NONE ? (panels[tab] ?? filterNote) : reportPanel;
     const entries =
       report === NONE && { story: storyEntries, battles: battleEntries, orders: orderEntries }[tab];

@@ -10,6 +10,8 @@ const MARK_SHAPES = {
   drop: "wedge",
   land: "cross",
 };
+// Where the rings of each mark stand: linked, alone or apart.
+const RINGS = { alliance: [-2, 2], notice: [0], parting: [-4, 4] };
 
 class Timeline {
   #changed = changeDetector();
@@ -64,6 +66,17 @@ class Timeline {
         const style = { strokeStyle: game.theme.paper, lineWidth: size / 2, lineCap: "round" };
         const slash = (angle) => shapeAt("slash", { x, y: 9, size, angle });
         for (const angle of [0, Math.PI / 2]) paint(context, slash(angle), style);
+      } else if (kind in RINGS) {
+        const centres = RINGS[kind].map((aside) => [x + aside, 9]);
+        const style = { strokeStyle: game.colour(seat, "glow"), lineWidth: 1.3 };
+        paint(context, shapesAt("circle", centres, 2.8), style);
+      } else if (kind === "wonder") {
+        const ring = { strokeStyle: game.theme.wonder, lineWidth: 1.6 };
+        context.fill(shapeAt("circle", { x, y: 9, size: 2 }));
+        paint(context, shapeAt("circle", { x, y: 9, size: 4.4 }), ring);
+      } else if (kind === "betrayal") {
+        context.fillRect(x - 1, 3, 2, 12);
+        context.fillRect(x - 3.5, 5.5, 7, 2);
       } else if (kind === "research") {
         context.fillRect(x - 3.5, 8, 7, 2);
         context.fillRect(x - 1, 5.5, 2, 7);

@@ -3,11 +3,12 @@
 // These lines are shown only if there are some.
 const RARE = ["Masked actions", "Downgrades", "Research begun", "Troops inherited"];
 
-/** The followed player, or else the runner-up, beside the winner. In the fog, the viewer alone. */
+/** The followed player, or else the best rival, beside the winner. In the fog, the viewer alone. */
 function comparedSeats() {
   if (store.viewer !== NONE) return [store.viewer];
   const ranked = rankedSeats();
-  const rival = ranked.find((seat) => game.players[seat].team !== game.players[ranked[0]].team);
+  const isRival = (seat) => !store.view.politics.areAllied(seat, ranked[0], game.steps);
+  const rival = ranked.find(isRival) ?? (game.has_alliances ? ranked[1] : undefined);
   const other = [NONE, ranked[0]].includes(store.focus) ? rival : store.focus;
   return present([ranked[0], other]);
 }

@@ -45,7 +45,7 @@ function keyBindings(map) {
     store.seek(store.step + direction * (event.shiftKey ? 10 : 1));
   const pan = (right, down) => () => camera.pan(right * PAN_PIXELS, down * PAN_PIXELS);
   const zoom = (power) => () => camera.zoom(ZOOM_FACTOR ** power);
-  const tabs = TABS.map((tab, at) => [at + 1, () => store.set({ tab, report: NONE })]);
+  const tabs = usableTabs().map((tab, at) => [at + 1, () => store.set({ tab, report: NONE })]);
   return [
     ["Space", "play or pause", { " ": togglePlay }],
     ["← →", "a step; ten with Shift", { arrowleft: stride(-1), arrowright: stride(1) }],
@@ -64,7 +64,7 @@ function keyBindings(map) {
       { "+": zoom(1), "=": zoom(1), "-": zoom(-1), 0: () => map.fit() },
     ],
     ["C", "the next city", { c: selectNextCity }],
-    ["1 – 5", "the tabs", Object.fromEntries(tabs)],
+    [`1 – ${tabs.length}`, "the tabs", Object.fromEntries(tabs)],
     ["Esc", "let go of the selection", { escape: clearSelection }],
     ["?", "this help", { "?": () => byId("help").showModal() }],
   ];
@@ -92,6 +92,7 @@ function bindControls(map) {
   );
   const seats = game.players.map(({ name }, seat) => [seat, `What player ${seat} knew: ${name}`]);
   bindMenu("viewer", [[NONE, "The whole world"], ...seats]);
+  byId("help-politics").hidden = !game.has_politics;
   byId("help").onclick = ({ target }) => {
     if (target === byId("help") || target === byId("close-help")) byId("help").close();
   };

@@ -118,6 +118,19 @@ function orderWords(order) {
       return `recalls ${troopWords(troops)} from ${place(other_tile)}`;
     case kinds.founding_paid:
       return `founds a city at ${place(other_tile)}`;
+    case kinds.invited:
+      return ["invites ", who(other_player)];
+    case kinds.accepted:
+      return ["accepts the invitation of ", who(other_player)];
+    case kinds.notice_given:
+      return "gives notice of leaving the alliance";
+    case kinds.shipped:
+      return [`ships ${moved(-1)} to `, other_player === order.player ? place(other_tile) : target];
+    case kinds.traded:
+      return `trades ${moved(-1)} for ${moved(1)}`;
+    case kinds.said:
+    case kinds.told_allies:
+      return speechWords(order);
     case kinds.masked:
       return el("span.bad", `tries ${game.actions[subject]}, which is masked, and waits`);
     default:
@@ -162,7 +175,8 @@ function lossWords(report) {
   const defenders = report.side === game.sides.supporter ? "own support" : "defenders";
   const empty = report.won ? "no defenders" : "the empty city held";
   const known = sum(report.defenders) ? `${lost("defenders")} ${defenders}` : empty;
-  return `Dead: ${lost("attackers")} attackers; ${knowsDefenders(report) ? known : "defenders unknown"}`;
+  const loyalty = report.loyalty_lost ? `; loyalty ${game.full_loyalty - report.loyalty_lost}` : "";
+  return `Dead: ${lost("attackers")} attackers; ${knowsDefenders(report) ? known : "defenders unknown"}${loyalty}`;
 }
 
 const reportWords = (report) => [battleWords(report), el("small", lossWords(report))];
@@ -173,6 +187,7 @@ const ENDINGS = {
   points: "by reaching the points",
   cities_gained: "by cities gained",
   time: "on points",
+  wonder: "by finishing a wonder",
 };
 
 function goalWords({ seat, score, par }) {
