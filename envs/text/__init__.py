@@ -6,6 +6,7 @@
   `choices`. `prices` has what orders cost, and why one is refused.
 - `reading`: the order in a reply, from its JSON `objects` or by the `grammar` of its lines,
   in the game's `vocabulary`.
+- `politics`: what a game with politics adds to each of these.
 - `words`: the phrases that these share.
 """
 

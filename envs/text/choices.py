@@ -17,7 +17,9 @@ from fiefdom.engine.actions.verbs import (
     Order,
     Recall,
     Research,
+    Ship,
     Support,
+    Trade,
     Train,
     Upgrade,
 )
@@ -25,6 +27,8 @@ from fiefdom.engine.game.knowledge import KnownFacts
 from fiefdom.engine.game.values import City, KnownCity, Place
 from fiefdom.engine.state.codes import Refusal
 
+from .politics.choices import diplomatic_choices
+from .politics.position import capacity
 from .prices import price_of, shortfall
 from .syntax import write_order
 from .words import REMARK, amounts, distance, joined, section
@@ -39,6 +43,8 @@ _ADVICE = {
     "attack": "or fewer, or another target",
     "support": "or fewer, or another city",
     "found": "or another free tile",
+    "ship": "or other cargo, or another city",
+    "trade": "or any other amount and resources",
 }
 
 
@@ -58,7 +64,10 @@ def describe_choices(scenario: Scenario, known: KnownFacts, check: Check) -> str
                 later.append(text + REMARK + shortfall(scenario, known, city, order, refusal))
     others = len(richest) > MAX_CITIES and "Your other cities take orders too."
     return joined(
-        section("You can order now:", [*allowed, "wait", others]),
+        section(
+            "You can order now:",
+            [*allowed, *diplomatic_choices(scenario, known, check), "wait", others],
+        ),
         section("Not yet:", later),
         by="\n\n",
     )
@@ -82,15 +91,31 @@ class _Candidates:
         scarce, *_, plenty = sorted([*city.stock] * 2, key=city.stock.__getitem__)
         if surplus := (city.stock[plenty] - city.stock[scarce]) // 2:
             yield Exchange(city=here, give=plenty, receive=scarce, amount=surplus)
+            yield Trade(city=here, give=plenty, receive=scarce, amount=surplus)
+        yield from self._shipments(plenty)
         founding = [Found(city=here, target=site) for site in self._sites()]
         yield from founding[:1] + [order for order in founding[1:] if not self.check(order)]
-        for target in self._nearest(*known.rivals) + self._nearest(*known.events):
-            yield Attack(city=here, target=target, troops=city.garrison)
-        for target in self._nearest(*known.cities, *known.allies):
-            yield Support(city=here, target=target, troops=city.garrison)
+        yield from self._marches() if city.garrison else ()
         for army in known.armies:
             if army.home == here and army.support_slot is not None:
                 yield Recall(city=here, support=army.support_slot)
+
+    def _marches(self) -> Iterator[Order]:
+        known, here, troops = self.known, self.city.place, self.city.garrison
+        protected = known.politics.protected if known.politics else {}
+        rivals = (city for city in known.rivals if city.owner not in protected)
+        for target in self._nearest(*rivals) + self._nearest(*known.events):
+            yield Attack(city=here, target=target, troops=troops)
+        for target in self._nearest(*known.cities, *known.allies):
+            yield Support(city=here, target=target, troops=troops)
+
+    def _shipments(self, resource: str) -> Iterator[Ship]:
+        """Half of its stock, or what the merchants can carry, to a friend if there is one."""
+        known, here = self.known, self.city.place
+        amount = min(self.city.stock[resource] // 2, capacity(self.scenario, known, here))
+        targets = self._nearest(*known.cities, *known.allies) or self._nearest(*known.rivals)
+        if amount and targets:
+            yield Ship(city=here, target=targets[0], cargo={resource: amount})
 
     def _most(self, unit: str) -> Train:
         """As many as the city can train, or else one."""
@@ -111,9 +136,9 @@ class _Candidates:
         return distance(self.scenario, self.city.place, place)
 
     def _nearest(self, *cities: KnownCity) -> list[Place]:
-        """One other city to march to, if there are troops to send."""
+        """One other city, if there is any."""
         places = (city.place for city in cities if city.place != self.city.place)
-        return sorted(places, key=self._range)[:1] if self.city.garrison else []
+        return sorted(places, key=self._range)[:1]
 
     def _sites(self) -> list[Place]:
         """The nearest free tile in sight, of each terrain that holds cities."""

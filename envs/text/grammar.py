@@ -3,9 +3,10 @@
     order  = [city] VERB fields [city]      with the fields as in the verb's line of `SYNTAX`
            | "wait" ["until" ["second"] NUMBER | ["for"] NUMBER [TIME]]
     city   = ("in" | "at" | "from") PLACE   which may also stand between two fields
-    troops = COUNT UNIT (("," | "and") COUNT UNIT)*
+    troops = COUNT UNIT (("," | "and") COUNT UNIT)*      and cargo likewise
 
-Only Markdown, `_FILLER` before a word, a closing full stop and a remark are passed over.
+In a political order, "player" NUMBER may stand for a place. Only Markdown, `_FILLER` before a word,
+the verb's `padding`, a closing full stop and a remark are passed over.
 """
 
 import re
@@ -14,8 +15,8 @@ from typing import Any
 
 from fiefdom.configs.errors import InputError, unknown
 
-from .syntax import FIELDS, FLAGS, SYNTAX, VERB_WORDS, WAIT, OrderField, usage
-from .vocabulary import PAIR, PLACE, Vocabulary, read_place
+from .syntax import FIELDS, FLAGS, POLITICAL, SYNTAX, WAIT, OrderField, usage
+from .vocabulary import ALL_ALLIES, PAIR, PLACE, PLAYER, Vocabulary, read_place
 
 ALL = "all"  # in place of a count: those at home
 _TIMES = {
@@ -71,20 +72,23 @@ class Line:
         self._city("in|at|from")
         if self.fields:
             self._take(",")
-        self.word = self._take("|".join(VERB_WORDS), filler=False).lower()
+        self.word = self._take("|".join(vocabulary.verbs), filler=False).lower()
         self.fault = ""
         try:
             self._order()
         except InputError as error:
-            form = f' Write "{usage(self.fields["verb"])}".' if self.word in VERB_WORDS else ""
+            form = (
+                f' Write "{usage(self.fields["verb"])}".' if self.word in vocabulary.verbs else ""
+            )
             self.fault = f"{error}{'.' * (not str(error).endswith('?'))}{form}"
 
     def _order(self) -> None:
-        if self.word not in VERB_WORDS:
-            raise InputError(unknown("verb", self._next_word(), VERB_WORDS))
+        verbs = self._vocabulary.verbs
+        if self.word not in verbs:
+            raise InputError(unknown("verb", self._next_word(), verbs))
         troops = rf"\s*{_NUMBER}\s*(?:{self._vocabulary.pattern('unit')})"
         trains = self.word == "build" and re.match(troops, self._rest, re.I)
-        self.fields["verb"] = verb = "train" if trains else VERB_WORDS[self.word]
+        self.fields["verb"] = verb = "train" if trains else verbs[self.word]
         if self.word in FLAGS:
             self.fields[self.word] = True
         if verb == WAIT:
@@ -96,17 +100,33 @@ class Line:
 
     def _template(self, verb: str) -> None:
         fields = {f"{{{field.name}}}": field for field in FIELDS[verb]}
+        self._padding(verb)
         for part in SYNTAX[verb].template.split():
             field = fields.get(part)
             self._city("from" if field and field.form == "place" else "in|at|from")
             if field:
                 self.fields[field.name] = self._value(field)
-            else:
+            elif f"{{{part}}}" not in fields:  # a number's name may be left out
                 self._need(part, f'"{part}"')
+        self._padding(verb)
         self._city("in|at|from")
+        self._clauses({field.name: field for field in FIELDS[verb] if field.optional})
+
+    def _padding(self, verb: str) -> None:
+        if pattern := SYNTAX[verb].padding:
+            self._take(pattern)
+
+    def _clauses(self, fields: dict[str, OrderField]) -> None:
+        """The fields that may be left out, in any order."""
+        while fields and (name := self._take("|".join(fields)).casefold()) in fields:
+            self.fields[name] = self._value(fields.pop(name))
+            self._city("in|at|from")
 
     def _value(self, field: OrderField) -> object:
         if field.form == "place":
+            who = f"{PLAYER}|{ALL_ALLIES}" if field.name == "to" else PLAYER
+            if self.fields["verb"] in POLITICAL and (text := self._take(who)):
+                return text
             self._take("at|in|on")
             return read_place(self._need(f"{PLACE}|{PAIR}", "a place"))
         if field.form == "name":

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fiefdom.engine.game.knowledge import KnownFacts
 from fiefdom.engine.game.values import City, Report
 
+from .politics.news import political_news
 from .words import amounts, counted, finish_second, joined, section
 
 MAX_NEWS = 24  # lines
@@ -22,6 +23,7 @@ def describe_news(before: KnownFacts, known: KnownFacts) -> str:
         *(f"You gained the city {place}." for place in has if place not in had),
         *(f"An attack from {one.source} set out for {one.target}." for one in attacks.elements()),
         *(_battle(report) for report in known.reports if report.second > before.second),
+        *political_news(before, known),
         *(line for old, city in kept for line in _finished(old, city, known.second)),
         *_arrivals(before, known),
         fallen > 0 and f"{counted(fallen, 'player is', 'players are')} out.",
@@ -52,6 +54,7 @@ def _battle(report: Report) -> str:
         f"lost {amounts(report.defenders_lost or {}, 'none')}",
         report.wall_before != report.wall_after
         and f"The wall fell from level {report.wall_before} to {report.wall_after}",
+        report.loyalty is not None and f"The city's loyalty is {report.loyalty}",
         any(report.loot.values()) and f"Loot: {amounts(report.loot)}",
         by=". ",
     )
@@ -82,7 +85,8 @@ def _arrivals(before: KnownFacts, known: KnownFacts) -> Iterator[str]:
 
 
 def _sightings(before: KnownFacts, known: KnownFacts) -> Iterator[str]:
-    seen = {(city.place, city.owner, city.event) for city in (*before.rivals, *before.events)}
+    earlier = *before.rivals, *before.events, *before.allies  # an ally may have become a rival
+    seen = {(city.place, city.owner, city.event) for city in earlier}
     for city in (*known.rivals, *known.events):
         if (city.place, city.owner, city.event) not in seen:
             yield f"Newly seen at {city.place}: {city.event or f'a city of player {city.owner}'}."

@@ -8,6 +8,7 @@ from fiefdom.engine.game.knowledge import AlliedCity, IncomingAttack, KnownFacts
 from fiefdom.engine.game.values import Army, City, KnownCity, Place
 from fiefdom.engine.game.view_values import View
 
+from .politics import position as politics
 from .words import amounts, by_name, counted, distance, finish_second, joined, section
 
 MAX_LISTED = 12  # attacks, rivals, allies or event tiles
@@ -20,14 +21,16 @@ def describe_position(scenario: Scenario, known: KnownFacts, view: View | None =
         lines = (_neighbour(scenario, known, view, city) for city in cities)
         return section(title, lines, MAX_LISTED)
 
+    rivals = _by_urgency(scenario, known, known.rivals)
     return joined(
         _heading(scenario, known),
         section("Attacks on their way:", _incoming(known), MAX_LISTED),
         *(section(_title(known, city), _city(scenario, known, city)) for city in known.cities),
-        neighbours("Rival cities:", _by_urgency(scenario, known, known.rivals)),
+        neighbours("Rival cities:", rivals),
         section("Attackers out of sight:", _unseen_attackers(scenario, known), MAX_LISTED),
         neighbours("Allied cities:", _by_urgency(scenario, known, known.allies)),
         neighbours("Event tiles:", _by_urgency(scenario, known, known.events)),
+        politics.describe_politics(scenario, known, rivals[:MAX_LISTED]),
         by="\n\n",
     )
 
@@ -51,11 +54,12 @@ def _heading(scenario: Scenario, known: KnownFacts) -> str:
     end = f" of {steps * scenario.step_seconds}" if steps else ""
     team = f" of team {scenario.team_by_seat[known.player]}" if scenario.teams else ""
     points = counted(sum(city.points for city in known.cities), "point")
+    shield = politics.protection(known, known.player)
     return (
         f"Second {known.second}{end}. You are player {known.player}{team}, with "
         f"{counted(len(known.cities), 'city', 'cities')} and {points}. "
         f"Players left: {known.players_alive}."
-    )
+    ) + (f" You are {shield}." if shield else "")
 
 
 def _incoming(known: KnownFacts) -> Iterator[str]:
@@ -78,6 +82,7 @@ def _unseen_attackers(scenario: Scenario, known: KnownFacts) -> list[str]:
     seen = own | {city.place for city in (*known.rivals, *known.allies)}
     sources = [attack.source for attack in known.incoming if attack.target in own]
     sources += [one.source for one in reversed(known.reports) if one.side == "defender"]
+    sources += politics.enemies_of_the_alliance(known)
     return [
         joined(place, _intel(known, place), by=": ")
         for place in dict.fromkeys(sources if scenario.slots.hostile else ())
@@ -115,6 +120,7 @@ def _city(scenario: Scenario, known: KnownFacts, city: City) -> Iterator[str]:
     if city.study:
         yield f"researching: {city.study.technology} done in {city.study.finish_second - now} s"
     yield from (_army(army, now) for army in known.armies if army.home == city.place)
+    yield from politics.city_lines(scenario, known, city.place)
 
 
 def _army(army: Army, now: int) -> str:
@@ -137,6 +143,7 @@ def _neighbour(scenario: Scenario, known: KnownFacts, view: View | None, city: K
     return f"{city.place}: " + joined(
         city.event or owner,
         isinstance(city, AlliedCity) and f"troops of population {city.troop_population}",
+        politics.protection(known, city.owner),
         ranges and "{:.1f} tiles from {}".format(*min(ranges)),
         view and route and f"a walk of {route:.1f} from {view.city.place}",
         _in_full(scenario, shown) if shown else _intel(known, city.place),
@@ -163,4 +170,5 @@ def _intel(known: KnownFacts, place: Place) -> str:
     lost = report.defenders_lost or {}
     left = {unit: count - lost.get(unit, 0) for unit, count in (report.defenders or {}).items()}
     defences = _defences(left, report.wall_after, report.stock_left or {})
-    return f"{known.second - report.second} s ago it had {defences}"
+    loyalty = f", loyalty {report.loyalty}" * (report.loyalty is not None)
+    return f"{known.second - report.second} s ago it had {defences}{loyalty}"

@@ -1,7 +1,7 @@
 """What an order costs and needs, and so why it was refused.
 
-The engine works out build times and founding costs from its rows, which a player's knowledge does
-not hold. They are worked out again here, and a test holds both to what the engine then charges.
+The engine works out a build time only as it queues the job. It is worked out again here, and a test
+holds it to what the engine then takes.
 """
 
 import math
@@ -10,16 +10,29 @@ from typing import Any, NamedTuple
 
 from fiefdom.configs.schema.game import TechTreeNode
 from fiefdom.configs.schema.scenario import Scenario
-from fiefdom.engine.actions.verbs import Exchange, Found, Order, Research, Train, Upgrade
+from fiefdom.engine.actions.verbs import (
+    Exchange,
+    Found,
+    Order,
+    Research,
+    Ship,
+    Trade,
+    Train,
+    Upgrade,
+)
 from fiefdom.engine.game.knowledge import KnownFacts
 from fiefdom.engine.game.values import City
+from fiefdom.engine.jit.records import table
+from fiefdom.engine.mechanics.economy.founding import founding_markup, founding_price
 from fiefdom.engine.state.codes import Refusal
 from fiefdom.engine.state.rounding import duration
-from fiefdom.engine.state.rows import HOUR
-from fiefdom.engine.state.rules import NEVER
+from fiefdom.engine.state.rows import HOUR, CityRow
+from fiefdom.engine.state.tiles import tile_at
+from fiefdom.engine.tables.rulebook import rulebook_of
 
+from .politics.prices import obstacle, quote
 from .rules import effects
-from .words import amounts, distance, joined, requirements
+from .words import amounts, joined, requirements
 
 
 class Price(NamedTuple):
@@ -65,7 +78,7 @@ def shortfall(
         Refusal.TOO_FEW_TROOPS: lambda: f"it has {amounts(city.garrison, 'none')}",
         Refusal.NO_UPKEEP: lambda: f"it has {amounts(city.income)} an hour to spare",
     }
-    return details[refusal]() if refusal in details else ""
+    return details[refusal]() if refusal in details else obstacle(scenario, known, order, refusal)
 
 
 def _saving(city: City, cost: Mapping[str, int]) -> str:
@@ -113,17 +126,30 @@ def _exchange(scenario: Scenario, known: KnownFacts, city: City, order: Exchange
 
 
 def _found(scenario: Scenario, known: KnownFacts, city: City, order: Found) -> Price:
-    founding, ground = scenario.game.founding, known.terrain.get(order.target)
-    markup = 1 + founding.per_tile * distance(scenario, city.place, order.target)
-    for _ in known.cities[1:]:
-        markup = min(markup * (1 + founding.growth), NEVER)
-    cost = {name: int(base * markup + 0.5) for name, base in founding.cost.items()}
+    book, ground = rulebook_of(scenario), known.terrain.get(order.target)
+    rules, home = book.rules, table(CityRow, 1, sizes=book.sizes)[0]
+    home.tile = tile_at(rules, *city.place)
+    markup = founding_markup(rules, home, len(known.cities), tile_at(rules, *order.target))
+    cost = {
+        name: founding_price(rules, markup, book.resources.index(name))
+        for name in scenario.game.founding.cost
+    }
     return Price(cost, gives=f"on {ground}" if ground else "")
 
 
 def _research(scenario: Scenario, known: KnownFacts, city: City, order: Research) -> Price:
     name = order.technology
     return Price(scenario.game.technologies[name].cost, subject=TechTreeNode("technology", name))
+
+
+def _ship(scenario: Scenario, known: KnownFacts, city: City, order: Ship) -> Price:
+    return Price(order.cargo)
+
+
+def _trade(scenario: Scenario, known: KnownFacts, city: City, order: Trade) -> Price:
+    room = max(0, city.storage[order.receive] - city.stock[order.receive])
+    gain = min(room, quote(scenario, known, order))
+    return Price({order.give: order.amount}, gives=f"buys about {gain} {order.receive}")
 
 
 # The orders that cost something.
@@ -133,4 +159,6 @@ _PRICES: dict[type, Callable[[Scenario, KnownFacts, City, Any], Price]] = {
     Exchange: _exchange,
     Found: _found,
     Research: _research,
+    Ship: _ship,
+    Trade: _trade,
 }

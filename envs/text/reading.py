@@ -23,11 +23,13 @@ from fiefdom.engine.state.rows import HOUR
 
 from .grammar import ALL, Line, split_lines
 from .objects import read_object, split_objects
+from .politics.addressees import with_places
 from .syntax import (
+    CITYLESS,
     FIELDS,
     FLAGS,
     MAX_REPLY,
-    VERB_WORDS,
+    POLITICAL,
     WAIT,
     WAIT_STEPS,
     preposition,
@@ -70,9 +72,12 @@ def short_wait(scenario: Scenario, known: KnownFacts) -> Wait:
 
 
 def order_in_brief(known: KnownFacts, order: Order | Wait) -> str:
-    """Its text, without its city if that is the player's only one."""
+    """Its text, without its city if that is the player's only one, or makes no difference."""
+    if isinstance(order, Wait):
+        return write_order(order)
     places = [city.place for city in known.cities]
-    return write_order(order, with_city=isinstance(order, Wait) or places != [order.city])
+    plain = order.city in places and (len(places) == 1 or order.verb in CITYLESS)
+    return write_order(order, with_city=not plain)
 
 
 def _paragraph(text: str) -> str:
@@ -98,7 +103,7 @@ class _ReplyReader:
             if candidates:
                 return self._only(candidates)
         first, *rest = reply.split(maxsplit=5) or [""]
-        mistyped = len(rest) < 5 and nearest(first, VERB_WORDS)
+        mistyped = len(rest) < 5 and nearest(first, self.vocabulary.verbs)
         return self._only([line for line in lines if line.word or mistyped][-1:])
 
     def _split(self, text: str) -> tuple[list[str], list[Line]]:
@@ -142,30 +147,31 @@ class _ReplyReader:
         places = [city.place for city in self.known.cities]
         if not places:
             raise InputError("you have no city, and can only wait")
-        if "city" not in fields and len(places) > 1:
+        if "city" not in fields and len(places) > 1 and verb not in CITYLESS:
             example = f"{preposition(verb)} {places[0]}"
             raise InputError(f'you have several cities; say which acts, as in "{example}"')
         fields = {"verb": verb, "city": places[0], **fields}
-        if isinstance(candidate, Line) and "troops" in fields:
-            fields["troops"] = {
-                unit: self._at_home(fields["city"], unit) if count == ALL else count
-                for unit, count in fields["troops"].items()
+        for key in fields.keys() & {"troops", "cargo"} if isinstance(candidate, Line) else ():
+            fields[key] = {
+                name: self._at_home(fields["city"], key, name) if count == ALL else count
+                for name, count in fields[key].items()
             }
-        return parse_order(fields)
+        return parse_order(with_places(self.known, fields) if verb in POLITICAL else fields)
 
-    def _at_home(self, place: Place, unit: str) -> int:
+    def _at_home(self, place: Place, key: str, name: str) -> int:
         for city in self.known.cities:
-            if city.place == place and city.garrison.get(unit):
-                return city.garrison[unit]
-        raise InputError(f"you have no {unit} at home in {place}")
+            held = city.garrison if key == "troops" else city.stock
+            if city.place == place and held.get(name):
+                return held[name]
+        raise InputError(f"you have no {name} at home in {place}")
 
     def _respelled(self, fields: dict[str, Any]) -> dict[str, Any]:
         """An object's fields, with the verb, names and places as `parse_order` takes them."""
-        word = str(fields["verb"]).strip().casefold()
-        if word not in VERB_WORDS:
-            raise InputError(unknown("verb", word, VERB_WORDS))
+        word, verbs = str(fields["verb"]).strip().casefold(), self.vocabulary.verbs
+        if word not in verbs:
+            raise InputError(unknown("verb", word, verbs))
         fields = {word: True} | fields if word in FLAGS else fields
-        fields["verb"] = VERB_WORDS[word]
+        fields["verb"] = verbs[word]
         kinds = {field.name: field.kind for field in FIELDS[fields["verb"]] if field.kind}
         for key, value in fields.items():
             if key in kinds and isinstance(value, str):

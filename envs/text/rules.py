@@ -6,6 +6,7 @@ from fiefdom.configs.schema.buildings import LevelNumbers
 from fiefdom.configs.schema.game import Game, TechTreeNode
 from fiefdom.configs.schema.scenario import Scenario
 
+from .politics.rules import describe_politics
 from .syntax import describe_syntax
 from .words import amounts, by_name, counted, decimal, joined, requirements, section
 
@@ -24,6 +25,7 @@ def describe_rules(scenario: Scenario) -> str:
     needs = {node: requirements(wanted) for node, wanted in game.tree().items()}
     return joined(
         section("RULES", [*_aim(scenario), *_world(scenario), *_economy(game), *_war(game)]),
+        describe_politics(scenario),
         section("BUILDINGS", _buildings(game, needs)),
         section("UNITS", _units(game, needs)),
         section("TECHNOLOGIES", _technologies(game, needs)),
@@ -67,13 +69,15 @@ def _aim(scenario: Scenario) -> Iterator[str]:
         yield f"The game starts with {scenario.players_at_start} of them. The others join later."
     for seat, handicap in scenario.handicaps.items():
         yield f"Player {seat}'s production is multiplied by {handicap.income:g}."
+    side = "player" if scenario.game.alliances else "side"
     ends = joined(
-        ending.conquest and scenario.players > 1 and "when one side is left",
+        ending.conquest and scenario.players > 1 and f"when one {side} is left",
         ending.steps and f"at second {ending.steps * scenario.step_seconds}",
         ending.players_out and f"with {counted(ending.players_out, 'player')} out",
         ending.points and f"when a player has {ending.points} points, and so wins",
         ending.cities_gained
         and f"when a player has founded or captured {ending.cities_gained} cities, and so wins",
+        scenario.game.wonder and "when a player holds a finished wonder, and so wins",
         by=", or ",
     )
     yield f"The game ends {ends}." if ends else "The game has no end."
@@ -158,6 +162,17 @@ def _war(game: Game) -> Iterator[str]:
     )
     if combat.kind == "blended":
         yield "In a raid both sides lose less, and survivors loot. It takes no city or wall."
+    if combat.morale:
+        yield (
+            "Against an attacker with more points than the defender, defence is multiplied by "
+            f"(their points / the defender's)^{decimal(combat.morale.exponent)}, up to "
+            f"{decimal(combat.morale.most)}, and by less against an attack that is weaker than it."
+        )
+    if combat.lone_attack:
+        yield (
+            f"A unit that attacks alone with an attack under {decimal(combat.lone_attack)} dies"
+            f"{', unless it is a scout' * ('scout' in roles)}."
+        )
     survivors = "stay as support, if their home can have one more, or else " * bool(
         game.caps.supports
     )
@@ -166,12 +181,15 @@ def _war(game: Game) -> Iterator[str]:
         "inherited": "serve the captor: attacks go on, and support walks home",
         "disbanded": "are disbanded",
     }[combat.captured_armies]
+    harmless = ", and kill none" * combat.unharmed_by_scouts
+    disloyal = " and the city's loyalty falls to 0" * bool(game.loyalty)
     by_role = {
-        "scout": "Scouts fight only units that have a defence against their type. "
+        "scout": f"Scouts fight only units that have a defence against their type{harmless}. "
         "Any survivor of an attack reports the city's troops, wall and stock.",
         "ram": "Rams lower the wall.",
-        "conqueror": "A conqueror does not fight. If its attack is won, it captures the city "
-        f"and is used up. The survivors {survivors}, and the city's armies that are away {away}.",
+        "conqueror": f"A conqueror does not fight. If its attack is won{disloyal}, it captures "
+        f"the city and is used up. The survivors {survivors}, and the city's armies that are "
+        f"away {away}.",
     }
     yield " ".join(text for role, text in by_role.items() if role in roles)
 
@@ -182,6 +200,7 @@ def _buildings(game: Game, needs: Mapping[TechTreeNode, str]) -> Iterator[str]:
         ends = {level: one.at(level) for level in (1, one.max_level)}
         yield f"{name}: " + joined(
             f"starts at level {one.start_level} of {one.max_level}",
+            any(one.bare_production.values()) and f"level 0 {effects(one.at(0))}",
             *(
                 joined(f"level {level} costs {amounts(numbers.cost)}", effects(numbers), by=", ")
                 for level, numbers in ends.items()

@@ -1,28 +1,69 @@
 """How each order is written. A new verb needs one line in `SYNTAX` to be read and written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, get_args
 
 from fiefdom.configs.schema.game import Game
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.orders import Wait, stored_fields_of
 from fiefdom.engine.actions.verb import BaseOrder
-from fiefdom.engine.actions.verbs import Order
+from fiefdom.engine.actions.verbs import Order, Say
 
 from .words import REMARK, amounts, joined, section
 
 WAIT = "wait"
 WAIT_STEPS = 10  # of a wait that names no time. Without a limit, it could sleep through the game.
 MAX_REPLY = 20_000  # characters
+ALLIES = "allies"  # in place of a city, to say a word to
 
 
 class Syntax(NamedTuple):
-    template: str  # of the order's fields, without its city and its flags
+    template: str  # of its fields, without its city, its flags and those that may be left out
     meaning: str
     synonyms: tuple[str, ...] = ()
     in_game: Callable[[Game], object] = lambda game: True
+    padding: str = ""  # a pattern for words that add nothing, before or after the fields
 
 
+# Their words begin an order only in a game that has them, and a player may stand for a place.
+POLITICAL = {
+    "invite": Syntax(
+        "{target}",
+        'that city\'s owner, into an alliance; or "invite player NUMBER"',
+        in_game=lambda game: game.alliances,
+        padding=r"(?:in)?to\s+(?:(?:join\s+)?(?:an|the|my|our)\s+alliance|ally)",
+    ),
+    "accept": Syntax(
+        "player {player}",
+        "that player's invitation",
+        in_game=lambda game: game.alliances,
+        padding=r"(?:invitation|invite)\s+(?:from|of)|\u2019?s\s+(?:invitation|invite)",
+    ),
+    "leave": Syntax(
+        "",
+        "give notice of leaving your alliance",
+        in_game=lambda game: game.alliances,
+        padding="alliance",
+    ),
+    "ship": Syntax(
+        "{cargo} to {target}",
+        "a city of any player, yours too",
+        in_game=lambda game: game.shipments,
+    ),
+    "trade": Syntax(
+        "{amount} {give} for {receive}",
+        "at the market's prices, at once",
+        ("sell",),
+        lambda game: game.market,
+        r"(?:at|in|on)\s+(?:the\s+)?market",
+    ),
+    "say": Syntax(
+        "{word}",
+        f'to that city\'s owner, or "to player NUMBER", or "to {ALLIES}"; "about" may be left out',
+        in_game=lambda game: game.words,
+    ),
+}
+CITYLESS = ("invite", "accept", "leave", "say")  # the same from any of a player's cities
 SYNTAX = {
     "upgrade": Syntax("{building}", "queue its next level", ("build",)),
     "downgrade": Syntax("{building}", "take a level down, to free population; no refund"),
@@ -48,6 +89,7 @@ SYNTAX = {
     "research": Syntax(
         "{technology}", "a city studies one at a time", ("study",), lambda game: game.technologies
     ),
+    **POLITICAL,
 }
 ORDERS: dict[str, type[BaseOrder]] = {kind.__name__.lower(): kind for kind in get_args(Order)}
 if ORDERS.keys() != SYNTAX.keys():
@@ -58,17 +100,16 @@ class OrderField(NamedTuple):
     name: str
     form: str  # "place", "name", "counts" (by name), "number" or "flag"
     kind: str  # of its names, if it has any
+    optional: bool  # a place that may be left out, and so is written after its name
 
 
 def _fields(order: type[BaseOrder]) -> list[OrderField]:
     forms: dict[object, str] = {str: "name", int: "number", bool: "flag"}
     fields = order.model_fields
     return [
-        OrderField(
-            name,
-            "place" if stored.field == "tile" else forms.get(fields[name].annotation, "counts"),
-            stored.kind,
-        )
+        OrderField(name, "place", "", not fields[name].is_required())
+        if stored.kind == "place"
+        else OrderField(name, forms.get(fields[name].annotation, "counts"), stored.kind, False)
         for name, stored in stored_fields_of(order).items()
     ]
 
@@ -78,12 +119,13 @@ FIELDS[WAIT] = []
 FLAGS = {
     field.name: verb for verb, fields in FIELDS.items() for field in fields if field.form == "flag"
 }
-# Each word that begins an order, with its verb. A flag stands for its verb, as "raid" does.
-VERB_WORDS = (
-    {word: verb for verb, syntax in SYNTAX.items() for word in (verb, *syntax.synonyms)}
-    | FLAGS
-    | {WAIT: WAIT}
-)
+
+
+def verb_words(game: Game) -> dict[str, str]:
+    """Each word that begins an order, with its verb. A flag stands for its verb, as "raid" does."""
+    verbs = [verb for verb in SYNTAX if verb not in POLITICAL or SYNTAX[verb].in_game(game)]
+    words = {word: verb for verb in verbs for word in (verb, *SYNTAX[verb].synonyms)}
+    return words | FLAGS | {WAIT: WAIT}
 
 
 def write_order(order: Order | Wait, *, with_city: bool = True) -> str:
@@ -92,8 +134,16 @@ def write_order(order: Order | Wait, *, with_city: bool = True) -> str:
         return f"wait until {order.until}"
     values = {name: amounts(one) if isinstance(one, dict) else one for name, one in order}
     word = next((flag for flag in FLAGS if values.get(flag) is True), order.verb)
+    if isinstance(order, Say):
+        values["to"] = order.to or ALLIES
     city = with_city and f"{preposition(order.verb)} {order.city}"
-    return joined(word, SYNTAX[order.verb].template.format(**values), city, by=" ")
+    return joined(word, _filled(order.verb, values), city, by=" ")
+
+
+def _filled(verb: str, values: Mapping[str, object]) -> str:
+    optional = (field.name for field in FIELDS[verb] if field.optional)
+    clauses = (values[name] and f"{name} {values[name]}" for name in optional)
+    return joined(SYNTAX[verb].template.format(**values), *clauses, by=" ")
 
 
 def preposition(verb: str) -> str:
@@ -115,7 +165,7 @@ def usage(verb: str) -> str:
         }[field.form]
         for field in FIELDS[verb]
     }
-    return f"{verb} {SYNTAX[verb].template.format(**blanks)}"
+    return joined(verb, _filled(verb, blanks), by=" ")
 
 
 def verbs_of(game: Game) -> list[str]:
@@ -129,15 +179,25 @@ def describe_syntax(scenario: Scenario) -> str:
     if game.combat.kind == "blended":
         lines.append(usage("attack").replace("attack", "raid") + REMARK + "attack as a raid")
     example = f'{{"verb": "upgrade", "building": "{next(iter(game.buildings))}"}}'
+    news = joined(
+        "a battle, an attack on its way",
+        game.alliances and "an invitation, a change in your alliance",
+        game.wonder and "a change in a wonder",
+        game.shipments and "a shipment",
+        game.words and "a word",
+        "something finished or come home",
+        by=", ",
+    )
+    cityless = ", ".join(verb for verb in verbs_of(game) if verb in CITYLESS)
     return section(
         "ORDERS",
         [
             *lines,
-            f"{usage(WAIT)}{REMARK}ends early on news: a battle, an attack on its way, "
-            "something finished or come home",
+            f"{usage(WAIT)}{REMARK}ends early on news: {news}",
             f"wait until SECOND{REMARK}likewise",
             f"wait{REMARK}likewise, for {WAIT_STEPS * scenario.step_seconds} seconds",
             'If you have several cities, end an order with its city: "in (X, Y)" or "from (X, Y)".',
+            cityless and f"These need no city: {cityless}.",
             f"JSON works too: {example}.",
             f"Give one order in each reply, of up to {MAX_REPLY} characters. If you write anything "
             'else, put the order alone on a last line that starts with "Order:".',

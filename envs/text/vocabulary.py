@@ -7,11 +7,15 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.game import Game
 from fiefdom.engine.actions.orders import names_in
 
-KINDS = ("building", "unit", "technology", "resource")
+from .syntax import verb_words
+
+KINDS = ("building", "unit", "technology", "resource", "word")
 _GAP = re.compile(r"[\s_-]+")
 _X, _Y = (rf"(?:{axis}\s?[=:]\s?)?-?[0-9]{{1,9}}(?![0-9])" for axis in "xy")
 PAIR = rf"{_X}\s?,\s?{_Y}"
 PLACE = rf"[(\[]\s*{_X}(?:\s*[,|]\s*|\s+){_Y}\s*[)\]]"
+PLAYER = r"player\s*#?[0-9]{1,9}(?![0-9])"
+ALL_ALLIES = r"(?:all\s+)?(?:(?:my|our|the)\s+)?(?:allies|alliance|team)"
 
 
 def read_place(text: str) -> tuple[int, ...]:
@@ -22,6 +26,7 @@ class Vocabulary:
     """A game's names, in any case, in the plural, and with spaces for underscores."""
 
     def __init__(self, game: Game) -> None:
+        self.verbs = verb_words(game)
         self.names = {kind: names_in(game, kind) for kind in KINDS}
         self._spelled: dict[tuple[str, str], list[str]] = {}
         self._patterns: dict[str, str] = {}

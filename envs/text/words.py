@@ -1,7 +1,7 @@
 """Phrases and small facts that all parts of the text share."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from fiefdom.configs.schema.game import TechTreeNode
 from fiefdom.configs.schema.scenario import Scenario
@@ -27,6 +27,11 @@ def decimal(number: float) -> str:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def players(seats: Sequence[int]) -> str:
+    """As in "players 2, 5"."""
+    return f"player{'s' * (len(seats) > 1)} {', '.join(map(str, seats))}"
 
 
 def joined(*parts: object, by: str = "; ") -> str:

@@ -5,7 +5,7 @@ import random
 import pytest
 from support.games import over_random_games
 from support.play import living, moments
-from support.refusals import REFUSED
+from support.refusals import LATER, REFUSED
 from support.scramble import scramble
 from support.tiny import A, B, C, give, recruit, send, tiny_world
 
@@ -62,14 +62,15 @@ def test_scrambling_the_unseen_changes_no_text_and_no_refusal(scenario, seed):
 def test_scrambling_the_unseen_changes_none_of_the_reasons_for_refusing():
     reasons = set()
     for _, overrides, accepted, refused in {case[0]: case for case in REFUSED}.values():
-        world = tiny_world({"game.sight": 4} | overrides)
+        sight = 5 if overrides.keys() & {"game.alliances", "game.shipments"} else 4  # A to B
+        world = tiny_world({"game.sight": sight} | overrides)
         recruit(world, A, axe=2)
         for order in accepted:
             give(world, order)
         plain, scrambled = told_before_and_after_a_scramble(world, 0, [refused])
         assert plain == scrambled
         reasons |= {reason for _, reason in plain[1]}
-    assert reasons == set(Refusal)
+    assert reasons == set(Refusal) - LATER
 
 
 def test_an_unseen_city_is_refused_in_the_words_of_an_empty_tile():
