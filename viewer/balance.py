@@ -17,16 +17,33 @@ _WORDING = {
     "draws": "the share of draws",
     "steps": "the length in steps",
 }
+MECHANIC_NAMES = {
+    "alliances": "alliances",
+    "wonder": "the wonder",
+    "shipments": "shipments",
+    "market": "the market",
+    "words": "words",
+    "loyalty": "loyalty",
+    "protection_seconds": "protection",
+}
+# The tallies of politics that are shares, and those others whose names do not say what they count.
+_SHARES = {"time_allied": "players' time spent allied", "wonder_endings": "games ended by a wonder"}
+_COUNTS = {
+    "alliances_left": "departures from alliances",
+    "loyalty_lowered": "attacks that lowered loyalty",
+    "protection_forfeited": "protections given up",
+}
 _USAGE = ("unit", "building", "technology", "action")
 # The other measures are shares.
-_FORMATS = {"nation": "z.3f", "steps": "z,.0f"} | dict.fromkeys(_USAGE, "z,.2f")
+_FORMATS = {"nation": "z.3f", "steps": "z,.0f"} | dict.fromkeys((*_USAGE, "politics"), "z,.2f")
 
 
 def render_balance(report: Row) -> str:
     """The page for what `fiefdom balance --json` prints."""
     template, sides = templates().get_template("balance.html"), _side_by_side(report["variants"])
     wording = {"amount": amount, "changes": changes, "is_usage": is_usage, "verdict": _verdict}
-    return template.render(report, side_by_side=sides, **wording)
+    politics = {"mechanics": MECHANIC_NAMES, "tally_label": _tally_label, "tally": _tally}
+    return template.render(report, side_by_side=sides, **wording, **politics)
 
 
 def is_usage(difference: Row) -> bool:
@@ -38,6 +55,8 @@ def describe(difference: Row) -> str:
     """What a row of differences is about."""
     if is_usage(difference):
         return f"the use of the {difference['measure']} {difference['of']}"
+    if difference["measure"] in ("politics", "political_share"):
+        return f"the {_tally_label(difference['of'])}"
     return _WORDING[difference["measure"]].format(difference["of"])
 
 
@@ -50,6 +69,30 @@ def changes(difference: Row) -> list[str]:
     """The change, and the two ends of its interval."""
     keys = "difference", "difference_low", "difference_high"
     return [amount(difference["measure"], difference[key], signed=True) for key in keys]
+
+
+def political_measure(name: str) -> str:
+    """The kind of measure that a tally of politics is."""
+    return "political_share" if name in _SHARES else "politics"
+
+
+def tally_in_words(name: str, value: float) -> str:
+    """As in "1.50 trades"."""
+    return f"{_tally(name, value)} {_tally_label(name).removeprefix('share ')}"
+
+
+def _tally_label(name: str) -> str:
+    return (
+        f"share of {_SHARES[name]}"
+        if name in _SHARES
+        else _COUNTS.get(name, name.replace("_", " "))
+    )
+
+
+def _tally(name: str, value: float) -> str:
+    """What did happen never reads as 0."""
+    least = 0.001 if name in _SHARES else 0.01
+    return "<" * (0 < value < least) + amount(political_measure(name), value and max(value, least))
 
 
 def _verdict(difference: Row) -> str:

@@ -5,11 +5,19 @@ That holds for "no difference" too: where an interval is wide, there were too fe
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import groupby, permutations
 
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.envs.sides import count_sides
-from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES, amount, describe, is_usage
+from fiefdom.viewer.balance import (
+    LITTLE_CHANGE,
+    MECHANIC_NAMES,
+    TOO_FEW_GAMES,
+    amount,
+    describe,
+    is_usage,
+    tally_in_words,
+)
 
 from .measures import SMALL
 from .tables import Row, clear_wins
@@ -22,14 +30,14 @@ SHOWN = 8  # of a list in a sentence
 
 @dataclass(frozen=True)
 class Finding:
-    topic: str  # seats, nations, agents, endings, usage or differences
+    topic: str  # seats, nations, agents, endings, usage, politics or differences
     warning: bool  # it is likely a flaw of the game
     text: str
 
 
 def find(scenario: Scenario, agents: Sequence[str], tables: Row) -> list[Finding]:
     rivalry = [*_fairness(scenario, tables), *_rivalry(agents, tables)] * (scenario.players > 1)
-    return [*rivalry, *_endings(scenario, tables), *_usage(agents, tables)]
+    return [*rivalry, *_endings(scenario, tables), *_usage(agents, tables), *_politics(tables)]
 
 
 def find_differences(first: str, differences: Sequence[Row]) -> Finding:
@@ -159,6 +167,24 @@ def _usage(agents: Sequence[str], tables: Row) -> Iterator[Finding]:
     if spared := [row for row in common if not row["by_agent"][own]]:
         text = f"Against itself {strongest}, the strongest, does without {_by_kind(spared)}."
         yield Finding("usage", False, text)
+
+
+def _politics(tables: Row) -> Iterator[Finding]:
+    """A mechanic's first row says whether it was used. Protection works without being used."""
+    unused = []
+    for mechanic, own in groupby(tables.get("politics", ()), lambda row: row["mechanic"]):
+        rows, name = list(own), MECHANIC_NAMES[mechanic]
+        if rows[0]["mean"] or mechanic == "protection_seconds":
+            figures = ", ".join(tally_in_words(row["name"], row["mean"]) for row in rows)
+            yield Finding(
+                "politics", False, f"{name.capitalize()}, on average for a game: {figures}."
+            )
+        else:
+            unused.append(name)
+    if unused:
+        games = sum(row["games"] for row in tables["endings"])
+        text = f"In {games:,} games, these rules never came into play: {_listed(unused)}."
+        yield Finding("politics", True, text)
 
 
 def _by_kind(rows: Sequence[Row]) -> str:

@@ -17,12 +17,13 @@ from fiefdom.engine.actions.table import action_table
 from fiefdom.engine.actions.verb import TableRow
 from fiefdom.engine.state.codes import Ending, Verb
 from fiefdom.envs.sides import count_sides
-from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES
+from fiefdom.viewer.balance import LITTLE_CHANGE, TOO_FEW_GAMES, political_measure
 
 from ..intervals import outcome_interval, with_interval
 from ..tournament.matchups import MatchupResult
 from ..tournament.rows import Entrant
 from ..tournament.standings import GameTable
+from .politics import tallies_of
 
 ENDINGS = [ending.name.lower() for ending in Ending if ending != Ending.NOT_YET]
 KINDS = {Verb.TRAIN: "unit", Verb.UPGRADE: "building", Verb.RESEARCH: "technology"}
@@ -95,6 +96,10 @@ class Sample:
             )
             for subject, own in _action_groups(scenario).items()
         }
+        self.tallies = {  # of politics
+            name: np.reshape([own[name] for one in played.values() for own in one.tallies], by_game)
+            for name in tallies_of(scenario.game)
+        }
 
     def seat(self, seat: int) -> Measure:
         """Its outcome in mirror games, where nothing but luck and the rules can favour it."""
@@ -129,6 +134,11 @@ class Sample:
     def length(self) -> Measure:
         return Measure(self.steps.mean(axis=-1).ravel(), 0, max(1, int(self.steps.max())))
 
+    def politics(self, name: str) -> Measure:
+        """One of its tallies, for each game."""
+        values = self.tallies[name].mean(axis=-1).ravel()
+        return Measure(values, 0, max(1, values.max()))
+
     def usage(self) -> Iterator[tuple[Subject, Measure]]:
         """The orders for each seat and game of each unit, building, technology and other action."""
         for subject, orders in self.orders.items():
@@ -136,7 +146,7 @@ class Sample:
             yield subject, Measure(rates, 0, max(1, rates.max()))
 
     def results(self) -> Iterator[tuple[Subject, Measure]]:
-        """Who wins, and how and when games end."""
+        """Who wins, how and when games end, and what comes of politics."""
         for one, other in self.pairings:
             if one != other:
                 who = f"{self.labels[one]} against {self.labels[other]}"
@@ -146,6 +156,9 @@ class Sample:
         yield from ((("ending", ending), self.ending(ending)) for ending in ENDINGS)
         yield ("draws", ""), self.draws()
         yield ("steps", ""), self.length()
+        for name in self.tallies:
+            if name != "wonder_endings":  # which is among the endings
+                yield (political_measure(name), name), self.politics(name)
 
 
 def _action_groups(scenario: Scenario) -> dict[Subject, list[int]]:
@@ -160,11 +173,11 @@ def _action_groups(scenario: Scenario) -> dict[Subject, list[int]]:
 
 def _used_by(action: TableRow) -> Subject:
     """What an action makes use of, whatever its amount or slot."""
-    verb, subject, *rest = action.name.split(":")
+    verb, *parts = action.name.split(":")
     if action.verb in KINDS:
-        return KINDS[action.verb], subject
-    if action.verb in (Verb.ATTACK, Verb.SUPPORT) and action.target:
-        return "action", ":".join([verb, action.target.group, *rest])
+        return KINDS[action.verb], parts[0]
+    if action.verb in (Verb.ATTACK, Verb.SUPPORT, Verb.SHIP) and action.target:
+        return "action", ":".join([verb, action.target.group, *parts[1:]])
     return "action", verb
 
 

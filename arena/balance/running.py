@@ -31,6 +31,7 @@ from ..tournament.running import distinct_bundles
 from ..tournament.schedules import check_size
 from .findings import Finding, find, find_differences
 from .measures import Pairing, Sample, differences
+from .politics import play_and_tally
 from .tables import Row, tabulate
 
 AGENTS = ("rusher", "boomer", "turtle", "rule", "veteran")
@@ -70,6 +71,13 @@ class VariantReport(JsonResult):
     unused_actions: list[str]
     differences: list[Row]  # from the first variant
     rows: list[PlayedGame] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class PoliticalReport(VariantReport):
+    """That of a game with politics."""
+
+    politics: list[Row]
 
 
 @dataclass(frozen=True)
@@ -119,7 +127,7 @@ def balance(
     check_size(len(scenarios) * len(pairings) * blocks * 2, seats)
     matchups = [(one, line_ups_of(two, one, blocks, seed)) for one in scenarios for two in pairings]
     with nullcontext() if out is None else _claim(user_path(out), overwrite) as folder:
-        results = iter(play_matchups(matchups, bundles, workers, cluster, progress))
+        results = iter(play_matchups(matchups, bundles, workers, cluster, progress, play_and_tally))
         entrants = list(map(Entrant.of, bundles))
         samples = [
             Sample({two: next(results) for two in pairings}, entrants, one) for one in scenarios
@@ -190,7 +198,8 @@ def _variants(settings: Sequence[dict[str, Any]], samples: Sequence[Sample]) -> 
             changes = differences(samples[0], sample)
             findings.append(find_differences(variants[0].label, changes))
         start = label_of(own) or scenario.name, own, scenario.name, scenario.digest, findings
-        variants.append(VariantReport(*start, **tables, differences=changes, rows=sample.games))
+        kind = PoliticalReport if sample.tallies else VariantReport
+        variants.append(kind(*start, **tables, differences=changes, rows=sample.games))
     return variants
 
 

@@ -10,6 +10,7 @@ from fiefdom.engine.actions.table import action_table
 
 from ..tournament.standings import length_bins
 from .measures import ENDINGS, Sample
+from .politics import tallies_of
 
 Row = dict[str, Any]
 
@@ -28,7 +29,7 @@ def tabulate(sample: Sample) -> Row:
         **sample.length().fields("mean_steps"),
         "lengths": length_bins(np.maximum(1, sample.steps.ravel())),
         **_usage(sample),
-    }
+    } | ({"politics": list(_politics(sample))} if sample.tallies else {})
 
 
 def clear_wins(pairings: list[Row]) -> set[tuple[str, str]]:
@@ -111,6 +112,19 @@ def _endings(sample: Sample) -> Iterator[Row]:
     counts = {ending: int((sample.endings == ending).sum()) for ending in ENDINGS}
     for ending in sorted(filter(counts.get, counts), key=lambda ending: -counts[ending]):
         yield {"ending": ending, "games": counts[ending]} | sample.ending(ending).fields("share")
+
+
+def _politics(sample: Sample) -> Iterator[Row]:
+    """Totals for each game. An agent's own are known from its mirror games."""
+    for name, mechanic in tallies_of(sample.scenario.game).items():
+        tallies = sample.tallies[name]
+        yield {
+            "mechanic": mechanic,
+            "name": name,
+            **sample.politics(name).fields("mean"),
+            "share_of_games": float((tallies > 0).mean()),
+            "by_agent": tallies[sample.mirrors].mean(axis=(1, 2)).tolist(),
+        }
 
 
 def _usage(sample: Sample) -> Row:

@@ -5,7 +5,7 @@ would be mistaken for a loss.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,17 +20,20 @@ from ..games import LineUp, chunks_of
 from ..hosting import as_text
 from ..pools import open_pool
 from .rows import PlayedGame, unpack_actions
-from .runner import GameRunner
+from .runner import GameRunner, JobResult
 from .schedules import Fixture
 
 MOVE_SECONDS = 60.0  # a user's agent that takes longer over a move is taken to have hung
 
 Matchup = tuple[Scenario, Sequence[LineUp]]  # games to play under one scenario
+Tallies = Sequence[dict[str, float]]  # by game
+Tallier = Callable[[GameRunner, list[Fixture]], tuple[JobResult, Tallies]]  # it plays the job
 
 
 class MatchupResult(NamedTuple):
     games: list[PlayedGame]  # in the order of the line-ups
     actions: sparse.csr_array  # by game and action: how often any seat gave it
+    tallies: Tallies = ()  # if a tallier gave any
 
 
 def play_matchups(
@@ -39,6 +42,7 @@ def play_matchups(
     workers: int | None,
     cluster: str | None,
     progress: Progress | None,
+    tallier: Tallier | None = None,
 ) -> list[MatchupResult]:
     """A result for each matchup. None depends on the workers, or on the other matchups."""
     scenarios = list({id(scenario): scenario for scenario, _ in matchups}.values())
@@ -53,7 +57,7 @@ def play_matchups(
     with open_pool(workers, cluster) as pool:
         for runner in runners:
             runner.prepare()
-        for (number, order), part, output in pool(_MatchupWorker(runners), jobs):
+        for (number, order), part, output in pool(_MatchupWorker(runners, tallier), jobs):
             parts[number][order] = part
             done += len(part.games)
             sys.stderr.write(output)
@@ -64,24 +68,25 @@ def play_matchups(
 
 def _joined(parts: Sequence[MatchupResult]) -> MatchupResult:
     games = [game for part in parts for game in part.games]
-    return MatchupResult(games, sparse.vstack([part.actions for part in parts], "csr"))
+    tallies = [one for part in parts for one in part.tallies]
+    return MatchupResult(games, sparse.vstack([part.actions for part in parts], "csr"), tallies)
 
 
 class _MatchupWorker:
     """A `Worker` with a runner for each scenario, of which one at a time has its agents open."""
 
-    def __init__(self, runners: Sequence[GameRunner]) -> None:
-        self.runners, self.current = runners, 0
+    def __init__(self, runners: Sequence[GameRunner], tallier: Tallier | None) -> None:
+        self.runners, self.tallier, self.current = runners, tallier, 0
 
     def __call__(self, job: tuple[Any, int, list[Fixture]]) -> tuple[Any, MatchupResult, str]:
         key, scenario, fixtures = job
         if scenario != self.current:
             self.close()
         self.current, runner = scenario, self.runners[scenario]
-        played = runner(fixtures)
+        played, tallies = self.tallier(runner, fixtures) if self.tallier else (runner(fixtures), ())
         kinds = len(rulebook_of(runner.scenario).action_names)
         counts = [np.bincount(unpack_actions(one), minlength=kinds) for one in played.actions]
-        result = MatchupResult(played.games, sparse.csr_array(np.array(counts)))
+        result = MatchupResult(played.games, sparse.csr_array(np.array(counts)), tallies)
         return key, result, as_text(played.output)
 
     def close(self) -> None:

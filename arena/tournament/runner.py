@@ -51,7 +51,10 @@ class GameRunner:
         self._names = [(printable(entrant.label), entrant.digest) for entrant in entrants]
 
     def __call__(self, job: Sequence[Fixture]) -> JobResult:
-        worlds = Worlds(rulebook_of(self.scenario), len(job), transcript=True)
+        return self.play_in(Worlds(rulebook_of(self.scenario), len(job), transcript=True), job)
+
+    def play_in(self, worlds: Worlds, job: Sequence[Fixture]) -> JobResult:
+        """For a caller that will look at the worlds. They must keep transcripts."""
         conduct = self._agents.play(worlds, [LineUp(one.seed, one.assignment) for one in job])
         return JobResult(
             games=list(self._read(worlds, job, conduct.forfeits)),
