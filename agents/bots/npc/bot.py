@@ -1,7 +1,7 @@
 """The bot itself: the strategy level, then the decision maker of the current town.
 
-Troops move first, since that costs nothing. Then each module that is switched on proposes what to
-spend on, and the most urgent proposal is served.
+It accepts an invitation or moves troops first, since those cost nothing. Then each module that is
+switched on proposes what to spend on, and the most urgent proposal is served.
 """
 
 from fiefdom.engine.actions.dispatch import WAIT
@@ -12,6 +12,7 @@ from fiefdom.engine.state.codes import NONE, Verb
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.view.build import ViewRow
 
+from ..invitations import accept_strongest
 from ..rule.war import recall, support
 from ..scripted import ScriptedBot
 from .attack import keep_a_goal, pursue_goal
@@ -38,7 +39,9 @@ def play_npc(rules: Rules, view: ViewRow, controller: Controller, bot: Npc) -> i
     count_raid(rules, view, bot, memory)
     review(rules, view, bot, now, memory, town)
     keep_a_goal(rules, view, bot, now, town)
-    action = _march(rules, view, bot, now, town)
+    action = accept_strongest(rules, view)
+    if action == NONE:
+        action = _march(rules, view, bot, now, town)
     if action != NONE:
         return action
     _gather_proposals(rules, view, bot, now, memory, town)

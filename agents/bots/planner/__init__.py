@@ -1,5 +1,5 @@
 """Barata's player: a strategy agent sets goals, and economy and military agents plan for them.
 
 The `bot` asks `strategy`, `command`, `military` and `economy` in turn. It remembers an `influence`
-map, and `command` searches for a `schedule` of marches.
+map, `command` searches for a `schedule` of marches, and `trading` prices the economy's sales.
 """

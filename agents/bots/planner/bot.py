@@ -10,6 +10,7 @@ from fiefdom.engine.state.rows import CityRow
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.view.build import ViewRow
 
+from ..invitations import accept_strongest
 from ..purchases import build
 from ..scripted import ScriptedBot
 from ..veteran.estimates import Outlook, assess_city, new_outlook
@@ -21,6 +22,7 @@ from .influence import InfluenceMap, remember_view
 from .military import buy_site, defence_of, fill_garrison, improve_facilities, raise_army
 from .settings import Planner, PlannerParameters, prepare_planner
 from .strategy import Goals, new_goals, set_goals
+from .trading import prefer_market
 
 NEARLY_FULL = 0.8  # of a store
 
@@ -35,6 +37,8 @@ def play_planner(rules: Rules, view: ViewRow, controller: Controller, bot: Plann
     set_goals(rules, view, bot, memory, outlook, goals)
     action = send_help(rules, view, bot)
     if action == NONE:
+        action = accept_strongest(rules, view)
+    if action == NONE:
         action = recall(rules, view, bot.veteran)
     if action == NONE:
         action = send_army(rules, view, bot, memory, goals)
@@ -42,7 +46,7 @@ def play_planner(rules: Rules, view: ViewRow, controller: Controller, bot: Plann
         action = scout(rules, view, bot.veteran)
     if action == NONE:
         action = _spend(rules, view, bot, outlook, goals)
-    return max(WAIT, action)
+    return prefer_market(rules, view, bot, max(WAIT, action))
 
 
 class PlannerBot(ScriptedBot):

@@ -3,11 +3,11 @@
 from fiefdom.engine.actions.presets import fill_preset
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import clear
-from fiefdom.engine.mechanics.war.combat import Battle, fight, new_battle
+from fiefdom.engine.mechanics.war.combat import Battle, fight, new_battle, superiority
 from fiefdom.engine.state.codes import NONE, Role, Verb
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.state.troops import add_troops, count_of, head_count, new_party
-from fiefdom.engine.view.build import SightingRow, ViewRow
+from fiefdom.engine.view.build import ViewRow
 from fiefdom.engine.view.routes import march_seconds
 
 from ..choices import price_of, timely_support
@@ -145,7 +145,7 @@ def _gain(
     fight(rules, battle)
     if not battle.won:
         return 0.0
-    gain = _spoils(rules, view, bot, target, battle)
+    gain = _spoils(rules, view, bot, slot, battle)
     gain -= price_of(rules, bot.facts, battle.attackers_lost)
     gain -= MARCH_COST * price_of(rules, bot.facts, home.army)
     return gain if is_enemy(rules, view, bot, memory, target.owner) else NEUTRAL * gain
@@ -162,20 +162,30 @@ def _expect(
         seen = price_of(rules, bot.facts, view.target_details[slot].troops)
         most = max(seen, GARRISON_SHARE * bot.full_guard[target.nation])
         scale *= min(1.0, most / max(1.0, price_of(rules, bot.facts, battle.defenders)))
+        if rules.morale_exponent and rules.politics.alliance_size:  # the league table has points
+            battle.superiority = superiority(view.points, view.politics.targets[slot].owner.points)
     for unit in range(rules.unit_count):
         battle.defenders[unit] = int(battle.defenders[unit] * scale + 0.5)
 
 
 @kernel
-def _spoils(
-    rules: Rules, view: ViewRow, bot: Planner, target: SightingRow, battle: Battle
-) -> float:
+def _spoils(rules: Rules, view: ViewRow, bot: Planner, slot: int, battle: Battle) -> float:
+    target = view.targets[slot]
     income, capacity = rival_income(rules, view, target), 0.0
     for unit in range(rules.unit_count):
         capacity += (battle.attackers[unit] - battle.attackers_lost[unit]) * rules.units[unit].carry
     spoils = min(capacity * rules.resource_count, target.intel.stock + SAVINGS * income)
     if target.owner != NONE:
-        conquers = not battle.raid and count_of(rules, battle.attackers, Role.CONQUEROR) > 0
+        conquerors = 0 if battle.raid else count_of(rules, battle.attackers, Role.CONQUEROR)
         spoils += KILL_WORTH * price_of(rules, bot.facts, battle.defenders_lost)
-        spoils += CITY_WORTH * income * conquers
+        spoils += CITY_WORTH * income * _share_conquered(rules, view, slot, conquerors)
     return spoils
+
+
+@kernel
+def _share_conquered(rules: Rules, view: ViewRow, slot: int, conquerors: int) -> float:
+    """With loyalty, it is the share that they would take of what was last seen."""
+    drop = rules.politics.loyalty.drop
+    if not drop:
+        return min(1.0, conquerors)
+    return min(1.0, conquerors * drop / max(1, view.politics.targets[slot].loyalty))

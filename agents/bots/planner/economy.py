@@ -1,11 +1,12 @@
-"""The economy agent: a best-first search over upgrading, exchanging and passing time.
+"""The economy agent: a best-first search over upgrading, trading and passing time.
 
 Time passes only as far as the next order, or the resource goals, need. The search ends when no
 open node could meet the goals sooner, or after `nodes` of them. A plan is made anew at each turn,
 and only its first action is played.
 
 Costs and values follow the paper's equations 1 to 5, in its turns of `TURN` steps each. Its market
-price is the city's exchange ratio, for every resource. Each operator says whether it applies.
+price is the city's exchange ratio, times the resource's price over the mean price if the world has
+a market. Each operator says whether it applies.
 """
 
 import math
@@ -24,6 +25,7 @@ from fiefdom.engine.view.build import ViewRow
 from ..purchases import action_for
 from .settings import MAX_NODES, Planner, Quantities
 from .strategy import Goals, yield_on
+from .trading import market_rate, move_price, uses_market
 
 TURN = 4  # steps
 DOUBLING = 40  # turns: what equation 1 charges for lacking as much as is produced now
@@ -46,6 +48,8 @@ class Forecast(Record):
     levels: Levels
     free_population: int
     exchange: float
+    prices: Quantities  # on the world's market, as the plan's own trades leave them
+    mean_price: float  # before those; 0 without a market
     queue_open_by: float  # the second from now at which the build queue has room
     built_by: float  # and at which it is empty
     first_action: int  # of the plan that leads here; NONE at the root
@@ -67,10 +71,11 @@ def shortfall(rules: Rules, goals: Goals, root: Forecast, node: Forecast) -> flo
     """Equations 1 and 2, in turns: how far a node is from the goals. No excess counts."""
     lacking = waiting = total = 0.0
     for resource in range(rules.resource_count):
-        total += max(TRICKLE, root.production[resource])
-        lacking += max(0.0, goals.production[resource] - node.production[resource])
+        price = _relative_price(root, resource)
+        total += price * max(TRICKLE, root.production[resource])
+        lacking += price * max(0.0, goals.production[resource] - node.production[resource])
         missing = max(0.0, goals.resources[resource] - node.stock[resource])
-        waiting += missing / _a_turn(rules, max(TRICKLE, node.production[resource]))
+        waiting += price * missing / _a_turn(rules, max(TRICKLE, node.production[resource]))
     return (DOUBLING * lacking / total + waiting) * _market_price(root)
 
 
@@ -83,6 +88,7 @@ def state_value(rules: Rules, goals: Goals, root: Forecast, node: Forecast) -> f
         assets = node.stock[resource] + _a_turn(rules, node.production[resource])  # equation 5
         wanted = goals.production[resource] > 0 or goals.resources[resource] > 0
         gain = assets - _a_turn(rules, root.production[resource]) * turns
+        gain *= _relative_price(root, resource)
         value += gain * _market_price(root) * (GOAL_WEIGHT if wanted else 1)
     for _ in range(turns):  # not a power: its last digit differs between systems
         value *= DISCOUNT
@@ -92,6 +98,12 @@ def state_value(rules: Rules, goals: Goals, root: Forecast, node: Forecast) -> f
 @kernel
 def _market_price(root: Forecast) -> float:
     return root.exchange if root.exchange else 1.0
+
+
+@kernel
+def _relative_price(root: Forecast, resource: int) -> float:
+    """At the root, or a plan could seem to near a goal by selling it cheap."""
+    return root.prices[resource] / root.mean_price if root.mean_price else 1.0
 
 
 @kernel
@@ -116,6 +128,13 @@ def _read_city(rules: Rules, view: ViewRow, root: Forecast) -> None:
         root.built_by = city.jobs[city.job_count - 1].finish_second - view.second
     if city.job_count == rules.build_queue:
         root.queue_open_by = city.jobs[0].finish_second - view.second
+
+
+@kernel
+def _read_prices(rules: Rules, view: ViewRow, root: Forecast) -> None:
+    for resource in range(rules.resource_count):
+        root.prices[resource] = view.politics.prices[resource]
+        root.mean_price += root.prices[resource] / rules.resource_count
 
 
 @kernel
@@ -155,14 +174,23 @@ def _upgrade(rules: Rules, city: CityRow, node: Forecast, building: int) -> bool
 
 
 @kernel
-def _exchange(rules: Rules, bot: Planner, node: Forecast, given: int, wanted: int) -> bool:
-    """Trade as much as one action does."""
-    room = node.storage[wanted] - node.stock[wanted]
-    amount = min(node.stock[given] * rules.exchange_share, room / node.exchange)
-    scarce = GLUT * _plenty(bot, node, wanted) < _plenty(bot, node, given)
+def _sell(rules: Rules, bot: Planner, node: Forecast, given: int, wanted: int) -> int:
+    """Sell as much as one action does, where it brings more. Return that action, or NONE."""
+    if GLUT * _plenty(bot, node, wanted) >= _plenty(bot, node, given):
+        return NONE
+    offer = node.stock[given] * rules.exchange_share
+    quote = market_rate(rules, node.prices, given, wanted, int(offer)) if node.mean_price else 0.0
+    rate = max(node.exchange, quote)
+    amount = min(offer, (node.storage[wanted] - node.stock[wanted]) / rate)
     node.stock[given] -= amount
-    node.stock[wanted] += amount * node.exchange
-    return scarce and amount * node.exchange >= 1
+    node.stock[wanted] += amount * rate
+    if amount * rate < 1:
+        return NONE
+    if quote <= node.exchange:
+        return action_for(rules, Verb.EXCHANGE, given, wanted)
+    move_price(rules, node.prices, given, amount)
+    move_price(rules, node.prices, wanted, -amount * rate)
+    return action_for(rules, Verb.TRADE, given, wanted)
 
 
 @kernel
@@ -279,6 +307,8 @@ def plan_economy(rules: Rules, view: ViewRow, bot: Planner, goals: Goals) -> int
 def run_search(rules: Rules, view: ViewRow, bot: Planner, goals: Goals, search: Search) -> None:
     root = search.nodes[0]
     _read_city(rules, view, root)
+    if uses_market(rules, bot):
+        _read_prices(rules, view, root)
     root.shortfall = shortfall(rules, goals, root, root)
     search.count, search.budget = 1, bot.params.nodes
     search.pause = rules.step_seconds * max(1.0, view.aims.city_count / rules.cities_per_step)
@@ -315,8 +345,9 @@ def _expand(
             _keep(rules, goals, search, action_for(rules, Verb.UPGRADE, building, 0))
     given = _resource_to_sell(rules, bot, parent)
     for wanted in range(rules.resource_count if parent.exchange else 0):
-        if _exchange(rules, bot, _branch(search, parent), given, wanted):
-            _keep(rules, goals, search, action_for(rules, Verb.EXCHANGE, given, wanted))
+        sale = _sell(rules, bot, _branch(search, parent), given, wanted)
+        if sale != NONE:
+            _keep(rules, goals, search, sale)
     parent.expanded = True
 
 

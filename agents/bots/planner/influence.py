@@ -17,7 +17,7 @@ from fiefdom.engine.view.build import SightingRow, ViewRow
 from ..veteran.estimates import is_conquest, is_serious, rival_income
 from .settings import Planner
 
-ALLY = -2  # the owner of an allied city, since a view does not say which ally
+ALLY = -2  # the owner of an allied city, since a view of teams does not say which ally
 PLACES = 32  # beyond that, the one unseen for longest is forgotten
 FORGOTTEN = 60  # steps unseen, beside two turns of each city, after which a place may have fallen
 UNSEEN_ARMY = 4  # steps of its income that a rival city is taken to hold in attackers, at least
@@ -37,6 +37,7 @@ class Place(Record):
     busy_until: int  # the army is home again
     # Of a target:
     hostile_second: int  # it last attacked the bot or an ally
+    judged_second: int  # its last attack whose size the bot could judge, if only as scouts
     due_second: int  # an army of the bot's reaches it; 0 once the result is known
     setbacks: int  # armies that it has swallowed since the last news of its garrison
 
@@ -123,6 +124,43 @@ def remember_view(
             _visit(rules, view, memory, ally.tile, ALLY).strength = strength
             grave = is_conquest(rules, view, ally.threat)
             _note_threat(rules, view, bot, memory, ally.threat, grave)
+    if rules.politics.alliance_size:
+        _bury_grudges(rules, view, memory)
+        if bot.params.loyal:
+            _share_wars(rules, view, bot, memory)
+
+
+@kernel
+def _bury_grudges(rules: Rules, view: ViewRow, memory: InfluenceMap) -> None:
+    """The cities of a rival who has become an ally are no danger, in a slot or not."""
+    for slot in range(rules.own_slots, rules.friend_slots):
+        for index in range(memory.place_count if view.own[slot].tile != NONE else 0):
+            place = memory.places[index]
+            if place.owner == view.politics.friends[slot].owner.seat:
+                place.owner, place.strength, place.hostile_second = ALLY, 0.0, 0
+
+
+@kernel
+def _share_wars(rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap) -> None:
+    """News of a battle at any member's city means war, unless the bot has judged that attack."""
+    for slot in range(rules.rival_slots):
+        rival, second = (
+            view.targets[slot],
+            view.politics.targets[slot].owner.relation.attacked_second,
+        )
+        if rival.owner != NONE and second > _last_judged(memory, rival.owner):
+            place = place_at(memory, rival.tile)
+            place.hostile_second = max(place.hostile_second, second)
+            prolong_war(rules, bot, memory, second, False)
+
+
+@kernel
+def _last_judged(memory: InfluenceMap, owner: int) -> int:
+    second = 0
+    for index in range(memory.place_count):
+        if memory.places[index].owner == owner:
+            second = max(second, memory.places[index].judged_second)
+    return second
 
 
 @kernel
@@ -145,6 +183,7 @@ def _visit(rules: Rules, view: ViewRow, memory: InfluenceMap, tile: int, owner: 
 @kernel
 def _size_up(rules: Rules, view: ViewRow, bot: Planner, rival: SightingRow, place: Place) -> None:
     place.strength = _attack_in(rules, bot, rival.intel)
+    place.judged_second = max(place.judged_second, rival.hostile_second)
     usual = bot.veteran.usual_attacker[rival.nation]
     if usual != NONE:
         count = UNSEEN_ARMY * rival_income(rules, view, rival) / bot.facts.price[usual]
@@ -159,11 +198,15 @@ def _size_up(rules: Rules, view: ViewRow, bot: Planner, rival: SightingRow, plac
 def _note_threat(
     rules: Rules, view: ViewRow, bot: Planner, memory: InfluenceMap, threat: ThreatRow, grave: bool
 ) -> None:
-    if is_serious(rules, view, threat):
+    serious = is_serious(rules, view, threat)
+    if serious:
         prolong_war(rules, bot, memory, view.second, grave)
-        for index in range(memory.place_count):
-            if memory.places[index].tile == threat.source:
-                memory.places[index].hostile_second = threat.arrival_second
+    for index in range(memory.place_count if threat.count else 0):
+        place = memory.places[index]
+        if place.tile == threat.source:
+            place.judged_second = max(place.judged_second, threat.arrival_second)
+            if serious:
+                place.hostile_second = threat.arrival_second
 
 
 @kernel

@@ -49,6 +49,7 @@ class PlannerParameters(Settings):
     plenty: Steps = 30
     fresh: Steps = 12
     loyal: StrictBool = True
+    trading: StrictBool = True
 
 
 class Planner(Record):
