@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import fiefdom
 from fiefdom.configs.catalogue import ROOT, Kind, shipped, versioned
@@ -15,6 +15,9 @@ from fiefdom.configs.parsing.documents import parse_overrides, read_document
 from . import options
 from .options import argument, option
 from .output import emit_json, new_table, show
+
+if TYPE_CHECKING:
+    from fiefdom.configs.schema.game import Game
 
 Findings = tuple[str, dict[str, Any]]  # in words, and for --json
 TRIAL_STEPS = 50  # that an agent plays, to show that it works at all
@@ -126,11 +129,24 @@ def _kind_of(target: str) -> Kind | None:
     return None
 
 
+def political_rules(game: "Game") -> list[str]:
+    """Those that the game has, as the manual names them."""
+    keys = ("alliances", "wonder", "shipments", "market", "words", "loyalty")
+    rules = {key: getattr(game, key) for key in keys}
+    rules |= {"protection": game.protection_seconds, "morale": game.combat.morale}
+    return [name for name, rule in rules.items() if rule]
+
+
+def _politics(game: "Game") -> str:
+    rules = political_rules(game)
+    return f"; politics: {', '.join(rules)}" if rules else ""
+
+
 def _check_game(target: str, overrides: dict[str, Any]) -> Findings:
     game = fiefdom.load_game(target, overrides)
     parts = ("resources", "nations", "buildings", "units")
     sizes = ", ".join(f"{part}: {len(getattr(game, part))}" for part in parts)
-    return f"a valid game ({sizes})", game.model_dump(mode="json")
+    return f"a valid game ({sizes}){_politics(game)}", game.model_dump(mode="json")
 
 
 def _check_scenario(target: str, overrides: dict[str, Any]) -> Findings:
@@ -143,7 +159,7 @@ def _check_scenario(target: str, overrides: dict[str, Any]) -> Findings:
     book = rulebook_of(scenario)
     sizes = f"features: {len(book.feature_names)}, actions: {len(book.action_names)}"
     summary = f"a valid scenario (players: {scenario.players}, {sizes}, digest: {scenario.digest})"
-    return summary, scenario.model_dump(mode="json")
+    return summary + _politics(scenario.game), scenario.model_dump(mode="json")
 
 
 def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:

@@ -91,6 +91,12 @@ def battle(
     ] = None,
     wall: Annotated[int, option("LEVEL", "The wall's level.")] = 0,
     raid: Annotated[bool, flag("--raid", "Fight it as a raid.")] = False,
+    attacker_points: Annotated[
+        int | None, option("N", "The attacking player's points, for morale.", "no morale")
+    ] = None,
+    defender_points: Annotated[
+        int | None, option("N", "The defending player's. Give both or neither.")
+    ] = None,
     settings: Annotated[
         Words, options.set_option("a setting of the game, as in combat.base_defence=0")
     ] = None,
@@ -100,7 +106,14 @@ def battle(
     armies = _parse_troops("--attackers", attackers), _parse_troops("--defenders", defenders)
     overrides = parse_overrides(settings or ())
     result = fiefdom.battle(
-        game, *armies, defender_nation=defender_nation, wall=wall, raid=raid, overrides=overrides
+        game,
+        *armies,
+        defender_nation=defender_nation,
+        wall=wall,
+        raid=raid,
+        attacker_points=attacker_points,
+        defender_points=defender_points,
+        overrides=overrides,
     )
     if as_json:
         emit_json(result.to_json())

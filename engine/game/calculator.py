@@ -14,12 +14,13 @@ from fiefdom.configs.loader import GameLike, load_game, load_scenario
 from fiefdom.configs.parsing.layers import Overrides
 
 from ..jit.records import table
-from ..mechanics.war.combat import Battle, fight
+from ..mechanics.war.combat import Battle, fight, superiority
 from ..state.codes import NONE
 from ..tables.encoding import spread
 from ..tables.rulebook import Rulebook, rulebook_of
 
 FIELD = {"players": 1, "map_size": 5, "step_seconds": 1, "ending": {"steps": 1}}  # any would do
+MOST_POINTS = 10**9
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class BattleResult:
     attackers: dict[str, int]
     defenders: dict[str, int]
     wall: int
+    attacker_points: int | None  # these two are None if morale did not count
+    defender_points: int | None
     attack_won: bool
     attackers_lost: dict[str, int]
     defenders_lost: dict[str, int]
@@ -50,11 +53,14 @@ def battle(
     defender_nation: str | None = None,
     wall: int = 0,
     raid: bool = False,
+    attacker_points: int | None = None,
+    defender_points: int | None = None,
     overrides: Overrides | None = None,
 ) -> BattleResult:
     """Fight `attackers` against `defenders`, both counts by unit, with no technologies.
 
     `wall` is the level of the wall of `defender_nation`, by default the game's first nation.
+    Morale counts if both players' points are given, which takes a game with `combat.morale`.
     The keys of `overrides` start at the game, as in `{"combat.base_defence": 0}`.
     """
     loaded = load_game(game, overrides)
@@ -70,6 +76,7 @@ def battle(
     record = table(Battle, 1, sizes=book.sizes)[0]
     record.wall, record.wall_level = _check_wall(book, nation, wall), wall
     record.raid = raid
+    record.superiority = _check_points(book, attacker_points, defender_points)
     spread(record.attackers, attacking, book.units)
     spread(record.defenders, defending, book.units)
     fight(book.rules, record)
@@ -80,6 +87,8 @@ def battle(
         attackers=attacking,
         defenders=defending,
         wall=int(wall),
+        attacker_points=None if attacker_points is None else int(attacker_points),
+        defender_points=None if defender_points is None else int(defender_points),
         attack_won=bool(record.won),
         attackers_lost=dict.fromkeys(attacking, 0) | book.name_troops(record.attackers_lost),
         defenders_lost=dict.fromkeys(defending, 0) | book.name_troops(record.defenders_lost),
@@ -106,6 +115,21 @@ def _check_wall(book: Rulebook, nation: str, level: int) -> int:
         raise InputError(f"wall: the nation {nation!r} builds none")
     _check_count("wall", level, 0 if wall == NONE else book.rules.buildings[wall].max_level)
     return wall
+
+
+def _check_points(book: Rulebook, attacker: int | None, defender: int | None) -> float:
+    """The attacker's superiority, or 0 if morale is not to count."""
+    if attacker is None and defender is None:
+        return 0.0
+    if attacker is None or defender is None:
+        missing = "attacker" if attacker is None else "defender"
+        raise InputError(f"points: morale needs both players', and the {missing}'s are missing")
+    _check_count("attacker's points", attacker, MOST_POINTS)
+    _check_count("defender's points", defender, MOST_POINTS)
+    game = book.scenario.game
+    if not game.combat.morale:
+        raise InputError(f"points: they count only with combat.morale, which {game.name} lacks")
+    return superiority(int(attacker), int(defender))
 
 
 def _check_count(name: str, count: object, most: int) -> None:

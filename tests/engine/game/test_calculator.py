@@ -27,13 +27,14 @@ PUBLISHED = {
 }
 
 
-def run(options):
-    return CliRunner().invoke(app, f"battle --game tribes {options}".split())
+def run(options, game="tribes"):
+    return CliRunner().invoke(app, f"battle --game {game} {options}".split())
 
 
+@pytest.mark.parametrize("game", ["tribes", "tribes-v1"])
 @pytest.mark.parametrize("options", PUBLISHED)
-def test_travians_published_battles_come_out_to_the_unit(options):
-    result = json.loads(run(f"{options} --json").stdout)
+def test_travians_published_battles_come_out_to_the_unit(options, game):
+    result = json.loads(run(f"{options} --json", game).stdout)
     assert (result["attackers_lost"], result["defenders_lost"]) == PUBLISHED[options]
 
 
@@ -67,6 +68,19 @@ def test_a_large_battle_costs_its_winner_more():
     assert result.attackers_lost == {"imperian": round(10_000 * share)}
 
 
+@pytest.mark.parametrize(
+    ("attacker", "defender", "morale"),
+    [(400, 100, 4**0.2), (100, 400, 1), (10_000, 100, 1.5), (12, 0, 4**0.2), (0, 0, 1)],
+)
+def test_morale_goes_by_the_players_points(attacker, defender, morale):
+    points = f"--attacker-points {attacker} --defender-points {defender}"
+    options = f"--attackers imperian=600 --defenders phalanx=300 {points} --json"
+    result = json.loads(run(options, "tribes-v1").stdout)
+    share = ((300 * 40 + 10) * morale / (600 * 70)) ** 1.5
+    assert result["attackers_lost"] == {"imperian": round(600 * share)}
+    assert (result["attacker_points"], result["defender_points"]) == (attacker, defender)
+
+
 def test_the_table_shows_who_is_left_and_what_the_rams_did():
     lines = run("--attackers imperian=100 --attackers roman_ram=20 --wall 5").stdout.splitlines()
     assert lines[0] == "tribes-v0: the attack wins"
@@ -88,6 +102,9 @@ def test_the_table_shows_who_is_left_and_what_the_rams_did():
         ("--attackers imperian=1 --wall 21", "wall: expected a whole number from 0 to 20"),
         ("--attackers imperian=1 --defender-nation huns", "unknown nation 'huns'"),
         ("--attackers imperian=1 --set combat.base_defense=0", "base_defence"),
+        ("--attackers imperian=1 --attacker-points 5", "the defender's are missing"),
+        ("--attackers imperian=1 --attacker-points 5 --defender-points -1", "defender's points"),
+        ("--attackers imperian=1 --attacker-points 5 --defender-points 1", "tribes-v0 lacks"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(options, cause):

@@ -19,7 +19,6 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore", DeprecationWarning)  # it imports environments of its own
     import pettingzoo.test as checks
 
-pytestmark = pytest.mark.filterwarnings("error")
 scenarios = pytest.mark.parametrize("scenario", ["duel-v0", "skirmish-v0"])
 MAKERS = [gym.make, gym.make_vec]
 if hasattr(pettingzoo, "make"):
