@@ -103,11 +103,20 @@ combat:
   loss_exponent: 1.5        # the higher it is, the less the stronger side loses
   base_defence: 30          # of a city with no troops in it
   # kind: blended           # all types strike at once, and an army may be `raid: true`
+  # morale: true            # defence is stronger against a player with more points
 
 # Research. A building may have `requires` too, and a unit an hour's `upkeep`.
 # technologies:
 #   riding: {cost: {iron: 200}, seconds: 600, requires: {keep: 2}, unlocks: {units: [rider]}}
 #   saws: {cost: {wood: 300}, seconds: 600, boosts: {production: {wood: 0.2}}}
+
+# Politics. Each rule is off until it is set, and `true` gives a section its defaults.
+# alliances: {max_size: 3, invitation_seconds: 1200, notice_seconds: 1800}
+# loyalty: true
+# protection_seconds: 3600
+# words: [peace, help]
+# Also `wonder`, which names a building with no other role, and `shipments` and `market`, which
+# need a building with an `exchange` rate.
 
 # Terrain. A map of it is generated, unless the scenario draws one.
 # terrain:

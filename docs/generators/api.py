@@ -4,11 +4,10 @@ import inspect
 import re
 from enum import Enum
 from functools import cached_property
-from typing import get_type_hints
 
 import fiefdom
 
-from .fields import classes_in, comments, docstring, fields, is_record
+from .fields import classes_in, comments, docstring, fields, hint, is_record
 from .markdown import code, fenced, listing, paragraphs, table
 from .settings import schemas
 
@@ -32,9 +31,7 @@ def _returned(public):
     known = {*public, *schemas(fiefdom.Scenario)}
     for item in queue:
         functions = dict(_methods(item)).values() if inspect.isclass(item) else [item]
-        annotations = [
-            get_type_hints(function, localns=names).get("return") for function in functions
-        ]
+        annotations = [hint(function, "return", names) for function in functions]
         annotations += fields(item).values() if is_record(item) else ()
         for annotation in annotations:
             for kind in classes_in(annotation):
@@ -49,10 +46,17 @@ def _type_name(annotation):
     return re.sub(r"ndarray\[.*", "ndarray", re.sub(r"Optional\[(.*)\]", r"\1 | None", text))
 
 
+def _purpose(kind):
+    """An order is described by the first sentence of its verb's module."""
+    if ".verbs." not in kind.__module__:
+        return ""
+    return " ".join(re.split(r"(?<=\.)\s", inspect.getmodule(kind).__doc__)[0].split())
+
+
 def _record(kind):
     said = comments(kind)
     rows = [(code(k), code(_type_name(v)), said.get(k, "")) for k, v in fields(kind).items()]
-    yield docstring(kind)
+    yield docstring(kind) or _purpose(kind)
     yield table(("Field", "Type", "Meaning"), rows)
     for name, function in _methods(kind):
         arguments = ", ".join(list(inspect.signature(function).parameters)[1:])

@@ -5,6 +5,7 @@ import inspect
 import re
 import textwrap
 from dataclasses import is_dataclass
+from types import SimpleNamespace
 from typing import get_args, get_type_hints
 
 from pydantic import BaseModel
@@ -23,6 +24,12 @@ def fields(record, *, limits=False):
     hints = get_type_hints(record, include_extras=limits)
     names = record.model_fields if is_schema(record) else hints
     return {name: hints[name] for name in names if not name.startswith("_")}
+
+
+def hint(function, key, names=None):
+    """One of its annotations. The others may name another library's types, which do not resolve."""
+    alone = SimpleNamespace(__annotations__={key: inspect.get_annotations(function).get(key)})
+    return get_type_hints(alone, getattr(inspect.unwrap(function), "__globals__", {}), names)[key]
 
 
 def classes_in(annotation):
@@ -47,12 +54,12 @@ def docstring(record):
 
 
 def comments(record):
-    """By field, the comment at the end of its line, or else on the line above."""
+    """By field, the comment at the end of one of its lines, or else on the line above."""
     found = {}
     for tree, lines in _own_classes(record):
         for node in tree.body:
             if isinstance(node, ast.AnnAssign):
-                beside = re.search(r"  # (.*)", lines[node.end_lineno - 1])
+                beside = re.search(r"  # (.*)", "\n".join(lines[node.lineno - 1 : node.end_lineno]))
                 if comment := beside or re.match(r"\s*# (.*)", lines[node.lineno - 2]):
                     found[node.target.id] = comment[1]
     return found

@@ -7,6 +7,7 @@ import gymnasium as gym
 from PIL import Image
 
 import fiefdom
+from fiefdom.cli.files import political_rules
 
 from .commands import built_in
 from .markdown import code, fenced, listing, paragraphs, table
@@ -34,6 +35,7 @@ def _facts(scenario, env):
         "Resources": ", ".join(game.resources),
         "Nations": ", ".join(game.nations),
         "Sight": f"{game.sight:g} tiles" if game.sight else "the whole map",
+        "[Politics](../guides/politics.md)": ", ".join(political_rules(game)),
         "Observation": code(f"Box({len(env.feature_names)},)"),
         "Actions": code(f"Discrete({len(env.action_names)})"),
         "Default opponents": listing(scenario.learner.opponents),
@@ -42,6 +44,7 @@ def _facts(scenario, env):
 
 
 def _game(game):
+    prizes = {game.wonder.building: "the win, at its last level"} if game.wonder else {}
     yield "## Units"
     yield table(
         ("Unit", "Role", "Type", "Cost", "Attack", "Defence", "Tiles an hour"),
@@ -62,7 +65,7 @@ def _game(game):
     yield table(
         ("Building", "Provides", "Levels", "First level's cost"),
         [
-            (code(k), ", ".join(v.roles), v.max_level, _amounts(v.at(1).cost))
+            (code(k), prizes.get(k, ", ".join(v.roles)), v.max_level, _amounts(v.at(1).cost))
             for k, v in game.buildings.items()
         ],
     )

@@ -5,14 +5,15 @@ import json
 import re
 from importlib.resources import files
 from types import NoneType, UnionType
-from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
 import fiefdom
+from fiefdom.configs.schema.politics import SWITCH
 
 from .commands import built_in
-from .fields import classes_in, comments, docstring, fields, is_schema
+from .fields import classes_in, comments, docstring, fields, hint, is_schema
 from .markdown import code, fenced, paragraphs, table
 
 WORDS = {int: "integer", float: "number", str: "text", bool: "true or false", NoneType: "`null`"}
@@ -46,6 +47,8 @@ def number(value):
 
 
 def _limits(limits):
+    if "gt" in limits:  # it narrows a type that has a bound already
+        limits = {key: value for key, value in limits.items() if key != "ge"}
     notes = [f"{word} {number(limits[key])}" for key, word in BOUNDS.items() if key in limits]
     counts = [
         f" ({limits[key]:,} entries at most)" for key in ("limit", "max_length") if key in limits
@@ -57,6 +60,8 @@ def describe(annotation, links):
     """A type and its limits, in words. `links` has the text for each nested schema."""
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
+        if any(part is SWITCH for part in parts):
+            return f"`true` for the defaults, {describe(parts[0], links)}"
         limits = constraints(parts[1:])
         if "words" in limits:
             return " or ".join([f"1 to {number(limits['most'])}", *map(code, limits["words"])])
@@ -135,7 +140,7 @@ def _sections(root, prefix="", *, defaults=True):
 
 
 def _presets():
-    (schema,) = classes_in(get_type_hints(fiefdom.train)["preset"])
+    (schema,) = classes_in(hint(fiefdom.train, "preset"))
     base = files("fiefdom.configs") / "presets" / "duel-v0.yaml"
     yield "Every preset starts from these values. Change one with `--set ppo.KEY=VALUE`."
     yield fenced(base.read_text("utf-8"), "yaml")
