@@ -212,12 +212,10 @@ def test_a_tap_shows_each_tip_that_pointing_does(show, world):
 class FakePolicy(AgentName):
     """Likes the last legal actions best, and values a state ever lower."""
 
-    def probabilities(self, observations, masks):
+    def review(self, observations, masks, memory=None):
         weights = masks * np.arange(1, masks.shape[1] + 1)
-        return weights / weights.sum(axis=1, keepdims=True)
-
-    def values(self, observations):
-        return observations[:, 0] - 1  # the time that is left
+        values = observations["observation"][:, 0] - 1  # the time that is left
+        return weights / weights.sum(axis=1, keepdims=True), values, None
 
 
 def test_a_policy_shows_its_likeliest_actions_and_value(show):
@@ -227,7 +225,7 @@ def test_a_policy_shows_its_likeliest_actions_and_value(show):
     world = log.start()
     next(_ for _ in log.play(world) if world.second == 300)
     features, mask = world.observe(0)[None], world.action_mask(0)[None]
-    [chances], [value] = policy.probabilities(features, mask), policy.values(features)
+    [chances], [value], _ = policy.review({"observation": features}, mask)
     best = [*np.argsort(-chances)[:5], 0]  # it waited, which was not among its likeliest
     expected = [(world.action_names[action], f"{chances[action]:.1%}") for action in best]
     assert [(row[0].split()[0], row[2]) for row in tab.rows(".choices tbody tr")] == expected
