@@ -25,6 +25,8 @@ class ScriptedBot(Agent):
     Parameters: ClassVar[type[Settings]] = Settings
     play: ClassVar[Any]  # the `Routine` that picks its actions
     prepare: ClassVar[Any] = None  # makes its settings, from a rulebook and the parameters
+    # Those that it gained after its release. At their defaults, it is the bot of stored results.
+    later_parameters: ClassVar[tuple[str, ...]] = ()
     wants_details = False  # see `Controller`
     Memory: type[Record] | None = None  # each seat has one, zeroed when the bot sits down
 
@@ -36,6 +38,9 @@ class ScriptedBot(Agent):
         values = {
             key: float(value) if type(value) is int else value for key, value in self.parameters
         }
+        for key in self.later_parameters:
+            if values[key] == self.Parameters.model_fields[key].default:
+                del values[key]
         return type(self).__name__, values
 
     def routine(self, book: Rulebook) -> tuple[Routine, NDArray[Any]]:

@@ -134,7 +134,7 @@ def read_politics(book: Rulebook, world: Any, seat: int) -> Politics | None:
     homes = dict(sorted((place(world.cities["tile"][row]), row) for row in rows))
     facts = political_facts(book, world, seat, rows)
     dealings, protected = (
-        _read_dealings(book, facts, now),
+        read_dealings(book, facts, now),
         facts.league["public"]["protected_second"],
     )
     inviters = [
@@ -144,8 +144,8 @@ def read_politics(book: Rulebook, world: Any, seat: int) -> Politics | None:
     ]
     resources = enumerate(book.resources if game.market else ())
     return Politics(
-        allies=_allies(facts.league, seat),
-        league=_read_league(facts.league) if game.alliances else (),
+        allies=allies_of(facts.league, seat),
+        league=read_league_table(facts.league) if game.alliances else (),
         invitations=tuple(other for _, other in sorted(inviters)),
         dealings=dealings,
         protected={int(one): int(protected[one]) for one in np.flatnonzero(protected > now)},
@@ -200,14 +200,14 @@ def read_shipments(book: Rulebook, world: Any, homes: list[int]) -> list[Shipmen
     ]
 
 
-def _allies(league: Table, seat: int) -> tuple[int, ...]:
+def allies_of(league: Table, seat: int) -> tuple[int, ...]:
     members = np.flatnonzero(league["alliance"] == league["alliance"][seat]).tolist()
     return tuple(member for member in members if member != seat)
 
 
-def _read_league(league: Table) -> tuple[LeagueEntry, ...]:
+def read_league_table(league: Table) -> tuple[LeagueEntry, ...]:
     def entry(seat: int, row: Any) -> LeagueEntry:
-        allies, public = _allies(league, seat), row["public"]
+        allies, public = allies_of(league, seat), row["public"]
         since = int(public["allied_second"]) if allies else None
         leaves = int(public["leaves_second"]) or None
         return LeagueEntry(seat, int(row["points"]), int(row["cities"]), allies, since, leaves)
@@ -215,7 +215,7 @@ def _read_league(league: Table) -> tuple[LeagueEntry, ...]:
     return tuple(entry(seat, row) for seat, row in enumerate(league))
 
 
-def _read_dealings(names: GameNames, facts: PoliticalFacts, now: int) -> dict[int, Dealings]:
+def read_dealings(names: GameNames, facts: PoliticalFacts, now: int) -> dict[int, Dealings]:
     def read(row: Any, topic: int) -> Dealings:
         theirs, own = int(row["invited_second"]), int(row["inviting_second"])
         about, attacked = None if topic == NONE else place(topic), int(row["attacked_second"])

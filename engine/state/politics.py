@@ -56,7 +56,7 @@ class Relation(Record):
     invited_second: int  # until which their invitation is open
     inviting_second: int  # and the player's to them
     word_second: int
-    attacked_second: int  # when they last fought the player or an ally, at home
+    attacked_second: int  # when they last attacked the player or an ally with more than scouts
     parted_second: int  # when one of the two left their alliance
     received: int  # from their shipments, over all resources
     attack_source: Id  # the tile that their last attack came from

@@ -39,8 +39,8 @@ class PoliticalState:
         protection = enumerate(league["public"]["protected_second"].tolist())
         prices = self.tables["prices"]["prices"][self.step : self.step + 1].reshape(-1)
         return Politics(
-            allies=political_values._allies(league, player),
-            league=political_values._read_league(league) if self.header.has_alliances else (),
+            allies=political_values.allies_of(league, player),
+            league=political_values.read_league_table(league) if self.header.has_alliances else (),
             invitations=tuple(other for _, other in sorted(inviters)),
             dealings=dealings,
             protected={seat: until for seat, until in protection if until > self.second},
@@ -76,7 +76,7 @@ class PoliticalState:
         topics = self.grid.engine_tiles(rows["topic"])
         own: Any = [{"others": rows["other_player"] + 1, "topics": topics + 1}]
         facts = PoliticalFacts(rows[:0], own, rows, rows[:0], rows[:0])
-        return political_values._read_dealings(self.names, facts, self.second)
+        return political_values.read_dealings(self.names, facts, self.second)
 
     def wonders(self) -> tuple[KnownWonder, ...]:
         rows = self._now("wonders")[["tile", "owner", "level"]].tolist()

@@ -20,7 +20,7 @@ from .situation import Footing, was_said
 SEASON = 20  # steps: a city feeds a wonder for a share of each, and spends on itself for the rest
 WORTH_SHIPPING = 6  # steps of its income
 LONGEST_GAME = 1000  # steps, for one that has no end
-EAGER = 0.8  # an opportunist begins a wonder this much sooner, so that the others feed its own
+NEARLY_DONE = 0.6  # of its levels: an opportunist feeds a wonder only from then on
 GLUT = 3  # times as much of one resource as of another, at the market's prices
 LEAST_RATE = 0.6  # of the resting prices, below which it does not sell
 
@@ -63,13 +63,11 @@ def _should_begin(rules: Rules, view: ViewRow, bot: Diplomat, outlook: Outlook) 
     if view.politics.league.allied_wonder.level or city.planned[rules.politics.wonder]:
         return False
     length = min(LONGEST_GAME, rules.end_second / rules.step_seconds)
-    due = bot.params.ambition * length * (EAGER if bot.style == Style.OPPORTUNIST else 1.0)
-    stronger = (
-        own.points * own.alliance_size >= own.alliance_points or bot.style == Style.OPPORTUNIST
-    )
+    due = bot.params.ambition * length
+    stronger = own.points * own.alliance_size >= own.alliance_points
     better = city.points * view.aims.city_count >= view.points
     builds = rules.nations[city.nation].builds[rules.politics.wonder] != 0
-    return builds and stronger and better and outlook.age >= due
+    return builds and stronger and better and outlook.age >= due and bot.style != Style.OPPORTUNIST
 
 
 @kernel
@@ -79,7 +77,11 @@ def _feed(
     city, slot = view.city, footing.wonder_slot
     if slot == NONE or not rules.politics.shipment_cap or is_serious(rules, view, view.city_threat):
         return NONE
-    if bot.style == Style.OPPORTUNIST and slot >= rules.own_slots:
+    early = (
+        view.politics.friends[slot].wonder_level
+        < NEARLY_DONE * rules.max_levels[rules.politics.wonder]
+    )
+    if bot.style == Style.OPPORTUNIST and slot >= rules.own_slots and early:
         return NONE
     wonder, season = view.politics.friends[slot], view.second // (SEASON * rules.step_seconds)
     asked = was_said(rules, view, bot.words[Meaning.FEED.value], wonder.word, wonder.word_second)

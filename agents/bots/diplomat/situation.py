@@ -10,7 +10,7 @@ from fiefdom.engine.view.build import ViewRow
 
 from ..purchases import total
 from ..veteran.estimates import steps_since
-from .settings import Diplomat, Meaning
+from .settings import Diplomat, Meaning, Style
 
 HEEDED = 40  # steps for which a word is acted on
 GRUDGE = 60  # and for which an attack on the alliance is avenged
@@ -33,7 +33,8 @@ new_footing = scratch(Footing)
 
 @kernel
 def size_up_footing(rules: Rules, view: ViewRow, bot: Diplomat, footing: Footing) -> None:
-    league = view.politics.league
+    """An opportunist has no enemies, and leaves it to the others to stop a rival's wonder."""
+    league, dutiful = view.politics.league, bot.style != Style.OPPORTUNIST
     footing.wonder_slot = footing.menace = NONE
     if rules.politics.wonder != NONE:
         allied, rival = league.allied_wonder, league.rival_wonder
@@ -43,14 +44,16 @@ def size_up_footing(rules: Rules, view: ViewRow, bot: Diplomat, footing: Footing
             if view.own[slot].tile == allied.tile:
                 footing.wonder_slot = slot
         alarming = rival.level >= bot.params.alarm * rules.max_levels[rules.politics.wonder]
-        for slot in range(rules.rival_slots if alarming and rival.level > allied.level else 0):
+        for slot in range(
+            rules.rival_slots if dutiful and alarming and rival.level > allied.level else 0
+        ):
             if view.targets[slot].tile == rival.tile:
                 footing.menace = slot
     for slot in range(rules.rival_slots * rules.politics.present):
         city = view.politics.targets[slot]
         if city.owner.seat == NONE:
             continue
-        if slot == footing.menace or _is_enemy(rules, view, bot, city):
+        if slot == footing.menace or (dutiful and _is_enemy(rules, view, bot, city)):
             footing.enemies |= 1 << slot
         elif _is_at_peace(rules, view, bot, city, footing.menace != NONE):
             footing.spared |= 1 << slot

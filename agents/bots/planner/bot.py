@@ -53,6 +53,7 @@ class PlannerBot(ScriptedBot):
     """Barata's planner: sets goals for war or peace, and searches for the ways to meet them."""
 
     Parameters = PlannerParameters
+    later_parameters = ("trading",)
     Memory = InfluenceMap
     wants_details = True
     play, prepare = play_planner, prepare_planner

@@ -1,8 +1,8 @@
 """What an attack on a player does besides the fight.
 
-To send one ends the attacker's protection. To fight one makes the attacker hostile to the whole of
-the defender's alliance, who learn where it came from. A won attack may ram a wonder, and its
-conquerors lower the city's loyalty.
+To send one ends the attacker's protection. To fight one with more than scouts makes the attacker
+hostile to the whole of the defender's alliance, who learn where it came from. A won attack may ram
+a wonder, and its conquerors lower the city's loyalty.
 """
 
 from ...jit.kernels import entry, inlined, kernel
@@ -10,7 +10,7 @@ from ...state.codes import NONE, Happening, Role
 from ...state.journal import note
 from ...state.layout import State
 from ...state.rows import ArmyRow, CityRow
-from ...state.rules import Rules
+from ...state.rules import Rules, Troops
 from ...state.troops import count_of, head_count
 from ..cities import FULL_LOYALTY, loyalty_of
 from ..fog import wonder_level
@@ -29,8 +29,7 @@ def open_hostilities(rules: Rules, world: State, army: ArmyRow) -> None:
         own.public.protected_second = 0
         note(world, Happening.PROTECTION_FORFEITED, seat, home)
     relation = relation_with(rules, world, seat, army.target_owner)
-    armed = count_of(rules, army.troops, Role.SCOUT) < head_count(army.troops)
-    if armed and relation.deserted and not relation.betrayed:
+    if _is_armed(rules, army.troops) and relation.deserted and not relation.betrayed:
         relation.betrayed = True
         own.counters.betrayals += 1
         entry = note(world, Happening.BETRAYED, seat, home)
@@ -41,7 +40,7 @@ def open_hostilities(rules: Rules, world: State, army: ArmyRow) -> None:
 def settle_battle(rules: Rules, world: State, army: ArmyRow, battle: Battle) -> int:
     """For a player's city, once the dead are gone. Return 1 if it is captured."""
     seat, city = owner_of(world, army), world.cities[army.target]
-    member = world.players[city.owner].alliance
+    member = world.players[city.owner].alliance if _is_armed(rules, battle.attackers) else NONE
     while member != NONE:
         relation = inform(rules, world, member, seat)
         relation.attacked_second, relation.attack_source = (
@@ -58,6 +57,11 @@ def settle_battle(rules: Rules, world: State, army: ArmyRow, battle: Battle) -> 
     elif wonder_level(rules, city):
         ram_wonder(rules, world, army, city)
     return int(captured)
+
+
+@inlined
+def _is_armed(rules: Rules, troops: Troops) -> bool:
+    return count_of(rules, troops, Role.SCOUT) < head_count(troops)
 
 
 @kernel
