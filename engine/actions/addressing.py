@@ -3,8 +3,9 @@
 from fiefdom.configs.limits import MAX_SLOTS
 from fiefdom.configs.schema.scenario import Scenario
 
+from ..jit.bitsets import first_bits
 from ..jit.kernels import inlined, kernel
-from ..jit.vectors import WORD
+from ..jit.vectors import WORD, bits, vector
 from ..mechanics.fog import knows
 from ..state.codes import NONE, Refusal
 from ..state.layout import State
@@ -20,11 +21,19 @@ def addressed_rivals(scenario: Scenario) -> int:
 
 
 @inlined
-def offer(rules: Rules, aims: Aims, verb: int, row: int, count: int) -> None:
-    """Mark `count` of a verb's actions as legal, from its `row`th on."""
+def rivals_in(rules: Rules, aims: Aims) -> int:
+    """A bit for each of those that holds a city."""
+    return bits(vector(aims.tiles.targets) != NONE) & first_bits(rules.politics.addressed_rivals)
+
+
+@inlined
+def offer_rows(rules: Rules, aims: Aims, verb: int, row: int, legal: int) -> None:
+    """Mark some of a verb's actions as legal. `legal` has up to 31 bits, from its `row`th on."""
     first = rules.first_action[verb] - rules.first_action[FIRST_POLITICAL] + row
-    for bit in range(first, first + count):
-        aims.political[bit // WORD] |= 1 << bit % WORD
+    word, wanted = first // WORD, legal << first % WORD
+    aims.political[word] |= wanted & first_bits(WORD)
+    if wanted >> WORD:
+        aims.political[word + 1] |= wanted >> WORD
 
 
 @inlined

@@ -9,25 +9,29 @@ from ..state.rules import Rules
 from .addressing import owner_at
 from .switches import in_turn, switch
 from .table import VERBS
-from .verb import PoliticalVerb
+from .verb import FIRST_POLITICAL, PoliticalVerb
 
 _VERBS = {code: verb for code, verb in VERBS.items() if isinstance(verb, PoliticalVerb)}
-_offer = in_turn(*(verb.offer for verb in _VERBS.values()))
+_offer = switch({code: verb.offer for code, verb in _VERBS.items()})
+_offer_all = in_turn(*(verb.offer for verb in _VERBS.values()))
 _decode = switch({code: verb.decode for code, verb in _VERBS.items()})
 _check = switch({code: verb.check for code, verb in _VERBS.items()})
 _apply = switch({code: verb.apply for code, verb in _VERBS.items()})
 
 
 @entry
-def offer_actions(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
-    """For the current city, whose slots are filled."""
-    _complete_aims(rules, world, city, aims)
+def offer_actions(rules: Rules, world: State, city: CityRow, aims: Aims, verb: int) -> None:
+    """Of one verb, or of all if that is NONE, for the current city, whose slots are filled."""
+    _complete_aims(rules, world, city, aims, verb)
 
 
 @unchecked
-def _complete_aims(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
+def _complete_aims(rules: Rules, world: State, city: CityRow, aims: Aims, verb: int) -> None:
     clear(aims.political)
-    _offer(rules, world, city, aims)
+    if verb == NONE:
+        _offer_all(rules, world, city, aims)
+    elif verb >= FIRST_POLITICAL:
+        _offer(verb, (rules, world, city, aims))
     aims.protected = 0
     for slot in range(rules.rival_slots if rules.politics.protection_seconds else 0):
         if aims.tiles.targets[slot] != NONE:

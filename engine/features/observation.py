@@ -6,6 +6,7 @@ from ..jit.kernels import kernel
 from ..jit.records import Array, Record, clear
 from ..mechanics.cities import settle
 from ..mechanics.seats.goals import lead_over_par
+from ..state.codes import NONE
 from ..state.layout import State
 from ..state.rules import Rules
 from ..view.aims import take_aim
@@ -54,7 +55,7 @@ def observe(
     settle(rules, world, city)
     status.points, status.troop_population = player.points, player.troop_population
     if status.active or rules.hostile_slots:
-        take_aim(rules, world, city, near.aims)
+        take_aim(rules, world, city, near.aims, NONE)
     status.rival_points = read_targets(rules, world, near)
     write_features(rules, world, player, out)
     if status.active:

@@ -7,6 +7,7 @@ from ..jit.feature_writer import (
     FeatureWriter,
     begin,
     put,
+    put_close_choice,
     put_closeness,
     put_flag,
     put_signed,
@@ -117,12 +118,10 @@ def _city(rules: Rules, world: State, known: CityPolitics, out: FeatureWriter, a
         at = put(out, at, "wonder", known.wonder_level, _top_level(rules))
     if rules.politics.shipment_cap:
         at = put_size(out, at, "gifts", relation.received, LONG * rules.scales.stock)
-    for word in range(1, rules.politics.word_count + 1):
-        age = world.second - relation.word_second
-        at = put_closeness(out, at, "said.{word}", age, relation.word == word, typical)
-        age = world.second - known.word_second
-        at = put_closeness(out, at, "subject_of.{word}", age, known.word == word, typical)
-    return at
+    count, age = rules.politics.word_count, world.second - relation.word_second
+    at = put_close_choice(out, at, "said.{word}", relation.word - 1, count, age, typical)
+    age = world.second - known.word_second
+    return put_close_choice(out, at, "subject_of.{word}", known.word - 1, count, age, typical)
 
 
 @unchecked

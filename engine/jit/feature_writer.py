@@ -156,6 +156,18 @@ def put_choice(out: FeatureWriter, at: int, name: str, choice: int, count: int) 
 
 
 @inlined
+def put_close_choice(
+    out: FeatureWriter, at: int, name: str, choice: int, count: int, gap: int, typical: float
+) -> int:
+    """`put_closeness` for each of `count` things, of which only `choice` is known, if not -1."""
+    for _ in range(count):
+        _label(out, name, Curve.CLOSENESS, typical)
+    if choice >= 0:
+        out[at + choice] = gap + 1
+    return at + count
+
+
+@inlined
 def put_sizes(
     out: FeatureWriter, at: int, name: str, quantities: Array[float], count: int, typical: float
 ) -> int:

@@ -19,11 +19,13 @@ from ..state.tiles import city_at
 STAGE_SEATS = 4  # how far each stage runs ahead of the next
 FEW_SEATS = 256  # as many as stay in the caches, in a world or in a batch
 MOST_TIMERS = 32
+MOST_RELATIONS = 7
 
 _fetch_header = prefetcher(last="changed_tiles")
 _fetch_traffic = prefetcher("threat", "defenders")
 _fetch_standing = prefetcher("points", "troop_population")
 _fetch_start = prefetcher(last="tile")
+_fetch_dealings = prefetcher(last="topics")
 _fetch_summary = prefetcher(last="details")
 
 
@@ -80,6 +82,13 @@ def _fetch_seat(world: State, seat: int) -> None:
 @inlined
 def _fetch_city(rules: Rules, world: State, seat: int) -> None:
     row, slots = max(0, world.players[seat].hand), rules.rival_slots + rules.event_slots
+    if rules.politics.present:
+        _fetch_dealings(world.diplomacy[seat])
+        first, cap = seat * rules.politics.relation_rows, rules.politics.shipment_cap
+        for relation in range(first, first + min(rules.politics.relation_rows, MOST_RELATIONS)):
+            prefetch(world.relations[relation])
+        for shipment in range(row * cap, (row + 1) * cap):
+            prefetch(world.shipments[shipment])
     prefetch(world.cities[row])
     prefetch(world.surroundings[row])
     for contact in range(row * slots, (row + 1) * slots):

@@ -82,7 +82,9 @@ def _decode(rules: Rules, world: State, seat: int, action: int) -> bool:
     city, aims = world.cities[row], world.surroundings[row].aims
     settle(rules, world, city)
     if reads_aims(rules, action):
-        take_aim(rules, world, city, look_around(rules, world, row).aims)
+        take_aim(
+            rules, world, city, look_around(rules, world, row).aims, rules.actions[action].verb
+        )
     if not is_legal(rules, city, aims, action):
         world.seats[seat].illegal_actions += 1
         return False

@@ -11,8 +11,8 @@ from ..state.rules import Rules
 
 
 @inlined
-def take_aim(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
-    """Bring the aims of a settled city, whose surroundings are current, up to date."""
+def take_aim(rules: Rules, world: State, city: CityRow, aims: Aims, verb: int) -> None:
+    """For a settled city whose surroundings are current, and for one verb, or NONE for all."""
     if rules.hostile_slots:
         call_at(rules.hostile_hook, (rules, world, city, aims.tiles))
     aims.city_count = world.players[city.owner].city_count
@@ -20,7 +20,7 @@ def take_aim(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
     aims.attacking_presets = ready * (check_march(rules, city, Mission.ATTACK) == Refusal.NONE)
     aims.supporting_presets = ready * (check_march(rules, city, Mission.SUPPORT) == Refusal.NONE)
     if rules.politics.present:
-        call_at(rules.politics.hooks.offer_actions, (rules, world, city, aims))
+        call_at(rules.politics.hooks.offer_actions, (rules, world, city, aims, verb))
 
 
 @unchecked

@@ -92,7 +92,7 @@ def build_view(rules: Rules, world: State, seat: int, view: ViewRow) -> None:
     player = world.players[seat]
     city, near = world.cities[player.hand], look_around(rules, world, player.hand)
     settle(rules, world, city)
-    take_aim(rules, world, city, near.aims)
+    take_aim(rules, world, city, near.aims, NONE)
     read_targets(rules, world, near)
     view.second, view.player, view.players_alive = world.second, seat, world.players_alive
     view.rounds_played, view.step_rounds = world.rounds_played, world.step_rounds

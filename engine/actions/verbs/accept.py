@@ -16,7 +16,7 @@ from ...state.layout import State
 from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
 from ...view.acquaintances import list_inviters, new_inviters
-from ..addressing import offer
+from ..addressing import offer_rows
 from ..verb import (
     BaseOrder,
     PoliticalVerb,
@@ -40,7 +40,7 @@ def offer_all(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
     seats = new_inviters().seats
     for slot in range(list_inviters(rules, world, city.owner, seats)):
         if alliances.check_acceptance(rules, world, city.owner, seats[slot]) == Refusal.NONE:
-            offer(rules, aims, Verb.ACCEPT, slot, 1)
+            offer_rows(rules, aims, Verb.ACCEPT, slot, 1)
 
 
 @kernel

@@ -5,13 +5,14 @@ from typing import Literal
 
 from fiefdom.configs.schema.scenario import Scenario
 
+from ...jit.bitsets import each_bit
 from ...jit.kernels import inlined, kernel
 from ...mechanics.politics import alliances
-from ...state.codes import NONE, Happening, Refusal, Verb
+from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
 from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ..addressing import addressed_rivals, check_addressee, offer, owner_at
+from ..addressing import addressed_rivals, check_addressee, offer_rows, owner_at, rivals_in
 from ..verb import (
     BaseOrder,
     PoliticalVerb,
@@ -33,17 +34,13 @@ def rows(scenario: Scenario) -> Iterator[TableRow]:
 
 @inlined
 def offer_all(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
-    if (
-        rules.politics.alliance_size
-        and alliances.check_recruiting(rules, world, city.owner) == Refusal.NONE
-    ):
-        for slot in range(rules.politics.addressed_rivals):
-            tile = aims.tiles.targets[slot]
-            if tile != NONE:
-                invited = alliances.has_invited(
-                    rules, world, city.owner, owner_at(rules, world, tile)
-                )
-                offer(rules, aims, Verb.INVITE, slot, int(not invited))
+    if alliances.check_recruiting(rules, world, city.owner) != Refusal.NONE:
+        return  # as every alliance is full in a game without them
+    legal = 0
+    for slot in each_bit(rivals_in(rules, aims)):
+        other = owner_at(rules, world, aims.tiles.targets[slot])
+        legal |= int(not alliances.has_invited(rules, world, city.owner, other)) << slot
+    offer_rows(rules, aims, Verb.INVITE, 0, legal)
 
 
 @kernel

@@ -11,7 +11,7 @@ from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
 from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ..addressing import offer
+from ..addressing import offer_rows
 from ..verb import (
     BaseOrder,
     PoliticalVerb,
@@ -31,7 +31,7 @@ def rows(scenario: Scenario) -> Iterator[TableRow]:
 @inlined
 def offer_all(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
     if rules.politics.alliance_size and alliances.check_leaving(world, city.owner) == Refusal.NONE:
-        offer(rules, aims, Verb.LEAVE, 0, 1)
+        offer_rows(rules, aims, Verb.LEAVE, 0, 1)
 
 
 @inlined

@@ -5,13 +5,21 @@ from typing import Annotated, Literal
 
 from fiefdom.configs.schema.scenario import Scenario
 
+from ...jit.bitsets import each_bit, first_bits
 from ...jit.kernels import inlined, kernel
 from ...mechanics.politics import alliances, words
 from ...state.codes import NONE, Happening, Refusal, Verb
 from ...state.layout import State
 from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ..addressing import addressed_rivals, check_addressee, check_known, offer, owner_at
+from ..addressing import (
+    addressed_rivals,
+    check_addressee,
+    check_known,
+    offer_rows,
+    owner_at,
+    rivals_in,
+)
 from ..verb import (
     ActionTarget,
     BaseOrder,
@@ -47,12 +55,12 @@ def rows(scenario: Scenario) -> Iterator[TableRow]:
 @inlined
 def offer_all(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
     count, rivals = rules.politics.word_count, rules.politics.addressed_rivals
-    to_allies = count * alliances.has_allies(world, city.owner)
-    offer(rules, aims, Verb.SAY, rivals * count, RIVALS * to_allies)
-    for slot in range(rivals):
-        if aims.tiles.targets[slot] != NONE:
-            offer(rules, aims, Verb.SAY, slot * count, count)
-            offer(rules, aims, Verb.SAY, (rivals + RIVALS + slot) * count, to_allies)
+    every = first_bits(count)
+    to_allies = every * alliances.has_allies(world, city.owner)
+    offer_rows(rules, aims, Verb.SAY, rivals * count, to_allies | to_allies << count)
+    for slot in each_bit(rivals_in(rules, aims)):
+        offer_rows(rules, aims, Verb.SAY, slot * count, every)
+        offer_rows(rules, aims, Verb.SAY, (rivals + RIVALS + slot) * count, to_allies)
 
 
 @kernel

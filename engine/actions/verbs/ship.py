@@ -9,8 +9,10 @@ from fiefdom.configs.limits import MAX_AMOUNT
 from fiefdom.configs.schema.base import Whole
 from fiefdom.configs.schema.scenario import Scenario
 
+from ...jit.bitsets import first_bits
 from ...jit.kernels import inlined, kernel
 from ...jit.records import Record, scratch
+from ...jit.vectors import bits, vector
 from ...mechanics.economy.stock import held
 from ...mechanics.politics import shipments
 from ...state.codes import NONE, Happening, Refusal, Verb
@@ -18,7 +20,7 @@ from ...state.layout import State
 from ...state.rounding import round_down
 from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Amounts, Rules
-from ..addressing import addressed_rivals, check_addressee, offer
+from ..addressing import addressed_rivals, check_addressee, offer_rows, rivals_in
 from ..slots import ally_slots
 from ..verb import (
     BaseOrder,
@@ -60,13 +62,16 @@ def offer_all(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
         return
     _load(rules, world, home, cargo)
     if shipments.weight_of(rules, cargo):
-        for slot in range(rules.friend_slots + rules.politics.addressed_rivals):
-            offer(rules, aims, Verb.SHIP, slot, int(_tile_in(rules, aims, slot) != NONE))
+        friends = bits(vector(aims.tiles.own) != NONE) & first_bits(rules.friend_slots)
+        offer_rows(
+            rules, aims, Verb.SHIP, 0, friends | rivals_in(rules, aims) << rules.friend_slots
+        )
 
 
 @kernel
 def decode(rules: Rules, world: State, aims: Aims, action: Action, order: OrderRow) -> None:
-    order.tile = _tile_in(rules, aims, action.subject)
+    rival = action.subject - rules.friend_slots
+    order.tile = aims.tiles.own[action.subject] if rival < 0 else aims.tiles.targets[rival]
     _load(rules, world, order.city, order.cargo)
 
 
@@ -83,12 +88,6 @@ def check(rules: Rules, world: State, city: CityRow, order: OrderRow) -> Refusal
 @kernel
 def apply(rules: Rules, world: State, city: CityRow, order: OrderRow) -> None:
     shipments.ship(rules, world, order.city, order.tile, order.cargo)
-
-
-@inlined
-def _tile_in(rules: Rules, aims: Aims, slot: int) -> int:
-    friendly = slot < rules.friend_slots
-    return aims.tiles.own[slot] if friendly else aims.tiles.targets[slot - rules.friend_slots]
 
 
 @inlined

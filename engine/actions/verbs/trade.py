@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import Field
 
-from fiefdom.configs.limits import MAX_AMOUNT
+from fiefdom.configs.limits import MAX_AMOUNT, MAX_RESOURCES
 from fiefdom.configs.schema.base import Whole
 from fiefdom.configs.schema.scenario import Scenario
 
 from ...jit.kernels import inlined, kernel
+from ...jit.records import Array, Record, scratch
 from ...mechanics.economy.stock import room_for
 from ...mechanics.politics import market
 from ...state.codes import Happening, Refusal, Verb
 from ...state.layout import State
 from ...state.rows import Aims, CityRow, OrderRow
 from ...state.rules import Action, Rules
-from ..addressing import offer
+from ..addressing import offer_rows
 from ..verb import (
     BaseOrder,
     PoliticalVerb,
@@ -33,6 +35,13 @@ class Trade(BaseOrder):
     amount: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT), Stored("amount")]  # the most given
 
 
+class PoolSizes(Record):
+    sizes: Annotated[Array[float], np.float64, MAX_RESOURCES]
+
+
+new_pool_sizes = scratch(PoolSizes)
+
+
 def rows(scenario: Scenario) -> Iterator[TableRow]:
     if scenario.game.market:
         yield from resource_pairs(scenario, Verb.TRADE)
@@ -40,17 +49,19 @@ def rows(scenario: Scenario) -> Iterator[TableRow]:
 
 @inlined
 def offer_all(rules: Rules, world: State, city: CityRow, aims: Aims) -> None:
-    row = 0
-    for given in range(rules.resource_count if rules.politics.has_market and city.exchange else 0):
-        size = market.pool_size(rules, world, given)
-        money = market.proceeds(rules, given, size, offered_stock(rules, city, given))
-        for wanted in range(rules.resource_count):
-            if wanted != given:
-                bought = market.purchase(
-                    rules, wanted, market.pool_size(rules, world, wanted), money
-                )
-                offer(rules, aims, Verb.TRADE, row, min(1, bought, room_for(city, wanted)))
-                row += 1
+    if not rules.politics.has_market or not city.exchange:
+        return
+    sizes, others = new_pool_sizes().sizes, rules.resource_count - 1
+    for resource in range(rules.resource_count):
+        sizes[resource] = market.pool_size(rules, world, resource)
+    for given in range(rules.resource_count):
+        money = market.proceeds(rules, given, sizes[given], offered_stock(rules, city, given))
+        legal = 0
+        for row in range(others):
+            wanted = row + (row >= given)
+            bought = market.purchase(rules, wanted, sizes[wanted], money)
+            legal |= min(1, bought, room_for(city, wanted)) << row
+        offer_rows(rules, aims, Verb.TRADE, given * others, legal)
 
 
 @kernel
