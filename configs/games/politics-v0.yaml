@@ -14,7 +14,7 @@ buildings:
   wonder:
     icon: 🗼
     max_level: 20
-    cost: {wood: 4400, stone: 4000, steel: 2600}
+    cost: {wood: 4600, stone: 4200, steel: 2700}
     cost_growth: 0.02
     seconds: 200
     requires: {town_hall: 5}

@@ -215,8 +215,8 @@ class Scenario(Settings):
         if not self.inactivity:
             return
         steps = self.inactivity.steps
-        if steps.min < 1 or steps.max > 10**9:
-            raise WrongKeyError(("inactivity", "steps"), f"must lie between 1 and {10**9:,}")
+        if steps.max > 10**9:
+            raise WrongKeyError(("inactivity", "steps"), f"must lie between 0 and {10**9:,}")
         if (last := max(self.inactivity.seats or [0])) >= self.players:
             raise WrongKeyError(
                 ("inactivity", "seats"), f"seats are 0 to {self.players - 1}, not {last}"

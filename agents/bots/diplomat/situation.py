@@ -2,6 +2,7 @@
 
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.jit.records import Record, scratch
+from fiefdom.engine.mechanics.economy.stock import held
 from fiefdom.engine.state.codes import NONE
 from fiefdom.engine.state.rows import HOUR
 from fiefdom.engine.state.rules import Rules
@@ -14,7 +15,6 @@ from .settings import Diplomat, Meaning, Style
 
 HEEDED = 40  # steps for which a word is acted on
 GRUDGE = 60  # and for which an attack on the alliance is avenged
-WAR_CHEST = 0.8  # of an alliance's income: the most that could go on a wonder
 
 
 class Footing(Record):
@@ -99,11 +99,13 @@ def _is_courted(view: ViewRow, city: CityPolitics) -> bool:
 
 @kernel
 def _can_finish(rules: Rules, view: ViewRow) -> bool:
-    """If allies earn as much for their points as the bot does."""
+    """With the city's stock and all of the alliance's income, if allies' cities earn as its own."""
     kind, price, seconds = rules.buildings[rules.politics.wonder], 0.0, 0.0
     for level in range(view.politics.league.allied_wonder.level + 1, kind.max_level + 1):
         price += total(rules, kind.levels[level].cost)
         seconds += kind.levels[level].seconds / view.city.construction
-    points = view.team_points if rules.has_allies else view.points
-    income = WAR_CHEST * view.income * (points + 1) / (view.points + 1) / HOUR
+    for resource in range(rules.resource_count):
+        price -= held(view.city, resource)
+    cities = view.team_cities if rules.has_allies else view.aims.city_count
+    income = view.income * cities / view.aims.city_count / HOUR
     return max(seconds, price / max(income, 1e-9)) < rules.end_second - view.second
