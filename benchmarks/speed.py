@@ -21,6 +21,7 @@ MEASURES = {
     "large": "stepping:large_batch",
     "vector": "stepping:vector",
     "release": "stepping:since_release",
+    "politics": "stepping:politics",
     "counters": "stepping:counters",
     "threads": "stepping:threads",
     "realm": "stepping:realm",

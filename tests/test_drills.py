@@ -2,7 +2,7 @@
 
 import gymnasium as gym
 import pytest
-from support.skills import SKILLS, Chance
+from support.skills import SKILLS, Chance, first_legal
 
 import fiefdom
 from fiefdom.configs.catalogue import shipped
@@ -11,7 +11,26 @@ from fiefdom.viewer.replays.verification import first_difference
 
 
 def test_every_drill_has_a_script():
-    assert {f"{name}-v0" for name in SKILLS} == {n for n in shipped("scenario") if "drill" in n}
+    drills = {name for name in shipped("scenario") if "drill" in name}
+    assert {f"{name}-v0" for name in (*SKILLS, "drill-ally")} == drills
+
+
+@pytest.mark.parametrize(
+    ("trader", "ranks"),
+    [
+        (["accept:invitation0", "ship:ally0"], [1, 2, 3]),
+        (["ship:rival0"], [1, 3, 2]),  # the builder is its nearer rival
+        (["accept:invitation0"], [2, 3, 1]),
+    ],
+)
+def test_the_giant_is_beaten_by_both_only_if_they_ally_and_share(trader, ranks):
+    world = fiefdom.World("drill-ally", 1)
+    builder = world.view(0).city.place
+    assert world.view(1).rivals[0].place == builder
+    world.step({0: fiefdom.orders.Invite(city=builder, target=world.view(1).city.place)})
+    while not world.over:
+        world.step({0: "upgrade:wonder", 1: first_legal(world.view(1), *trader)})
+    assert [standing.rank for standing in world.standings()] == ranks
 
 
 @pytest.mark.slow

@@ -36,6 +36,13 @@ def large_batch() -> Iterator[Row]:
     yield Row("those worlds with `out=`, over fresh arrays", reusing / large, "x")
 
 
+def politics() -> Iterator[Row]:
+    envs = [fiefdom.BatchEnv(name, WORLDS[0]) for name in ("council", "skirmish")]
+    council, skirmish = median_rates(*map(batch_play, envs))
+    detail = f"{rounded(council)} ({size_of(envs[0].observation_space)}) and {rounded(skirmish)}"
+    yield Row("`council`, over `skirmish`", council / skirmish, "x", detail, least=2 / 3)
+
+
 def vector() -> Iterator[Row]:
     envs = {count: duels(count) for count in WORLDS}
     plays = {f"{count} games": vector_play(env) for count, env in envs.items()}

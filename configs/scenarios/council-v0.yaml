@@ -6,3 +6,4 @@ placement: {kind: rings, block_size: 5, cities_per_block: 1}
 step_seconds: 10
 ending: {steps: 900}
 slots: {rivals: 4, own: 2, allies: 3, events: 1, sites: 2}
+learner: {opponents: [diplomat]}

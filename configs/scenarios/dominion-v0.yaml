@@ -9,3 +9,4 @@ placement: {kind: rings, block_size: 5, cities_per_block: 2}
 step_seconds: 10
 ending: {steps: 900}
 slots: {rivals: 4, hostile: 2, own: 2, allies: 3, events: 1, sites: 2}
+learner: {opponents: [diplomat]}

@@ -228,3 +228,8 @@ def test_fiefdoms_own_names_hash_as_they_did_in_the_first_release():
 
 def test_an_instance_that_holds_a_policy_is_the_same_entrant_at_each_loading():
     assert fingerprint([make_agent(POLICY)]) == fingerprint([make_agent(POLICY)])
+
+
+def test_a_parameter_that_a_bot_gained_since_changes_its_hash_only_if_it_is_used():
+    assert fingerprint(make_agent("planner")) == "38ce45d14d15aa43"
+    assert fingerprint(make_agent("planner:trading=false")) != "38ce45d14d15aa43"

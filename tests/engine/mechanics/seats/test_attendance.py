@@ -92,3 +92,12 @@ def test_the_chance_sets_how_many_go_inactive():
     world = world_with(players=400, map_size=35, inactivity=inactivity)
     world.advance(3 * STEP)
     assert 70 < sum(one.inactive for one in world.standings()) < 130  # 3.5 deviations
+
+
+@pytest.mark.parametrize("caretaker", [None, "rule"])
+def test_a_seat_can_be_inactive_from_the_start(caretaker):
+    lapse = {"inactivity": {"seats": [1], "steps": {"min": 0, "max": 0}, "caretaker": caretaker}}
+    for seat in (0, 1):
+        overrides = lapse | {"ending.steps": 20, "learner.seat": seat}
+        (row,) = fiefdom.evaluate("idle", "duel", "idle", games=1, overrides=overrides).rows
+        assert row.outcome == (0 if caretaker is None else 2 * seat - 1)
