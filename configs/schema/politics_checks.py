@@ -12,14 +12,21 @@ def check_politics(game: Game) -> None:
     rates = {
         name: max(building.at(level).exchange for level in range(building.max_level + 1))
         for name, building in game.buildings.items()
+        if _is_built(game, name)
     }
     for key in ("shipments", "market"):
         if getattr(game, key) and not any(rates.values()):
-            raise WrongKeyError((key,), "needs a building with an 'exchange' rate above 0")
+            raise WrongKeyError(
+                (key,), "needs a building, in some nation, with an 'exchange' rate above 0"
+            )
     if game.market:
         _check_market(game, game.market, rates)
     if game.wonder:
         _check_wonder(game, game.wonder)
+
+
+def _is_built(game: Game, building: str) -> bool:
+    return any(building in game.buildings_of(nation) for nation in game.nations)
 
 
 def _check_market(game: Game, market: Market, rates: dict[str, float]) -> None:
@@ -46,6 +53,8 @@ def _check_wonder(game: Game, wonder: Wonder) -> None:
     name = wonder.building
     if name not in game.buildings:
         raise WrongKeyError(("wonder", "building"), unknown("building", name, game.buildings))
+    if not _is_built(game, name):
+        raise WrongKeyError(("wonder", "building"), f"no nation has {name!r} among its buildings")
     if game.buildings[name].start_level:
         raise WrongKeyError(("buildings", name, "start_level"), "must be 0 for the wonder")
     if roles := game.buildings[name].roles:

@@ -187,6 +187,7 @@ class Scenario(Settings):
         self._check_map()
         self._check_reports()
         self._check_event_periods()
+        self._check_alliance_periods()
         self._check_setup()
         return self
 
@@ -327,4 +328,13 @@ class Scenario(Settings):
             if seconds is not None and seconds < self.step_seconds:
                 raise WrongKeyError(
                     ("game", *path), f"is shorter than one step ({self.step_seconds} seconds)"
+                )
+
+    def _check_alliance_periods(self) -> None:
+        for key in ("invitation_seconds", "notice_seconds") if self.game.alliances else ():
+            if getattr(self.game.alliances, key) <= self.step_seconds:
+                raise WrongKeyError(
+                    ("game", "alliances", key),
+                    f"must be longer than one step ({self.step_seconds} seconds), "
+                    "or it would run out before the others have a turn",
                 )

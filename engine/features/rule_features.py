@@ -23,7 +23,7 @@ Sizes = Iterator[tuple[str, float, float]]  # names, quantities and their typica
 
 
 def rule_features(scenario: Scenario, scales: Scales) -> dict[str, float]:
-    game, sizes = scenario.game, [*_whole_game(scenario, scales)]
+    game, sizes = scenario.game, [*_whole_game(scenario, scales), *_politics(scenario, scales)]
     for name, building in game.buildings.items():
         sizes += _within(f"building.{name}", _building(building, scenario, scales))
     for name in trainable_units(game):
@@ -58,6 +58,37 @@ def _whole_game(scenario: Scenario, scales: Scales) -> Sizes:
     yield "founding_growth", game.founding.growth, 0.5
     for resource in game.resources:
         yield f"founding_cost.{resource}", game.founding.cost.get(resource, 0), scales.stock
+
+
+def _politics(scenario: Scenario, scales: Scales) -> Sizes:
+    game, long = scenario.game, 8 * scales.seconds
+    if game.alliances:
+        yield "alliances.invitation_seconds", game.alliances.invitation_seconds, long
+        yield "alliances.notice_seconds", game.alliances.notice_seconds, long
+        yield "alliances.max_size", game.alliances.max_size, 3
+    if game.wonder:
+        yield "wonder.tenure_seconds", game.wonder.tenure_seconds, long
+        yield "wonder.rams_per_level", game.wonder.rams_per_level, 5
+    if ships := game.shipments:
+        yield "shipments.load", ships.merchants * ships.load, scales.stock
+        yield "shipments.speed", ships.speed * game.march_speed * scenario.step_seconds / HOUR, 0.5
+        yield "shipments.at_once", ships.at_once, 2
+        yield "shipments.share", ships.share, 0.5
+    if game.market:
+        yield "market.depth", game.market.depth, 100 * scales.stock
+        yield "market.fee", game.market.fee, 0.05
+        yield "market.recovery_seconds", game.market.recovery_seconds, long
+        for resource in game.resources:
+            yield f"market.price.{resource}", game.market.prices.get(resource, 1), 1
+    if game.protection_seconds:
+        yield "protection_seconds", game.protection_seconds, long
+    if game.combat.morale:
+        yield "morale.exponent", game.combat.morale.exponent, 0.2
+        yield "morale.most", game.combat.morale.most - 1, 0.5
+    if game.loyalty:
+        yield "loyalty.drop", game.loyalty.drop, 50
+        yield "loyalty.regrowth_seconds", 100 * game.loyalty.regrowth_seconds, long
+        yield "loyalty.after_capture", game.loyalty.after_capture, 50
 
 
 def _building(building: Building, scenario: Scenario, scales: Scales) -> Sizes:

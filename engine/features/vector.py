@@ -329,7 +329,10 @@ def _own_cities(
     for slot in range(rules.own_slots):
         if near.own_cities[slot] != NONE:
             begin(out, "own{slot}")
-            _friend(rules, world, city, world.cities[near.own_cities[slot]], out, at)
+            own = world.cities[near.own_cities[slot]]
+            after, wonder = _friend(rules, world, city, own, out, at), rules.politics.wonder
+            if wonder != NONE:
+                put(out, after, "wonder", own.levels[wonder], rules.max_levels[wonder])
         at += rules.widths.own
     return at
 

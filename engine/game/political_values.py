@@ -26,6 +26,9 @@ class LeagueEntry:
     allied_second: int | None  # since when they have had allies
     leaves_second: int | None  # when the notice that they gave runs out
 
+    def can_recruit(self, max_size: int) -> bool:
+        return self.cities > 0 and not self.leaves_second and len(self.allies) + 1 < max_size
+
 
 @dataclass(frozen=True)
 class HeardWord:
@@ -72,7 +75,7 @@ class Politics:
 
     allies: tuple[int, ...]
     league: tuple[LeagueEntry, ...]  # by seat
-    invitations: tuple[int, ...]  # the inviters; "accept:invitation0" is for the first
+    invitations: tuple[int, ...]  # inviters who have room; "accept:invitation0" is for the first
     dealings: dict[int, Dealings]  # by player
     protected: dict[int, int]  # by player: until when
     wonders: tuple[KnownWonder, ...]  # highest first
@@ -137,15 +140,16 @@ def read_politics(book: Rulebook, world: Any, seat: int) -> Politics | None:
         read_dealings(book, facts, now),
         facts.league["public"]["protected_second"],
     )
+    league = read_league_table(facts.league) if game.alliances else ()
     inviters = [
         (-one.their_invitation, other)
         for other, one in dealings.items()
-        if one.their_invitation and facts.league["cities"][other]
+        if one.their_invitation and league[other].can_recruit(rules.politics.alliance_size)
     ]
     resources = enumerate(book.resources if game.market else ())
     return Politics(
         allies=allies_of(facts.league, seat),
-        league=read_league_table(facts.league) if game.alliances else (),
+        league=league,
         invitations=tuple(other for _, other in sorted(inviters)),
         dealings=dealings,
         protected={int(one): int(protected[one]) for one in np.flatnonzero(protected > now)},
@@ -209,7 +213,7 @@ def read_league_table(league: Table) -> tuple[LeagueEntry, ...]:
     def entry(seat: int, row: Any) -> LeagueEntry:
         allies, public = allies_of(league, seat), row["public"]
         since = int(public["allied_second"]) if allies else None
-        leaves = int(public["leaves_second"]) or None
+        leaves = int(public["leaves_second"]) * bool(row["cities"]) or None
         return LeagueEntry(seat, int(row["points"]), int(row["cities"]), allies, since, leaves)
 
     return tuple(entry(seat, row) for seat, row in enumerate(league))

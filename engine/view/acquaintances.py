@@ -16,10 +16,11 @@ from ..jit.records import Array, Record, clear, copy_record, scratch
 from ..jit.vectors import bits, vector
 from ..mechanics.cities import FULL_LOYALTY
 from ..mechanics.fog import wonder_level
+from ..mechanics.politics.alliances import check_recruiting
 from ..mechanics.politics.relations import relation_at, relation_with
 from ..mechanics.politics.wonders import is_greater
 from ..mechanics.seats.teams import is_friend
-from ..state.codes import NONE
+from ..state.codes import NONE, Refusal
 from ..state.layout import State
 from ..state.politics import PublicRecord, Relation
 from ..state.rows import CityRow, Contact, Id, Small
@@ -139,11 +140,12 @@ def _read_city(
 
 @unchecked
 def list_inviters(rules: Rules, world: State, seat: int, seats: Array[int]) -> int:
-    """Those whose invitations are open, newest first and then by seat. Return how many."""
+    """Those who can honour an open invitation, newest first, then by seat. Return how many."""
     own, count = world.diplomacy[seat], 0
     for index in each_bit(present_in(own.others) if own.invited_second > world.second else 0):
         other, until = own.others[index] - 1, relation_at(rules, world, seat, index).invited_second
-        if until > world.second and world.players[other].city_count:
+        stands = until > world.second and world.players[other].city_count > 0
+        if stands and check_recruiting(rules, world, other) == Refusal.NONE:
             place = count
             while place and _comes_before(rules, world, seat, other, seats[place - 1]):
                 seats[place], place = seats[place - 1], place - 1

@@ -22,6 +22,11 @@ class PoliticalOracle:
                 f"ally{slot}": self.ally(one.place, owners[one.place])
                 for slot, one in enumerate(self.view.allies)
             },
+            **{
+                f"own{slot}": [("wonder", self.wonders[one.place])]
+                for slot, one in enumerate(self.view.own)
+                if one.place in self.wonders
+            },
             **{f"invitation{slot}": self.invitation(one) for slot, one in enumerate(inviters)},
             "home": self.home(),
             "league": self.league() if self.game.alliances else (),

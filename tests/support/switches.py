@@ -119,12 +119,14 @@ def _politics(dice, scenario):
         "cost": {first: 40},
         "seconds": dice.randint(5, 90),
     }
+    built = [one for nation in game.nations for one in game.buildings_of(nation).values()]
+    trades = any(one.exchange for one in built)
     parts = [
         {
             "game.alliances": {
                 "max_size": dice.randint(2, 4),
                 "invitation_seconds": dice.choice([15, 200]),
-                "notice_seconds": dice.choice([1, 45]),
+                "notice_seconds": dice.choice([11, 45]),
             },
             "slots.invitations": dice.randint(1, 2),
         },
@@ -137,13 +139,18 @@ def _politics(dice, scenario):
             },
         },
         {
-            "game.shipments": {
+            "game.shipments": trades
+            and {
                 "load": dice.choice([7, 150]),
                 "speed": 300,
                 "at_once": dice.randint(1, 3),
             }
         },
-        {"game.market": len(game.resources) > 1 and {"prices": {first: 1.05}, "depth": 2000}},
+        {
+            "game.market": trades
+            and len(game.resources) > 1
+            and {"prices": {first: 1.05}, "depth": 2000}
+        },
         {"game.words": ["peace", "strike"][: dice.randint(1, 2)]},
         {"game.protection_seconds": dice.choice([30, 150])},
         {

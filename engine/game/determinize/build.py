@@ -69,7 +69,7 @@ def _determinize(
         if rules.fog:
             sample_seen(rules, world, facts, others)
             sample_implied(rules, world, facts, league, armies, attacks)
-            sample_dealt_with(rules, world, facts, league, relations, shipments)
+            sample_dealt_with(rules, world, facts, league, diplomacy, relations, shipments)
         else:
             restore_others(rules, world, open_cities)
         sample_unseen(rules, world, facts, league)

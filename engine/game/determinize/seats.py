@@ -86,7 +86,10 @@ def draw_rival(world: State, facts: Facts, league: Array[LeagueRow], likely: int
         fit = 2 if may_revive(world, facts, seat) else int(world.players[seat].rank == 0)
         if has_table(facts, league):
             fit = int(world.players[seat].city_count < league[seat].cities)
-        fit *= 3 if seat == likely else 1
+        if seat == likely:
+            fit *= 3
+        elif len(league) and league[seat].public.protected_second > world.second:
+            fit = 0  # they have no part in any war
         if fit > best and not is_friend(world, facts.player, seat):
             chosen, best = seat, fit
     return chosen

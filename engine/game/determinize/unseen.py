@@ -11,7 +11,7 @@ from ...mechanics.seats.teams import is_friend
 from ...state.chance import draw
 from ...state.codes import NONE, Leg, Mission, Side
 from ...state.layout import State
-from ...state.politics import Relation, ShipmentRow
+from ...state.politics import Diplomacy, Relation, ShipmentRow
 from ...state.rows import ArmyRow
 from ...state.rules import NEVER, Rules
 from ...state.tiles import is_free, place_of, squared_distance, tile_at
@@ -43,6 +43,8 @@ def sample_implied(
         army = armies[index]
         posted = army.mission == Mission.STATIONED and is_free(rules, world, army.tile)
         bound = army.mission != Mission.RETURN and _hides(rules, world, facts, army.tile, horizon)
+        if army.target_owner == NONE and army.target_serial == NEVER:  # it has been called off
+            continue
         if (posted or bound) and army.target_owner == NONE:
             sample_event(rules, world, facts, army.tile, draw(world, rules.event_count))
         elif posted or bound:
@@ -91,6 +93,7 @@ def sample_dealt_with(
     world: State,
     facts: Facts,
     league: Array[LeagueRow],
+    own: Array[Diplomacy],
     relations: Array[Relation],
     shipments: Array[ShipmentRow],
 ) -> None:
@@ -100,9 +103,9 @@ def sample_dealt_with(
         if shipments[row].leg == Leg.OUT and is_free(rules, world, tile):
             _settle(rules, world, facts, league, tile, draw_rival(world, facts, league, recipient))
     for index in range(len(relations) if rules.hostile_slots else 0):
-        tile = relations[index].attack_source
+        tile, attacker = relations[index].attack_source, own[0].others[index] - 1
         if relations[index].attacked_second and is_free(rules, world, tile):
-            _settle(rules, world, facts, league, tile, draw_rival(world, facts, league, NONE))
+            _settle(rules, world, facts, league, tile, draw_rival(world, facts, league, attacker))
 
 
 @kernel
@@ -119,7 +122,7 @@ def sample_unseen(rules: Rules, world: State, facts: Facts, league: Array[League
         player = world.players[seat]
         if player.rank or is_friend(world, facts.player, seat):
             continue
-        if has_table(facts, league):
+        if has_table(facts, league) and league[seat].cities:  # else they are yet to join
             for _ in range(player.city_count, league[seat].cities):
                 tile = _draw_near(rules, world, player.hand, REACH) if player.city_count else NONE
                 if not _hides(rules, world, facts, tile, horizon):
@@ -145,7 +148,7 @@ def _settle(
         like = world.cities[draw(world, facts.player.city_count)]
         points = like.points * between(world, 0.5, 1.2)
         seen.points = min(int(points), rules.end_points - 1 - owner.points)
-        if has_table(facts, league):
+        if has_table(facts, league) and league[seat].cities:
             unseen = league[seat].cities - owner.city_count
             seen.points = (league[seat].points - owner.points) // unseen
         sample_city(rules, world, facts, seen, NONE)

@@ -14,7 +14,7 @@ from ...state.rules import NEVER, Rules
 from ...state.tiles import mark_changed
 from ...state.timers import set_timer
 from ..seats.teams import is_friend, link_allies, move_borders
-from ..war.armies import unstation
+from ..war.armies import owner_of, unlist_threat, unstation
 from ..war.marches import head_home
 from ..war.traffic import weigh_threat
 from .relations import inform, relation_with, remember
@@ -144,6 +144,7 @@ def _part(rules: Rules, world: State, seat: int) -> None:
     member = world.players[seat].alliance
     rest = world.players[seat].next_ally if member == seat else member
     note(world, Happening.PARTED, seat, NONE).other_player = rest
+    _call_off_attacks(world, seat)
     while member != NONE:
         world.players[member].alliance = seat if member == seat else rest
         member = world.players[member].next_ally
@@ -174,6 +175,22 @@ def _regroup(rules: Rules, world: State, seat: int) -> None:
         world.diplomacy[member].news += 1
         member = player.next_ally
     move_borders(world, world.players[seat])
+
+
+@kernel
+def _call_off_attacks(world: State, seat: int) -> None:
+    """Those within the player's alliance. They have shown as no threat, so they must never land."""
+    member = world.players[seat].alliance
+    while member != NONE:
+        row = world.players[member].first_threat
+        while row != NONE:
+            army = world.armies[row]
+            following = army.next
+            if is_friend(world, world.players[member], owner_of(world, army)):
+                unlist_threat(world, row, member)
+                army.target_serial, army.target_owner = NEVER, NONE  # as if its target had gone
+            row = following
+        member = world.players[member].next_ally
 
 
 @kernel

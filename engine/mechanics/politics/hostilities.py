@@ -14,9 +14,11 @@ from ...state.rules import Rules, Troops
 from ...state.troops import count_of, head_count
 from ..cities import FULL_LOYALTY, loyalty_of
 from ..fog import wonder_level
+from ..seats.teams import is_friend
 from ..war.armies import owner_of
 from ..war.combat import Battle
 from .relations import inform, relation_with
+from .shipments import recall_merchants
 from .wonders import ram_wonder
 
 
@@ -29,6 +31,8 @@ def open_hostilities(rules: Rules, world: State, army: ArmyRow) -> None:
         own.public.protected_second = 0
         note(world, Happening.PROTECTION_FORFEITED, seat, home)
     relation = relation_with(rules, world, seat, army.target_owner)
+    if is_friend(world, world.players[seat], army.target_owner):  # since earlier in the round
+        return
     if _is_armed(rules, army.troops) and relation.deserted and not relation.betrayed:
         relation.betrayed = True
         own.counters.betrayals += 1
@@ -54,6 +58,7 @@ def settle_battle(rules: Rules, world: State, army: ArmyRow, battle: Battle) -> 
     captured = conquerors > 0 and _yields(rules, world, city, seat, conquerors)
     if captured:
         world.diplomacy[seat].counters.wonders_captured += wonder_level(rules, city) > 0
+        recall_merchants(rules, world, army.target, seat)
     elif wonder_level(rules, city):
         ram_wonder(rules, world, army, city)
     return int(captured)

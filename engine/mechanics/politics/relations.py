@@ -9,7 +9,7 @@ from ...jit.records import clear
 from ...jit.vectors import bits, vector
 from ...state.layout import State
 from ...state.politics import Relation
-from ...state.rules import Rules
+from ...state.rules import NEVER, Rules
 
 
 @inlined
@@ -55,12 +55,13 @@ def make_room_for(rules: Rules, world: State, seat: int, other: int) -> int:
 
 @kernel
 def _least_recent(rules: Rules, world: State, seat: int) -> int:
-    """Or the first that is unused."""
-    oldest = 0
+    """Or the first that is unused. An invitation counts as recent until it lapses."""
+    oldest, least = 0, NEVER
     for index in range(rules.politics.relation_rows):
         if not world.diplomacy[seat].others[index]:
             return index
-        second = relation_at(rules, world, seat, index).touched_second
-        if second < relation_at(rules, world, seat, oldest).touched_second:
-            oldest = index
+        relation = relation_at(rules, world, seat, index)
+        second = max(relation.touched_second, relation.invited_second, relation.inviting_second)
+        if second < least:
+            oldest, least = index, second
     return oldest

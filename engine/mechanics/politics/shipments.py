@@ -1,7 +1,7 @@
 """Merchants, who carry stock to a player's city and walk back. They cannot be attacked.
 
 Each way takes longer than one step. What overflows a store is lost. A shipment to a city that has
-changed hands turns back with its cargo. Merchants serve whoever owns their home.
+changed hands turns back with its cargo. Merchants serve whoever captures their home.
 """
 
 from ...jit.bitsets import each_bit
@@ -100,6 +100,16 @@ def end_leg(rules: Rules, world: State, row: int) -> None:
     world.diplomacy[city.owner].counters.resources_received += kept
     if city.owner != home.owner:
         inform(rules, world, city.owner, home.owner).received += kept
+
+
+@kernel
+def recall_merchants(rules: Rules, world: State, home: int, captor: int) -> None:
+    """They are home when they were next due anywhere. The captor must not learn where they went."""
+    for row in range(home * rules.politics.shipment_cap, (home + 1) * rules.politics.shipment_cap):
+        shipment = world.shipments[row]
+        if shipment.leg != Leg.UNUSED:
+            shipment.leg, shipment.recipient = Leg.BACK, captor
+            shipment.tile = world.cities[home].tile
 
 
 @kernel

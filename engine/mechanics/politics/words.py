@@ -11,7 +11,6 @@ from ...state.rows import CityRow
 from ...state.rules import Rules
 from ...state.tiles import city_at
 from ..fog import knows
-from ..seats.teams import is_friend
 from .relations import make_room_for, relation_at
 
 
@@ -36,8 +35,7 @@ def say(rules: Rules, world: State, city: CityRow, word: int, hearer: int, topic
 
 @kernel
 def _hear(rules: Rules, world: State, seat: int, speaker: int, word: int, topic: int) -> None:
-    shared = topic == NONE or is_friend(world, world.players[seat], speaker)  # allies know alike
-    known = shared or knows(rules, world, seat, city_at(rules, world, topic))
+    known = topic != NONE and knows(rules, world, seat, city_at(rules, world, topic))
     index, own = make_room_for(rules, world, seat, speaker), world.diplomacy[seat]
     relation = relation_at(rules, world, seat, index)
     relation.word, relation.word_second = word + 1, world.second

@@ -49,8 +49,8 @@ def test_a_stored_game_of_exact_political_orders_shows_what_was_known_and_verifi
     assert replay.position(5).knowledge(0) == played.worlds[5].knowledge(0)
 
 
-def test_an_attack_is_a_threat_only_while_the_two_are_not_allies():
-    world, homes = courtiers({"game.alliances.notice_seconds": 2})
+def test_an_attack_is_no_threat_once_the_two_have_allied():
+    world, homes = courtiers({"game.alliances.notice_seconds": 11})
     home, rival = homes[0], world.knowledge(0).rivals[0]
     world.order(0, Train(city=home, unit="soldier", count=1))
     world.advance(10)
@@ -60,9 +60,10 @@ def test_an_attack_is_a_threat_only_while_the_two_are_not_allies():
     world.order(rival.owner, Accept(city=rival.place, player=0))
     world.order(0, Leave(city=home))
     world.advance(1)
-    world.advance(1)
+    world.advance(10)
+    assert (world.alliances(), world.armies()[0].mission) == ([], "attack")
     replay = replay_of(world)
-    assert [len(replay.knowledge(rival.owner, step).incoming) for step in (2, 3, 4)] == [1, 0, 1]
+    assert [len(replay.knowledge(rival.owner, step).incoming) for step in (2, 3, 4)] == [1, 0, 0]
     assert_shows(replay, 4, world)
 
 

@@ -1,9 +1,10 @@
 """Invitations, notice and betrayal, the league table, and the races between them."""
 
 import pytest
-from support.politics import ALLIANCES, FOUR, D, ally, desert, politics
+from support.politics import ALLIANCES, FOUR, WORDS, D, ally, desert, politics
 from support.tiny import (
     DEN,
+    STEP,
     A,
     B,
     C,
@@ -23,8 +24,8 @@ from support.tiny import (
     tiny_world,
 )
 
-from fiefdom import InputError, load_scenario
-from fiefdom.orders import Accept, Attack, Invite, Leave, Refusal, Support
+from fiefdom import InputError, World, load_scenario
+from fiefdom.orders import Accept, Attack, Invite, Leave, Refusal, Say, Support
 
 FAR = 13, 9  # 5 tiles from B, and 8 or more from the others
 
@@ -134,14 +135,71 @@ def test_an_attack_under_way_when_an_alliance_forms_threatens_nobody_and_turns_b
     assert (entries(world, "battle"), world.armies()[0].mission) == ([], "return")
 
 
-def test_it_strikes_after_all_if_the_alliance_has_ended_by_then(world):
+def test_it_never_strikes_though_the_alliance_ends_before_it_arrives(world):
     recruit(world, C, axe=5)
     arrival = send(world, Attack, C, A, axe=5)
     ally(world, A, C)
     desert(world, C)
-    assert world.view(0).threat.arrival_second == arrival
+    assert (world.view(0).threat, world.knowledge(0).incoming) == (None, ())
+    assert world.knowledge(2).imagine(0).armies()[0].arrival_second == arrival
     advance_to(world, arrival)
-    assert len(entries(world, "battle")) == 1
+    assert (entries(world, "battle"), world.armies()[0].mission) == ([], "return")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_attack_in_the_round_in_which_the_two_ally_again_is_a_betrayal_only_if_first(seed):
+    world = tiny_world(ALLIANCES, homes=FOUR, seed=seed)
+    ally(world, A, B)
+    desert(world, A)
+    recruit(world, A, axe=2)
+    give(world, Invite(city=A, target=B))
+    world.step({0: Attack(city=A, target=B, troops={"axe": 1}), 1: Accept(city=B, player=0)})
+    kinds = [entry.kind for entry in world.journal]
+    last_acceptance = len(kinds) - 1 - kinds[::-1].index("accepted")
+    assert ("betrayed" in kinds) == (kinds.index("attack_sent") < last_acceptance)
+
+
+def test_an_invitation_to_a_full_alliance_takes_no_slot_from_one_that_can_be_accepted():
+    overrides = ALLIANCES | {"game.alliances.max_size": 2, "slots.invitations": 1}
+    world = tiny_world(overrides, homes=FOUR)
+    give(world, Invite(city=B, target=A))
+    world.advance(1)
+    give(world, Invite(city=C, target=A))
+    ally(world, C, D)
+    assert politics(world, 0).invitations == (1,)
+    assert world.decode(0, "accept:invitation0") == Accept(city=A, player=1)
+
+
+def test_an_open_invitation_is_not_forgotten_to_make_room_for_words():
+    homes = [(x, y) for x in range(1, 14, 2) for y in range(1, 14, 2)][:34]
+    world = tiny_world(ALLIANCES | WORDS | {"map_size": 45}, homes=homes)
+    give(world, Invite(city=homes[1], target=homes[0]))
+    world.advance(1)
+    for home in homes[2:]:
+        give(world, Say(city=home, word="peace", to=homes[0]))
+    assert politics(world, 0).invitations == (1,)
+
+
+@pytest.mark.parametrize("key", ["invitation_seconds", "notice_seconds"])
+def test_an_invitation_or_a_notice_that_would_end_within_a_step_is_refused(key):
+    with pytest.raises(InputError, match=f"{key}.*longer than one step"):
+        tiny_world(ALLIANCES | {f"game.alliances.{key}": STEP})
+
+
+def test_an_imagined_world_gives_a_hidden_city_to_the_player_who_attacked_an_ally_from_it():
+    own, friend, enemy = (1, 1), (3, 1), (9, 1)
+    homes = own, friend, enemy, (13, 13), (1, 4), (13, 1)
+    world = tiny_world(ALLIANCES | {"game.sight": 3, "slots.hostile": 2}, homes=homes)
+    ally(world, own, friend)
+    found(world, enemy, (6, 1))
+    attack(world, enemy, friend, axe=1)
+    assert {city(world.knowledge(0).imagine(seed), enemy).owner for seed in range(8)} == {2}
+
+
+def test_an_imagined_frontier_keeps_those_who_are_yet_to_join():
+    world = World("frontier", overrides={"game.alliances": True})
+    imagined = world.knowledge(0).imagine(0)
+    assert len({one.owner for one in imagined.cities()} - {None}) == world.view(0).players_alive
 
 
 def test_an_ally_who_is_out_leaves_at_once_and_their_invitation_is_void(world):

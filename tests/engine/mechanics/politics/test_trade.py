@@ -4,7 +4,21 @@ import random
 
 import pytest
 from support.politics import MARKET, NO_INCOME, SHIPMENTS, politics
-from support.tiny import A, B, C, build, city, entries, give, recruit, refusal, send, tiny_world
+from support.tiny import (
+    A,
+    B,
+    C,
+    build,
+    city,
+    conquer,
+    entries,
+    found,
+    give,
+    recruit,
+    refusal,
+    send,
+    tiny_world,
+)
 
 from fiefdom import InputError, load_scenario
 from fiefdom.orders import Attack, Exchange, Refusal, Ship, Trade
@@ -52,6 +66,20 @@ def test_a_shipment_to_a_city_that_has_changed_hands_turns_back_with_its_cargo()
     world.advance(80)
     assert stock(world, A)["iron"] == stock(world, C)["iron"] == 1000
     assert len(entries(world, "shipment_turned")) == 1
+
+
+def test_the_captor_of_a_city_gets_its_cargo_back_and_learns_nothing_of_where_it_was_going():
+    captor, home, hidden = (1, 1), (4, 1), (11, 1)
+    slow = {"game.sight": 4, "game.shipments.speed": 10}
+    world = tiny_world(SHIPMENTS | slow, homes=(captor, home, hidden))
+    found(world, home, (7, 1))
+    give(world, Ship(city=home, target=hidden, cargo={"wood": 100}))
+    conquer(world, captor, home)
+    [shipment] = politics(world, 0).shipments
+    assert (shipment.target, shipment.recipient, shipment.returning) == (home, 0, True)
+    world.advance(shipment.arrival_second - world.second)
+    assert (entries(world, "delivered"), world.shipments()) == ([], [])
+    assert len(entries(world, "merchants_returned")) == 1
 
 
 @pytest.mark.parametrize(
@@ -115,7 +143,7 @@ def test_no_sequence_of_one_players_trades_exchanges_and_waits_gains(seed):
         ({"game.market.fee": 0}, r"game\.market\.fee"),
         ({"game.market.prices.steal": 1}, "did you mean 'steel'"),
         ({"game.market.depth": 50}, "must be 100 times the price of steel"),
-        ({"game.buildings.marketplace.exchange": None}, "needs a building with an 'exchange'"),
+        ({"game.buildings.marketplace.exchange": None}, "in some nation, with an 'exchange'"),
     ],
 )
 def test_a_market_that_can_be_milked_or_cannot_work_is_refused(overrides, message):

@@ -92,6 +92,13 @@ def test_a_player_who_is_out_stays_behind_all_the_living():
     ("overrides", "message"),
     [
         ({"game.wonder.building": "wander"}, "did you mean 'wonder'"),
+        (
+            {
+                "game.buildings.folly": WONDER["game.buildings.wonder"],
+                "game.wonder.building": "folly",
+            },
+            "no nation has 'folly'",
+        ),
         ({"game.buildings.wonder.start_level": 1}, "must be 0 for the wonder"),
         ({"game.buildings.wonder.housing": 5}, "no other role"),
         ({"starting_cities.won": {"seat": 0, "levels": {"wonder": 99}}}, "wonder"),
