@@ -1,7 +1,7 @@
 description: For the duel on a CPU. Every other preset starts from this one.
 
 network:
-  kind: slots  # or shared, mlp, memory or conv; --network also takes a class of your own
+  kind: shared  # or slots, mlp, memory or conv; --network also takes a class of your own
   hidden: [128, 128]
   activation: relu
   slot_units: 32  # of the scorer that rival slots share, in slots, memory and conv
