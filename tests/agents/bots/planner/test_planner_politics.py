@@ -104,7 +104,7 @@ def test_scouts_that_it_knew_for_scouts_make_no_enemy(target):
     bot = Seated(world)
     bot.goals()
     world.advance(100)
-    assert world.view(0).politics.dealings[2].attacked_second
+    assert len(world.knowledge(1 if target == B else 0).reports) == 1
     assert enemies(bot) == []
 
 
