@@ -12,7 +12,6 @@ pytest.register_assert_rewrite("support.invariants")
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"  # "human" mode opens its windows in memory
 os.environ["FIEFDOM_SPECIALISE"] = "0"  # or each large game would be compiled for itself
-os.environ.setdefault("NUMBA_OPT", "0")  # compiles in a quarter less time; CI tests 3 as well
 # There is a worker for each core already. A test that is about processes asks for them by number.
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):
     os.environ[name] = "1"

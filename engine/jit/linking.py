@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba.core import compiler, config
+from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 
 CONSTANT = "fixed"  # begins the name of each field that is compiled in
@@ -57,9 +57,9 @@ class _Program(_Library):
             if not function.is_declaration and function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"
         # Nearly every loop runs a few times, so to vectorise it makes no step quicker.
-        tuning = llvm.create_pipeline_tuning_options(speed_level=max(1, config.OPT))
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_vectorization = tuning.loop_interleaving = False
-        tuning.slp_vectorization = config.OPT > 1
+        tuning.slp_vectorization = True
         # To unroll takes an eighth longer, and pays only where the loops' lengths are constants.
         names = (variable.name for variable in self._final_module.global_variables)
         tuning.loop_unrolling = any(name.startswith(CONSTANT) for name in names)
