@@ -1,21 +1,21 @@
 """What the trainer learns with its defaults, over three seeds, for docs/results/training.md.
 
-    python benchmarks/learning.py STUDY... [--seeds 0 1 2] [--out runs/studies]
+    python benchmarks/learning.py STUDY... [--seeds 0 1 2] [--minutes M] [--out runs/studies]
 
-All of them take about seven hours on two cores. A study that is stopped goes on from where it was.
+`--minutes` replaces a study's own budget. All of them take about seven hours with their own.
+A run uses every core that the process may. One that is stopped goes on from where it was.
 It exits with 1 if the median of a study's seeds misses a target.
 """
 
 import argparse
 import json
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
 
 import fiefdom
 
-GAMES = 1000
 EVALUATION_SEED = 1
 STYLES = ("rule", "rusher", "boomer", "turtle")
 
@@ -29,6 +29,7 @@ class Study:
 
     options: dict
     targets: dict[str, float | None] = field(default_factory=dict)
+    games: int = 1000
 
 
 def self_play(scenario: str, minutes: float, **more) -> dict:
@@ -41,7 +42,7 @@ STUDIES = {
     "duel": Study(
         self_play("duel", 30), UNTARGETED | dict.fromkeys(STYLES, 0.85) | {"veteran": 0.5}
     ),
-    "realm": Study(self_play("realm", 15), {"veteran": 0.5}),
+    "realm": Study(self_play("realm", 15), {"veteran": 0.5}, games=256),
     "skirmish": Study(self_play("skirmish", 30), {"veteran": 0}),
     "init": Study(AGAINST_CHAMPION, {"champion": 0.6, "veteran": None}),
     "init-preset": Study(
@@ -61,7 +62,7 @@ STUDIES = {
     },
     **{
         f"ranks-{count}": Study(
-            {"self_play": True, "steps": 60_000_000, "workers": count}, UNTARGETED
+            {"self_play": True, "steps": 20_000_000, "workers": count}, UNTARGETED
         )
         for count in (1, 2)
     },
@@ -76,7 +77,7 @@ def scores_of(study: Study, seed: int, out: Path) -> dict[str, float]:
         run = call(**study.options, seed=seed, out=out, resume=resume, games=2)
         run, scores = getattr(run, "training", run), {}
         for opponent in study.targets:
-            result = fiefdom.evaluate(out, run.scenario, opponent, GAMES, EVALUATION_SEED)
+            result = fiefdom.evaluate(out, run.scenario, opponent, study.games, EVALUATION_SEED)
             is_duel = len(result.win_rate_by_seat) == 2
             scores[opponent] = result.win_rate if is_duel else result.mean_outcome
         kept.write_text(json.dumps(scores | {"million steps": run.steps / 1e6}))
@@ -87,11 +88,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("studies", nargs="+", choices=STUDIES)
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser.add_argument("--minutes", type=float)
     parser.add_argument("--out", type=Path, default=Path("runs/studies"))
     given, missed = parser.parse_args(), False
     for name in given.studies:
-        study = STUDIES[name]
-        by_seed = [scores_of(study, seed, given.out / f"{name}-{seed}") for seed in given.seeds]
+        study, folder = STUDIES[name], given.out / name
+        if given.minutes:
+            study = replace(study, options=study.options | {"minutes": given.minutes})
+            folder /= f"{given.minutes:g}-minutes"
+        by_seed = [scores_of(study, seed, folder / f"seed-{seed}") for seed in given.seeds]
         for key in by_seed[0]:
             each, target = [scores[key] for scores in by_seed], study.targets.get(key)
             met = target is None or median(each) >= target

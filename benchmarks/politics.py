@@ -21,7 +21,7 @@ import fiefdom
 LOYAL, OPPORTUNIST, LONE = (f"diplomat:style={one}" for one in ("loyal", "opportunist", "lone"))
 GAMES = {"newcomers": 200}  # and 1,000 for the rest
 UNAIDED = {"game.protection_seconds": 0, "game.combat.morale": None}
-DRILL_SEEDS, DRILL_MINUTES, COUNCIL_MINUTES = (0, 1, 2), 5, 60
+DRILL_SEEDS, DRILL_MINUTES, COUNCIL_MINUTES = (0, 1, 2), 1, 60
 USES = ("alliances_joined", "alliances_left", "betrayals", "shipments_sent", "trades", "words_said")
 
 

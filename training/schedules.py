@@ -29,7 +29,9 @@ class UpdateSchedule:
         # Each exploiter has its own, which all ranks draw alike.
         exploiter = np.random.default_rng([plan.seed, steps // ppo.pool.exploiter_steps])
         weight = self._annealed(ppo.growth_weight, ppo.final_growth_share)
-        self.growth = GrowthTerms(weight, aggression, exploiter.uniform(0, 2 * first))
+        self.growth = GrowthTerms(
+            weight, aggression, exploiter.uniform(0, 2 * first), ppo.team_spirit
+        )
         steps = imitation.steps_at(steps, spent)
         self.teaching = plan.imitate is not None and not imitation.is_over(steps)
         self._cloning = self.teaching and steps < imitation.cloning_steps

@@ -30,6 +30,7 @@ reward: outcome  # or shaped
 growth_weight: 2  # of a further reward: the rise in the logarithm of the learner's own worth
 final_growth_share: 0.2  # it falls in a line to this share, and leaves the outcome to decide
 aggression: 1  # loot and captures count in that worth by this, over the number of rivals, at first
+team_spirit: 0  # in a game with alliances, each point of an ally's counts in that worth by this
 forbid: ["downgrade:*"]  # actions that the policy never takes, in training or after it
 average_rate: 0.02  # how far each update moves the average of the weights towards them
 checks: 10  # on held-out games, at most, spread over the budget; with 0, the last average is kept

@@ -87,6 +87,23 @@ def test_aggression_adds_loot_and_captures_to_worth():
     )
 
 
+def test_team_spirit_adds_the_points_of_allies_to_worth():
+    env = fiefdom.BatchEnv("drill-ally")
+    env.reset(0)
+    seats = np.zeros(3, np.int64), np.arange(3)
+
+    def gains():
+        worths = (standings(env.seating.worlds, seats, np.zeros(3), one) for one in (0.5, 0))
+        return np.subtract(*map(np.exp, worths))
+
+    assert gains() == pytest.approx([0, 0, 0])
+    invite, accept = map(env.action_names.index, ("invite:rival0", "accept:invitation0"))
+    while not (step := env.step([[invite, 0, 0]])).masks[0, 1:, accept].any():
+        pass
+    env.step([[0, accept * step.masks[0, 1, accept], 0]])
+    assert gains() == pytest.approx([0, 0.5, 0])  # the builder has a point, for its wonder
+
+
 def test_a_seed_and_a_count_of_steps_fix_the_policy(quick, trained, tmp_path):
     assert quick(tmp_path / "same").policy.read_bytes() == trained.policy.read_bytes()
     assert quick(tmp_path / "other", seed=2**40).policy.read_bytes() != trained.policy.read_bytes()

@@ -181,7 +181,7 @@ class Games:
         """By row: the logarithm of the player's own worth or, in a drill, its lead over par."""
         worlds, growth = self.batch.seating.worlds, self._growth
         by_row = np.where(self.holders == EXPLOITER, growth.exploiter_aggression, growth.aggression)
-        found = standings(worlds, self._state.pairs, by_row.astype(np.float64))
+        found = standings(worlds, self._state.pairs, by_row.astype(np.float64), growth.team_spirit)
         if self._has_goal.any():
             drills = self._has_goal[worlds.drawn[self._state.worlds]]
             found[drills] = self.results["potential"][drills]

@@ -9,7 +9,8 @@ from fiefdom.agents.policies.sampling import Floats
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.engine.jit.kernels import entry, kernel
 from fiefdom.engine.jit.records import Table
-from fiefdom.engine.state.layout import Buffers, open_world
+from fiefdom.engine.state.codes import NONE
+from fiefdom.engine.state.layout import Buffers, State, open_world
 from fiefdom.engine.state.rows import Player
 from fiefdom.engine.state.rules import Rules
 
@@ -29,14 +30,14 @@ class GrowthTerms(NamedTuple):
     weight: float = 0.0
     aggression: float = 0.0  # the learner's
     exploiter_aggression: float = 0.0
+    team_spirit: float = 0.0
 
 
-def standings(worlds: Worlds, pairs: Pairs, aggressions: Floats) -> Floats:
+def standings(worlds: Worlds, pairs: Pairs, aggressions: Floats, team_spirit: float = 0) -> Floats:
     """By pair: the logarithm of the player's worth."""
     found = np.empty(len(aggressions))
-    _write_standings(
-        worlds.rulebooks.table, worlds.drawn, worlds.buffers, *pairs, aggressions, found
-    )
+    games = worlds.rulebooks.table, worlds.drawn, worlds.buffers
+    _write_standings(*games, *pairs, aggressions, float(team_spirit), found)
     return found
 
 
@@ -48,12 +49,25 @@ def _write_standings(
     worlds: Table,
     seats: Table,
     aggressions: Floats,
+    team_spirit: float,
     found: Floats,
 ) -> None:
     for row in range(len(worlds)):
         own = rules[drawn[worlds[row]]]
-        player = open_world(own, buffers[worlds[row]]).players[seats[row]]
-        found[row] = math.log(BASE_WORTH + max(0.0, _worth(own, player, aggressions[row])))
+        world = open_world(own, buffers[worlds[row]])
+        worth = _worth(own, world.players[seats[row]], aggressions[row])
+        if own.politics.alliance_size:  # then the league table makes points public
+            worth += team_spirit * _allies_points(world, seats[row])
+        found[row] = math.log(BASE_WORTH + max(0.0, worth))
+
+
+@kernel
+def _allies_points(world: State, seat: int) -> int:
+    points, member = 0, world.players[seat].alliance
+    while member != NONE:
+        points += world.players[member].points if member != seat else 0
+        member = world.players[member].next_ally
+    return points
 
 
 @kernel

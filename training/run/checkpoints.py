@@ -27,7 +27,7 @@ _TAGS["ratings/learner"] = "rating"
 # What version 1 had no settings for, as near as may be to how it trained.
 _VERSION_1: dict[str, Any] = {
     **{"learner_seats": 1, "advantage_share": 1, "sequence_steps": 16, "precision": "float32"},
-    **{"average_rate": 0.02, "checks": 10, "aggression": 0},
+    **{"average_rate": 0.02, "checks": 10, "aggression": 0, "team_spirit": 0},
     "init": {"schedule_start": 0, "warm_up_steps": 0, "anchor": 0},
 }
 _VERSION_1_POOL = {"share": 1, "exploiter_share": 0, "exploiter_steps": 20_000_000}

@@ -90,6 +90,7 @@ class PPOSettings(Settings):
     growth_weight: Weight
     final_growth_share: Fraction
     aggression: Weight
+    team_spirit: Weight
     forbid: list[str]
     average_rate: Rate
     checks: Annotated[Whole, Field(ge=0)]
