@@ -8,13 +8,15 @@ from numpy.typing import NDArray
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.engine.jit.kernels import entry
 from fiefdom.engine.jit.records import table
-from fiefdom.engine.round.controllers import consult
+from fiefdom.engine.round.controllers import Controller, consult
 from fiefdom.engine.state.layout import Buffers, open_world
+from fiefdom.engine.tables.rulebook import Rulebook
 from fiefdom.engine.view.build import add_details, build_view, new_view
 
-from .base import Agent, DrivenAgent, Driver
+from .base import Agent, Books, DrivenAgent, Driver
 from .bots.scripted import NoSettings, ScriptedBot
 from .task import Task
+from .users.agent import each_pair
 
 
 def adviser(agent: Agent, task: Task, worlds: int) -> Driver:
@@ -27,26 +29,34 @@ def adviser(agent: Agent, task: Task, worlds: int) -> Driver:
 
 class _BotDriver(Driver):
     def __init__(self, bot: ScriptedBot, task: Task, worlds: int) -> None:
-        self._rules, self._settings = task.book.table, list[NDArray[Any]]()
-        self._controllers = np.tile(bot.controller(task.book, self._settings), (worlds, task.seats))
+        self._bot, self._settings = bot, list[NDArray[Any]]()
+        self._blanks: dict[Rulebook, NDArray[Any]] = {}
+        self._controllers = table(Controller, worlds, task.seats)
         memories = table(bot.Memory or NoSettings, worlds, task.seats, sizes=task.book.sizes)
         self._memories = memories.view(np.uint8).reshape(worlds, task.seats, -1)
         offsets = np.arange(0, memories.nbytes, memories.itemsize).reshape(memories.shape)
-        self._controllers["memory"] = memories.ctypes.data + offsets
+        self._addresses = memories.ctypes.data + offsets
 
-    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
+        for pair, book in zip(each_pair(pairs), books, strict=True):
+            if book not in self._blanks:
+                self._blanks[book] = self._bot.controller(book, self._settings)
+            self._controllers[pair] = self._blanks[book][0]
         self._controllers["stream"][pairs] = streams
+        self._controllers["memory"][pairs] = self._addresses[pairs]
         self._memories[pairs] = 0
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
         actions = np.empty(len(pairs[0]), np.int64)
-        _advise(self._rules, worlds.buffers, self._controllers, *pairs, actions)
+        games = worlds.rulebooks.table, worlds.drawn, worlds.buffers
+        _advise(*games, self._controllers, *pairs, actions)
         return actions
 
 
 @entry
 def _advise(
     rules: NDArray[Any],
+    drawn: NDArray[np.int64],
     buffers: Buffers,
     controllers: NDArray[Any],
     worlds: NDArray[np.int64],
@@ -55,11 +65,9 @@ def _advise(
 ) -> None:
     view = new_view(rules[0])
     for row in range(len(worlds)):
-        world, controller = (
-            open_world(rules[0], buffers[worlds[row]]),
-            controllers[worlds[row], seats[row]],
-        )
-        build_view(rules[0], world, seats[row], view)
+        own, controller = rules[drawn[worlds[row]]], controllers[worlds[row], seats[row]]
+        world = open_world(own, buffers[worlds[row]])
+        build_view(own, world, seats[row], view)
         if controller.wants_details:
-            add_details(rules[0], world, view)
-        actions[row] = consult(rules[0], view, controller)
+            add_details(own, world, view)
+        actions[row] = consult(own, view, controller)

@@ -1,6 +1,7 @@
 """What an agent is. The engine calls a `ScriptedBot`, and Python drives all others."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +9,11 @@ from numpy.typing import NDArray
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.game.moves import Move
 from fiefdom.engine.game.worlds import Pairs, Worlds
+from fiefdom.engine.tables.rulebook import Rulebook
 
 from .task import Task
+
+Books = Sequence[Rulebook]  # by pair
 
 
 class AgentError(InputError):
@@ -34,8 +38,8 @@ class Driver(ABC):
     """Plays one agent's seats in some worlds, and keeps what it remembers of each game."""
 
     @abstractmethod
-    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
-        """These seats start new games, with these seeds for their own random numbers."""
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
+        """These seats start new games, by these books, with these seeds for their own draws."""
 
     @abstractmethod
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64] | list[Move]:
@@ -44,8 +48,6 @@ class Driver(ABC):
 
 class DrivenAgent(Agent, ABC):
     """A policy, or a user's class."""
-
-    reads_rules = False  # if it does, it gets a driver for each scenario of a list
 
     @abstractmethod
     def driver(self, task: Task, worlds: int) -> Driver:

@@ -49,8 +49,7 @@ class Seating:
         self.sitting = self.assignment.copy()  # and now that seats have changed hands
         self.controllers = table(Controller, *shape)
         self.waits = Waits(worlds)
-        # By agent and book. The book is None for a driver that serves them all.
-        self._drivers: dict[tuple[int, int | None], Driver] = {}
+        self._drivers: dict[int, Driver] = {}  # by agent
         self._memories: dict[int, NDArray[np.uint8]] = {}  # by agent, then world and seat
         self._link(())
         for agent in agents:
@@ -65,12 +64,9 @@ class Seating:
 
     def enrol(self, agent: Agent) -> int:
         """Add to `agents`. If the agent cannot play this scenario, nothing changes."""
-        index, books = len(self.agents), self.worlds.rulebooks.books
+        index = len(self.agents)
         if isinstance(agent, DrivenAgent):
-            self._drivers |= {
-                (index, book): agent.driver(Task(books[book or 0]), len(self.worlds))
-                for book in (range(len(books)) if agent.reads_rules and len(books) > 1 else [None])
-            }
+            self._drivers[index] = agent.driver(Task(self.worlds.book.origin), len(self.worlds))
         self._add_blank_controllers(agent)
         if isinstance(agent, ScriptedBot) and agent.Memory:
             size = format_of(agent.Memory, self.worlds.book.sizes).itemsize
@@ -83,7 +79,7 @@ class Seating:
         seated = np.union1d(self.assignment, self.sitting).tolist()
         for index in {*agents}.difference(seated):
             if isinstance(agent := self.agents[index], DrivenAgent):
-                self._drivers = {key: one for key, one in self._drivers.items() if key[0] != index}
+                del self._drivers[index]
                 self.agents[index] = gone = Agent()
                 gone.label, gone.name = agent.label, agent.name
 
@@ -193,8 +189,8 @@ class Seating:
         for pair in self.waits.waiting() if self.waits else ():
             asked[pair], actions[pair] = False, WAIT
         moves: list[tuple[Pair, Move]] = []
-        for key, driver in self._drivers.items():
-            worlds, seats = np.nonzero(asked & self._driven_by(*key))
+        for agent, driver in self._drivers.items():
+            worlds, seats = np.nonzero(asked & (self.sitting == agent))
             if len(worlds):
                 movers = worlds.copy(), seats.copy()
                 if isinstance(chosen := driver.choose(self.worlds, movers), list):
@@ -237,10 +233,10 @@ class Seating:
             own = self.sitting[worlds, seats] == agent
             memories[worlds[own], seats[own]] = 0
             self._point_at_memories(agent, worlds[own], seats[own])
-        for key, driver in self._drivers.items():
-            own = self._driven_by(*key)[worlds, seats]
+        for agent, driver in self._drivers.items():
+            own = self.sitting[worlds, seats] == agent
             pairs = worlds[own], seats[own]
-            driver.begin(pairs, self.controllers["stream"][pairs])
+            driver.begin(pairs, self.controllers["stream"][pairs], self.worlds.books_of(pairs))
 
     def _point_at_memories(self, agent: int, worlds: NDArray[Any], seats: NDArray[Any]) -> None:
         memories = self._memories[agent]
@@ -255,10 +251,6 @@ class Seating:
         for world, seat in np.argwhere(lapsed & self._moving()).tolist():
             self._seat(world, [seat], [self._caretakers[self.worlds.drawn[world]]])
             self.controllers["caretaker"][world, seat] = True
-
-    def _driven_by(self, agent: int, book: int | None) -> NDArray[np.bool_]:
-        seats: NDArray[np.bool_] = self.sitting == agent
-        return seats if book is None else seats & (self.worlds.drawn[:, None] == book)
 
     def _moving(self) -> NDArray[np.bool_]:
         return np.asarray(self.worlds.table("players")["turns_left"][:, :-1] > 0)

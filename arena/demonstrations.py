@@ -48,7 +48,7 @@ def demonstrations(
     *,
     overrides: Overrides | None = None,
     reward: Reward = "shaped",
-    shaping_gamma: float = 0.997,
+    shaping_gamma: float | None = None,
 ) -> Demonstrations:
     """What `agent` sees, does and earns in `games` games, as an environment would give it.
 

@@ -192,7 +192,7 @@ def _play_here(
 ) -> Iterator[Iterable[_Played]]:
     """A chunk of games at a time, or a single one if each has a replay to be made and written."""
     for chunk in chunks_of(book, line_ups):
-        worlds = Worlds(book, len(chunk), transcript=recorded)
+        worlds = Worlds.for_games(book, [one.seed for one in chunk], transcript=recorded)
         play_to_end(worlds, agents, chunk)
         played = _read(worlds, agents, chunk, recorded)
         yield from ([game] for game in played) if recorded else [played]
@@ -203,13 +203,15 @@ class _EvaluationWorker:
 
     def __init__(self, book: Rulebook, agents: Sequence[Agent], recorded: bool) -> None:
         self.scenario, self.recorded = book.scenario, recorded
-        Seating(Worlds(book, 1), agents)  # refuses one that does not fit, before any worker starts
+        # This refuses one that does not fit, before any worker starts.
+        Seating(Worlds(book.variant(0), 1), agents)
         patient = Isolation(MAX_SECONDS, Path(), start_seconds=MAX_SECONDS)
         self.agents = HostedAgents([bundle(agent) for agent in agents], patient, strict=True)
 
     def __call__(self, job: tuple[int, list[LineUp]]) -> tuple[int, list[_Played], str]:
         number, chunk = job
-        worlds = Worlds(rulebook_of(self.scenario), len(chunk), transcript=self.recorded)
+        seeds = [one.seed for one in chunk]
+        worlds = Worlds.for_games(rulebook_of(self.scenario), seeds, transcript=self.recorded)
         output = as_text(self.agents.play(worlds, chunk).output)
         return number, list(_read(worlds, self.agents, chunk, self.recorded)), output
 

@@ -71,7 +71,7 @@ def chunk_size(book: Rulebook) -> int:
 
     It follows from the scenario alone, because a network's output shifts with its batch.
     """
-    return max(1, min(CHUNK_GAMES, CHUNK_BYTES // Worlds(book, 1).buffers.nbytes))
+    return max(1, min(CHUNK_GAMES, CHUNK_BYTES // Worlds(book.variant(0), 1).buffers.nbytes))
 
 
 def chunks_of(

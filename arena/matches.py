@@ -83,7 +83,7 @@ def match(
         check_recordable(book.scenario)
         if isinstance(replay, str | Path):
             check_writable(user_path(replay), FileKind.stamped("replay"))
-    worlds = Worlds(book, 1, journal=True, transcript=bool(replay))
+    worlds = Worlds(book.for_game(seed), 1, journal=True, transcript=bool(replay))
     [result] = play_in(worlds, entrants, [LineUp(seed, assignment)])
     world, seated = result.world, [entrants[who] for who in assignment]
     recorded = record(ActionLog.of(world), seated) if replay else None

@@ -186,7 +186,7 @@ def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findi
     if target.isidentifier() and not (found or is_importable(target)):
         raise InputError(unknown("scenario, game or agent", target, names))
     agent, loaded = fiefdom.make_agent(target), fiefdom.load_scenario(scenario, overrides)
-    worlds = Worlds(rulebook_of(loaded), 1)
+    worlds = Worlds(rulebook_of(loaded).for_game(0), 1)
     seating = Seating(worlds, [agent])
     seating.start([0], [0], 0)
     seating.play_out(TRIAL_STEPS * loaded.step_seconds)

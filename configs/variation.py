@@ -4,13 +4,16 @@ Only + - x / and a hash decide a number, so a variant is the same on every platf
 """
 
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
 from .loader import ScenarioLike, load_scenario
 from .schema.base import Fraction, Settings, Whole, validate
+from .schema.buildings import LevelNumbers
 from .schema.game import Game
 from .schema.scenario import Scenario
 
@@ -20,6 +23,7 @@ UNIT_KEYS = ("cost", "seconds", "attack", "defence", "speed", "carry")
 TECHNOLOGY_KEYS = ("cost", "seconds")
 DRAWS = 16  # at each width, before it is halved
 HALVINGS = 8
+RESERVED = "reserved "  # begins the seeds of variants that no number gives
 
 
 class Request(Settings):
@@ -33,25 +37,37 @@ def vary(scenario: ScenarioLike, seed: int, spread: float = 0.2) -> Scenario:
     The factors lie between 1 / (1 + `spread`) and 1 + `spread`, and `seed` fixes them. A draw is
     kept only if it is a valid game in which all that could be built and trained still can.
     """
-    original = load_scenario(scenario)
     asked = validate(Request, {"seed": seed, "spread": spread}, "vary")
-    name = f"{original.name} (variant {asked.seed}, spread {asked.spread:g})"
+    return _variant(load_scenario(scenario), str(asked.seed), asked.spread)
+
+
+def variant_of(scenario: Scenario, index: int) -> Scenario:
+    """One of those that its `variants` key stands for."""
+    variants = scenario.variants
+    assert variants is not None
+    seed = f"{RESERVED if variants.reserved else ''}{variants.first + index}"
+    return _variant(scenario, seed, variants.spread)
+
+
+def _variant(original: Scenario, seed: str, spread: float) -> Scenario:
+    changes = {"name": f"{original.name} (variant {seed}, spread {spread:g})", "variants": None}
     within_reach = attainable(original.game)
-    for draw in range(DRAWS * HALVINGS if asked.spread else 0):
-        settings: dict[str, Any] = original.model_dump() | {"name": name}
-        _vary_game(settings["game"], f"{asked.seed}.{draw}", asked.spread / 2 ** (draw // DRAWS))
+    for draw in range(DRAWS * HALVINGS if spread else 0):
+        settings: dict[str, Any] = original.model_dump() | changes
+        _vary_game(settings["game"], f"{seed}.{draw}", spread / 2 ** (draw // DRAWS))
         with suppress(ValidationError):
             variant = Scenario.model_validate(settings)
             if attainable(variant.game) >= within_reach:
                 return variant
-    return original.model_copy(update={"name": name})
+    return original.model_copy(update=changes)
 
 
 def attainable(game: Game) -> set[tuple[str, str, object]]:
     """Each level, unit, technology and new city whose cost a nation's city can grow to store."""
     found: set[tuple[str, str, object]] = set()
+    numbers = cache(lambda name, level: game.buildings[name].at(level))
     for nation in game.nations:
-        levels, storage, housing = _grown(game, nation)
+        levels, storage, housing = _grown(game, nation, numbers)
         found |= {(nation, name, level) for name, top in levels.items() for level in range(top + 1)}
         for name in game.units_of(nation):
             if _fits(game.units[name].cost, storage) and game.units[name].population <= housing:
@@ -64,17 +80,19 @@ def attainable(game: Game) -> set[tuple[str, str, object]]:
     return found
 
 
-def _grown(game: Game, nation: str) -> tuple[dict[str, int], dict[str, int], int]:
+def _grown(
+    game: Game, nation: str, numbers: Callable[[str, int], LevelNumbers]
+) -> tuple[dict[str, int], dict[str, int], int]:
     """The levels, storage and housing of a city that grows as far as it can from its lowest."""
     buildings = game.buildings_of(nation)
     levels = {name: building.lowest_level for name, building in buildings.items()}
     while True:
-        now = [buildings[name].at(level) for name, level in levels.items()]
+        now = [numbers(name, level) for name, level in levels.items()]
         storage = {name: sum(one.storage.get(name, 0) for one in now) for name in game.resources}
         before = dict(levels)
         for name, building in buildings.items():
             if levels[name] < building.max_level:
-                levels[name] += _fits(building.at(levels[name] + 1).cost, storage)
+                levels[name] += _fits(numbers(name, levels[name] + 1).cost, storage)
         if levels == before:
             return levels, storage, sum(one.housing for one in now)
 

@@ -42,7 +42,8 @@ class BatchEnv(Core):
         rule_features: Append the game's numbers to observations. By default, the scenario says.
         reward: "outcome" pays the outcome alone; "shaped" adds potential-based shaping. Or
             weights, as in `{"outcome": 1, "points": 0.01}`; or a function of a `Transition`.
-        shaping_gamma: The discount that the shaping assumes. Use the learner's.
+        shaping_gamma: The discount that the shaping assumes. By default it is 0.997, or 1 where
+            the scenario's shaping is telescoping.
         on_illegal: Whether a masked action is a counted "wait", or should "raise".
         max_cycles: Truncate each game after this many steps.
         journal: Keep each world's journal, for `world(index).journal`.
@@ -62,7 +63,7 @@ class BatchEnv(Core):
         map_radius: int = RADIUS,
         rule_features: bool | None = None,
         reward: RewardLike = "shaped",
-        shaping_gamma: float = 0.997,
+        shaping_gamma: float | None = None,
         on_illegal: OnIllegal = "wait",
         max_cycles: int | None = None,
         journal: bool = False,

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from fiefdom.agents.advice import adviser
 from fiefdom.agents.base import Agent, AgentError
-from fiefdom.agents.task import Task
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.actions.orders import Wait
 from fiefdom.engine.game.moves import Move
@@ -18,25 +17,21 @@ class Teacher:
     """Says what an agent would do in the learner's seats. Show it every step, from the first."""
 
     def __init__(self, agent: Agent, batch: BatchEnv) -> None:
-        books, self._batch = batch.seating.worlds.rulebooks.books, batch
-        self._label = agent.label
-        self._drivers = [adviser(agent, Task(book), batch.num_worlds) for book in books]
+        self._batch, self._label = batch, agent.label
+        self._driver = adviser(agent, batch.task, batch.num_worlds)
 
     def advise(self, step: Step) -> NDArray[np.int64]:
         """By world and seat: the agent's action, or a wait if that is masked."""
         seating, seats = self._batch.seating, self._batch.seats
         actions = np.full(seats.shape, WAIT, np.int64)
-        for book in np.unique(step.scenario_index).tolist():
-            driver, own = self._drivers[book], (step.scenario_index == book)[:, None]
-            fresh = np.broadcast_to(own & step.first[:, None], seats.shape)
-            moving = own & step.active
-            if fresh.any():
-                pairs = fresh.nonzero()[0].copy(), seats[fresh]
-                driver.begin(pairs, seating.controllers["stream"][pairs])
-            if moving.any():
-                pairs = moving.nonzero()[0].copy(), seats[moving]
-                moves = driver.choose(seating.worlds, pairs)
-                actions[moving] = [*map(self._action, moves)] if isinstance(moves, list) else moves
+        fresh, moving = np.broadcast_to(step.first[:, None], seats.shape), step.active
+        if fresh.any():
+            pairs = fresh.nonzero()[0].copy(), seats[fresh]
+            streams = seating.controllers["stream"][pairs]
+            self._driver.begin(pairs, streams, seating.worlds.books_of(pairs))
+        if moving.any():
+            moves = self._driver.choose(seating.worlds, (moving.nonzero()[0].copy(), seats[moving]))
+            actions[moving] = [*map(self._action, moves)] if isinstance(moves, list) else moves
         legal = np.take_along_axis(step.masks, actions[..., None], axis=2)[..., 0]
         return np.where(legal, actions, WAIT)
 

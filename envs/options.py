@@ -32,7 +32,7 @@ class EnvOptions(TypedDict, total=False):
     map_radius: int
     rule_features: bool | None
     reward: RewardLike
-    shaping_gamma: float
+    shaping_gamma: float | None
     on_illegal: OnIllegal
     max_cycles: int | None
     threads: int
@@ -58,7 +58,7 @@ class SingleAgentOptions(AdapterOptions, total=False):
 class BatchSettings(Settings):
     num_worlds: Annotated[Whole, Field(ge=1, le=MAX_WORLDS)]
     threads: Annotated[Whole, Field(ge=1, le=MAX_THREADS)]
-    shaping_gamma: Annotated[Number, Field(gt=0, le=1)]
+    shaping_gamma: Annotated[Number, Field(gt=0, le=1)] | None
     on_illegal: OnIllegal
     max_cycles: Annotated[Whole, Field(ge=1, le=MAX_CYCLES)] | None
     rule_features: bool | None

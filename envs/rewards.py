@@ -4,6 +4,8 @@ Shaping is gamma x potential(now) - potential(before) (Ng, Harada and Russell, 1
 potential zero once a seat has finished. The potential compares the player's own worth with the
 points of the rivals in their view, so it tells them nothing that they could not know. For a seat
 that has a goal, it is the lead over par.
+
+Telescoping shaping has a gamma of 1 and starts from a potential of zero, so it sums to nothing.
 """
 
 from collections.abc import Mapping
@@ -13,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.features.observation import Status
 from fiefdom.engine.game.counters import COUNTER_NAMES
 from fiefdom.engine.jit.kernels import inlined, kernel
@@ -21,9 +24,12 @@ from fiefdom.engine.jit.records import Record
 POPULATION_PER_POINT = 5.0
 EVEN_WORTH = 20.0  # damps the potential early on, when a point is a large share of all there are
 MAX_WEIGHT = 10**9
+SHAPING_GAMMA = 0.997
 _NAMED = {"shaped": {"outcome": 1, "shaping": 1}, "outcome": {"outcome": 1}}
 Flags = NDArray[np.bool_]
 Integers = NDArray[np.int64]
+# The weights of the outcome and the shaping, its discount, and the weight of its first potential.
+Terms = tuple[float, float, float, float]
 
 
 class SeatResult(Record):
@@ -72,6 +78,13 @@ def weights_of(reward: object) -> RewardWeights:
     return RewardWeights(float(parts.get("outcome", 0)), float(parts.get("shaping", 0)), counters)
 
 
+def terms_of(weights: RewardWeights, gamma: float | None, scenario: Scenario) -> Terms:
+    """`gamma` is the `shaping_gamma` option."""
+    discounted = scenario.learner.shaping == "discounted"
+    usual = SHAPING_GAMMA if discounted else 1
+    return weights.outcome, weights.shaping, float(gamma or usual), float(discounted)
+
+
 def is_within(value: Any, least: float, most: float) -> bool:
     """Whether it is a number, and lies between these."""
     return isinstance(value, int | float | np.integer | np.floating) and bool(
@@ -87,14 +100,9 @@ def potential(status: Status) -> float:
 
 
 @inlined
-def update_result(
-    result: SeatResult, status: Status, terms: tuple[float, float, float], age: int, limit: int
-) -> None:
-    """`age` steps into a game that is truncated at the age `limit`.
-
-    `terms` are the weights of the outcome and the shaping, and the shaping's discount.
-    """
-    outcome_weight, shaping_weight, gamma = terms
+def update_result(result: SeatResult, status: Status, terms: Terms, age: int, limit: int) -> None:
+    """`age` steps into a game that is truncated at the age `limit`."""
+    outcome_weight, shaping_weight, gamma, opening = terms
     playing, late, now = age > 0 and not result.done, age >= limit, potential(status)
     shaping = shaping_weight * (gamma * now - result.potential)
     result.reward = outcome_weight * status.outcome + shaping if playing else 0.0
@@ -102,6 +110,6 @@ def update_result(
     result.terminated = playing and status.finished
     result.truncated = playing and late and not status.finished
     result.outcome, result.illegal_actions = status.outcome, status.illegal_actions
-    result.active, result.potential = status.active and not late, now
+    result.active, result.potential = status.active and not late, now if age else opening * now
     # A game may be over before a late joiner's first turn. Its next step then says so.
     result.done = (status.finished or late) and age > 0

@@ -77,5 +77,7 @@ def _bytes_needed(setup: Setup, worlds: int) -> int:
     minibatch = min(ppo.batch_size, steps) * NUMBER_BYTES * units
     copies = 16 + 3 * ppo.pool.size * plan.self_play  # a checkpoint copies them as it is written
     weights = copies * NUMBER_BYTES * sum(one.numel() for one in network.parameters())
-    games = 3 * worlds * Worlds(setup.task.book, 1).buffers.nbytes  # tables grow, and checks play
+    games = (
+        3 * worlds * Worlds(setup.task.book.variant(0), 1).buffers.nbytes
+    )  # tables grow, and checks play
     return int(rollout + minibatch + weights + games)

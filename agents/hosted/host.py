@@ -149,11 +149,12 @@ class _Host:
         yield []
 
     def begin(self, call: bytes, rows: list[int]) -> Iterator[list[Result]]:
-        pairs, [streams] = _select(call, rows)
+        pairs, [streams, books] = _select(call, rows)
         _seed_libraries(int(streams[0]))
         for row in range(len(rows)):
             one = slice(row, row + 1)
-            yield [self._attempt(self.driver.begin, (pairs[0][one], pairs[1][one]), streams[one])]
+            own = (pairs[0][one], pairs[1][one]), streams[one], books[one]
+            yield [self._attempt(self.driver.begin, *own)]
 
     def choose(self, call: bytes, rows: list[int]) -> Iterator[list[Result]]:
         pairs, seen = _select(call, rows)
@@ -206,7 +207,7 @@ def precompile(form: str, task: Task) -> None:
 @lru_cache(maxsize=CACHED_RULEBOOKS)
 def _plan_once(book: Rulebook) -> None:
     """In the game itself, since each size class is compiled apart."""
-    worlds = Worlds(book, 1)
+    worlds = Worlds(book.for_game(0), 1)
     worlds.start([0], [0])
     world = World.within(worlds, 0).knowledge(0).imagine(0)
     world.refusal(0, Upgrade(city=world.view(0).city.place, building=book.buildings[0]))

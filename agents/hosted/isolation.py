@@ -25,7 +25,7 @@ from fiefdom.engine.game.moves import Move, read_move, vet
 from fiefdom.engine.game.waits import Pair
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
-from ..base import DrivenAgent, Driver
+from ..base import Books, DrivenAgent, Driver
 from ..task import Task
 from ..users.agent import each_pair, inputs_for
 from .host import BROKEN, MAX_CAUSE_LENGTH, MISNAMED, Result, UserCode, precompile
@@ -155,9 +155,9 @@ class _IsolatedDriver(Driver):
         self.playing: dict[Pair, int] = {}  # the number of the call that began each seat's game
         self.worlds: Worlds | None = None
 
-    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
         self.playing |= dict.fromkeys(each_pair(pairs), self.calls)
-        self._ask("begin", pairs, streams)
+        self._ask("begin", pairs, streams, books)
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> list[Move]:
         self.worlds, answers = worlds, {}

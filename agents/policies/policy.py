@@ -16,7 +16,7 @@ from fiefdom.configs.schema.base import Settings, validate
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
-from ..base import DrivenAgent, Driver
+from ..base import Books, DrivenAgent, Driver
 from ..task import Task
 from .architecture import Architecture
 from .networks import Network, NetworkInputs, NetworkNames, Perceptrons, masked_log_softmax
@@ -322,8 +322,8 @@ class _PolicyDriver(Streams, Driver):
         super().__init__(worlds, seats)
         self.policy, self._memory = policy, policy.blank_memory(worlds, seats)
 
-    def begin(self, pairs: Pairs, keys: NDArray[np.int64]) -> None:
-        super().begin(pairs, keys)
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
+        self.start(pairs, streams)
         self._memory[pairs] = 0
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:

@@ -20,7 +20,7 @@ class Streams:
     def __init__(self, worlds: int, seats: int) -> None:
         self._keys, self._counts = np.zeros((2, worlds, seats), np.int64)
 
-    def begin(self, pairs: Pairs, keys: Integers) -> None:
+    def start(self, pairs: Pairs, keys: Integers) -> None:
         self._keys[pairs], self._counts[pairs] = keys, 0
 
     def next(self, pairs: Pairs) -> Floats:

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
 
@@ -20,7 +19,7 @@ from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.state.seeds import seat_streams
 from fiefdom.engine.tables.rulebook import Rulebook
 
-from ..base import DrivenAgent, Driver
+from ..base import Books, DrivenAgent, Driver
 from ..task import Task
 from ..users.agent import each_pair
 from .model import ForwardModel
@@ -30,7 +29,6 @@ from .parameters import SearchParameters
 
 class SearchBot(DrivenAgent):
     Parameters: ClassVar[type[SearchParameters]] = SearchParameters
-    reads_rules = True
 
     def __init__(self, parameters: Any) -> None:
         self.parameters = parameters
@@ -40,7 +38,7 @@ class SearchBot(DrivenAgent):
         """The best plan found within the budget. `rest` is what is left of the last one."""
 
     def driver(self, task: Task, worlds: int) -> Driver:
-        return SearchDriver(self, task.book)
+        return SearchDriver(self)
 
     def choose(self, world: World, player: int) -> int:
         """The action that the bot takes for `player` now, as it would if it had just sat down."""
@@ -48,8 +46,7 @@ class SearchBot(DrivenAgent):
         stream = seat_streams(world.seed, world.scenario.players)[world.living(player)]
         if player not in world.movers:
             return WAIT
-        driver = SearchDriver(self, worlds.book_of(index))
-        return driver.act(Intent(int(stream)), worlds, index, player)
+        return SearchDriver(self).act(Intent(int(stream)), worlds, index, player)
 
 
 @dataclass
@@ -63,15 +60,12 @@ class Intent:
 
 
 class SearchDriver(Driver):
-    def __init__(self, bot: SearchBot, book: Rulebook) -> None:
-        self.bot, self.book = bot, book
+    def __init__(self, bot: SearchBot) -> None:
+        self.bot = bot
         self.intents: dict[Pair, Intent] = {}
+        self._models: dict[Rulebook, ForwardModel] = {}
 
-    @cached_property
-    def model(self) -> ForwardModel:
-        return ForwardModel(self.book, self.bot.parameters)
-
-    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
         self.intents.update(zip(each_pair(pairs), map(Intent, streams.tolist()), strict=True))
 
     def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64]:
@@ -79,9 +73,11 @@ class SearchDriver(Driver):
         return np.array(actions, np.int64)
 
     def act(self, intent: Intent, worlds: Worlds, index: int, seat: int) -> int:
-        model, view = self.model, look(worlds, index, seat)[0][0]
+        if (book := worlds.book_of(index)) not in self._models:
+            self._models[book] = ForwardModel(book, self.bot.parameters)
+        model, view = self._models[book], look(worlds, index, seat)[0][0]
         second = int(view["second"])
-        if second >= intent.second + model.stride * self.book.scenario.step_seconds:
+        if second >= intent.second + model.stride * book.scenario.step_seconds:
             seed = noise(intent.stream, second)
             model.begin(information_set_of(worlds, index, seat), seed)
             rest, intent.plan, intent.second, intent.turns = intent.plan[1:], (), second, 0
@@ -92,5 +88,5 @@ class SearchDriver(Driver):
         return model.follow(view, move, intent.second, intent.turns - 1, intent.stream)
 
     def __getstate__(self) -> dict[str, Any]:
-        """The model holds addresses, and nothing that outlasts a search."""
-        return {key: value for key, value in vars(self).items() if key != "model"}
+        """A model holds addresses, and nothing that outlasts a search."""
+        return vars(self) | {"_models": {}}

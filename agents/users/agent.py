@@ -24,8 +24,9 @@ from fiefdom.engine.game.view_values import view_of
 from fiefdom.engine.game.waits import Pair
 from fiefdom.engine.game.world import Knowledge
 from fiefdom.engine.game.worlds import Pairs, Worlds
+from fiefdom.engine.tables.rulebook import Rulebook
 
-from ..base import AgentError, DrivenAgent, Driver
+from ..base import AgentError, Books, DrivenAgent, Driver
 from ..task import Task
 
 FORMS = ("act_batch", "act_knowledge", "act_view", "act")  # an agent's first is the one used
@@ -48,8 +49,6 @@ def map_radius_of(agent: object) -> int | None:
 
 class UserAgent(DrivenAgent):
     """A class, which is made with `options`; or an instance, which is copied and never played."""
-
-    reads_rules = True
 
     def __init__(self, source: Any, options: dict[str, Any]) -> None:
         self.source, self.options = source, options
@@ -196,9 +195,9 @@ class SeatDriver(UserDriver):
         super().__init__(agent, task)
         self.instances: dict[Pair, Any] = {}
 
-    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
-        for pair, stream in zip(each_pair(pairs), streams.tolist(), strict=True):
-            self.instances[pair] = self.agent.make(self.task, stream)
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
+        for pair, stream, book in zip(each_pair(pairs), streams.tolist(), books, strict=True):
+            self.instances[pair] = self.agent.make(Task(book), stream)
 
     def answers(self, pairs: Pairs, *seen: Any) -> list[Any]:
         return [self.answer(*row) for row in zip(each_pair(pairs), *seen, strict=True)]
@@ -208,23 +207,36 @@ class SeatDriver(UserDriver):
 
 
 class BatchDriver(UserDriver):
-    """One instance for all its seats. `ids` tells them apart, and `first` marks a new game."""
+    """One instance for all its seats in a scenario, and in that scenario's variants.
+
+    `ids` tells the seats apart, and `first` marks a new game.
+    """
 
     def __init__(self, agent: UserAgent, task: Task, worlds: int) -> None:
         super().__init__(agent, task)
-        self.instance: Any = None
+        self.instances: list[Any] = []
+        self._books: list[Rulebook] = []  # by instance
+        self._serving = np.zeros(worlds, np.int64)  # by world: its instance
         self.first = np.zeros((worlds, task.seats), bool)
 
-    def begin(self, pairs: Pairs, streams: NDArray[np.int64]) -> None:
-        if self.instance is None and len(streams):
-            self.instance = self.agent.make(self.task, int(streams[0]))
+    def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
+        for world, stream, book in zip(pairs[0].tolist(), streams.tolist(), books, strict=True):
+            if book.origin not in self._books:
+                self.instances.append(self.agent.make(Task(book.origin), stream))
+                self._books.append(book.origin)
+            self._serving[world] = self._books.index(book.origin)
         self.first[pairs] = True
 
     def answers(self, pairs: Pairs, *seen: Any) -> list[Any]:
         ids, first = pairs[0] * self.task.seats + pairs[1], self.first[pairs]
         self.first[pairs] = False
-        answers = self.agent.call(self.instance, seen, ids, first)
-        is_row = isinstance(answers, list | tuple) or getattr(answers, "ndim", 0) > 0
-        if not is_row or len(answers) != len(ids):
-            raise InputError(f"act_batch must return {len(ids)} actions, not {answers!r:.60}")
-        return list(answers)
+        serving, answers = self._serving[pairs[0]], {}
+        for index in np.unique(serving).tolist():
+            rows = np.flatnonzero(serving == index)
+            own = [column[rows] for column in seen]
+            given = self.agent.call(self.instances[index], own, ids[rows], first[rows])
+            is_row = isinstance(given, list | tuple) or getattr(given, "ndim", 0) > 0
+            if not is_row or len(given) != len(rows):
+                raise InputError(f"act_batch must return {len(rows)} actions, not {given!r:.60}")
+            answers.update(zip(rows.tolist(), given, strict=True))
+        return [answers[row] for row in range(len(ids))]

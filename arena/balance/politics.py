@@ -14,6 +14,7 @@ from fiefdom.engine.game.counters import POLITICAL
 from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.state.codes import Ending, Happening
 from fiefdom.engine.tables.rulebook import Rulebook, rulebook_of
+from fiefdom.engine.tables.rulebook_set import RulebookSet
 
 from ..tournament.runner import GameRunner, JobResult
 from ..tournament.schedules import Fixture
@@ -52,7 +53,7 @@ def play_and_tally(
     """The job's result, and the tallies of each of its games, if they have politics."""
     if not runner.scenario.game.has_politics:
         return runner(job), []
-    worlds = _SiftedWorlds(rulebook_of(runner.scenario), len(job))
+    worlds = _SiftedWorlds.for_games(rulebook_of(runner.scenario), [one.seed for one in job])
     result = runner.play_in(worlds, job)
     return result, [tally(worlds, index, worlds.entries(index)) for index in range(len(job))]
 
@@ -105,8 +106,8 @@ def _follow_alliances(entries: NDArray[Any], end: int) -> tuple[int, float]:
 class _SiftedWorlds(Worlds):
     """Keeps only the entries that are tallied, since whole journals of large games fill memory."""
 
-    def __init__(self, book: Rulebook, count: int) -> None:
-        super().__init__(book, count, journal=True, transcript=True)
+    def __init__(self, books: RulebookSet, count: int) -> None:
+        super().__init__(books, count, journal=True, transcript=True)
         self._entries: list[list[NDArray[Any]]] = [[] for _ in range(count)]
 
     def drain(self) -> None:

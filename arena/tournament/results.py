@@ -120,7 +120,8 @@ class Results:
     def _plays_as_stored(self, game: PlayedGame) -> bool:
         """Shipped bots choose again. Others need not repeat themselves, so their actions do."""
         names = [self._names[row.digest] for row in game.seats]
-        worlds, bots = Worlds(rulebook_of(self.scenario), 1, transcript=True), sorted(set(names))
+        book, bots = rulebook_of(self.scenario).for_game(game.seed), sorted(set(names))
+        worlds = Worlds(book, 1, transcript=True)
         if all(_NUMBERS.sub("", bot) in SHIPPED for bot in bots):
             play_to_end(worlds, make_agents(bots), [LineUp(game.seed, [*map(bots.index, names)])])
         else:
@@ -135,9 +136,10 @@ class Results:
 
     def _action_log(self, game: PlayedGame) -> ActionLog:
         actions = np.array(self.actions(game.id), np.int16)
-        if not np.isin(actions, range(len(rulebook_of(self.scenario).action_names))).all():
+        book = rulebook_of(self.scenario).for_game(game.seed)
+        if not np.isin(actions, range(len(book.action_names))).all():
             raise InputError(f"{self.path}: game {game.id} has actions that its scenario lacks")
-        return ActionLog(self.scenario, game.seed, actions)
+        return ActionLog(book.scenario, game.seed, actions)
 
     def _starting_with(self, start: str) -> list[PlayedGame]:
         seats: dict[str, list[SeatRecord]] = {}

@@ -51,7 +51,8 @@ class GameRunner:
         self._names = [(printable(entrant.label), entrant.digest) for entrant in entrants]
 
     def __call__(self, job: Sequence[Fixture]) -> JobResult:
-        return self.play_in(Worlds(rulebook_of(self.scenario), len(job), transcript=True), job)
+        book, seeds = rulebook_of(self.scenario), [one.seed for one in job]
+        return self.play_in(Worlds.for_games(book, seeds, transcript=True), job)
 
     def play_in(self, worlds: Worlds, job: Sequence[Fixture]) -> JobResult:
         """For a caller that will look at the worlds. They must keep transcripts."""
@@ -65,7 +66,7 @@ class GameRunner:
 
     def prepare(self) -> None:
         """Refuse an entrant that is misnamed or does not fit, and compile for the workers."""
-        worlds = Worlds(rulebook_of(self.scenario), 1)
+        worlds = Worlds(rulebook_of(self.scenario).for_game(0), 1)
         with closing(self):
             for entrant in range(len(self.entrants)):
                 if isinstance(agent := self._agents[entrant], IsolatedAgent):

@@ -12,6 +12,7 @@ from .. import limits
 from ..errors import KeyPath, WrongKeyError
 from .base import (
     Description,
+    Fraction,
     Name,
     Named,
     Number,
@@ -73,6 +74,15 @@ class Slots(Settings):
     site_radius: Annotated[Whole, Field(ge=1, le=16)] = 4  # how far away a site may be
 
 
+class Variants(Settings):
+    """Each game draws one of these variants of the game's numbers, as `fiefdom.vary` makes them."""
+
+    count: Annotated[Whole, Field(ge=1, le=limits.MAX_SCENARIOS)]
+    spread: Fraction = 0.2  # numbers are multiplied by 1 / (1 + spread) to 1 + spread
+    first: Annotated[Whole, Field(ge=0, le=10**15)] = 0  # the seed of the first; the others follow
+    reserved: bool = False  # the benchmark's, which `vary` cannot make and no environment plays
+
+
 def essence(value: Any) -> Any:
     """Settings as plain values, without labels and without what is at its default."""
     if isinstance(value, BaseModel):
@@ -112,6 +122,7 @@ class Scenario(Settings):
     ending: EndConditions
     slots: Slots = Slots.model_construct()
     fog: bool = True  # false shows every city and army to all, in the same spaces
+    variants: Variants | None = None
     rule_features: bool = False  # end observations with the game's numbers
     starting_cities: Annotated[Named[StartingCity], limited_to(limits.MAX_STARTING_CITIES)] = {}
     handicaps: Handicaps = {}  # by seat

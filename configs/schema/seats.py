@@ -108,6 +108,8 @@ class LearnerSetup(Settings):
 
     seat: SeatNumber | None = None  # of a learner or an evaluated agent; null is each in turn
     opponents: Annotated[list[str], Field(min_length=1)] = ["rule"]  # specs of built-in bots
+    # With "telescoping", the default rewards of an episode sum to its outcome.
+    shaping: Literal["discounted", "telescoping"] = "discounted"
 
 
 class Joining(Settings):

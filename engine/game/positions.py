@@ -38,12 +38,12 @@ class Position:
         steps = book.scenario.ending.steps or NEVER
         if world.second >= steps * book.scenario.step_seconds:
             raise InputError(f"the position is past this scenario's ending.steps, {steps:,}")
-        self.worlds = worlds = Worlds(books, 1)
+        self.worlds = worlds = Worlds(batch.rulebooks, 1)
         worlds.drawn[0] = self.drawn
         _copy(source.book_of(index), source.settled(index), worlds)
         worlds.headers["needs_judging"] |= world.scenario.ending != book.scenario.ending
         entries.recount(book.table, worlds.buffers[0])
-        if essence(world.scenario).get("handicaps") != essence(book.scenario).get("handicaps"):
+        if essence(world.scenario).get("handicaps") != book.essence.get("handicaps"):
             _reckon_incomes(book.table, worlds.buffers[0])
         worlds.grow_tables()
 
@@ -66,9 +66,10 @@ def _copy(book: Rulebook, settled: Buffers, worlds: Worlds) -> None:
 def _matching_book(scenario: Scenario, books: tuple[Rulebook, ...]) -> int:
     """The first of the same scenario, or else the first that differs only in `FREE_KEYS`."""
     given = essence(scenario)
-    differences = [list(_differences(given, essence(book.scenario))) for book in books]
-    if [] in differences:
-        return differences.index([])
+    for index, book in enumerate(books):
+        if next(_differences(given, book.essence), None) is None:
+            return index
+    differences = [list(_differences(given, book.essence)) for book in books]
     barred = [[key for key in keys if key.split(".")[0] not in FREE_KEYS] for keys in differences]
     if [] in barred:
         return barred.index([])

@@ -93,8 +93,8 @@ class World:
         journal: bool = False,
     ) -> None:
         seed = fresh_seed() if seed is None else check_seed(seed)
-        books = rulebooks_for([load_scenario(scenario, overrides)], 1)
-        self._worlds, self._index = Worlds(books, 1, journal=journal), 0
+        [book] = rulebooks_for([load_scenario(scenario, overrides)], 1)
+        self._worlds, self._index = Worlds(book.for_game(seed), 1, journal=journal), 0
         self._worlds.start([0], [seed])
 
     @classmethod

@@ -44,7 +44,7 @@ class Worlds:
 
     def __init__(
         self,
-        book: Rulebook | Sequence[Rulebook],
+        book: Rulebook | RulebookSet,
         count: int,
         *,
         journal: bool = False,
@@ -55,7 +55,7 @@ class Worlds:
 
         `transcript` may list the only worlds that are to keep one.
         """
-        self.rulebooks = RulebookSet([book] if isinstance(book, Rulebook) else book)
+        self.rulebooks = RulebookSet([book]) if isinstance(book, Rulebook) else book
         self.book, self.threads = self.rulebooks.books[0], threads  # for what all books share
         self.drawn = np.zeros(count, np.int64)  # by world: the book of its game
         self.journaling, self.transcribing = journal, bool(transcript)
@@ -86,6 +86,11 @@ class Worlds:
         self._use_buffers(np.tile(blank, (count, 1)), blank, lengths)
         self._widths = len(self.book.features.names), len(self.book.action_names)
 
+    @classmethod
+    def for_games(cls, book: Rulebook, seeds: Sequence[int], **options: Any) -> Self:
+        """A world for each of these games, with only the variants that they draw."""
+        return cls(RulebookSet([book], seeds), len(seeds), **options)
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_views": {}, "_blank": None}
 
@@ -104,6 +109,9 @@ class Worlds:
     def book_of(self, index: int) -> Rulebook:
         """The rulebook of the game in one world."""
         return self.rulebooks.books[self.drawn.item(index)]
+
+    def books_of(self, pairs: Pairs) -> list[Rulebook]:
+        return [self.rulebooks.books[drawn] for drawn in self.drawn[pairs[0]].tolist()]
 
     def open(self, index: int) -> State:
         """One world's header and tables. It is valid until the worlds next change."""

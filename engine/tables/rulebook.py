@@ -7,7 +7,8 @@ from functools import cached_property, partial
 from typing import Any, cast
 
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.configs.schema.scenario import Scenario, essence
+from fiefdom.configs.variation import variant_of
 
 from ..actions.slots import trainable_units
 from ..actions.table import action_table
@@ -22,6 +23,7 @@ from ..maps.generation import generate
 from ..maps.growth import grow_for, ring_expiry
 from ..maps.route_cache import recall_line, recall_route
 from ..mechanics.seats.joining import admit
+from ..state.chance import noise
 from ..state.layout import blank_world, open_world
 from ..state.rules import Rules
 from ..state.sizes import SizeClass, common_class, tightest_class
@@ -52,10 +54,16 @@ def rulebooks_for(scenarios: Sequence[Scenario], worlds: int) -> list["Rulebook"
     """The rulebooks of so many worlds that play side by side. They have one size class."""
     sizes = common_class(scenarios)
     if _specialises(worlds * scenarios[0].players):
-        values = (fixed_values(Rules, rulebook_of(one, sizes).rules) for one in scenarios)
+        books = (book for one in scenarios for book in rulebook_of(one, sizes).variants())
+        values = (fixed_values(Rules, book.rules) for book in books)
         shared = frozenset.intersection(*map(frozenset, values))
         sizes = tightest_class(scenarios)._replace(constants=shared)
     return [rulebook_of(scenario, sizes) for scenario in scenarios]
+
+
+def draw_among(count: int, seed: int) -> int:
+    """Which of so many books the game with this seed has. The game's own draws count from 1."""
+    return noise(seed, 0) % count if count > 1 else 0
 
 
 def _specialises(seats: int) -> bool:
@@ -94,10 +102,16 @@ class GameNames:
 
 
 class Rulebook(GameNames):
-    """Never changed once made and linked, so copies and threads share it."""
+    """Never changed once made and linked, so copies and threads share it.
+
+    That of a scenario with `variants` is never played by: each game has one of its variants'.
+    """
 
     def __init__(self, scenario: Scenario, sizes: SizeClass) -> None:
         self.scenario, self.sizes, game = scenario, sizes, scenario.game
+        self.variant_count = scenario.variants.count if scenario.variants else 1
+        self._variants: dict[int, Rulebook] = {}
+        self._variant_of: tuple[Rulebook, int] | None = None
         self.resources, self.units = list(game.resources), list(game.units)
         self.buildings, self.nations = list(game.buildings), list(game.nations)
         self.events, self.technologies = list(game.events), list(game.technologies)
@@ -133,7 +147,35 @@ class Rulebook(GameNames):
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if self._variant_of:
+            return Rulebook.variant, self._variant_of
         return rulebook_of, (self.scenario, self.sizes)
+
+    @property
+    def origin(self) -> "Rulebook":
+        """The book that this is a variant of, or else itself."""
+        return self._variant_of[0] if self._variant_of else self
+
+    def variant(self, index: int) -> "Rulebook":
+        """Each is made when it is first wanted. A scenario without `variants` is its only one."""
+        if self.scenario.variants is None:
+            return self
+        if index not in self._variants:
+            book = Rulebook(variant_of(self.scenario, index), self.sizes)
+            book._variant_of = self, index
+            self._variants.setdefault(index, book)
+        return self._variants[index]
+
+    def variants(self) -> list["Rulebook"]:
+        return [self.variant(index) for index in range(self.variant_count)]
+
+    def for_game(self, seed: int) -> "Rulebook":
+        """The variant that the game with this seed is played by."""
+        return self.variant(draw_among(self.variant_count, seed))
+
+    @cached_property
+    def essence(self) -> dict[str, Any]:
+        return dict(essence(self.scenario))
 
     def link_hooks(self) -> None:
         """Compile the optional parts of the engine that the scenario needs, to play it.

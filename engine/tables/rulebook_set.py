@@ -9,23 +9,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fiefdom.configs.errors import InputError
+from fiefdom.configs.limits import MAX_SCENARIOS
 
-from ..state.chance import noise
 from ..state.codes import NONE
-from .rulebook import Rulebook
+from .rulebook import Rulebook, draw_among
 
 
 class RulebookSet:
     """Its books have the same seats, features, actions and sizes. It is never changed once made."""
 
-    def __init__(self, books: Sequence[Rulebook]) -> None:
-        self.books = tuple(books)
-        for index, book in enumerate(books):
-            if fault := _misfit(book, books[0]):
+    def __init__(self, listed: Sequence[Rulebook], seeds: Sequence[int] | None = None) -> None:
+        """A book with variants stands for them all, or for those that these `seeds` draw."""
+        for index, book in enumerate(listed):
+            if fault := _misfit(book, listed[0]):
                 raise InputError(
                     f"scenario {index} of the list, {book.scenario.name}, does not fit with "
-                    f"the first, {books[0].scenario.name}: {fault}"
+                    f"the first, {listed[0].scenario.name}: {fault}"
                 )
+        every = [(book, index) for book in listed for index in range(book.variant_count)]
+        if len(every) > MAX_SCENARIOS:
+            raise InputError(
+                f"the list has {len(every):,} scenarios, counting each variant; "
+                f"the limit is {MAX_SCENARIOS}"
+            )
+        self._given, self._count = (listed, seeds), len(every)
+        drawn = range(len(every)) if seeds is None else {draw_among(len(every), s) for s in seeds}
+        self._places = {draw: place for place, draw in enumerate(sorted(drawn))}
+        self.books = books = tuple(Rulebook.variant(*every[draw]) for draw in self._places)
+        for book in books:
             book.link_hooks()
         # A row for each book, as entries take them.
         self.table = books[0].table
@@ -47,14 +58,14 @@ class RulebookSet:
         return np.array([list(book.rule_features.values()) for book in self.books], np.float32)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RulebookSet, (self.books,)
+        return RulebookSet, self._given
 
     def __deepcopy__(self, _: Any) -> Self:
         return self
 
     def draw(self, seed: int) -> int:
-        """The book of the game with this seed. The game's own draws count from 1."""
-        return noise(seed, 0) % len(self.books) if len(self.books) > 1 else 0
+        """The place in `books` of that of the game with this seed."""
+        return self._places[draw_among(self._count, seed)]
 
 
 def _misfit(book: Rulebook, first: Rulebook) -> str:

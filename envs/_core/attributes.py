@@ -30,7 +30,7 @@ class EnvAttributes:
 
     @property
     def scenario(self) -> Scenario:
-        """The first of `scenarios`. That of a game is its `world.scenario`."""
+        """The first that it was given. That of a game is its `world.scenario`."""
         return self.task.scenario
 
     @scenario.setter

@@ -25,10 +25,11 @@ from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
 from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.state.rules import NEVER
 from fiefdom.engine.tables.rulebook import rulebooks_for
+from fiefdom.engine.tables.rulebook_set import RulebookSet
 from fiefdom.viewer.replays.recorder import check_recordable
 
 from ..options import BatchSettings
-from ..rewards import Integers, SeatResult, weights_of
+from ..rewards import Integers, SeatResult, terms_of, weights_of
 from .absences import catch_up, has_absences, play_step, to_move
 from .attributes import EnvAttributes
 from .occupants import Occupants, place_of, seat_names, seat_number
@@ -58,10 +59,11 @@ class Core(EnvAttributes):
         given = {name: keywords[name] for name in BatchSettings.model_fields}
         self.settings = settings = validate(BatchSettings, given, "environment")
         weights = weights_of(keywords["reward"])
-        self.scenarios = tuple(map(self._as_asked, load_scenarios(scenario, keywords["overrides"])))
+        listed = [*map(self._as_asked, load_scenarios(scenario, keywords["overrides"]))]
         self.num_worlds = count = settings.num_worlds
-        books = rulebooks_for(self.scenarios, count)
-        self.task = Task(books[0])
+        books = RulebookSet(rulebooks_for(listed, count))
+        self.scenarios = tuple(book.scenario for book in books.books)
+        self.task = Task(books.books[0].origin)
         specs = self._place_bots(keywords["bots"])
         self._recording = self._record(keywords["record"], keywords["record_worlds"])
         recorded = self._recording.worlds.tolist() if self._recording else []
@@ -82,8 +84,10 @@ class Core(EnvAttributes):
 
         self._shows_every_round = self._could_count_rounds()
         until = 0 if self._shows_every_round else NEVER
-        gamma, reward = float(settings.shaping_gamma), keywords["reward"]
-        self.step_state = state = StepState(self.seating, len(self.agents), weights, gamma, until)
+        terms, reward = terms_of(weights, settings.shaping_gamma, listed[0]), keywords["reward"]
+        self.step_state = state = StepState(
+            self.seating, len(self.agents), terms, weights.counters, until
+        )
         self._reward = RewardFunction(reward, worlds, state) if callable(reward) else None
         self._shape = count, len(self.agents)
         self._seeds: GameSeeds | None = None
@@ -219,6 +223,11 @@ class Core(EnvAttributes):
         self._interrupted |= not refused
 
     def _as_asked(self, scenario: Scenario) -> Scenario:
+        if scenario.variants and scenario.variants.reserved:
+            raise InputError(
+                f"{scenario.name} has the benchmark's reserved variants, which nothing may train "
+                "on; for held-out variants of your own, set variants.first"
+            )
         wanted = self.settings.rule_features
         return scenario if wanted is None else scenario.model_copy(update={"rule_features": wanted})
 

@@ -24,7 +24,7 @@ from fiefdom.engine.jit.records import Table, table
 from fiefdom.engine.jit.threads import share
 from fiefdom.engine.round import entries
 
-from ..rewards import Flags, Integers, RewardWeights, SeatResult, update_result
+from ..rewards import Flags, Integers, SeatResult, Terms, update_result
 from ..steps import Step
 from .counter_rewards import pay_counters
 from .sampling import blank_masks
@@ -49,12 +49,14 @@ class StepState:
     _buffers: Table | None = None  # that they are bound to
 
     def __init__(
-        self, seating: Seating, columns: int, weights: RewardWeights, gamma: float, until: int
+        self, seating: Seating, columns: int, terms: Terms, weights: NDArray[np.float64], until: int
     ) -> None:
-        """A step plays on while only bots are to move, and the clock is short of `until`."""
+        """`weights` are the counters'. A step plays on while only bots are to move, and the clock
+        is short of `until`.
+        """
         self._seating, self.columns, self.until = seating, columns, until
-        self._terms, self._weights = (weights.outcome, weights.shaping, gamma), weights.counters
-        self.pays_counters = bool(weights.counters.any())
+        self._terms, self._weights = terms, weights
+        self.pays_counters = bool(weights.any())
         count, book = len(seating.worlds), seating.worlds.book
         rows, self.choices = count * columns, len(book.action_names)
         self._shapes = (rows, len(book.features.names)), (rows, self.choices)
@@ -180,7 +182,7 @@ def _take_actions(
 
 @entry
 def _update_rows(
-    terms: tuple[float, float, float],
+    terms: Terms,
     worlds: Integers,
     ages: Integers,
     done: Flags,

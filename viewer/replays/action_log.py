@@ -104,7 +104,7 @@ class ActionLog:
 
     def start(self, *, journal: bool = True) -> World:
         """The game before its first round."""
-        worlds = Worlds(rulebook_of(self.scenario), 1, journal=journal)
+        worlds = Worlds(rulebook_of(self.scenario).for_game(self.seed), 1, journal=journal)
         nations = [worlds.book.nations.index(name) for name in self.nations or ()]
         worlds.start([0], [self.seed], nations or None)
         return World.within(worlds, 0)

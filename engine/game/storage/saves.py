@@ -81,9 +81,9 @@ def load_world(path: Path, *, journal: bool) -> Worlds:
     with _as_damage(path):
         validate(Scenario, header["scenario"], "scenario")  # so that no other file is read
         scenario = load_scenario(header["scenario"])
-    books = rulebooks_for([scenario], 1)
+    [book] = rulebooks_for([scenario], 1)
     with _as_damage(path):
-        worlds = Worlds(books, 1, journal=journal)
+        worlds = Worlds(book.for_game(0), 1, journal=journal)
         worlds.reserve(_row_count(arrays, "cities"), _row_count(arrays, "armies"))
         whole = len(arrays) == header.get("arrays", _first_count(scenario))
         # The header comes first, so the tables' lengths are known when their turn comes.

@@ -13,6 +13,7 @@ from fiefdom.engine.game.worlds import Worlds
 from fiefdom.engine.round import entries
 from fiefdom.engine.state.sizes import LARGEST, SMALL, common_class, tightest_class
 from fiefdom.engine.tables.rulebook import SPECIALISED_SEATS, rulebook_of, rulebooks_for
+from fiefdom.engine.tables.rulebook_set import RulebookSet
 
 
 def duel(**overrides):
@@ -73,7 +74,7 @@ def test_a_list_has_a_timer_for_each_block_if_any_of_its_games_has_events():
     with_events = load_scenario("skirmish", {"slots.events": 0})
     removed = {f"game.events.{name}": None for name in with_events.game.events}
     without = load_scenario("skirmish", {"slots.events": 0, **removed})
-    lengths = Worlds(rulebooks_for([without, with_events], 1), 1).lengths
+    lengths = Worlds(RulebookSet(rulebooks_for([without, with_events], 1)), 1).lengths
     assert lengths["timers"] >= 2 * lengths["cities"] + lengths["armies"]
 
 
