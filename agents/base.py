@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,12 @@ Books = Sequence[Rulebook]  # by pair
 
 class AgentError(InputError):
     """A user's agent raised, or answered with something that is no action."""
+
+
+class Parameter(NamedTuple):
+    """Weights in an agent's content. Stored tournaments have hashed them under this name."""
+
+    values: NDArray[np.float64]
 
 
 class Agent:

@@ -2,7 +2,7 @@
 
 import importlib
 
-from fiefdom.configs.catalogue import champion_files, versioned
+from fiefdom.configs.catalogue import shipped_policies, versioned
 
 from .bots.scripted import ScriptedBot
 
@@ -22,19 +22,17 @@ SHIPPED = {
     "mcts-v0": "fiefdom.agents.search.mcts:MctsBot",
     "rhea-v0": "fiefdom.agents.search.rhea:RheaBot",
 }
-CHAMPION = "champion-v0"
 
 
 def shipped_names() -> list[str]:
-    """The bots, and the champion if its policies are installed."""
-    return [*SHIPPED, CHAMPION] if champion_files() else [*SHIPPED]
+    """The bots, and then the trained policies."""
+    return [*SHIPPED, *shipped_policies()]
 
 
 def describe_shipped(name: str) -> str:
-    if name != CHAMPION:
+    if name in SHIPPED:
         return shipped_bot(name).__doc__ or ""
-    scenarios = " and ".join(file.stem for file in champion_files())
-    return f"A trained policy for {scenarios}. It needs the train extra."
+    return f"A trained policy for {', '.join(file.stem for file in shipped_policies()[name])}."
 
 
 def shipped_bot(name: str) -> type[ScriptedBot]:

@@ -13,7 +13,7 @@ from fiefdom.configs.errors import (
 )
 from fiefdom.configs.parsing.documents import parse_assignments
 
-from .shipped import CHAMPION, SHIPPED, shipped_bot
+from .shipped import SHIPPED, shipped_bot, shipped_names
 from .users.modules import is_importable
 
 _SPEC = re.compile(
@@ -78,7 +78,7 @@ def _names_an_agent(spec: Spec) -> bool:
     """A module is known by its top package, since looking further would run that."""
     is_module = all(map(str.isidentifier, parts := spec.source.split(".")))
     return (
-        versioned(spec.source) in (*SHIPPED, CHAMPION)
+        versioned(spec.source) in shipped_names()
         or os.path.exists(spec.path)
         or (is_module and is_importable(parts[0]))
     )
@@ -112,4 +112,4 @@ def _parse_simply(text: str) -> Spec:
 def read_spec(spec: str | Path) -> tuple[Spec, bool]:
     """The parts of a spec or a path, and whether it names a shipped agent."""
     parts = Spec(str(spec)) if isinstance(spec, Path) else parse_spec(spec)
-    return parts, isinstance(spec, str) and versioned(parts.source) in (*SHIPPED, CHAMPION)
+    return parts, isinstance(spec, str) and versioned(parts.source) in shipped_names()

@@ -3,20 +3,19 @@
 from pathlib import Path
 from typing import Any
 
-from fiefdom.configs.catalogue import champion_files, versioned
+from fiefdom.configs.catalogue import shipped_policies, versioned
 from fiefdom.configs.errors import (
     ConfigError,
     InputError,
     KeyPath,
     fault_line,
-    needs_extra,
     unknown,
 )
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
 
 from .base import Agent
-from .shipped import CHAMPION, SHIPPED, shipped_bot, shipped_names
+from .shipped import SHIPPED, shipped_bot, shipped_names
 from .spec_syntax import Spec, read_spec
 from .users.agent import UserAgent
 from .users.modules import ImportedAgent, is_importable
@@ -37,7 +36,7 @@ def make_agent(spec: AgentLike) -> Agent:
     parts, shipped = read_spec(spec)
     if shipped:
         _refuse_class(parts)
-    make = _make_champion if versioned(parts.source) == CHAMPION else _make_bot
+    make = _make_bot if versioned(parts.source) in SHIPPED else _make_shipped_policy
     agent = make(parts) if shipped else _make_from_files(parts)
     agent.name = parts.describe(versioned(parts.source) if shipped else parts.source)
     agent.label = parts.label or parts.describe(parts.source)
@@ -61,7 +60,7 @@ def _bot_in_scenario(spec: str, scenario: Scenario, key: KeyPath) -> Agent:
     """A scenario names only shipped bots, so that opening a file runs no code."""
     try:
         parts, shipped = read_spec(spec)
-        if not shipped or versioned(parts.source) == CHAMPION:
+        if not shipped or versioned(parts.source) not in SHIPPED:
             bots = [name.removesuffix("-v0") for name in SHIPPED]
             raise InputError(unknown("shipped bot", parts.source, bots))
         return make_agent(spec)
@@ -69,12 +68,11 @@ def _bot_in_scenario(spec: str, scenario: Scenario, key: KeyPath) -> Agent:
         raise ConfigError(fault_line(scenario.name, key, str(error))) from None
 
 
-def _make_champion(spec: Spec) -> Agent:
-    if not champion_files():
-        raise InputError(f"{spec.source}: this copy of Fiefdom has no policy in configs/champions")
-    with needs_extra("train", spec.source):
-        from .policies.champion import Champion
-    return Champion(champion_files(), spec.parsed_options())
+def _make_shipped_policy(spec: Spec) -> Agent:
+    from .policies.shipped import ShippedPolicy
+
+    files = shipped_policies()[versioned(spec.source)]
+    return ShippedPolicy(spec.source, files, spec.parsed_options())
 
 
 def _make_bot(spec: Spec) -> Agent:
@@ -92,8 +90,8 @@ def _make_from_files(spec: Spec) -> Agent:
         return ImportedAgent(file, spec.class_name, options)
     if spec.is_policy():
         _refuse_class(spec)
-        with needs_extra("train", "a trained policy"):
-            from .policies.policy import load_policy
+        from .policies.policy import load_policy
+
         return load_policy(path, options)
     if is_importable(spec.source):
         return ImportedAgent(spec.source, spec.class_name, options)

@@ -174,7 +174,7 @@ def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:
 
 def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findings:
     from fiefdom.agents.seating import Seating
-    from fiefdom.agents.shipped import CHAMPION, shipped_names
+    from fiefdom.agents.shipped import shipped_names
     from fiefdom.agents.users.modules import is_importable
     from fiefdom.configs.schema.base import Settings
     from fiefdom.engine.game.worlds import Worlds
@@ -182,7 +182,7 @@ def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findi
 
     known = (*shipped("scenario"), *shipped("game"), *shipped_names())
     names = [name.removesuffix("-v0") for name in known]
-    found = target in names or versioned(target) == CHAMPION or os.path.exists(target)
+    found = target in names or versioned(target) in known or os.path.exists(target)
     if target.isidentifier() and not (found or is_importable(target)):
         raise InputError(unknown("scenario, game or agent", target, names))
     agent, loaded = fiefdom.make_agent(target), fiefdom.load_scenario(scenario, overrides)

@@ -9,7 +9,7 @@ from .errors import ConfigError, unknown
 
 Kind = Literal["game", "scenario", "preset"]
 ROOT = Path(__file__).parent
-CHAMPIONS = ROOT / "champions"
+POLICIES = ROOT / "policies"
 
 
 def versioned(name: str) -> str:
@@ -22,9 +22,12 @@ def shipped(kind: Kind) -> dict[str, Path]:
     return {path.stem: path for path in sorted((ROOT / f"{kind}s").glob("*.yaml"))}
 
 
-def champion_files() -> list[Path]:
-    """The shipped policies, each named for the scenario that it was trained on."""
-    return sorted(CHAMPIONS.glob("*.safetensors"))
+def shipped_policies() -> dict[str, list[Path]]:
+    """By the agent's versioned name: its files, each named for the scenario that it plays."""
+    found: dict[str, list[Path]] = {}
+    for file in sorted(POLICIES.glob("*/*.safetensors")):
+        found.setdefault(file.parent.name, []).append(file)
+    return found
 
 
 def locate(kind: Kind, reference: str | Path, folder: Path = Path()) -> Path:

@@ -17,8 +17,9 @@ from stable_baselines3.common.type_aliases import MaybeCallback
 from stable_baselines3.common.utils import explained_variance, set_random_seed
 
 from fiefdom.agents.policies.networks import Network
-from fiefdom.agents.policies.policy import Policy, PolicyOptions, features_in, save_policy
-from fiefdom.agents.policies.weights import weights_of
+from fiefdom.agents.policies.policy import Policy, PolicyOptions, features_in
+from fiefdom.agents.policies.torch_model import model_of
+from fiefdom.agents.policies.weights import save_policy, weights_of
 from fiefdom.agents.seating import LEARNER
 from fiefdom.engine.jit.code_cache import timing_compiles
 from fiefdom.engine.state.seeds import Purpose, derive_seed
@@ -177,7 +178,7 @@ class PPOLearner(BaseAlgorithm):
 
     def as_policy(self, network: Network, name: str = "policy") -> Policy:
         header = policy_header(self.plan, self.games.batch.task, self.counters.steps)
-        return Policy(network, header, PolicyOptions(), name=name)
+        return Policy(model_of(network), header.architecture, header, PolicyOptions(), name=name)
 
     def predict(
         self,

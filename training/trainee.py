@@ -5,7 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from fiefdom.agents.policies.networks import CRITIC, Network, NetworkInputs, masked_log_softmax
+from fiefdom.agents.policies.architecture import CRITIC
+from fiefdom.agents.policies.networks import Network, NetworkInputs, masked_log_softmax
 from fiefdom.agents.policies.weights import Tensors
 from fiefdom.configs.errors import InputError
 

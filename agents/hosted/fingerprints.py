@@ -15,7 +15,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..base import Agent
+from ..base import Agent, Parameter
 from ..users.agent import is_library
 
 # What Python keeps in a class for its own use.
@@ -89,7 +89,7 @@ class _Reader:
         return self._met[id(value)][1]
 
     def _parts(self, value: Any) -> list[Any]:
-        if type(value) in (list, tuple) or isinstance(value, set | frozenset):
+        if type(value) in (list, tuple) or isinstance(value, set | frozenset | Parameter):
             return list(value)
         if type(value) is dict:
             return list(value.items())

@@ -1,28 +1,20 @@
-"""The settings that say which network a policy has, and building it from them."""
+"""Which network a policy has, and what its inputs and outputs stand for. It needs no PyTorch."""
 
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Literal, NamedTuple, Self
 
-import torch
 from pydantic import AfterValidator, Field, model_validator
-from torch import nn
 
 from fiefdom.configs.errors import InputError, WrongKeyError, unknown
 from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from fiefdom.configs.schema.base import Settings, Whole
 from fiefdom.engine.features.planes import RADIUS
 
-from ..spec_syntax import parse_spec
-from .networks import CRITIC, Network, NetworkNames, Perceptrons, SharedTrunk, initialise, stack
-from .user_network import UserNetwork
-from .weights import Tensors, check_tensors, under
-
 MAX_LAYERS = 8
 MAX_WIDTH = 4096
-ACTIVATIONS: dict[str, type[nn.Module]] = {
-    kind.__name__.lower(): kind
-    for kind in (nn.ReLU, nn.Tanh, nn.ELU, nn.GELU, nn.LeakyReLU, nn.SiLU, nn.Sigmoid)
-}
+ACTIVATIONS = ("relu", "tanh", "elu", "gelu", "leakyrelu", "silu", "sigmoid")
+SCORED_GROUPS = ("rival", "hostile")  # their slots have the same features and the same actions
+CRITIC = "critic"  # what a network calls the part that serves only its values
 
 Kind = Literal["mlp", "shared", "slots", "memory", "conv", "module"]
 Width = Annotated[Whole, Field(ge=1, le=MAX_WIDTH)]
@@ -46,55 +38,40 @@ class Architecture(Settings):
     map_radius: Annotated[Whole, Field(ge=1, le=MAX_PLANE_RADIUS)] = RADIUS
     module: str = ""  # the spec of the user's class
 
-    def build(self, names: NetworkNames) -> Network:
-        """A network with new weights. With a `module`, this runs the user's code."""
-        if self.kind == "module":
-            return UserNetwork(parse_spec(self.module), names)
-        network = self._shipped(names)
-        initialise(network, names.actions)
-        return network
-
-    def rebuild(
-        self, names: NetworkNames, weights: Tensors, source: Path, code: str | None = None
-    ) -> Network:
-        """A network with the `weights` that were read from `source`.
-
-        No file may choose code to run, so a `module` comes from `code`, which the user names.
-        """
-        network: Network
-        if self.kind == "module":
-            network = UserNetwork.as_stored(self.module, code, names, source)
-        elif code is not None:
-            raise InputError(
-                f"{source}: its network is the shipped {self.kind}; leave network= out"
-            )
-        else:
-            with torch.device("meta"):  # allocates nothing, and draws no random numbers
-                network = self._shipped(names)
-            if isinstance(network, Perceptrons) and not under(f"{CRITIC}.", weights):
-                network.critic = None
-        check_tensors(weights, network.state_dict(), source)
-        network.load_state_dict(weights, assign=self.kind != "module")
-        return network
-
-    def _shipped(self, names: NetworkNames) -> Perceptrons | SharedTrunk:
-        activation, kind = ACTIVATIONS[self.activation], self.kind
-        if kind == "mlp":
-            widths = len(names.features), *self.hidden
-            heads = len(names.actions), 1
-            return Perceptrons(*(stack([*widths, one], activation, head=True) for one in heads))
-        return SharedTrunk(
-            names,
-            self.hidden,
-            activation,
-            slot_units=self.slot_units * (kind != "shared"),
-            memory_units=self.memory_units * (kind == "memory"),
-            channels=self.channels * (kind == "conv"),
-            map_radius=self.map_radius,
-        )
-
     @model_validator(mode="after")
     def _check(self) -> Self:
         if (self.kind == "module") != bool(self.module):
             raise WrongKeyError(("kind",), "name a class of your own with --network FILE:CLASS")
         return self
+
+
+class NetworkNames(NamedTuple):
+    """What a network's inputs and outputs stand for."""
+
+    features: Sequence[str]
+    actions: Sequence[str]
+    planes: Sequence[str]
+
+
+class SlotGroup(NamedTuple):
+    """Where the features of some slots lie, and the actions that aim at them."""
+
+    slots: int
+    features: range
+    actions: range
+
+
+def slot_groups(names: NetworkNames) -> list[SlotGroup]:
+    """They are found by name, since a policy is loaded before it is told of any scenario."""
+    groups = []
+    for group in SCORED_GROUPS:
+        seen = [at for at, name in enumerate(names.features) if name.startswith(group)]
+        aimed = [at for at, name in enumerate(names.actions) if name.startswith(f"attack:{group}")]
+        if seen and aimed:
+            slots = len({names.features[at].partition(".")[0] for at in seen})
+            spans = range(seen[0], seen[-1] + 1), range(aimed[0], aimed[-1] + 1)
+            groups.append(SlotGroup(slots, *spans))
+    sizes = {(len(seen) / slots, len(aimed) / slots) for slots, seen, aimed in groups}
+    if len(sizes) > 1 or not all(size.is_integer() for pair in sizes for size in pair):
+        raise InputError("damaged: the slots do not all have the same features and actions")
+    return groups

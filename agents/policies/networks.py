@@ -9,23 +9,13 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
-from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.dispatch import WAIT
 
-from .inference import Affine, CompiledStack
+from .architecture import NetworkNames, SlotGroup, slot_groups
+from .compiled import CompiledModel
+from .model import MASKED_LOGIT, Arrays
 
-MASKED_LOGIT = -1e9  # finite, so that a masked action's term in the entropy is 0 and not NaN
 WAIT_ODDS = 4.0  # of waiting at first, against 1 for each other kind of action: saving takes many
-SCORED_GROUPS = ("rival", "hostile")  # their slots have the same features and the same actions
-CRITIC = "critic"  # what a network calls the part that serves only its values
-
-
-class NetworkNames(NamedTuple):
-    """What a network's inputs and outputs stand for."""
-
-    features: Sequence[str]
-    actions: Sequence[str]
-    planes: Sequence[str]
 
 
 class NetworkInputs(NamedTuple):
@@ -55,12 +45,13 @@ class Network(nn.Module):
     def clone(self) -> Self:
         return copy.deepcopy(self)
 
-    def compiled(self, valued: bool) -> list[CompiledStack] | None:
-        """The same for its present weights, if compiled code can do that.
-
-        The logits begin the first stack's outputs. If `valued`, the value ends the last's.
-        """
+    def compiled(self) -> CompiledModel | None:
+        """The same for its present weights, if compiled code can do that."""
         return None
+
+    def arrays(self) -> Arrays:
+        """A copy of its weights."""
+        return {name: one.numpy(force=True).copy() for name, one in self.state_dict().items()}
 
 
 class Perceptrons(Network):
@@ -81,11 +72,8 @@ class Perceptrons(Network):
         values = self.critic(inputs.features)[:, 0] if valued and self.critic else None
         return NetworkOutputs(logits, values, inputs.memory)
 
-    def compiled(self, valued: bool) -> list[CompiledStack] | None:
-        stacks = [self.layers, *([tuple(self.critic)] if valued and self.critic else [])]
-        if not _all_relu(self.layers[1::2]):
-            return None
-        return [CompiledStack([*map(_layer, layers[::2])]) for layers in stacks]
+    def compiled(self) -> CompiledModel | None:
+        return CompiledModel(self.arrays()) if _all_relu(self.layers[1::2]) else None
 
 
 class SharedTrunk(Network):
@@ -109,7 +97,7 @@ class SharedTrunk(Network):
         widths = [self.features + (self.map.width if self.map else 0), *hidden]
         self.trunk = stack(widths, activation)
         self.cell = nn.GRUCell(widths[-1], memory_units) if memory_units else None
-        width, groups = widths[-1] + memory_units, _slot_groups(names) if slot_units else []
+        width, groups = widths[-1] + memory_units, slot_groups(names) if slot_units else []
         self.actor, self.critic = nn.Linear(width, self.actions), nn.Linear(width, 1)
         self.scorer = SlotScorer(groups, width, slot_units) if groups else None
 
@@ -125,31 +113,15 @@ class SharedTrunk(Network):
             logits = self.scorer(features, hidden, logits)
         return NetworkOutputs(logits, values[:, 0] if valued else None, memory)
 
-    def compiled(self, valued: bool) -> list[CompiledStack] | None:
-        trunk, scorer = list(self.trunk), self.scorer
-        if self.map or self.cell or not _all_relu(trunk[1::2]):
+    def compiled(self) -> CompiledModel | None:
+        if self.map or self.cell or not _all_relu(list(self.trunk)[1::2]):
             return None
-        heads = Affine(*(part.numpy(force=True) for part in self._heads()))
-        scoring = map(_layer, (scorer.context, scorer.slot, scorer.score) if scorer else ())
-        slots = [
-            firsts
-            for count, *spans in (scorer.groups if scorer else ())
-            for firsts in zip(*(span[:: len(span) // count] for span in spans), strict=True)
-        ]
-        return [CompiledStack([*map(_layer, trunk[::2]), heads], [*scoring], slots)]
+        return CompiledModel(self.arrays(), self.scorer.groups if self.scorer else ())
 
     def _heads(self) -> tuple[Tensor, Tensor]:
         """The actor and the critic as one layer, which saves a sixth of the time to learn."""
         actor, critic = self.actor, self.critic
         return torch.cat([actor.weight, critic.weight]), torch.cat([actor.bias, critic.bias])
-
-
-class SlotGroup(NamedTuple):
-    """Where the features of some slots lie, and the actions that aim at them."""
-
-    slots: int
-    features: range
-    actions: range
 
 
 class SlotScorer(nn.Module):
@@ -220,27 +192,5 @@ def masked_log_softmax(logits: Tensor, masks: Tensor) -> Tensor:
     return torch.where(masks.bool(), logits, MASKED_LOGIT).log_softmax(-1)
 
 
-def _layer(linear: nn.Module) -> Affine:
-    assert isinstance(linear, nn.Linear)
-    bias = None if linear.bias is None else linear.bias.numpy(force=True)
-    return Affine(linear.weight.numpy(force=True), bias)
-
-
 def _all_relu(activations: Sequence[nn.Module]) -> bool:
     return all(isinstance(one, nn.ReLU) for one in activations)
-
-
-def _slot_groups(names: NetworkNames) -> list[SlotGroup]:
-    """They are found by name, since a policy is loaded before it is told of any scenario."""
-    groups = []
-    for group in SCORED_GROUPS:
-        seen = [at for at, name in enumerate(names.features) if name.startswith(group)]
-        aimed = [at for at, name in enumerate(names.actions) if name.startswith(f"attack:{group}")]
-        if seen and aimed:
-            slots = len({names.features[at].partition(".")[0] for at in seen})
-            spans = range(seen[0], seen[-1] + 1), range(aimed[0], aimed[-1] + 1)
-            groups.append(SlotGroup(slots, *spans))
-    sizes = {(len(seen) / slots, len(aimed) / slots) for slots, seen, aimed in groups}
-    if len(sizes) > 1 or not all(size.is_integer() for pair in sizes for size in pair):
-        raise InputError("damaged: the slots do not all have the same features and actions")
-    return groups

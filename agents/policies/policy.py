@@ -1,32 +1,28 @@
-"""Trained policies as agents, and the policy file."""
+"""Trained policies as agents."""
 
 import os
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-import torch
 from numpy.typing import ArrayLike, NDArray
-from pydantic import Field
 
-from fiefdom.configs.errors import InputError, unknown
+from fiefdom.configs.errors import InputError, needs_extra, unknown
 from fiefdom.configs.schema.base import Settings, validate
 from fiefdom.engine.actions.dispatch import WAIT
+from fiefdom.engine.features.rule_features import GROUP
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 from ..base import Books, DrivenAgent, Driver
 from ..task import Task
 from .architecture import Architecture
-from .networks import Network, NetworkInputs, NetworkNames, Perceptrons, masked_log_softmax
+from .compiled import compiled_model
+from .files import FORMAT_VERSION, POLICY_FILE, PolicyHeader, is_zip, read_arrays
+from .model import MASKED_LOGIT, TRIAL_ROWS, Arrays, Model, Rows
 from .sampling import Floats, Streams, draw_actions
-from .sb3_zip import TrainingInputs, is_zip, read_sb3_zip
-from .user_network import TRIAL_ROWS, UserNetwork
-from .weights import Tensors, check_device, read_tensors, write_tensors
 
-POLICY_FILE = "policy.safetensors"  # in a run folder
-FORMAT_VERSION = 2  # version 1 is the same, with only the kind "mlp" and no planes
 CLOSE_CALL = 2e-4  # in probability: many times what single precision's rounding comes to
 
 
@@ -38,22 +34,6 @@ class PolicyOptions(Settings):
     network: str | None = None  # the file or module that has the user's own class
 
 
-class PolicyHeader(Settings):
-    """What a policy file says about its weights."""
-
-    scenario: dict[str, Any]  # a record only, so that the file outlasts changes to the schema
-    feature_names: Annotated[list[str], Field(min_length=1)]
-    action_names: Annotated[list[str], Field(min_length=1)]
-    plane_names: list[str] = []
-    architecture: Architecture
-    forbid: list[str] = []  # patterns of the actions that it never takes
-    training: dict[str, Any] = {}  # how it was made; a record only
-
-    @property
-    def names(self) -> NetworkNames:
-        return NetworkNames(self.feature_names, self.action_names, self.plane_names)
-
-
 class Review(NamedTuple):
     """What a policy makes of some turns of one seat."""
 
@@ -62,16 +42,13 @@ class Review(NamedTuple):
     memory: Floats  # after the last of them
 
 
-class _Rows(NamedTuple):
-    """What a policy is given, for each seat or turn."""
-
-    features: NDArray[Any]
-    planes: NDArray[Any]
-    masks: NDArray[np.int8]  # of the actions that it may draw
+class TrainedOn(Protocol):
+    def check(self, name: str, task: Task) -> None:
+        """Refuse a task whose observations are not what the network learnt from."""
 
 
 class Policy(DrivenAgent):
-    """A network that gives each action a probability. It plays with its own copy of `network`.
+    """A network that gives each action a probability.
 
     Without a `header` it knows how many features and actions it has, but not their names. One that
     is not `masked` learnt that a masked action is a wait, so it still draws them, and waits.
@@ -80,62 +57,37 @@ class Policy(DrivenAgent):
 
     def __init__(
         self,
-        network: Network,
+        model: Model,
+        architecture: Architecture,
         header: PolicyHeader | None,
         options: PolicyOptions,
         *,
         masked: bool = True,
-        trained_on: TrainingInputs | None = None,
+        trained_on: TrainedOn | None = None,
         name: str = "policy",
     ) -> None:
+        """`architecture` has any class of the user's where it was really found."""
+        self.model, self.architecture, self._trained_on = model, architecture, trained_on
         self.header, self.options, self.masked = header, options, masked
         self.label = self.name = name
-        self._trained_on, self._device = trained_on, check_device(options.device)
-        self.features, self.map_radius = network.features, network.map_radius
-        self.network = self._exact = self._own(network, torch.float32)
-        # Apple's GPUs have no double precision, and a user's code may not allow for it.
-        if self._device.type != "mps" and not isinstance(network, UserNetwork):
-            self._exact = self._own(network, torch.float64)
-        self._compiled = self.network.compiled(valued=False) if self._device.type == "cpu" else None
+        self.features, self.map_radius = model.features, model.map_radius
         side = 2 * self.map_radius + 1 if self.map_radius else 0
         self._plane_shape = len(header.plane_names) if header else 0, side, side
         self._allowed = (
             allowed_actions(header.forbid, header.action_names)
             if header
-            else np.ones(network.actions, np.int8)
+            else np.ones(model.actions, np.int8)
         )
-        self.rule_features = False  # whether it sees them; `setup` finds out
+        # Whether it sees them. Without a header, `setup` finds out.
+        self.rule_features = bool(header and header.feature_names[-1].startswith(f"{GROUP}."))
         self.reset(None)
-
-    @property
-    def architecture(self) -> Architecture:
-        """That of its network, with any class of the user's where it was really found."""
-        network = self.network
-        if self.header is None:
-            assert isinstance(network, Perceptrons)  # of a zip
-            hidden = [len(layer.get_parameter("bias")) for layer in network.layers[:-1:2]]
-            name = type(network.layers[1]).__name__.lower() if hidden else "relu"
-            return Architecture(hidden=hidden, activation=name)
-        found = (
-            network.spec.describe(network.spec.source) if isinstance(network, UserNetwork) else ""
-        )
-        return self.header.architecture.model_copy(update={"module": found})
 
     def driver(self, task: Task, worlds: int) -> Driver:
         self.setup(task)
         return _PolicyDriver(self, worlds, task.seats)
 
     def content(self) -> object:
-        layers: object
-        if isinstance(self.network, Perceptrons):  # stored tournaments know it by its actor alone
-            layers = [type(layer).__name__ for layer in self.network.layers]
-            weights = [one for layer in self.network.layers for one in layer.parameters()]
-        else:
-            options = self.network.options if isinstance(self.network, UserNetwork) else {}
-            kinds = [type(layer) for layer in self.network.modules()]
-            ours = [one.__name__ if one.__module__.startswith("fiefdom.") else one for one in kinds]
-            layers = ours, options, self.map_radius
-            weights = list(self.network.state_dict().values())
+        layers, weights = self.model.content()
         names = self.header and (self.header.feature_names, self.header.action_names)
         return layers, weights, names, self._allowed, self.masked, self.options.deterministic
 
@@ -207,61 +159,52 @@ class Policy(DrivenAgent):
         if before.size:
             logits, values = np.empty(rows.masks.shape), np.empty(count)
             for at in range(count):
-                turn = _Rows._make(part[at : at + 1] for part in rows)
-                logits[at : at + 1], values[at : at + 1], before = self._run(
-                    self._exact, turn, before
-                )
+                turn = self._run(rows.of(slice(at, at + 1)), before, exact=True)
+                logits[at : at + 1], values[at : at + 1], before = turn
         else:
-            logits, values, _ = self._run(self._exact, rows, self.blank_memory(count))
-        logs = masked_log_softmax(torch.from_numpy(logits), torch.from_numpy(rows.masks))
-        return Review(logs.exp().numpy().reshape(shape), values.reshape(shape[:-1]), before[0])
+            logits, values, _ = self._run(rows, self.blank_memory(count), exact=True)
+        chances = _softmax(logits, rows.masks).reshape(shape)
+        return Review(chances, values.reshape(shape[:-1]), before[0])
 
     def pick(
         self, observations: Any, masks: Any, draws: ArrayLike, memory: Floats | None = None
     ) -> NDArray[np.int64]:
         """A legal action for each row, as its draw, a fraction under 1, decides. `memory` moves on.
 
-        Rounding depends on the size of the batch. So the few calls that are close enough for it to
-        matter are made again in double precision, where it is too slight to. A memory would carry
-        the rounding on, so a network with one runs in double precision throughout.
+        In PyTorch, rounding depends on the size of the batch. So the few calls that are close
+        enough for it to matter are made again in double precision, where it is too slight to.
+        A memory would carry the rounding on, so a network with one always runs in double precision.
         """
         rows, draws = self._rows(observations, masks), np.array(draws, np.float64)
         memory = self.blank_memory(len(draws)) if memory is None else memory
-        network = self._exact if memory.size else self.network
-        actions, margins = self._pick_by(network, rows, draws, memory)
-        if network is not self._exact and (close := margins < CLOSE_CALL).any():
-            again = _Rows._make(part[close] for part in rows)
-            actions[close] = self._pick_by(self._exact, again, draws[close], memory[close])[0]
+        actions, margins = self._pick(rows, draws, memory, exact=bool(memory.size))
+        if self.model.rounds_by_batch and not memory.size and (close := margins < CLOSE_CALL).any():
+            actions[close] = self._pick(rows.of(close), draws[close], memory[close], exact=True)[0]
         legal = np.reshape(masks, rows.masks.shape)[np.arange(len(actions)), actions]
         return np.where(legal, actions, WAIT)
 
     def blank_memory(self, *shape: int) -> Floats:
-        return np.zeros((*shape, self.network.memory_size))
+        return np.zeros((*shape, self.model.memory_size))
 
     def check_outputs(self) -> None:
         """Refuse weights that overflow on plain inputs."""
         features = np.random.default_rng(0).random((TRIAL_ROWS, self.features))
-        planes, masks = np.ones((TRIAL_ROWS, *self._plane_shape)), np.empty(0, np.int8)
-        self._run(self.network, _Rows(features, planes, masks), self.blank_memory(TRIAL_ROWS))
+        planes = np.ones((TRIAL_ROWS, *self._plane_shape))
+        masks = np.ones((TRIAL_ROWS, len(self._allowed)), np.int8)
+        self._run(Rows(features, planes, masks), self.blank_memory(TRIAL_ROWS), exact=False)
 
-    def _pick_by(
-        self, network: Network, rows: _Rows, draws: Floats, memory: Floats
+    def _pick(
+        self, rows: Rows, draws: Floats, memory: Floats, *, exact: bool
     ) -> tuple[NDArray[np.int64], Floats]:
         """The actions, and how near each came to being another."""
-        if self._compiled and network is self.network:
-            features, every = rows.features.astype(np.float32, copy=False), np.arange(len(draws))
-            outputs = self._compiled[0].run(features, rows.masks, every)
-            logits = self._finite(np.ascontiguousarray(outputs[:, : network.actions]))
-        else:
-            logits, _, memory[:] = self._run(network, rows, memory, valued=False)
+        logits, _, memory[:] = self._run(rows, memory, valued=False, exact=exact)
         if not self.options.deterministic:
             actions, _, margins = draw_actions(logits, rows.masks, draws)
             return actions, margins
-        logs = masked_log_softmax(torch.from_numpy(logits), torch.from_numpy(rows.masks))
-        best = logs.exp().topk(2).values.numpy()
-        return logs.argmax(1).numpy(), best[:, 0] - best[:, 1]
+        chances = _softmax(logits, rows.masks)
+        return chances.argmax(1), np.diff(np.sort(chances)[:, -2:])[:, 0]
 
-    def _rows(self, observations: Any, masks: Any) -> _Rows:
+    def _rows(self, observations: Any, masks: Any) -> Rows:
         seen, legal, actions = (
             np.array(features_in(observations), order="C"),
             np.asarray(masks),
@@ -286,23 +229,15 @@ class Policy(DrivenAgent):
         seen = seen.reshape(-1, self.features)
         drawable = ((legal.reshape(-1, actions) != 0) | (not self.masked)) * self._allowed
         planes = planes.reshape(len(seen), *self._plane_shape)
-        return _Rows(seen, planes, np.ascontiguousarray(drawable))
-
-    def _own(self, network: Network, dtype: torch.dtype) -> Network:
-        return network.clone().to(self._device, dtype).requires_grad_(False)
+        return Rows(seen, planes, np.ascontiguousarray(drawable))
 
     def _run(
-        self, network: Network, rows: _Rows, memory: Floats, *, valued: bool = True
+        self, rows: Rows, memory: Floats, *, exact: bool, valued: bool = True
     ) -> tuple[Floats, Floats, Floats]:
         """The logits, the values or NaN, and the next memory."""
-        dtype = torch.float32 if network is self.network else torch.float64
-        given = rows.features, rows.planes, memory
-        tensors = (torch.as_tensor(one, dtype=dtype, device=self._device) for one in given)
         logits, values, memory = (
-            np.full(len(memory), np.nan)
-            if one is None
-            else self._finite(one.cpu().double().numpy())
-            for one in network(NetworkInputs(*tensors), valued)
+            np.full(len(memory), np.nan) if one is None else self._finite(one)
+            for one in self.model.run(rows, memory, valued=valued, exact=exact)
         )
         return logits, values, memory
 
@@ -341,6 +276,12 @@ def features_in(observations: Any) -> Any:
     return observations.get("observation") if isinstance(observations, Mapping) else observations
 
 
+def _softmax(logits: Floats, masks: NDArray[np.int8]) -> Floats:
+    masked = np.where(masks, logits, MASKED_LOGIT)
+    odds = np.exp(masked - masked.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+
 def _as_one_row(observation: Any) -> Any:
     if isinstance(observation, Mapping):
         return {key: [part] for key, part in observation.items()}
@@ -369,35 +310,38 @@ def load_policy(path: Path, options: dict[str, Any]) -> Policy:
             raise InputError(f"{path}: this folder holds neither {POLICY_FILE} nor agent.py")
         path /= POLICY_FILE
     if is_zip(path):
-        return Policy(header=None, options=checked, name=str(path), **read_sb3_zip(path)._asdict())
-    stored, weights = read_tensors(path, "policy", FORMAT_VERSION)
+        with needs_extra("train", "a Stable-Baselines3 zip"):
+            from .sb3_zip import read_sb3_zip
+            from .torch_model import model_of
+        network, architecture, masked, inputs = read_sb3_zip(path)
+        model = model_of(network, checked.device)
+        return Policy(
+            model, architecture, None, checked, masked=masked, trained_on=inputs, name=str(path)
+        )
+    stored, weights = read_arrays(path, "policy", FORMAT_VERSION)
     header = validate(PolicyHeader, stored, f"{path}: damaged")
-    network = header.architecture.rebuild(header.names, weights, path, checked.network)
-    policy = Policy(network, header, checked, name=str(path))
+    policy = Policy(*_stored_model(header, weights, path, checked), header, checked, name=str(path))
     policy.check_outputs()
     return policy
 
 
-def header_for(
-    task: Task,
-    architecture: Architecture,
-    forbid: Sequence[str] = (),
-    training: dict[str, Any] | None = None,
-) -> PolicyHeader:
-    return PolicyHeader(
-        scenario=task.scenario.model_dump(mode="json"),
-        feature_names=list(task.feature_names),
-        action_names=list(task.action_names),
-        plane_names=list(task.plane_names),
-        architecture=architecture,
-        forbid=list(forbid),
-        training=training or {},
-    )
-
-
-def save_policy(path: Path, header: PolicyHeader, weights: Tensors) -> None:
-    """`weights` is the `state_dict` of a network of the header's architecture."""
-    write_tensors(path, "policy", FORMAT_VERSION, header.model_dump(mode="json"), weights)
+def _stored_model(
+    header: PolicyHeader, weights: Arrays, path: Path, options: PolicyOptions
+) -> tuple[Model, Architecture]:
+    architecture = header.architecture
+    if options.network is not None and architecture.kind != "module":
+        raise InputError(
+            f"{path}: its network is the shipped {architecture.kind}; leave network= out"
+        )
+    if options.device == "cpu" and (
+        model := compiled_model(architecture, header.names, weights, path)
+    ):
+        return model, architecture
+    with needs_extra("train", "this policy's network or device"):
+        from .building import architecture_of
+        from .torch_model import model_of, stored_network
+    network = stored_network(header, weights, path, options.network)
+    return model_of(network, options.device), architecture_of(network, architecture)
 
 
 def _misfit(kind: str, count: int, names: Sequence[str], wanted: Sequence[str]) -> str:

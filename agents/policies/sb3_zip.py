@@ -25,9 +25,11 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.base import validate
 
 from ..task import Task
-from .architecture import ACTIVATIONS, Architecture
+from .architecture import Architecture
+from .building import LAYERS
+from .files import MAX_WEIGHTS_BYTES
 from .networks import Perceptrons, stack
-from .weights import MAX_WEIGHTS_BYTES, Tensors, check_tensors
+from .weights import Tensors, check_tensors
 
 # The modules of the stock policy classes, and whether each applies action masks.
 _STOCK_MODULES = {
@@ -71,19 +73,9 @@ class TrainingInputs(NamedTuple):
 
 class StockModel(NamedTuple):
     network: Perceptrons
+    architecture: Architecture
     masked: bool  # it learnt with action masks
     trained_on: TrainingInputs
-
-
-def is_zip(path: Path) -> bool:
-    """By its first bytes: Stable-Baselines3 adds no suffix to a name with a dot in it."""
-    try:
-        with path.open("rb") as file:
-            start = file.read(10)
-        is_weights = start[8:] == b'{"'  # its callbacks name even our policy files "*.zip"
-        return start[:4] == b"PK\x03\x04" or (path.suffix.lower() == ".zip" and not is_weights)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
 
 
 def read_sb3_zip(path: Path) -> StockModel:
@@ -105,7 +97,9 @@ def read_sb3_zip(path: Path) -> StockModel:
         features = actor.get_parameter("0.weight").shape[1]
         lows = _arrays(data["observation_space"])[0].reshape(features)
         last = _arrays(data.get("_last_obs"))[0].reshape(-1, features)
-        return StockModel(Perceptrons(actor, critic), masked, TrainingInputs(lows, last))
+        hidden = [len(layer.get_parameter("bias")) for layer in list(actor)[:-1:2]]
+        shape = Architecture(hidden=hidden, activation=_activation(data) if hidden else "relu")
+        return StockModel(Perceptrons(actor, critic), shape, masked, TrainingInputs(lows, last))
     except InputError:
         raise
     except OSError as error:
@@ -182,7 +176,7 @@ def _saw_a_constant(archive: zipfile.ZipFile) -> bool:
 def _activation(data: dict[str, Any]) -> str:
     """The activation's name, or "" if it is none that Fiefdom has."""
     described = data["policy_kwargs"].get("activation_fn", str(nn.Tanh))
-    return next((name for name, kind in ACTIVATIONS.items() if str(kind) == described), "")
+    return next((name for name, kind in LAYERS.items() if str(kind) == described), "")
 
 
 def _network(weights: Tensors, body: str, head: str, activation: str, path: Path) -> nn.Sequential:
@@ -197,7 +191,7 @@ def _network(weights: Tensors, body: str, head: str, activation: str, path: Path
     validate(Architecture, {"hidden": hidden, "activation": activation}, str(path))
     with torch.device("meta"):
         widths = renamed["0.weight"].shape[1], *hidden, outputs
-        network = stack(widths, ACTIVATIONS[activation], head=True)
+        network = stack(widths, LAYERS[activation], head=True)
     check_tensors(renamed, network.state_dict(), path)
     network.load_state_dict(renamed, assign=True)
     return network

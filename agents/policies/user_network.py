@@ -14,9 +14,9 @@ from fiefdom.configs.limits import MAX_PLANE_RADIUS
 from ..spec_syntax import Spec, parse_spec
 from ..users.agent import copy_agent, describe_fault, map_radius_of
 from ..users.modules import find_class, is_importable, load_module
-from .networks import Network, NetworkInputs, NetworkNames, NetworkOutputs
-
-TRIAL_ROWS = 3  # unlike 1, it cannot be broadcast
+from .architecture import NetworkNames
+from .model import TRIAL_ROWS
+from .networks import Network, NetworkInputs, NetworkOutputs
 
 
 class UserNetwork(Network):

@@ -11,10 +11,11 @@ import torch
 from torch import Tensor, nn
 
 from fiefdom.configs.errors import InputError
-from fiefdom.configs.files import FileKind, atomic_write, check_format
+from fiefdom.configs.files import FileKind, atomic_write
 from fiefdom.configs.version import VERSION
 
-MAX_WEIGHTS_BYTES = 2**32  # of one file; a checkpoint of the largest shipped network fits
+from .files import FORMAT_VERSION, PolicyHeader, check_shapes, not_finite, read_arrays
+from .model import Arrays
 
 Tensors = dict[str, Tensor]
 
@@ -51,14 +52,13 @@ def check_device(name: str) -> torch.device:
 
 def check_tensors(given: Tensors, expected: Tensors, source: Path) -> None:
     """Refuse tensors that differ from those expected in name or shape, or that are not numbers."""
-    for name in sorted(given.keys() | expected.keys()):
-        if name not in given or name not in expected or given[name].shape != expected[name].shape:
-            raise InputError(f"{source}: damaged: tensor {name!r} does not fit the architecture")
+    check_shapes(given, {name: one.shape for name, one in expected.items()}, source)
+    for name in sorted(given):
         found, known = given[name].float(), expected[name]
         # A user's network may be built with infinities, as in a mask for attention.
         sound = found.isfinite() if known.is_meta else found.isfinite() | (found == known.cpu())
         if not given[name].is_floating_point() or not sound.all():
-            raise InputError(f"{source}: damaged: tensor {name!r} is not all finite real numbers")
+            raise not_finite(name, source)
 
 
 def write_tensors(
@@ -76,19 +76,14 @@ def write_tensors(
 
 def read_tensors(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], Tensors]:
     """The header and tensors of a file of this kind and of a version up to `newest`."""
-    try:
-        if path.stat().st_size > MAX_WEIGHTS_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_WEIGHTS_BYTES:,} bytes")
-        with safetensors.safe_open(path, "pt") as file:
-            header = json.loads((file.metadata() or {}).get("fiefdom", "null"))
-            check_format(path, header, kind, newest)
-            # Copies, since Windows cannot replace a file that is still mapped.
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
-    except InputError:
-        raise
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or error}") from None
-    except (safetensors.SafetensorError, ValueError, RuntimeError) as error:
-        raise InputError(f"{path}: cut off, damaged or not a Fiefdom {kind} ({error})") from None
-    own = header.keys() - {"format", "version", "fiefdom"}
-    return {key: header[key] for key in own}, tensors
+    header, arrays = read_arrays(path, kind, newest)
+    return header, tensors_of(arrays)
+
+
+def tensors_of(arrays: Arrays) -> Tensors:
+    return {name: torch.from_numpy(one.copy()) for name, one in arrays.items()}
+
+
+def save_policy(path: Path, header: PolicyHeader, weights: Tensors) -> None:
+    """`weights` is the `state_dict` of a network of the header's architecture."""
+    write_tensors(path, "policy", FORMAT_VERSION, header.model_dump(mode="json"), weights)

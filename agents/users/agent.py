@@ -230,7 +230,7 @@ class BatchDriver(UserDriver):
     def answers(self, pairs: Pairs, *seen: Any) -> list[Any]:
         ids, first = pairs[0] * self.task.seats + pairs[1], self.first[pairs]
         self.first[pairs] = False
-        serving, answers = self._serving[pairs[0]], {}
+        serving, answers = self._serving[pairs[0]], dict[int, Any]()
         for index in np.unique(serving).tolist():
             rows = np.flatnonzero(serving == index)
             own = [column[rows] for column in seen]

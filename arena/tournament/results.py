@@ -14,7 +14,7 @@ import numpy as np
 
 from fiefdom.agents.hosted.bundles import bundle
 from fiefdom.agents.hosted.contents import RESULTS_FILE
-from fiefdom.agents.shipped import CHAMPION, SHIPPED
+from fiefdom.agents.shipped import SHIPPED
 from fiefdom.agents.spec_syntax import read_spec
 from fiefdom.agents.specs import make_agent
 from fiefdom.configs.catalogue import versioned
@@ -155,7 +155,7 @@ def _recall(label: str, name: str, digest: str) -> NamedAgent:
     """A policy that is still what it was, to be asked for its thoughts. No user's code is run."""
     with suppress(InputError):
         parts, shipped = read_spec(name)
-        is_policy = versioned(parts.source) == CHAMPION if shipped else parts.is_policy()
+        is_policy = versioned(parts.source) not in SHIPPED if shipped else parts.is_policy()
         if is_policy and bundle(policy := make_agent(name)).digest == digest:
             policy.label = label
             return policy

@@ -13,7 +13,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import DummyVecEnv
 
 import fiefdom
-from fiefdom.agents.policies.architecture import ACTIVATIONS
+from fiefdom.agents.policies.building import LAYERS
 from fiefdom.envs.batch import BatchEnv
 from fiefdom.training.run.settings import load_settings
 from fiefdom.training.sizing import OPPOSED_SEATS
@@ -111,7 +111,7 @@ def timing(method: Callable, spent: list[float]) -> Callable:
 def stock_learner(threads: int) -> Callable[[], int]:
     ppo = load_settings()
     make = partial(gymnasium.make, "fiefdom/Duel-v0", opponents="rule", reward=ppo.reward)
-    network = {"net_arch": ppo.network.hidden, "activation_fn": ACTIVATIONS[ppo.network.activation]}
+    network = {"net_arch": ppo.network.hidden, "activation_fn": LAYERS[ppo.network.activation]}
     model = MaskablePPO(
         "MlpPolicy",
         DummyVecEnv([make] * OPPOSED_SEATS),

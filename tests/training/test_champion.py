@@ -1,6 +1,7 @@
 import hashlib
 import json
 import shutil
+import subprocess
 import sys
 
 import numpy as np
@@ -19,9 +20,9 @@ OTHER = {"slots.sites": 2}
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(catalogue, "CHAMPIONS", tmp_path / "champions")
-    catalogue.CHAMPIONS.mkdir()
-    return catalogue.CHAMPIONS
+    monkeypatch.setattr(catalogue, "POLICIES", tmp_path)
+    (folder := tmp_path / "champion-v0").mkdir()
+    return folder
 
 
 @pytest.fixture
@@ -37,11 +38,11 @@ def listed():
 def test_a_shipped_champion_is_small_and_was_trained_on_its_scenario_as_shipped(name):
     trained_on = make_agent("champion").policies[name].header.scenario
     assert Scenario.model_validate(trained_on).digest == fiefdom.load_scenario(name).digest
-    assert (catalogue.CHAMPIONS / f"{name}.safetensors").stat().st_size < 2_000_000
+    assert (catalogue.POLICIES / "champion-v0" / f"{name}.safetensors").stat().st_size < 2_000_000
 
 
 def test_the_files_behind_champion_v0_never_change():
-    files = catalogue.CHAMPIONS.glob("*.safetensors")
+    files = catalogue.shipped_policies()["champion-v0"]
     digests = {file.stem: hashlib.sha256(file.read_bytes()).hexdigest()[:16] for file in files}
     assert digests == {"duel-v0": "78f85af1d6ecc7c0", "skirmish-v0": "3a1b205340a6dacf"}
 
@@ -81,7 +82,7 @@ def test_a_wrong_option_is_laid_to_the_champion_and_not_to_its_file():
 @pytest.mark.slow
 def test_the_champion_is_listed_and_plays_only_once_it_has_a_policy(folder, trained):
     assert "champion-v0" not in listed()
-    with pytest.raises(InputError, match="has no policy"):
+    with pytest.raises(InputError, match="unknown agent"):
         make_agent("champion")
     shutil.copy(trained.policy, folder / "tiny-v0.safetensors")
     assert "tiny-v0" in listed()["champion-v0"]
@@ -115,9 +116,20 @@ def test_a_tournaments_replay_has_the_champions_thoughts(crowned, tiny, tmp_path
         assert len(results.replay(cup.rows[0].id).tables["thoughts"]) == 12
 
 
-def test_without_the_extra_the_champion_names_the_install_command(crowned, monkeypatch):
-    for module in ("champion", "policy"):
-        monkeypatch.delitem(sys.modules, f"fiefdom.agents.policies.{module}")
-    monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(InputError, match=r"champion needs torch: run 'pip install"):
-        make_agent("champion")
+@pytest.mark.slow
+def test_the_champion_plays_the_same_games_where_pytorch_cannot_be_imported():
+    script = """
+import sys
+sys.modules["torch"] = None
+import fiefdom
+game = fiefdom.match(["champion", "rule"], replay=True, overrides={"ending.steps": 90})
+print(game.world.digest(), len(game.replay.tables["thoughts"]))
+try:
+    fiefdom.make_agent("champion:device=cuda")
+except fiefdom.InputError as error:
+    print(error)
+"""
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    game = fiefdom.match(["champion", "rule"], overrides={"ending.steps": 90})
+    assert printed.stdout.startswith(f"{game.world.digest()} 90\n"), printed.stderr
+    assert "device needs torch: run 'pip install" in printed.stdout

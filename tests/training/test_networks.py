@@ -10,8 +10,10 @@ from torch import nn
 
 import fiefdom
 from fiefdom import InputError, make_agent
-from fiefdom.agents.policies.architecture import Architecture
-from fiefdom.agents.policies.networks import NetworkInputs, NetworkNames
+from fiefdom.agents.policies.architecture import Architecture, NetworkNames
+from fiefdom.agents.policies.building import build_network
+from fiefdom.agents.policies.compiled import compiled_model
+from fiefdom.agents.policies.networks import NetworkInputs
 from fiefdom.agents.policies.weights import read_tensors, write_tensors
 from fiefdom.engine.tables.rulebook import rulebook_of
 from fiefdom.training.trainee import _unroll
@@ -133,7 +135,7 @@ def test_learning_sees_the_chances_that_acting_had(learner_of, network, precisio
 def test_the_scorer_treats_rival_and_hostile_slots_alike():
     task = fiefdom.BatchEnv("duel", overrides={"slots.hostile": 2}).task
     names = NetworkNames(task.feature_names, task.action_names, task.plane_names)
-    scorer = Architecture(kind="slots", hidden=[8], activation="relu").build(names).scorer
+    scorer = build_network(Architecture(kind="slots", hidden=[8], activation="relu"), names).scorer
     groups, hidden, slot = (
         task.feature_groups,
         torch.rand(1, 8),
@@ -180,7 +182,7 @@ def test_opening_a_policy_runs_only_the_code_that_the_user_names(runs, tmp_path)
     write_tensors(tmp_path / "policy.safetensors", "policy", 2, header, weights)
     with pytest.raises(InputError, match=r"runs no code.*:network=FILE"):
         make_agent(str(tmp_path))
-    assert make_agent(f"{tmp_path}:network={code}").network.options == {"width": 5}
+    assert make_agent(f"{tmp_path}:network={code}").model.network.options == {"width": 5}
     with pytest.raises(InputError, match="leave network= out"):
         make_agent(f"{runs['slots']}:network={code}")
 
@@ -223,7 +225,8 @@ def test_a_header_whose_slots_are_unlike_is_refused(runs, tmp_path):
 def test_compiled_inference_agrees_with_pytorch_whatever_else_is_in_the_batch(kind, hidden):
     task = fiefdom.Task(rulebook_of(fiefdom.load_scenario("skirmish", {"slots.hostile": 2})))
     names = NetworkNames(task.feature_names, task.action_names, task.plane_names)
-    network = Architecture(kind=kind, hidden=hidden, activation="relu", slot_units=70).build(names)
+    shape = Architecture(kind=kind, hidden=hidden, activation="relu", slot_units=70)
+    network = build_network(shape, names)
     random = np.random.default_rng(0)
     for weight in network.parameters():
         weight.data = torch.tensor(random.normal(0, 0.1, weight.shape), dtype=torch.float32)
@@ -234,15 +237,13 @@ def test_compiled_inference_agrees_with_pytorch_whatever_else_is_in_the_batch(ki
         (random.random((70, network.actions)) < 0.1).astype(np.int8),
         np.arange(70)[::-1].copy(),
     )
-    stacks = network.compiled(valued=True)
-    outputs = [stack.run(seen, masks, rows) for stack in stacks]
+    model = compiled_model(shape, names, network.arrays(), "file")
+    scores, worths = model.run_rows(seen, masks, rows, valued=True)
     logits, values, _ = network(NetworkInputs(torch.tensor(seen[rows]), None, None))
     legal = masks[rows] == 1
-    assert outputs[0][:, : network.actions][legal] == pytest.approx(
-        logits.detach().numpy()[legal], abs=1e-4
-    )
-    assert outputs[-1][:, -1] == pytest.approx(values.detach().numpy(), abs=1e-4)
-    assert (stacks[0].run(seen, masks, rows[40:41]) == outputs[0][40]).all()
+    assert scores[legal] == pytest.approx(logits.detach().numpy()[legal], abs=1e-4)
+    assert worths == pytest.approx(values.detach().numpy(), abs=1e-4)
+    assert (network.compiled().run_rows(seen, masks, rows[40:41], False)[0] == scores[40]).all()
 
 
 def test_a_class_is_taken_as_it_is(quick, tiny, tmp_path, monkeypatch):

@@ -145,7 +145,7 @@ def test_a_damaged_policy_is_refused(trained, tmp_path, change, cause):
 
 def test_a_policy_past_the_size_limit_is_refused(trained, monkeypatch):
     monkeypatch.setattr(
-        "fiefdom.agents.policies.weights.MAX_WEIGHTS_BYTES", trained.policy.stat().st_size - 1
+        "fiefdom.agents.policies.files.MAX_WEIGHTS_BYTES", trained.policy.stat().st_size - 1
     )
     with pytest.raises(InputError, match="larger than the limit"):
         make_agent(trained.policy)

@@ -117,7 +117,7 @@ def test_init_takes_a_zip_and_gives_it_a_critic_of_the_actors_shape(learner_of, 
     learner, zipped = learner_of(init=tmp_path / "model.zip"), make_agent(tmp_path / "model.zip")
     assert (learner.ppo.network.hidden, learner.ppo.network.activation) == ([8], "tanh")
     weights = learner.network.state_dict()
-    assert torch.equal(weights["2.weight"], zipped.network.state_dict()["2.weight"])
+    assert torch.equal(weights["2.weight"], zipped.model.network.state_dict()["2.weight"])
     assert weights["critic.2.weight"].shape == (1, 8)
 
 

@@ -26,17 +26,17 @@ class Actor:
 
     def __init__(self, network: Network, device: Device, *, valued: bool) -> None:
         self._network, self._device, self._valued = network, device, valued
-        self._compiled = network.compiled(valued) if device.place.type == "cpu" else None
+        self._compiled = network.compiled() if device.place.type == "cpu" else None
 
     @torch.no_grad()
     def run(
         self, seen: Seen, memory: torch.Tensor, rows: Integers, *, remember: bool
     ) -> tuple[Floats, Floats | float]:
         """The logits of these rows, and their values if it is `valued`."""
-        actions, count, device = self._network.actions, len(rows), self._device
+        count, device = len(rows), self._device
         if self._compiled:
-            outputs = [stack.run(seen.features, seen.masks, rows) for stack in self._compiled]
-            return outputs[0][:, :actions], outputs[-1][:, -1] if self._valued else 0
+            scores, worths = self._compiled.run_rows(seen.features, seen.masks, rows, self._valued)
+            return scores, 0 if worths is None else worths
         inputs = inputs_of(seen, memory, np.resize(rows, padded(count)), device.dtype)
         with device.autocast():
             given = NetworkInputs._make(part.to(device.place) for part in inputs)

@@ -12,7 +12,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from fiefdom.agents.policies.networks import CRITIC, Network
+from fiefdom.agents.policies.architecture import CRITIC
+from fiefdom.agents.policies.networks import Network
 from fiefdom.agents.policies.weights import Tensors, check_tensors, prefixed, under
 from fiefdom.agents.seating import LEARNER
 from fiefdom.arena.ratings import ANCHOR, ratings_of

@@ -7,7 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from fiefdom.agents.policies.policy import POLICY_FILE, save_policy
+from fiefdom.agents.policies.files import POLICY_FILE
+from fiefdom.agents.policies.weights import save_policy
 from fiefdom.agents.task import Task
 from fiefdom.arena.stores import claim_folder
 from fiefdom.configs.errors import InputError

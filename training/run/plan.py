@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from fiefdom.agents.policies.policy import PolicyHeader, header_for
+from fiefdom.agents.policies.files import PolicyHeader, header_for
 from fiefdom.agents.spec_syntax import parse_spec
 from fiefdom.agents.task import Task
 from fiefdom.arena.calls import MAX_GAMES

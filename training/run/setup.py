@@ -9,12 +9,15 @@ from stable_baselines3.common.utils import set_random_seed
 from torch import nn
 
 from fiefdom.agents.base import Agent
-from fiefdom.agents.policies.architecture import Architecture, Kind
-from fiefdom.agents.policies.champion import Champion
-from fiefdom.agents.policies.networks import CRITIC, Network, NetworkNames
+from fiefdom.agents.policies.architecture import CRITIC, Architecture, Kind, NetworkNames
+from fiefdom.agents.policies.building import build_network
+from fiefdom.agents.policies.compiled import CompiledModel
+from fiefdom.agents.policies.networks import Network
 from fiefdom.agents.policies.policy import Policy
-from fiefdom.agents.policies.user_network import UserNetwork, spec_of
-from fiefdom.agents.policies.weights import under
+from fiefdom.agents.policies.shipped import ShippedPolicy
+from fiefdom.agents.policies.torch_model import TorchModel
+from fiefdom.agents.policies.user_network import spec_of
+from fiefdom.agents.policies.weights import tensors_of, under
 from fiefdom.agents.spec_syntax import parse_spec
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.agents.task import Task
@@ -209,7 +212,7 @@ def _network_settings(network: NetworkLike) -> dict[str, str]:
 
 def policy_in(agent: Agent, task: Task) -> Policy | None:
     """The policy that plays this task for `agent`, if it is one."""
-    policy = agent.policy_for(task) if isinstance(agent, Champion) else agent
+    policy = agent.policy_for(task) if isinstance(agent, ShippedPolicy) else agent
     if not isinstance(policy, Policy):
         return None
     policy.setup(task)
@@ -233,13 +236,16 @@ def _policy_to_start_from(init: AgentLike, task: Task) -> Policy:
 def _first_network(architecture: Architecture, task: Task, start: Policy | None) -> Network:
     """It gets a new critic if the policy that it starts from has none of this shape."""
     names = NetworkNames(task.feature_names, task.action_names, task.plane_names)
+    network = build_network(architecture, names)
     if start is None:
-        return architecture.build(names)
-    own = start.network
-    network = (
-        UserNetwork(own.spec, names) if isinstance(own, UserNetwork) else architecture.build(names)
+        return network
+    model, fresh = start.model, network.state_dict()
+    assert isinstance(model, CompiledModel | TorchModel)
+    weights = (
+        tensors_of(model.weights)
+        if isinstance(model, CompiledModel)
+        else model.network.state_dict()
     )
-    weights, fresh = own.state_dict(), network.state_dict()
     critics = (under(f"{CRITIC}.", one).items() for one in (weights, fresh))
     given, wanted = ({name: one.shape for name, one in critic} for critic in critics)
     if given != wanted:

@@ -1,4 +1,4 @@
-"""The shipped policies, under one name."""
+"""Shipped policies for several scenarios, under one name such as `champion`."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,14 +16,13 @@ from ..task import Task
 from .policy import Policy, PolicyOptions, Review, features_in, load_policy
 
 
-class Champion(DrivenAgent):
+class ShippedPolicy(DrivenAgent):
     """It plays whichever of its policies fits the scenario, and has the methods of a `Policy`."""
 
-    rule_features = False  # none of its policies sees them
-
-    def __init__(self, files: Iterable[Path], options: dict[str, Any]) -> None:
-        validate(PolicyOptions, options, "champion")  # or a fault would be laid to one of its files
+    def __init__(self, name: str, files: Iterable[Path], options: dict[str, Any]) -> None:
+        validate(PolicyOptions, options, name)  # or a fault would be laid to one of its files
         self.policies = {file.stem: load_policy(file, options) for file in files}
+        self.rule_features = any(one.rule_features for one in self.policies.values())  # or all
 
     def policy_for(self, task: Task) -> Policy:
         for policy in self.policies.values():
