@@ -15,6 +15,7 @@ SHIPPED = {
     "boomer-v0": "fiefdom.agents.bots.rule.bot:Boomer",
     "turtle-v0": "fiefdom.agents.bots.rule.bot:Turtle",
     "veteran-v0": "fiefdom.agents.bots.veteran.bot:VeteranBot",
+    "veteran-v1": "fiefdom.agents.bots.veteran.bot:VeteranV1",
     "npc-v0": "fiefdom.agents.bots.npc.bot:NpcBot",
     "planner-v0": "fiefdom.agents.bots.planner.bot:PlannerBot",
     "diplomat-v0": "fiefdom.agents.bots.diplomat.bot:DiplomatBot",

@@ -4,12 +4,13 @@ from .agents.rollouts import roll_out as roll_out
 from .agents.specs import make_agent as make_agent
 from .agents.task import Task as Task
 from .arena.balance.running import balance as balance
-from .arena.benchmark import benchmark as benchmark
 from .arena.demonstrations import Demonstrations as Demonstrations
 from .arena.demonstrations import demonstrations as demonstrations
 from .arena.evaluation import Evaluation as Evaluation
 from .arena.evaluation import evaluate as evaluate
 from .arena.fibich.running import reproduce as reproduce
+from .arena.ladders.results import load_benchmark as load_benchmark
+from .arena.ladders.running import benchmark as benchmark
 from .arena.matches import match as match
 from .arena.tournament.results import open_results as open_results
 from .arena.tournament.running import tournament as tournament

@@ -59,7 +59,7 @@ def play(scenario: str, entrants: Sequence[AgentLike], games: int, seed: int = F
     for chunk in chunks_of(
         book, (LineUp(seed + game, assignment) for game, assignment in enumerate(assignments))
     ):
-        worlds = Worlds(book, len(chunk))
+        worlds = Worlds.for_games(book, [one.seed for one in chunk])
         play_to_end(worlds, agents, chunk)
         seats.append(worlds.table("players")[:, :-1].copy())
         headers.append(worlds.headers.copy())

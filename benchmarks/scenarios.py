@@ -45,7 +45,7 @@ def measure(name: str) -> tuple[int, float, float, float]:
     ]
     outcomes = []
     for chunk in chunks_of(book, games):
-        worlds = Worlds(book, len(chunk))
+        worlds = Worlds.for_games(book, [one.seed for one in chunk])
         play_to_end(worlds, agents, chunk)
         by_seat = worlds.table("players")["outcome"][:, : len(half)]
         outcomes += [

@@ -1,7 +1,8 @@
 """`fiefdom evaluate` and `benchmark`: how strong one agent is."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import fiefdom
 from fiefdom.configs.text import printable
@@ -66,8 +67,10 @@ def benchmark(
         Words, option("SPEC...", "Further opponents, reported beside the score.")
     ] = None,
     games: Annotated[
-        int | None, option(None, "For each agent. Another number is not standard.", "6000")
+        int | None,
+        option(None, "For each agent. Another number is not standard.", "the protocol's"),
     ] = None,
+    out: Annotated[Path | None, option("FILE", "Keep the result here, as JSON.")] = None,
     workers: options.Workers = None,
     cluster: options.Cluster = None,
     settings: options.Set = None,
@@ -75,17 +78,20 @@ def benchmark(
 ) -> None:
     """Score an agent by the fixed protocol that papers cite."""
     with pool_options(workers, cluster, settings) as pool:
-        result = fiefdom.benchmark(specs, scenario, also=also or (), games=games, **pool)
+        result = fiefdom.benchmark(specs, scenario, also=also or (), games=games, out=out, **pool)
     if as_json:
         emit_json(result.to_json())
         return
     runs = result.runs if len(result.runs) > 1 else []
-    tables = {"against": result.ladder, "also (not scored)": result.also, "run": runs}
+    tables: dict[str, Sequence[Any]] = {f"{one.name}: against": one.rungs for one in result.tracks}
+    tables = tables or {"against": result.ladder}
+    tables |= {"also (not scored)": result.also, "track": result.tracks, "run": runs}
     for heading in filter(tables.get, tables):
         table = new_table([heading, "score", "95%", "win rate", "illegal actions"])
         for one in tables[heading]:
             score = f"{one.score:+z.3f}", interval(one.score_low, one.score_high)
-            table.add_row(one.label, *score, f"{one.win_rate:.1%}", f"{one.illegal_actions:,}")
+            label = getattr(one, "label", one.name)
+            table.add_row(label, *score, f"{one.win_rate:.1%}", f"{one.illegal_actions:,}")
         show(table, "")
     over = f"{len(runs)} training seeds and the maps" if runs else "the maps; one training seed"
     limits = interval(result.score_low, result.score_high)
@@ -96,3 +102,8 @@ def benchmark(
     )
     if not result.standard:
         print(printable(f"NOT THE STANDARD PROTOCOL: {'; '.join(result.deviations)}"))
+    for track in result.tracks:
+        for breach in track.breaches:
+            print(f"THE RULE OF THE TRACK {track.name} IS BROKEN: {breach}")
+    if result.tracks and (unknown := [run.label for run in result.runs if not run.recorded]):
+        print(f"No record of training, so the tracks' rules are unchecked: {', '.join(unknown)}")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import safetensors
 from pydantic import Field
@@ -21,6 +21,21 @@ FORMAT_VERSION = 2  # version 1 is the same, with only the kind "mlp" and no pla
 MAX_WEIGHTS_BYTES = 2**32  # of one file; a checkpoint of the largest shipped network fits
 
 
+class Experience(Settings):
+    """Whom a policy met in training, and under what rules, counting the policies it began as."""
+
+    agents: list[str] = []  # by name: its opponents, allies, teachers and starting policies
+    games: list[str] = []  # the digest of each game's numbers
+    complete: bool = True  # or some of its training is not on record
+
+    def joined(self, other: Self) -> Self:
+        agents, games = sorted({*self.agents, *other.agents}), sorted({*self.games, *other.games})
+        return type(self)(agents=agents, games=games, complete=self.complete and other.complete)
+
+
+UNRECORDED = Experience(complete=False)
+
+
 class PolicyHeader(Settings):
     """What a policy file says about its weights."""
 
@@ -31,6 +46,7 @@ class PolicyHeader(Settings):
     architecture: Architecture
     forbid: list[str] = []  # patterns of the actions that it never takes
     training: dict[str, Any] = {}  # how it was made; a record only
+    experience: Experience = UNRECORDED
 
     @property
     def names(self) -> NetworkNames:
@@ -42,6 +58,7 @@ def header_for(
     architecture: Architecture,
     forbid: Sequence[str] = (),
     training: dict[str, Any] | None = None,
+    experience: Experience = UNRECORDED,
 ) -> PolicyHeader:
     return PolicyHeader(
         scenario=task.scenario.model_dump(mode="json"),
@@ -51,6 +68,7 @@ def header_for(
         architecture=architecture,
         forbid=list(forbid),
         training=training or {},
+        experience=experience,
     )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.base import validate
 
-from ..base import DrivenAgent, Driver
+from ..base import Agent, DrivenAgent, Driver
 from ..task import Task
 from .policy import Policy, PolicyOptions, Review, features_in, load_policy
 
@@ -73,3 +73,12 @@ class ShippedPolicy(DrivenAgent):
             f"{self.label} does not fit {what}: it plays only where the features and actions are "
             f"those of {' or '.join(self.policies)}"
         )
+
+
+def policy_in(agent: Agent, task: Task) -> Policy | None:
+    """The policy that plays this task for `agent`, if it is one."""
+    policy = agent.policy_for(task) if isinstance(agent, ShippedPolicy) else agent
+    if not isinstance(policy, Policy):
+        return None
+    policy.setup(task)
+    return policy

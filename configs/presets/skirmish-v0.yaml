@@ -1,4 +1,4 @@
-description: For the skirmish. Among many rivals returns are noisier, so it trusts the critic sooner.
+description: For six sides or more. Returns are noisier there, so it trusts the critic sooner.
 extends: duel
 
 network: {kind: slots}

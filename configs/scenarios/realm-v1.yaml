@@ -3,7 +3,7 @@ extends: realm
 game:
   buildings:
     hall: {exchange: 0.2}  # which gives it merchants
-    wonder: {icon: 🗼, max_level: 12, cost: {gold: 4000}, seconds: 1200, requires: {hall: 5}}
+    wonder: {icon: 🗼, max_level: 20, cost: {gold: 4500}, seconds: 1500, requires: {hall: 5}}
   alliances: {max_size: 4, invitation_seconds: 1200, notice_seconds: 1800}
   wonder: {building: wonder, tenure_seconds: 5400, rams_per_level: 2}
   shipments: {merchants: 1, load: 500, speed: 30}

@@ -101,6 +101,11 @@ def essence(value: Any) -> Any:
     return [essence(item) for item in value] if isinstance(value, list | tuple) else value
 
 
+def digest_of(settings: BaseModel) -> str:
+    """A hash of all that affects play. A key that a later version adds does not change it."""
+    return hashlib.sha256(json.dumps(essence(settings)).encode()).hexdigest()[:16]
+
+
 class Scenario(Settings):
     """Everything that a world is made from, except its seed."""
 
@@ -132,7 +137,7 @@ class Scenario(Settings):
     @property
     def digest(self) -> str:
         """A hash of all that affects play. A key that a later version adds does not change it."""
-        return hashlib.sha256(json.dumps(essence(self)).encode()).hexdigest()[:16]
+        return digest_of(self)
 
     @property
     def sight(self) -> float | None:

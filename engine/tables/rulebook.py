@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any, cast
 
 from fiefdom.configs.errors import InputError, unknown
-from fiefdom.configs.schema.scenario import Scenario, essence
+from fiefdom.configs.schema.scenario import Scenario, digest_of, essence
 from fiefdom.configs.variation import variant_of
 
 from ..actions.slots import trainable_units
@@ -172,6 +172,11 @@ class Rulebook(GameNames):
     def for_game(self, seed: int) -> "Rulebook":
         """The variant that the game with this seed is played by."""
         return self.variant(draw_among(self.variant_count, seed))
+
+    @cached_property
+    def game_digests(self) -> frozenset[str]:
+        """Of the game of each variant."""
+        return frozenset(digest_of(book.scenario.game) for book in self.variants())
 
     @cached_property
     def essence(self) -> dict[str, Any]:

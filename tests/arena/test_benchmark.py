@@ -6,8 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 import fiefdom
-from fiefdom.arena import benchmark as protocol
-from fiefdom.arena.benchmark import score_interval
+from fiefdom.arena.ladders import protocols
+from fiefdom.arena.ladders.protocols import LADDER_V0
+from fiefdom.arena.ladders.scores import score_interval
 from fiefdom.cli.main import app
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 
@@ -22,8 +23,8 @@ def benchmark(agents="idle", games=36, overrides=TRIO, **options):
 def test_the_protocol_never_changes():
     bots = ["random", "rule", "rusher", "boomer", "turtle", "veteran"]
     result = benchmark(games=3)
-    assert (protocol.PROTOCOL, protocol.GAMES) == ("ladder-v0", 6000)
-    digests = {name: fiefdom.load_scenario(name).digest for name in protocol.SCENARIOS}
+    assert (LADDER_V0.name, LADDER_V0.games) == ("ladder-v0", 6000)
+    digests = {name: fiefdom.load_scenario(name).digest for name in LADDER_V0.scenarios}
     assert digests == {"duel-v0": "f5de07f78bfe1fea", "skirmish-v0": "91ea263f7ec22ce5"}
     assert [rung.name for rung in result.ladder] == [f"{bot}-v0" for bot in bots]
     assert [game.seed for game in result.rows[::15]] == [5584942405780732, 5120816372925109]
@@ -31,7 +32,7 @@ def test_the_protocol_never_changes():
 
 def test_each_map_is_played_from_each_seat_and_no_other_purpose_can_draw_it():
     result = benchmark("me=idle", games=19)
-    assert result.games == len(result.rows) == 2 * 3 * len(protocol.LADDER)
+    assert result.games == len(result.rows) == 2 * 3 * 6
     for number, game in enumerate(result.rows):
         assert [seat.agent == "me" for seat in game.seats] == [n == number % 3 for n in range(3)]
         assert game.seed == result.rows[number - number % 3].seed
@@ -72,7 +73,7 @@ def test_seeds_that_disagree_widen_the_interval():
 
 
 def test_only_its_own_scenarios_with_the_full_count_of_games_are_standard(monkeypatch):
-    monkeypatch.setattr(protocol, "GAMES", 12)
+    monkeypatch.setattr(protocols, "LADDER_V0", LADDER_V0._replace(games=12))
     standard = fiefdom.benchmark("idle", "duel", workers=1)
     assert (standard.protocol, standard.standard, standard.deviations) == ("ladder-v0", True, [])
     assert standard.scenario_digest == fiefdom.load_scenario("duel").digest

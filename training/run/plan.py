@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from fiefdom.agents.policies.files import PolicyHeader, header_for
+from fiefdom.agents.policies.files import UNRECORDED, Experience, PolicyHeader, header_for
 from fiefdom.agents.spec_syntax import parse_spec
 from fiefdom.agents.task import Task
 from fiefdom.arena.calls import MAX_GAMES
@@ -70,6 +70,7 @@ class RunPlan(Settings):
     self_play: bool = False
     init: str | None = None  # the spec of the policy that it started from
     imitate: str | None = None  # the teacher's spec
+    experience: Experience = UNRECORDED  # over all its starts
     seed: Annotated[NonNegative, Field(lt=SEED_RANGE)]
     budget: Budget
     ppo: PPOSettings
@@ -121,9 +122,9 @@ def scenarios_of(
 
 def policy_header(plan: RunPlan, task: Task, steps: int) -> PolicyHeader:
     """That of the policy which a run has after so many steps."""
-    training = plan.model_dump(mode="json", exclude={"scenario"})  # the header has it already
+    training = plan.model_dump(mode="json", exclude={"scenario", "experience"})  # in the header
     training |= {"steps": steps, "further_scenarios": [one.name for one in plan.further_scenarios]}
-    return header_for(task, plan.ppo.network, plan.ppo.forbid, training)
+    return header_for(task, plan.ppo.network, plan.ppo.forbid, training, plan.experience)
 
 
 def _fixed(plan: RunPlan) -> dict[str, object]:

@@ -14,8 +14,10 @@ from fiefdom.configs.parsing.layers import Overrides, override_layers, resolve
 from fiefdom.configs.schema.base import Description, Fraction, Number, Settings, Whole, count_or
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.envs.options import MAX_THREADS, MAX_WORLDS, Reward
+from fiefdom.envs.sides import count_sides
 
 BASE_PRESET = "duel"
+CROWD, CROWD_PRESET = 6, "skirmish"  # the fewest sides that it serves
 MAX_STEPS = 2**20  # of each seat, between updates
 MAX_POOL = 200
 
@@ -105,9 +107,11 @@ PresetLike = str | Path | Mapping[str, Any] | PPOSettings
 
 
 def usual_preset(scenario: Scenario) -> str:
-    """The shipped preset that has the scenario's name, if there is one."""
+    """The shipped preset that has the scenario's name, or else one for its number of sides."""
     name = scenario.name.removesuffix(MODIFIED)
-    return name if name in shipped("preset") else BASE_PRESET
+    if name in shipped("preset"):
+        return name
+    return CROWD_PRESET if count_sides(scenario) >= CROWD else BASE_PRESET
 
 
 def load_settings(*presets: PresetLike | None, overrides: Overrides | None = None) -> PPOSettings:

@@ -12,9 +12,10 @@ from fiefdom.agents.base import Agent
 from fiefdom.agents.policies.architecture import CRITIC, Architecture, Kind, NetworkNames
 from fiefdom.agents.policies.building import build_network
 from fiefdom.agents.policies.compiled import CompiledModel
+from fiefdom.agents.policies.files import UNRECORDED, Experience
 from fiefdom.agents.policies.networks import Network
 from fiefdom.agents.policies.policy import Policy
-from fiefdom.agents.policies.shipped import ShippedPolicy
+from fiefdom.agents.policies.shipped import policy_in
 from fiefdom.agents.policies.torch_model import TorchModel
 from fiefdom.agents.policies.user_network import spec_of
 from fiefdom.agents.policies.weights import tensors_of, under
@@ -146,6 +147,8 @@ def make_setup(
     )
     given |= {"opponents": [one.name for one in others.opponents], "usual_opponents": others.usual}
     given |= {"allies": [one.name for one in others.allies], "init": start and start.name}
+    met = [*others.opponents, *others.allies, teacher, start]
+    given["experience"] = _experience(scenarios, met, before, start)
     plan = make_plan(before, scenarios, ppo, **given, imitate=teacher and teacher.name)
     if earlier and earlier.names_digest != names_digest(task):
         raise InputError(
@@ -154,6 +157,16 @@ def make_setup(
         )
     set_random_seed(derive_seed(Purpose.PLAY, plan.seed) % 2**32)
     return Setup(plan, others, teacher, _first_network(ppo.network, task, start), earlier, source)
+
+
+def _experience(
+    scenarios: list[Scenario], met: list[Agent | None], before: RunPlan | None, start: Policy | None
+) -> Experience:
+    games = sorted(set[str]().union(*(rulebook_of(one).game_digests for one in scenarios)))
+    found = Experience(agents=sorted({one.name for one in met if one}), games=games)
+    if start:
+        found = found.joined(start.header.experience if start.header else UNRECORDED)
+    return found.joined(before.experience) if before else found
 
 
 def _other_agents(
@@ -208,15 +221,6 @@ def _network_settings(network: NetworkLike) -> dict[str, str]:
     if spec.isidentifier() and not is_importable(spec) and not parse_spec(spec).python_file():
         raise InputError(unknown("network", spec, SHIPPED_NETWORKS))
     return {"kind": "module", "module": spec}
-
-
-def policy_in(agent: Agent, task: Task) -> Policy | None:
-    """The policy that plays this task for `agent`, if it is one."""
-    policy = agent.policy_for(task) if isinstance(agent, ShippedPolicy) else agent
-    if not isinstance(policy, Policy):
-        return None
-    policy.setup(task)
-    return policy
 
 
 def _policy_to_start_from(init: AgentLike, task: Task) -> Policy:

@@ -1,1 +1,1 @@
-"""The top of the ladder: the `bot` wages `war` and does its `spending` by `estimates`."""
+"""The `bot` wages `war` and does its `spending` by `estimates`."""

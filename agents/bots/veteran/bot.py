@@ -12,7 +12,7 @@ from fiefdom.engine.view.build import ViewRow
 
 from ..scripted import ScriptedBot
 from .estimates import assess_city, new_outlook
-from .settings import Veteran, VeteranParameters, prepare_veteran
+from .settings import Veteran, VeteranParameters, VeteranV1Parameters, prepare_veteran
 from .spending import spend
 from .war import manoeuvre
 
@@ -28,8 +28,14 @@ def play_veteran(rules: Rules, view: ViewRow, controller: Controller, bot: Veter
 
 
 class VeteranBot(ScriptedBot):
-    """The top of the ladder: scouts, weighs each battle, dodges, counters and conquers."""
+    """Scouts, weighs each battle, dodges, counters and conquers."""
 
     Parameters = VeteranParameters
     wants_details = True
     play, prepare = play_veteran, prepare_veteran
+
+
+class VeteranV1(VeteranBot):
+    """`veteran` with no standing army: it grows first, and then arms all at once to win."""
+
+    Parameters = VeteranV1Parameters

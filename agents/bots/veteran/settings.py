@@ -20,7 +20,10 @@ Ratio = Annotated[Number, Field(ge=0, le=100)]
 
 
 class VeteranParameters(Settings):
-    """The defaults come from `benchmarks/tune_veteran.py`. The manual says what each means."""
+    """The defaults were found by search, as in `benchmarks/tune_veteran.py`.
+
+    The manual says what each means.
+    """
 
     payback: Ratio = 0.13
     bargain: Steps = 1.24
@@ -43,6 +46,30 @@ class VeteranParameters(Settings):
     bloodlust: Ratio = 0.321
     fresh: Steps = 3.25
     hold: Steps = 2.51
+
+
+class VeteranV1Parameters(VeteranParameters):
+    payback: Ratio = 0.107
+    bargain: Steps = 0.443
+    founding: Steps = 17.7
+    sprint: Steps = 83.9
+    army: Ratio = 0.00552
+    reach: Steps = 50.3
+    escort: Ratio = 4.11
+    rams: Ratio = 0.0241
+    scouts: Ratio = 0.321
+    spying: Ratio = 0.0131
+    guard: Ratio = 0.0162
+    caution: Ratio = 0.76
+    burden: Steps = 4.55
+    dread: Ratio = 0.0476
+    wariness: Ratio = 0.12
+    memory: Steps = 1000
+    presence: Ratio = 0.11
+    margin: Ratio = 0.0557
+    bloodlust: Ratio = 0.668
+    fresh: Steps = 0.51
+    hold: Steps = 0.0312
 
 
 class Veteran(Record):

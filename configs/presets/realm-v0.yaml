@@ -1,2 +1,0 @@
-description: The same as the skirmish's.
-extends: skirmish
