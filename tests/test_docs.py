@@ -107,3 +107,9 @@ def test_the_journals_kinds_are_listed_in_order():
     page = (ROOT / "docs" / "reference" / "files.md").read_text("utf-8")
     listed = re.findall(r"`(\w+)`", page.partition("in this order:")[2].partition(".")[0])
     assert listed == [happening.name.lower() for happening in Happening]
+
+
+def test_the_leaderboard_is_what_its_files_give(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "docs")
+    page = importlib.import_module("generators.leaderboard").page()
+    assert page == PAGES["docs/results/leaderboard.md"]

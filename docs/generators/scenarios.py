@@ -34,6 +34,8 @@ def _facts(scenario, env):
         "Goal": goal and f"{code(goal.score)} above {goal.par:,g}",
         "Resources": ", ".join(game.resources),
         "Nations": ", ".join(game.nations),
+        "[Variants](../guides/generalisation.md)": scenario.variants
+        and f"{scenario.variants.count}, of the numbers below, at spread {scenario.variants.spread}",
         "Sight": f"{game.sight:g} tiles" if game.sight else "the whole map",
         "[Politics](../guides/politics.md)": ", ".join(political_rules(game)),
         "Observation": code(f"Box({len(env.feature_names)},)"),
