@@ -1,6 +1,6 @@
 """A billion agent-steps of random and bot play in every scenario, with the invariants checked.
 
-    python benchmarks/soak.py [--steps 1e9] [--workers 2] [--seed 0]
+    python benchmarks/soak.py [SCENARIO...] [--steps 1e9] [--workers 2] [--seed 0]
 
 Each worker keeps the same environments from start to end, and goes round them in laps. It exits
 with 1 on a crash, a broken invariant or growth in memory.
@@ -112,9 +112,9 @@ def batches_of(name: str, seed: int) -> Iterator[Batch]:
         yield Batch(name, worlds, assignment, own_seed, journal)
 
 
-def soak(steps: float, seed: int) -> Soaked:
+def soak(steps: float, seed: int, scenarios: list[str]) -> Soaked:
     """One worker's part, which the scenarios share equally."""
-    batches = {name: list(batches_of(name, seed)) for name in shipped("scenario")}
+    batches = {name: list(batches_of(name, seed)) for name in scenarios}
     soaked = Soaked(defaultdict(Counter), [])
     for lap in range(1, LAPS + 1):
         for name, own in batches.items():
@@ -160,6 +160,7 @@ def report(parts: list[Soaked], seconds: float) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("scenarios", nargs="*", default=[*shipped("scenario")])
     parser.add_argument("--steps", type=float, default=1e9)
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--seed", type=int, default=0)
@@ -172,7 +173,10 @@ def main() -> None:
     began, workers = time.perf_counter(), arguments.workers
     seeds = range(arguments.seed * workers, (arguments.seed + 1) * workers)
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        futures = [pool.submit(soak, arguments.steps / workers, seed) for seed in seeds]
+        futures = [
+            pool.submit(soak, arguments.steps / workers, seed, arguments.scenarios)
+            for seed in seeds
+        ]
         try:
             parts = [future.result() for future in as_completed(futures)]
         finally:  # or a failure would wait for the other workers to finish

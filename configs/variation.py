@@ -49,6 +49,12 @@ def variant_of(scenario: Scenario, index: int) -> Scenario:
     return _variant(scenario, seed, variants.spread)
 
 
+def is_reserved(scenario: Scenario) -> bool:
+    """Whether it draws the benchmark's variants, or is one, as from a world or a replay."""
+    variants = scenario.variants
+    return f"(variant {RESERVED}" in scenario.name or (variants is not None and variants.reserved)
+
+
 def _variant(original: Scenario, seed: str, spread: float) -> Scenario:
     changes = {"name": f"{original.name} (variant {seed}, spread {spread:g})", "variants": None}
     within_reach = attainable(original.game)

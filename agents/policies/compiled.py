@@ -21,16 +21,25 @@ SCORER = ("scorer.context", "scorer.slot", "scorer.score")
 class CompiledModel(Model):
     """`groups` are the slots of its scorer, if it has one. The weights must fit each other."""
 
+    has_exact = True
+
     def __init__(self, weights: Arrays, groups: Sequence[SlotGroup] = ()) -> None:
         self.weights, self._groups, self._shared = weights, groups, "actor.weight" in weights
         self._actor = self._layers("trunk." if self._shared else "")
         self._actor += [self._layer("actor")] if self._shared else []
         self.features, self.actions = self._actor[0].weight.shape[1], len(self._actor[-1].weight)
+        self._slots = [  # the first feature and the first action of each
+            (seen[len(seen) // slots * slot], aimed[len(aimed) // slots * slot])
+            for slots, seen, aimed in groups
+            for slot in range(slots)
+        ]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CompiledModel, (self.weights, self._groups)
 
     def run(self, rows: Rows, memory: Floats, *, valued: bool, exact: bool) -> Outputs:
+        if exact or not np.isfinite(rows.features).all():  # compiled code passes over a NaN
+            return Outputs(*self._run_exactly(rows.features.astype(np.float64)), memory)
         features = rows.features.astype(np.float32, copy=False)
         logits, values = self.run_rows(features, rows.masks, np.arange(len(features)), valued)
         return Outputs(np.ascontiguousarray(logits), values, memory)
@@ -52,6 +61,22 @@ class CompiledModel(Model):
             layers, (one for both in self._actor for one in both if one is not None)
         )
 
+    @np.errstate(all="ignore")  # the caller refuses what is not finite
+    def _run_exactly(self, features: Floats) -> tuple[Floats, Floats | None]:
+        """The same in double precision."""
+        hidden = _through(self._actor[:-1], features)
+        logits = _affine(self._actor[-1], hidden)
+        for seen, aimed in self._slots:
+            context, slot, score = map(self._layer, SCORER)
+            units = _affine(slot, features[:, seen : seen + slot.weight.shape[1]])
+            scores = _affine(score, np.maximum(units + _affine(context, hidden), 0))
+            logits[:, aimed : aimed + scores.shape[1]] += scores
+        if self._shared:
+            return logits, _affine(self._layer(CRITIC), hidden)[:, 0]
+        if not (critic := self._layers(f"{CRITIC}.")):
+            return logits, None
+        return logits, _affine(critic[-1], _through(critic[:-1], features))[:, 0]
+
     @cached_property
     def _first_stack(self) -> CompiledStack:
         """A shared trunk's has the value after the logits."""
@@ -61,13 +86,10 @@ class CompiledModel(Model):
             np.concatenate([self.weights[f"{head}.{part}"] for head in ("actor", CRITIC)])
             for part in Affine._fields
         )
-        slots = [
-            firsts
-            for slots, *spans in self._groups
-            for firsts in zip(*(span[:: len(span) // slots] for span in spans), strict=True)
-        ]
         layers = [*self._actor[:-1], Affine(*heads)]
-        return CompiledStack(layers, [*map(self._layer, SCORER if slots else ())], slots)
+        return CompiledStack(
+            layers, [*map(self._layer, SCORER if self._slots else ())], self._slots
+        )
 
     @cached_property
     def _critic(self) -> CompiledStack | None:
@@ -81,6 +103,16 @@ class CompiledModel(Model):
         """A stack's linear layers have the even numbers."""
         names = (f"{prefix}{place}" for place in count(0, 2))
         return [*map(self._layer, takewhile(lambda name: f"{name}.weight" in self.weights, names))]
+
+
+def _affine(layer: Affine, inputs: Floats) -> Floats:
+    return np.asarray(inputs @ layer.weight.T + (0 if layer.bias is None else layer.bias))
+
+
+def _through(layers: Sequence[Affine], inputs: Floats) -> Floats:
+    for layer in layers:
+        inputs = np.maximum(_affine(layer, inputs), 0)
+    return inputs
 
 
 def compiled_model(

@@ -22,7 +22,7 @@ MAX_WEIGHTS_BYTES = 2**32  # of one file; a checkpoint of the largest shipped ne
 
 
 class Experience(Settings):
-    """Whom a policy met in training, and under what rules, counting the policies it began as."""
+    """Whom a policy met in training, and under what rules, counting those that it came from."""
 
     agents: list[str] = []  # by name: its opponents, allies, teachers and starting policies
     games: list[str] = []  # the digest of each game's numbers
@@ -97,7 +97,13 @@ def read_arrays(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], Arr
         raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
-    except (safetensors.SafetensorError, ValueError, TypeError, AttributeError) as error:
+    except (
+        safetensors.SafetensorError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+    ) as error:
         raise InputError(f"{path}: cut off, damaged or not a Fiefdom {kind} ({error})") from None
     own = header.keys() - {"format", "version", "fiefdom"}
     return {key: header[key] for key in own}, tensors

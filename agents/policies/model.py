@@ -38,7 +38,7 @@ class Model(ABC):
     actions: int
     map_radius: int | None = None  # of the planes that it sees
     memory_size = 0
-    rounds_by_batch = False  # unless `exact`, a row's outputs depend slightly on the other rows
+    has_exact = False  # whether `exact` runs it in double precision
 
     @abstractmethod
     def run(self, rows: Rows, memory: Floats, *, valued: bool, exact: bool) -> Outputs: ...

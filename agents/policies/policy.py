@@ -171,14 +171,15 @@ class Policy(DrivenAgent):
     ) -> NDArray[np.int64]:
         """A legal action for each row, as its draw, a fraction under 1, decides. `memory` moves on.
 
-        In PyTorch, rounding depends on the size of the batch. So the few calls that are close
-        enough for it to matter are made again in double precision, where it is too slight to.
-        A memory would carry the rounding on, so a network with one always runs in double precision.
+        Rounding depends on what runs the network, and in PyTorch on the size of the batch. So the
+        few calls that are close enough for it to matter are made again in double precision, where
+        it is too slight to. A memory would carry the rounding on, so a network with one runs in
+        double precision throughout.
         """
         rows, draws = self._rows(observations, masks), np.array(draws, np.float64)
         memory = self.blank_memory(len(draws)) if memory is None else memory
         actions, margins = self._pick(rows, draws, memory, exact=bool(memory.size))
-        if self.model.rounds_by_batch and not memory.size and (close := margins < CLOSE_CALL).any():
+        if self.model.has_exact and not memory.size and (close := margins < CLOSE_CALL).any():
             actions[close] = self._pick(rows.of(close), draws[close], memory[close], exact=True)[0]
         legal = np.reshape(masks, rows.masks.shape)[np.arange(len(actions)), actions]
         return np.where(legal, actions, WAIT)
@@ -191,7 +192,8 @@ class Policy(DrivenAgent):
         features = np.random.default_rng(0).random((TRIAL_ROWS, self.features))
         planes = np.ones((TRIAL_ROWS, *self._plane_shape))
         masks = np.ones((TRIAL_ROWS, len(self._allowed)), np.int8)
-        self._run(Rows(features, planes, masks), self.blank_memory(TRIAL_ROWS), exact=False)
+        for exact in {False, self.model.has_exact}:
+            self._run(Rows(features, planes, masks), self.blank_memory(TRIAL_ROWS), exact=exact)
 
     def _pick(
         self, rows: Rows, draws: Floats, memory: Floats, *, exact: bool
@@ -242,7 +244,7 @@ class Policy(DrivenAgent):
         return logits, values, memory
 
     def _finite(self, outputs: Floats) -> Floats:
-        if not np.isfinite(outputs).all():
+        if not (np.abs(outputs) <= np.finfo(np.float32).max).all():
             raise InputError(
                 f"{self.label}: its outputs are not finite; "
                 "an observation is not, or its weights are large enough to overflow"

@@ -23,7 +23,7 @@ class TorchModel(Model):
         self.network = self._exact = self._own(network, torch.float32)
         # Apple's GPUs have no double precision, and a user's code may not allow for it.
         if device.type != "mps" and not isinstance(network, UserNetwork):
-            self._exact, self.rounds_by_batch = self._own(network, torch.float64), True
+            self._exact, self.has_exact = self._own(network, torch.float64), True
 
     def run(self, rows: Rows, memory: Floats, *, valued: bool, exact: bool) -> Outputs:
         network = self._exact if exact else self.network

@@ -218,7 +218,7 @@ def _rung_score(table: _Table, results: NDArray[np.float64]) -> BenchmarkScore:
     digests, labels, names = zip(*map(Entrant.of, table.opponents), strict=True)
     more = f" with {table.income - 1:.0%} more income" * (table.income != 1)
     label, name = (", ".join(each) + more for each in (labels, names))
-    digest = fingerprint(digests) if digests[1:] else digests[0]
+    digest = fingerprint([digests, table.income]) if digests[1:] or more else digests[0]
     return BenchmarkScore(**score_of(results), label=label, name=name, digest=digest)
 
 

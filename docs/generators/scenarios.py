@@ -35,7 +35,7 @@ def _facts(scenario, env):
         "Resources": ", ".join(game.resources),
         "Nations": ", ".join(game.nations),
         "[Variants](../guides/generalisation.md)": scenario.variants
-        and f"{scenario.variants.count}, of the numbers below, at spread {scenario.variants.spread}",
+        and f"{scenario.variants.count} of the game, at spread {scenario.variants.spread}",
         "Sight": f"{game.sight:g} tiles" if game.sight else "the whole map",
         "[Politics](../guides/politics.md)": ", ".join(political_rules(game)),
         "Observation": code(f"Box({len(env.feature_names)},)"),

@@ -19,6 +19,7 @@ from fiefdom.configs.errors import InputError
 from fiefdom.configs.loader import Scenarios, load_scenarios
 from fiefdom.configs.schema.base import validate
 from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.configs.variation import is_reserved
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.positions import Position
 from fiefdom.engine.game.worlds import Observations, Pairs, Worlds
@@ -223,7 +224,7 @@ class Core(EnvAttributes):
         self._interrupted |= not refused
 
     def _as_asked(self, scenario: Scenario) -> Scenario:
-        if scenario.variants and scenario.variants.reserved:
+        if is_reserved(scenario):
             raise InputError(
                 f"{scenario.name} has the benchmark's reserved variants, which nothing may train "
                 "on; for held-out variants of your own, set variants.first"

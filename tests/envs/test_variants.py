@@ -126,8 +126,9 @@ def test_a_list_is_limited_with_its_variants_counted():
 )
 def test_nothing_that_trains_plays_reserved_variants(make, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(InputError, match="reserved variants, which nothing may train on"):
-        make(RESERVED)
+    for scenario in (RESERVED, fiefdom.World(RESERVED, 0).scenario):
+        with pytest.raises(InputError, match="reserved variants, which nothing may train on"):
+            make(scenario)
 
 
 def test_no_seed_of_vary_stands_for_a_reserved_variant():

@@ -71,7 +71,8 @@ def test_a_breach_is_found_in_a_policy_and_in_all_that_start_from_it(task, quick
     wider = {"variants.spread": 0.5}
     unfair = quick(tmp_path / "unfair", task, "rusher:urge=30", overrides=wider)
     heir = quick(tmp_path / "heir", task, init=unfair.out)
-    for run in (unfair, heir):
+    pupil = quick(tmp_path / "pupil", task, imitate=unfair.out)
+    for run in (unfair, heir, pupil):
         found = breaches(run.out, task)
         assert found["rivals"] == ["it met rusher-v0:urge=30 in training"]
         assert found["rules"] == [f"it trained on rules outside the variants of {task} (3 of them)"]

@@ -13,6 +13,7 @@ from fiefdom import InputError, make_agent
 from fiefdom.agents.policies.architecture import Architecture, NetworkNames
 from fiefdom.agents.policies.building import build_network
 from fiefdom.agents.policies.compiled import compiled_model
+from fiefdom.agents.policies.model import Rows
 from fiefdom.agents.policies.networks import NetworkInputs
 from fiefdom.agents.policies.weights import read_tensors, write_tensors
 from fiefdom.engine.tables.rulebook import rulebook_of
@@ -243,7 +244,15 @@ def test_compiled_inference_agrees_with_pytorch_whatever_else_is_in_the_batch(ki
     legal = masks[rows] == 1
     assert scores[legal] == pytest.approx(logits.detach().numpy()[legal], abs=1e-4)
     assert worths == pytest.approx(values.detach().numpy(), abs=1e-4)
-    assert (network.compiled().run_rows(seen, masks, rows[40:41], False)[0] == scores[40]).all()
+    exact = model.run(Rows(seen[rows], None, masks[rows]), None, valued=True, exact=True)
+    logits, values, _ = network.double()(
+        NetworkInputs(torch.tensor(seen[rows]).double(), None, None)
+    )
+    assert exact.logits == pytest.approx(logits.detach().numpy(), abs=1e-12)
+    assert exact.values == pytest.approx(values.detach().numpy(), abs=1e-12)
+    assert (
+        network.float().compiled().run_rows(seen, masks, rows[40:41], False)[0] == scores[40]
+    ).all()
 
 
 def test_a_class_is_taken_as_it_is(quick, tiny, tmp_path, monkeypatch):

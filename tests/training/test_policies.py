@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import safetensors.numpy
 import safetensors.torch
 import torch
 
@@ -170,3 +171,18 @@ def test_the_sample_policy_opens_for_ever_and_is_what_the_manual_says():
     odds *= [not name.startswith("downgrade:") for name in header["action_names"]]
     chances = make_agent(SAMPLE).probabilities(seen, np.ones(len(odds)))
     assert chances == pytest.approx(odds / odds.sum())
+
+
+def test_a_feature_that_is_no_number_is_refused_and_not_rectified_away():
+    policy = make_agent("champion").policies["duel-v0"]
+    seen, mask = np.zeros(policy.features, np.float32), np.ones(policy.model.actions)
+    seen[3] = np.nan
+    for call in (policy.act, policy.probabilities):
+        with pytest.raises(InputError, match="not finite"):
+            call(seen, mask)
+
+
+def test_a_header_that_nests_without_end_is_damage(tmp_path):
+    safetensors.numpy.save_file({}, tmp_path / "deep.safetensors", {"fiefdom": "[" * 100_000})
+    with pytest.raises(InputError, match="damaged"):
+        make_agent(tmp_path / "deep.safetensors")

@@ -22,6 +22,7 @@ from fiefdom.agents.policies.weights import tensors_of, under
 from fiefdom.agents.spec_syntax import parse_spec
 from fiefdom.agents.specs import AgentLike, make_agent, usual_opponents
 from fiefdom.agents.task import Task
+from fiefdom.agents.users.agent import UserAgent
 from fiefdom.agents.users.modules import is_importable
 from fiefdom.arena.calls import as_list
 from fiefdom.arena.games import make_agents
@@ -147,8 +148,9 @@ def make_setup(
     )
     given |= {"opponents": [one.name for one in others.opponents], "usual_opponents": others.usual}
     given |= {"allies": [one.name for one in others.allies], "init": start and start.name}
-    met = [*others.opponents, *others.allies, teacher, start]
-    given["experience"] = _experience(scenarios, met, before, start)
+    sources = [one for one in (teacher, start) if one]
+    experience = _experience(scenarios, [*others.opponents, *others.allies], sources, task)
+    given["experience"] = experience.joined(before.experience) if before else experience
     plan = make_plan(before, scenarios, ppo, **given, imitate=teacher and teacher.name)
     if earlier and earlier.names_digest != names_digest(task):
         raise InputError(
@@ -160,13 +162,17 @@ def make_setup(
 
 
 def _experience(
-    scenarios: list[Scenario], met: list[Agent | None], before: RunPlan | None, start: Policy | None
+    scenarios: list[Scenario], met: list[Agent], sources: list[Agent], task: Task
 ) -> Experience:
+    """A policy has also, at second hand, that of the `sources` that it starts from or imitates."""
     games = sorted(set[str]().union(*(rulebook_of(one).game_digests for one in scenarios)))
-    found = Experience(agents=sorted({one.name for one in met if one}), games=games)
-    if start:
-        found = found.joined(start.header.experience if start.header else UNRECORDED)
-    return found.joined(before.experience) if before else found
+    found = Experience(agents=sorted({one.name for one in (*met, *sources)}), games=games)
+    for source in sources:
+        if policy := policy_in(source, task):
+            found = found.joined(policy.header.experience if policy.header else UNRECORDED)
+        elif isinstance(source, UserAgent):
+            found = found.joined(UNRECORDED)
+    return found
 
 
 def _other_agents(
