@@ -63,7 +63,7 @@ print(pettingzoo.spec("parallel", "fiefdom/Duel-v0").kwargs["scenario"])
 def test_without_the_extra_training_names_the_install_command_and_help_still_works():
     code = """
 import pydoc, sys, scipy.stats  # which would take the None below for PyTorch
-sys.modules.update(dict.fromkeys(["torch", "stable_baselines3", "sb3_contrib", "safetensors"]))
+sys.modules.update(dict.fromkeys(["torch", "stable_baselines3", "sb3_contrib"]))
 import fiefdom
 assert "class BatchEnv" in pydoc.plain(pydoc.render_doc(fiefdom))
 from fiefdom import *

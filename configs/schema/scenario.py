@@ -77,7 +77,7 @@ class Slots(Settings):
 class Variants(Settings):
     """Each game draws one of these variants of the game's numbers, as `fiefdom.vary` makes them."""
 
-    count: Annotated[Whole, Field(ge=1, le=limits.MAX_SCENARIOS)]
+    count: Annotated[Whole, Field(ge=1, le=limits.MAX_SCENARIOS)]  # how many there are
     spread: Fraction = 0.2  # numbers are multiplied by 1 / (1 + spread) to 1 + spread
     first: Annotated[Whole, Field(ge=0, le=10**15)] = 0  # the seed of the first; the others follow
     reserved: bool = False  # the benchmark's, which `vary` cannot make and no environment plays
@@ -127,7 +127,7 @@ class Scenario(Settings):
     ending: EndConditions
     slots: Slots = Slots.model_construct()
     fog: bool = True  # false shows every city and army to all, in the same spaces
-    variants: Variants | None = None
+    variants: Variants | None = None  # null plays the game as it is written
     rule_features: bool = False  # end observations with the game's numbers
     starting_cities: Annotated[Named[StartingCity], limited_to(limits.MAX_STARTING_CITIES)] = {}
     handicaps: Handicaps = {}  # by seat

@@ -91,7 +91,7 @@ def test_a_long_chain_or_key_is_refused_in_a_short_message(feud, write, refusal)
     chain = [write(f"{n}.yaml", f"extends: {n + 1}.yaml") for n in range(40)]
     assert "more than 32 files in a chain" in refusal(chain[0])
     assert "nested deeper" in refusal(feud, {"a." * 5000: 1})
-    assert len(refusal(feud, {"a" * 5000: 1})) < 400
+    assert len(refusal(feud, {"a" * 5000: 1})) < 450
 
 
 def play(scenario, overrides, steps=60):

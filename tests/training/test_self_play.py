@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from support.runs import curves
+from support.shipped import few_variants
 
 import fiefdom
 from fiefdom import InputError
@@ -102,7 +103,8 @@ def test_in_a_drill_the_other_seat_keeps_its_bot(learner_of):
 @pytest.mark.parametrize("self_play", [False, True])
 @pytest.mark.parametrize("name", [name for name in shipped("scenario") if "massive" not in name])
 def test_every_shipped_scenario_trains(learner_of, name, self_play):
-    given = {"preset": None, "overrides": {"ppo.num_envs": 2, "ppo.n_steps": 32}, "steps": 10**5}
+    overrides = {"ppo.num_envs": 2, "ppo.n_steps": 32} | few_variants(name)
+    given = {"preset": None, "overrides": overrides, "steps": 10**5}
     learner = learner_of(scenario=name, opponent=None, self_play=self_play, **given)
     before = learner.checkpoint().state["weights.actor.bias"]
     assert not torch.equal(learner.learn(1).checkpoint().state["weights.actor.bias"], before)

@@ -23,8 +23,9 @@ def thinking(bot, world, player):
     """A bot's choice, and what a search made of each rollout: a peek seldom changes the choice."""
     if not isinstance(bot, SearchBot) or player not in world.movers:
         return bot.choose(world, player)
-    driver = SearchDriver(bot, world.location[0].book)
-    return driver.act(Intent(0), *world.location, player), driver.model._values
+    driver = SearchDriver(bot)
+    action = driver.act(Intent(0), *world.location, player)
+    return action, driver._models[world.location[0].book]._values
 
 
 def all_that_reaches(world, player):

@@ -9,6 +9,7 @@ import pettingzoo
 import pytest
 from gymnasium.utils.env_checker import check_env
 from stable_baselines3.common.env_checker import check_env as sb3_check_env
+from support.shipped import few_variants
 
 import fiefdom
 from fiefdom.configs.catalogue import shipped
@@ -65,7 +66,9 @@ def test_pettingzoo_api_tests_pass_through_deaths_and_endings(brawl, cities_per_
 @pytest.mark.parametrize("scenario", shipped("scenario"))
 def test_every_shipped_scenario_passes_the_libraries_checks(scenario):
     """Briefly, and with bots that cost nothing in all but the first seat and the last."""
-    env = gym.make(environment_id(scenario), opponents="idle").unwrapped
+    env = gym.make(
+        environment_id(scenario), opponents="idle", overrides=few_variants(scenario)
+    ).unwrapped
     env.spec = None  # or the checker makes several more
     check_env(env, skip_render_check=True)
     sb3_check_env(env)
