@@ -158,6 +158,13 @@ class Seating:
         pending = self.running() & (self.worlds.headers["second"] < until)
         self.play(np.zeros(self.assignment.shape, np.int64), pending, until)
 
+    def memory_of(self, world: int, seat: int) -> Any:
+        """The record in which the scripted bot that has a seat keeps its `Memory`."""
+        agent = self.agents[index := self.sitting[world, seat]]
+        assert isinstance(agent, ScriptedBot)
+        dtype = format_of(agent.Memory, self.worlds.book.sizes)
+        return self._memories[index][world, seat].view(dtype)[0]
+
     def running(self) -> NDArray[np.bool_]:
         """By world: whether a watched seat is still playing."""
         playing = self.worlds.table("players")["rank"][:, :-1] == 0

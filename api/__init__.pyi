@@ -12,6 +12,7 @@ from .arena.fibich.running import reproduce as reproduce
 from .arena.ladders.results import load_benchmark as load_benchmark
 from .arena.ladders.running import benchmark as benchmark
 from .arena.matches import match as match
+from .arena.recorded_play import read_demonstrations as read_demonstrations
 from .arena.tournament.results import open_results as open_results
 from .arena.tournament.running import tournament as tournament
 from .arena.watching import watch as watch

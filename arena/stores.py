@@ -68,7 +68,7 @@ class Store(ABC):
         with claim_folder(self.out) as self.folder:
             self.path = self.folder / RESULTS_FILE
             with connect(self.path) as self.database:
-                if _is_blank(self.database):
+                if is_blank(self.database):
                     self._create()
                 self.check_same(self.database, self.path)
                 yield
@@ -94,7 +94,7 @@ class Store(ABC):
             check_replaceable(folder / name, kind)
         if os.path.exists(path := folder / RESULTS_FILE):
             with connect(path) as database:
-                if not _is_blank(database):
+                if not is_blank(database):
                     self.check_same(database, path)
                     return
         for name in self.FILES:
@@ -162,7 +162,7 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
-def _is_blank(database: sqlite3.Connection) -> bool:
+def is_blank(database: sqlite3.Connection) -> bool:
     """A file is blank when it is new, or its first transaction was cut short."""
     return not database.execute("SELECT name FROM sqlite_master").fetchall()
 

@@ -18,6 +18,7 @@ from fiefdom.configs.version import VERSION
 from .experiments import balance, reproduce
 from .files import check, list_shipped, new
 from .games import battle, match, watch
+from .live import connect, mcp, play, serve
 from .options import flag
 from .scoring import benchmark, evaluate
 from .tournament import tournament
@@ -28,6 +29,7 @@ INTERRUPTED = 130
 COMMANDS = (
     *(list_shipped, new, check, match, evaluate, tournament),
     *(reproduce, benchmark, balance, train, exploit, watch, battle),
+    *(play, serve, connect, mcp),
 )
 
 

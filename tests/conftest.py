@@ -3,6 +3,7 @@
 import compileall
 import gc
 import os
+import shutil
 from pathlib import Path
 from py_compile import PycInvalidationMode
 
@@ -16,6 +17,8 @@ os.environ["FIEFDOM_SPECIALISE"] = "0"  # or each large game would be compiled f
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"):
     os.environ[name] = "1"
 
+LAYERS = ("agents", "arena", "cli", "configs", "engine", "envs", "server", "training", "viewer")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 FEW_RESAMPLES = 79  # the limits of 95% fall on the second from each end
 
 
@@ -26,7 +29,7 @@ def is_whole_suite(config):
 def pytest_configure(config):
     """Dozens of Pythons start. Where none may write bytecode, each would compile our sources."""
     if os.environ.get("PYTHONDONTWRITEBYTECODE") and is_whole_suite(config) and not worker(config):
-        for folder in ("agents", "arena", "cli", "configs", "engine", "envs", "training", "viewer"):
+        for folder in LAYERS:
             compileall.compile_dir(
                 Path(__file__).parents[1] / folder,
                 quiet=2,
@@ -65,3 +68,15 @@ def few_resamples():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("fiefdom.arena.ratings.RESAMPLES", FEW_RESAMPLES)
         yield
+
+
+@pytest.fixture(scope="module")  # Playwright holds the thread's event loop for as long as it runs
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which(os.environ.get("FIEFDOM_CHROMIUM", "chromium"))
+    if path is None:
+        give_up = pytest.fail if os.environ.get("FIEFDOM_REQUIRE_BROWSER") else pytest.skip
+        give_up("the browser's tests need `chromium` on PATH, or its path in FIEFDOM_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)

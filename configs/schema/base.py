@@ -36,7 +36,7 @@ class Settings(BaseModel):
             try:
                 super().__init__(**values)
             except ValidationError as error:
-                raise _explained(error, type(self).__name__) from None
+                raise explain_faults(error.errors(), type(self).__name__) from None
 
         __init__.__pydantic_base_init__ = True  # or pydantic would call it for each nested model
 
@@ -169,11 +169,14 @@ def validate(model: type[Model], data: Any, blame: str | Callable[[KeyPath, str]
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise _explained(error, blame) from None
+        raise explain_faults(error.errors(), blame) from None
 
 
-def _explained(error: ValidationError, blame: str | Callable[[KeyPath, str], str]) -> ConfigError:
-    faults = [_fault(details) for details in error.errors()]
+def explain_faults(
+    errors: Iterable[Mapping[str, Any]], blame: str | Callable[[KeyPath, str], str]
+) -> ConfigError:
+    """pydantic's errors in plain words."""
+    faults = [_fault(details) for details in errors]
     lines = [
         fault_line(blame, path, cause) if isinstance(blame, str) else blame(path, cause)
         for path, cause in faults[:SHOWN_ERRORS]

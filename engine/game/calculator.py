@@ -4,7 +4,7 @@ The kernels run here as plain Python, so nothing has to be compiled first.
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -14,8 +14,9 @@ from fiefdom.configs.loader import GameLike, load_game, load_scenario
 from fiefdom.configs.parsing.layers import Overrides
 
 from ..jit.records import table
+from ..mechanics.economy.requirements import bonus
 from ..mechanics.war.combat import Battle, fight, superiority
-from ..state.codes import NONE
+from ..state.codes import NONE, Boost
 from ..tables.encoding import spread
 from ..tables.rulebook import Rulebook, rulebook_of
 
@@ -72,16 +73,35 @@ def battle(
     if raid and loaded.combat.kind != "blended":
         raise InputError(f"raid: only blended combat has raids, and {loaded.name} fights in waves")
     nation = book.nations[0] if defender_nation is None else defender_nation
+    points = attacker_points, defender_points
+    return replace(
+        work_out(book, attacking, defending, nation, wall, raid, *points), game=loaded.name
+    )
 
+
+def work_out(
+    book: Rulebook,
+    attacking: dict[str, int],
+    defending: dict[str, int],
+    nation: str,
+    wall: int,
+    raid: bool,
+    attacker_points: int | None,
+    defender_points: int | None,
+    technologies: int = 0,
+) -> BattleResult:
+    """`technologies` has a bit for each that the attackers' home knows."""
     record = table(Battle, 1, sizes=book.sizes)[0]
     record.wall, record.wall_level = _check_wall(book, nation, wall), wall
     record.raid = raid
     record.superiority = _check_points(book, attacker_points, defender_points)
     spread(record.attackers, attacking, book.units)
     spread(record.defenders, defending, book.units)
+    for unit in range(len(book.units)):
+        record.attack_bonus[unit] = bonus(book.rules, technologies, Boost.ATTACK, unit)
     fight(book.rules, record)
     return BattleResult(
-        game=loaded.name,
+        game=book.scenario.game.name,
         defender_nation=nation,
         raid=bool(raid),
         attackers=attacking,

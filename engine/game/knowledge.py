@@ -57,6 +57,8 @@ class KnownFacts:
         book, facts, ring = known.book, known.facts[0], known.reports
         count, terrain = int(facts["player"]["report_count"]), {}
         reports = (ring[number % len(ring)] for number in range(max(0, count - len(ring)), count))
+        fields = known.others.dtype.names or ()  # as plain values they are many times quicker
+        others = [dict(zip(fields, row, strict=True)) for row in known.others.tolist()]
         if book.terrains:
             atlas = Atlas(book, np.asarray(worlds.open(index).ground))
             terrain = atlas.terrain_where(atlas.seen_from(map(place, known.team_tiles)))
@@ -69,7 +71,7 @@ class KnownFacts:
             cities=tuple(values.read_city(book, row) for row in by_place(known.cities)),
             armies=tuple(read_armies(book, known.armies)),
             incoming=read_incoming(known.attacks),
-            **read_others(book, known.others, known.alliance),
+            **read_others(book, others, known.alliance),
             reports=tuple(values.read_report(book, row) for row in reports),
             terrain=terrain,
             other_cities=tuple(values.read_city(book, row) for row in by_place(known.open_cities)),

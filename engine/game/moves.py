@@ -10,6 +10,7 @@ import numpy as np
 
 from ..actions.dispatch import ORDERED, WAIT
 from ..actions.orders import OrderRefusedError, Wait, encode_order, parse_order
+from ..actions.verb import BaseOrder
 from ..actions.verbs import Order
 from ..jit.records import Table
 from ..round import entries
@@ -32,9 +33,12 @@ def read_move(book: Rulebook, given: object) -> Move:
     return book.action_index(given)
 
 
-def give_order(worlds: Worlds, index: int, seat: int, order: Order, *, apply: bool) -> Refusal:
-    """Check an order and, if `apply`, carry it out at once."""
-    table, record = worlds.book_of(index).table, _encoded(worlds, index, order)
+def give_order(
+    worlds: Worlds, index: int, seat: int, order: Order | Table, *, apply: bool
+) -> Refusal:
+    """Check an order, or what `encoded` made of one, and if `apply` carry it out at once."""
+    record = encoded(worlds, index, order) if isinstance(order, BaseOrder) else order
+    table = worlds.book_of(index).table
     return Refusal(entries.give_order(table, worlds.buffers[index], seat, record, apply))
 
 
@@ -53,12 +57,17 @@ def submit(worlds: Worlds, index: int, seat: int, move: Move) -> int:
         return move
     if isinstance(move, Wait) or not is_mover(worlds, index, seat):
         return WAIT
-    refusal, seats = give_order(worlds, index, seat, move, apply=False), worlds.table("seats")
-    worlds.note_intervention(index, mover=seat, order=move.model_dump())
+    return submit_encoded(worlds, index, seat, move, encoded(worlds, index, move))
+
+
+def submit_encoded(worlds: Worlds, index: int, seat: int, order: Order, record: Table) -> int:
+    """The same for a mover's order, which has been `encoded` as `record`."""
+    refusal, seats = give_order(worlds, index, seat, record, apply=False), worlds.table("seats")
+    worlds.note_intervention(index, mover=seat, order=order.model_dump())
     if refusal:
         seats["illegal_actions"][index, seat] += 1
         return WAIT
-    seats["order"][index, seat] = _encoded(worlds, index, move)[0]
+    seats["order"][index, seat] = record[0]
     return ORDERED
 
 
@@ -66,6 +75,6 @@ def is_mover(worlds: Worlds, index: int, seat: int) -> bool:
     return bool(worlds.table("players")["turns_left"][index, seat] > 0)
 
 
-def _encoded(worlds: Worlds, index: int, order: Order) -> Table:
+def encoded(worlds: Worlds, index: int, order: Order) -> Table:
     book = worlds.book_of(index)
     return encode_order(book.scenario.game, book.rules, worlds.open(index), order)

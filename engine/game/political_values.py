@@ -1,6 +1,8 @@
 """What one player knows of politics: as the engine's own records, and as Python values."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -136,10 +138,9 @@ def read_politics(book: Rulebook, world: Any, seat: int) -> Politics | None:
     rows = np.flatnonzero(world.cities["owner"][: world.city_rows] == seat).tolist()
     homes = dict(sorted((place(world.cities["tile"][row]), row) for row in rows))
     facts = political_facts(book, world, seat, rows)
-    dealings, protected = (
-        read_dealings(book, facts, now),
-        facts.league["public"]["protected_second"],
-    )
+    dealings = read_dealings(book, facts, now)
+    protected = facts.league["public"]["protected_second"]
+    shielded = np.flatnonzero(protected > now)
     league = read_league_table(facts.league) if game.alliances else ()
     inviters = [
         (-one.their_invitation, other)
@@ -152,7 +153,7 @@ def read_politics(book: Rulebook, world: Any, seat: int) -> Politics | None:
         league=league,
         invitations=tuple(other for _, other in sorted(inviters)),
         dealings=dealings,
-        protected={int(one): int(protected[one]) for one in np.flatnonzero(protected > now)},
+        protected=dict(zip(shielded.tolist(), protected[shielded].tolist(), strict=True)),
         wonders=read_wonders(book, world),
         prices={
             name: float(price_at(rules, at, pool_size(rules, world, at))) for at, name in resources
@@ -176,7 +177,8 @@ def read_wonders(book: Rulebook, world: Any) -> tuple[KnownWonder, ...]:
         return ()
     cities = world.cities[: world.city_rows]
     levels = cities["levels"][:, book.rules.politics.wonder]
-    order = np.lexsort((cities["tile"], -levels))[: np.count_nonzero(levels)]
+    rows = np.flatnonzero(levels)
+    order = rows[np.lexsort((cities["tile"][rows], -levels[rows]))]
     return tuple(
         KnownWonder(place(cities["tile"][row]), int(cities["owner"][row]), int(levels[row]))
         for row in order
@@ -210,13 +212,24 @@ def allies_of(league: Table, seat: int) -> tuple[int, ...]:
 
 
 def read_league_table(league: Table) -> tuple[LeagueEntry, ...]:
-    def entry(seat: int, row: Any) -> LeagueEntry:
-        allies, public = allies_of(league, seat), row["public"]
-        since = int(public["allied_second"]) if allies else None
-        leaves = int(public["leaves_second"]) * bool(row["cities"]) or None
-        return LeagueEntry(seat, int(row["points"]), int(row["cities"]), allies, since, leaves)
+    public = league["public"]
+    columns = (league[name] for name in ("alliance", "points", "cities"))
+    rows = np.column_stack([*columns, public["allied_second"], public["leaves_second"]])
+    return _league_entries(rows.astype(np.int64).tobytes())
 
-    return tuple(entry(seat, row) for seat, row in enumerate(league))
+
+@lru_cache(maxsize=1)  # every player of a world is shown the same table
+def _league_entries(packed: bytes) -> tuple[LeagueEntry, ...]:
+    rows, members = np.frombuffer(packed, np.int64).reshape(-1, 5).tolist(), defaultdict(list)
+    for seat, row in enumerate(rows):
+        members[row[0]].append(seat)
+
+    def entry(seat: int, alliance: int, points: int, cities: int, since: int, leaves: int) -> Any:
+        allies = tuple(member for member in members[alliance] if member != seat)
+        allied, leaving = since if allies else None, leaves * bool(cities) or None
+        return LeagueEntry(seat, points, cities, allies, allied, leaving)
+
+    return tuple(entry(seat, *row) for seat, row in enumerate(rows))
 
 
 def read_dealings(names: GameNames, facts: PoliticalFacts, now: int) -> dict[int, Dealings]:

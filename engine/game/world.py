@@ -1,5 +1,6 @@
 """One game, to step, order about, inspect, clone and store: the forward model."""
 
+import io
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from ..actions.verbs import Order
 from ..features.planes import RADIUS, plane_names
 from ..jit.records import table
 from ..mechanics.seats.joining import admit_now
+from ..mechanics.seats.placement import COMPASS
 from ..round import entries
 from ..round.controllers import Controller
 from ..state.codes import NONE, Ending, Mission, Refusal
@@ -309,14 +311,17 @@ class World:
             self._tidy()
 
     @exclusive
-    def add_player(self, nation: str | None = None) -> int:
+    def add_player(self, nation: str | None = None, direction: str | None = None) -> int:
         """Let the next seat that has yet to join do so now, and return it.
 
         It acts when turns are next dealt. By default, its nation is the one that the seed gave it.
+        A `direction`, such as "north-east", is where to look first for room in `rings` placement.
         """
         book, seats = self._book, self.scenario.players
         if nation is not None and nation not in book.nations:
             raise InputError(unknown("nation", nation, book.nations))
+        if direction is not None and direction not in COMPASS:
+            raise InputError(unknown("direction", direction, COMPASS))
         if self.over:
             raise InputError("nobody can join: the game is over")
         if closed := why_closed(self.scenario, self._state):
@@ -327,10 +332,11 @@ class World:
                 "a scenario keeps some free with joining.at_start"
             )
         wanted = NONE if nation is None else book.nations.index(nation)
-        seat = admit_now(book.table, self._worlds.buffers[self._index], wanted)
+        heading = NONE if direction is None else COMPASS.index(direction)
+        seat = admit_now(book.table, self._worlds.buffers[self._index], wanted, heading)
         if seat == NONE:
             raise InputError(f"player {self._state.joined} cannot join: the map has no free tile")
-        self._worlds.note_intervention(self._index, joiner=nation)
+        self._worlds.note_intervention(self._index, joiner=nation, direction=direction)
         self._tidy()
         return int(seat)
 
@@ -349,6 +355,16 @@ class World:
     @classmethod
     def load(cls, path: str | Path, *, journal: bool = False) -> Self:
         return cls.within(load_world(user_path(path), journal=journal), 0)
+
+    def to_bytes(self) -> bytes:
+        """What `save` would write."""
+        save_world(self._worlds, self._index, file := io.BytesIO())
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, source: str = "world") -> Self:
+        """As `load`. Errors call the data `source`."""
+        return cls.within(load_world(Path(source), journal=False, data=data), 0)
 
     def __repr__(self) -> str:
         return f"<World {self.scenario.name}, seed {self.seed}, second {self.second}>"

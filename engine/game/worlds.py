@@ -139,6 +139,11 @@ class Worlds:
         rows, self._logs["journal"][index] = self._logs["journal"][index], []
         return rows
 
+    def take_transcript(self, index: int) -> tuple[NDArray[Any], list[dict[str, Any]]]:
+        """Hand over one world's actions and interventions since the last call."""
+        actions, self._logs["transcript"][index] = self.log("transcript", index), []
+        return actions, self.interventions.pop(index, [])
+
     def note_intervention(self, index: int, **call: Any) -> None:
         if self._transcribed[index]:
             turn = sum(map(len, self._logs["transcript"][index]))

@@ -164,7 +164,7 @@ def recount(rules: Table, buffer: Buffers) -> None:
 
 @entry
 def find_known(rules: Table, buffer: Buffers, player: int, known: Table) -> None:
-    """Mark the rows of the cities and event tiles that `player` knows of."""
+    """Mark the rows of the cities and event tiles that `player` knows of, and settle them."""
     world = open_world(rules[0], buffer)
     nearest = nearest_rival(rules[0], world, player)
     for row in range(world.city_rows):
@@ -172,3 +172,5 @@ def find_known(rules: Table, buffer: Buffers, player: int, known: Table) -> None
         known[row] = city.tile != NONE and (
             row == nearest or is_shown(rules[0], world, player, city)
         )
+        if known[row]:
+            settle(rules[0], world, city)

@@ -14,9 +14,11 @@ from .words import joined
 
 
 def describe_turn(
-    world: World, player: int, before: KnownFacts | None = None
+    world: World, player: int, before: KnownFacts | None = None, *, queued: bool = False
 ) -> tuple[str, KnownFacts]:
     """The text, and the knowledge behind it, which is the next call's `before`.
+
+    With `queued`, orders wait for a turn, so the choices are listed between turns too.
 
     This is the only place where the text touches a world. It asks for the player's knowledge and
     view, for their own score in a drill, and whether their orders would be refused.
@@ -25,7 +27,7 @@ def describe_turn(
     view = world.view(player) if known.cities and scenario.game.terrain else None
     progress = progress_in_world(world) if goal and goal.seat == player else None
     choices = "You have no turn, and can only wait."
-    if player in world.movers:
+    if player in world.movers or (queued and known.cities):
         choices = describe_choices(scenario, known, partial(world.refusal, player))
     text = joined(
         before and describe_news(before, known),

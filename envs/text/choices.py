@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from fiefdom.configs.limits import MAX_POPULATION
+from fiefdom.configs.schema.game import Game
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.verbs import (
     Attack,
@@ -73,6 +74,22 @@ def describe_choices(scenario: Scenario, known: KnownFacts, check: Check) -> str
     )
 
 
+def largest_batch(game: Game, city: City, unit: str, check: Check) -> Train:
+    """As many as the city can train, or else one."""
+
+    def order(count: int) -> Train:
+        return Train(city=city.place, unit=unit, count=count)
+
+    if check(order(1)):
+        return order(1)
+    kind = game.units[unit]
+    paid_for = (city.stock[name] // each for name, each in kind.cost.items() if each)
+    most = min((city.housing - city.population) // kind.population, MAX_POPULATION, *paid_for)
+    if check(order(most)):  # another limit comes first, such as upkeep
+        most = bisect_left(range(1, most), True, key=lambda n: bool(check(order(n))))
+    return order(most)
+
+
 @dataclass(frozen=True)
 class _Candidates:
     """The orders that are worth asking about, for one city."""
@@ -86,7 +103,7 @@ class _Candidates:
         game, city, known = self.scenario.game, self.city, self.known
         here, nation = city.place, str(city.nation)
         yield from (Upgrade(city=here, building=name) for name in city.levels)
-        yield from map(self._most, game.units_of(nation))
+        yield from (largest_batch(game, city, unit, self.check) for unit in game.units_of(nation))
         yield from (Research(city=here, technology=name) for name in game.technologies_of(nation))
         scarce, *_, plenty = sorted([*city.stock] * 2, key=city.stock.__getitem__)
         if surplus := (city.stock[plenty] - city.stock[scarce]) // 2:
@@ -116,21 +133,6 @@ class _Candidates:
         targets = self._nearest(*known.cities, *known.allies) or self._nearest(*known.rivals)
         if amount and targets:
             yield Ship(city=here, target=targets[0], cargo={resource: amount})
-
-    def _most(self, unit: str) -> Train:
-        """As many as the city can train, or else one."""
-
-        def order(count: int) -> Train:
-            return Train(city=self.city.place, unit=unit, count=count)
-
-        if self.check(order(1)):
-            return order(1)
-        city, kind = self.city, self.scenario.game.units[unit]
-        paid_for = (city.stock[name] // each for name, each in kind.cost.items() if each)
-        most = min((city.housing - city.population) // kind.population, MAX_POPULATION, *paid_for)
-        if self.check(order(most)):  # another limit comes first, such as upkeep
-            most = bisect_left(range(1, most), True, key=lambda n: bool(self.check(order(n))))
-        return order(most)
 
     def _range(self, place: Place) -> float:
         return distance(self.scenario, self.city.place, place)

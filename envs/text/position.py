@@ -1,11 +1,11 @@
 """What a player knows now: their cities and armies, the attacks on them, and their neighbours."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.game.knowledge import AlliedCity, IncomingAttack, KnownFacts
-from fiefdom.engine.game.values import Army, City, KnownCity, Place
+from fiefdom.engine.game.values import Army, City, Intel, KnownCity, Place, Report
 from fiefdom.engine.game.view_values import View
 
 from .politics import position as politics
@@ -84,7 +84,7 @@ def _unseen_attackers(scenario: Scenario, known: KnownFacts) -> list[str]:
     sources += [one.source for one in reversed(known.reports) if one.side == "defender"]
     sources += politics.enemies_of_the_alliance(known)
     return [
-        joined(place, _intel(known, place), by=": ")
+        joined(place, _defences(scenario, known, place), by=": ")
         for place in dict.fromkeys(sources if scenario.slots.hostile else ())
         if place not in seen
     ]
@@ -139,36 +139,41 @@ def _neighbour(scenario: Scenario, known: KnownFacts, view: View | None, city: K
     ranges = [(distance(scenario, own.place, city.place), own.place) for own in known.cities]
     owner = f"player {city.owner}, {city.nation}, {counted(city.points, 'point')}"
     route = view and view.routes.get(city.place)
-    shown = next((one for one in known.other_cities if one.place == city.place), None)
     return f"{city.place}: " + joined(
         city.event or owner,
         isinstance(city, AlliedCity) and f"troops of population {city.troop_population}",
         politics.protection(known, city.owner),
         ranges and "{:.1f} tiles from {}".format(*min(ranges)),
         view and route and f"a walk of {route:.1f} from {view.city.place}",
-        _in_full(scenario, shown) if shown else _intel(known, city.place),
+        _defences(scenario, known, city.place),
     )
 
 
-def _in_full(scenario: Scenario, city: City) -> str:
-    """What a game without fog shows."""
-    troops = Counter(city.garrison) + Counter(city.guests)
-    walls = (n for name, n in city.levels.items() if scenario.game.buildings[name].protection)
-    return f"it has {_defences(troops, max(walls, default=0), city.stock)}"
+def intel_on(scenario: Scenario, known: KnownFacts, place: Place) -> Intel | None:
+    """What the player's last attack with survivors left behind or, without fog, what is there."""
+    if city := next((one for one in known.other_cities if one.place == place), None):
+        troops = Counter(city.garrison) + Counter(city.guests)
+        walls = (n for name, n in city.levels.items() if scenario.game.buildings[name].protection)
+        return Intel(known.second, dict(troops), max(walls, default=0), city.stock)
+    if not (report := _last_report(known, place)):
+        return None
+    left = Counter(report.defenders) - Counter(report.defenders_lost)
+    return Intel(report.second, dict(left), report.wall_after or 0, report.stock_left or {})
 
 
-def _defences(troops: Mapping[str, int], wall: int | None, stock: Mapping[str, int]) -> str:
-    return f"{amounts(troops, 'no troops')}, wall level {wall}, {amounts(stock, 'no stock')}"
-
-
-def _intel(known: KnownFacts, place: Place) -> str:
-    """What the player's last attack with survivors left behind."""
+def _last_report(known: KnownFacts, place: Place) -> Report | None:
     reports = (one for one in reversed(known.reports) if one.target == place and one.stock_left)
     report = next(reports, None)
-    if report is None or report.captured:
+    return None if report is None or report.captured else report
+
+
+def _defences(scenario: Scenario, known: KnownFacts, place: Place) -> str:
+    if not (intel := intel_on(scenario, known, place)):
         return ""
-    lost = report.defenders_lost or {}
-    left = {unit: count - lost.get(unit, 0) for unit, count in (report.defenders or {}).items()}
-    defences = _defences(left, report.wall_after, report.stock_left or {})
-    loyalty = f", loyalty {report.loyalty}" * (report.loyalty is not None)
-    return f"{known.second - report.second} s ago it had {defences}{loyalty}"
+    troops, stock = amounts(intel.troops, "no troops"), amounts(intel.stock, "no stock")
+    facts = f"{troops}, wall level {intel.wall_level}, {stock}"
+    if not scenario.fog:
+        return f"it has {facts}"
+    report = _last_report(known, place)
+    loyalty = f", loyalty {report.loyalty}" if report and report.loyalty is not None else ""
+    return f"{known.second - intel.second} s ago it had {facts}{loyalty}"

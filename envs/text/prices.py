@@ -40,6 +40,8 @@ class Price(NamedTuple):
     population: int = 0
     gives: str = ""
     subject: TechTreeNode | None = None
+    seconds: int = 0
+    level: int = 0  # that an upgrade reaches
 
 
 def price_of(scenario: Scenario, known: KnownFacts, city: City, order: Order) -> Price:
@@ -112,7 +114,8 @@ def _upgrade(scenario: Scenario, known: KnownFacts, city: City, order: Upgrade) 
     )
     seconds = duration(numbers.seconds / (speed or 1))
     gives = joined(f"level {level} takes {seconds} s", effects(numbers), by=", ")
-    return Price(numbers.cost, numbers.population, gives, TechTreeNode("building", name))
+    subject = TechTreeNode("building", name)
+    return Price(numbers.cost, numbers.population, gives, subject, seconds, level)
 
 
 def _train(scenario: Scenario, known: KnownFacts, city: City, order: Train) -> Price:
@@ -138,8 +141,9 @@ def _found(scenario: Scenario, known: KnownFacts, city: City, order: Found) -> P
 
 
 def _research(scenario: Scenario, known: KnownFacts, city: City, order: Research) -> Price:
-    name = order.technology
-    return Price(scenario.game.technologies[name].cost, subject=TechTreeNode("technology", name))
+    study = scenario.game.technologies[order.technology]
+    subject = TechTreeNode("technology", order.technology)
+    return Price(study.cost, subject=subject, seconds=study.seconds)
 
 
 def _ship(scenario: Scenario, known: KnownFacts, city: City, order: Ship) -> Price:

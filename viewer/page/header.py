@@ -52,29 +52,37 @@ PATHS = {
     "crate": "M-0.9,-0.9 H0.9 V0.9 H-0.9 Z M0,-0.9 V0.9 M-0.9,0 H0.9",
     "slash": "M-1,-1 1,1",
 }
-COPIED = {"name", "version", "map_size", "step_seconds", "sight", "report_cap", "steps", "ending"}
+COPIED = {"name", "version", "map_size", "step_seconds", "sight", "report_cap"}
 
 
 def describe(replay: Replay) -> dict[str, Any]:
     header, thoughts, goal = replay.header, replay.tables["thoughts"], goal_of(replay)
     return {
-        **header.model_dump(include=COPIED),
-        **_things(header),
-        **_land(header),
-        **describe_politics(header),
+        **describe_game(header),
+        **header.model_dump(include={"steps", "ending"}),
         "seed": str(header.seed),  # JavaScript would round a long one
-        "fog": header.fog,
-        "hostile_slots": read(header.scenario, "slots.hostile", 0),
         "players": _players(header),
         "caretaker": read(header.scenario, "inactivity.caretaker", ""),
         "goal": goal and goal.model_dump(),
         "policies": np.unique(thoughts["player"]).tolist(),
         "critics": np.unique(thoughts["player"][np.isfinite(thoughts["value"])]).tolist(),
+        "wording": {kind.value: _wording(header, kind) for kind in ORDERS},
+    }
+
+
+def describe_game(header: Header) -> dict[str, Any]:
+    """What the map's code needs, in a replay's page and in the server's client."""
+    return {
+        **header.model_dump(include=COPIED),
+        **_things(header),
+        **_land(header),
+        **describe_politics(header),
+        "fog": header.fog,
+        "hostile_slots": read(header.scenario, "slots.hostile", 0),
         "theme": THEME._asdict(),
         "shapes": _shapes(header),
         "colour_count": len(PLAYER_COLOURS),
         "kinds": _codes(Happening) | {"masked": MASKED},
-        "wording": {kind.value: _wording(header, kind) for kind in ORDERS},
         "missions": _codes(Mission),
         "sides": _codes(Side),
     }

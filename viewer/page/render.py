@@ -19,7 +19,9 @@ from .tables import detail_every, page_tables
 
 PAGE = FileKind("a Fiefdom replay page", "<!doctype html>.*<title>[^<]* · Fiefdom</title>".encode())
 WEB = Path(__file__).parent.with_name("web")
-STYLES = [WEB / "styles" / f"{name}.css" for name in ("layout", "panels", "controls", "politics")]
+STYLES = [
+    WEB / "styles" / f"{name}.css" for name in ("base", "layout", "panels", "controls", "politics")
+]
 # The scripts share one scope. Others use these two as they load, and `main.js` starts the page.
 _FIRST = [WEB / "model" / "basics.js", WEB / "model" / "views.js"]
 SCRIPTS = [*_FIRST, *sorted({*WEB.glob("*/*.js")} - {*_FIRST}), WEB / "main.js"]
@@ -27,9 +29,9 @@ SCRIPTS = [*_FIRST, *sorted({*WEB.glob("*/*.js")} - {*_FIRST}), WEB / "main.js"]
 
 def render_page(replay: Replay) -> str:
     """The page's text. Write it as UTF-8."""
-    style, script = _joined(STYLES), '"use strict";\n' + _joined(SCRIPTS)
+    style, script = joined_text(STYLES), '"use strict";\n' + joined_text(SCRIPTS)
     header, every = replay.header, detail_every(replay)
-    return Template(_joined([WEB / "page.html"])).substitute(
+    return Template(joined_text([WEB / "page.html"])).substitute(
         policy=_policy(style, script),
         title=html.escape(f"{header.name}, seed {header.seed} · Fiefdom"),
         style=style,
@@ -38,7 +40,7 @@ def render_page(replay: Replay) -> str:
     )
 
 
-def _joined(files: Iterable[Path]) -> str:
+def joined_text(files: Iterable[Path]) -> str:
     return "\n".join(file.read_text("utf-8") for file in files)
 
 

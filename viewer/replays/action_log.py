@@ -31,7 +31,7 @@ from fiefdom.engine.tables.rulebook import GameNames, Rulebook, rulebook_of
 from .header import Admission, Advance, ExactOrder, Header, Intervention, Names, TurnOrder
 from .tables import Rows
 
-_CALLS = TypeAdapter(list[Intervention])
+read_interventions = TypeAdapter(list[Intervention]).validate_python
 
 
 class Round(NamedTuple):
@@ -71,7 +71,7 @@ class ActionLog:
             world.seed,
             worlds.log("transcript", index),
             [standing.nation for standing in world.standings()],
-            _CALLS.validate_python(worlds.interventions.get(index, [])),
+            read_interventions(worlds.interventions.get(index, [])),
             world.second,
         )
 
@@ -153,4 +153,4 @@ def _intervene(world: World, call: Intervention, ordered: dict[int, int]) -> Non
             case TurnOrder():
                 ordered[call.mover] = submit(*world.location, call.mover, parse_order(call.order))
             case Admission():
-                world.add_player(call.joiner)
+                world.add_player(call.joiner, call.direction)

@@ -64,6 +64,20 @@ def check_recordable(scenario: Scenario, steps: int | None = None) -> None:
         )
 
 
+def setting_of(scenario: Scenario) -> dict[str, Any]:
+    """The fields of a `Header` that follow from the scenario alone."""
+    return {
+        "scenario": scenario.model_dump(mode="json"),
+        "name": scenario.name,
+        "map_size": scenario.map_size,
+        "tiles": scenario.map.tiles,
+        "step_seconds": scenario.step_seconds,
+        "sight": scenario.game.sight,
+        "report_cap": scenario.game.caps.reports,
+        "politics": scenario.game.has_politics,
+    }
+
+
 def record(log: ActionLog, agents: Sequence[NamedAgent]) -> Replay:
     """The replay of the game that `log` fixes. `agents` are by seat."""
     return Recorder(log, agents).run()
@@ -221,15 +235,9 @@ class Recorder:
             for agent, standing in zip(self.agents, self.world.standings(), strict=True)
         ]
         return Header(
-            scenario=scenario.model_dump(mode="json"),
-            name=scenario.name,
+            **setting_of(scenario),
             seed=self.log.seed,
             version=VERSION,
-            map_size=scenario.map_size,
-            tiles=scenario.map.tiles,
-            step_seconds=scenario.step_seconds,
-            sight=scenario.game.sight,
-            report_cap=scenario.game.caps.reports,
             steps=self._step,
             turns=len(self.log.transcript),
             ending=self.world.ending,
@@ -238,5 +246,4 @@ class Recorder:
             interventions=list(self.log.interventions),
             cut_at=(played, rounds) if played else None,
             happenings=len(Happening),
-            politics=scenario.game.has_politics,
         )

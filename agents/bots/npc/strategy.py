@@ -9,7 +9,7 @@ from math import sqrt
 from fiefdom.engine.jit.kernels import kernel
 from fiefdom.engine.mechanics.economy.stock import free_population
 from fiefdom.engine.state.codes import NONE, Role, Verb
-from fiefdom.engine.state.rules import Rules
+from fiefdom.engine.state.rules import NEVER, Rules
 from fiefdom.engine.state.troops import population_of
 from fiefdom.engine.view.build import SightingRow, ViewRow
 from fiefdom.engine.view.estimates import NO_RESEARCH, new_force, size_up
@@ -55,6 +55,8 @@ def review(
     rules: Rules, view: ViewRow, bot: Npc, now: Situation, memory: Memory, town: Town
 ) -> None:
     """Choose the strategy of a town that is new, or whose time for it has come."""
+    if town.review_second == NEVER:  # an administrator has chosen
+        return
     if calls_for_a_blitz(view, bot, now):
         town.strategy, town.stage, town.review_second = Strategy.BLITZ, Stage.IDLE, 0
     elif view.second >= town.review_second:

@@ -104,7 +104,7 @@ class InformationSet:
 
 
 def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
-    book, buffer = worlds.book_of(index), worlds.settled(index)
+    book, buffer = worlds.book_of(index), worlds.buffers[index]
     world: Any = open_world(book.rules, buffer)
     visible = np.zeros(len(world.cities), bool)
     entries.find_known(book.table, buffer, seat, visible)
@@ -112,7 +112,9 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     (cities, armies), politics = _in_full(world, ring), political_facts(book, world, seat, ring)
     facts, cap = _facts(book, world, seat), book.rules.report_cap
     team = np.flatnonzero(world.players["alliance"] == world.players["alliance"][seat]).tolist()
-    rows = np.flatnonzero(visible & (world.cities["owner"] != seat))
+    shown = np.flatnonzero(visible)
+    owners = world.cities["owner"][shown]
+    rows = shown[owners != seat]
     rows = rows[np.argsort(world.cities["tile"][rows])]
     others = _other_cities(book, world, rows, team)
     # Attacks that are due in the same second must keep the order that the team is shown them in.
@@ -124,12 +126,12 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     listed = np.flatnonzero(
         politics.league["cities"] | politics.league["public"]["protected_second"]
     )
-    facts["last_seat_known"] = max([seat, *others["owner"], *armies["target_owner"], *listed])
+    facts["last_seat_known"] = max([seat, *others["owner"], *armies["target_owner"], *listed[-1:]])
     if len(cities):
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
     reports = _rows(world.reports, range(seat * cap, (seat + 1) * cap))
     attacks = np.array([_attack(world, world.armies[row]) for row in threats], SeenAttack.dtype)
-    team_tiles = np.sort(world.cities["tile"][visible & np.isin(world.cities["owner"], team)])
+    team_tiles = np.sort(world.cities["tile"][shown[np.isin(owners, team)]])
     settled = [*others["tile"], *attacks["source"], *armies["tile"]]
     settled += list(politics.shipments["tile"][politics.shipments["leg"] != Leg.UNUSED])
     if book.rules.hostile_slots:

@@ -1,11 +1,13 @@
 """The container of stored worlds and replays: a NumPy `.npz` of arrays with a JSON header."""
 
+import io
 import json
 import math
 import zipfile
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,23 +23,30 @@ _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}  # the others may unpack p
 
 
 def write_archive(
-    path: Path, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]
+    to: Path | BinaryIO,
+    kind: str,
+    version: int,
+    header: Mapping[str, Any],
+    arrays: Mapping[str, Any],
 ) -> None:
     stamp = {"format": f"fiefdom-{kind}", "version": version, "fiefdom": VERSION}
-    with (
-        atomic_write(path, FileKind.stamped(kind)) as file,
-        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
-    ):
+    opened = atomic_write(to, FileKind.stamped(kind)) if isinstance(to, Path) else nullcontext(to)
+    with opened as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(_HEADER, json.dumps({**stamp, **header}))
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
 
 
-def read_archive(path: Path, kind: str, newest: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The header and arrays of a file of this kind and of a version up to `newest`."""
+def read_archive(
+    path: Path, kind: str, newest: int, data: bytes | None = None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The header and arrays of a file of this kind and of a version up to `newest`.
+
+    Given the file's `data`, the path only names it in errors.
+    """
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path if data is None else io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{path}: unpacks past the limit of {MAX_UNPACKED_BYTES:,} bytes")
             if {member.compress_type for member in archive.infolist()} - _METHODS:

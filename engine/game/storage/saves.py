@@ -9,7 +9,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,17 +67,17 @@ def digest_world(worlds: Worlds, index: int) -> str:
     return digest.hexdigest()[:32]
 
 
-def save_world(worlds: Worlds, index: int, path: Path) -> None:
+def save_world(worlds: Worlds, index: int, to: Path | BinaryIO) -> None:
     book = worlds.book_of(index)
     buffer = worlds.settled(index)
     arrays = dict(_widened(book, buffer))
     header = {"scenario": book.scenario.model_dump(mode="json"), "arrays": len(arrays)}
     header |= {name: int(header_of(buffer)[name]) for name in _ROUNDS}
-    write_archive(path, "world", FORMAT_VERSION, header, arrays)
+    write_archive(to, "world", FORMAT_VERSION, header, arrays)
 
 
-def load_world(path: Path, *, journal: bool) -> Worlds:
-    header, arrays = read_archive(path, "world", FORMAT_VERSION)
+def load_world(path: Path, *, journal: bool, data: bytes | None = None) -> Worlds:
+    header, arrays = read_archive(path, "world", FORMAT_VERSION, data)
     with _as_damage(path):
         validate(Scenario, header["scenario"], "scenario")  # so that no other file is read
         scenario = load_scenario(header["scenario"])

@@ -113,11 +113,15 @@ def recall_merchants(rules: Rules, world: State, home: int, captor: int) -> None
 
 
 @kernel
+def journey_seconds(rules: Rules, length: float) -> int:
+    return max(rules.step_seconds + 1, duration(length * HOUR / rules.politics.shipments.speed))
+
+
+@kernel
 def _set_off(rules: Rules, world: State, row: int, leg: int) -> None:
     shipment = world.shipments[row]
     length = find_route(rules, world, row // rules.politics.shipment_cap, shipment.tile)
-    seconds = max(rules.step_seconds + 1, duration(length * HOUR / rules.politics.shipments.speed))
-    shipment.leg, shipment.arrival_second = leg, world.second + seconds
+    shipment.leg, shipment.arrival_second = leg, world.second + journey_seconds(rules, length)
     set_timer(world, shipment.arrival_second, Alarm.SHIPMENT, row)
 
 

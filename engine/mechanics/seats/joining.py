@@ -13,11 +13,11 @@ from .placement import await_joiners, find_start, sit_down
 
 
 @entry
-def admit(rules: Rules, world: State, nation: int) -> int:
+def admit(rules: Rules, world: State, nation: int, direction: int) -> int:
     """Seat the next player, as `nation` unless that is NONE. With no room, NONE, and no change."""
     seat, draws = world.joined, world.draws
     nation = world.players[seat].nation if nation == NONE else nation
-    tile = find_start(rules, world, seat, nation)
+    tile = find_start(rules, world, seat, nation, direction)
     if tile == NONE:
         world.draws = draws
         return NONE
@@ -28,14 +28,15 @@ def admit(rules: Rules, world: State, nation: int) -> int:
 
 
 @entry
-def admit_now(rules: Table, buffer: Buffers, nation: int) -> int:
-    return call_at(rules[0].attendance.admit, (rules[0], open_world(rules[0], buffer), nation))
+def admit_now(rules: Table, buffer: Buffers, nation: int, direction: int) -> int:
+    world = open_world(rules[0], buffer)
+    return call_at(rules[0].attendance.admit, (rules[0], world, nation, direction))
 
 
 @kernel
 def admit_on_schedule(rules: Rules, world: State) -> None:
     for _ in range(min(rules.attendance.at_once, rules.players - world.joined)):
-        if call_at(rules.attendance.admit, (rules, world, NONE)) == NONE:
+        if call_at(rules.attendance.admit, (rules, world, NONE, NONE)) == NONE:
             world.joined, world.needs_judging = rules.players, True
             break
     await_joiners(rules, world)

@@ -32,7 +32,8 @@ from ..economy.stock import change_stock, count_troops
 from .teams import form_teams
 from .turns import begin_step
 
-DIRECTIONS = 8
+COMPASS = ("north-west", "north", "north-east", "east", "south-east", "south", "south-west", "west")
+DIRECTIONS = len(COMPASS)
 
 
 @kernel
@@ -60,7 +61,7 @@ def start_game(rules: Rules, world: State, seed: int, nations: Array[int]) -> No
         for turn in range(rules.players):
             seat = world.shuffled[turn]
             if seat < world.joined:
-                tile = find_start(rules, world, seat, world.players[seat].nation)
+                tile = find_start(rules, world, seat, world.players[seat].nation, NONE)
                 sit_down(rules, world, seat, tile)
     placed = world.draws
     _complete_listed_cities(rules, world)
@@ -97,13 +98,13 @@ def await_joiners(rules: Rules, world: State) -> None:
 
 
 @kernel
-def find_start(rules: Rules, world: State, seat: int, nation: int) -> int:
-    """A tile for a new player of `nation`, or NONE if the map has no room."""
+def find_start(rules: Rules, world: State, seat: int, nation: int, direction: int) -> int:
+    """A tile for a new player, or NONE if the map has no room. A `direction` of NONE is drawn."""
     if rules.frontier.zone_radius:
         return call_at(rules.frontier.joining_hook, (rules, world, nation))
     if rules.land.start_count and is_free(rules, world, rules.land.starts[seat]):
         return int(rules.land.starts[seat])
-    block = _draw_block(rules, world)
+    block = _draw_block(rules, world, direction)
     tile = NONE if block == NONE else draw_free_tile(rules, world, block)
     if tile != NONE:
         return tile
@@ -128,10 +129,11 @@ def _place_mirrored(rules: Rules, world: State) -> None:
 
 
 @kernel
-def _draw_block(rules: Rules, world: State) -> int:
+def _draw_block(rules: Rules, world: State, wanted: int) -> int:
     middle = (rules.map_size - 1) // 2
     column, row = block_place(rules, tile_at(rules, middle, middle))
-    first_direction, lot = draw(world, DIRECTIONS), draw(world, NOISE_RANGE)
+    drawn, lot = draw(world, DIRECTIONS), draw(world, NOISE_RANGE)
+    first_direction = drawn if wanted == NONE else wanted
     for direction in range(first_direction, first_direction + DIRECTIONS):
         for radius in range(rules.block_rings + 1):
             # A direction owns an eighth of each ring, around the block that lies straight along it.

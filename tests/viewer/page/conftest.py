@@ -1,25 +1,9 @@
-"""A headless Chromium, and pages opened in it. A page may log nothing and request nothing."""
-
-import os
-import shutil
+"""Pages opened in the browser. A page may log nothing and request nothing."""
 
 import pytest
-from playwright.sync_api import sync_playwright
 from support.pages import Tab
 
 from fiefdom.viewer.page.render import render_page
-
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-
-
-@pytest.fixture(scope="module")  # Playwright holds the thread's event loop for as long as it runs
-def browser():
-    path = shutil.which(os.environ.get("FIEFDOM_CHROMIUM", "chromium"))
-    if path is None:
-        give_up = pytest.fail if os.environ.get("FIEFDOM_REQUIRE_BROWSER") else pytest.skip
-        give_up("the replay page's tests need `chromium` on PATH, or its path in FIEFDOM_CHROMIUM")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,9 @@ class MapPane {
   #selectionChanged = changeDetector();
   #viewerChanged = changeDetector();
 
-  constructor(redraw) {
+  /** `onGround(tile)` is told of a click on nothing. `overlay(context, camera)` draws on top. */
+  constructor(redraw, { onGround = () => store.set({ tile: NONE }), overlay = () => {} } = {}) {
+    Object.assign(this, { onGround, overlay });
     this.ground = new Surface(byId("ground"), redraw);
     this.surface = new Surface(byId("map"), () => (this.camera.moved ? redraw() : this.fit()));
     this.camera = new Camera(this.surface, redraw);
@@ -76,6 +78,7 @@ class MapPane {
     drawHeadCounts(context, camera, near);
     if (game.crowded && !showsBadges(camera)) drawSeatNumbers(context, camera, scene);
     if (game.words.length) drawSpeech(context, camera);
+    this.overlay(context, camera);
     if (tile !== NONE) drawBrackets(context, camera, tile);
     this.#marks = [...(showsDots(camera) ? near : armies), ...threats, ...shipments];
   }
@@ -127,6 +130,7 @@ class MapPane {
     const [mark] = this.#marksAt(event);
     const home = (mark?.army ?? mark?.shipment)?.home;
     const tile = this.#cityAt(event)?.tile ?? home ?? mark?.threat.target ?? NONE;
-    store.set(tile === NONE ? { tile } : { tile, tab: "city", report: NONE });
+    if (tile !== NONE) store.set({ tile, tab: "city", report: NONE });
+    else this.onGround(game.tileUnder(...this.camera.under(event.offsetX, event.offsetY)));
   }
 }

@@ -20,7 +20,7 @@ function duration(seconds) {
 }
 
 /** How long from the step that is shown until `second`. */
-const due = (second) => `in ${duration(second - game.seconds[store.step])}`;
+const due = (second) => `in ${duration(Math.max(0, second - game.secondAt(store.step)))}`;
 
 /** Black or white, whichever can be read on a seat's mark. */
 function inkOn({ colour, hollow }) {

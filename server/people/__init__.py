@@ -1,0 +1,1 @@
+"""People: their `accounts`, their `messages`, and the `texts` that they may type."""

@@ -1,0 +1,169 @@
+"""What an order would cost and do, as far as its player can tell."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from fiefdom.configs.schema.scenario import Scenario
+from fiefdom.engine.actions.verbs import (
+    Attack,
+    Downgrade,
+    Exchange,
+    Order,
+    Research,
+    Ship,
+    Support,
+    Train,
+    Upgrade,
+)
+from fiefdom.engine.game.atlas import Atlas
+from fiefdom.engine.game.calculator import BattleResult, work_out
+from fiefdom.engine.game.knowledge import KnownFacts
+from fiefdom.engine.game.values import City, Intel, Place
+from fiefdom.engine.mechanics.economy.requirements import bonus
+from fiefdom.engine.mechanics.politics.shipments import journey_seconds
+from fiefdom.engine.mechanics.war.marches import walk_seconds
+from fiefdom.engine.state.codes import Boost, Refusal
+from fiefdom.engine.state.rounding import duration, round_down
+from fiefdom.engine.tables.rulebook import Rulebook
+from fiefdom.envs.text.choices import Check, largest_batch
+from fiefdom.envs.text.position import intel_on
+from fiefdom.envs.text.prices import describe_refusal, price_of
+from fiefdom.envs.text.rules import effects
+from fiefdom.envs.text.words import distance
+
+from ..live.orders import can_be_planned
+
+UNPRICED = (Refusal.GAME_OVER, Refusal.NOT_IN_NATION, Refusal.NOT_IN_GAME)
+
+
+@dataclass(frozen=True)
+class Preview:
+    order: Order
+    refusal: str  # why it cannot be given now, or ""
+    can_be_planned: bool
+    cost: dict[str, int] = field(default_factory=dict)
+    population: int = 0
+    seconds: int = 0  # that it takes. Over land that is out of sight, a march's is a guess
+    level: int = 0  # that an upgrade reaches
+    has: str = ""  # what the building gives now
+    gives: str = ""
+    intel: Intel | None = None  # of an attack's target
+    battle: BattleResult | None = None  # against that, with no research of the defenders'
+
+
+@dataclass(frozen=True)
+class CityOffers:
+    """An order for each thing that a city's nation has. A unit's is for as many as it can train."""
+
+    buildings: list[Preview]
+    downgrades: list[Preview]
+    units: list[Preview]
+    technologies: list[Preview]
+
+
+class Previewer:
+    def __init__(self, book: Rulebook, known: KnownFacts, check: Check) -> None:
+        self._book, self._known, self._check = book, known, check
+        self._scenario: Scenario = book.scenario
+
+    def offers(self, city: City) -> CityOffers:
+        game, here, nation = self._scenario.game, city.place, str(city.nation)
+        orders: tuple[list[Order], ...] = (
+            [Upgrade(city=here, building=name) for name in city.levels],
+            [Downgrade(city=here, building=name) for name in city.levels],
+            [largest_batch(game, city, unit, self._check) for unit in game.units_of(nation)],
+            [Research(city=here, technology=name) for name in game.technologies_of(nation)],
+        )
+        return CityOffers(*([self.preview(order) for order in some] for some in orders))
+
+    def preview(self, order: Order) -> Preview:
+        scenario, known, refusal = self._scenario, self._known, self._check(order)
+        reason = describe_refusal(scenario, known, order, refusal) if refusal else ""
+        shown = Preview(order, reason, can_be_planned(order, refusal))
+        city = next((city for city in known.cities if city.place == order.city), None)
+        if city is None or refusal in UNPRICED:
+            return shown
+        if isinstance(order, Upgrade):
+            return self._upgrade(shown, city, order)
+        price = price_of(scenario, known, city, order)
+        shown = replace(shown, cost=dict(price.cost), population=price.population)
+        shown = replace(
+            shown, gives=price.gives, seconds=price.seconds or self._seconds(city, order)
+        )
+        if isinstance(order, Exchange):
+            kinds = scenario.game.buildings
+            rate = max(kinds[name].at(level).exchange for name, level in city.levels.items())
+            return replace(shown, gives=f"buys {round_down(order.amount * rate)} {order.receive}")
+        return self._battle(shown, city, order) if isinstance(order, Attack) else shown
+
+    def _upgrade(self, shown: Preview, city: City, order: Upgrade) -> Preview:
+        name, building = order.building, self._scenario.game.buildings[order.building]
+        level = city.levels.get(name, 0)
+        shown = replace(shown, has=effects(building.at(level)) if level else "")
+        queued = sum(job.change for job in city.build_queue if job.building == name)
+        if (
+            name not in city.levels
+            or max(level + queued, building.lowest_level) >= building.max_level
+        ):
+            return replace(shown, can_be_planned=False)
+        price = price_of(self._scenario, self._known, city, order)
+        shown = replace(shown, cost=dict(price.cost), population=price.population)
+        gives = effects(building.at(price.level))
+        return replace(shown, seconds=price.seconds, level=price.level, gives=gives)
+
+    def _seconds(self, city: City, order: Order) -> int:
+        book, game, studied = self._book, self._scenario.game, self._technologies(city)
+        if isinstance(order, Train) and (
+            trainer := game.units_of(str(city.nation)).get(order.unit)
+        ):
+            speed = game.buildings[trainer].at(max(1, city.levels[trainer])).training_speed
+            speed *= 1 + bonus(book.rules, studied, Boost.TRAINING, book.units.index(order.unit))
+            return order.count * duration(game.units[order.unit].seconds / speed)
+        if isinstance(order, Ship):
+            return journey_seconds(book.rules, self._length(city, order.target))
+        if isinstance(order, Attack | Support):
+            troops = np.array([order.troops.get(unit, 0) for unit in book.units])
+            return walk_seconds(book.rules, studied, troops, self._length(city, order.target))
+        return 0
+
+    def _length(self, city: City, target: Place) -> float:
+        """Of the shortest route, if all that is out of sight were like the land at home."""
+        book, straight = self._book, distance(self._scenario, city.place, target)
+        if not book.terrains:
+            return straight
+        size, ground = self._scenario.map_size, book.ground
+        if self._scenario.map.drawing is None:
+            ground = np.full(size * size, book.rules.land.home, np.uint8)
+            for (x, y), name in self._known.terrain.items():
+                ground[y * size + x] = 1 + book.terrains.index(name)
+        length = Atlas(book, ground).route_length(city.place, target, city.nation)
+        return length if math.isfinite(length) else straight
+
+    def _battle(self, shown: Preview, city: City, order: Attack) -> Preview:
+        known, combat = self._known, self._scenario.game.combat
+        target = next(
+            (one for one in (*known.rivals, *known.events) if one.place == order.target), None
+        )
+        intel = intel_on(self._scenario, known, order.target)
+        if not target or not intel or (order.raid and combat.kind != "blended"):
+            return replace(shown, intel=intel)
+        league = known.politics.league if known.politics and combat.morale else ()
+        counts = league and target.owner is not None
+        points = [
+            league[seat or 0].points if counts else None for seat in (known.player, target.owner)
+        ]
+        armies, nation = (order.troops, intel.troops), target.nation or self._book.nations[0]
+        built = self._scenario.game.buildings_of(nation).values()
+        wall = min(
+            intel.wall_level, max((one.max_level for one in built if one.protection), default=0)
+        )
+        studied = self._technologies(city)
+        battle = work_out(
+            self._book, *armies, nation, wall, order.raid, points[0], points[1], studied
+        )
+        return replace(shown, intel=intel, battle=battle)
+
+    def _technologies(self, city: City) -> int:
+        return sum(1 << self._book.technologies.index(name) for name in city.technologies)
