@@ -156,8 +156,8 @@ async def snapshot(site: Site) -> None:
 
 async def _keep_snapshots(site: Site) -> None:
     while True:
-        await asyncio.sleep(SNAPSHOT_SECONDS)
         await snapshot(site)
+        await asyncio.sleep(SNAPSHOT_SECONDS)
 
 
 async def _close(site: Site) -> None:

@@ -97,7 +97,10 @@ def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
 
     encoded = table(OrderRow, 1, sizes=sizes_of(rules))
     record = encoded[0]
-    record.verb, record.city = Verb[order.verb.upper()], city_at(rules, world, tile(order.city))
+    record["verb"], record["city"] = (
+        Verb[order.verb.upper()],
+        city_at(rules, world, tile(order.city)),
+    )
     for name, stored in stored_fields_of(type(order)).items():
         value = getattr(order, name)
         if isinstance(value, dict):

@@ -11,7 +11,7 @@ from . import values
 from .atlas import Atlas
 from .determinize.information_set import InformationSet, information_set_of
 from .political_values import Politics, read_politics
-from .values import Army, City, KnownCity, Place, Report, by_place, place
+from .values import Army, City, KnownCity, Place, Report, as_mappings, by_place, place
 from .worlds import Worlds
 
 
@@ -54,11 +54,9 @@ class KnownFacts:
     def of(cls, worlds: Worlds, index: int, player: int) -> Self:
         """What a player knows in one of many worlds. Not a stable interface."""
         known = information_set_of(worlds, index, player)
-        book, facts, ring = known.book, known.facts[0], known.reports
+        book, facts, ring = known.book, known.facts[0], as_mappings(known.reports)
         count, terrain = int(facts["player"]["report_count"]), {}
         reports = (ring[number % len(ring)] for number in range(max(0, count - len(ring)), count))
-        fields = known.others.dtype.names or ()  # as plain values they are many times quicker
-        others = [dict(zip(fields, row, strict=True)) for row in known.others.tolist()]
         if book.terrains:
             atlas = Atlas(book, np.asarray(worlds.open(index).ground))
             terrain = atlas.terrain_where(atlas.seen_from(map(place, known.team_tiles)))
@@ -71,12 +69,12 @@ class KnownFacts:
             cities=tuple(values.read_city(book, row) for row in by_place(known.cities)),
             armies=tuple(read_armies(book, known.armies)),
             incoming=read_incoming(known.attacks),
-            **read_others(book, others, known.alliance),
+            **read_others(book, as_mappings(known.others), known.alliance),
             reports=tuple(values.read_report(book, row) for row in reports),
             terrain=terrain,
             other_cities=tuple(values.read_city(book, row) for row in by_place(known.open_cities)),
             other_armies=tuple(read_armies(book, known.open_armies)),
-            politics=read_politics(book, worlds.open(index), player),
+            politics=read_politics(book, worlds.open(index), player, known.politics),
             _information_set=known,
         )
 

@@ -14,7 +14,7 @@ from ..mechanics.politics.shipments import idle_merchants
 from ..state.codes import NONE, Leg
 from ..state.politics import PublicRecord
 from ..tables.rulebook import GameNames, Rulebook
-from .values import Place, place
+from .values import Place, as_mappings, place
 
 
 @dataclass(frozen=True)
@@ -106,14 +106,21 @@ class PoliticalFacts(NamedTuple):
     pools: Table
 
 
+def city_rows_of(world: Any, seat: int) -> list[int]:
+    """In the order of their turns."""
+    following, rows = world.cities["links"]["next_turn"], [int(world.players["hand"][seat])]
+    for _ in range(world.players["city_count"][seat]):
+        rows.append(int(following[rows[-1]]))
+    return rows[:-1]
+
+
 def political_facts(book: Rulebook, world: Any, seat: int, cities: list[int]) -> PoliticalFacts:
     """`cities` are the rows of the player's."""
     rules, seats = book.rules.politics, len(world.diplomacy)
     league = table(LeagueRow, seats)
-    league["public"], league["alliance"] = (
-        world.diplomacy["public"],
-        world.players["alliance"][:seats],
-    )
+    public = np.dtype((np.void, PublicRecord.dtype.itemsize))  # as bytes, it is copied at once
+    league["public"].view(public)[:] = world.diplomacy["public"].view(public)
+    league["alliance"] = world.players["alliance"][:seats]
     if rules.alliance_size:
         league["points"], league["cities"] = (
             world.players["points"][:-1],
@@ -130,14 +137,16 @@ def political_facts(book: Rulebook, world: Any, seat: int, cities: list[int]) ->
     )
 
 
-def read_politics(book: Rulebook, world: Any, seat: int) -> Politics | None:
-    """None in a game without any."""
+def read_politics(
+    book: Rulebook, world: Any, seat: int, facts: PoliticalFacts | None = None
+) -> Politics | None:
+    """None in a game without any. Give the seat's `facts` if they are at hand."""
     rules, game, now = book.rules, book.scenario.game, int(world.second)
     if not rules.politics.present:
         return None
-    rows = np.flatnonzero(world.cities["owner"][: world.city_rows] == seat).tolist()
+    rows = city_rows_of(world, seat)
     homes = dict(sorted((place(world.cities["tile"][row]), row) for row in rows))
-    facts = political_facts(book, world, seat, rows)
+    facts = facts or political_facts(book, world, seat, rows)
     dealings = read_dealings(book, facts, now)
     protected = facts.league["public"]["protected_second"]
     shielded = np.flatnonzero(protected > now)
@@ -251,6 +260,7 @@ def read_dealings(names: GameNames, facts: PoliticalFacts, now: int) -> dict[int
         )
 
     own = facts.diplomacy[0]
-    rows = zip((own["others"] - 1).tolist(), facts.relations, own["topics"] - 1, strict=False)
+    relations = as_mappings(facts.relations)
+    rows = zip((own["others"] - 1).tolist(), relations, own["topics"] - 1, strict=False)
     found = {other: read(row, topic) for other, row, topic in rows if other != NONE}
     return dict(sorted(found.items()))

@@ -24,6 +24,20 @@ def place(tile: Any) -> Place:
     return place_of(int(tile))
 
 
+def as_mappings(rows: Any) -> list[dict[str, Any]]:
+    """A table's rows by field, which are many times quicker to read than its records."""
+    names = rows.dtype.names
+    columns = (
+        as_mappings(column) if column.dtype.names and column.ndim == 1 else _plain(column)
+        for column in (rows[name] for name in names)
+    )
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _plain(column: Any) -> Any:
+    return column.tolist() if column.ndim == 1 else column
+
+
 def by_place(rows: Any) -> list[Any]:
     return sorted(rows, key=lambda row: place(row["tile"]))
 

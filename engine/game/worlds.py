@@ -1,7 +1,7 @@
 """Many worlds, side by side in one array. This is what calls the entries."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -40,7 +40,7 @@ class Observations(NamedTuple):
 class Worlds:
     """All have tables of the same lengths, and between calls each has rows for another round."""
 
-    _views: dict[str, NDArray[Any]]  # of the buffers, since they are slow to make
+    _views: dict[str, Any]  # of the buffers, since they are slow to make
 
     def __init__(
         self,
@@ -115,19 +115,24 @@ class Worlds:
 
     def open(self, index: int) -> State:
         """One world's header and tables. It is valid until the worlds next change."""
-        return open_world(self.book.rules, self.buffers[index])
+        if len(self.buffers) > 1:
+            return open_world(self.book.rules, self.buffers[index])
+        if "opened" not in self._views:
+            self._views["opened"] = open_world(self.book.rules, self.buffers[index])
+        opened: State = self._views["opened"]
+        return opened
 
     @property
     def headers(self) -> NDArray[Any]:
         if "headers" not in self._views:
             self._views["headers"] = header_of(self.buffers)
-        return self._views["headers"]
+        return cast("NDArray[Any]", self._views["headers"])
 
     def table(self, name: str) -> NDArray[Any]:
         """A view of one table, by world and row."""
         if name not in self._views:
             self._views[name] = table_of(self.buffers, name)
-        return self._views[name]
+        return cast("NDArray[Any]", self._views[name])
 
     def log(self, name: str, index: int) -> NDArray[Any]:
         """The whole "journal" or "transcript" of the game in one world."""

@@ -164,7 +164,7 @@ async def npc_cities(admin: Administrator, seat: SeatInPath) -> list[NpcCity]:
         raise conflict(f"no npc is playing seat {seat}")
     return [
         NpcCity(one.place, one.points, seats.strategies.get((seat, one.place)), plan)
-        for one in admin.site.game.world.knowledge(seat).cities
+        for one in admin.site.game.knowledge(seat).cities
         if (plan := seats.plan_of(seat, one.place))
     ]
 

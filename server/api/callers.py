@@ -1,7 +1,7 @@
 """Who is asking. A token comes only in a header, which no other site can make a browser send."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated
 
@@ -38,13 +38,13 @@ class Member:
 
 @dataclass
 class Seated(Member):
-    """A member with a seat. Use its knowledge only until the next `await`."""
+    """A member with a seat."""
 
     seat: int
 
-    @cached_property
+    @property
     def known(self) -> Knowledge:
-        return self.site.game.world.knowledge(self.seat)
+        return self.site.game.knowledge(self.seat)
 
     @property
     def previewer(self) -> Previewer:

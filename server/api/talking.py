@@ -77,6 +77,8 @@ def _allies(player: Seated) -> list[int]:
 
 def _reader(player: Seated, seat: int) -> int:
     site, politics = player.site, player.known.politics
+    if seat == player.seat:
+        raise conflict("that is your own seat")
     listed = politics and seat < len(politics.league) and politics.league[seat].cities
     met = listed or seat in acquaintances(player.known)
     if not (met or site.mailboxes.has_heard_from(player.account.id, seat)):

@@ -1,6 +1,7 @@
 """The world with its players: one round of it, and one player's joining. Both are stored."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from .orders import OrderQueue
 from .roster import Roster
 from .seats import SeatHolder, Seats, bot_holder, store_holder
 
+KEPT_KNOWLEDGE = 64  # seats: a client asks for several things in a row
+
 
 class BotArrivals(NamedTuple):
     """The bots that join by themselves, until half of the seats are bots'."""
@@ -32,6 +35,7 @@ class LiveGame:
         self.worlds, _ = world.location
         self.history, self.orders = WorldHistory(database), OrderQueue(database, world)
         self.seats = Seats(database, world, roster)
+        self.knowledge = lru_cache(KEPT_KNOWLEDGE)(world.knowledge)  # until the world next changes
 
     @property
     def has_room(self) -> bool:
@@ -49,7 +53,7 @@ class LiveGame:
             self.orders.submit(moving & (seating.sitting[0] == LEARNER), actions[0])
             self.seats.impose_strategies()
             seating.play(actions, np.ones(1, bool), until=0)
-            self.history.append(self.world)
+            self._note_change()
             period = self.bots.every_seconds
             if period and self.world.second // period > before // period:
                 self._admit_bot()
@@ -69,11 +73,15 @@ class LiveGame:
         with self.database.writing():
             seat = self.world.add_player(nation, direction)
             holder = holder if holder.name else bot_holder(seat, str(holder.agent))
-            self.history.append(self.world)
+            self._note_change()
             store_holder(self.database, seat, holder, key)
             self.seats.sit_down(seat, holder)
             self.database.log(f"{holder.name} has joined, in seat {seat}.")
         return seat
+
+    def _note_change(self) -> None:
+        self.knowledge.cache_clear()
+        self.history.append(self.world)
 
     def _admit_bot(self) -> None:
         count = sum(one.account is None for one in self.seats.holders.values())

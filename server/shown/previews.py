@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 
 import numpy as np
 
+from fiefdom.configs.limits import MAX_BUILDINGS, MAX_LEVEL
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.verbs import (
     Attack,
-    Downgrade,
     Exchange,
     Order,
     Research,
@@ -29,7 +30,7 @@ from fiefdom.engine.state.rounding import duration, round_down
 from fiefdom.engine.tables.rulebook import Rulebook
 from fiefdom.envs.text.choices import Check, largest_batch
 from fiefdom.envs.text.position import intel_on
-from fiefdom.envs.text.prices import describe_refusal, price_of
+from fiefdom.envs.text.prices import Price, describe_refusal, price_of
 from fiefdom.envs.text.rules import effects
 from fiefdom.envs.text.words import distance
 
@@ -58,7 +59,6 @@ class CityOffers:
     """An order for each thing that a city's nation has. A unit's is for as many as it can train."""
 
     buildings: list[Preview]
-    downgrades: list[Preview]
     units: list[Preview]
     technologies: list[Preview]
 
@@ -72,7 +72,6 @@ class Previewer:
         game, here, nation = self._scenario.game, city.place, str(city.nation)
         orders: tuple[list[Order], ...] = (
             [Upgrade(city=here, building=name) for name in city.levels],
-            [Downgrade(city=here, building=name) for name in city.levels],
             [largest_batch(game, city, unit, self._check) for unit in game.units_of(nation)],
             [Research(city=here, technology=name) for name in game.technologies_of(nation)],
         )
@@ -81,37 +80,38 @@ class Previewer:
     def preview(self, order: Order) -> Preview:
         scenario, known, refusal = self._scenario, self._known, self._check(order)
         reason = describe_refusal(scenario, known, order, refusal) if refusal else ""
-        shown = Preview(order, reason, can_be_planned(order, refusal))
+        shown = partial(Preview, order, reason, can_be_planned(order, refusal))
         city = next((city for city in known.cities if city.place == order.city), None)
         if city is None or refusal in UNPRICED:
-            return shown
+            return shown()
+        has = ""
         if isinstance(order, Upgrade):
-            return self._upgrade(shown, city, order)
+            if (level := city.levels.get(order.building)) is None:
+                return Preview(order, reason, False)
+            has = _effects(self._book, order.building, level) if level else ""
+            if self._is_complete(city, order.building):
+                return Preview(order, reason, False, has=has)
         price = price_of(scenario, known, city, order)
-        shown = replace(shown, cost=dict(price.cost), population=price.population)
-        shown = replace(
-            shown, gives=price.gives, seconds=price.seconds or self._seconds(city, order)
+        seconds, gives = (
+            price.seconds or self._seconds(city, order),
+            self._gives(city, order, price),
         )
-        if isinstance(order, Exchange):
-            kinds = scenario.game.buildings
-            rate = max(kinds[name].at(level).exchange for name, level in city.levels.items())
-            return replace(shown, gives=f"buys {round_down(order.amount * rate)} {order.receive}")
-        return self._battle(shown, city, order) if isinstance(order, Attack) else shown
+        priced = shown(dict(price.cost), price.population, seconds, price.level, has, gives)
+        return self._battle(priced, city, order) if isinstance(order, Attack) else priced
 
-    def _upgrade(self, shown: Preview, city: City, order: Upgrade) -> Preview:
-        name, building = order.building, self._scenario.game.buildings[order.building]
-        level = city.levels.get(name, 0)
-        shown = replace(shown, has=effects(building.at(level)) if level else "")
+    def _is_complete(self, city: City, name: str) -> bool:
+        building = self._scenario.game.buildings[name]
         queued = sum(job.change for job in city.build_queue if job.building == name)
-        if (
-            name not in city.levels
-            or max(level + queued, building.lowest_level) >= building.max_level
-        ):
-            return replace(shown, can_be_planned=False)
-        price = price_of(self._scenario, self._known, city, order)
-        shown = replace(shown, cost=dict(price.cost), population=price.population)
-        gives = effects(building.at(price.level))
-        return replace(shown, seconds=price.seconds, level=price.level, gives=gives)
+        return max(city.levels[name] + queued, building.lowest_level) >= building.max_level
+
+    def _gives(self, city: City, order: Order, price: Price) -> str:
+        if isinstance(order, Upgrade):
+            return _effects(self._book, order.building, price.level)
+        if isinstance(order, Exchange):
+            kinds = self._scenario.game.buildings
+            rate = max(kinds[name].at(level).exchange for name, level in city.levels.items())
+            return f"buys {round_down(order.amount * rate)} {order.receive}"
+        return price.gives
 
     def _seconds(self, city: City, order: Order) -> int:
         book, game, studied = self._book, self._scenario.game, self._technologies(city)
@@ -167,3 +167,8 @@ class Previewer:
 
     def _technologies(self, city: City) -> int:
         return sum(1 << self._book.technologies.index(name) for name in city.technologies)
+
+
+@lru_cache(MAX_BUILDINGS * MAX_LEVEL)
+def _effects(book: Rulebook, building: str, level: int) -> str:
+    return effects(book.scenario.game.buildings[building].at(level))

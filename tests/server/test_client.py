@@ -169,6 +169,11 @@ def test_two_people_ally_write_attack_and_go_on_after_a_restart(visit, tmp_path)
         ann.shows("Attackers")
         assert server.game.world.counters(1)["attacks_sent"] == 1
 
+        ann.open("more")
+        ann.press("Account")
+        ann.key("token.label").fill("my policy")
+        ann.page.keyboard.press("Enter")
+        assert server.client(ann.screen.locator(".secret code").inner_text()).state()["player"] == 1
         ann.open("admin")
         ann.press("Seats")
         ann.key("pause.0").click()

@@ -46,10 +46,11 @@ def test_a_world_comes_back_as_it_was_after_a_stop_and_after_a_kill(tmp_path, tu
         digest, before = server.game.world.digest(), position(ann)
         as_if_killed(server, tmp_path / "killed")
     for folder in ("world", "killed"):
+        with closing(sqlite3.connect(tmp_path / folder / "world.sqlite")) as database:
+            assert bool(database.execute("SELECT * FROM rounds").fetchall()) == (folder == "killed")
         with served(tmp_path / folder, ServerOptions()) as server:
             again = server.client(ann.token)
             assert (server.game.world.digest(), position(again)) == (digest, before)
-            assert bool(server.do(lambda: server.game.history.last_round)) == (folder == "killed")
             server.play(16)
             assert again.ask("GET", "orders/later")["state"] == "done"
 

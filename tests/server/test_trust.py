@@ -67,6 +67,7 @@ def test_scrambling_all_that_a_player_cannot_know_changes_no_answer(tmp_path, sc
         ann.call("POST", "text/account")
         before, digest = everything_told(ann), server.game.world.digest()
         server.do(scramble, server.game.world, ann.seat, 0)
+        server.game.knowledge.cache_clear()
         assert server.game.world.digest() != digest
         after = everything_told(ann)
         for one, other in zip(before[0], after[0], strict=True):

@@ -5,7 +5,7 @@ playing, so recording cannot change what an agent does.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, Self
@@ -38,19 +38,6 @@ class Round(NamedTuple):
     turn: int  # how many were taken before it
     movers: NDArray[np.int64]
     actions: NDArray[np.int16]  # by mover
-
-
-def opener(worlds: Worlds) -> Callable[[], Any]:
-    """`worlds.open(0)`, which costs more than a round, done anew only when the tables grow."""
-    buffers, state = worlds.buffers, worlds.open(0)
-
-    def opened() -> Any:
-        nonlocal buffers, state
-        if worlds.buffers is not buffers:
-            buffers, state = worlds.buffers, worlds.open(0)
-        return state
-
-    return opened
 
 
 @dataclass(frozen=True)
@@ -114,10 +101,11 @@ class ActionLog:
         before each intervention. Under changed rules the game or the log may give out early.
         """
         worlds, _ = world.location
-        controllers, opened = table(Controller, 1, self.scenario.players), opener(worlds)
+        controllers = table(Controller, 1, self.scenario.players)
         chosen, waiting, turn = np.zeros(controllers.shape, np.int64), deque(self.interventions), 0
         ordered: dict[int, int] = {}  # by mover: the action that their exact order came to
-        while (state := opened()).ending == Ending.NOT_YET:
+        state: Any
+        while (state := worlds.open(0)).ending == Ending.NOT_YET:
             movers = state.movers[: state.mover_count].astype(np.int64)
             actions = self.transcript[turn : turn + len(movers)]
             if waiting and waiting[0].turn <= turn and (len(movers) or _is_due(waiting[0], state)):

@@ -15,7 +15,7 @@ from fiefdom.engine.round import entries
 from fiefdom.engine.state.codes import Happening
 from fiefdom.engine.state.rules import NEVER
 
-from .action_log import ActionLog, Round, names_of, opener
+from .action_log import ActionLog, Round, names_of
 from .header import Header, Seat
 from .policies import PolicyRecorder
 from .politics import political_columns, time_departures
@@ -105,17 +105,16 @@ class Recorder:
         self._clear_copies()
 
     def run(self) -> Replay:
-        opened = opener(self._worlds)
         for played in self.log.play(self.world):
-            state = opened()
+            state = self._worlds.open(0)
             self._judge_actions(state)
             if [state.second] != self._seconds[-1:]:
                 self._copy(state)
             if played:
                 self._note_actions(state, played)
                 self._policies.note(self._step, played, state)
-        self._judge_actions(opened())
-        self._copy(opened())
+        self._judge_actions(self._worlds.open(0))
+        self._copy(self._worlds.open(0))
         self._convert()
         tables = self._tables()
         if self._most_reports > self.log.scenario.game.caps.reports:

@@ -15,12 +15,11 @@ from ...jit.formats import format_of
 from ...jit.records import Record, Table, table
 from ...round import entries
 from ...state.codes import NONE, Leg, Mission, Side
-from ...state.layout import open_world
 from ...state.politics import Diplomacy, Pool, Relation, ShipmentRow
 from ...state.rows import FIRST_SUPPORT, ArmyRow, CityRow, Player, ReportRow, Tiles
 from ...state.rules import NEVER
 from ...tables.rulebook import Rulebook
-from ..political_values import LeagueRow, PoliticalFacts, political_facts
+from ..political_values import LeagueRow, PoliticalFacts, city_rows_of, political_facts
 from ..view_values import look
 from ..worlds import Worlds
 from .terrain import known_ground
@@ -105,13 +104,13 @@ class InformationSet:
 
 def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     book, buffer = worlds.book_of(index), worlds.buffers[index]
-    world: Any = open_world(book.rules, buffer)
+    world: Any = worlds.open(index)
     visible = np.zeros(len(world.cities), bool)
     entries.find_known(book.table, buffer, seat, visible)
-    ring = _ring(world, seat)
+    ring = city_rows_of(world, seat)
     (cities, armies), politics = _in_full(world, ring), political_facts(book, world, seat, ring)
     facts, cap = _facts(book, world, seat), book.rules.report_cap
-    team = np.flatnonzero(world.players["alliance"] == world.players["alliance"][seat]).tolist()
+    team = np.flatnonzero((firsts := world.players["alliance"]) == firsts[seat]).tolist()
     shown = np.flatnonzero(visible)
     owners = world.cities["owner"][shown]
     rows = shown[owners != seat]
@@ -160,13 +159,6 @@ def _facts(book: Rulebook, world: Any, seat: int) -> Table:
     for name in _SCORES:
         facts["player"]["counters"][name] = player["counters"][name]
     return facts
-
-
-def _ring(world: Any, seat: int) -> list[int]:
-    following, rows = world.cities["links"]["next_turn"], [world.players["hand"][seat]]
-    for _ in range(world.players["city_count"][seat]):
-        rows.append(following[rows[-1]])
-    return rows[:-1]
 
 
 def _in_full(world: Any, rows: Any, first: Sequence[int] = ()) -> tuple[Table, Table]:

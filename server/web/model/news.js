@@ -70,5 +70,6 @@ function aimText() {
   const { goal, ending } = game.scenario;
   if (goal) return `Beat the par of ${whole(goal.par)} in ${spaced(goal.score)}.`;
   const points = ending.steps ? ", or have the most points at the end" : "";
-  return `Capture your rivals' cities with conquerors${points}.`;
+  const wonder = game.rules.wonder ? ", or finish a wonder" : "";
+  return `Capture your rivals' cities with conquerors${wonder}${points}.`;
 }

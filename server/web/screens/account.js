@@ -80,6 +80,7 @@ function accountPart() {
         "password",
         "Change it",
         change,
+        el("input", { hidden: true, autocomplete: "username", value: app.me.name }),
         labelled("Old", passwordField("password.old", false)),
         labelled("New", passwordField("password.new", true)),
       ),

@@ -75,7 +75,7 @@ function card(key, { icon, name }, corner, ...parts) {
   return el("article.card", { data: { key } }, picture, el("div", title, parts));
 }
 
-function buildingCards(city, { buildings, downgrades }) {
+function buildingCards(city, { buildings }) {
   const upgrade = (offer) => {
     const { building } = offer.order;
     const [kind, level] = [game.thing("buildings", building), city.levels[building]];
@@ -92,23 +92,27 @@ function buildingCards(city, { buildings, downgrades }) {
       offerButton(`upgrade.${building}`, level ? "Upgrade" : "Build", offer),
     );
   };
-  const downgrade = (offer) =>
-    row(
-      thingName("buildings", offer.order.building),
-      offerButton(`downgrade.${offer.order.building}`, "Take down", offer),
-    );
+  const spare = Object.keys(city.levels)
+    .filter((name) => city.levels[name])
+    .map((name) => [name, spaced(name)]);
+  const downgrade = { verb: "downgrade", city: city.place, building: chosenIn("downgrade", spare) };
   const makes = ({ order }) => Object.keys(game.rules.buildings[order.building].production).length;
   return [
     el(".cards", buildings.toSorted((a, b) => Boolean(makes(b)) - Boolean(makes(a))).map(upgrade)),
-    el(
-      "details",
-      el("summary", "Take a level down"),
-      note("It frees population, and refunds nothing."),
-      rows(
-        downgrades.filter(({ refusal }) => !refusal).map(downgrade),
-        "Nothing can be taken down now.",
+    spare.length > 0 &&
+      el(
+        "p",
+        link("Take a level down…", () => setDraft("demolish", !draft("demolish"))),
       ),
-    ),
+    draft("demolish") &&
+      spare.length > 0 && [
+        note("It frees population, and refunds nothing."),
+        el(
+          ".inline",
+          menu("downgrade", spare, downgrade.building),
+          orderButton("do.downgrade", "Take down", downgrade),
+        ),
+      ],
   ];
 }
 

@@ -12,7 +12,12 @@ function mapScreen() {
   const open = () => ((store.city = known), app.show("city"));
   return [
     back,
-    el("h2", known.event ? thingName("events", known.event) : [!state.city_names[known.place.join()] && "City at ", cityName(known.place)]),
+    el(
+      "h2",
+      known.event
+        ? thingName("events", known.event)
+        : [!state.city_names[known.place.join()] && "City at ", cityName(known.place)],
+    ),
     el("p.facts", cityFacts(known)),
     known.owner !== null && standingWords(known.owner, tile).map((words) => el("p.facts", words)),
     own && el("p", el("button.action.main", { onclick: open }, "Open this city")),

@@ -7,13 +7,13 @@ function armyScreen() {
       el("span", "From ", cityLink(source), " on ", cityLink(target)),
       el("b.bad.due", due(arrival_second)),
     );
-  const home = (city) =>
+  const home = ({ place: where, garrison, guests }) =>
     row(
-      cityLink(city.place),
       el(
-        "span",
-        troopTags(city.garrison),
-        headCount(city.guests) > 0 && [" and as guests ", troopTags(city.guests)],
+        "span.lines",
+        cityLink(where),
+        troopTags(garrison),
+        headCount(guests) > 0 && el("span", "Guests: ", troopTags(guests)),
       ),
     );
   return [

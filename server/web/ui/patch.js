@@ -8,19 +8,28 @@ function patch(parent, ...children) {
   patchChildren(parent, [...wanted]);
 }
 
+/** An old node stays if a wanted one is of its kind, so one that comes or goes moves no other. */
 function patchChildren(parent, wanted) {
+  let old = parent.firstChild;
+  const drop = () => {
+    const next = old.nextSibling;
+    old.remove();
+    old = next;
+  };
   wanted.forEach((node, at) => {
-    const old = parent.childNodes[at];
-    if (!old) parent.append(node);
-    else if (!isSameKind(old, node)) old.replaceWith(node);
-    else if (node.nodeType !== Node.TEXT_NODE) patchElement(old, node);
+    while (old && !wanted.some((later, place) => place >= at && isSameKind(old, later))) drop();
+    if (!old || !isSameKind(old, node)) return parent.insertBefore(node, old);
+    if (node.nodeType !== Node.TEXT_NODE) patchElement(old, node);
     else if (old.data !== node.data) old.data = node.data;
+    old = old.nextSibling;
   });
-  while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
+  while (old) drop();
 }
 
 const isSameKind = (old, node) =>
-  old.nodeName === node.nodeName && old.dataset?.key === node.dataset?.key;
+  old.nodeName === node.nodeName &&
+  old.dataset?.key === node.dataset?.key &&
+  old.classList?.[0] === node.classList?.[0];
 
 function patchElement(old, node) {
   const { value, checked } = node;

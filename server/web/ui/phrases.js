@@ -6,6 +6,7 @@ const RESOURCE_ICONS = new Map(
     wood: "🪵",
     stone: "🪨",
     clay: "🧱",
+    silver: "🥈",
     iron: "⛓️",
     steel: "⛓️",
     crop: "🌾",
@@ -16,7 +17,12 @@ const RESOURCE_ICONS = new Map(
 const resourceIcon = (name) => el("span.icon", RESOURCE_ICONS.get(name) ?? "📦");
 const thingName = (kind, name) => named(game.thing(kind, name));
 const at = (where) => place(tileOf(where));
-const botTag = (seat) => game.players[seat].bot && el("span.tag", "bot");
+/** The server's own bots are called so. */
+function botTag(seat) {
+  const { bot, person } = game.players[seat];
+  return bot && (person || app.about.local) && el("span.tag", "bot");
+}
+
 const player = (seat) => [who(seat), botTag(seat)];
 
 const plainCityName = (where) => store.state.city_names[where.join()] ?? at(where);
