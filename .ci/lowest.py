@@ -1,6 +1,7 @@
 """Print the lowest version that pyproject.toml allows of each requirement, for `pip install -r`.
 
-PyTorch is left out: PyPI's builds of its older versions bring gigabytes of CUDA.
+PyTorch is left out: PyPI's builds of its older versions bring gigabytes of CUDA. So is the
+extra `server`, whose lowest versions are the releases that it was written with.
 """
 
 import re

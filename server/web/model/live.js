@@ -192,6 +192,7 @@ class LiveStore {
     game.learnNames(state.players);
     Object.assign(this, { state, view: new LiveView(state), time: state.clock.second });
     this.viewer = this.focus = state.player;
+    if (this.city) this.#cityTile = tileOf(this.city.place); // or a new city could take its place
   }
 
   get step() {

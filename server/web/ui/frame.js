@@ -135,7 +135,8 @@ function drawCityNames(context, camera) {
     if (own && game.crowded) drawRing(context, x, y, radius + 3, game.theme.wonder);
     const reach = 4 * name.length;
     const covers = (one) => Math.abs(one.x - x) < one.reach + reach && Math.abs(one.y - y) < 16;
-    if (!(own || showsBadges(camera)) || taken.some(covers)) continue;
+    const beneathAnother = store.view.known.has(city.tile - game.map_size);
+    if (!(own || showsBadges(camera)) || beneathAnother || taken.some(covers)) continue;
     taken.push({ x, y, reach });
     drawLabel(context, name, x, y - radius - 11, game.theme.ink, own ? 13 : 11);
   }
