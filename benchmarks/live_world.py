@@ -108,20 +108,26 @@ async def check(before: Visitors, now: Visitors, tally: Counter) -> None:
         if new["clock"]["second"] == old["clock"]["second"]:
             tally["positions compared"] += 1
             tally["lost"] += any(new[key] != old[key] for key in ("cities", "armies", "reports"))
-    for path, token, _, key, answer in before.acknowledged:
+    for path, token, body, key, answer in before.acknowledged:
         tally[f"{path} acknowledged"] += 1
         if path == "orders":
             found = await now.call("check", "GET", f"orders/{key}", token)
             tally["lost"] += not found or found["order"] != answer["order"]
         else:
-            tally["lost"] += answer not in (await now.call("check", "GET", path, token))["messages"]
-    for path, token, body, key in before.unanswered.values():
-        if await now.call("check", "POST", path, token, body, key) and path == "orders":
-            keys = [
-                one["key"] for one in (await now.call("check", "GET", "state", token))["orders"]
-            ]
-            tally["doubled"] += keys.count(key) > 1
+            tally["lost"] += await copies(now, token, body) == 0
+    for path, token, body, key, *_ in (*before.acknowledged, *before.unanswered.values()):
         tally["retried"] += 1
+        if path == "messages":
+            await now.call("check", "POST", path, token, body, key)
+            tally["doubled"] += await copies(now, token, body) > 1
+        elif stored := await now.call("check", "GET", f"orders/{key}", token):
+            again = await now.call("check", "POST", path, token, body, key)  # nothing new is queued
+            tally["doubled"] += not again or (again["state"] == "waiting" and again != stored)
+
+
+async def copies(visitors: Visitors, token: str, letter: dict) -> int:
+    page = await visitors.call("check", "GET", "messages", token)
+    return sum(one["text"] == letter["text"] for one in page["messages"])
 
 
 async def run_until_killed(server: psutil.Process, visitors: Visitors, rate: float) -> None:

@@ -134,6 +134,7 @@ def open_database(path: Path | None) -> Iterator[Database]:
                     path.chmod(0o600)  # it holds passwords' hashes, and private messages
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")  # or macOS leaves it in the drive's cache
             yield database
     except sqlite3.Error as error:
         raise InputError(f"{path}: cannot use it for a world: {error}") from None

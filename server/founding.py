@@ -46,6 +46,10 @@ def lasting_scenario(scenario: Scenario, terms: WorldTerms) -> Scenario:
         "placement": scenario.placement.model_dump() | {"kind": "rings"},
         **dict.fromkeys(("inactivity", "nations")),
     }
+    if out := scenario.ending.players_out:
+        changes["ending"]["players_out"] = max(1, out * seats // scenario.players)
+    if scenario.frontier:  # or the map would close while it waits for people
+        changes["frontier"] = scenario.frontier.model_dump() | {"expiry_steps": None}
     if seats > scenario.players and scenario.map.drawing is None:
         block, growth = scenario.placement.block_size, math.sqrt(seats / scenario.players)
         per_block = math.ceil(math.sqrt(seats / scenario.placement.cities_per_block))

@@ -36,7 +36,8 @@ class Rate(NamedTuple):
 REQUESTS = Rate(200, 10, "requests")  # by account, or by address without one
 MESSAGES = Rate(20, 60, "messages")
 SIGN_INS = Rate(120, 60, "sign-ins from one address")  # a whole class may have one address
-GUESSES = Rate(10, 600, "wrong passwords for one name")
+GUESSES = Rate(10, 600, "wrong passwords for one name from one address")
+SPREAD_GUESSES = Rate(200, 600, "wrong passwords for one name")
 REGISTRATIONS = Rate(100, 3600, "registrations from one address")
 IMAGINED_SEATS = Rate(40_000, 60, "seats of imagined worlds")
 

@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import webbrowser
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -55,7 +55,7 @@ class LocalGame:
     site: Site
     token: str
     seat: int
-    replay: Path
+    replay: Path | None  # by default, the first free name when it is written
 
     def server(self, *work: Work) -> SiteServer:
         return SiteServer(self.site, [self._finish, *work], self._keep_replay)
@@ -82,10 +82,11 @@ class LocalGame:
         replay = await asyncio.to_thread(record, log, agents)
         page, file = await asyncio.to_thread(render_page, replay), None
         try:
-            replay.save(self.replay)
-            file = self.replay.resolve()
-            print(f"wrote {self.replay}", flush=True)
-        except InputError as error:
+            path = self.replay or _claim_file(game.world.scenario.name)
+            replay.save(path)
+            file = path.resolve()
+            print(f"wrote {path}", flush=True)
+        except (InputError, OSError) as error:
             logger.error(error)
         self.site.ended = Ended(secrets.token_urlsafe(24), page, file)
 
@@ -109,28 +110,39 @@ def open_game(options: PlayOptions) -> Iterator[LocalGame]:
     if not 0 <= seat < scheduled_seats(scenario):
         raise InputError(f"{scenario.name} has seats 0 to {scheduled_seats(scenario) - 1}")
     world = transcribed(World(scenario, options.seed))
-    replay = user_path(options.replay) if options.replay else _unused_file(scenario.name)
-    check_writable(replay, FileKind.stamped("replay"))
-    roster = Roster(world.location[0].book, logger.error)
+    replay, faults = options.replay and user_path(options.replay), list[str]()
+    check_writable(replay or Path(secrets.token_hex()), FileKind.stamped("replay"))
+
+    def note_fault(fault: str) -> None:
+        logger.error(fault)
+        faults[:] = [fault]
+
+    roster = Roster(world.location[0].book, note_fault)
     rivals = roster.add(options.against or usual_opponents(scenario))
     names = [*rivals, *(roster.add(options.allies) or rivals)]
     sides = range(len(rivals)), range(len(rivals), len(names))
     with open_database(None) as database:
         database.create(speed=check_speed(speed), paused=True)
         for place, index in enumerate(assign_by_side(scenario, seat, -1, sides[0], 0, sides[1])):
-            bot = SeatHolder(names[index].removesuffix("-v0"), agent=names[index])
+            bot = SeatHolder(names[index].partition(":")[0].removesuffix("-v0"), agent=names[index])
             store_holder(database, place, SeatHolder(PLAYER, 1) if index < 0 else bot)
-        site = Site(LiveGame(database, world, roster, BotArrivals(rivals)), local=True)
+        site = Site(
+            LiveGame(database, world, roster, BotArrivals(rivals)), local=True, faults=faults
+        )
         account = site.accounts.create(PLAYER, "")
         site.accounts.set_seat(account, seat)
         site.warm_up()
         yield LocalGame(site, site.accounts.issue(account), seat, replay)
 
 
-def _unused_file(scenario: str) -> Path:
+def _claim_file(scenario: str) -> Path:
+    """It is made at once, since another game may be ending in the same folder."""
     stem = "".join(one if one.isalnum() else "-" for one in scenario.split()[0])
-    files = (Path(f"{stem}-{number}.replay") for number in count(1))
-    return next(file for file in files if not file.exists())
+    for number in count(1):
+        with suppress(FileExistsError):
+            (file := Path(f"{stem}-{number}.replay")).touch(exist_ok=False)
+            break
+    return file
 
 
 async def _open(address: str) -> None:

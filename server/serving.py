@@ -161,5 +161,6 @@ async def _keep_snapshots(site: Site) -> None:
 
 
 async def _close(site: Site) -> None:
+    site.clock.store()
     await snapshot(site)
     site.database.log("The server has stopped.")

@@ -85,7 +85,7 @@ class Visitors:
         [kind] = self.random.choices(list(LAST_CALLS), list(LAST_CALLS.values()))
         people = [int(seat) for seat, one in state["players"].items() if one["person"]]
         if kind == "message":
-            letter = {"recipient": pick(people), "text": "Shall we ally? " * 10}
+            letter = {"recipient": pick(people), "text": "Shall we ally? " * 10 + self.key()}
             await self.call(kind, "POST", "messages", token, letter, self.key())
         elif kind == "preview":
             await self.call(

@@ -18,13 +18,14 @@ from fiefdom.engine.game.world import Knowledge
 from fiefdom.envs.text import describe_rules, describe_turn, read_order, write_order
 from fiefdom.envs.text.news import describe_news
 from fiefdom.envs.text.syntax import MAX_REPLY
+from fiefdom.envs.text.words import joined, section
 
 from ..errors import conflict
 from ..limits import IMAGINED_SEATS
 from ..live.clock import ClockReading
 from ..live.orders import Receipt
 from .callers import InSeat, Key, RequestBody, SignedIn
-from .playing import queue_order
+from .playing import check_round, queue_order
 
 KEPT_ACCOUNTS = 256  # of what a seat was last told in text, which its news is measured from
 router = APIRouter(prefix="/api", tags=["agents"])
@@ -92,9 +93,8 @@ async def act(player: InSeat, key: Key, given: ActionRequest) -> Receipt | None:
     game, seat, request = player.site.game, player.seat, given.model_dump_json()
     if earlier := game.orders.earlier(seat, key, request):
         return earlier
-    action, clock = game.worlds.book.action_index(given.action), player.site.clock.read()
-    if (given.second, given.round) != (clock.second, clock.round):
-        raise conflict(f"that round is over; it is second {clock.second}, round {clock.round}")
+    action = game.worlds.book.action_index(given.action)
+    check_round(player, given.second, given.round)
     if action == WAIT:
         return None
     if not is_mover(game.worlds, 0, seat) or game.orders.has_plain_order(seat):
@@ -133,6 +133,11 @@ async def look(player: InSeat) -> TextAccount:
     site.last_told[seat] = replace(known, _information_set=None)
     if len(site.last_told) > KEPT_ACCOUNTS:
         del site.last_told[next(iter(site.last_told))]
+    waiting = (one for one in site.game.orders.recent(seat) if one.state == "waiting")
+    queue = section(
+        "Your orders that await their turn:", (write_order(one.order) for one in waiting)
+    )
+    position = joined(queue, position, by="\n\n")
     news = describe_news(before, known) if before else ""
     return TextAccount(site.clock.read(), news, position, not site.game.is_playing(seat))
 

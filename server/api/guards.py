@@ -39,7 +39,8 @@ class OriginGuard:
         public = urlsplit(self.public_url or "")
         usual_port = {"http": ":80", "https": ":443"}.get(public.scheme, "")
         self._origin = f"{public.scheme}://{public.netloc}".lower().removesuffix(usual_port)
-        self._names = {"localhost", socket.gethostname().lower(), public.hostname or "localhost"}
+        own = socket.gethostname().lower()
+        self._names = {"localhost", own, f"{own.partition('.')[0]}.local", public.hostname or own}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:

@@ -68,6 +68,8 @@ class OrderInQuestion(RequestBody):
 
 class OrderRequest(OrderInQuestion):
     planned: bool = False  # an upgrade, training or research that waits until it is possible
+    second: int | None = None  # with these two, it is refused once that round is over
+    round: int = 0
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class Membership:
     can_join: bool
     replay: str | None  # in `fiefdom play`, once the game is over: the page's address
     replay_file: str | None
+    faults: list[str]  # of the agents there
 
 
 @router.get("/about")
@@ -108,7 +111,8 @@ async def me(member: SignedIn) -> Membership:
     page = f"/replay/{ended.secret}" if ended else None
     file = str(ended.file) if ended and ended.file else None
     admin = account.admin and account.in_session
-    return Membership(account.name, admin, account.seat, _can_join(member), page, file)
+    facts = account.name, admin, account.seat, _can_join(member)
+    return Membership(*facts, page, file, member.site.faults)
 
 
 @seat_router.post("/seat", status_code=HTTPStatus.CREATED)
@@ -201,8 +205,11 @@ async def preview(player: InSeat, given: OrderInQuestion) -> Preview:
 async def give_order(player: InSeat, key: Key, given: OrderRequest) -> Receipt:
     """Queue an exact order for the seat's next free turn. One that is refused now is a 409."""
     request = given.model_dump_json()
-    earlier = player.site.game.orders.earlier(player.seat, key, request)
-    return earlier or queue_order(player, key, request, given.order, planned=given.planned)
+    if earlier := player.site.game.orders.earlier(player.seat, key, request):
+        return earlier
+    if given.second is not None:
+        check_round(player, given.second, given.round)
+    return queue_order(player, key, request, given.order, planned=given.planned)
 
 
 @router.get("/orders/{key}")
@@ -216,6 +223,12 @@ async def cancel_order(player: InSeat, key: KeyInPath) -> Receipt:
     """Cancel it, if it is still waiting."""
     player.site.game.orders.cancel(player.seat, key)
     return player.site.game.orders.find(player.seat, key)
+
+
+def check_round(player: Seated, second: int, round_: int) -> None:
+    clock = player.site.clock.read()
+    if (second, round_) != (clock.second, clock.round):
+        raise conflict(f"that round is over; it is second {clock.second}, round {clock.round}")
 
 
 def queue_order(

@@ -1,6 +1,7 @@
 """Registering, signing in, and tokens."""
 
 import secrets
+from contextlib import ExitStack
 from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Annotated
@@ -9,11 +10,10 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from ..errors import RequestError, forbidden
-from ..limits import GUESSES, MAX_NAME, REGISTRATIONS, SIGN_INS
+from ..limits import GUESSES, MAX_NAME, REGISTRATIONS, SIGN_INS, SPREAD_GUESSES
 from ..people.accounts import Account, NamedToken
 from ..people.texts import NewPassword, Password, TypedName, folded
-from .callers import Anyone, InSession, RequestBody
-from .site import Site
+from .callers import Anyone, InSession, RequestBody, Visitor
 
 router = APIRouter(prefix="/api", tags=["accounts"])
 
@@ -65,7 +65,7 @@ async def register(visitor: Anyone, given: Registration) -> IssuedToken:
 async def sign_in(visitor: Anyone, given: SignIn) -> IssuedToken:
     """Get a token for 30 days."""
     visitor.site.limiter.spend(SIGN_INS, visitor.address)
-    account = await _verified(visitor.site, given.name, given.password, HTTPStatus.UNAUTHORIZED)
+    account = await _verified(visitor, given.name, given.password, HTTPStatus.UNAUTHORIZED)
     return IssuedToken(visitor.site.accounts.issue(account.id))
 
 
@@ -82,7 +82,7 @@ async def change_password(member: InSession, given: PasswordChange) -> IssuedTok
     site, account = member.site, member.account
     site.limiter.spend(SIGN_INS, account.id)
     hashed = await site.accounts.hash(given.new)
-    await _verified(site, account.name, given.old, HTTPStatus.FORBIDDEN)
+    await _verified(Visitor(site, ""), account.name, given.old, HTTPStatus.FORBIDDEN)
     site.accounts.set_password(account.id, hashed)
     site.listeners.close(account.id)
     return IssuedToken(site.accounts.issue(account.id))
@@ -109,15 +109,15 @@ async def revoke_token(
     member.site.listeners.close(member.account.id)
 
 
-async def _verified(site: Site, name: str, password: str, status: HTTPStatus) -> Account:
+async def _verified(visitor: Visitor, name: str, password: str, status: HTTPStatus) -> Account:
     """A guess is counted before it is checked, or many at once would all pass."""
-    site.limiter.spend(GUESSES, folded(name))
-    wrong = False
-    try:
-        account = await site.accounts.verify(name, password)
-        wrong = account is None
-    finally:
-        site.limiter.spend(GUESSES, folded(name), 0 if wrong else -1)
+    limiter, key = visitor.site.limiter, folded(name)
+    with ExitStack() as refunds:
+        for rate, who in ((GUESSES, (key, visitor.address)), (SPREAD_GUESSES, (key,))):
+            limiter.spend(rate, who)
+            refunds.callback(limiter.spend, rate, who, -1)
+        if (account := await visitor.site.accounts.verify(name, password)) is None:
+            refunds.pop_all()
     if account is None:
         raise RequestError(status, "the name or the password is wrong")
     return account

@@ -33,6 +33,7 @@ class Site:
     game: LiveGame
     local: bool = False  # one person plays, with no account, and has the clock
     invitation: str | None = None  # whoever registers with it, once, is an administrator
+    faults: list[str] = field(default_factory=list)  # the last of an agent's, in a local game
     ended: Ended | None = None
     last_told: dict[int, KnownFacts] = field(default_factory=dict)  # in text, by seat
     listeners: Listeners = field(default_factory=Listeners)

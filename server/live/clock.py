@@ -34,12 +34,13 @@ class Clock:
         self.speed: float = settings["speed"]
         self.paused: bool = settings["paused"]
         self.lag = 0.0  # real seconds by which the last round ended late
-        self._changed, self._due = asyncio.Event(), time.monotonic() + self._interval
+        self._left: float = settings.get("round_left", 1)  # the share of its time, while it stands
+        self._changed, self._due = asyncio.Event(), time.monotonic() + self._left * self._interval
 
     def read(self) -> ClockReading:
         state, over = self._game.worlds.open(0), self._game.world.over
         rounds = int(state.rounds_played), int(state.step_rounds)
-        left = self._interval if self.paused else max(0.0, self._due - time.monotonic())
+        left = self._share_left * self._interval
         return ClockReading(
             int(state.second), *rounds, self.speed, self.paused, over, round(left, 3)
         )
@@ -47,18 +48,23 @@ class Clock:
     def set(self, *, paused: bool | None = None, speed: float | None = None) -> None:
         paused, speed = self.paused if paused is None else paused, speed or self.speed
         if (paused, speed) != (self.paused, self.speed):
+            left = self._share_left
             self._game.database.set(paused=paused, speed=speed)
             self.paused, self.speed = paused, speed
-            self._start_interval()
+            self._start_interval(left)
+
+    def store(self) -> None:
+        """At a stop, so that a long round need not begin again."""
+        self._game.database.set(round_left=self._share_left)
 
     def play_now(self) -> None:
         """A round ahead of its time. The next one has a whole interval."""
         self._play()
-        self._start_interval()
+        self._start_interval(1)
 
     async def run(self) -> None:
         """Until the game is over, or the world has stopped."""
-        self._start_interval()
+        self._start_interval(self._left)
         while not self._game.world.over and not self._game.database.fault:
             self._changed.clear()
             with suppress(TimeoutError):
@@ -76,8 +82,12 @@ class Clock:
         rounds = int(self._game.worlds.open(0).step_rounds)
         return self._game.world.scenario.step_seconds / self.speed / max(1, rounds)
 
-    def _start_interval(self) -> None:
-        self._due = time.monotonic() + self._interval
+    @property
+    def _share_left(self) -> float:
+        return self._left if self.paused else max(0, self._due - time.monotonic()) / self._interval
+
+    def _start_interval(self, share: float) -> None:
+        self._left, self._due = share, time.monotonic() + share * self._interval
         self._changed.set()
         self._listeners.tick()
 

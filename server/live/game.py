@@ -10,6 +10,7 @@ from fiefdom.agents.seating import LEARNER
 from fiefdom.configs.errors import InputError
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.world import World
+from fiefdom.engine.tables.frontier import why_closed
 
 from ..database import Database
 from ..errors import conflict
@@ -39,7 +40,10 @@ class LiveGame:
 
     @property
     def has_room(self) -> bool:
-        return not self.world.over and self.worlds.open(0).joined < self.world.scenario.players
+        scenario, state = self.world.scenario, self.worlds.open(0)
+        return not (
+            self.world.over or why_closed(scenario, state) or state.joined == scenario.players
+        )
 
     def is_playing(self, seat: int) -> bool:
         """Whether it is not yet out, and the game not over."""

@@ -16,11 +16,14 @@ from fiefdom.agents.shipped import shipped_names
 from fiefdom.agents.spec_syntax import read_spec
 from fiefdom.agents.specs import make_agent
 from fiefdom.agents.task import Task
+from fiefdom.agents.users.agent import SeatDriver
 from fiefdom.configs.errors import InputError, unknown
 from fiefdom.engine.actions.dispatch import WAIT
 from fiefdom.engine.game.moves import Move
 from fiefdom.engine.game.worlds import Pairs, Worlds
 from fiefdom.engine.tables.rulebook import Rulebook
+
+MOST_FAULTS = 100  # of one agent, that are told of
 
 
 class Roster:
@@ -53,7 +56,7 @@ class Roster:
         for name in names:
             if name not in self._specs:
                 raise InputError(
-                    f"this world uses the agent {name!r}, so name it again: --agent {name}=SPEC"
+                    f"this world uses the agent {name!r}, so give its spec again, with --agent"
                 )
             self.prepare(name)
 
@@ -93,22 +96,32 @@ class _Watched(DrivenAgent):
 
 class _WatchedDriver(Driver):
     def __init__(self, driver: Driver, on_fault: Callable[[str], None]) -> None:
-        self._driver, self._on_fault, self._last_fault = driver, on_fault, ""
+        self._driver, self._on_fault, self._faults = driver, on_fault, set[str]()
 
     def begin(self, pairs: Pairs, streams: NDArray[np.int64], books: Books) -> None:
-        try:
-            self._driver.begin(pairs, streams, books)
-        except InputError as error:
-            self._report(error)
+        for part in self._parts(pairs):
+            try:
+                self._driver.begin((pairs[0][part], pairs[1][part]), streams[part], books[part])
+            except InputError as error:
+                self._report(error)
 
-    def choose(self, worlds: Worlds, pairs: Pairs) -> NDArray[np.int64] | list[Move]:
-        try:
-            return self._driver.choose(worlds, pairs)
-        except InputError as error:
-            self._report(error)
-            return np.full(len(pairs[0]), WAIT)
+    def choose(self, worlds: Worlds, pairs: Pairs) -> list[Move]:
+        moves: list[Move] = [WAIT] * len(pairs[0])
+        for part in self._parts(pairs):
+            try:
+                chosen = self._driver.choose(worlds, (pairs[0][part], pairs[1][part]))
+                moves[part] = chosen if isinstance(chosen, list) else chosen.tolist()
+            except InputError as error:
+                self._report(error)
+        return moves
+
+    def _parts(self, pairs: Pairs) -> list[slice]:
+        """Where each seat has an instance of its own, one's fault need not cost the others."""
+        if isinstance(self._driver, SeatDriver):
+            return [slice(row, row + 1) for row in range(len(pairs[0]))]
+        return [slice(None)]
 
     def _report(self, error: InputError) -> None:
-        if str(error) != self._last_fault:
-            self._last_fault = str(error)
-            self._on_fault(f"{error}; its seats wait")
+        if str(error) not in self._faults and len(self._faults) < MOST_FAULTS:
+            self._faults.add(str(error))
+            self._on_fault(f"{error}; the seat waits")

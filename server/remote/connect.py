@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fiefdom.agents.advice import adviser
-from fiefdom.agents.base import Agent
+from fiefdom.agents.base import Agent, Driver
 from fiefdom.agents.policies.shipped import policy_in
 from fiefdom.agents.specs import AgentLike, make_agent
 from fiefdom.agents.task import Task
@@ -57,10 +57,10 @@ def connect(link: ServerLink, spec: AgentLike, seed: int, **joining: str | None)
     agent, described = make_agent(spec), link.get("game")["scenario"]
     validate(Scenario, described, "the server's scenario")  # so that no file is read
     [book] = rulebooks_for([load_scenario(described)], 1)
-    task, seat = Task(book), link.take_seat(**joining)
-    chooser = _by_features(agent, task, check_seed(seed)) or _by_world(
-        agent, task, seed, link, seat
-    )
+    task = Task(book)  # an agent that does not fit is refused before it takes a seat
+    player = _by_features(agent, task, check_seed(seed)) or adviser(agent, task, 1)
+    seat = link.take_seat(**joining)
+    chooser = _by_world(player, task, seed, link, seat) if isinstance(player, Driver) else player
     logger.info(f"{agent.label} is playing seat {seat} of {book.scenario.name}, at {link.url}.")
     played, turns, refused, complaint = (-1, 0), 0, 0, ""
     for clock in link.clocks():
@@ -90,7 +90,7 @@ def _send(link: ServerLink, choice: _Choice) -> None:
         if move != WAIT:
             link.post("actions", action=move, second=choice.second, round=choice.round)
     elif not isinstance(move, Wait):
-        link.post("orders", order=move.model_dump(mode="json"))
+        link.post("orders", order=move.model_dump(), second=choice.second, round=choice.round)
 
 
 def _by_features(agent: Agent, task: Task, seed: int) -> _Chooser | None:
@@ -126,8 +126,8 @@ def _by_features(agent: Agent, task: Task, seed: int) -> _Chooser | None:
     return _Chooser(choose, query)
 
 
-def _by_world(agent: Agent, task: Task, seed: int, link: ServerLink, seat: int) -> _Chooser:
-    driver, pair = adviser(agent, task, 1), (np.zeros(1, np.int64), np.array([seat], np.int64))
+def _by_world(driver: Driver, task: Task, seed: int, link: ServerLink, seat: int) -> _Chooser:
+    pair = np.zeros(1, np.int64), np.array([seat], np.int64)
     driver.begin(pair, np.array([seed], np.int64), [task.book])
 
     def choose(_: dict[str, Any]) -> _Choice:

@@ -46,12 +46,13 @@ class App {
     const given = new URLSearchParams(location.hash.slice(1));
     history.replaceState(null, "", "/");
     if (given.has("token")) api.token = given.get("token");
-    this.invitation = given.get("invitation");
-    if (this.invitation) api.token = null;
+    if (given.has("invitation")) {
+      sessionStorage.setItem("invitation", given.get("invitation"));
+      api.token = null;
+    }
     bindTips();
     addEventListener("keydown", (event) => this.#press(event));
     addEventListener("hashchange", () => location.reload());
-    document.addEventListener("visibilitychange", () => this.me && this.refresh());
     setInterval(
       () => this.clock && !this.clock.paused && !this.clock.over && this.redraw(),
       TICK_MS,
@@ -67,6 +68,7 @@ class App {
     if (this.#started) return;
     this.#started = true;
     for (let wait = 250; api.token; wait = Math.min(2 * wait, 5000)) {
+      while (document.hidden) await pause(200); // a browser has few connections for all its tabs
       try {
         game ??= new LiveGame(await api.call("GET", "game"));
         this.rulesText ??= await api.call("GET", "text/rules");
@@ -134,7 +136,7 @@ class App {
       ({ state, planned }) => state === "waiting" && !planned,
     );
     if (isNews || awaited || clock.over) this.refresh();
-    else if (!document.hidden && (clock.second !== second || clock.round !== round)) {
+    else if (clock.second !== second || clock.round !== round) {
       this.#timer ??= setTimeout(
         () => this.refresh(),
         Math.random() * SPREAD_MS * game.players.length,

@@ -36,17 +36,18 @@ def test_no_request_names_code_or_a_file(server, tmp_path):
     assert not mark.exists()
 
 
-def test_a_configured_agent_that_fails_waits_and_is_logged_once(tmp_path):
+def test_a_configured_agent_waits_only_in_the_seat_where_it_fails_and_is_logged_once(tmp_path):
     bot = tmp_path / "mine.py"
     bot.write_text(
-        "class Mine:\n    def act_view(self, view):\n        return 0 // (view.second < 120)\n"
+        "class Mine:\n    def act_view(self, view):\n        return 1 // (view.player != 1)\n"
     )
-    with served(tmp_path / "world", options(agents=[f"shaky={bot}"])) as server:
+    with served(tmp_path / "world", options(first_bots=3, agents=[f"shaky={bot}"])) as server:
         root = server.admin()
         assert "shaky" in root.ask("GET", "admin/overview")["agents"]
-        root.ask("PUT", "admin/seats/0", agent="shaky")
+        for seat in range(3):
+            root.ask("PUT", f"admin/seats/{seat}", agent="shaky")
         server.play(6)
-        assert server.game.world.second == 360
+        assert [one["points"] > 0 for one in root.ask("GET", "admin/seats")] == [True, False, True]
         assert sum("ZeroDivisionError" in one["text"] for one in root.ask("GET", "admin/log")) == 1
 
 

@@ -5,6 +5,8 @@ from support.servers import options, served, until
 
 import fiefdom
 from fiefdom.engine.mechanics.seats.placement import COMPASS
+from fiefdom.server.founding import WorldTerms, lasting_scenario
+from fiefdom.server.serving import ServerOptions
 
 RICH = {"game.starting_stock.gold": 800, "game.buildings.barracks.start_level": 1}
 
@@ -165,6 +167,22 @@ def test_the_clock_runs_by_itself_and_each_round_is_pushed(tmp_path):
             assert any('"over": true' in line for line in stream.iter_lines())
         assert server.game.world.second == 29 * 60
         until(lambda: not server.site.listeners._by_account)
+
+
+def test_a_round_keeps_its_progress_through_a_change_of_speed_and_a_restart(tmp_path):
+    with served(tmp_path) as server:
+        server.do(server.site.clock._start_interval, 0.25)
+        assert server.admin().ask("PUT", "admin/clock", speed=0.5)["next_round_in"] == 60 / 4 / 0.5
+    with served(tmp_path, ServerOptions()) as server:
+        assert server.site.clock.read().next_round_in == 30
+
+
+def test_a_lasting_world_stays_open_and_keeps_its_share_of_players_out():
+    world = fiefdom.World(lasting_scenario(fiefdom.load_scenario("frontier"), WorldTerms()), 0)
+    world.advance(200 * 60)
+    assert world.add_player() == 1
+    fewer = lasting_scenario(fiefdom.load_scenario("barbarians"), WorldTerms(30))
+    assert fewer.ending.players_out == 72 * 30 // 107
 
 
 def test_messages_reach_only_their_readers(council):

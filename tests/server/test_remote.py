@@ -69,9 +69,12 @@ def test_an_action_counts_only_in_its_own_round(server):
     now = {"second": 60, "round": 0}
     assert ann.ask("GET", "observation")["features"] == server.game.world.observe(1).tolist()
     assert "round is over" in ann.refused("POST", "actions", action=1, second=0, round=0)[1]
+    late = {"order": {"verb": "upgrade", "city": ann.home, "building": "mine"}, "second": 0}
+    assert "round is over" in ann.refused("POST", "orders", **late)[1]
     assert "is masked" in ann.refused("POST", "actions", action="train:lord:1", **now)[1]
     assert ann.ask("POST", "actions", action="wait", **now) is None
     receipt = ann.ask("POST", "actions", "once", action="upgrade:mine", **now)
+    assert "await their turn:\nupgrade mine" in ann.ask("POST", "text/account")["position"]
     assert "no turn left" in ann.refused("POST", "actions", action="upgrade:wall", **now)[1]
     server.play()
     assert (
@@ -217,3 +220,18 @@ def test_an_order_that_no_action_stands_for_gets_the_nearest_or_none(tmp_path):
     assert not play.exact.any()
     with pytest.raises(InputError, match="no person played"):
         fiefdom.read_demonstrations(fiefdom.match("idle", overrides=rules, replay=True).replay)
+
+
+def test_two_games_in_one_folder_keep_a_replay_each(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with played(seed=1) as first, played(seed=2) as second:
+        first.play()
+        second.play()
+    assert {fiefdom.Replay.load(file).header.seed for file in tmp_path.iterdir()} == {1, 2}
+
+
+def test_an_agent_that_does_not_fit_takes_no_seat(council):
+    ann = council.register("Ann")
+    with ServerLink(council.url, ann.token) as link, pytest.raises(InputError, match="not fit"):
+        connect(link, "champion", 0)
+    assert ann.ask("GET", "me")["seat"] is None

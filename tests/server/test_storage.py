@@ -148,7 +148,7 @@ def test_a_folder_is_left_as_it_is_when_it_does_not_fit(tmp_path):
     with open_site(folder, options(bots=[str(bot)])):
         pass
     file = folder / "world.sqlite"
-    assert "--agent mine.py=SPEC" in opening(folder, ServerOptions())
+    assert "uses the agent 'mine.py'" in opening(folder, ServerOptions())
     assert "other rules" in opening(folder, options("realm"))
     assert "--seats was fixed" in opening(folder, ServerOptions(terms=WorldTerms(seats=9)))
     with closing(sqlite3.connect(file)) as database, database:

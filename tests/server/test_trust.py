@@ -5,7 +5,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from schemathesis.checks import not_a_server_error
 from support.scramble import scramble
-from support.servers import POLITICS, options, served
+from support.servers import POLITICS, options, played, served
 
 import fiefdom
 from fiefdom.server import limits
@@ -45,6 +45,11 @@ def everything_told(person):
                 person.call("POST", "preview", order=order | {"city": home, "target": target})
             )
     answers += [person.call("POST", "messages", recipient=seat, text="x") for seat in range(8, 14)]
+    for city in state["rivals"]:  # these are refused, so they change nothing
+        order = {"verb": "attack", "city": home, "target": city["place"], "troops": {unit: 10**6}}
+        answers.append(person.call("POST", "orders", order=order))
+        reply = "attack ({}, {}) with 1000000 {} from ({}, {})".format(*city["place"], unit, *home)
+        answers.append(person.call("POST", "text/orders", reply=reply))
     imagined = fiefdom.World.from_bytes(person.call("GET", "imagined-world").content)
     return [(one.status_code, one.content) for one in answers], imagined.digest()
 
@@ -64,6 +69,7 @@ def test_scrambling_all_that_a_player_cannot_know_changes_no_answer(tmp_path, sc
         ann = server.join("Ann")
         ann.ask("PUT", "seat/caretaker", on=True)
         server.play(200)
+        ann.ask("PUT", "seat/caretaker", on=False)
         ann.call("POST", "text/account")
         before, digest = everything_told(ann), server.game.world.digest()
         server.do(scramble, server.game.world, ann.seat, 0)
@@ -77,30 +83,23 @@ def test_scrambling_all_that_a_player_cannot_know_changes_no_answer(tmp_path, sc
         server.do(server.site.database.stop, "it is scrambled")
 
 
-def fuzz(server, person, skipped=()):
+def fuzz(server, person, wanted):
+    """A few valid requests for each route. The manual has the command for a long run."""
     schema = schemathesis.openapi.from_dict(person.get("/openapi.json").json())
     operations = [result.ok() for result in schema.get_all_operations()]
-    for operation in (one for one in operations if one.label not in skipped):
-        strategies = [
-            operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode
-        ]
+    brief = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+    for operation in (tried := [one for one in operations if wanted(one.label)]):
 
         @seed(0)
-        @settings(
-            max_examples=8,
-            deadline=None,
-            database=None,
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        )
-        @given(strategies[0] | strategies[1])
+        @settings(max_examples=4, phases=[Phase.generate], **brief)
+        @given(operation.as_strategy())
         def answer(case):
             response = case.call(server.url, headers={"Authorization": f"Bearer {person.token}"})
             case.validate_response(response, checks=[not_a_server_error])
 
         answer()
     assert person.get("/healthz").status_code == person.call("GET", "state").status_code == 200
-    return len(operations)
+    return len(tried)
 
 
 @pytest.mark.slow
@@ -109,4 +108,6 @@ def test_schemathesis_finds_no_server_error(tmp_path):
     with served(tmp_path, options("council", POLITICS)) as server:
         root = server.admin()
         root.ask("POST", "seat")
-        assert fuzz(server, root, ["DELETE /api/sessions/current"]) > 35
+        assert fuzz(server, root, lambda label: "sessions/current" not in label) > 35
+    with played(overrides={"ending.steps": 9}, replay=tmp_path / "game.replay") as server:
+        assert fuzz(server, server.person, lambda label: "clock" in label) == 2

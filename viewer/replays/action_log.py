@@ -104,9 +104,8 @@ class ActionLog:
         controllers = table(Controller, 1, self.scenario.players)
         chosen, waiting, turn = np.zeros(controllers.shape, np.int64), deque(self.interventions), 0
         ordered: dict[int, int] = {}  # by mover: the action that their exact order came to
-        state: Any
         while (state := worlds.open(0)).ending == Ending.NOT_YET:
-            movers = state.movers[: state.mover_count].astype(np.int64)
+            movers = worlds.table("movers")[0, : state.mover_count].astype(np.int64)
             actions = self.transcript[turn : turn + len(movers)]
             if waiting and waiting[0].turn <= turn and (len(movers) or _is_due(waiting[0], state)):
                 yield None

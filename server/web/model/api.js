@@ -1,6 +1,7 @@
 // Talking to the server: requests, the stream of events, and what screens fetch for themselves.
 
 const RETRIES = [300, 1000, 3000]; // milliseconds before each, of a request that got no answer
+const ANSWER_MS = 90_000; // a bot may have to be compiled
 const SILENCE_MS = 40_000; // the server speaks every 15 s, so by then the stream is broken
 
 class Refused extends Error {
@@ -29,7 +30,10 @@ const api = {
     const request = { method, headers, body: JSON.stringify(body) };
     for (const wait of [...RETRIES, null]) {
       try {
-        const answer = await this.send(path, request);
+        const answer = await this.send(path, {
+          ...request,
+          signal: AbortSignal.timeout(ANSWER_MS),
+        });
         return answer.status === 204 ? null : await answer.json();
       } catch (error) {
         if (error instanceof Refused) throw error;
@@ -49,10 +53,13 @@ const api = {
     throw new Refused(answer.status, error ?? `the server answers ${answer.status}`);
   },
 
-  /** Call `onEvent(kind, clock)` for each, until the stream ends or breaks. */
+  /** Call `onEvent(kind, clock)` for each, until the stream ends or the tab is hidden. */
   async listen(onEvent) {
     const control = new AbortController();
     let timer = setTimeout(() => control.abort(), SILENCE_MS);
+    document.addEventListener("visibilitychange", () => control.abort(), {
+      signal: control.signal,
+    });
     try {
       const answer = await this.send("events", { signal: control.signal });
       const reader = answer.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -66,7 +73,10 @@ const api = {
           onEvent(kind, JSON.parse(data));
         }
       }
+    } catch (error) {
+      if (!document.hidden) throw error;
     } finally {
+      control.abort();
       clearTimeout(timer);
     }
   },

@@ -39,10 +39,11 @@ function nextStep() {
   const busy = (one) => one.build_queue.length || waitingIn(one).length;
   const idle = cities.find((one) => !busy(one));
   const hasTroops = cities.some((one) => headCount(one.garrison) + headCount(one.away));
+  if (state.score !== null) return [`${aimText()} You have ${whole(state.score)}.`];
   if (idle && !sum(cities.map((one) => one.points))) {
     return ["Start by upgrading a building that makes resources.", "Build", part("build")];
   }
-  if (app.about.local && app.clock.paused && app.clock.second < 3 * game.step_seconds) {
+  if (!idle && app.about.local && app.clock.paused && app.clock.second < 3 * game.step_seconds) {
     return ["Building takes time. Let the clock run.", "Play", () => setClock({ paused: false })];
   }
   if (trainers.length && cities.length === 1 && !trainers.some((name) => city.levels[name])) {

@@ -16,20 +16,19 @@ function welcomeScreen() {
     ["sign-in", "Sign in"],
   ];
   const isNew = chosenIn("entry", modes) === "register";
+  const invitation = isNew && sessionStorage.getItem("invitation");
   const enter = async () => {
     const given = { name: draft("entry.name"), password: draft("entry.password") };
-    const invitation = isNew && app.invitation ? { invitation: app.invitation } : {};
-    api.token = (
-      await api.call("POST", isNew ? "accounts" : "sessions", { ...given, ...invitation })
-    ).token;
-    app.invitation = isNew ? null : app.invitation;
+    if (invitation) given.invitation = invitation;
+    api.token = (await api.call("POST", isNew ? "accounts" : "sessions", given)).token;
+    sessionStorage.removeItem("invitation");
     clearDrafts("entry.");
     app.start();
   };
   return [
     title,
     segments("entry", modes),
-    isNew && app.invitation && el("p.gain", "This account will be an administrator."),
+    invitation && el("p.gain", "This account will be an administrator."),
     form(
       "enter",
       isNew ? "Register" : "Sign in",
@@ -142,6 +141,7 @@ function resultScreen() {
     el("p.trophy", result.outcome > 0 ? "🏆" : "🏳️"),
     el("h2", resultTitle()),
     how && note(how),
+    app.me.faults.map((fault) => el("p.bad", `This result says little: ${fault}.`)),
     grid("aftermath", null, [
       ["Place", `${result.rank} of ${whole(game.players.length)}`],
       ["Outcome", `${signed(result.outcome)}, from −1 to +1, as an agent's is scored`],

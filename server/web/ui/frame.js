@@ -65,8 +65,13 @@ function clockBar() {
     control("pause", paused ? "Play (P)" : "Pause (P)", paused ? "play" : "pause", togglePause),
     control("turn", "Wait one turn (W)", "turn", () => skip("turn")),
     control("event", "Skip to the next event (N)", "event", () => skip("event")),
-    menu("speed", choices, speed, (one) => setClock({ speed: Number(one) }), "Speed"),
+    menu("speed", choices, speed, changeSpeed, "Speed"),
   ];
+}
+
+function changeSpeed(speed) {
+  document.activeElement.blur(); // or the menu would take the keys
+  setClock({ speed: Number(speed) });
 }
 
 const togglePause = () => setClock({ paused: !app.clock.paused });
@@ -86,6 +91,7 @@ function bannerParts() {
   if (app.trouble) return ["bad", app.trouble];
   if (!state) return null;
   if (state.result) return ["", resultTitle(), "Result", () => app.show("result")];
+  if (app.me.faults.length) return ["bad", sentence(app.me.faults[0])];
   const [first, ...more] = store.scene.incoming;
   if (first) {
     const others = more.length ? `, and ${more.length} more after it` : "";
