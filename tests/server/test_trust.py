@@ -108,6 +108,7 @@ def test_schemathesis_finds_no_server_error(tmp_path):
     with served(tmp_path, options("council", POLITICS)) as server:
         root = server.admin()
         root.ask("POST", "seat")
-        assert fuzz(server, root, lambda label: "sessions/current" not in label) > 35
+        endless_or_last = "/events", "/sessions/current"
+        assert fuzz(server, root, lambda label: not label.endswith(endless_or_last)) > 35
     with played(overrides={"ending.steps": 9}, replay=tmp_path / "game.replay") as server:
         assert fuzz(server, server.person, lambda label: "clock" in label) == 2
