@@ -37,11 +37,13 @@ def self_play(scenario: str, minutes: float, **more) -> dict:
 
 
 UNTARGETED = dict.fromkeys((*STYLES, "veteran", "champion"))
+NO_TRUCES = {"overrides": {"ppo.pool.truce_share": 0}}
 AGAINST_CHAMPION = {"init": "champion", "opponent": "champion", "minutes": 4}
 STUDIES = {
     "duel": Study(
         self_play("duel", 30), UNTARGETED | dict.fromkeys(STYLES, 0.85) | {"veteran": 0.5}
     ),
+    "duel-no-truces": Study(self_play("duel", 30) | NO_TRUCES, UNTARGETED),
     "realm": Study(self_play("realm", 15), {"veteran": 0.5}, games=256),
     "skirmish": Study(self_play("skirmish", 30), {"veteran": 0}),
     "init": Study(AGAINST_CHAMPION, {"champion": 0.6, "veteran": None}),
@@ -57,12 +59,14 @@ STUDIES = {
         for target in ("champion", "veteran")
     },
     **{
-        f"network-{kind}": Study(self_play("duel", 4, network=kind, workers=1), UNTARGETED)
+        f"network-{kind}": Study(
+            self_play("duel", 4, network=kind, workers=1) | NO_TRUCES, UNTARGETED
+        )
         for kind in ("slots", "shared", "mlp", "memory", "conv")
     },
     **{
         f"ranks-{count}": Study(
-            {"self_play": True, "steps": 20_000_000, "workers": count}, UNTARGETED
+            {"self_play": True, "steps": 20_000_000, "workers": count} | NO_TRUCES, UNTARGETED
         )
         for count in (1, 2)
     },

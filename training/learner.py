@@ -236,7 +236,8 @@ class PPOLearner(BaseAlgorithm):
             batch: Any = setup.self_play_batch(worlds, bots, self.league.line_up)
         else:
             batch = setup.batch_against_opponents(worlds)
-        self.games = Games(batch, self.ppo, dtype, self.network.memory_size)
+        truces = self.ppo.pool.truce_share * plan.self_play
+        self.games = Games(batch, self.ppo, dtype, self.network.memory_size, truces)
         self.teacher = Teacher(setup.teacher, batch) if setup.teacher else None
         self.buffer = ChoiceBuffer(self.ppo.n_steps, self.network, batch, dtype)
         self.checks = Checks(setup, worlds, self._device, ranks)

@@ -62,6 +62,35 @@ def test_the_pool_and_the_exploiter_get_their_shares_of_the_seats(learner_of, pl
     assert (holders == EXPLOITER).mean(axis=0) == pytest.approx([0.1] * players, abs=0.03)
 
 
+def conquerors_allowed(games):
+    """In what share of the seats, now. The masks are first opened, so that cost does not count."""
+    names = games.batch.seating.worlds.book.action_names
+    games.seen.masks[:] = 1
+    games._show()
+    barred = np.array([name.startswith("train:lord:") for name in names])
+    assert (games.seen.masks == games._allowed)[:, ~barred].all()
+    return games.seen.masks[:, barred].mean()
+
+
+def test_a_share_of_self_play_begins_with_a_truce_of_uneven_length(learner_of):
+    keys = MIRROR | {"ppo.num_envs": 800, "ppo.pool.truce_share": 0.6, "ending.steps": 20}
+    games = learner_of(scenario="duel", opponent=None, self_play=True, overrides=keys).games
+    shares = []
+    for _ in range(15):
+        shares.append(conquerors_allowed(games))
+        games.play(np.zeros(800, np.int64))
+    assert shares[::7] == [pytest.approx(0.4, abs=0.07), pytest.approx(0.7, abs=0.07), 1]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"scenario": "duel"}, {"scenario": "drill-conquer", "opponent": None, "self_play": True}],
+)
+def test_games_against_bots_have_no_truce(learner_of, given):
+    games = learner_of(**given, overrides={"ppo.pool.truce_share": 1}).games
+    assert conquerors_allowed(games) == 1
+
+
 def test_a_late_joiner_has_no_steps_before_it_joins(learner_of):
     keys = TABLE | MIRROR | {"joining": {"at_start": 4, "every_steps": 6, "at_once": 4}}
     keys |= {"ppo.num_envs": 8, "ppo.n_steps": 12}

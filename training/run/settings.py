@@ -33,6 +33,7 @@ class PoolSettings(Settings):
     snapshot_steps: Count
     exploiter_share: Fraction
     exploiter_steps: Count
+    truce_share: Fraction
 
 
 class InitSettings(Settings):
