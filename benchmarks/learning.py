@@ -2,7 +2,7 @@
 
     python benchmarks/learning.py STUDY... [--seeds 0 1 2] [--minutes M] [--out runs/studies]
 
-`--minutes` replaces a study's own budget. All of them take about seven hours with their own.
+`--minutes` replaces a study's own budget. All of them take about ten hours with their own.
 A run uses every core that the process may. One that is stopped goes on from where it was.
 It exits with 1 if the median of a study's seeds misses a target.
 """
@@ -52,6 +52,9 @@ STUDIES = {
     ),
     "init-self-play": Study(
         self_play("duel", 30, init="champion"), {"champion": 0.6, "veteran": 0.8}
+    ),
+    "init-self-play-no-truces": Study(
+        self_play("duel", 30, init="champion") | NO_TRUCES, dict.fromkeys(("champion", "veteran"))
     ),
     "rule": Study({"opponent": "rule", "steps": 30_000_000, "workers": 1}, UNTARGETED),
     **{
