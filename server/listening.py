@@ -83,6 +83,7 @@ class SiteServer(uvicorn.Server):
         """As the process's whole job."""
         gc.collect()
         gc.freeze()  # or each full collection would go over the compiler's objects, and stall all
+        gc.set_threshold(200_000)  # most objects here are players' knowledge, which has no cycles
         self.run([listener])
 
     async def _watch(self, work: Work) -> None:

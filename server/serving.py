@@ -34,7 +34,8 @@ with needs_extra("server", "the server"):
     from .listening import SiteServer, address_of, is_loopback, listen
 
 LOCK = "server.lock"
-SNAPSHOT_SECONDS = 120  # real ones. A start after a kill plays no more than this again
+# A snapshot of a large world delays answers, so it waits until a start would have much to replay.
+SNAPSHOT_ROUNDS, SNAPSHOT_SECONDS = 360, 120  # the least of each between two; real seconds
 USUAL_BOT, USUAL_BOT_HOURS = "npc-v0", 6.0
 
 
@@ -155,9 +156,11 @@ async def snapshot(site: Site) -> None:
 
 
 async def _keep_snapshots(site: Site) -> None:
+    await snapshot(site)
     while True:
-        await snapshot(site)
         await asyncio.sleep(SNAPSHOT_SECONDS)
+        if len(site.game.history) >= SNAPSHOT_ROUNDS:
+            await snapshot(site)
 
 
 async def _close(site: Site) -> None:

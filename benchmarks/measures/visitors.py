@@ -31,6 +31,8 @@ class Visitors:
 
     async def call(self, kind, method, path, token, body=None, key="", began=None):
         began = began or time.perf_counter()
+        while self.idle and self.idle[-1][0].at_eof():  # the server closes those that idle for long
+            self.idle.pop()[1].close()
         reader, writer = self.idle.pop() if self.idle else await self.connect()
         if key:
             self.unanswered[key] = path, token, body, key

@@ -12,6 +12,7 @@ from fiefdom.configs.limits import MAX_MAP_SIZE
 
 from ..jit.calls import call_at
 from ..jit.kernels import inlined, kernel
+from ..jit.records import Table
 from ..state.chance import noise
 from ..state.codes import NONE
 from ..state.layout import State
@@ -82,6 +83,22 @@ def knows(rules: Rules, world: State, player: int, row: int) -> bool:
     """Whether `player` knows of the city or event tile in `row`."""
     seen = is_shown(rules, world, player, world.cities[row])
     return seen or row == nearest_rival(rules, world, player)
+
+
+@kernel
+def mark_known(rules: Rules, world: State, player: int, known: Table) -> None:
+    """`knows`, for each row. Where a rival is in sight, so is the nearest, which saves a pass."""
+    sees_rival, viewer = False, world.players[player]
+    for row in range(world.city_rows):
+        city = world.cities[row]
+        known[row] = city.tile != NONE and is_shown(rules, world, player, city)
+        if sees_rival or not known[row] or city.owner == NONE:
+            continue
+        if not is_friend(world, viewer, city.owner):
+            sees_rival = in_sight(rules, world, player, city.tile)
+    nearest = NONE if sees_rival else nearest_rival(rules, world, player)
+    if nearest != NONE:
+        known[nearest] = True
 
 
 @inlined

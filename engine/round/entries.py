@@ -13,7 +13,7 @@ from ..jit.prefetching import prefetch_first
 from ..jit.records import Array, Table
 from ..mechanics.cities import settle
 from ..mechanics.clock import run_clock
-from ..mechanics.fog import is_shown, nearest_rival
+from ..mechanics.fog import mark_known
 from ..mechanics.seats.outcome import judge
 from ..mechanics.seats.placement import start_game
 from ..mechanics.seats.teams import link_allies
@@ -166,11 +166,7 @@ def recount(rules: Table, buffer: Buffers) -> None:
 def find_known(rules: Table, buffer: Buffers, player: int, known: Table) -> None:
     """Mark the rows of the cities and event tiles that `player` knows of, and settle them."""
     world = open_world(rules[0], buffer)
-    nearest = nearest_rival(rules[0], world, player)
+    mark_known(rules[0], world, player, known)
     for row in range(world.city_rows):
-        city = world.cities[row]
-        known[row] = city.tile != NONE and (
-            row == nearest or is_shown(rules[0], world, player, city)
-        )
         if known[row]:
-            settle(rules[0], world, city)
+            settle(rules[0], world, world.cities[row])

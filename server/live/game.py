@@ -19,7 +19,7 @@ from .orders import OrderQueue
 from .roster import Roster
 from .seats import SeatHolder, Seats, bot_holder, store_holder
 
-KEPT_KNOWLEDGE = 64  # seats: a client asks for several things in a row
+KEPT_KNOWLEDGE = 256  # seats. With fewer than are active at once, a backlog feeds itself
 
 
 class BotArrivals(NamedTuple):

@@ -24,6 +24,10 @@ class WorldHistory:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def __len__(self) -> int:
+        """The rounds and joins since the snapshot."""
+        return int(self._database.row("SELECT count(*) FROM rounds")[0])
+
     @property
     def last_round(self) -> int:
         """The id of the last since the snapshot, or 0 if there is none."""

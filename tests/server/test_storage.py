@@ -13,6 +13,7 @@ import pytest
 from support.servers import PASSWORD, POLITICS, Person, options, served, until
 
 from fiefdom import InputError
+from fiefdom.server import serving
 from fiefdom.server.founding import WorldTerms
 from fiefdom.server.serving import ServerOptions, open_site
 
@@ -30,6 +31,16 @@ def position(person):
     state = person.state()
     del state["clock"]["next_round_in"]
     return state, person.ask("GET", "messages")
+
+
+def test_a_snapshot_replaces_the_rounds_once_there_are_enough(tmp_path, monkeypatch):
+    monkeypatch.setattr(serving, "SNAPSHOT_SECONDS", 0)
+    monkeypatch.setattr(serving, "SNAPSHOT_ROUNDS", 5)
+    with served(tmp_path) as server:
+        server.play(4)
+        assert {server.do(len, server.game.history) for _ in range(50)} == {4}
+        server.play(1)
+        until(lambda: server.do(len, server.game.history) == 0)
 
 
 @pytest.mark.parametrize("turns", [{}, {"turns": "sequential"}, {"cities_per_step": "all"}])

@@ -45,6 +45,12 @@ def test_a_player_who_sees_no_rival_is_shown_the_nearest():
     assert rivals(world, 0) == [rival.place for rival in world.view(0).rivals] == [(8, 7)]
 
 
+def test_a_city_of_ones_own_in_sight_does_not_stand_for_the_nearest_rival():
+    world = tiny_world({"game.sight": 1})
+    found(world, A, (A[0] + 1, A[1]))
+    assert rivals(world, 0) == [rival.place for rival in world.view(0).rivals] != []
+
+
 def test_a_capture_beyond_sight_widens_the_view_from_home():
     home, far, neighbour = (0, 0), (10, 0), (12, 0)
     overrides = {"game.sight": 2, "slots.own": 0, "game.founding.stock.wood": 0}
