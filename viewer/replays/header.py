@@ -92,7 +92,7 @@ class Admission(Call):
     """Of `World.add_player`."""
 
     joiner: Name | None  # the nation that was asked for
-    direction: Name | None = Field(None, exclude_if=not_)
+    direction: Name | None = None
 
 
 Intervention = ExactOrder | TurnOrder | Advance | Admission
