@@ -68,7 +68,8 @@ class Visitors:
     async def play(self, token: str, due: float) -> None:
         state = await self.call("state", "GET", "state", token, began=due)
         if not state or not state["cities"]:
-            self.tokens.remove(token)
+            with suppress(ValueError):  # two visits at once may find the same player out
+                self.tokens.remove(token)
             return
         city, pick = self.random.choice(state["cities"]), self.random.choice
         offers = await self.call("offers", "GET", "cities/{}/{}".format(*city["place"]), token)
