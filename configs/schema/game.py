@@ -258,27 +258,24 @@ class Game(Settings):
         return groups
 
     def tree(self) -> dict[TechTreeNode, dict[TechTreeNode, int]]:
-        """What each thing directly requires: buildings with their levels, technologies with 1."""
-        kinds: dict[str, dict[str, Any]] = {
-            "building": self.buildings,
-            "unit": self.units,
-            "technology": self.technologies,
-        }
-        tree = {
-            TechTreeNode(kind, name): {
-                TechTreeNode("building", need): n for need, n in thing.requires.items()
-            }
-            for kind, things in kinds.items()
-            for name, thing in things.items()
-        }
-        for name, technology in self.technologies.items():
-            node = TechTreeNode("technology", name)
-            tree[node] |= {TechTreeNode("technology", earlier): 1 for earlier in technology.after}
-            for unit in technology.unlocks.units:
-                tree[TechTreeNode("unit", unit)][node] = 1
-            for building in technology.unlocks.buildings:
-                tree[TechTreeNode("building", building)][node] = 1
-        return tree
+        """What each thing directly requires."""
+        nodes = (TechTreeNode(kind, name) for kind, some in self._things.items() for name in some)
+        return {node: self.needs_of(node) for node in nodes}
+
+    def needs_of(self, node: TechTreeNode) -> dict[TechTreeNode, int]:
+        """Buildings with their levels, and technologies with 1."""
+        thing = self._things[node.kind][node.name]
+        if node.kind == "technology":
+            earlier = thing.after
+        else:
+            unlocks = ((name, one.unlocks) for name, one in self.technologies.items())
+            earlier = [name for name, one in unlocks if node.name in getattr(one, f"{node.kind}s")]
+        needs = {TechTreeNode("building", name): level for name, level in thing.requires.items()}
+        return needs | {TechTreeNode("technology", name): 1 for name in earlier}
+
+    @property
+    def _things(self) -> dict[str, dict[str, Any]]:
+        return {"building": self.buildings, "unit": self.units, "technology": self.technologies}
 
     def unmet_tree(self) -> dict[TechTreeNode, dict[TechTreeNode, int]]:
         """The same, without the levels that a city starts with."""

@@ -3,9 +3,10 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any, Literal, get_args
 
+import numpy as np
 from pydantic import Field
 
 from fiefdom.configs.errors import InputError, unknown
@@ -13,8 +14,8 @@ from fiefdom.configs.schema.base import Settings, Whole, validate
 from fiefdom.configs.schema.game import Game
 from fiefdom.configs.schema.numerals import read_decimal
 
-from ..jit.formats import sizes_of
-from ..jit.records import Table, table
+from ..jit.formats import format_of, sizes_of
+from ..jit.records import Table
 from ..state.codes import NONE, Refusal, Verb
 from ..state.layout import State
 from ..state.rows import OrderRow
@@ -40,7 +41,8 @@ class Wait(Settings):
         return self.model_dump_json()
 
 
-OrderLike = Order | Wait | Mapping[str, Any] | str
+_Parsed = Order | Wait
+OrderLike = _Parsed | Mapping[str, Any] | str
 
 _KINDS: dict[str, Any] = {kind.__name__.lower(): kind for kind in (*get_args(Order), Wait)}
 
@@ -58,7 +60,7 @@ class OrderRefusedError(InputError):
 
 def parse_order(order: OrderLike) -> Order | Wait:
     """An order from its JSON text, or from the mapping that the text holds."""
-    if isinstance(order, Order | Wait):
+    if isinstance(order, _Parsed):
         return order
     if isinstance(order, str):
         try:
@@ -82,35 +84,37 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def encode_order(game: Game, rules: Rules, world: State, order: Order) -> Table:
     """A table of the one record that stands for `order`."""
-
-    def tile(place: tuple[int, int]) -> int:
-        if (found := tile_at(rules, *place)) == NONE:
-            raise InputError(f"{place} is off the map, which is {rules.map_size} tiles wide")
-        return found
-
-    def index(kind: str, name: str) -> int:
-        if kind == "word" and not game.words:
-            return NONE  # the order is refused, as any is that the game lacks
-        if name not in (names := names_in(game, kind)):
-            raise InputError(unknown(kind, name, names))
-        return names.index(name)
-
-    encoded = table(OrderRow, 1, sizes=sizes_of(rules))
+    encoded = np.zeros(1, _order_format(sizes_of(rules)))
     record = encoded[0]
-    record["verb"], record["city"] = (
-        Verb[order.verb.upper()],
-        city_at(rules, world, tile(order.city)),
-    )
+    record["verb"] = Verb[order.verb.upper()].value
+    record["city"] = city_at(rules, world, _tile(rules, order.city))
     for name, stored in stored_fields_of(type(order)).items():
         value = getattr(order, name)
         if isinstance(value, dict):
             for key, count in value.items():
-                record[stored.field][index(stored.kind, key)] = count
+                record[stored.field][_index(game, stored.kind, key)] = count
         elif stored.kind == "place":
-            record[stored.field] = NONE if value is None else tile(value)
+            record[stored.field] = NONE if value is None else _tile(rules, value)
         else:
-            record[stored.field] = index(stored.kind, value) if stored.kind else value
+            record[stored.field] = _index(game, stored.kind, value) if stored.kind else value
     return encoded
+
+
+_order_format = cache(partial(format_of, OrderRow))
+
+
+def _tile(rules: Rules, place: tuple[int, int]) -> int:
+    if (found := tile_at(rules, *place)) == NONE:
+        raise InputError(f"{place} is off the map, which is {rules.map_size} tiles wide")
+    return found
+
+
+def _index(game: Game, kind: str, name: str) -> int:
+    if kind == "word" and not game.words:
+        return NONE  # the order is refused, as any is that the game lacks
+    if name not in (names := names_in(game, kind)):
+        raise InputError(unknown(kind, name, names))
+    return names.index(name)
 
 
 def decode_order(game: Game, city: tuple[int, int], record: Any) -> Order:

@@ -10,7 +10,6 @@ import numpy as np
 
 from ..actions.dispatch import ORDERED, WAIT
 from ..actions.orders import OrderRefusedError, Wait, encode_order, parse_order
-from ..actions.verb import BaseOrder
 from ..actions.verbs import Order
 from ..jit.records import Table
 from ..round import entries
@@ -33,11 +32,12 @@ def read_move(book: Rulebook, given: object) -> Move:
     return book.action_index(given)
 
 
-def give_order(
-    worlds: Worlds, index: int, seat: int, order: Order | Table, *, apply: bool
-) -> Refusal:
-    """Check an order, or what `encoded` made of one, and if `apply` carry it out at once."""
-    record = encoded(worlds, index, order) if isinstance(order, BaseOrder) else order
+def give_order(worlds: Worlds, index: int, seat: int, order: Order, *, apply: bool) -> Refusal:
+    """Check an order, and if `apply` carry it out at once."""
+    return give_encoded(worlds, index, seat, encoded(worlds, index, order), apply=apply)
+
+
+def give_encoded(worlds: Worlds, index: int, seat: int, record: Table, *, apply: bool) -> Refusal:
     table = worlds.book_of(index).table
     return Refusal(entries.give_order(table, worlds.buffers[index], seat, record, apply))
 
@@ -62,7 +62,7 @@ def submit(worlds: Worlds, index: int, seat: int, move: Move) -> int:
 
 def submit_encoded(worlds: Worlds, index: int, seat: int, order: Order, record: Table) -> int:
     """The same for a mover's order, which has been `encoded` as `record`."""
-    refusal, seats = give_order(worlds, index, seat, record, apply=False), worlds.table("seats")
+    refusal, seats = give_encoded(worlds, index, seat, record, apply=False), worlds.table("seats")
     worlds.note_intervention(index, mover=seat, order=order.model_dump())
     if refusal:
         seats["illegal_actions"][index, seat] += 1

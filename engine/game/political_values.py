@@ -106,6 +106,12 @@ class PoliticalFacts(NamedTuple):
     pools: Table
 
 
+class _LeagueBytes(bytes):
+    """A league table as a cache's key. To compare it is many times quicker than to hash it."""
+
+    __hash__ = bytes.__len__
+
+
 def city_rows_of(world: Any, seat: int) -> list[int]:
     """In the order of their turns."""
     following, rows = world.cities["links"]["next_turn"], [int(world.players["hand"][seat])]
@@ -129,12 +135,17 @@ def political_facts(book: Rulebook, world: Any, seat: int, cities: list[int]) ->
     first, cap = seat * rules.relation_rows, rules.shipment_cap
     shipments = [row * cap + index for row in cities for index in range(cap)]
     return PoliticalFacts(
-        league,
+        _shared_league(_LeagueBytes(league.tobytes())),
         world.diplomacy[seat : seat + 1].copy(),
         world.relations[first : first + rules.relation_rows].copy(),
         world.shipments[np.array(shipments, np.int64)],
         world.pools.copy(),
     )
+
+
+@lru_cache(maxsize=1)  # in a large world, it is nine tenths of what each player knows
+def _shared_league(packed: _LeagueBytes) -> Table:
+    return np.frombuffer(bytearray(packed), LeagueRow.dtype)
 
 
 def read_politics(
@@ -221,15 +232,14 @@ def allies_of(league: Table, seat: int) -> tuple[int, ...]:
 
 
 def read_league_table(league: Table) -> tuple[LeagueEntry, ...]:
-    public = league["public"]
-    columns = (league[name] for name in ("alliance", "points", "cities"))
-    rows = np.column_stack([*columns, public["allied_second"], public["leaves_second"]])
-    return _league_entries(rows.astype(np.int64).tobytes())
+    return _league_entries(_LeagueBytes(league.tobytes()))
 
 
 @lru_cache(maxsize=1)  # every player of a world is shown the same table
-def _league_entries(packed: bytes) -> tuple[LeagueEntry, ...]:
-    rows, members = np.frombuffer(packed, np.int64).reshape(-1, 5).tolist(), defaultdict(list)
+def _league_entries(packed: _LeagueBytes) -> tuple[LeagueEntry, ...]:
+    league, members = _shared_league(packed), defaultdict(list)
+    public, columns = league["public"], (league[name] for name in ("alliance", "points", "cities"))
+    rows = np.column_stack([*columns, public["allied_second"], public["leaves_second"]]).tolist()
     for seat, row in enumerate(rows):
         members[row[0]].append(seat)
 

@@ -32,6 +32,18 @@ class SizesNeededError(TypeError):
     pass
 
 
+class Fields(np.void):  # type: ignore[misc]
+    """A record as Python sees it. It is `np.record`'s job, done in a third of the time."""
+
+    __setattr__ = np.void.__setitem__
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except ValueError:
+            raise AttributeError(f"the record has no field {name!r}") from None
+
+
 _sizes: dict[np.dtype[Any], Any] = {}
 _constants: dict[np.dtype[Any], dict[str, Any]] = {}
 
@@ -66,14 +78,14 @@ def _record_format(record: Any, sizes: Sizes | None) -> np.dtype[Any]:
 
 
 def _laid_out(formats: Mapping[str, np.dtype[Any]]) -> np.dtype[Any]:
-    """Aligned by hand, as C would: NumPy's `align` does not see into nested `np.record`s."""
+    """Aligned by hand, as C would: NumPy's `align` does not see into nested records."""
     offsets, end = [], 0
     for form in formats.values():
         offsets.append(end + -end % _alignment(form))
         end = offsets[-1] + form.itemsize
     end += -end % max(map(_alignment, formats.values()))
     fields = {"names": [*formats], "formats": [*formats.values()], "offsets": offsets}
-    return np.dtype((np.record, np.dtype(cast(Any, fields | {"itemsize": end}))))
+    return np.dtype((Fields, np.dtype(cast(Any, fields | {"itemsize": end}))))
 
 
 @cache

@@ -6,8 +6,10 @@ holds it to what the engine then takes.
 
 import math
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from fiefdom.configs.schema.buildings import Building
 from fiefdom.configs.schema.game import TechTreeNode
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.verbs import (
@@ -96,7 +98,7 @@ def _saving(city: City, cost: Mapping[str, int]) -> str:
 def _unmet(scenario: Scenario, city: City, subject: TechTreeNode | None) -> dict[TechTreeNode, int]:
     game, has = scenario.game, {"building": city.levels}
     has["technology"] = dict.fromkeys(city.technologies, 1)
-    needs = game.tree()[subject] if subject else {}
+    needs = game.needs_of(subject) if subject else {}
     if subject and subject.kind == "unit":
         trainer = game.units_of(str(city.nation))[subject.name]
         needs = {TechTreeNode("building", trainer): 1} | needs
@@ -107,11 +109,16 @@ def _upgrade(scenario: Scenario, known: KnownFacts, city: City, order: Upgrade) 
     buildings, name = scenario.game.buildings, order.building
     level = city.levels[name] + sum(job.change for job in city.build_queue if job.building == name)
     level = max(level, buildings[name].lowest_level) + 1
-    numbers = buildings[name].at(level)
-    speed = max(
-        buildings[one].at(n).construction if buildings[one].construction else 0
-        for one, n in city.levels.items()
+    builders = ((buildings[one], n) for one, n in city.levels.items())
+    return _level_price(
+        name, buildings[name], level, *((one, n) for one, n in builders if one.construction)
     )
+
+
+@lru_cache(4096)
+def _level_price(name: str, kind: Building, level: int, *builders: tuple[Building, int]) -> Price:
+    """`builders` are the city's buildings that speed construction, with their levels."""
+    numbers, speed = kind.at(level), max((one.at(n).construction for one, n in builders), default=0)
     seconds = duration(numbers.seconds / (speed or 1))
     gives = joined(f"level {level} takes {seconds} s", effects(numbers), by=", ")
     subject = TechTreeNode("building", name)

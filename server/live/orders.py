@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from fiefdom.engine.actions.orders import Wait, parse_order
 from fiefdom.engine.actions.verbs import Order, Research, Train, Upgrade
-from fiefdom.engine.game.moves import encoded, give_order, submit_encoded
+from fiefdom.engine.game.moves import encoded, give_encoded, submit_encoded
 from fiefdom.engine.game.world import World
 from fiefdom.engine.jit.records import Table
 from fiefdom.engine.state.codes import Refusal
@@ -121,7 +121,7 @@ class OrderQueue:
             order = one.receipt.order
             if order.city in saving:
                 continue
-            if not (refusal := give_order(self._worlds, 0, seat, one.record, apply=False)):
+            if not (refusal := give_encoded(self._worlds, 0, seat, one.record, apply=False)):
                 return one
             if not (one.receipt.planned and can_be_planned(order, refusal)):
                 self._end(seat, one, "refused", refusal.reason)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -70,15 +70,19 @@ class Previewer:
 
     def offers(self, city: City) -> CityOffers:
         game, here, nation = self._scenario.game, city.place, str(city.nation)
+        check = cache(self._check)  # each batch is checked as it is sized, and again as it is shown
         orders: tuple[list[Order], ...] = (
             [Upgrade(city=here, building=name) for name in city.levels],
-            [largest_batch(game, city, unit, self._check) for unit in game.units_of(nation)],
+            [largest_batch(game, city, unit, check) for unit in game.units_of(nation)],
             [Research(city=here, technology=name) for name in game.technologies_of(nation)],
         )
-        return CityOffers(*([self.preview(order) for order in some] for some in orders))
+        return CityOffers(*([self._preview(one, check(one)) for one in some] for some in orders))
 
     def preview(self, order: Order) -> Preview:
-        scenario, known, refusal = self._scenario, self._known, self._check(order)
+        return self._preview(order, self._check(order))
+
+    def _preview(self, order: Order, refusal: Refusal) -> Preview:
+        scenario, known = self._scenario, self._known
         reason = describe_refusal(scenario, known, order, refusal) if refusal else ""
         shown = partial(Preview, order, reason, can_be_planned(order, refusal))
         city = next((city for city in known.cities if city.place == order.city), None)

@@ -77,5 +77,5 @@ def rewrite(source, target, change, kind="replay", version=1):
         header = json.loads(archive.read("header.json"))["game"]
         arrays = {name: stored[name] for name in stored if name != "header.json"}
     change(header, arrays)
-    write_archive(target, kind, version, {"game": header}, arrays)
+    write_archive(target, kind, version, {"game": header}, arrays.items())
     return target

@@ -26,7 +26,9 @@ def write_replay(path: Path, header: Header, tables: dict[str, Rows]) -> None:
         for key, (table, name) in _columns_of(header).items()
         if key not in header.absent
     }
-    write_archive(path, "replay", FORMAT_VERSION, {"game": header.model_dump(mode="json")}, arrays)
+    write_archive(
+        path, "replay", FORMAT_VERSION, {"game": header.model_dump(mode="json")}, arrays.items()
+    )
 
 
 def read_replay(path: Path) -> tuple[Header, dict[str, Rows]]:

@@ -110,12 +110,12 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     ring = city_rows_of(world, seat)
     (cities, armies), politics = _in_full(world, ring), political_facts(book, world, seat, ring)
     facts, cap = _facts(book, world, seat), book.rules.report_cap
-    team = np.flatnonzero((firsts := world.players["alliance"]) == firsts[seat]).tolist()
-    shown = np.flatnonzero(visible)
+    friendly = (firsts := world.players["alliance"]) == firsts[seat]  # by seat, and then NONE
+    team, shown = np.flatnonzero(friendly).tolist(), np.flatnonzero(visible)
     owners = world.cities["owner"][shown]
     rows = shown[owners != seat]
     rows = rows[np.argsort(world.cities["tile"][rows])]
-    others = _other_cities(book, world, rows, team)
+    others = _other_cities(book, world, rows, friendly)
     # Attacks that are due in the same second must keep the order that the team is shown them in.
     threats = [row for one in team for row in _threats(world, one, team)]
     opened = (cities[:0], armies[:0]) if book.scenario.fog else _in_full(world, rows, threats)
@@ -125,12 +125,13 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     listed = np.flatnonzero(
         politics.league["cities"] | politics.league["public"]["protected_second"]
     )
-    facts["last_seat_known"] = max([seat, *others["owner"], *armies["target_owner"], *listed[-1:]])
+    seats = [seat], others["owner"], armies["target_owner"], listed[-1:]
+    facts["last_seat_known"] = np.concatenate(seats).max()
     if len(cities):
         facts["slots"] = look(worlds, index, seat)[0]["aims"]["tiles"]
     reports = _rows(world.reports, range(seat * cap, (seat + 1) * cap))
     attacks = np.array([_attack(world, world.armies[row]) for row in threats], SeenAttack.dtype)
-    team_tiles = np.sort(world.cities["tile"][shown[np.isin(owners, team)]])
+    team_tiles = np.sort(world.cities["tile"][shown[friendly[owners]]])
     settled = [*others["tile"], *attacks["source"], *armies["tile"]]
     settled += list(politics.shipments["tile"][politics.shipments["leg"] != Leg.UNUSED])
     if book.rules.hostile_slots:
@@ -151,13 +152,14 @@ def _rows(rows: Table, indices: Any) -> Table:
 
 def _facts(book: Rulebook, world: Any, seat: int) -> Table:
     facts, player = table(Facts, 1, sizes=book.sizes), world.players[seat]
-    facts["seat"] = seat
+    row = facts[0]
+    row["seat"], own = seat, row["player"]
     for name in _PUBLIC:
-        facts[name] = getattr(world, name)
+        row[name] = getattr(world, name)
     for name in _OWN:
-        facts["player"][name] = player[name]
+        own[name] = player[name]
     for name in _SCORES:
-        facts["player"]["counters"][name] = player["counters"][name]
+        own["counters"][name] = player["counters"][name]
     return facts
 
 
@@ -173,13 +175,13 @@ def _in_full(world: Any, rows: Any, first: Sequence[int] = ()) -> tuple[Table, T
     return cities, armies
 
 
-def _other_cities(book: Rulebook, world: Any, rows: NDArray[np.intp], team: list[int]) -> Table:
+def _other_cities(book: Rulebook, world: Any, rows: NDArray[np.intp], friendly: Table) -> Table:
     others = table(SeenCity, len(rows))
     for name in SeenCity.__annotations__.keys() - {"wonder_level"}:
         others[name] = world.cities[name][rows]
     if book.scenario.game.wonder:
         others["wonder_level"] = world.cities["levels"][rows, book.rules.politics.wonder]
-    others["troop_population"] *= np.isin(others["owner"], team)
+    others["troop_population"] *= friendly[others["owner"]]
     return others
 
 

@@ -4,7 +4,7 @@ import io
 import json
 import math
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -27,13 +27,14 @@ def write_archive(
     kind: str,
     version: int,
     header: Mapping[str, Any],
-    arrays: Mapping[str, Any],
+    arrays: Iterable[tuple[str, Any]],
 ) -> None:
+    """Each of the named `arrays` is written as it comes, so all need not be in memory at once."""
     stamp = {"format": f"fiefdom-{kind}", "version": version, "fiefdom": VERSION}
     opened = atomic_write(to, FileKind.stamped(kind)) if isinstance(to, Path) else nullcontext(to)
     with opened as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(_HEADER, json.dumps({**stamp, **header}))
-        for name, array in arrays.items():
+        for name, array in arrays:
             with archive.open(f"{name}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
 

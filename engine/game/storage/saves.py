@@ -70,10 +70,10 @@ def digest_world(worlds: Worlds, index: int) -> str:
 def save_world(worlds: Worlds, index: int, to: Path | BinaryIO) -> None:
     book = worlds.book_of(index)
     buffer = worlds.settled(index)
-    arrays = dict(_widened(book, buffer))
-    header = {"scenario": book.scenario.model_dump(mode="json"), "arrays": len(arrays)}
+    count = sum(1 for _ in stored_fields(book, buffer))
+    header = {"scenario": book.scenario.model_dump(mode="json"), "arrays": count}
     header |= {name: int(header_of(buffer)[name]) for name in _ROUNDS}
-    write_archive(to, "world", FORMAT_VERSION, header, arrays)
+    write_archive(to, "world", FORMAT_VERSION, header, _widened(book, buffer))
 
 
 def load_world(path: Path, *, journal: bool, data: bytes | None = None) -> Worlds:

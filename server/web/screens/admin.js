@@ -121,13 +121,15 @@ function seatsPart({ agents }) {
       is_npc && open && npcCities(seat),
     );
   };
-  const seats = fetched("seats", `admin/seats?${searchQuery("admin.seats")}`);
+  return searchableList("seats", "Find a name or an agent", entry);
+}
+
+function searchableList(name, hint, entry) {
+  const key = `admin.${name}`;
+  const found = fetched(name, `admin/${name}?${searchQuery(key)}`);
   return [
-    searchField("admin.seats", "Find a name or an agent"),
-    whenFetched(seats, (page) => [
-      rows(page.map(entry), "None."),
-      pager("admin.seats", page.length),
-    ]),
+    searchField(key, hint),
+    whenFetched(found, (page) => [rows(page.map(entry), "None."), pager(key, page.length)]),
   ];
 }
 
@@ -175,14 +177,7 @@ function accountsPart() {
       shownOnce(`secret.${id}`, "Pass this password on now. It is not shown again."),
     );
   };
-  const accounts = fetched("accounts", `admin/accounts?${searchQuery("admin.accounts")}`);
-  return [
-    searchField("admin.accounts", "Find a name"),
-    whenFetched(accounts, (page) => [
-      rows(page.map(entry), "None."),
-      pager("admin.accounts", page.length),
-    ]),
-  ];
+  return searchableList("accounts", "Find a name", entry);
 }
 
 function logPart() {

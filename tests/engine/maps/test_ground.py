@@ -133,7 +133,7 @@ def test_a_saved_world_with_an_unknown_type_of_ground_is_refused(tmp_path):
     generated_world("hex", 1).save(path)
     header, arrays = read_archive(path, "world", FORMAT_VERSION)
     arrays["ground"] = np.full_like(arrays["ground"], 200)
-    write_archive(path, "world", FORMAT_VERSION, header, arrays)
+    write_archive(path, "world", FORMAT_VERSION, header, arrays.items())
     with pytest.raises(InputError, match="damaged: ground in row 0 is 200"):
         World.load(path)
 

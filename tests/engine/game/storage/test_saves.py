@@ -29,7 +29,7 @@ def rewrite(path, version=1, kind="world", **changes):
     header, arrays = archives.read_archive(path, "world", 1)
     arrays = {name: array for name, array in (arrays | changes).items() if array is not None}
     path.unlink()
-    archives.write_archive(path, kind, version, {"scenario": header["scenario"]}, arrays)
+    archives.write_archive(path, kind, version, {"scenario": header["scenario"]}, arrays.items())
 
 
 def test_a_clone_goes_its_own_way():
@@ -148,7 +148,7 @@ def test_a_saved_world_cannot_name_another_file_as_its_scenario(saved):
     other = saved.with_name("other.yaml")
     other.write_text(busy_world().scenario.model_dump_json())
     saved.unlink()
-    archives.write_archive(saved, "world", 1, {"scenario": str(other)}, arrays)
+    archives.write_archive(saved, "world", 1, {"scenario": str(other)}, arrays.items())
     with pytest.raises(InputError, match="damaged: scenario"):
         World.load(saved)
 
