@@ -22,7 +22,6 @@ from typing import Any
 
 import llvmlite
 import numba
-import numpy as np
 import platformdirs
 from numba.core import caching, compiler, config, event, registry, serialize, sigutils
 from numba.core.compiler_lock import global_compiler_lock
@@ -152,7 +151,7 @@ class _Cache(caching.NullCache):  # type: ignore[misc]
             (function.__code__.co_firstlineno, function.__code__.co_code),
             cells and serialize.dumps(cells),
             [(type(kind).__name__, kind.name) for kind in kinds],
-            (numba.__version__, llvmlite.__version__, np.__version__, int(config.OPT)),
+            (numba.__version__, llvmlite.__version__, int(config.OPT)),
             (sys.implementation.cache_tag, getattr(sys, "abiflags", "")),
             self._context.codegen().magic_tuple(),  # the system and the processor
         )
