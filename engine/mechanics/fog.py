@@ -15,10 +15,11 @@ from ..jit.kernels import inlined, kernel
 from ..jit.records import Table
 from ..state.chance import noise
 from ..state.codes import NONE
+from ..state.geometry import lines_spanned
 from ..state.layout import State
 from ..state.rows import CityRow
 from ..state.rules import NEVER, Rules
-from ..state.tiles import squared_distance
+from ..state.tiles import block_at, blocks_near, squared_distance
 from .seats.teams import is_friend
 
 TILES = MAX_MAP_SIZE**2
@@ -88,17 +89,39 @@ def knows(rules: Rules, world: State, player: int, row: int) -> bool:
 @kernel
 def mark_known(rules: Rules, world: State, player: int, known: Table) -> None:
     """`knows`, for each row. Where a rival is in sight, so is the nearest, which saves a pass."""
-    sees_rival, viewer = False, world.players[player]
     for row in range(world.city_rows):
         city = world.cities[row]
-        known[row] = city.tile != NONE and is_shown(rules, world, player, city)
-        if sees_rival or not known[row] or city.owner == NONE:
-            continue
-        if not is_friend(world, viewer, city.owner):
-            sees_rival = in_sight(rules, world, player, city.tile)
+        known[row] = wonder_level(rules, city) > 0 and city.tile != NONE
+    sees_rival, seat = False, world.players[player].alliance
+    while seat != NONE:
+        row = world.players[seat].hand
+        for _ in range(world.players[seat].city_count):
+            sees_rival |= _mark_seen(rules, world, row, known)
+            row = world.cities[row].links.next_turn
+        seat = world.players[seat].next_ally
     nearest = NONE if sees_rival else nearest_rival(rules, world, player)
     if nearest != NONE:
         known[nearest] = True
+
+
+@kernel
+def _mark_seen(rules: Rules, world: State, origin: int, known: Table) -> bool:
+    """Mark what the city in row `origin` sees, and say whether that includes a rival's."""
+    home, sees_rival = world.cities[origin], False
+    reach = lines_spanned(rules.land.hexagonal, rules.sight)
+    west, north, east, south = blocks_near(rules, home.tile, reach)
+    for line in range(north, south + 1):
+        for column in range(west, east + 1):
+            block = world.blocks[block_at(rules, column, line)]
+            row = block.first_city
+            for _ in range(block.city_count):
+                city = world.cities[row]
+                if sees(rules, world, origin, city.tile):
+                    known[row] = True
+                    friendly = is_friend(world, world.players[home.owner], city.owner)
+                    sees_rival |= city.owner != NONE and not friendly
+                row = city.links.next_in_block
+    return sees_rival
 
 
 @inlined

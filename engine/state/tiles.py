@@ -137,11 +137,18 @@ def mark_changed(rules: Rules, world: State, tile: int) -> None:
 
 
 @kernel
-def has_changed_near(rules: Rules, world: State, tile: int, reach: int, revision: int) -> bool:
-    """Whether any block within `reach` columns and rows has changed since `revision`."""
+def blocks_near(rules: Rules, tile: int, reach: int) -> tuple[int, int, int, int]:
+    """The west, north, east and south of the blocks within `reach` columns and rows of `tile`."""
     (x, y), last = place_of(tile), rules.map_size - 1
     west, north = block_place(rules, tile_at(rules, max(0, x - reach), max(0, y - reach)))
     east, south = block_place(rules, tile_at(rules, min(last, x + reach), min(last, y + reach)))
+    return west, north, east, south
+
+
+@kernel
+def has_changed_near(rules: Rules, world: State, tile: int, reach: int, revision: int) -> bool:
+    """Whether any of the `blocks_near` has changed since `revision`."""
+    west, north, east, south = blocks_near(rules, tile, reach)
     for row in range(north, south + 1):
         for column in range(west, east + 1):
             if world.blocks[block_at(rules, column, row)].revision > revision:

@@ -1,6 +1,8 @@
 """The league table, a page at a time."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
+from operator import attrgetter
 
 from fiefdom.engine.game.political_values import LeagueEntry
 
@@ -27,13 +29,15 @@ def league_page(
     league: tuple[LeagueEntry, ...], seats: Seats, player: int, search: str, start: int
 ) -> LeaguePage:
     """Of the players who have a city."""
-    living = sorted((one for one in league if one.cities), key=lambda one: -one.points)
-    ranks: dict[int, int] = {}  # by points
-    for place, one in enumerate(living, 1):
-        ranks.setdefault(one.points, place)
+    living = sorted(filter(attrgetter("cities"), league), key=attrgetter("points"), reverse=True)
+
+    def rank(entry: LeagueEntry) -> int:
+        return 1 + bisect_left(living, -entry.points, key=lambda one: -one.points)
+
+    found = living
     if wanted := folded(search):
-        living = [one for one in living if wanted in seats.holders[one.player].name.casefold()]
-    rows = [RankedEntry(**vars(one), rank=ranks[one.points]) for one in living[start:][:PAGE]]
+        found = [one for one in living if wanted in seats.holders[one.player].name.casefold()]
+    rows = [RankedEntry(**vars(one), rank=rank(one)) for one in found[start : start + PAGE]]
     named = sorted({seat for one in rows for seat in (one.player, *one.allies)})
-    own = ranks[league[player].points] if league[player].cities else None
-    return LeaguePage(rows, len(living), own, names_of(seats, named))
+    own = rank(league[player]) if league[player].cities else None
+    return LeaguePage(rows, len(found), own, names_of(seats, named))
