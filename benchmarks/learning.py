@@ -1,8 +1,8 @@
 """What the trainer learns with its defaults, over three seeds, for docs/results/training.md.
 
-    python benchmarks/learning.py STUDY... [--seeds 0 1 2] [--minutes M] [--out runs/studies]
+    python benchmarks/learning.py STUDY... [--seeds 0 1 2] [--minutes M | --steps N] [--out FOLDER]
 
-`--minutes` replaces a study's own budget. All of them take about ten hours with their own.
+`--minutes` or `--steps` replaces a study's own budget. With their own, all take about ten hours.
 A run uses every core that the process may. One that is stopped goes on from where it was.
 It exits with 1 if the median of a study's seeds misses a target.
 """
@@ -95,14 +95,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("studies", nargs="+", choices=STUDIES)
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
-    parser.add_argument("--minutes", type=float)
+    budgets = parser.add_mutually_exclusive_group()
+    budgets.add_argument("--minutes", type=float)
+    budgets.add_argument("--steps", type=int)
     parser.add_argument("--out", type=Path, default=Path("runs/studies"))
     given, missed = parser.parse_args(), False
     for name in given.studies:
         study, folder = STUDIES[name], given.out / name
-        if given.minutes:
-            study = replace(study, options=study.options | {"minutes": given.minutes})
-            folder /= f"{given.minutes:g}-minutes"
+        if given.minutes or given.steps:
+            budget = {"minutes": given.minutes, "steps": given.steps}
+            study = replace(study, options=study.options | budget)
+            folder /= f"{given.minutes:g}-minutes" if given.minutes else f"{given.steps}-steps"
         by_seed = [scores_of(study, seed, folder / f"seed-{seed}") for seed in given.seeds]
         for key in by_seed[0]:
             each, target = [scores[key] for scores in by_seed], study.targets.get(key)

@@ -63,13 +63,13 @@ def test_the_pool_and_the_exploiter_get_their_shares_of_the_seats(learner_of, pl
 
 
 def conquerors_allowed(games):
-    """In what share of the seats, now. The masks are first opened, so that cost does not count."""
+    """By seat, now. The masks are first opened, so that cost does not count."""
     names = games.batch.seating.worlds.book.action_names
     games.seen.masks[:] = 1
     games._show()
     barred = np.array([name.startswith("train:lord:") for name in names])
     assert (games.seen.masks == games._allowed)[:, ~barred].all()
-    return games.seen.masks[:, barred].mean()
+    return games.seen.masks[:, barred].all(axis=1)
 
 
 def test_a_share_of_self_play_begins_with_a_truce_of_uneven_length(learner_of):
@@ -77,9 +77,16 @@ def test_a_share_of_self_play_begins_with_a_truce_of_uneven_length(learner_of):
     games = learner_of(scenario="duel", opponent=None, self_play=True, overrides=keys).games
     shares = []
     for _ in range(15):
-        shares.append(conquerors_allowed(games))
+        shares.append(conquerors_allowed(games).mean())
         games.play(np.zeros(800, np.int64))
     assert shares[::7] == [pytest.approx(0.4, abs=0.07), pytest.approx(0.7, abs=0.07), 1]
+
+
+def test_each_seat_has_its_own_truce(learner_of):
+    keys = MIRROR | {"ppo.num_envs": 800, "ppo.pool.truce_share": 0.5}
+    games = learner_of(scenario="duel", opponent=None, self_play=True, overrides=keys).games
+    free_seats = conquerors_allowed(games).reshape(400, 2).sum(axis=1)
+    assert np.bincount(free_seats) / 400 == pytest.approx([0.25, 0.5, 0.25], abs=0.07)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +95,7 @@ def test_a_share_of_self_play_begins_with_a_truce_of_uneven_length(learner_of):
 )
 def test_games_against_bots_have_no_truce(learner_of, given):
     games = learner_of(**given, overrides={"ppo.pool.truce_share": 1}).games
-    assert conquerors_allowed(games) == 1
+    assert conquerors_allowed(games).all()
 
 
 def test_a_late_joiner_has_no_steps_before_it_joins(learner_of):

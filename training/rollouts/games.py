@@ -47,7 +47,7 @@ class Games:
     ) -> None:
         """`dtype` is that of the inputs that are kept, and `memory` the size of a network's.
 
-        `truces` is the share of games that begin with one.
+        `truces` is the share of seats that begin with one.
         """
         self._truces = Truces(batch.seating.worlds, truces) if truces else None
         self.batch, self._ppo, self._dtype = batch, ppo, dtype
@@ -178,7 +178,7 @@ class Games:
     def _show(self) -> None:
         np.multiply(self.seen.masks, self._allowed, out=self.seen.masks)
         if self._truces:
-            self._truces.enforce(self.seen.masks, self._state.worlds)
+            self._truces.enforce(self.seen.masks, self._state.pairs)
         if (first := self._state.ages == 0).any():
             rows = np.flatnonzero(first[self._state.worlds])
             self.returns[rows], self.memory[rows] = 0, 0

@@ -1,13 +1,14 @@
-"""Games of self-play that begin with a truce, in which nobody can train a conqueror.
+"""Seats of self-play that begin under a truce, in which they cannot train a conqueror.
 
 Without them, a duel's self-play settles on a race to the first capture. Its games then end so early
-that it forgets how to fight a long war, and loses to any opponent who survives the race.
+that it forgets how to fight a long war, and loses to any opponent who survives the race. Each seat
+has its own truce, so one that is still bound must learn to survive its rival's race.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fiefdom.engine.game.worlds import Worlds
+from fiefdom.engine.game.worlds import Pairs, Worlds
 
 LONGEST = 0.7  # of a game. A truce's length is drawn evenly up to that
 LOTS = 10_007
@@ -15,7 +16,7 @@ LOTS = 10_007
 
 class Truces:
     def __init__(self, worlds: Worlds, share: float) -> None:
-        """`share` of the games have one, by their seeds. Drills and endless games have none."""
+        """`share` of the seats have one, by their games' seeds. Drills and endless games do not."""
         self._worlds, self._share, books = worlds, share, worlds.rulebooks.books
         units = worlds.book.scenario.game.units.items()
         barred = tuple(f"train:{name}:" for name, unit in units if unit.role == "conqueror")
@@ -26,9 +27,11 @@ class Truces:
         seconds = [(one.ending.steps or 0) * one.step_seconds * (not one.goal) for one in scenarios]
         self._longest = LONGEST * np.array(seconds)  # by book
 
-    def enforce(self, masks: NDArray[np.int8], worlds: NDArray[np.int64]) -> None:
-        """`worlds` has the world of each row of `masks`."""
-        headers = self._worlds.headers
-        lots = headers["seed"] % LOTS / LOTS / self._share
-        holds = (lots < 1) & (headers["second"] < lots * self._longest[self._worlds.drawn])
-        masks[np.flatnonzero(holds[worlds])[:, None], self._barred] = 0
+    def enforce(self, masks: NDArray[np.int8], pairs: Pairs) -> None:
+        """`pairs` has the world and seat of each row of `masks`."""
+        (worlds, seats), headers = pairs, self._worlds.headers
+        seeds, moduli = headers["seed"][worlds].astype(np.int64), LOTS + 2 * seats
+        lots = seeds % moduli / moduli / self._share  # seats' remainders are all but independent
+        ends = lots * self._longest[self._worlds.drawn[worlds]]
+        bound = (lots < 1) & (headers["second"][worlds] < ends)
+        masks[np.flatnonzero(bound)[:, None], self._barred] = 0

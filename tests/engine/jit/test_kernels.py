@@ -8,7 +8,7 @@ import pytest
 
 from fiefdom.engine.jit.calls import address_of, call_at
 from fiefdom.engine.jit.kernels import entry, kernel
-from fiefdom.engine.jit.records import table
+from fiefdom.engine.jit.records import Record, table
 from fiefdom.engine.state.layout import State, blank_world, open_world, table_of
 from fiefdom.engine.state.rules import Rules
 from fiefdom.engine.state.sizes import LARGEST
@@ -119,3 +119,16 @@ def test_an_entry_compiles_while_python_exits():
     code += "atexit.register(lambda: print(k.entry(lambda n: 2 * n)(21)))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout.strip() == "42", done.stderr
+
+
+def test_python_reads_and_writes_a_records_fields_as_attributes():
+    class Inner(Record):
+        count: int
+
+    class Outer(Record):
+        inner: Inner
+
+    rows = table(Outer, 1)
+    rows[0].inner.count += 2
+    assert rows["inner"]["count"].tolist() == [2]
+    assert not hasattr(rows[0], "count")
