@@ -35,6 +35,7 @@ class Rate(NamedTuple):
 
 REQUESTS = Rate(200, 10, "requests")  # by account, or by address without one
 MESSAGES = Rate(20, 60, "messages")
+DAILY_MESSAGES = Rate(1000, 86_400, "messages")  # all are kept, so this spares the disk
 SIGN_INS = Rate(120, 60, "sign-ins from one address")  # a whole class may have one address
 GUESSES = Rate(10, 600, "wrong passwords for one name from one address")
 SPREAD_GUESSES = Rate(200, 600, "wrong passwords for one name")

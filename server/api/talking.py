@@ -11,7 +11,7 @@ from fiefdom.configs.limits import MAX_PLAYERS
 from fiefdom.envs.sides import team_of
 
 from ..errors import conflict, not_found
-from ..limits import MESSAGES
+from ..limits import DAILY_MESSAGES, MESSAGES
 from ..people.messages import Message
 from ..people.texts import MessageText
 from ..shown.state import PlayerName, acquaintances, names_of
@@ -52,7 +52,8 @@ async def send_message(player: InSeat, key: Key, given: MessageRequest) -> Messa
     if earlier := site.mailboxes.earlier(account, key, given.recipient, given.text):
         return earlier
     readers = _allies(player) if given.recipient is None else [_reader(player, given.recipient)]
-    site.limiter.spend(MESSAGES, account)
+    for rate in (MESSAGES, DAILY_MESSAGES):
+        site.limiter.spend(rate, account)
     draft = Message(0, site.game.world.second, player.seat, given.recipient, given.text)
     message = site.mailboxes.send(account, key, draft, readers)
     for reader in (account, *readers):

@@ -133,6 +133,14 @@ def test_what_passes_a_limit_is_refused(server):
     assert 0 < int(sign_in(server, "Ann").headers["Retry-After"]) <= limits.GUESSES.seconds
 
 
+@pytest.mark.parametrize("rate", [limits.MESSAGES, limits.DAILY_MESSAGES])
+def test_messages_are_limited_by_the_minute_and_by_the_day(server, rate):
+    ann, bob = server.join("Ann"), server.join("Bob")
+    server.site.limiter.spend(rate, server.site.accounts.caller(ann.token).id, rate.most - 1)
+    ann.ask("POST", "messages", recipient=bob.seat, text="Hello")
+    assert ann.refused("POST", "messages", recipient=bob.seat, text="Again")[0] == 429
+
+
 def test_a_rate_is_counted_for_each_client_and_starts_anew(monkeypatch):
     limiter, rate, now = limits.RateLimiter(), limits.Rate(2, 10, "things"), [100.0]
     monkeypatch.setattr("fiefdom.server.limits.time.monotonic", lambda: now[0])

@@ -25,10 +25,10 @@ const api = {
   },
 
   /** Every try has the same key, so the request acts once. */
-  async call(method, path, body) {
+  async call(method, path, body, retries = RETRIES) {
     const headers = { "Content-Type": "application/json", "Idempotency-Key": freshKey() };
     const request = { method, headers, body: JSON.stringify(body) };
-    for (const wait of [...RETRIES, null]) {
+    for (const wait of [...retries, null]) {
       try {
         const answer = await this.send(path, {
           ...request,
@@ -41,6 +41,11 @@ const api = {
         await pause(wait);
       }
     }
+  },
+
+  /** For the routes that keep no key, where a retry would act again. */
+  postOnce(path, body) {
+    return this.call("POST", path, body, []);
   },
 
   async send(path, request) {

@@ -32,7 +32,7 @@ function worldPart({ clock, lag, seats, people, bots, agents }) {
     toast(`${name} has joined.`, "good");
   };
   const backUp = async () =>
-    setDraft("secret.backup", (await api.call("POST", "admin/backups")).folder);
+    setDraft("secret.backup", (await api.postOnce("admin/backups")).folder);
   const speed = field("admin.speed", {
     otherwise: clock.speed,
     type: "number",
@@ -156,7 +156,7 @@ function accountsPart() {
   const entry = ({ id, name, admin, banned, seat }) => {
     const reset = async () => {
       if (!confirm(`Give ${name} a new password, and revoke their tokens?`)) return;
-      setDraft(`secret.${id}`, (await api.call("POST", `admin/accounts/${id}/password`)).password);
+      setDraft(`secret.${id}`, (await api.postOnce(`admin/accounts/${id}/password`)).password);
     };
     const ban = () => api.call("PUT", `admin/accounts/${id}/ban`, { banned: !banned });
     const facts = present([

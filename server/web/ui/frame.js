@@ -40,7 +40,7 @@ function stockBar() {
 
 const setClock = (changes) =>
   attempt("clock", () => api.call("PUT", app.about.local ? "clock" : "admin/clock", changes));
-const skip = (to) => attempt("skip", () => api.call("POST", "clock/skip", { to }));
+const skip = (to) => attempt("skip", () => api.postOnce("clock/skip", { to }));
 
 function clockBar() {
   const { paused, speed, over, second } = app.clock;
