@@ -44,7 +44,7 @@ pool:  # for --self-play
   snapshot_steps: 5000000
   exploiter_share: 0.1  # of the seats go to an exploiter, which learns only to beat the learner
   exploiter_steps: 20000000  # of the run, after which it joins the pool and another begins
-  truce_share: 0.5  # of the seats begin with a time in which they cannot train a conqueror
+  truce_share: 0.5  # of the seats can train no conqueror for a random first part of the game
 
 init:  # for --init
   schedule_start: 0.75  # the learning rate, entropy and growth start this far along their fall

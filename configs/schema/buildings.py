@@ -74,10 +74,6 @@ class Building(Settings):
     command: bool = False  # a city needs such a building to send armies
     icon: Icon | None = None
 
-    def __hash__(self) -> int:
-        """Of a few fields, since its mappings have none."""
-        return hash((self.max_level, self.icon, self.cost_growth, *self.cost, *self.requires))
-
     @property
     def roles(self) -> list[str]:
         return [role for role in ROLES if getattr(self, role)]

@@ -265,13 +265,16 @@ class Game(Settings):
     def needs_of(self, node: TechTreeNode) -> dict[TechTreeNode, int]:
         """Buildings with their levels, and technologies with 1."""
         thing = self._things[node.kind][node.name]
-        if node.kind == "technology":
-            earlier = thing.after
-        else:
-            unlocks = ((name, one.unlocks) for name, one in self.technologies.items())
-            earlier = [name for name, one in unlocks if node.name in getattr(one, f"{node.kind}s")]
+        earlier = thing.after if node.kind == "technology" else self._unlockers_of(node)
         needs = {TechTreeNode("building", name): level for name, level in thing.requires.items()}
         return needs | {TechTreeNode("technology", name): 1 for name in earlier}
+
+    def _unlockers_of(self, node: TechTreeNode) -> list[str]:
+        return [
+            name
+            for name, one in self.technologies.items()
+            if node.name in (one.unlocks.units if node.kind == "unit" else one.unlocks.buildings)
+        ]
 
     @property
     def _things(self) -> dict[str, dict[str, Any]]:

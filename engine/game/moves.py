@@ -38,6 +38,7 @@ def give_order(worlds: Worlds, index: int, seat: int, order: Order, *, apply: bo
 
 
 def give_encoded(worlds: Worlds, index: int, seat: int, record: Table, *, apply: bool) -> Refusal:
+    """The same for an order that has been `encoded` as `record`."""
     table = worlds.book_of(index).table
     return Refusal(entries.give_order(table, worlds.buffers[index], seat, record, apply))
 

@@ -99,7 +99,7 @@ class LeagueRow(Record):
 class PoliticalFacts(NamedTuple):
     """Tables that are empty in a game without politics."""
 
-    league: Table  # by seat
+    league: Table  # by seat. All players share it, so nothing may write to it
     diplomacy: Table  # the player's row
     relations: Table
     shipments: Table  # a run for each of the player's cities, in the order of their turns

@@ -32,8 +32,8 @@ class SizesNeededError(TypeError):
     pass
 
 
-class Fields(np.void):  # type: ignore[misc]
-    """A record as Python sees it. It is `np.record`'s job, done in a third of the time."""
+class RecordScalar(np.void):  # type: ignore[misc]
+    """A row whose fields Python reads as attributes, three times as fast as an `np.record`'s."""
 
     __setattr__ = np.void.__setitem__
 
@@ -85,7 +85,7 @@ def _laid_out(formats: Mapping[str, np.dtype[Any]]) -> np.dtype[Any]:
         end = offsets[-1] + form.itemsize
     end += -end % max(map(_alignment, formats.values()))
     fields = {"names": [*formats], "formats": [*formats.values()], "offsets": offsets}
-    return np.dtype((Fields, np.dtype(cast(Any, fields | {"itemsize": end}))))
+    return np.dtype((RecordScalar, np.dtype(cast(Any, fields | {"itemsize": end}))))
 
 
 @cache

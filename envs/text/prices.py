@@ -6,11 +6,11 @@ holds it to what the engine then takes.
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from fiefdom.configs.schema.buildings import Building
-from fiefdom.configs.schema.game import TechTreeNode
+from fiefdom.configs.schema.game import Game, TechTreeNode
 from fiefdom.configs.schema.scenario import Scenario
 from fiefdom.engine.actions.verbs import (
     Exchange,
@@ -109,16 +109,29 @@ def _upgrade(scenario: Scenario, known: KnownFacts, city: City, order: Upgrade) 
     buildings, name = scenario.game.buildings, order.building
     level = city.levels[name] + sum(job.change for job in city.build_queue if job.building == name)
     level = max(level, buildings[name].lowest_level) + 1
-    builders = ((buildings[one], n) for one, n in city.levels.items())
-    return _level_price(
-        name, buildings[name], level, *((one, n) for one, n in builders if one.construction)
-    )
+    builders = ((one, n) for one, n in city.levels.items() if buildings[one].construction)
+    return _level_price(_ByIdentity(scenario.game), name, level, *builders)
+
+
+@dataclass(eq=False)
+class _ByIdentity:
+    """A game as a cache's key. Its mappings have no hash."""
+
+    game: Game
+
+    def __hash__(self) -> int:
+        return id(self.game)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByIdentity) and other.game is self.game
 
 
 @lru_cache(4096)
-def _level_price(name: str, kind: Building, level: int, *builders: tuple[Building, int]) -> Price:
+def _level_price(key: _ByIdentity, name: str, level: int, *builders: tuple[str, int]) -> Price:
     """`builders` are the city's buildings that speed construction, with their levels."""
-    numbers, speed = kind.at(level), max((one.at(n).construction for one, n in builders), default=0)
+    buildings = key.game.buildings
+    numbers = buildings[name].at(level)
+    speed = max((buildings[one].at(n).construction for one, n in builders), default=0)
     seconds = duration(numbers.seconds / (speed or 1))
     gives = joined(f"level {level} takes {seconds} s", effects(numbers), by=", ")
     subject = TechTreeNode("building", name)

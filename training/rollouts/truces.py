@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from fiefdom.engine.game.worlds import Pairs, Worlds
 
 LONGEST = 0.7  # of a game. A truce's length is drawn evenly up to that
-LOTS = 10_007
+# A seat's lot is the remainder of its game's seed. Each seat divides by the next odd number, so
+# that the lots are all but independent.
+FIRST_DIVISOR = 10_007
 
 
 class Truces:
@@ -30,8 +32,8 @@ class Truces:
     def enforce(self, masks: NDArray[np.int8], pairs: Pairs) -> None:
         """`pairs` has the world and seat of each row of `masks`."""
         (worlds, seats), headers = pairs, self._worlds.headers
-        seeds, moduli = headers["seed"][worlds].astype(np.int64), LOTS + 2 * seats
-        lots = seeds % moduli / moduli / self._share  # seats' remainders are all but independent
+        divisors = FIRST_DIVISOR + 2 * seats
+        lots = headers["seed"][worlds] % divisors / divisors / self._share
         ends = lots * self._longest[self._worlds.drawn[worlds]]
         bound = (lots < 1) & (headers["second"][worlds] < ends)
         masks[np.flatnonzero(bound)[:, None], self._barred] = 0

@@ -110,7 +110,7 @@ def information_set_of(worlds: Worlds, index: int, seat: int) -> InformationSet:
     ring = city_rows_of(world, seat)
     (cities, armies), politics = _in_full(world, ring), political_facts(book, world, seat, ring)
     facts, cap = _facts(book, world, seat), book.rules.report_cap
-    friendly = (firsts := world.players["alliance"]) == firsts[seat]  # by seat, and then NONE
+    friendly = (firsts := world.players["alliance"]) == firsts[seat]  # its last is the owner NONE
     team, shown = np.flatnonzero(friendly).tolist(), np.flatnonzero(visible)
     owners = world.cities["owner"][shown]
     rows = shown[owners != seat]
