@@ -10,6 +10,7 @@ Each begins with a copy of one world of 4,100 seats, which is made once and kept
 
 import argparse
 import asyncio
+import gc
 import json
 import random
 import re
@@ -169,6 +170,9 @@ def main() -> None:
         given.rate or (400 if ramp else 290),
         60 * (given.minutes or (0.5 if ramp else 10)),
     )
+    # A collection here goes over all the states that the visitors keep, for up to a second, and
+    # that pause would count as the server's.
+    gc.disable()
     if given.study == "kills":
         sys.exit(not kills(folder, tokens, given.kills, rate))
     with serving(folder) as (server, port):
