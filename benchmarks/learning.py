@@ -37,13 +37,13 @@ def self_play(scenario: str, minutes: float, **more) -> dict:
 
 
 UNTARGETED = dict.fromkeys((*STYLES, "veteran", "champion"))
-NO_TRUCES = {"overrides": {"ppo.pool.truce_share": 0}}
+NO_ANCHOR = {"overrides": {"ppo.anchor.weight": 0}}
 AGAINST_CHAMPION = {"init": "champion", "opponent": "champion", "minutes": 4}
 STUDIES = {
     "duel": Study(
         self_play("duel", 30), UNTARGETED | dict.fromkeys(STYLES, 0.85) | {"veteran": 0.5}
     ),
-    "duel-no-truces": Study(self_play("duel", 30) | NO_TRUCES, UNTARGETED),
+    "duel-no-anchor": Study(self_play("duel", 30) | NO_ANCHOR, UNTARGETED),
     "realm": Study(self_play("realm", 15), {"veteran": 0.5}, games=256),
     "skirmish": Study(self_play("skirmish", 30), {"veteran": 0}),
     "init": Study(AGAINST_CHAMPION, {"champion": 0.6, "veteran": None}),
@@ -53,23 +53,18 @@ STUDIES = {
     "init-self-play": Study(
         self_play("duel", 30, init="champion"), {"champion": 0.6, "veteran": 0.8}
     ),
-    "init-self-play-no-truces": Study(
-        self_play("duel", 30, init="champion") | NO_TRUCES, dict.fromkeys(("champion", "veteran"))
-    ),
     "rule": Study({"opponent": "rule", "steps": 30_000_000, "workers": 1}, UNTARGETED),
     **{
         f"exploit-{target}": Study({"target": target, "minutes": 4}, {target: None})
         for target in ("champion", "veteran")
     },
     **{
-        f"network-{kind}": Study(
-            self_play("duel", 4, network=kind, workers=1) | NO_TRUCES, UNTARGETED
-        )
+        f"network-{kind}": Study(self_play("duel", 4, network=kind, workers=1), UNTARGETED)
         for kind in ("slots", "shared", "mlp", "memory", "conv")
     },
     **{
         f"ranks-{count}": Study(
-            {"self_play": True, "steps": 20_000_000, "workers": count} | NO_TRUCES, UNTARGETED
+            {"self_play": True, "steps": 20_000_000, "workers": count}, UNTARGETED
         )
         for count in (1, 2)
     },

@@ -95,6 +95,8 @@ class PPOLearner(BaseAlgorithm):
             callback.on_rollout_end()
             self.train(schedule)
             self.versions.follow(self.ppo.average_rate, self.counters.updates)
+            if schedule.anchored:
+                self.versions.anchor_once()
             self._renew_league(before.steps)
             self.games.stagger(self.ranks.rank, self.ranks.size)
         self._player = None
@@ -236,8 +238,7 @@ class PPOLearner(BaseAlgorithm):
             batch: Any = setup.self_play_batch(worlds, bots, self.league.line_up)
         else:
             batch = setup.batch_against_opponents(worlds)
-        truces = self.ppo.pool.truce_share * plan.self_play
-        self.games = Games(batch, self.ppo, dtype, self.network.memory_size, truces)
+        self.games = Games(batch, self.ppo, dtype, self.network.memory_size)
         self.teacher = Teacher(setup.teacher, batch) if setup.teacher else None
         self.buffer = ChoiceBuffer(self.ppo.n_steps, self.network, batch, dtype)
         self.checks = Checks(setup, worlds, self._device, ranks)

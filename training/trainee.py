@@ -96,7 +96,7 @@ class Trainee:
             with torch.no_grad():
                 anchored = _unroll(lesson.anchor, batch)[0]
             figures["train/anchor_kl"] = (anchored.softmax(1) * (anchored - logs)).sum(1)
-            loss = loss + ppo.init.anchor * figures["train/anchor_kl"]
+            loss = loss + ppo.anchor.weight * figures["train/anchor_kl"]
         with torch.no_grad():
             return loss, figures | {
                 "train/policy_gradient_loss": policy_loss,

@@ -13,7 +13,8 @@ AVERAGE_SPAN = 10  # early on, the average looks back over one part in this many
 class PolicyVersions:
     """`network` learns, and `average` follows it. `best` is an average that a check has kept.
 
-    After `--init`, the starting policy is the first `best`, and the `anchor`.
+    After `--init`, the starting policy is the first `best`, and the `anchor`. Self-play from
+    nothing takes an early average as its `anchor`.
     """
 
     def __init__(self, network: Network, *, trained: bool) -> None:
@@ -29,6 +30,10 @@ class PolicyVersions:
 
     def keep_average(self) -> None:
         self.best = _frozen(self.average)
+
+    def anchor_once(self) -> None:
+        if self.anchor is None:
+            self.anchor = _frozen(self.average)
 
     def state(self) -> Tensors:
         state: Tensors = {}

@@ -44,12 +44,14 @@ pool:  # for --self-play
   snapshot_steps: 5000000
   exploiter_share: 0.1  # of the seats go to an exploiter, which learns only to beat the learner
   exploiter_steps: 20000000  # of the run, after which it joins the pool and another begins
-  truce_share: 0.5  # of the seats can train no conqueror for a random first part of the game
 
 init:  # for --init
   schedule_start: 0.75  # the learning rate, entropy and growth start this far along their fall
   warm_up_steps: 1000000  # for the critic alone, and as many again for the rate to rise
-  anchor: 0.02  # the weight of a penalty on its divergence (KL) from the policy that it started as
+
+anchor:  # an earlier policy that the learner stays near, so that it keeps what that one knew
+  weight: 0.02  # of a penalty on its divergence (KL) from it. With --init, it is the starting policy
+  after_steps: 40000000  # in other self-play, it is the average at this point; null is never
 
 imitation:  # for --imitate
   cloning_steps: 4000000  # before PPO begins

@@ -4,4 +4,4 @@ extends: duel
 network: {kind: slots}
 n_steps: 64
 gae_lambda: 0.97
-pool: {truce_share: 0}  # its self-play is too peaceful as it is
+anchor: {after_steps: null}  # its self-play does not turn into a race

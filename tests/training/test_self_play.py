@@ -8,6 +8,7 @@ from support.shipped import few_variants
 
 import fiefdom
 from fiefdom import InputError
+from fiefdom.agents.policies.weights import under
 from fiefdom.agents.seating import LEARNER, Seating
 from fiefdom.configs.catalogue import shipped
 from fiefdom.training.rollouts.games import EXPLOITER
@@ -62,40 +63,30 @@ def test_the_pool_and_the_exploiter_get_their_shares_of_the_seats(learner_of, pl
     assert (holders == EXPLOITER).mean(axis=0) == pytest.approx([0.1] * players, abs=0.03)
 
 
-def conquerors_allowed(games):
-    """By seat, now. The masks are first opened, so that cost does not count."""
-    names = games.batch.seating.worlds.book.action_names
-    games.seen.masks[:] = 1
-    games._show()
-    barred = np.array([name.startswith("train:lord:") for name in names])
-    assert (games.seen.masks == games._allowed)[:, ~barred].all()
-    return games.seen.masks[:, barred].all(axis=1)
+def test_an_early_average_becomes_the_anchor_for_good(learner_of):
+    keys = MIRROR | {"ppo.anchor.after_steps": 64}
+    learner = learner_of(opponent=None, self_play=True, steps=1000, overrides=keys).learn(64)
+    assert learner.versions.anchor is None
+    early = learner.learn(64).versions.average.clone()
+    assert "train/anchor_kl" not in learner.figures
+    learner.learn(128)
+    assert learner.figures["train/anchor_kl"] > 0
+    torch.testing.assert_close(learner.versions.anchor.state_dict(), early.state_dict())
 
 
-def test_a_share_of_self_play_begins_with_a_truce_of_uneven_length(learner_of):
-    keys = MIRROR | {"ppo.num_envs": 800, "ppo.pool.truce_share": 0.6, "ending.steps": 20}
-    games = learner_of(scenario="duel", opponent=None, self_play=True, overrides=keys).games
-    shares = []
-    for _ in range(15):
-        shares.append(conquerors_allowed(games).mean())
-        games.play(np.zeros(800, np.int64))
-    assert shares[::7] == [pytest.approx(0.4, abs=0.07), pytest.approx(0.7, abs=0.07), 1]
+def test_a_resumed_run_keeps_its_anchor(quick, tmp_path):
+    given = {"opponent": None, "self_play": True, "overrides": {"ppo.anchor.after_steps": 1}}
+    anchors = []
+    for steps in (256, 512):
+        quick(tmp_path, steps=steps, resume=bool(anchors), **given)
+        anchors.append(under("anchor.", RunFolder(tmp_path).load().state))
+    assert anchors[0]
+    torch.testing.assert_close(*anchors)
 
 
-def test_each_seat_has_its_own_truce(learner_of):
-    keys = MIRROR | {"ppo.num_envs": 800, "ppo.pool.truce_share": 0.5}
-    games = learner_of(scenario="duel", opponent=None, self_play=True, overrides=keys).games
-    free_seats = conquerors_allowed(games).reshape(400, 2).sum(axis=1)
-    assert np.bincount(free_seats) / 400 == pytest.approx([0.25, 0.5, 0.25], abs=0.07)
-
-
-@pytest.mark.parametrize(
-    "given",
-    [{"scenario": "duel"}, {"scenario": "drill-conquer", "opponent": None, "self_play": True}],
-)
-def test_games_against_bots_have_no_truce(learner_of, given):
-    games = learner_of(**given, overrides={"ppo.pool.truce_share": 1}).games
-    assert conquerors_allowed(games).all()
+def test_a_run_against_bots_takes_no_anchor(learner_of):
+    learner = learner_of(steps=1000, overrides={"ppo.anchor.after_steps": 1}).learn(256)
+    assert learner.versions.anchor is None
 
 
 def test_a_late_joiner_has_no_steps_before_it_joins(learner_of):

@@ -101,7 +101,8 @@ def test_init_raises_the_rate_slowly_to_where_a_run_would_be_near_its_end(learne
 
 def test_the_anchor_holds_a_policy_near_its_start(quick, trained, tiny, tmp_path):
     def moved(anchor):
-        keys = {"init.anchor": anchor, "init.schedule_start": 0, "learning_rate": 0.05, "checks": 0}
+        keys = {"anchor.weight": anchor, "init.schedule_start": 0, "learning_rate": 0.05}
+        keys["checks"] = 0
         overrides = {f"ppo.{key}": value for key, value in keys.items()}
         run = quick(tmp_path / str(anchor), init=trained.out, steps=1500, overrides=overrides)
         return abs(

@@ -19,7 +19,6 @@ from fiefdom.envs.rewards import Flags, Integers
 from ..run.settings import PPOSettings
 from .actors import Actor, inputs_of
 from .growth import GrowthTerms, standings
-from .truces import Truces
 
 EXPLOITER = LEARNER - 1  # a holder
 
@@ -42,14 +41,8 @@ class Games:
     The holders who learn are negative. After a game's last step, one only starts the next.
     """
 
-    def __init__(
-        self, batch: BatchEnv, ppo: PPOSettings, dtype: torch.dtype, memory: int, truces: float = 0
-    ) -> None:
-        """`dtype` is that of the inputs that are kept, and `memory` the size of a network's.
-
-        `truces` is the share of seats that begin with one.
-        """
-        self._truces = Truces(batch.seating.worlds, truces) if truces else None
+    def __init__(self, batch: BatchEnv, ppo: PPOSettings, dtype: torch.dtype, memory: int) -> None:
+        """`dtype` is that of the inputs that are kept, and `memory` the size of a network's."""
         self.batch, self._ppo, self._dtype = batch, ppo, dtype
         self.results, self._state = batch.step_state.results, batch.step_state  # by row
         count = len(self.results)
@@ -177,8 +170,6 @@ class Games:
 
     def _show(self) -> None:
         np.multiply(self.seen.masks, self._allowed, out=self.seen.masks)
-        if self._truces:
-            self._truces.enforce(self.seen.masks, self._state.pairs)
         if (first := self._state.ages == 0).any():
             rows = np.flatnonzero(first[self._state.worlds])
             self.returns[rows], self.memory[rows] = 0, 0

@@ -28,12 +28,10 @@ _TAGS["ratings/learner"] = "rating"
 _VERSION_1: dict[str, Any] = {
     **{"learner_seats": 1, "advantage_share": 1, "sequence_steps": 16, "precision": "float32"},
     **{"average_rate": 0.02, "checks": 10, "aggression": 0, "team_spirit": 0},
-    "init": {"schedule_start": 0, "warm_up_steps": 0, "anchor": 0},
+    "init": {"schedule_start": 0, "warm_up_steps": 0},
+    "anchor": {"weight": 0, "after_steps": None},
 }
-_VERSION_1_POOL = {
-    **{"share": 1, "truce_share": 0},
-    **{"exploiter_share": 0, "exploiter_steps": 20_000_000},
-}
+_VERSION_1_POOL = {"share": 1, "exploiter_share": 0, "exploiter_steps": 20_000_000}
 
 Curve = list[dict[str, int | float]]
 

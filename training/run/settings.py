@@ -33,13 +33,16 @@ class PoolSettings(Settings):
     snapshot_steps: Count
     exploiter_share: Fraction
     exploiter_steps: Count
-    truce_share: Fraction
 
 
 class InitSettings(Settings):
     schedule_start: Fraction
     warm_up_steps: Annotated[Whole, Field(ge=0)]
-    anchor: Weight
+
+
+class AnchorSettings(Settings):
+    weight: Weight
+    after_steps: Count | None
 
 
 class ImitationSettings(Settings):
@@ -99,6 +102,7 @@ class PPOSettings(Settings):
     checks: Annotated[Whole, Field(ge=0)]
     pool: PoolSettings
     init: InitSettings
+    anchor: AnchorSettings
     imitation: ImitationSettings
     threads: Annotated[Count, Field(le=MAX_THREADS)]
     checkpoint_seconds: Weight
