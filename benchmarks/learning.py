@@ -2,7 +2,7 @@
 
     python benchmarks/learning.py STUDY... [--seeds 0 1 2] [--minutes M | --steps N] [--out FOLDER]
 
-`--minutes` or `--steps` replaces a study's own budget. With their own, all take about ten hours.
+`--minutes` or `--steps` replaces a study's own budget. With their own, all take about twelve hours.
 A run uses every core that the process may. One that is stopped goes on from where it was.
 It exits with 1 if the median of a study's seeds misses a target.
 """
@@ -39,6 +39,13 @@ def self_play(scenario: str, minutes: float, **more) -> dict:
 UNTARGETED = dict.fromkeys((*STYLES, "veteran", "champion"))
 NO_ANCHOR = {"overrides": {"ppo.anchor.weight": 0}}
 AGAINST_CHAMPION = {"init": "champion", "opponent": "champion", "minutes": 4}
+ABLATED = Path(__file__).with_name("measures") / "ablation.py"
+ABLATIONS = {
+    "nothing": {},
+    "rules": {"overrides": {"rule_features": False}},
+    **{part: {"network": f"{ABLATED}:hidden={part}"} for part in ("reports", "all-but-clock")},
+}
+VETERANS = ["veteran-v0", "veteran-v1"]
 STUDIES = {
     "duel": Study(
         self_play("duel", 30), UNTARGETED | dict.fromkeys(STYLES, 0.85) | {"veteran": 0.5}
@@ -68,6 +75,13 @@ STUDIES = {
         )
         for count in (1, 2)
     },
+    **{
+        f"without-{part}": Study(
+            {"scenario": "duel-v1", "opponent": [*VETERANS, "rusher"], "steps": 40_000_000} | more,
+            dict.fromkeys(VETERANS),
+        )
+        for part, more in ABLATIONS.items()
+    },
 }
 
 
@@ -78,8 +92,9 @@ def scores_of(study: Study, seed: int, out: Path) -> dict[str, float]:
         resume = (out / "checkpoint.safetensors").exists()
         run = call(**study.options, seed=seed, out=out, resume=resume, games=2)
         run, scores = getattr(run, "training", run), {}
+        policy = f"{out}:network={ABLATED}" if run.ppo["network"]["kind"] == "module" else out
         for opponent in study.targets:
-            result = fiefdom.evaluate(out, run.scenario, opponent, study.games, EVALUATION_SEED)
+            result = fiefdom.evaluate(policy, run.scenario, opponent, study.games, EVALUATION_SEED)
             is_duel = len(result.win_rate_by_seat) == 2
             scores[opponent] = result.win_rate if is_duel else result.mean_outcome
         kept.write_text(json.dumps(scores | {"million steps": run.steps / 1e6}))
