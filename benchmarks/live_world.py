@@ -117,13 +117,17 @@ async def check(before: Visitors, now: Visitors, tally: Counter) -> None:
         else:
             tally["lost"] += await copies(now, token, body) == 0
     for path, token, body, key, *_ in (*before.acknowledged, *before.unanswered.values()):
-        tally["retried"] += 1
         if path == "messages":
+            tally["retried"] += 1
             await now.call("check", "POST", path, token, body, key)
             tally["doubled"] += await copies(now, token, body) > 1
         elif stored := await now.call("check", "GET", f"orders/{key}", token):
-            again = await now.call("check", "POST", path, token, body, key)  # nothing new is queued
+            tally["retried"] += 1
+            again = await now.call("check", "POST", path, token, body, key)
             tally["doubled"] += not again or (again["state"] == "waiting" and again != stored)
+            if stored["state"] == "waiting":  # a second copy would have the same receipt
+                orders = (await now.call("check", "GET", "state", token))["orders"]
+                tally["doubled"] += sum(one["key"] == key for one in orders) > 1
 
 
 async def copies(visitors: Visitors, token: str, letter: dict) -> int:
