@@ -33,7 +33,8 @@ class UpdateSchedule:
             weight, aggression, exploiter.uniform(0, 2 * first), ppo.team_spirit
         )
         # Left to itself, a duel's self-play narrows to a race for the first capture.
-        self.anchored = plan.self_play and steps >= (ppo.anchor.after_steps or np.inf)
+        early = plan.self_play and steps >= (ppo.anchor.after_steps or np.inf)
+        self.anchored = ppo.anchor.weight > 0 and (early or plan.init is not None)
         steps = imitation.steps_at(steps, spent)
         self.teaching = plan.imitate is not None and not imitation.is_over(steps)
         self._cloning = self.teaching and steps < imitation.cloning_steps
@@ -49,7 +50,7 @@ class UpdateSchedule:
         rate = self._annealed(ppo.learning_rate, ppo.final_learning_share)
         entropy = self._annealed(ppo.ent_coef, ppo.final_entropy_share)
         rising = min(1, max(0.1, self._warmth - 1))
-        return Lesson(rate * rising, entropy, anchor=anchor if ppo.anchor.weight else None)
+        return Lesson(rate * rising, entropy, anchor=anchor if self.anchored else None)
 
     def _annealed(self, start: float, final_share: float) -> float:
         return start * (1 - self._progress * (1 - final_share))

@@ -14,3 +14,4 @@ ent_coef: 0.03  # with less, a raider settles on the nearest city before it lear
 final_entropy_share: 0.1
 reward: shaped
 growth_weight: 0
+anchor: {after_steps: null}

@@ -74,7 +74,7 @@ def test_an_early_average_becomes_the_anchor_for_good(learner_of):
     torch.testing.assert_close(learner.versions.anchor.state_dict(), early.state_dict())
 
 
-def test_a_resumed_run_keeps_its_anchor(quick, tmp_path):
+def test_a_resumed_run_keeps_its_anchor_unless_it_is_lifted(quick, learner_of, tmp_path):
     given = {"opponent": None, "self_play": True, "overrides": {"ppo.anchor.after_steps": 1}}
     anchors = []
     for steps in (256, 512):
@@ -82,6 +82,9 @@ def test_a_resumed_run_keeps_its_anchor(quick, tmp_path):
         anchors.append(under("anchor.", RunFolder(tmp_path).load().state))
     assert anchors[0]
     torch.testing.assert_close(*anchors)
+    given["overrides"] = {"ppo.anchor.after_steps": None}
+    lifted = learner_of(out=tmp_path, steps=1024, resume=True, **given).learn(64)
+    assert "train/anchor_kl" not in lifted.figures
 
 
 def test_a_run_against_bots_takes_no_anchor(learner_of):
