@@ -40,10 +40,12 @@ UNTARGETED = dict.fromkeys((*STYLES, "veteran", "champion"))
 NO_ANCHOR = {"overrides": {"ppo.anchor.weight": 0}}
 AGAINST_CHAMPION = {"init": "champion", "opponent": "champion", "minutes": 4}
 ABLATED = Path(__file__).with_name("measures") / "ablation.py"
+NO_RULES = {"overrides": {"rule_features": False}}
 ABLATIONS = {
     "nothing": {},
-    "rules": {"overrides": {"rule_features": False}},
-    **{part: {"network": f"{ABLATED}:hidden={part}"} for part in ("reports", "all-but-clock")},
+    "rules": NO_RULES,
+    "reports": {"network": f"{ABLATED}:hidden=reports"},
+    "all-but-clock": NO_RULES | {"network": f"{ABLATED}:hidden=all-but-clock"},
 }
 VETERANS = ["veteran-v0", "veteran-v1"]
 STUDIES = {

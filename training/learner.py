@@ -36,6 +36,7 @@ from .rollouts.buffer import ChoiceBuffer
 from .rollouts.episodes import EpisodeStats
 from .rollouts.games import EXPLOITER, Choices, Games
 from .rollouts.league import League
+from .rule_scaling import RuleScaling
 from .run.checkpoints import Checkpoint, extended, names_digest
 from .run.plan import policy_header
 from .run.setup import Setup
@@ -228,6 +229,8 @@ class PPOLearner(BaseAlgorithm):
         setup, plan, ranks, dtype = self.setup, self.plan, self.ranks, self._device.dtype
         worlds = worlds_for(setup, ranks)
         self.network = setup.network.clone().to(self.device)
+        if plan.init is None:
+            RuleScaling(self.network, plan.scenarios).initialise()
         self.policy = self.network  # type: ignore[assignment]
         ranks.follow_first(list(self.network.state_dict().values()))
         self.versions = PolicyVersions(self.network, trained=plan.init is not None)
@@ -262,7 +265,7 @@ class PPOLearner(BaseAlgorithm):
             self.league.restore(earlier.standings, earlier.pool, source)
 
     def _trainee(self, network: Network) -> Trainee:
-        return Trainee(network, self.ppo, self._device, self.ranks)
+        return Trainee(network, self.plan, self._device, self.ranks)
 
     def _advice(self, choices: Choices, actions: Integers, schedule: UpdateSchedule) -> Integers:
         """The teacher's for each choice. Where it guides, its action takes the learner's place."""

@@ -14,7 +14,8 @@ from .devices import Device
 from .muon import Muon
 from .ranks import Ranks
 from .rollouts.buffer import Minibatch
-from .run.settings import PPOSettings
+from .rule_scaling import RuleScaling
+from .run.plan import RunPlan
 
 LEAST_MUON_SIDE = 8  # of a matrix. Thinner ones, and the heads, are left to Adam
 
@@ -30,8 +31,9 @@ class Lesson(NamedTuple):
 
 
 class Trainee:
-    def __init__(self, network: Network, ppo: PPOSettings, device: Device, ranks: Ranks) -> None:
-        self.network, self._ppo, self._device, self._ranks = network, ppo, device, ranks
+    def __init__(self, network: Network, plan: RunPlan, device: Device, ranks: Ranks) -> None:
+        self.network, self._ppo, self._device, self._ranks = network, plan.ppo, device, ranks
+        self._scaling = RuleScaling(network, plan.scenarios)
         self.weights = {name: one for name, one in network.named_parameters() if one.requires_grad}
         hidden = {name for name, one in self.weights.items() if self._suits_muon(one)}
         self.optimizer = Muon(
@@ -54,10 +56,11 @@ class Trainee:
         self.network.zero_grad()
         for weight, gradient in zip(taught, gradients, strict=True):
             weight.grad = gradient
-        if not nn.utils.clip_grad_norm_(taught, self._ppo.max_grad_norm).isfinite():
-            raise diverged()
         self.optimizer.param_groups[0]["lr"] = lesson.rate
-        self.optimizer.step()
+        with self._scaling.scaled_step():
+            if not nn.utils.clip_grad_norm_(taught, self._ppo.max_grad_norm).isfinite():
+                raise diverged()
+            self.optimizer.step()
         counted = batch.counted / batch.counted.sum().clamp(min=1)
         return {tag: figure.detach().dot(counted) for tag, figure in figures.items()}
 

@@ -2,8 +2,8 @@
 
 import copy
 from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
 from typing import NamedTuple, Self
 
 import torch
@@ -45,6 +45,10 @@ class Network(nn.Module):
     def clone(self) -> Self:
         return copy.deepcopy(self)
 
+    def input_layers(self) -> list[nn.Linear]:
+        """Those whose first inputs are the features, as they come."""
+        return []
+
     def compiled(self) -> CompiledModel | None:
         """The same for its present weights, if compiled code can do that."""
         return None
@@ -71,6 +75,9 @@ class Perceptrons(Network):
             logits = layer(logits)
         values = self.critic(inputs.features)[:, 0] if valued and self.critic else None
         return NetworkOutputs(logits, values, inputs.memory)
+
+    def input_layers(self) -> list[nn.Linear]:
+        return _first_layers(self.layers, self.critic or ())
 
     def compiled(self) -> CompiledModel | None:
         return CompiledModel(self.arrays()) if _all_relu(self.layers[1::2]) else None
@@ -112,6 +119,9 @@ class SharedTrunk(Network):
         if self.scorer:
             logits = self.scorer(features, hidden, logits)
         return NetworkOutputs(logits, values[:, 0] if valued else None, memory)
+
+    def input_layers(self) -> list[nn.Linear]:
+        return _first_layers(self.trunk)
 
     def compiled(self) -> CompiledModel | None:
         if self.map or self.cell or not _all_relu(list(self.trunk)[1::2]):
@@ -190,6 +200,10 @@ def initialise(network: Perceptrons | SharedTrunk, actions: Sequence[str]) -> No
 def masked_log_softmax(logits: Tensor, masks: Tensor) -> Tensor:
     """Log probabilities, by row and action, that give nothing to actions whose mask is 0."""
     return torch.where(masks.bool(), logits, MASKED_LOGIT).log_softmax(-1)
+
+
+def _first_layers(*stacks: Iterable[nn.Module]) -> list[nn.Linear]:
+    return [layer for one in stacks for layer in islice(one, 1) if isinstance(layer, nn.Linear)]
 
 
 def _all_relu(activations: Sequence[nn.Module]) -> bool:
