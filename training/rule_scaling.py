@@ -1,10 +1,9 @@
 """Learning from rule features as if they were centred and spread out.
 
 Over a run's variants, each is nearly constant and far from zero. Taken as they are, they act as one
-large bias, which drowns their differences and slows all learning. A layer that reads `x` through
-weights `W` and bias `b` is the same as one that reads `gain * (x - centre)` through `W / gain` and
-`b + W @ centre`. So the optimiser steps in those terms, and the stored network still reads plain
-features.
+large bias, which drowns their differences. A layer that reads `x` through weights `W` and bias `b`
+is the same as one that reads `gain * (x - centre)` through `W / gain` and `b + W @ centre`. So the
+optimiser steps in those terms, and the stored network still reads plain features.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,7 +18,7 @@ from fiefdom.engine.tables.rulebook import rulebooks_for
 from fiefdom.engine.tables.rulebook_set import RulebookSet
 
 SPREAD = 0.1  # the standard deviation that a gain aims for, which is about that of other features
-MOST_GAIN = 5  # with 15, a policy in duel-v1 learnt far more slowly
+MOST_GAIN = 5  # one run in duel-v1 with 15 learnt far more slowly
 
 
 class RuleScaling:
