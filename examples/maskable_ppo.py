@@ -9,33 +9,37 @@ from sb3_contrib import MaskablePPO
 
 import fiefdom
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--scenario", default="duel")
-parser.add_argument("--opponent", default="random")
-parser.add_argument("--seed", type=int, default=0)
-parser.add_argument("--steps", type=int, default=1_000_000)
-parser.add_argument("--envs", type=int, default=256, help="games that are played at once")
-parser.add_argument("--games", type=int, default=200, help="in the evaluation")
-parser.add_argument("--out", default="maskable_ppo.zip")
-args = parser.parse_args()
 
-env = fiefdom.sb3_vec_env(args.scenario, args.envs, args.opponent)
+def stock_ppo(scenario: str, opponent: str, seed: int, envs: int = 256) -> MaskablePPO:
+    # The games cost little, so gradient steps set the pace: take few, on large batches.
+    return MaskablePPO(
+        "MlpPolicy",
+        fiefdom.sb3_vec_env(scenario, envs, opponent),
+        gamma=0.997,  # for another, give the environment that shaping_gamma, except in a -v1 task
+        n_steps=64,
+        batch_size=8 * envs,
+        n_epochs=2,
+        learning_rate=1e-3,
+        seed=seed,
+        verbose=1,
+    )
 
-# The games cost little, so gradient steps set the pace: take few, on large batches.
-model = MaskablePPO(
-    "MlpPolicy",
-    env,
-    gamma=0.997,  # for another, give the environment the same shaping_gamma, except in a -v1 task
-    n_steps=64,
-    batch_size=8 * args.envs,
-    n_epochs=2,
-    learning_rate=1e-3,
-    seed=args.seed,
-    verbose=1,
-)
-model.learn(args.steps, log_interval=10)
-model.save(args.out)
 
-# The zip's path is an agent spec, for any function or command.
-result = fiefdom.evaluate(args.out, args.scenario, against=args.opponent, games=args.games)
-print(f"{args.out} won {result.wins} of {result.games} games against {args.opponent}")
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scenario", default="duel")
+    parser.add_argument("--opponent", default="random")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--steps", type=int, default=1_000_000)
+    parser.add_argument("--envs", type=int, default=256, help="games that are played at once")
+    parser.add_argument("--games", type=int, default=200, help="in the evaluation")
+    parser.add_argument("--out", default="maskable_ppo.zip")
+    args = parser.parse_args()
+
+    model = stock_ppo(args.scenario, args.opponent, args.seed, args.envs)
+    model.learn(args.steps, log_interval=10)
+    model.save(args.out)
+
+    # The zip's path is an agent spec, for any function or command.
+    result = fiefdom.evaluate(args.out, args.scenario, against=args.opponent, games=args.games)
+    print(f"{args.out} won {result.wins} of {result.games} games against {args.opponent}")
