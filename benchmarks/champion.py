@@ -1,25 +1,28 @@
-"""Whether `champion` beats the scripted bots, and how it plays.
+"""Whether the champions beat the scripted bots, and how the first one plays.
 
-python benchmarks/champion.py [unseen]
+python benchmarks/champion.py [unseen | v1]
 """
 
 import sys
 from statistics import fmean
 
 import fiefdom
+from fiefdom.arena.ladders.protocols import RESERVED
 
 GAMES, WATCHED_GAMES, TARGET = 1000, 20, 0.65
 BOTS = ("veteran", "rule", "rusher", "boomer", "turtle", "random", "idle")
 UNSEEN = {"npc": GAMES, "planner": GAMES, "osla": 100, "mcts": 100, "rhea": 100}
 SKILLS = ("scoutings", "raids", "cities_captured", "cities_founded")
+V1_RIVALS = ("rule-v0", "rusher-v0", "veteran-v0", "veteran-v1", "planner-v0", "npc-v0")
+VARIANT_GAMES = 100
 
 
-def duels(games: dict[str, int]) -> list[bool]:
-    """Print a table, and say of each opponent whether `champion` reaches the target."""
+def duels(games: dict[str, int], champion: str = "champion", duel: str = "duel") -> list[bool]:
+    """Print a table, and say of each opponent whether the champion reaches the target."""
     met = []
-    print("| duel, against | wins | 95% interval | conquests | draws |\n|---|---|---|---|---|")
+    print(f"| {duel}, against | wins | 95% interval | conquests | draws |\n|---|---|---|---|---|")
     for bot, count in games.items():
-        result = fiefdom.evaluate("champion", "duel", bot, count, seed=1)
+        result = fiefdom.evaluate(champion, duel, bot, count, seed=1)
         met.append(result.win_rate >= TARGET)
         interval = f"{result.win_rate_low:.1%} to {result.win_rate_high:.1%}"
         endings = f"{result.ended_by_conquest / count:.1%} | {result.draws / count:.1%}"
@@ -27,7 +30,24 @@ def duels(games: dict[str, int]) -> list[bool]:
     return met
 
 
+def generalises() -> bool:
+    """Whether `champion-v1` beats `veteran-v0` on the variants that `ladder-v1` reserves."""
+    rates = []
+    for variants in RESERVED:
+        for seed in range(variants.first, variants.first + variants.count):
+            only = {"variants": variants.model_dump() | {"first": seed, "count": 1}}
+            scenario = fiefdom.load_scenario("duel-v1", only)
+            result = fiefdom.evaluate("champion-v1", scenario, "veteran-v0", VARIANT_GAMES, seed)
+            rates.append(result.win_rate)
+        own = sorted(rates[-variants.count :])
+        print(f"spread {variants.spread}: {fmean(own):.1%} of", *(f"{one:.0%}" for one in own))
+    return fmean(rates) >= 0.7 and sum(rate < 0.25 for rate in rates) <= 2
+
+
 def main() -> None:
+    if sys.argv[1:] == ["v1"]:
+        met = duels(dict.fromkeys(V1_RIVALS, GAMES), "champion-v1", "duel-v1")
+        sys.exit(not all([*met, generalises()]))
     if sys.argv[1:] == ["unseen"]:  # bots that it never trained against
         sys.exit(not all(duels(UNSEEN)))
     met = duels(dict.fromkeys(BOTS, GAMES))

@@ -78,8 +78,8 @@ def test_the_example_drill_starts_with_no_army():
 def test_the_tutorials_bot_beats_random_and_loses_to_rule():
     names = {}
     exec(blocks("docs/tutorial.md", "python")[0], names)
-    assert fiefdom.evaluate(names["Builder"], against="random", games=2).wins == 2
-    assert fiefdom.evaluate(names["Builder"], against="rule", games=2).losses == 2
+    assert fiefdom.evaluate(names["Builder"], "duel-v1", "random", games=2).wins == 2
+    assert fiefdom.evaluate(names["Builder"], "duel-v1", "rule", games=2).losses == 2
 
 
 def test_every_group_of_features_is_explained():

@@ -11,11 +11,19 @@ from typer.testing import CliRunner
 import fiefdom
 from fiefdom import InputError, make_agent
 from fiefdom.agents.hosted.bundles import bundle_spec
+from fiefdom.agents.policies.compiled import CompiledModel
+from fiefdom.arena.ladders.breaches import breaches_of
+from fiefdom.arena.ladders.protocols import protocol_for
 from fiefdom.cli.main import app
 from fiefdom.configs import catalogue
 from fiefdom.configs.schema.scenario import Scenario
 
 OTHER = {"slots.sites": 2}
+DIGESTS = {
+    ("champion-v0", "duel-v0"): "78f85af1d6ecc7c0",
+    ("champion-v0", "skirmish-v0"): "3a1b205340a6dacf",
+    ("champion-v1", "duel-v1"): "48e3b8319e94de05",
+}
 
 
 @pytest.fixture
@@ -34,23 +42,38 @@ def listed():
     return json.loads(CliRunner().invoke(app, ["list", "--json"]).stdout)["agents"]
 
 
-@pytest.mark.parametrize("name", ["duel-v0", "skirmish-v0"])
-def test_a_shipped_champion_is_small_and_was_trained_on_its_scenario_as_shipped(name):
-    trained_on = make_agent("champion").policies[name].header.scenario
-    assert Scenario.model_validate(trained_on).digest == fiefdom.load_scenario(name).digest
-    assert (catalogue.POLICIES / "champion-v0" / f"{name}.safetensors").stat().st_size < 2_000_000
+@pytest.mark.parametrize(("agent", "scenario"), DIGESTS)
+def test_a_shipped_policy_is_small_compiled_and_trained_on_its_scenario_as_shipped(agent, scenario):
+    policy = make_agent(agent).policies[scenario]
+    trained_on = Scenario.model_validate(policy.header.scenario)
+    assert trained_on.digest == fiefdom.load_scenario(scenario).digest
+    assert isinstance(policy.model, CompiledModel)
+    assert (catalogue.POLICIES / agent / f"{scenario}.safetensors").stat().st_size < 3_000_000
 
 
-def test_the_files_behind_champion_v0_never_change():
-    files = catalogue.shipped_policies()["champion-v0"]
-    digests = {file.stem: hashlib.sha256(file.read_bytes()).hexdigest()[:16] for file in files}
-    assert digests == {"duel-v0": "78f85af1d6ecc7c0", "skirmish-v0": "3a1b205340a6dacf"}
+def test_the_files_behind_shipped_policies_never_change():
+    found = {
+        (agent, file.stem): hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+        for agent, files in catalogue.shipped_policies().items()
+        for file in files
+    }
+    assert found == DIGESTS
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("scenario", ["duel", "skirmish"])
-def test_the_shipped_champions_still_read_their_features(scenario):
-    result = fiefdom.evaluate("champion", scenario, "rule", games=8)
+def test_champion_v1_met_nothing_that_a_track_holds_out():
+    for scenario, policy in make_agent("champion-v1").policies.items():
+        protocol = protocol_for(fiefdom.load_scenario(scenario))
+        experience = policy.header.experience
+        assert experience.complete
+        for track in protocol.tracks:
+            assert not [*breaches_of(experience, protocol, track)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("agent", "scenario"), DIGESTS)
+def test_a_shipped_policy_still_reads_its_features(agent, scenario):
+    result = fiefdom.evaluate(agent, scenario, "rule", games=8)
     assert result.mean_outcome > 0
     assert result.illegal_actions == 0
 
