@@ -28,6 +28,7 @@ RESULTS = ROOT / "docs" / "results"
 CURVES = RESULTS / "curves"
 SNAPSHOTS, GAMES, GAMES_SEED = 10, 200, 1  # of a curve
 YARDSTICKS = ("rule-v0", "veteran-v1", "champion-v1")
+MINUTES = (1, 5, 30, 180)  # marked on the axis
 DUEL_BOTS = ["veteran-v1", "veteran-v0", "rusher-v0"]
 
 
@@ -136,7 +137,8 @@ def plot(task: str) -> None:
                 panel.fill_between(minutes[:, 0], by_seed.min(1), by_seed.max(1), alpha=0.2)
     for panel, opponent in zip(panels, YARDSTICKS, strict=True):
         panel.set(title=f"against {opponent}", xlabel="core-minutes", xscale="log")
-        panel.xaxis.set_major_formatter("{x:g}")
+        panel.set_xticks(MINUTES, map(str, MINUTES))
+        panel.minorticks_off()
         panel.grid(alpha=0.3)
     panels[0].set(ylabel=f"mean outcome in {task}", ylim=(-1.05, 1.05))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right")

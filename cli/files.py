@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import fiefdom
-from fiefdom.configs.catalogue import ROOT, Kind, shipped, versioned
+from fiefdom.configs.catalogue import ROOT, Kind, shipped, shipped_policies, versioned
 from fiefdom.configs.errors import InputError, needs_extra, unknown
 from fiefdom.configs.files import FileKind, atomic_write, quoted, user_path
 from fiefdom.configs.parsing.documents import parse_overrides, read_document
@@ -95,7 +95,9 @@ def _create(path: Path, content: bytes) -> None:
 
 def check(
     target: Annotated[str, argument("FILE|SPEC", "A game, scenario, preset or agent.")],
-    scenario: Annotated[str, option(None, "Where an agent is tried out.")] = "duel",
+    scenario: Annotated[
+        str | None, option(None, "Where an agent is tried out.", "duel, or a shipped policy's own")
+    ] = None,
     settings: options.Set = None,
     as_json: options.Json = False,
 ) -> None:
@@ -108,7 +110,7 @@ def check(
         checks = {"game": _check_game, "scenario": _check_scenario, "preset": _check_preset}
         summary, fields = checks[kind](target, overrides)
     else:
-        summary, fields = _check_agent(target, scenario, overrides)
+        summary, fields = _check_agent(target, scenario or _usual_scenario(target), overrides)
     print(f"{target}: {summary}")
     if as_json:
         emit_json(fields)
@@ -170,6 +172,13 @@ def _check_preset(target: str, overrides: dict[str, Any]) -> Findings:
     settings = load_settings(target, overrides=changes)
     summary = f"a valid preset (network: {settings.network.kind})"
     return summary, settings.model_dump(mode="json")
+
+
+def _usual_scenario(target: str) -> str:
+    from fiefdom.agents.spec_syntax import parse_spec
+
+    files = shipped_policies().get(versioned(parse_spec(target).source))
+    return files[0].stem if files else "duel"
 
 
 def _check_agent(target: str, scenario: str, overrides: dict[str, Any]) -> Findings:
