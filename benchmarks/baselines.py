@@ -13,7 +13,8 @@ import runpy
 import shutil
 import sys
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
@@ -22,6 +23,7 @@ import torch
 from stable_baselines3.common.callbacks import BaseCallback
 
 import fiefdom
+from fiefdom.configs.catalogue import shipped_policies
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "docs" / "results"
@@ -30,82 +32,123 @@ SNAPSHOTS, GAMES, GAMES_SEED = 10, 200, 1  # of a curve
 YARDSTICKS = ("rule-v0", "veteran-v1", "champion-v1")
 MINUTES = (1, 5, 30, 180)  # marked on the axis
 DUEL_BOTS = ["veteran-v1", "veteran-v0", "rusher-v0"]
+POLITICAL_BOTS = ["veteran-v1", "veteran-v0", "diplomat-v0"]
+
+
+def snapshot(run: Path, tenths: int) -> Path:
+    return run / "snapshots" / f"{tenths}.policy"
+
+
+class Snapshots(BaseCallback):
+    """Each is named for the tenths of the budget that were spent."""
+
+    def __init__(self, run: Path) -> None:
+        super().__init__()
+        self._run = run
+
+    def spent(self) -> float:
+        return self.model.spent
+
+    def _on_rollout_start(self) -> None:
+        tenths = min(SNAPSHOTS, int(self.spent() * SNAPSHOTS))
+        if tenths and not snapshot(self._run, tenths).exists():
+            self.model.save(snapshot(self._run, tenths))
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_training_end(self) -> None:
+        self._on_rollout_start()
+
+
+class TimedSnapshots(Snapshots):
+    """Stock PPO has no budget in minutes, so this keeps the time and stops it."""
+
+    def __init__(self, run: Path, minutes: float) -> None:
+        super().__init__(run)
+        self._minutes = minutes
+
+    def spent(self) -> float:
+        return (time.time_ns() - self.model.start_time) / 60e9 / self._minutes
+
+    def _on_step(self) -> bool:
+        return self.spent() < 1
 
 
 @dataclass(frozen=True)
 class Baseline:
-    """`options` are `fiefdom.train`'s, and None stands for stock MaskablePPO."""
+    """A run of `trainer`, with these `options`."""
 
     minutes: float
-    options: dict | None
+    options: dict = field(default_factory=dict)
     seeds: tuple[int, ...] = (0, 1, 2)
     workers: int = 1
-    shipped: bool = False  # under its name, so that the shipped file is what is scored
+    trainer: Callable[..., object] = fiefdom.train
+
+    def train(self, task: str, seed: int, run: Path) -> None:
+        budget = {"minutes": self.minutes, "workers": self.workers, "seed": seed, "games": 2}
+        folder = {"out": run, "resume": (run / "checkpoint.safetensors").exists()}
+        self.trainer(scenario=task, **self.options, **budget, **folder, callback=Snapshots(run))
+
+    def policy(self, run: Path) -> Path:
+        return run
+
+
+class StockPPO(Baseline):
+    def train(self, task: str, seed: int, run: Path) -> None:
+        if self.policy(run).exists():
+            return
+        shutil.rmtree(run, ignore_errors=True)  # it cannot resume
+        torch.set_num_threads(1)
+        example = runpy.run_path(str(ROOT / "examples" / "maskable_ppo.py"))
+        learner = example["stock_ppo"](task, "rule-v0", seed)
+        learner.learn(sys.maxsize, TimedSnapshots(run, self.minutes), 100)
+
+    def policy(self, run: Path) -> Path:
+        return snapshot(run, SNAPSHOTS)
 
 
 def league(bots: list[str], preset: str = "league") -> dict:
     return {"opponent": bots, "self_play": True, "imitate": "veteran-v0", "preset": preset}
 
 
+def exploiter(minutes: float) -> Baseline:
+    return Baseline(minutes, {"target": "champion-v1"}, (0,), trainer=fiefdom.exploit)
+
+
 BASELINES = {
     "duel-v1": {
-        "maskable-ppo": Baseline(10, None),
+        "maskable-ppo": StockPPO(10),
         "against-bots": Baseline(5, {"opponent": DUEL_BOTS}),
         "self-play-5": Baseline(5, league(DUEL_BOTS)),
         "self-play-30": Baseline(30, league(DUEL_BOTS), (0,)),
-        "champion-v1": Baseline(90, league(DUEL_BOTS, "champion-v1"), (0,), 2, shipped=True),
+        "champion-v1": Baseline(90, league(DUEL_BOTS, "champion-v1"), (0,), 2),
+        "challenger-v1": Baseline(
+            20,
+            {
+                "opponent": ["veteran-v1", "boomer-v0", "turtle-v0", "rule-v0"],
+                "self_play": True,
+                "imitate": "veteran-v1",
+                "preset": "league",
+                "network": "slots",
+            },
+            (1,),
+        ),
+        "exploiter-v1": exploiter(20),
     },
 }
 
 
-class Snapshots(BaseCallback):
-    """Each is named for the tenths of the budget that were spent. It stops stock PPO at the end."""
-
-    def __init__(self, baseline: Baseline, run: Path) -> None:
-        super().__init__()
-        self._baseline, self._folder = baseline, run / "snapshots"
-
-    def _spent(self) -> float:
-        if self._baseline.options is not None:
-            return self.model.spent
-        return (time.time_ns() - self.model.start_time) / 60e9 / self._baseline.minutes
-
-    def _on_rollout_start(self) -> None:
-        if tenths := min(SNAPSHOTS, int(self._spent() * SNAPSHOTS)):
-            file = self._folder / f"{tenths}.policy"
-            if not file.exists():
-                self.model.save(file)
-
-    def _on_step(self) -> bool:
-        return self._baseline.options is not None or self._spent() < 1
-
-    def _on_training_end(self) -> None:
-        self._on_rollout_start()
-
-
-def policy_of(baseline: Baseline, run: Path) -> Path:
-    return run / "snapshots" / f"{SNAPSHOTS}.policy" if baseline.options is None else run
-
-
 def train(task: str, name: str, runs: dict[int, Path]) -> None:
-    baseline = BASELINES[task][name]
     for seed, run in runs.items():
-        callback = Snapshots(baseline, run)
-        if baseline.options is not None:
-            budget = {"minutes": baseline.minutes, "workers": baseline.workers, "seed": seed}
-            folder = {"out": run, "resume": (run / "checkpoint.safetensors").exists()}
-            fiefdom.train(task, **baseline.options, **budget, **folder, games=2, callback=callback)
-        elif not policy_of(baseline, run).exists():
-            shutil.rmtree(run, ignore_errors=True)  # it cannot resume
-            torch.set_num_threads(1)
-            example = runpy.run_path(str(ROOT / "examples" / "maskable_ppo.py"))
-            example["stock_ppo"](task, "rule-v0", seed).learn(sys.maxsize, callback, 100)
+        BASELINES[task][name].train(task, seed, run)
 
 
 def score(task: str, name: str, runs: dict[int, Path]) -> None:
+    """A baseline that ships is scored as it ships."""
     baseline, out = BASELINES[task][name], RESULTS / "leaderboard" / f"{task}-{name}.json"
-    agents = [f"{name}={policy_of(baseline, run).as_posix()}" for run in runs.values()]
-    result = fiefdom.benchmark(name if baseline.shipped else agents, task, out=out)
+    agents = [f"{name}={baseline.policy(run).as_posix()}" for run in runs.values()]
+    result = fiefdom.benchmark(name if name in shipped_policies() else agents, task, out=out)
     print(f"{name}: {result.score:+.3f} ({result.score_low:+.3f} to {result.score_high:+.3f})")
 
 
@@ -113,7 +156,7 @@ def trace(task: str, name: str, runs: dict[int, Path]) -> None:
     baseline = BASELINES[task][name]
     rows = [("seed", "core_minutes", *YARDSTICKS)]
     for (seed, run), tenths in product(runs.items(), range(1, SNAPSHOTS + 1)):
-        policy = run / "snapshots" / f"{tenths}.policy"
+        policy = snapshot(run, tenths)
         results = [fiefdom.evaluate(policy, task, one, GAMES, GAMES_SEED) for one in YARDSTICKS]
         minutes = baseline.minutes * baseline.workers * tenths / SNAPSHOTS
         rows.append((seed, f"{minutes:g}", *(f"{one.mean_outcome:.3f}" for one in results)))

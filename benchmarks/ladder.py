@@ -1,6 +1,6 @@
-"""Whether the duel and the skirmish are balanced, and the shipped bots keep their order.
+"""Whether the scenarios are balanced, and the shipped bots keep their order.
 
-python benchmarks/ladder.py [duel] [skirmish]
+python benchmarks/ladder.py [duel] [skirmish] [seats]
 """
 
 import sys
@@ -122,6 +122,20 @@ def skirmish() -> Iterator[Line]:
         yield Line(f"two of each: mean outcome of {bot}", mean, below)
 
 
+def seats() -> Iterator[Line]:
+    """Late joiners are behind by design, so they have no bounds."""
+    for task, games, together in (("skirmish-v1", 3000, 1), ("realm-v1", 200, 16)):
+        scenario = book_of(task).scenario
+        starters = scenario.joining.at_start if scenario.joining else scenario.players
+        for bot in ("veteran-v0", "diplomat-v0"):
+            scores = (play(task, [bot] * scenario.players, games).seats["outcome"] + 1) / 2
+            for first in range(0, scenario.players, together):
+                lead = scores[:, first : first + together].mean() - scores[:, :starters].mean()
+                most = 0.03 if first < starters else np.inf
+                name = f"{task}, {bot}: lead of {together} from seat {first}"
+                yield Line(name, lead, -most, most)
+
+
 def report(*known: Callable[[], Iterator[Line]]) -> None:
     """Print the tasks that the command line names, or all, and exit 1 on a miss."""
     tasks, missed = {task.__name__: task for task in known}, False
@@ -137,4 +151,4 @@ def report(*known: Callable[[], Iterator[Line]]) -> None:
 
 
 if __name__ == "__main__":
-    report(duel, skirmish)
+    report(duel, skirmish, seats)
