@@ -48,7 +48,7 @@ def train(
         bool, flag("--self-play", "Play itself from every seat, and no bot unless one is named.")
     ] = False,
     init: Annotated[str | None, option("POLICY", "Start from this policy's weights.")] = None,
-    imitate: Annotated[str | None, option("SPEC", "Begin by cloning this agent's play.")] = None,
+    imitate: Annotated[Words, option("SPEC", "An agent to clone first. May be repeated.")] = None,
     network: Annotated[
         str | None,
         option("NAME", "slots, shared, mlp, memory, conv, or your FILE:CLASS.", "the preset's"),

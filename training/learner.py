@@ -242,7 +242,7 @@ class PPOLearner(BaseAlgorithm):
         else:
             batch = setup.batch_against_opponents(worlds)
         self.games = Games(batch, self.ppo, dtype, self.network.memory_size)
-        self.teacher = Teacher(setup.teacher, batch) if setup.teacher else None
+        self.teachers = [Teacher(one, batch) for one in setup.teachers]
         self.buffer = ChoiceBuffer(self.ppo.n_steps, self.network, batch, dtype)
         self.checks = Checks(setup, worlds, self._device, ranks)
         self.stats = EpisodeStats(self.games)
@@ -268,11 +268,12 @@ class PPOLearner(BaseAlgorithm):
         return Trainee(network, self.plan, self._device, self.ranks)
 
     def _advice(self, choices: Choices, actions: Integers, schedule: UpdateSchedule) -> Integers:
-        """The teacher's for each choice. Where it guides, its action takes the learner's place."""
-        if self.teacher is None or not schedule.teaching:
+        """For each choice, that of its row's teacher. Where that guides, it also takes the turn."""
+        if not schedule.teaching:
             return choices.actions
         step = self.games.batch.step_state.as_step(self.games.seen)
-        advice = self.teacher.advise(step).ravel()[choices.rows]
+        by_teacher = np.array([one.advise(step).ravel() for one in self.teachers])
+        advice: Integers = by_teacher[choices.rows % len(by_teacher), choices.rows]
         guided = choices.rows < schedule.guided_share * len(actions)
         actions[choices.rows[guided]] = advice[guided]
         return advice

@@ -56,7 +56,7 @@ class Training(JsonResult):
     allies: list[str]
     self_play: bool
     init: str | None
-    imitate: str | None
+    imitate: str | list[str] | None
     seed: int
     budget: dict[str, Any]
     ppo: dict[str, Any]
@@ -77,7 +77,7 @@ def train(
     allies: AgentLike | list[AgentLike] | None = None,
     self_play: bool | None = None,
     init: AgentLike | None = None,
-    imitate: AgentLike | None = None,
+    imitate: AgentLike | list[AgentLike] | None = None,
     network: NetworkLike | None = None,
     minutes: float | None = None,
     steps: int | None = None,
@@ -105,7 +105,7 @@ def train(
         self_play: Learn from every seat that the policy holds. The rest go to a pool of its earlier
             selves and exploiters, and of any opponents that are named.
         init: A policy to start from. The network's shape comes with it.
-        imitate: An agent whose play is cloned first.
+        imitate: An agent whose play is cloned first, or a list that the seats take in turn.
         network: "slots", "shared", "mlp", "memory" or "conv"; or your own `nn.Module`, as a class
             or named as an agent is [the preset's].
         minutes: How long the whole run trains, counting the time before any resume [5].

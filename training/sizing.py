@@ -25,7 +25,7 @@ NUMBER_BYTES = 4
 def default_workers(setup: Setup) -> int:
     """One for each core, as far as the run has work and the machine has memory for them."""
     plan, (opponents, _, allies) = setup.plan, setup.others
-    agents = [*opponents, *allies, setup.teacher]
+    agents = [*opponents, *allies, *setup.teachers]
     # An object may hold what no other process can have.
     objects = any(isinstance(a, UserAgent) and not isinstance(a, ImportedAgent) for a in agents)
     budget = plan.budget.steps or WORKER_STEPS, plan.budget.minutes or WORKER_MINUTES

@@ -65,6 +65,20 @@ def test_imitation_teaches_what_reward_would_not(quick, trained, tiny, tmp_path,
     assert chance_of("train:guard:max", run, tiny) > 0.8
 
 
+@pytest.mark.slow
+def test_a_pupil_of_two_teachers_plays_as_each_half_of_the_time(quick, tiny, tmp_path):
+    overrides = {"ppo.imitation": {"cloning_steps": 10**4}, "ppo.num_envs": 16}
+    run = quick(tmp_path, imitate=[Recruiter, "idle"], steps=6000, overrides=overrides)
+    assert run.imitate == ["Recruiter", "idle-v0"]
+    for action in ("train:guard:max", "wait"):
+        assert chance_of(action, run, tiny) == pytest.approx(0.5, abs=0.15)
+
+
+def test_a_resumed_run_keeps_all_its_teachers(quick, tmp_path):
+    quick(tmp_path, imitate=["random", "idle"])
+    assert quick(tmp_path, resume=True, steps=256).imitate == ["random-v0", "idle-v0"]
+
+
 def test_forbidden_actions_are_taken_neither_in_training_nor_after(quick, trained, tiny, tmp_path):
     run = quick(tmp_path, overrides={"ppo.forbid": ["upgrade:*"]})
     assert chance_of("upgrade:shrine", run, tiny) == 0 < chance_of("upgrade:shrine", trained, tiny)

@@ -69,7 +69,7 @@ class RunPlan(Settings):
     allies: list[str] = []  # without them, the learner plays its whole team
     self_play: bool = False
     init: str | None = None  # the spec of the policy that it started from
-    imitate: str | None = None  # the teacher's spec
+    imitate: str | list[str] | None = None  # the spec of its teacher, or those of several
     experience: Experience = UNRECORDED  # over all its starts
     seed: Annotated[NonNegative, Field(lt=SEED_RANGE)]
     budget: Budget

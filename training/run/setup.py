@@ -63,7 +63,7 @@ class Others(NamedTuple):
 class Setup:
     plan: RunPlan
     others: Others
-    teacher: Agent | None
+    teachers: list[Agent]
     network: Network  # with the weights that a new run starts from
     earlier: Checkpoint | None  # that it resumes
     source: Path  # of that checkpoint
@@ -126,7 +126,7 @@ def make_setup(
     *,
     allies: AgentLike | None,
     init: AgentLike | None,
-    imitate: AgentLike | None,
+    imitate: AgentLike | list[AgentLike] | None,
     network: NetworkLike | None,
     preset: PresetLike | None,
     overrides: Overrides | None,
@@ -141,24 +141,26 @@ def make_setup(
     )
     others = _other_agents(opponent, allies, before, scenarios, self_play)
     imitate = before.imitate if imitate is None and before else imitate
-    teacher = None if imitate is None else make_agent(imitate)
+    teachers = [] if imitate is None else make_agents(imitate)
     start = None if init is None else _policy_to_start_from(init, task)
     ppo = _settings(
         before.ppo if before else usual_preset(task.scenario), start, network, preset, overrides
     )
     given |= {"opponents": [one.name for one in others.opponents], "usual_opponents": others.usual}
     given |= {"allies": [one.name for one in others.allies], "init": start and start.name}
-    sources = [one for one in (teacher, start) if one]
+    if names := [one.name for one in teachers]:
+        given["imitate"] = names if names[1:] else names[0]
+    sources = [*teachers, start] if start else teachers
     experience = _experience(scenarios, [*others.opponents, *others.allies], sources, task)
     given["experience"] = experience.joined(before.experience) if before else experience
-    plan = make_plan(before, scenarios, ppo, **given, imitate=teacher and teacher.name)
+    plan = make_plan(before, scenarios, ppo, **given)
     if earlier and earlier.names_digest != names_digest(task):
         raise InputError(
             f"{source}: the scenario's features or actions have changed since this was "
             "written; resume it with the Fiefdom that wrote it"
         )
     set_random_seed(derive_seed(Purpose.PLAY, plan.seed) % 2**32)
-    return Setup(plan, others, teacher, _first_network(ppo.network, task, start), earlier, source)
+    return Setup(plan, others, teachers, _first_network(ppo.network, task, start), earlier, source)
 
 
 def _experience(
