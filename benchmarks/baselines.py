@@ -33,6 +33,8 @@ YARDSTICKS = ("rule-v0", "veteran-v1", "champion-v1")
 MINUTES = (1, 5, 30, 180)  # marked on the axis
 DUEL_BOTS = ["veteran-v1", "veteran-v0", "rusher-v0"]
 POLITICAL_BOTS = ["veteran-v1", "veteran-v0", "diplomat-v0"]
+# A pupil of `veteran` alone never allies, and one of `diplomat` alone never conquers.
+POLITICAL_TEACHERS = ["diplomat-v0", "veteran-v0"]
 
 
 def snapshot(run: Path, tenths: int) -> Path:
@@ -108,34 +110,30 @@ class StockPPO(Baseline):
         return snapshot(run, SNAPSHOTS)
 
 
-def league(bots: list[str], preset: str = "league") -> dict:
-    return {"opponent": bots, "self_play": True, "imitate": "veteran-v0", "preset": preset}
+def league(bots: list[str], teachers: str | list[str], preset: str = "league") -> dict:
+    return {"opponent": bots, "self_play": True, "imitate": teachers, "preset": preset}
 
 
-def exploiter(minutes: float) -> Baseline:
-    return Baseline(minutes, {"target": "champion-v1"}, (0,), trainer=fiefdom.exploit)
+def shipped(bots: list[str], teachers: str | list[str]) -> dict[str, Baseline]:
+    """A task's champion, and the two rivals that it never meets in training."""
+    other_make = league(["veteran-v1", "boomer-v0", "turtle-v0", "rule-v0"], "veteran-v1")
+    return {
+        "champion-v1": Baseline(90, league(bots, teachers, "champion-v1"), (0,), 2),
+        "challenger-v1": Baseline(20, other_make | {"network": "slots"}, (1,)),
+        "exploiter-v1": Baseline(20, {"target": "champion-v1"}, (0,), trainer=fiefdom.exploit),
+    }
 
 
 BASELINES = {
     "duel-v1": {
         "maskable-ppo": StockPPO(10),
         "against-bots": Baseline(5, {"opponent": DUEL_BOTS}),
-        "self-play-5": Baseline(5, league(DUEL_BOTS)),
-        "self-play-30": Baseline(30, league(DUEL_BOTS), (0,)),
-        "champion-v1": Baseline(90, league(DUEL_BOTS, "champion-v1"), (0,), 2),
-        "challenger-v1": Baseline(
-            20,
-            {
-                "opponent": ["veteran-v1", "boomer-v0", "turtle-v0", "rule-v0"],
-                "self_play": True,
-                "imitate": "veteran-v1",
-                "preset": "league",
-                "network": "slots",
-            },
-            (1,),
-        ),
-        "exploiter-v1": exploiter(20),
+        "self-play-5": Baseline(5, league(DUEL_BOTS, "veteran-v0")),
+        "self-play-30": Baseline(30, league(DUEL_BOTS, "veteran-v0"), (0,)),
+        **shipped(DUEL_BOTS, "veteran-v0"),
     },
+    "skirmish-v1": shipped(POLITICAL_BOTS, POLITICAL_TEACHERS),
+    "realm-v1": shipped(POLITICAL_BOTS, POLITICAL_TEACHERS),
 }
 
 
