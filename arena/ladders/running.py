@@ -13,7 +13,6 @@ from fiefdom.agents.hosted.bundles import Bundle, bundle_spec
 from fiefdom.agents.hosted.fingerprints import fingerprint
 from fiefdom.agents.policies.files import UNRECORDED, Experience
 from fiefdom.agents.policies.shipped import policy_in
-from fiefdom.agents.spec_syntax import read_spec
 from fiefdom.agents.specs import AgentLike
 from fiefdom.agents.task import Task
 from fiefdom.configs.errors import InputError
@@ -152,8 +151,6 @@ def _tables(protocol: Protocol, also: list[AgentLike]) -> list[_Table]:
         for place, rung in enumerate(track.rungs)
     ]
     specs = dict.fromkeys(spec for *_, rung in rungs for spec in rung.specs)
-    if missing := [spec for spec in specs if not read_spec(spec)[1]]:
-        raise InputError(f"{protocol.name} needs {', '.join(missing)}, which this Fiefdom lacks")
     bundles = {spec: bundle_spec(spec) for spec in specs}
     tables = [
         _Table(track, place, [bundles[spec] for spec in rung.specs], rung.income)

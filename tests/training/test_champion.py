@@ -23,6 +23,8 @@ DIGESTS = {
     ("champion-v0", "duel-v0"): "78f85af1d6ecc7c0",
     ("champion-v0", "skirmish-v0"): "3a1b205340a6dacf",
     ("champion-v1", "duel-v1"): "48e3b8319e94de05",
+    ("challenger-v1", "duel-v1"): "e3155a55299d6fca",
+    ("exploiter-v1", "duel-v1"): "40d8fe22129f0b6b",
 }
 
 

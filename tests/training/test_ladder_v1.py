@@ -1,4 +1,4 @@
-"""`ladder-v1`'s tracks, on a tiny task with bots in the place of the shipped policies."""
+"""`ladder-v1`'s tracks, mostly on a tiny task with bots in the place of the shipped policies."""
 
 import json
 
@@ -10,6 +10,7 @@ import fiefdom
 from fiefdom import InputError
 from fiefdom.arena.ladders import protocols, running
 from fiefdom.arena.ladders.protocols import Rung
+from fiefdom.arena.tournament.runner import GameRunner
 from fiefdom.cli.main import app
 from fiefdom.engine.state.seeds import PURPOSE_RANGE, Purpose
 
@@ -116,3 +117,9 @@ def test_a_task_has_its_protocol_even_when_it_is_changed(name):
     for overrides in (None, {"ending.steps": 5}):
         protocol = protocols.protocol_for(fiefdom.load_scenario(name, overrides))
         assert (protocol.name, protocol.scenarios) == ("ladder-v1", (name,))
+
+
+def test_a_task_that_the_champion_does_not_fit_is_refused_before_any_game(monkeypatch):
+    monkeypatch.delattr(GameRunner, "__call__")
+    with pytest.raises(InputError, match="champion-v1 does not fit scenario duel-v1"):
+        benchmark("rule", "duel-v1", overrides={"slots.sites": 1})
