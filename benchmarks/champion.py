@@ -5,8 +5,13 @@ python benchmarks/champion.py [unseen | v1]
 
 import sys
 from statistics import fmean
+from typing import Any
+
+import gymnasium
+import numpy as np
 
 import fiefdom
+from fiefdom.agents.specs import AgentLike
 from fiefdom.arena.ladders.protocols import RESERVED
 
 GAMES, WATCHED_GAMES, TARGET = 1000, 20, 0.65
@@ -17,7 +22,25 @@ V1_RIVALS = ("rule-v0", "rusher-v0", "veteran-v0", "veteran-v1", "planner-v0", "
 VARIANT_GAMES = 100
 
 
-def duels(games: dict[str, int], champion: str = "champion", duel: str = "duel") -> list[bool]:
+class BlindToRules:
+    """`champion-v1`, shown the mean of each rule feature in place of the game's own."""
+
+    def __init__(self) -> None:
+        self._policy = fiefdom.make_agent("champion-v1").policies["duel-v1"]
+        self._rules = np.char.startswith(self._policy.header.feature_names, "rules.")
+        env = gymnasium.make("fiefdom/Duel-v1")
+        self._usual = np.mean([env.reset(seed=seed)[0] for seed in range(GAMES)], axis=0)
+
+    def reset(self, seed: int | None) -> None:
+        self._policy.reset(seed)
+
+    def act_batch(self, observations: Any, masks: Any, ids: Any, first: Any) -> Any:
+        return self._policy.act_batch(np.where(self._rules, self._usual, observations), masks)
+
+
+def duels(
+    games: dict[str, int], champion: AgentLike = "champion", duel: str = "duel"
+) -> list[bool]:
     """Print a table, and say of each opponent whether the champion reaches the target."""
     met = []
     print(f"| {duel}, against | wins | 95% interval | conquests | draws |\n|---|---|---|---|---|")
@@ -47,6 +70,8 @@ def generalises() -> bool:
 def main() -> None:
     if sys.argv[1:] == ["v1"]:
         met = duels(dict.fromkeys(V1_RIVALS, GAMES), "champion-v1", "duel-v1")
+        print("blind to the rules:")
+        duels(dict.fromkeys(["champion-v1", "veteran-v0"], GAMES), BlindToRules(), "duel-v1")
         sys.exit(not all([*met, generalises()]))
     if sys.argv[1:] == ["unseen"]:  # bots that it never trained against
         sys.exit(not all(duels(UNSEEN)))
