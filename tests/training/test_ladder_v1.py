@@ -1,6 +1,7 @@
 """`ladder-v1`'s tracks, mostly on a tiny task with bots in the place of the shipped policies."""
 
 import json
+import zlib
 
 import numpy as np
 import pytest
@@ -117,6 +118,15 @@ def test_a_task_has_its_protocol_even_when_it_is_changed(name):
     for overrides in (None, {"ending.steps": 5}):
         protocol = protocols.protocol_for(fiefdom.load_scenario(name, overrides))
         assert (protocol.name, protocol.scenarios) == ("ladder-v1", (name,))
+
+
+@pytest.mark.slow
+def test_the_duels_ladder_gives_the_same_games_everywhere():
+    result = benchmark("champion-v1", "duel-v1", games=36)
+    ends = [(row.seed, row.steps, [seat.points for seat in row.seats]) for row in result.rows]
+    assert (result.scenario_digest, len(ends)) == ("d5f9a922cf2092c8", 36)
+    assert zlib.crc32(json.dumps(ends).encode()) == 888471530
+    assert not any(track.breaches for track in result.tracks)
 
 
 def test_a_task_that_the_champion_does_not_fit_is_refused_before_any_game(monkeypatch):
