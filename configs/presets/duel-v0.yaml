@@ -39,6 +39,7 @@ checkpoint_seconds: 10  # the most training that a kill can lose
 
 pool:  # for --self-play
   share: 0.15  # of the seats go to snapshots and to any opponents
+  majority_share: 0  # of the games are seated otherwise: one of those has most of the sides
   size: 40  # snapshots; the one with the lowest rating makes room for a new one
   live: 1  # of them take seats in each process's new games, and are drawn anew every few games
   snapshot_steps: 5000000

@@ -63,6 +63,18 @@ def test_the_pool_and_the_exploiter_get_their_shares_of_the_seats(learner_of, pl
     assert (holders == EXPLOITER).mean(axis=0) == pytest.approx([0.1] * players, abs=0.03)
 
 
+def test_a_share_of_the_games_have_one_member_on_most_sides(learner_of):
+    keys = TABLE | MIRROR | {"ppo.pool.majority_share": 0.6}
+    learner = learner_of(opponent=["rule", "idle"], self_play=True, overrides=keys)
+    holders = np.array([learner.league.line_up(learner.plan.scenario) for _ in range(3000)])
+    assert (holders == LEARNER).any(axis=1).all()
+    opposed = holders[(holders >= 0).any(axis=1)]
+    assert len(opposed) / len(holders) == pytest.approx(0.6, abs=0.03)
+    assert (opposed >= 0).mean() == pytest.approx(0.85 * 7 / 8, abs=0.02)
+    assert {len(set(game)) for game in opposed.tolist()} == {2}
+    assert len(np.unique(opposed.max(axis=1))) == 3  # both bots, and a snapshot
+
+
 def test_an_early_average_becomes_the_anchor_for_good(learner_of):
     keys = MIRROR | {"ppo.anchor.after_steps": 64}
     learner = learner_of(opponent=None, self_play=True, steps=1000, overrides=keys).learn(64)

@@ -29,6 +29,7 @@ from .games import EXPLOITER
 
 LEAST_WEIGHT = 0.03  # of an opponent that always loses, against 1 for one that always wins
 MEMORY = 0.5  # the share of the learner's results that outlasts each snapshot
+MAJORITY = 0.85  # a member's chance of each side, in a game where it has most of them
 LIVE_GAMES = 2  # that each world plays, on average, before other snapshots are made live
 
 
@@ -60,6 +61,9 @@ class League:
         kinds = (shares.cumsum() / max(1, shares.sum())).searchsorted(random.random(sides), "right")
         members = self._members[self._odds.searchsorted(random.random(sides), "right")]
         holders = np.choose(kinds, [members, EXPLOITER, LEARNER])
+        # In a crowd, sides drawn one by one would make every game much the same mixture.
+        if self._pool.majority_share and random.random() < self._pool.majority_share:
+            holders = np.where(random.random(sides) < MAJORITY, members[0], LEARNER)
         if scenario.goal and self.bots:  # a drill's other seats are part of its task
             holders = random.integers(len(self.bots), size=sides)
         seat = scenario.learner.seat

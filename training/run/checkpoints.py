@@ -31,7 +31,12 @@ _VERSION_1: dict[str, Any] = {
     "init": {"schedule_start": 0, "warm_up_steps": 0},
     "anchor": {"weight": 0, "after_steps": None},
 }
-_VERSION_1_POOL = {"share": 1, "exploiter_share": 0, "exploiter_steps": 20_000_000}
+_VERSION_1_POOL = {
+    "share": 1,
+    "majority_share": 0,
+    "exploiter_share": 0,
+    "exploiter_steps": 20_000_000,
+}
 
 Curve = list[dict[str, int | float]]
 

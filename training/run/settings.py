@@ -28,6 +28,7 @@ Weight = Annotated[Number, Field(ge=0)]
 
 class PoolSettings(Settings):
     share: Fraction
+    majority_share: Fraction
     size: Annotated[Count, Field(le=MAX_POOL)]
     live: Count
     snapshot_steps: Count
