@@ -79,18 +79,26 @@ class TimedSnapshots(Snapshots):
 
 @dataclass(frozen=True)
 class Baseline:
-    """A run of `trainer`, with these `options`."""
+    """A run of `trainer`, with these `options`. It may go on from the baseline `after`."""
 
     minutes: float
     options: dict = field(default_factory=dict)
     seeds: tuple[int, ...] = (0, 1, 2)
     workers: int = 1
     trainer: Callable[..., object] = fiefdom.train
+    after: str | None = None
 
     def train(self, task: str, seed: int, run: Path) -> None:
         budget = {"minutes": self.minutes, "workers": self.workers, "seed": seed, "games": 2}
         folder = {"out": run, "resume": (run / "checkpoint.safetensors").exists()}
-        self.trainer(scenario=task, **self.options, **budget, **folder, callback=Snapshots(run))
+        start = {"init": run.parents[1] / self.after / run.name} if self.after else {}
+        self.trainer(
+            scenario=task, **self.options | start | budget | folder, callback=Snapshots(run)
+        )
+
+    def core_minutes(self, task: str, spent: float = 1) -> float:
+        before = BASELINES[task][self.after].core_minutes(task) if self.after else 0
+        return before + self.minutes * self.workers * spent
 
     def policy(self, run: Path) -> Path:
         return run
@@ -110,30 +118,33 @@ class StockPPO(Baseline):
         return snapshot(run, SNAPSHOTS)
 
 
-def league(bots: list[str], teachers: str | list[str], preset: str = "league") -> dict:
+def league(bots: list[str], teachers: str | list[str] | None, preset: str = "league") -> dict:
     return {"opponent": bots, "self_play": True, "imitate": teachers, "preset": preset}
 
 
-def shipped(bots: list[str], teachers: str | list[str]) -> dict[str, Baseline]:
-    """A task's champion, and the two rivals that it never meets in training."""
-    other_make = league(["veteran-v1", "boomer-v0", "turtle-v0", "rule-v0"], "veteran-v1")
-    return {
-        "champion-v1": Baseline(90, league(bots, teachers, "champion-v1"), (0,), 2),
-        "challenger-v1": Baseline(20, other_make | {"network": "slots"}, (1,)),
-        "exploiter-v1": Baseline(20, {"target": "champion-v1"}, (0,), trainer=fiefdom.exploit),
-    }
-
-
+OTHER_MAKE = league(["veteran-v1", "boomer-v0", "turtle-v0", "rule-v0"], "veteran-v1")
+RIVALS = {
+    "challenger-v1": Baseline(20, OTHER_MAKE | {"network": "slots"}, (1,)),
+    "exploiter-v1": Baseline(20, {"target": "champion-v1"}, (0,), trainer=fiefdom.exploit),
+}
+POLITICAL = {
+    "self-play-15": Baseline(15, league(POLITICAL_BOTS, POLITICAL_TEACHERS), (0,)),
+    "champion-v1": Baseline(
+        83, league(POLITICAL_BOTS, None, "political-league"), (0,), 2, after="self-play-15"
+    ),
+    **RIVALS,
+}
 BASELINES = {
     "duel-v1": {
         "maskable-ppo": StockPPO(10),
         "against-bots": Baseline(5, {"opponent": DUEL_BOTS}),
         "self-play-5": Baseline(5, league(DUEL_BOTS, "veteran-v0")),
-        "self-play-30": Baseline(30, league(DUEL_BOTS, "veteran-v0"), (0,)),
-        **shipped(DUEL_BOTS, "veteran-v0"),
+        "self-play-30": Baseline(25, league(DUEL_BOTS, None), (0,), after="self-play-5"),
+        "champion-v1": Baseline(90, league(DUEL_BOTS, "veteran-v0", "champion-v1"), (0,), 2),
+        **RIVALS,
     },
-    "skirmish-v1": shipped(POLITICAL_BOTS, POLITICAL_TEACHERS),
-    "realm-v1": shipped(POLITICAL_BOTS, POLITICAL_TEACHERS),
+    "skirmish-v1": POLITICAL,
+    "realm-v1": POLITICAL,
 }
 
 
@@ -156,7 +167,7 @@ def trace(task: str, name: str, runs: dict[int, Path]) -> None:
     for (seed, run), tenths in product(runs.items(), range(1, SNAPSHOTS + 1)):
         policy = snapshot(run, tenths)
         results = [fiefdom.evaluate(policy, task, one, GAMES, GAMES_SEED) for one in YARDSTICKS]
-        minutes = baseline.minutes * baseline.workers * tenths / SNAPSHOTS
+        minutes = baseline.core_minutes(task, tenths / SNAPSHOTS)
         rows.append((seed, f"{minutes:g}", *(f"{one.mean_outcome:.3f}" for one in results)))
     (CURVES / task).mkdir(parents=True, exist_ok=True)
     with (CURVES / task / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
