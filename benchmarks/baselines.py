@@ -127,11 +127,10 @@ RIVALS = {
     "challenger-v1": Baseline(20, OTHER_MAKE | {"network": "slots"}, (1,)),
     "exploiter-v1": Baseline(20, {"target": "champion-v1"}, (0,), trainer=fiefdom.exploit),
 }
+POLITICAL_LEAGUE = league(POLITICAL_BOTS, None, "political-league") | {"device": "auto"}
 POLITICAL = {
     "self-play-15": Baseline(15, league(POLITICAL_BOTS, POLITICAL_TEACHERS), (0,)),
-    "champion-v1": Baseline(
-        83, league(POLITICAL_BOTS, None, "political-league"), (0,), 2, after="self-play-15"
-    ),
+    "champion-v1": Baseline(21, POLITICAL_LEAGUE, (0,), 8, after="self-play-15"),
     **RIVALS,
 }
 BASELINES = {

@@ -75,9 +75,8 @@ class Ranks:
         if self._group and any(one.numel() for one in tensors):
             flat = torch.cat([one.flatten().float() for one in tensors]).cpu()
             self._wait(operation, flat, *more)
-            for one, part in zip(
-                tensors, torch.split(flat, [one.numel() for one in tensors]), strict=True
-            ):
+            parts = torch.split(flat.to(tensors[0].device), [one.numel() for one in tensors])
+            for one, part in zip(tensors, parts, strict=True):
                 one.copy_(part.view(one.shape))
 
     def _wait(self, operation: str, tensor: Tensor, *more: Any) -> None:

@@ -75,8 +75,8 @@ class Trainee:
     def restore_moments(self, moments: Tensors) -> None:
         for name, weight in self.weights.items():
             self.optimizer.state[weight] = {
-                part: moments[f"{part}.{name}"].to(blank.device, copy=True)
-                for part, blank in _blank_moments(weight).items()
+                part: moments[f"{part}.{name}"].to(weight.device, copy=True)
+                for part in _blank_moments(weight)
             }
 
     def _loss(self, batch: Minibatch, lesson: Lesson) -> tuple[Tensor, dict[str, Tensor]]:

@@ -1,7 +1,7 @@
 description: For hours of self-play in a crowd with politics, after --init from a short run of league.
 extends: league
 
-num_envs: 2048
+num_envs: 4096
 batch_size: 16384
 learning_rate: 0.004
 final_learning_share: 0.1

@@ -351,6 +351,20 @@ def test_a_resumed_run_keeps_its_optimiser_and_plays_new_games(quick, tmp_path, 
     assert len(seconds) == 2  # or the files might be read in the wrong order
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("kind", ["mlp", "slots", "memory", "conv"])
+def test_a_run_goes_on_between_a_gpu_and_the_cpu(quick, tmp_path, kind):
+    quick(
+        tmp_path, device="cuda", network=kind, self_play=True, overrides={"ppo.precision": "auto"}
+    )
+    for updates, device in enumerate(["cuda", "cpu", "cuda"], 1):
+        before = RunFolder(tmp_path).load()
+        steps = before.counters.steps + 1
+        run = quick(tmp_path, device=device, steps=steps, resume=True, preset=None)
+        assert run.updates == before.counters.updates + 1 > updates
+        assert not same_tensors(before.state, RunFolder(tmp_path).load().state)
+
+
 @pytest.mark.slow
 def test_resuming_a_finished_run_says_so_and_trains_no_more(quick, tmp_path, capsys):
     before = quick(tmp_path).policy.read_bytes()

@@ -12,6 +12,8 @@ from fiefdom.envs.rewards import Integers
 
 from ..devices import Device, padded
 
+SMALL_NETWORK = 500_000  # weights. It acts sooner on the CPU than its rows reach a GPU and return
+
 
 class Seen(Protocol):
     """By row of a batch."""
@@ -26,7 +28,8 @@ class Actor:
 
     def __init__(self, network: Network, device: Device, *, valued: bool) -> None:
         self._network, self._device, self._valued = network, device, valued
-        self._compiled = network.compiled() if device.place.type == "cpu" else None
+        small = sum(one.numel() for one in network.parameters()) <= SMALL_NETWORK
+        self._compiled = network.compiled() if small or device.place.type == "cpu" else None
 
     @torch.no_grad()
     def run(
