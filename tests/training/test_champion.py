@@ -23,7 +23,11 @@ DIGESTS = {
     ("champion-v0", "duel-v0"): "78f85af1d6ecc7c0",
     ("champion-v0", "skirmish-v0"): "3a1b205340a6dacf",
     ("champion-v1", "duel-v1"): "48e3b8319e94de05",
+    ("champion-v1", "skirmish-v1"): "788d5d6803f08847",
+    ("champion-v1", "realm-v1"): "80682fae22d47ee2",
     ("challenger-v1", "duel-v1"): "e3155a55299d6fca",
+    ("challenger-v1", "skirmish-v1"): "0575cd4cdf984e99",
+    ("challenger-v1", "realm-v1"): "3d9fc7cb9345398f",
     ("exploiter-v1", "duel-v1"): "40d8fe22129f0b6b",
 }
 
