@@ -28,8 +28,13 @@ from fiefdom.configs.catalogue import shipped_policies
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "docs" / "results"
 CURVES = RESULTS / "curves"
-SNAPSHOTS, GAMES, GAMES_SEED = 10, 200, 1  # of a curve
-YARDSTICKS = ("rule-v0", "veteran-v1", "champion-v1")
+SNAPSHOTS, GAMES_SEED = 10, 1  # of a curve
+GAMES = {"duel-v1": 200, "skirmish-v1": 64, "realm-v1": 32}  # for each of its points
+YARDSTICKS = {
+    "duel-v1": ("rule-v0", "veteran-v1", "champion-v1"),
+    "skirmish-v1": ("veteran-v0", "champion-v1"),
+    "realm-v1": ("diplomat-v0", "champion-v1"),
+}
 MINUTES = (1, 5, 30, 180)  # marked on the axis
 DUEL_BOTS = ["veteran-v1", "veteran-v0", "rusher-v0"]
 POLITICAL_BOTS = ["veteran-v1", "veteran-v0", "diplomat-v0"]
@@ -161,11 +166,11 @@ def score(task: str, name: str, runs: dict[int, Path]) -> None:
 
 
 def trace(task: str, name: str, runs: dict[int, Path]) -> None:
-    baseline = BASELINES[task][name]
-    rows = [("seed", "core_minutes", *YARDSTICKS)]
+    baseline, opponents, games = BASELINES[task][name], YARDSTICKS[task], GAMES[task]
+    rows = [("seed", "core_minutes", *opponents)]
     for (seed, run), tenths in product(runs.items(), range(1, SNAPSHOTS + 1)):
         policy = snapshot(run, tenths)
-        results = [fiefdom.evaluate(policy, task, one, GAMES, GAMES_SEED) for one in YARDSTICKS]
+        results = [fiefdom.evaluate(policy, task, one, games, GAMES_SEED) for one in opponents]
         minutes = baseline.core_minutes(task, tenths / SNAPSHOTS)
         rows.append((seed, f"{minutes:g}", *(f"{one.mean_outcome:.3f}" for one in results)))
     (CURVES / task).mkdir(parents=True, exist_ok=True)
@@ -178,7 +183,7 @@ def plot(task: str) -> None:
     from matplotlib.figure import Figure
 
     figure = Figure((10, 3.2), layout="constrained")
-    panels = figure.subplots(1, len(YARDSTICKS), sharey=True)
+    panels = figure.subplots(1, len(YARDSTICKS[task]), sharey=True)
     for name in BASELINES[task]:
         if (file := CURVES / task / f"{name}.csv").exists():
             rows = np.loadtxt(file, delimiter=",", skiprows=1)
@@ -186,7 +191,7 @@ def plot(task: str) -> None:
             for panel, by_seed in zip(panels, outcomes, strict=True):
                 panel.plot(minutes[:, 0], by_seed.mean(axis=1), label=name)
                 panel.fill_between(minutes[:, 0], by_seed.min(1), by_seed.max(1), alpha=0.2)
-    for panel, opponent in zip(panels, YARDSTICKS, strict=True):
+    for panel, opponent in zip(panels, YARDSTICKS[task], strict=True):
         panel.set(title=f"against {opponent}", xlabel="core-minutes", xscale="log")
         panel.set_xticks(MINUTES, map(str, MINUTES))
         panel.minorticks_off()

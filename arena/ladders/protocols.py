@@ -64,7 +64,7 @@ def _ladder_v1(task: str, games: int, bots: tuple[Rung, ...], rivals: tuple[Rung
     return Protocol("ladder-v1", (task,), games, tracks, seats=8)
 
 
-_POLITICAL = _each("rule-v0", "veteran-v1", "diplomat-v0"), _MIXED_TABLES
+_POLITICAL = _each("rule-v0", "veteran-v0", "diplomat-v0"), _MIXED_TABLES
 LADDERS_V1 = (
     _ladder_v1(
         "duel-v1",

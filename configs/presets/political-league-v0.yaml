@@ -1,4 +1,4 @@
-description: For hours of self-play in a crowd with politics, after --init from a short run of league.
+description: For core-hours of self-play in a crowd with politics, after --init from a short run of league.
 extends: league
 
 num_envs: 4096

@@ -12,7 +12,7 @@ from fiefdom.envs.rewards import Integers
 
 from ..devices import Device, padded
 
-SMALL_NETWORK = 500_000  # weights. It acts sooner on the CPU than its rows reach a GPU and return
+SMALL_NETWORK = 500_000  # weights. It acts on the CPU, which spares each step a wait for the GPU
 
 
 class Seen(Protocol):
