@@ -128,16 +128,26 @@ def league(bots: list[str], teachers: str | list[str] | None, preset: str = "lea
 
 
 OTHER_MAKE = league(["veteran-v1", "boomer-v0", "turtle-v0", "rule-v0"], "veteran-v1")
-RIVALS = {
-    "challenger-v1": Baseline(20, OTHER_MAKE | {"network": "slots"}, (1,)),
-    "exploiter-v1": Baseline(20, {"target": "champion-v1"}, (0,), trainer=fiefdom.exploit),
-}
 POLITICAL_LEAGUE = league(POLITICAL_BOTS, None, "political-league") | {"device": "auto"}
-POLITICAL = {
-    "self-play-15": Baseline(15, league(POLITICAL_BOTS, POLITICAL_TEACHERS), (0,)),
-    "champion-v1": Baseline(21, POLITICAL_LEAGUE, (0,), 8, after="self-play-15"),
-    **RIVALS,
-}
+
+
+def rivals(**exploiting: object) -> dict[str, Baseline]:
+    options = {"target": "champion-v1"} | exploiting
+    return {
+        "challenger-v1": Baseline(20, OTHER_MAKE | {"network": "slots"}, (1,)),
+        "exploiter-v1": Baseline(20, options, (0,), trainer=fiefdom.exploit),
+    }
+
+
+def political(exploiter_seats: int) -> dict[str, Baseline]:
+    one_core = {"ppo.num_envs": 512, "ppo.batch_size": 8192, "ppo.learner_seats": exploiter_seats}
+    return {
+        "self-play-15": Baseline(15, league(POLITICAL_BOTS, POLITICAL_TEACHERS), (0,)),
+        "champion-v1": Baseline(21, POLITICAL_LEAGUE, (0,), 8, after="self-play-15"),
+        **rivals(preset="political-league", overrides=one_core),
+    }
+
+
 BASELINES = {
     "duel-v1": {
         "maskable-ppo": StockPPO(10),
@@ -145,10 +155,10 @@ BASELINES = {
         "self-play-5": Baseline(5, league(DUEL_BOTS, "veteran-v0")),
         "self-play-30": Baseline(25, league(DUEL_BOTS, None), (0,), after="self-play-5"),
         "champion-v1": Baseline(90, league(DUEL_BOTS, "veteran-v0", "champion-v1"), (0,), 2),
-        **RIVALS,
+        **rivals(),
     },
-    "skirmish-v1": POLITICAL,
-    "realm-v1": POLITICAL,
+    "skirmish-v1": political(2),
+    "realm-v1": political(32),
 }
 
 
