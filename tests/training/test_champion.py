@@ -29,6 +29,8 @@ DIGESTS = {
     ("challenger-v1", "skirmish-v1"): "0575cd4cdf984e99",
     ("challenger-v1", "realm-v1"): "3d9fc7cb9345398f",
     ("exploiter-v1", "duel-v1"): "40d8fe22129f0b6b",
+    ("exploiter-v1", "skirmish-v1"): "49bc4383b6b9eb88",
+    ("exploiter-v1", "realm-v1"): "2b86da1a795ed6c1",
 }
 
 
