@@ -129,6 +129,18 @@ def test_the_duels_ladder_gives_the_same_games_everywhere():
     assert not any(track.breaches for track in result.tracks)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("task", "pinned"), [("skirmish-v1", 3469304136), ("realm-v1", 2185969991)]
+)
+def test_a_political_ladder_has_the_same_rungs_and_its_policies_the_same_game(task, pinned):
+    protocol = protocols.protocol_for(fiefdom.load_scenario(task))
+    game = fiefdom.match(["champion-v1", "challenger-v1", "exploiter-v1"], task, seed=1)
+    points = [one.points for one in game.standings]
+    fixed = [protocol.games, protocol.seats, [track.rungs for track in protocol.tracks]]
+    assert zlib.crc32(json.dumps([*fixed, game.steps, points]).encode()) == pinned
+
+
 def test_a_task_that_the_champion_does_not_fit_is_refused_before_any_game(monkeypatch):
     monkeypatch.delattr(GameRunner, "__call__")
     with pytest.raises(InputError, match="champion-v1 does not fit scenario duel-v1"):
