@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fiefdom.configs.catalogue import shipped_policies
 from fiefdom.configs.errors import InputError
 from fiefdom.configs.schema.base import validate
 
@@ -21,6 +22,7 @@ class ShippedPolicy(DrivenAgent):
 
     def __init__(self, name: str, files: Iterable[Path], options: dict[str, Any]) -> None:
         validate(PolicyOptions, options, name)  # or a fault would be laid to one of its files
+        self._unversioned = name.partition("-v")[0]
         self.policies = {file.stem: load_policy(file, options) for file in files}
         self.rule_features = any(one.rule_features for one in self.policies.values())  # or all
 
@@ -29,7 +31,11 @@ class ShippedPolicy(DrivenAgent):
             with suppress(InputError):
                 policy.setup(task)
                 return policy
-        raise self._misfit(f"scenario {task.scenario.name}")
+        name, hint = task.scenario.name, ""
+        for agent, files in shipped_policies().items():
+            if agent.startswith(self._unversioned) and name in (file.stem for file in files):
+                hint = f"; try {agent}"
+        raise self._misfit(f"scenario {name}", hint)
 
     def driver(self, task: Task, worlds: int) -> Driver:
         return self.policy_for(task).driver(task, worlds)
@@ -68,10 +74,10 @@ class ShippedPolicy(DrivenAgent):
                 return policy
         raise self._misfit(f"observations of shape {shape}")
 
-    def _misfit(self, what: str) -> InputError:
+    def _misfit(self, what: str, hint: str = "") -> InputError:
         return InputError(
             f"{self.label} does not fit {what}: it plays only where the features and actions are "
-            f"those of {' or '.join(self.policies)}"
+            f"those of {' or '.join(self.policies)}{hint}"
         )
 
 

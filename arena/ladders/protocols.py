@@ -10,6 +10,8 @@ from fiefdom.configs.loader import MODIFIED, load_scenario
 from fiefdom.configs.schema.scenario import Scenario, Variants
 from fiefdom.engine.state.seeds import Purpose, derive_seed
 
+from ..games import rotation
+
 
 class Rung(NamedTuple):
     """The opponents of some games. The other sides take `specs` in a cycle."""
@@ -36,6 +38,16 @@ class Protocol(NamedTuple):
     def seed_of(self, track: int, rung: int, map_number: int) -> int:
         counts = (0, rung) if self is LADDER_V0 else (1, track, rung)
         return derive_seed(Purpose.BENCHMARK, *counts, map_number)
+
+    def seats_in_turn(self, places: list[int], rung: int) -> list[int]:
+        """Of too many, the middle one of each equal stretch, since late joiners do far worse.
+
+        Each rung begins with another, so that a short run is not all from one seat.
+        """
+        if self.seats is None or len(places) <= self.seats:
+            return rotation(places)
+        stretches = ((3 * rung + turn) % self.seats for turn in range(self.seats))
+        return [places[(2 * one + 1) * len(places) // (2 * self.seats)] for one in stretches]
 
 
 def _each(*specs: str) -> tuple[Rung, ...]:

@@ -25,7 +25,7 @@ from fiefdom.configs.text import printable
 from fiefdom.envs.sides import assign_by_side, count_sides, team_of
 
 from ..calls import MAX_GAMES, Progress, as_list, check_count, provenance
-from ..games import LineUp, finite_rulebook, games_per_map, rotation, winners
+from ..games import LineUp, finite_rulebook, games_per_map, winners
 from ..tournament.matchups import play_matchups
 from ..tournament.rows import Entrant, PlayedGame
 from ..tournament.running import distinct_bundles
@@ -168,7 +168,7 @@ def _games(
     maps: int,
 ) -> Iterator[_Game]:
     """The agent plays the table's maps from its sides in turn, and the opponents all others."""
-    seats = rotation([side.start for side in scenario.sides])[: protocol.seats]
+    seats = protocol.seats_in_turn([side.start for side in scenario.sides], table.place)
     turns = games_per_map(count_sides(scenario))
     variants = protocol.tracks[table.track].variants or (scenario.variants,)
     opponents = [entrants.index(one) for one in table.opponents]

@@ -14,13 +14,14 @@ OPENING = """# Leaderboard
 Each row is a file of [`fiefdom benchmark --out`](../how-to/benchmark.md), in
 `docs/results/leaderboard/`. To add yours, put its file there, and in `docs/` run
 `python -m generators.leaderboard`. Steps are those of a policy's last run, and the median over its
-seeds."""
+seeds. "Unchecked" marks an agent with no record of whom it trained against."""
 
 
 def _row(result):
     runs = result.runs
     steps = [run.steps for run in runs if run.steps]
     broken = [f"{track.name}: {breach}" for track in result.tracks for breach in track.breaches]
+    unchecked = bool(result.tracks) and not all(run.recorded for run in runs)
     return (
         listing(dict.fromkeys(run.label for run in runs)),
         f"{result.score:+.3f}",
@@ -28,7 +29,7 @@ def _row(result):
         ", ".join(f"{track.name} {track.score:+.3f}" for track in result.tracks),
         ", ".join(f"{run.score:+.3f}" for run in runs) if runs[1:] else "",
         f"{median(steps) / 1e6:,.0f} million" if steps else "",
-        code("; ".join(broken)) if broken else "",
+        code("; ".join(broken)) if broken else "unchecked" * unchecked,
     )
 
 

@@ -104,6 +104,11 @@ def test_act_batch_chooses_what_act_would_for_each_row_in_turn(spec, scenario):
         champion.act_batch(seen[0], masks[0])
 
 
+def test_a_champion_that_does_not_fit_names_the_one_that_does():
+    with pytest.raises(InputError, match=r"; try champion-v1$"):
+        fiefdom.match("champion", "realm-v1")
+
+
 def test_a_wrong_option_is_laid_to_the_champion_and_not_to_its_file():
     with pytest.raises(InputError, match=r"^champion: .*did you mean 'deterministic'"):
         make_agent("champion:deterministc=true")

@@ -9,7 +9,9 @@ from typer.testing import CliRunner
 
 import fiefdom
 from fiefdom import InputError
+from fiefdom.agents.policies.files import Experience
 from fiefdom.arena.ladders import protocols, running
+from fiefdom.arena.ladders.breaches import breaches_of
 from fiefdom.arena.ladders.protocols import Rung
 from fiefdom.arena.tournament.runner import GameRunner
 from fiefdom.cli.main import app
@@ -80,6 +82,13 @@ def test_a_breach_is_found_in_a_policy_and_in_all_that_start_from_it(task, quick
         assert found["rules"] == [f"it trained on rules outside the variants of {task} (3 of them)"]
 
 
+def test_only_a_diplomat_that_differs_from_the_ladders_is_held_out():
+    protocol = protocols.protocol_for(fiefdom.load_scenario("skirmish-v1"))
+    met = ["diplomat-v0" + more for more in ("", ":style=loyal", ":style=lone", ":gone=1")]
+    found = breaches_of(Experience(agents=met), protocol, protocol.tracks[-1])
+    assert list(found) == [f"met {name} in training" for name in met[2:]]
+
+
 def test_a_resumed_run_remembers_the_opponents_that_it_dropped(task, quick, tmp_path):
     quick(tmp_path / "run", task, "rusher")
     quick(tmp_path / "run", task, "idle", resume=True, steps=256)
@@ -118,6 +127,15 @@ def test_a_task_has_its_protocol_even_when_it_is_changed(name):
     for overrides in (None, {"ending.steps": 5}):
         protocol = protocols.protocol_for(fiefdom.load_scenario(name, overrides))
         assert (protocol.name, protocol.scenarios) == ("ladder-v1", (name,))
+
+
+def test_the_realms_seats_are_as_late_as_its_table():
+    scenario = fiefdom.load_scenario("realm-v1")
+    protocol, places = protocols.protocol_for(scenario), list(range(scenario.players))
+    by_rung = [protocol.seats_in_turn(places, rung) for rung in range(7)]
+    assert all(sorted(seats) == list(range(8, 128, 16)) for seats in by_rung)
+    assert sum(seat >= scenario.joining.at_start for seat in by_rung[0]) == 4
+    assert len({seats[0] for seats in by_rung}) == 7
 
 
 @pytest.mark.slow
