@@ -9,6 +9,7 @@ import pytest
 from typer.main import get_command
 
 import fiefdom
+from fiefdom.agents.hosted.bundles import bundle_spec
 from fiefdom.cli.main import app
 from fiefdom.engine.state.codes import Happening
 
@@ -107,6 +108,14 @@ def test_the_journals_kinds_are_listed_in_order():
     page = (ROOT / "docs" / "reference" / "files.md").read_text("utf-8")
     listed = re.findall(r"`(\w+)`", page.partition("in this order:")[2].partition(".")[0])
     assert listed == [happening.name.lower() for happening in Happening]
+
+
+def test_the_leaderboards_champions_are_those_that_ship():
+    champion = bundle_spec("champion-v1").digest
+    files = (ROOT / "docs" / "results" / "leaderboard").glob("*.json")
+    results = [one for one in map(fiefdom.load_benchmark, files) if one.protocol == "ladder-v1"]
+    met = {rung.digest for one in results for rung in one.ladder if rung.name == "champion-v1"}
+    assert met == {champion}
 
 
 def test_the_leaderboard_is_what_its_files_give(monkeypatch):
