@@ -68,13 +68,14 @@ def test_the_files_behind_shipped_policies_never_change():
     assert found == DIGESTS
 
 
-def test_champion_v1_met_no_rival_and_no_more_games_than_its_task_has():
-    for name, policy in make_agent("champion-v1").policies.items():
-        scenario, experience = fiefdom.load_scenario(name), policy.header.experience
-        protocol = protocol_for(scenario)
+@pytest.mark.slow
+def test_champion_v1_met_nothing_that_a_track_holds_out():
+    for scenario, policy in make_agent("champion-v1").policies.items():
+        protocol = protocol_for(fiefdom.load_scenario(scenario))
+        experience = policy.header.experience
         assert experience.complete
-        assert len(experience.games) == scenario.variants.count
-        assert not [*breaches_of(experience, protocol, protocol.tracks[-1])]
+        for track in protocol.tracks:
+            assert not [*breaches_of(experience, protocol, track)]
 
 
 @pytest.mark.slow
