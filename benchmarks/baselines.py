@@ -128,13 +128,14 @@ def league(bots: list[str], teachers: str | list[str] | None, preset: str = "lea
 
 
 OTHER_MAKE = league(["veteran-v1", "boomer-v0", "turtle-v0", "rule-v0"], "veteran-v1")
+OTHER_MAKE |= {"network": "slots", "overrides": {"ppo.imitation.schedule_end": 0}}
 POLITICAL_LEAGUE = league(POLITICAL_BOTS, None, "political-league") | {"device": "auto"}
 
 
 def rivals(**exploiting: object) -> dict[str, Baseline]:
     options = {"target": "champion-v1"} | exploiting
     return {
-        "challenger-v1": Baseline(20, OTHER_MAKE | {"network": "slots"}, (1,)),
+        "challenger-v1": Baseline(20, OTHER_MAKE, (1,)),
         "exploiter-v1": Baseline(20, options, (0,), trainer=fiefdom.exploit),
     }
 
@@ -153,7 +154,7 @@ BASELINES = {
         "maskable-ppo": StockPPO(10),
         "against-bots": Baseline(5, {"opponent": DUEL_BOTS}),
         "self-play-5": Baseline(5, league(DUEL_BOTS, "veteran-v0")),
-        "self-play-30": Baseline(25, league(DUEL_BOTS, None), (0,), after="self-play-5"),
+        "self-play-30": Baseline(30, league(DUEL_BOTS, "veteran-v0"), (0,)),
         "champion-v1": Baseline(90, league(DUEL_BOTS, "veteran-v0", "champion-v1"), (0,), 2),
         **rivals(),
     },

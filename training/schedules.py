@@ -21,11 +21,15 @@ class UpdateSchedule:
         imitation, init = ppo.imitation, ppo.init
         start = init.schedule_start if plan.init else 0  # a trained policy needs a run's end
         self._progress, self._warmth = start + (1 - start) * spent, 2.0
+        if plan.imitate is not None:  # and so does a clone, once nothing holds it to its teacher
+            end, done = imitation.schedule_end, imitation.share_done(steps)
+            self._progress = max(self._progress, done * (end + (1 - end) * spent))
         if plan.init and init.warm_up_steps:
             self._warmth = max(steps / init.warm_up_steps, spent / WARM_UP_SHARE)
         # Harm to one rival is worth the less, the more rivals there are.
         first = ppo.aggression / max(1, count_sides(plan.scenario) - 1)
-        aggression = first * (1 - start) * max(0, 1 - spent / AGGRESSIVE_SHARE)
+        left = (1 - start) * max(0, 1 - spent / AGGRESSIVE_SHARE)
+        aggression = first * min(left, 1 - self._progress)
         # Each exploiter has its own, which all ranks draw alike.
         exploiter = np.random.default_rng([plan.seed, steps // ppo.pool.exploiter_steps])
         weight = self._annealed(ppo.growth_weight, ppo.final_growth_share)
@@ -36,7 +40,7 @@ class UpdateSchedule:
         early = plan.self_play and steps >= (ppo.anchor.after_steps or np.inf)
         self.anchored = ppo.anchor.weight > 0 and (early or plan.init is not None)
         steps = imitation.steps_at(steps, spent)
-        self.teaching = plan.imitate is not None and not imitation.is_over(steps)
+        self.teaching = plan.imitate is not None and imitation.share_done(steps) < 1
         self._cloning = self.teaching and steps < imitation.cloning_steps
         self.guided_share, self.tether = imitation.guided_share(steps), imitation.tether_at(steps)
 

@@ -11,4 +11,4 @@ gae_lambda: 0.95
 vf_coef: 0.5
 growth_weight: 1
 aggression: 0
-imitation: {cloning_steps: 2000000, tether: 0.2, tether_steps: 20000000}
+imitation: {cloning_steps: 2000000, tether: 0.2, tether_steps: 20000000, schedule_end: 0}

@@ -113,6 +113,23 @@ def test_init_raises_the_rate_slowly_to_where_a_run_would_be_near_its_end(learne
     assert rates == pytest.approx([late / 10, late / 2, late])
 
 
+def test_a_long_run_is_as_gentle_as_init_once_its_imitation_ends(learner_of, trained):
+    """At a first run's rate, a clone that its teacher no longer holds falls apart."""
+    clone = learner_of(imitate="rule", steps=10**9, workers=1).plan
+    heir = learner_of(init=trained.out, steps=10**9, workers=1).plan
+    for spent in (0.012, 0.5):
+        own, other = (UpdateSchedule(plan, 12_000_000, spent) for plan in (clone, heir))
+        assert own.lesson(None) == pytest.approx(other.lesson(None))
+        assert own.growth.weight == pytest.approx(other.growth.weight)
+
+
+def test_imitation_leaves_the_schedules_of_a_run_that_is_no_longer_than_it(learner_of):
+    clone, alone = (learner_of(imitate=one, steps=12_000_000).plan for one in ("rule", None))
+    for steps in (4_000_000, 11_000_000):
+        own, other = (UpdateSchedule(plan, steps, steps / 12e6) for plan in (clone, alone))
+        assert (own.lesson(None), own.growth) == (other.lesson(None), other.growth)
+
+
 def test_the_anchor_holds_a_policy_near_its_start(quick, trained, tiny, tmp_path):
     def moved(anchor):
         keys = {"anchor.weight": anchor, "init.schedule_start": 0, "learning_rate": 0.05}

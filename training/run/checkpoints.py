@@ -31,6 +31,7 @@ _VERSION_1: dict[str, Any] = {
     "init": {"schedule_start": 0, "warm_up_steps": 0},
     "anchor": {"weight": 0, "after_steps": None},
 }
+_VERSION_1_IMITATION = {"budget_share": None, "schedule_end": 0}
 _VERSION_1_POOL = {
     "share": 1,
     "majority_share": 0,
@@ -144,7 +145,7 @@ def _from_version_1(header: dict[str, Any], state: Tensors, path: Path) -> Tenso
     try:
         plan = header["plan"]
         plan["ppo"] = _VERSION_1 | plan["ppo"] | {"pool": _VERSION_1_POOL | plan["ppo"]["pool"]}
-        plan["ppo"]["imitation"] = {"budget_share": None} | plan["ppo"]["imitation"]
+        plan["ppo"]["imitation"] = _VERSION_1_IMITATION | plan["ppo"]["imitation"]
         header["checked_at"] = header["best_at"] = header["counters"]["steps"]
         if plan.get("self_play"):  # its pool had the scenario's bots, though none was named
             plan["usual_opponents"] = False

@@ -52,14 +52,16 @@ class ImitationSettings(Settings):
     tether: Weight
     tether_steps: Annotated[Whole, Field(ge=0)]
     budget_share: Rate | None
+    schedule_end: Fraction
 
     def steps_at(self, steps: int, spent: float) -> int:
         """How far the imitation has got, which is further than the run if it must be hurried."""
         whole = self.cloning_steps + self.tether_steps
         return max(steps, int(whole * spent / self.budget_share)) if self.budget_share else steps
 
-    def is_over(self, steps: int) -> bool:
-        return steps >= self.cloning_steps + self.tether_steps
+    def share_done(self, steps: int) -> float:
+        whole = self.cloning_steps + self.tether_steps
+        return steps / whole if steps < whole else 1
 
     def guided_share(self, steps: int) -> float:
         """Of the games, those that the teacher plays. None is left halfway through the cloning."""
