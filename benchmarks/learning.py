@@ -40,14 +40,16 @@ UNTARGETED = dict.fromkeys((*STYLES, "veteran", "champion"))
 NO_ANCHOR = {"overrides": {"ppo.anchor.weight": 0}}
 AGAINST_CHAMPION = {"init": "champion", "opponent": "champion", "minutes": 4}
 ABLATED = Path(__file__).with_name("measures") / "ablation.py"
-NO_RULES = {"overrides": {"rule_features": False}}
-ABLATIONS = {
-    "nothing": {},
-    "rules": NO_RULES,
-    "reports": {"network": f"{ABLATED}:hidden=reports"},
-    "all-but-clock": NO_RULES | {"network": f"{ABLATED}:hidden=all-but-clock"},
+# Runs from nothing learn early or late by luck, which would hide what a feature is worth.
+AFTER_CHAMPION = {
+    "scenario": "duel-v1",
+    "imitate": "champion-v1",
+    "self_play": True,
+    "opponent": ["veteran-v1", "veteran-v0", "rusher-v0"],
+    "preset": "league",
+    "overrides": {"ppo.imitation.tether_steps": 2_000_000},
+    "steps": 12_000_000,
 }
-VETERANS = ["veteran-v0", "veteran-v1"]
 STUDIES = {
     "duel": Study(
         self_play("duel", 30), UNTARGETED | dict.fromkeys(STYLES, 0.85) | {"veteran": 0.5}
@@ -79,10 +81,11 @@ STUDIES = {
     },
     **{
         f"without-{part}": Study(
-            {"scenario": "duel-v1", "opponent": [*VETERANS, "rusher"], "steps": 40_000_000} | more,
-            dict.fromkeys(VETERANS),
+            AFTER_CHAMPION | {"network": f"{ABLATED}:hidden={part}"},
+            dict.fromkeys(("champion-v1", "veteran-v1")),
+            games=2000,
         )
-        for part, more in ABLATIONS.items()
+        for part in ("nothing", "rules", "reports", "all-but-clock")
     },
 }
 
