@@ -4,13 +4,16 @@ Only + - x / and a hash decide a number, so a variant is the same on every platf
 """
 
 import hashlib
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import Field, ValidationError
 
 from .loader import ScenarioLike, load_scenario
 from .schema.base import Fraction, Settings, Whole, validate
+from .schema.buildings import LevelNumbers
 from .schema.game import Game
 from .schema.scenario import Scenario
 
@@ -68,8 +71,9 @@ def _variant(original: Scenario, seed: str, spread: float) -> Scenario:
 def attainable(game: Game) -> set[tuple[str, str, object]]:
     """Each level, unit, technology and new city whose cost a nation's city can grow to store."""
     found: set[tuple[str, str, object]] = set()
+    numbers = cache(lambda name, level: game.buildings[name].at(level))
     for nation in game.nations:
-        levels, storage, housing = _grown(game, nation)
+        levels, storage, housing = _grown(game, nation, numbers)
         found |= {(nation, name, level) for name, top in levels.items() for level in range(top + 1)}
         for name in game.units_of(nation):
             if _fits(game.units[name].cost, storage) and game.units[name].population <= housing:
@@ -82,17 +86,19 @@ def attainable(game: Game) -> set[tuple[str, str, object]]:
     return found
 
 
-def _grown(game: Game, nation: str) -> tuple[dict[str, int], dict[str, int], int]:
+def _grown(
+    game: Game, nation: str, numbers: Callable[[str, int], LevelNumbers]
+) -> tuple[dict[str, int], dict[str, int], int]:
     """The levels, storage and housing of a city that grows as far as it can from its lowest."""
     buildings = game.buildings_of(nation)
     levels = {name: building.lowest_level for name, building in buildings.items()}
     while True:
-        now = [buildings[name].at(level) for name, level in levels.items()]
+        now = [numbers(name, level) for name, level in levels.items()]
         storage = {name: sum(one.storage.get(name, 0) for one in now) for name in game.resources}
         before = dict(levels)
         for name, building in buildings.items():
             if levels[name] < building.max_level:
-                levels[name] += _fits(building.at(levels[name] + 1).cost, storage)
+                levels[name] += _fits(numbers(name, levels[name] + 1).cost, storage)
         if levels == before:
             return levels, storage, sum(one.housing for one in now)
 

@@ -16,10 +16,12 @@ def stock_ppo(scenario: str, opponent: str, seed: int, envs: int = 256) -> Maska
         "MlpPolicy",
         fiefdom.sb3_vec_env(scenario, envs, opponent),
         gamma=0.997,  # for another, give the environment that shaping_gamma, except in a -v1 task
-        n_steps=64,
-        batch_size=8 * envs,
+        gae_lambda=0.98,  # upgrades and marches pay off far later
+        n_steps=128,
+        batch_size=4 * envs,
         n_epochs=2,
-        learning_rate=1e-3,
+        learning_rate=3e-4,  # at 1e-3, duel-v1's nearly constant rule features stall it
+        ent_coef=0.003,
         seed=seed,
         verbose=1,
     )

@@ -1,6 +1,5 @@
 """The schema of a building, and its numbers level by level."""
 
-from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
@@ -89,15 +88,7 @@ class Building(Settings):
 
     def at(self, level: int) -> LevelNumbers:
         """The numbers of `level`. Level 0 costs nothing, and gives only `bare_production`."""
-        known = self._known_levels
-        return known.get(level) or known.setdefault(level, self._numbers_at(level))
 
-    @cached_property
-    def _known_levels(self) -> dict[int, LevelNumbers]:
-        """Checking and encoding a game ask for each level many times, in each of its variants."""
-        return {}
-
-    def _numbers_at(self, level: int) -> LevelNumbers:
         def value(curve: float | list[float] | None, growth: float) -> float:
             if curve is None or level == 0:
                 return 0.0

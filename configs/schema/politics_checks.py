@@ -12,7 +12,7 @@ def check_politics(game: Game) -> None:
     rates = {
         name: max(building.at(level).exchange for level in range(building.max_level + 1))
         for name, building in game.buildings.items()
-        if _is_built(game, name)
+        if building.exchange is not None and _is_built(game, name)
     }
     for key in ("shipments", "market"):
         if getattr(game, key) and not any(rates.values()):
