@@ -3,12 +3,14 @@
 python benchmarks/champion.py [unseen | v1]
 """
 
+import re
 import sys
 from statistics import fmean
 from typing import Any
 
 import gymnasium
 import numpy as np
+from measures.ablation import HIDDEN
 
 import fiefdom
 from fiefdom.agents.specs import AgentLike
@@ -22,12 +24,13 @@ V1_RIVALS = ("rule-v0", "rusher-v0", "veteran-v0", "veteran-v1", "planner-v0", "
 VARIANT_GAMES = 100
 
 
-class BlindToRules:
-    """`champion-v1`, shown the mean of each rule feature in place of the game's own."""
+class Blind:
+    """`champion-v1`, shown some features as they are on average when a game begins."""
 
-    def __init__(self) -> None:
+    def __init__(self, hidden: str) -> None:
         self._policy = fiefdom.make_agent("champion-v1").policies["duel-v1"]
-        self._rules = np.char.startswith(self._policy.header.feature_names, "rules.")
+        names = self._policy.header.feature_names
+        self._hidden = [bool(re.fullmatch(HIDDEN[hidden], name)) for name in names]
         env = gymnasium.make("fiefdom/Duel-v1")
         self._usual = np.mean([env.reset(seed=seed)[0] for seed in range(GAMES)], axis=0)
 
@@ -35,7 +38,7 @@ class BlindToRules:
         self._policy.reset(seed)
 
     def act_batch(self, observations: Any, masks: Any, ids: Any, first: Any) -> Any:
-        return self._policy.act_batch(np.where(self._rules, self._usual, observations), masks)
+        return self._policy.act_batch(np.where(self._hidden, self._usual, observations), masks)
 
 
 def duels(
@@ -70,8 +73,9 @@ def generalises() -> bool:
 def main() -> None:
     if sys.argv[1:] == ["v1"]:
         met = duels(dict.fromkeys(V1_RIVALS, GAMES), "champion-v1", "duel-v1")
-        print("blind to the rules:")
-        duels(dict.fromkeys(["champion-v1", "veteran-v0"], GAMES), BlindToRules(), "duel-v1")
+        for hidden in ("rules", "reports"):
+            print(f"blind to the {hidden}:")
+            duels(dict.fromkeys(["champion-v1", "veteran-v0"], GAMES), Blind(hidden), "duel-v1")
         sys.exit(not all([*met, generalises()]))
     if sys.argv[1:] == ["unseen"]:  # bots that it never trained against
         sys.exit(not all(duels(UNSEEN)))
