@@ -60,4 +60,4 @@ imitation:  # for --imitate
   tether: 0.3  # PPO's first bonus for doing as the teacher would, in deviations of the advantage
   tether_steps: 8000000  # over which the bonus falls to nothing
   budget_share: null  # if given, both are hurried to end within this share of the budget
-  schedule_end: 0.75  # when it ends, the rate, entropy and growth are at least this far along their fall
+  schedule_end: 0.75  # after those steps, the rate, entropy, growth and aggression have fallen this far, at least
